@@ -1,0 +1,85 @@
+//! What an agent says.
+
+use borsh::{BorshDeserialize, BorshSerialize};
+use serde::{Deserialize, Serialize};
+
+use crate::{AgentId, Direction, Location, TeamId};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Command {
+    Connect { team: Option<String> },
+    Act(Action),
+    Send(Message),
+    EndTurn,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Serialize, Deserialize, BorshSerialize, BorshDeserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Action {
+    Move { direction: Direction },
+    Dig,
+    Save,
+    Sleep,
+    Observe { at: Location },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Serialize, Deserialize, BorshSerialize, BorshDeserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Message {
+    /// Empty for a broadcast.
+    #[serde(default)]
+    pub to: Vec<Address>,
+    pub payload: Payload,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Serialize, Deserialize, BorshSerialize, BorshDeserialize)]
+#[serde(untagged, expecting = "an address must be an agent's id")]
+pub enum Address {
+    Agent(AgentId),
+    /// Comes from the framed dialects. The others hear the members' ids.
+    Team {
+        team: TeamId,
+    },
+}
+
+/// Opaque bytes. In JSON a string, or `{"hex": "0a00ff"}` for what is not UTF-8.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Serialize, Deserialize, BorshSerialize, BorshDeserialize)]
+#[serde(try_from = "PayloadForm", into = "PayloadForm")]
+pub struct Payload(pub Vec<u8>);
+
+impl From<&str> for Payload {
+    fn from(text: &str) -> Self {
+        Self(text.into())
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(untagged, expecting = "a payload must be a string, or an object with the key \"hex\"")]
+enum PayloadForm {
+    Text(String),
+    Hex { hex: String },
+}
+
+impl From<Payload> for PayloadForm {
+    fn from(payload: Payload) -> Self {
+        match String::from_utf8(payload.0) {
+            Ok(text) => Self::Text(text),
+            Err(error) => Self::Hex { hex: hex::encode(error.as_bytes()) },
+        }
+    }
+}
+
+impl TryFrom<PayloadForm> for Payload {
+    type Error = hex::FromHexError;
+
+    fn try_from(form: PayloadForm) -> Result<Self, Self::Error> {
+        match form {
+            PayloadForm::Text(text) => Ok(Self(text.into_bytes())),
+            PayloadForm::Hex { hex } => hex::decode(hex).map(Self),
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! The kernel's one way into every dialect.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{AgentId, Briefing, Command, Roster, SyntaxError, Turn, Welcome, framed, json, text};
+
+/// Where clients of the framed dialects connect, on localhost. They cannot be told otherwise.
+pub const FRAMED_PORT: u16 = 6001;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "&str")]
+pub enum Dialect {
+    Text,
+    Json,
+    Ares2014,
+    Aegis2024,
+    Aegis2025,
+}
+
+/// What a dialect needs to know to translate ids and places.
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    pub rows: i32,
+    pub roster: &'a Roster,
+}
+
+/// Something that the kernel tells an agent.
+#[derive(Clone, Copy, Debug)]
+pub enum Notice<'a> {
+    /// `briefing` comes from [`Dialect::briefing`]; `file` is where the agent can read it.
+    Welcome {
+        welcome: &'a Welcome,
+        briefing: &'a [u8],
+        file: &'a str,
+    },
+    /// The team turned out smaller or larger than the briefing said.
+    Team(&'a [AgentId]),
+    Turn(&'a Turn),
+    RoundEnd,
+    Unknown(&'a SyntaxError),
+    Death,
+    Disconnect,
+}
+
+impl Dialect {
+    pub const ALL: [Self; 5] =
+        [Self::Text, Self::Json, Self::Ares2014, Self::Aegis2024, Self::Aegis2025];
+
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Text => "text",
+            Self::Json => "json",
+            Self::Ares2014 => "ares-2014",
+            Self::Aegis2024 => "aegis-2024",
+            Self::Aegis2025 => "aegis-2025",
+        }
+    }
+
+    /// Whether messages travel in length frames rather than lines.
+    pub const fn is_framed(self) -> bool {
+        !matches!(self, Self::Text | Self::Json)
+    }
+
+    pub const fn has_briefing_file(self) -> bool {
+        !matches!(self, Self::Json)
+    }
+
+    /// The dialect that an agent's first line would be in.
+    pub fn of_line(line: &[u8]) -> Self {
+        if line.trim_ascii_start().starts_with(b"{") { Self::Json } else { Self::Text }
+    }
+
+    /// Appends the commands in one line, or in the text of one frame.
+    pub fn read(
+        self,
+        message: &[u8],
+        context: Context<'_>,
+        commands: &mut Vec<Command>,
+    ) -> Result<(), SyntaxError> {
+        match self {
+            Self::Text => commands.push(text::read_command(message)?),
+            Self::Json => json::read_commands(message, commands)?,
+            framed => commands.extend(framed::read_command(framed, message, context)?),
+        }
+        Ok(())
+    }
+
+    /// Appends whole lines or frames.
+    pub fn write(self, notice: Notice<'_>, context: Context<'_>, out: &mut Vec<u8>) {
+        match self {
+            Self::Text => text::write_notice(notice, context, out),
+            Self::Json => json::write_notice(notice, context, out),
+            framed => framed::write_notice(framed, notice, context, out),
+        }
+    }
+
+    pub fn briefing(self, briefing: &Briefing) -> Vec<u8> {
+        match self {
+            Self::Text => text::write_briefing(briefing),
+            Self::Json => json::write_briefing(briefing),
+            framed => framed::write_briefing(framed, briefing),
+        }
+    }
+}
+
+impl FromStr for Dialect {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        let known = Self::ALL.into_iter().find(|dialect| name.eq_ignore_ascii_case(dialect.name()));
+        known.ok_or_else(|| {
+            format!("{name:?} is no dialect; choose from {}", Self::ALL.map(Self::name).join(", "))
+        })
+    }
+}
+
+impl TryFrom<String> for Dialect {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Self, String> {
+        name.parse()
+    }
+}
+
+impl From<Dialect> for &str {
+    fn from(dialect: Dialect) -> Self {
+        dialect.name()
+    }
+}
+
+impl fmt::Display for Dialect {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.name().fmt(f)
+    }
+}

@@ -1,0 +1,152 @@
+//! The `json` dialect: one object to a line, and one line each way per turn.
+
+use serde::{Deserialize, Deserializer, Serialize};
+
+use crate::{
+    Action, Address, AgentId, Briefing, Command, Context, Message, Notice, SyntaxError, Turn,
+    Welcome,
+};
+
+/// An agent's first line.
+pub const CONNECT: &str = r#"{"connect":{}}"#;
+
+/// A line from the kernel.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Heard {
+    Welcome {
+        #[serde(flatten)]
+        welcome: Welcome,
+        briefing: Briefing,
+    },
+    Team {
+        team: Vec<AgentId>,
+    },
+    Turn(Turn),
+    Unknown {
+        reason: String,
+    },
+    Death,
+    Disconnect,
+    /// Clients skip lines that they do not know.
+    #[serde(other)]
+    Other,
+}
+
+impl Heard {
+    pub fn from_line(line: &[u8]) -> Result<Self, SyntaxError> {
+        serde_json::from_slice(line).map_err(syntax_error)
+    }
+}
+
+/// An agent's whole turn.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Reply {
+    pub action: Option<Action>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub messages: Vec<Message>,
+}
+
+impl Reply {
+    pub fn write(&self, out: &mut Vec<u8>) {
+        write_value(self, out);
+        out.push(b'\n');
+    }
+}
+
+#[derive(Serialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+enum Told<'a> {
+    Welcome(&'a Welcome),
+    Team { team: &'a [AgentId] },
+    Turn(&'a Turn),
+    Unknown { reason: String },
+    Death,
+    Disconnect,
+}
+
+/// Unknown keys are refused so that a stray print of some other object does not end a turn.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "an object")]
+struct Said {
+    connect: Option<Connect>,
+    #[serde(default, deserialize_with = "present")]
+    action: Option<Option<Action>>,
+    messages: Option<Vec<Message>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "an object")]
+struct Connect {
+    team: Option<String>,
+}
+
+fn present<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Option<Action>>, D::Error> {
+    Option::deserialize(from).map(Some)
+}
+
+pub(crate) fn read_commands(line: &[u8], commands: &mut Vec<Command>) -> Result<(), SyntaxError> {
+    let refuse = |cause: &str| Err(SyntaxError { column: 1, cause: cause.to_owned() });
+    if !line.trim_ascii_start().starts_with(b"{") {
+        return refuse("expected a JSON object");
+    }
+    match serde_json::from_slice(line).map_err(syntax_error)? {
+        Said { connect: Some(Connect { team }), action: None, messages: None } => {
+            commands.push(Command::Connect { team });
+        }
+        Said { connect: None, action, messages } if action.is_some() || messages.is_some() => {
+            commands.extend(messages.into_iter().flatten().map(Command::Send));
+            commands.extend(action.flatten().map(Command::Act));
+            commands.push(Command::EndTurn);
+        }
+        _ => return refuse(r#"expected "action" or "messages", or "connect" alone"#),
+    }
+    Ok(())
+}
+
+pub(crate) fn write_notice(notice: Notice<'_>, context: Context<'_>, out: &mut Vec<u8>) {
+    match notice {
+        Notice::Welcome { welcome, briefing, .. } => {
+            // The briefing is large and already JSON, so it is spliced in as the last key.
+            write_value(&Told::Welcome(welcome), out);
+            out.pop();
+            out.extend_from_slice(br#","briefing":"#);
+            out.extend_from_slice(briefing);
+            out.push(b'}');
+        }
+        Notice::Turn(turn) if addresses_a_team(turn) => {
+            let mut turn = turn.clone();
+            for mail in &mut turn.mail {
+                mail.to = context.roster.spell_out(&mail.to);
+            }
+            write_value(&Told::Turn(&turn), out);
+        }
+        Notice::Turn(turn) => write_value(&Told::Turn(turn), out),
+        Notice::Team(team) => write_value(&Told::Team { team }, out),
+        Notice::Unknown(error) => write_value(&Told::Unknown { reason: error.to_string() }, out),
+        Notice::Death => write_value(&Told::Death, out),
+        Notice::Disconnect => write_value(&Told::Disconnect, out),
+        Notice::RoundEnd => return,
+    }
+    out.push(b'\n');
+}
+
+pub(crate) fn write_briefing(briefing: &Briefing) -> Vec<u8> {
+    let mut out = Vec::new();
+    write_value(briefing, &mut out);
+    out
+}
+
+fn addresses_a_team(turn: &Turn) -> bool {
+    turn.mail.iter().flat_map(|mail| &mail.to).any(|to| matches!(to, Address::Team { .. }))
+}
+
+fn write_value(value: &impl Serialize, out: &mut Vec<u8>) {
+    serde_json::to_writer(out, value).expect("protocol types have only string keys");
+}
+
+fn syntax_error(error: serde_json::Error) -> SyntaxError {
+    let text = error.to_string();
+    let cause = text.rsplit_once(" at line ").map_or(text.as_str(), |(cause, _)| cause);
+    SyntaxError { column: error.column().max(1), cause: cause.to_owned() }
+}

@@ -1,0 +1,45 @@
+//! The `text` dialect: appendix A of the ARES paper, one message to a line.
+
+mod briefing;
+mod command;
+mod percept;
+
+pub use briefing::read_briefing;
+pub(crate) use briefing::write_briefing;
+pub(crate) use command::command;
+pub use command::{read_command, write_command};
+pub(crate) use percept::write_notice;
+pub use percept::{Line, read_line};
+
+use nom::Parser;
+use nom::branch::alt;
+
+use crate::syntax::{Parsed, expected, first, list, number, rest_of_brackets, then};
+use crate::words::put;
+use crate::{AgentId, Payload};
+
+fn ids(input: &[u8]) -> Parsed<'_, Vec<AgentId>> {
+    list(first("ID", number).map(AgentId)).parse(input)
+}
+
+/// `, MSG bytes` or `, MSG_HEX digits`, up to the closing bracket.
+fn payload(input: &[u8]) -> Parsed<'_, Payload> {
+    fn hexadecimal(input: &[u8]) -> Parsed<'_, Vec<u8>> {
+        let (rest, digits) = rest_of_brackets(input)?;
+        match hex::decode(digits.trim_ascii()) {
+            Ok(bytes) => Ok((rest, bytes)),
+            Err(_) => expected(input, "pairs of hexadecimal digits"),
+        }
+    }
+    let hex = then("MSG_HEX", nom::combinator::cut(hexadecimal));
+    alt((hex, then("MSG", rest_of_brackets).map(<[u8]>::to_vec))).map(Payload).parse(input)
+}
+
+fn write_payload(payload: &Payload, out: &mut Vec<u8>) {
+    // Some line readers also break at the Unicode line and paragraph separators.
+    let breaks_lines = |c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}');
+    match std::str::from_utf8(&payload.0) {
+        Ok(text) if !text.contains(breaks_lines) => put!(out; " , MSG ", text, " )"),
+        _ => put!(out; " , MSG_HEX ", hex::encode(&payload.0).as_str(), " )"),
+    }
+}
