@@ -1,0 +1,53 @@
+//! Who receives each message.
+
+use ares_protocol::{AgentId, Mail, Message};
+
+use super::Game;
+use super::round::Round;
+use crate::rules::Reach;
+
+pub(super) fn deliver(game: &mut Game, round: &mut Round<'_>) {
+    for &(from, orders) in &round.orders {
+        for message in &orders.messages {
+            let (reached, missed) = game.recipients(from, message);
+            for id in reached {
+                if let Some(turn) = &mut round.played.turns[id.index()] {
+                    turn.mail.push(Mail {
+                        from,
+                        to: message.to.clone(),
+                        payload: message.payload.clone(),
+                    });
+                }
+            }
+            if let Some(id) = missed.first() {
+                let whom = match game.roster.member(*id) {
+                    Some(_) => format!("agent {id} was dropped: communication.reach is \"team\""),
+                    None => "an agent that does not exist was dropped".to_owned(),
+                };
+                round.played.notes.push((from, format!("a message to {whom}")));
+            }
+        }
+    }
+}
+
+impl Game {
+    /// Those in reach, each once, and those addressed in vain.
+    fn recipients(&self, from: AgentId, message: &Message) -> (Vec<AgentId>, Vec<AgentId>) {
+        let team = self.agents[from.index()].member.team;
+        let reach = self.rules.communication.reach;
+        let in_reach = |id: &AgentId| {
+            self.roster.member(*id).is_some_and(|other| reach == Reach::All || other.team == team)
+        };
+        if message.to.is_empty() {
+            return (
+                (0..self.agents.len()).map(AgentId::from_index).filter(in_reach).collect(),
+                Vec::new(),
+            );
+        }
+        let mut named: Vec<_> =
+            message.to.iter().flat_map(|to| self.roster.named(to)).copied().collect();
+        named.sort_unstable();
+        named.dedup();
+        named.into_iter().partition(in_reach)
+    }
+}

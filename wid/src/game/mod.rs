@@ -1,0 +1,218 @@
+//! One game. A round is a pure function of the world, the rules, the seed and the orders.
+
+mod digest;
+mod event;
+mod mail;
+mod map;
+mod orders;
+mod percepts;
+mod round;
+mod starts;
+
+use ares_protocol::{AgentId, Energy, Location, Member, Roster, TeamId, Welcome};
+
+pub use event::{Cause, Event};
+pub use orders::Orders;
+pub use round::Played;
+
+use crate::luck::{Luck, Purpose};
+use crate::outcome::Ending;
+use crate::rules::Rules;
+use crate::world::{Census, World};
+use digest::Digest;
+
+/// Raised whenever a correction makes the same orders give another game.
+pub const ENGINE: u32 = 1;
+
+#[derive(Clone)]
+pub struct Game {
+    world: World,
+    rules: Rules,
+    seed: u64,
+    round: u32,
+    roster: Roster,
+    agents: Vec<Agent>,
+    teams: Vec<Tally>,
+    /// Beside each grid of the world.
+    sites: Vec<Site>,
+    /// The grids with living people, so that a round never walks the whole map.
+    inhabited: Vec<Location>,
+    buried: Census,
+    saved: Tally,
+    /// How many agents each of the world's start places has taken.
+    started: Vec<u32>,
+    digest: Digest,
+}
+
+#[derive(Clone, Debug)]
+pub struct Agent {
+    pub member: Member,
+    pub at: Location,
+    pub energy: Energy,
+    pub status: Status,
+    /// Whether its percepts name layers by their serial numbers, as the older servers did.
+    pub sees_serials: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Status {
+    Alive,
+    Dead { round: u32, cause: Cause },
+    Failed { round: u32, reason: String },
+}
+
+/// People taken out.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Tally {
+    pub alive: u64,
+    pub dead: u64,
+}
+
+#[derive(Clone, Default)]
+struct Site {
+    /// In order of arrival.
+    agents: Vec<AgentId>,
+    layers_removed: u32,
+}
+
+impl Agent {
+    pub fn is_alive(&self) -> bool {
+        self.status == Status::Alive
+    }
+}
+
+impl Game {
+    pub fn new(mut world: World, rules: Rules, seed: u64) -> Self {
+        if let Some(max_lift) = rules.rubble.max_lift {
+            world.limit_lift(max_lift);
+        }
+        let inhabited = world.grids().filter(|(_, grid)| grid.life() > Energy::ZERO);
+        Self {
+            sites: vec![Site::default(); (world.rows() * world.cols()) as usize],
+            inhabited: inhabited.map(|(at, _)| at).collect(),
+            buried: world.census(),
+            saved: Tally::default(),
+            started: vec![0; world.starts.len()],
+            digest: Digest::of_world(&world),
+            round: 0,
+            roster: Roster::default(),
+            agents: Vec::new(),
+            teams: Vec::new(),
+            world,
+            rules,
+            seed,
+        }
+    }
+
+    /// Puts a new agent on the map. All agents join before the first round.
+    pub fn join(&mut self, team: &str) -> Welcome {
+        let (id, member) = self.roster.join(team);
+        let at = self.take_start(member);
+        let energy = self.world.energy.unwrap_or(self.rules.energy.initial);
+        self.teams.resize(self.roster.teams().count(), Tally::default());
+        self.site_mut(at).agents.push(id);
+        let agent = self.agents.push_mut(Agent {
+            member,
+            at,
+            energy,
+            status: Status::Alive,
+            sees_serials: false,
+        });
+        self.digest.add_agent(agent);
+        Welcome { id, energy, at }
+    }
+
+    pub fn show_serials_to(&mut self, agent: AgentId) {
+        self.agents[agent.index()].sees_serials = true;
+    }
+
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    /// Rounds played so far.
+    pub fn round(&self) -> u32 {
+        self.round
+    }
+
+    pub fn roster(&self) -> &Roster {
+        &self.roster
+    }
+
+    pub fn agents(&self) -> &[Agent] {
+        &self.agents
+    }
+
+    pub fn buried(&self) -> Census {
+        self.buried
+    }
+
+    /// Each person counts once here, however many teams were credited.
+    pub fn saved(&self) -> Tally {
+        self.saved
+    }
+
+    pub fn saved_by(&self, team: TeamId) -> Tally {
+        self.teams[team.index()]
+    }
+
+    pub fn score(&self, team: TeamId) -> u64 {
+        let (points, saved) = (&self.rules.score, self.saved_by(team));
+        let living = self.roster.team(team).iter().filter(|id| self.agents[id.index()].is_alive());
+        [
+            (saved.alive, points.alive),
+            (saved.dead, points.dead),
+            (living.count() as u64, points.agent_alive),
+        ]
+        .into_iter()
+        .fold(0, |sum, (count, each)| sum.saturating_add(count.saturating_mul(each.into())))
+    }
+
+    pub fn digest(&self) -> String {
+        self.digest.to_hex()
+    }
+
+    /// Why the game is over, if it is.
+    pub fn ending(&self) -> Option<Ending> {
+        let points = &self.rules.score;
+        let worth_saving = if points.dead > 0 {
+            self.buried.people() > 0
+        } else {
+            points.alive > 0 && self.buried.alive > 0
+        };
+        if self.round == 0 {
+            None
+        } else if self.rules.game.stop_early && !worth_saving {
+            Some(Ending::NobodyLeft)
+        } else if !self.agents.iter().any(Agent::is_alive) {
+            Some(Ending::NoAgents)
+        } else {
+            (self.round >= self.rules.game.rounds).then_some(Ending::RoundLimit)
+        }
+    }
+
+    fn luck(&self, purpose: Purpose) -> Luck {
+        Luck::new(self.seed, purpose).with(self.round)
+    }
+
+    fn site(&self, at: Location) -> &Site {
+        &self.sites[self.world.offset(at)]
+    }
+
+    fn site_mut(&mut self, at: Location) -> &mut Site {
+        &mut self.sites[self.world.offset(at)]
+    }
+
+    fn leave_grid(&mut self, agent: AgentId) {
+        let at = self.agents[agent.index()].at;
+        self.site_mut(at).agents.retain(|&other| other != agent);
+    }
+}

@@ -1,0 +1,62 @@
+//! The commands of one agent that count in one round.
+
+use ares_protocol::{Action, Message};
+use borsh::{BorshDeserialize, BorshSerialize};
+use serde::{Deserialize, Serialize};
+
+use crate::limits;
+use crate::rules::{CommunicationRules, MessageCost};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Serialize, Deserialize, BorshSerialize, BorshDeserialize)]
+pub struct Orders {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub action: Option<Action>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub messages: Vec<Message>,
+    /// Why the agent leaves the game after this round. The first line is the cause.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub failure: Option<String>,
+}
+
+const REPLACED: &str = "a message was not sent: a message is an action under these rules, and only \
+                        the turn's last action counts";
+
+impl Orders {
+    /// Takes the agent's next action. Returns a note for its log if that costs it a message.
+    pub fn act(&mut self, action: Action, rules: &CommunicationRules) -> Option<String> {
+        self.action = Some(action);
+        (rules.cost == MessageCost::Action && self.messages.pop().is_some())
+            .then(|| REPLACED.to_owned())
+    }
+
+    /// Takes the agent's next message. Returns a note for its log if some message is dropped.
+    pub fn send(&mut self, message: Message, rules: &CommunicationRules) -> Option<String> {
+        let is_action = rules.cost == MessageCost::Action;
+        let earlier = if is_action { &[] } else { self.messages.as_slice() };
+        let bytes: usize = earlier.iter().chain([&message]).map(|sent| sent.payload.0.len()).sum();
+        if bytes > rules.max_bytes as usize {
+            let most = rules.max_bytes;
+            return Some(format!(
+                "a message was dropped: communication.max_bytes allows {most} a turn"
+            ));
+        }
+        if earlier.len() >= limits::MESSAGES || message.to.len() > limits::MESSAGES {
+            let most = limits::MESSAGES;
+            return Some(format!(
+                "a message was dropped: the limit is {most} messages a turn, each to {most} addresses"
+            ));
+        }
+        let replaced = is_action && self.messages.pop().is_some();
+        self.action.take_if(|_| is_action);
+        self.messages.push(message);
+        replaced.then(|| REPLACED.to_owned())
+    }
+
+    /// Whether these orders could have come out of [`Self::act`] and [`Self::send`].
+    pub(crate) fn obey(&self, rules: &CommunicationRules) -> bool {
+        let mut again = Self::default();
+        self.messages.iter().all(|message| again.send(message.clone(), rules).is_none())
+            && self.action.is_none_or(|action| again.act(action, rules).is_none())
+    }
+}

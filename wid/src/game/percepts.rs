@@ -1,0 +1,110 @@
+//! What each agent gets to see of the world as it stands after the round's changes.
+
+use ares_protocol::{
+    Action, ActionResult, AgentId, Direction, Energy, GridView, Layer, Location, Surroundings,
+    TopLayer, Turn,
+};
+
+use super::round::Round;
+use super::{Agent, Game};
+use crate::limits;
+use crate::luck::Purpose;
+
+pub(super) fn perceive(game: &mut Game, round: &mut Round<'_>) {
+    round.played.turns.resize(game.agents.len(), None);
+    for &(id, orders) in &round.orders {
+        let result = orders.action.map(|action| game.result(id, action));
+        round.played.turns[id.index()] = Some(Turn { result, ..game.next_turn(id) });
+    }
+}
+
+impl Game {
+    /// The coming turn with no result and no mail, as the first one is.
+    pub fn next_turn(&self, agent: AgentId) -> Turn {
+        let Agent { at, energy, .. } = self.agents[agent.index()];
+        Turn { round: self.round + 1, energy, at, ..Turn::default() }
+    }
+
+    fn result(&self, id: AgentId, action: Action) -> ActionResult {
+        let agent = &self.agents[id.index()];
+        match action {
+            Action::Move { .. } => ActionResult::Move(self.surroundings(agent)),
+            Action::Dig => ActionResult::Dig(self.surroundings(agent)),
+            Action::Save => ActionResult::Save(self.surroundings(agent)),
+            Action::Sleep => ActionResult::Sleep { charged: self.recharges_at(agent.at) },
+            Action::Observe { at } if self.world.contains(at) => self.observation(id, at),
+            Action::Observe { .. } => ActionResult::Observe { grid: None, signals: Vec::new() },
+        }
+    }
+
+    fn surroundings(&self, agent: &Agent) -> Surroundings {
+        let neighbours = Direction::AROUND.map(|direction| agent.at.step(direction));
+        let mut around = Vec::with_capacity(neighbours.len());
+        around.extend(
+            neighbours
+                .into_iter()
+                .filter(|&at| self.world.contains(at))
+                .map(|at| self.view(agent, at)),
+        );
+        Surroundings { here: self.view(agent, agent.at), signals: self.signals(agent.at), around }
+    }
+
+    fn view(&self, viewer: &Agent, at: Location) -> GridView {
+        let (grid, site) = (&self.world[at], self.site(at));
+        // Counting from the top as it first stood gives an id that tells nothing of what is below.
+        let stable_id = (self.world.offset(at) * limits::LAYERS) as u32 + site.layers_removed;
+        let top = grid.stack.last().map(|top| TopLayer {
+            id: if viewer.sees_serials { top.serial } else { stable_id },
+            layer: top.layer,
+        });
+        GridView {
+            at,
+            kind: grid.kind,
+            move_cost: grid.move_cost,
+            agents: site.agents.clone(),
+            top,
+        }
+    }
+
+    fn signals(&self, at: Location) -> Vec<Energy> {
+        let signal = |(depth, layer): (u32, Layer)| {
+            let clear = match layer {
+                Layer::Survivor { energy, damage, mental, .. } => {
+                    energy - Energy(damage) - Energy(mental)
+                }
+                _ => layer.life(),
+            };
+            if depth == 0 || clear == Energy::ZERO {
+                return clear;
+            }
+            let luck = self.luck(Purpose::Signal).at(at).with(depth);
+            clear - Energy(luck.within(4 * (depth - 1)..=5 * depth))
+        };
+        (0..).zip(self.world[at].layers()).map(signal).collect()
+    }
+
+    fn observation(&self, id: AgentId, at: Location) -> ActionResult {
+        let agent = &self.agents[id.index()];
+        let (mut grid, mut signals) = (self.view(agent, at), self.signals(at));
+        let mut figures = vec![&mut grid.move_cost.0];
+        match grid.top.as_mut().map(|top| &mut top.layer) {
+            Some(
+                Layer::Rubble { agents: other, energy } | Layer::Group { count: other, energy },
+            ) => {
+                figures.extend([other, &mut energy.0]);
+            }
+            Some(Layer::Survivor { energy, damage, mass, mental }) => {
+                figures.extend([&mut energy.0, damage, mass, mental]);
+            }
+            None => {}
+        }
+        figures.extend(signals.iter_mut().map(|signal| &mut signal.0));
+
+        let percent = self.rules.observe.distortion_percent * agent.at.distance(at);
+        let luck = self.luck(Purpose::Observation).with(id.0).at(at);
+        for (index, figure) in (0..).zip(figures) {
+            *figure = luck.with(index).distort(*figure, percent, *figure);
+        }
+        ActionResult::Observe { grid: Some(grid), signals }
+    }
+}

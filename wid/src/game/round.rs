@@ -1,0 +1,213 @@
+//! The round, stage by stage, as the manual lists it.
+
+use std::collections::BTreeMap;
+
+use ares_protocol::{Action, AgentId, Energy, GridKind, Layer, Location, TeamId, Turn};
+
+use super::{Agent, Cause, Event, Game, Orders, Status, Tally, mail, percepts};
+use crate::luck::Purpose;
+use crate::rules::{Credit, Recharge, Tie};
+
+type Stage = fn(&mut Game, &mut Round<'_>);
+
+const STAGES: [Stage; 10] =
+    [dig, save, travel, sleep, observe, upkeep, weaken, percepts::perceive, mail::deliver, deaths];
+
+/// What came of a round.
+#[derive(Debug, Default)]
+pub struct Played {
+    pub events: Vec<Event>,
+    /// By agent: its next turn, or `None` once it has left the game.
+    pub turns: Vec<Option<Turn>>,
+    /// Lines for the agents' logs.
+    pub notes: Vec<(AgentId, String)>,
+}
+
+pub(super) struct Round<'a> {
+    /// Of the agents that were alive as the round began, by id.
+    pub orders: Vec<(AgentId, &'a Orders)>,
+    pub played: Played,
+}
+
+impl Round<'_> {
+    fn actions(&self) -> impl Iterator<Item = (AgentId, Action)> {
+        self.orders.iter().filter_map(|(id, orders)| Some((*id, orders.action?)))
+    }
+}
+
+impl Game {
+    /// Plays one round. `orders` has an entry for each agent, by id.
+    pub fn play<'a>(&mut self, orders: impl IntoIterator<Item = &'a Orders>) -> Played {
+        self.round += 1;
+        let everyone = (0..).map(AgentId::from_index).zip(orders).zip(&self.agents);
+        let orders =
+            everyone.filter(|(_, agent)| agent.is_alive()).map(|(orders, _)| orders).collect();
+        let mut round = Round { orders, played: Played::default() };
+        for stage in STAGES {
+            stage(self, &mut round);
+        }
+        self.digest.add_round(&round, &self.agents, &self.roster);
+        round.played
+    }
+
+    /// The agents that chose `action`, by grid. The grids come in order of their first agent.
+    fn crews(&self, round: &Round<'_>, action: Action) -> Vec<(Location, Vec<AgentId>)> {
+        let mut crews = BTreeMap::<Location, Vec<AgentId>>::new();
+        for (id, _) in round.actions().filter(|&(_, chosen)| chosen == action) {
+            crews.entry(self.agents[id.index()].at).or_default().push(id);
+        }
+        let mut crews = Vec::from_iter(crews);
+        crews.sort_by_key(|(_, crew)| crew[0]);
+        crews
+    }
+
+    fn charge(&mut self, crew: &[AgentId], cost: Energy) {
+        for id in crew {
+            self.agents[id.index()].energy -= cost;
+        }
+    }
+
+    fn remove_top(&mut self, at: Location) {
+        self.world[at].stack.pop();
+        self.site_mut(at).layers_removed += 1;
+    }
+
+    pub(super) fn recharges_at(&self, at: Location) -> bool {
+        self.rules.energy.recharge == Recharge::Anywhere
+            || self.world[at].kind == GridKind::Charging
+    }
+
+    fn credited(&self, at: Location, savers: &[AgentId]) -> Vec<TeamId> {
+        let mut present = BTreeMap::<TeamId, usize>::new();
+        for id in savers {
+            *present.entry(self.agents[id.index()].member.team).or_default() += 1;
+        }
+        let score = &self.rules.score;
+        if score.credit == Credit::Majority {
+            let most = present.values().copied().max();
+            present.retain(|_, savers| Some(*savers) == most);
+        }
+        let teams: Vec<_> = present.into_keys().collect();
+        match (score.credit, score.tie) {
+            (Credit::All, _) | (Credit::Majority, Tie::All) => teams,
+            _ => Vec::from_iter(self.luck(Purpose::Credit).at(at).pick(&teams)),
+        }
+    }
+}
+
+fn dig(game: &mut Game, round: &mut Round<'_>) {
+    for (at, crew) in game.crews(round, Action::Dig) {
+        match game.world[at].top() {
+            Some(Layer::Rubble { agents, energy }) if crew.len() >= agents as usize => {
+                game.charge(&crew, energy);
+                game.remove_top(at);
+                game.buried.rubble -= 1;
+                round.played.events.push(Event::Dug { at, by: crew });
+            }
+            _ => game.charge(&crew, game.rules.energy.action),
+        }
+    }
+}
+
+fn save(game: &mut Game, round: &mut Round<'_>) {
+    for (at, crew) in game.crews(round, Action::Save) {
+        game.charge(&crew, game.rules.energy.action);
+        let Some(layer @ (Layer::Survivor { .. } | Layer::Group { .. })) = game.world[at].top()
+        else {
+            continue;
+        };
+        game.remove_top(at);
+        let (people, alive) = (layer.people(), layer.is_alive());
+        let count = |tally: &mut Tally| {
+            *if alive { &mut tally.alive } else { &mut tally.dead } += u64::from(people)
+        };
+        *if alive { &mut game.buried.alive } else { &mut game.buried.dead } -= u64::from(people);
+        count(&mut game.saved);
+        let teams = game.credited(at, &crew);
+        teams.iter().for_each(|team| count(&mut game.teams[team.index()]));
+        round.played.events.push(Event::Saved { at, by: crew, people, alive, teams });
+    }
+}
+
+fn travel(game: &mut Game, round: &mut Round<'_>) {
+    for (id, action) in round.actions() {
+        let Action::Move { direction } = action else { continue };
+        let from = game.agents[id.index()].at;
+        let to = from.step(direction);
+        if to == from || !game.world.contains(to) {
+            game.charge(&[id], game.rules.energy.action);
+            continue;
+        }
+        game.charge(&[id], game.world[to].move_cost);
+        game.leave_grid(id);
+        game.site_mut(to).agents.push(id);
+        game.agents[id.index()].at = to;
+    }
+}
+
+fn sleep(game: &mut Game, round: &mut Round<'_>) {
+    for (id, action) in round.actions() {
+        let Agent { at, energy, .. } = game.agents[id.index()];
+        if action == Action::Sleep && game.recharges_at(at) {
+            let rules = &game.rules.energy;
+            game.agents[id.index()].energy = (energy + rules.charge).min(rules.max).max(energy);
+        }
+    }
+}
+
+fn observe(game: &mut Game, round: &mut Round<'_>) {
+    for (id, action) in round.actions() {
+        if let Action::Observe { .. } = action {
+            game.charge(&[id], game.rules.energy.action);
+        }
+    }
+}
+
+fn upkeep(game: &mut Game, round: &mut Round<'_>) {
+    for &(id, _) in &round.orders {
+        game.charge(&[id], game.rules.energy.upkeep);
+    }
+}
+
+fn weaken(game: &mut Game, round: &mut Round<'_>) {
+    let each = game.rules.survivors.decay;
+    if each == Energy::ZERO || game.buried.alive == 0 {
+        return;
+    }
+    round.played.events.push(Event::Weakened { each });
+    game.inhabited.retain(|&at| {
+        let grid = &mut game.world[at];
+        let people = grid.weaken(each);
+        if people > 0 {
+            game.buried.alive -= people;
+            game.buried.dead += people;
+            round.played.events.push(Event::Perished { at, people });
+        }
+        grid.layers().any(Layer::is_alive)
+    });
+}
+
+fn deaths(game: &mut Game, round: &mut Round<'_>) {
+    for &(id, orders) in &round.orders {
+        let agent = &mut game.agents[id.index()];
+        let cause = match game.world[agent.at].kind {
+            GridKind::Fire => Some(Cause::Fire),
+            GridKind::Killer => Some(Cause::Killer),
+            _ => (agent.energy == Energy::ZERO).then_some(Cause::Exhaustion),
+        };
+        let (status, event) = match (&orders.failure, cause) {
+            (Some(reason), _) => (
+                Status::Failed { round: game.round, reason: reason.clone() },
+                Event::Failed { agent: id },
+            ),
+            (None, Some(cause)) => {
+                (Status::Dead { round: game.round, cause }, Event::Died { agent: id, cause })
+            }
+            (None, None) => continue,
+        };
+        agent.status = status;
+        game.leave_grid(id);
+        round.played.turns[id.index()] = None;
+        round.played.events.push(event);
+    }
+}

@@ -1,0 +1,17 @@
+//! The World Information Database: worlds, rules, the round, replays and the WID's own loop.
+//!
+//! Internal to ARES. This crate knows nothing of processes, sockets or clocks beyond its pipe.
+
+pub mod game;
+pub mod limits;
+pub mod link;
+mod luck;
+pub mod outcome;
+pub mod replay;
+pub mod rules;
+pub mod server;
+mod source;
+pub mod world;
+
+pub use luck::agent_seed;
+pub use source::{Problem, Source};

@@ -1,0 +1,108 @@
+//! What the kernel and the WID process say to each other. Both ends are the same build.
+
+use std::io::{self, Read, Write};
+use std::path::PathBuf;
+
+use ares_protocol::{AgentId, Turn};
+use borsh::{BorshDeserialize, BorshSerialize};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::Problem;
+use crate::outcome::{Entrant, Protection};
+use crate::replay::TurnRecord;
+use crate::rules::Rules;
+
+#[derive(BorshSerialize, BorshDeserialize)]
+pub enum Request {
+    /// Answered by `Json<Result<Opened, Problem>>`.
+    Open(Json<Box<Setup>>),
+    /// Answered by a `Welcome`.
+    Join { team: String },
+    /// Answered by a `Map`.
+    Map(AgentId),
+    /// Answered by a [`Step`].
+    Start(Json<(Vec<Entrant>, Protection)>),
+    /// Answered by a [`Step`].
+    Play(Vec<TurnRecord>),
+    /// Answered by `Json<Outcome>`.
+    Finish,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Setup {
+    pub world: PathBuf,
+    pub rules: Rules,
+    /// Wins over the world's own seed.
+    pub seed: Option<u64>,
+    /// Wins over the world's own limit and the rules.
+    pub rounds: Option<u32>,
+    pub replay: Option<PathBuf>,
+}
+
+/// All that the kernel learns of the world.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Opened {
+    pub rows: i32,
+    pub seed: u64,
+    /// With the world's own round limit and initial energy in place.
+    pub rules: Rules,
+    pub warnings: Vec<Problem>,
+}
+
+#[derive(BorshSerialize, BorshDeserialize)]
+pub struct Step {
+    /// By agent: its next turn, or `None` once it has left the game.
+    pub turns: Vec<Option<Turn>>,
+    pub notes: Vec<(AgentId, String)>,
+    pub game_over: bool,
+}
+
+/// Carries a rare message as JSON, which spares its types a second encoding.
+pub struct Json<T>(pub T);
+
+impl<T: Serialize> BorshSerialize for Json<T> {
+    fn serialize<W: Write>(&self, to: &mut W) -> io::Result<()> {
+        BorshSerialize::serialize(&serde_json::to_vec(&self.0)?, to)
+    }
+}
+
+impl<T: DeserializeOwned> BorshDeserialize for Json<T> {
+    fn deserialize_reader<R: Read>(from: &mut R) -> io::Result<Self> {
+        Ok(Self(serde_json::from_slice(&Vec::<u8>::deserialize_reader(from)?)?))
+    }
+}
+
+/// One end of the link. Each message is a length and its bytes, sent in one write.
+pub struct Link<R, W> {
+    from: io::BufReader<R>,
+    to: W,
+    buffer: Vec<u8>,
+}
+
+impl<R: Read, W: Write> Link<R, W> {
+    pub fn new(from: R, to: W) -> Self {
+        Self { from: io::BufReader::with_capacity(1 << 16, from), to, buffer: Vec::new() }
+    }
+
+    pub fn send(&mut self, message: &impl BorshSerialize) -> io::Result<()> {
+        self.buffer.clear();
+        self.buffer.extend([0; 8]);
+        message.serialize(&mut self.buffer)?;
+        let length = self.buffer.len() as u64 - 8;
+        self.buffer[..8].copy_from_slice(&length.to_le_bytes());
+        self.to.write_all(&self.buffer)
+    }
+
+    pub fn receive<T: BorshDeserialize>(&mut self) -> io::Result<T> {
+        let length = u64::deserialize_reader(&mut self.from)?;
+        self.buffer.resize(length as usize, 0);
+        self.from.read_exact(&mut self.buffer)?;
+        T::try_from_slice(&self.buffer)
+    }
+
+    /// Waits for the next message, and says whether the other end has gone instead.
+    pub fn is_closed(&mut self) -> io::Result<bool> {
+        Ok(io::BufRead::fill_buf(&mut self.from)?.is_empty())
+    }
+}

@@ -1,0 +1,134 @@
+//! Reads a replay line by line. One that was cut short ends at its last whole round.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader, ErrorKind, Read};
+use std::path::Path;
+
+use flate2::bufread::MultiGzDecoder;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+use super::{FORMAT, Header, LastLine, RoundRecord, VERSION};
+use crate::outcome::Outcome;
+use crate::source::json_cause;
+use crate::world::{Loaded, World};
+use crate::{Problem, limits};
+
+pub enum Entry {
+    Round(RoundRecord),
+    Result(Box<Outcome>),
+}
+
+pub struct Reader {
+    pub header: Header,
+    pub world: World,
+    lines: Lines,
+    rounds: u32,
+}
+
+struct Lines {
+    name: String,
+    file: BufReader<MultiGzDecoder<BufReader<File>>>,
+    line: Vec<u8>,
+    number: usize,
+}
+
+#[derive(Deserialize)]
+struct Stamp {
+    format: String,
+    version: i64,
+}
+
+/// Tells the last line from a round, however its keys are spaced or ordered.
+#[derive(Deserialize)]
+struct Peek {
+    result: Option<serde::de::IgnoredAny>,
+}
+
+impl Reader {
+    pub fn open(path: &Path) -> Result<Self, Problem> {
+        let name = path.display().to_string();
+        let file = File::open(path)
+            .map_err(|error| Problem::new(&name, format!("cannot read it: {error}")))?;
+        let file = BufReader::new(MultiGzDecoder::new(BufReader::new(file)));
+        let mut lines = Lines { name, file, line: Vec::new(), number: 0 };
+
+        let stamp = lines.advance().and_then(|_| lines.parse::<Stamp>());
+        let Some(stamp) = stamp.ok().filter(|stamp| stamp.format == FORMAT) else {
+            return Err(lines.problem("this is no ARES replay, or it ends within its header"));
+        };
+        Problem::check_version("replay", stamp.version, VERSION)
+            .map_err(|cause| lines.problem(cause))?;
+        let header: Header = lines.parse()?;
+        if header.agents.len() > limits::AGENTS as usize {
+            return Err(
+                lines.problem(format!("it has more than the limit of {} agents", limits::AGENTS))
+            );
+        }
+        let world = Loaded::from_bytes("its world", header.world.as_bytes());
+        let world = world.map_err(|problem| lines.problem(problem))?.world;
+        Ok(Self { header, world, lines, rounds: 0 })
+    }
+
+    pub fn next_entry(&mut self) -> Result<Option<Entry>, Problem> {
+        if !self.lines.advance()? {
+            return Ok(None);
+        }
+        let record = match self.lines.parse::<RoundRecord>() {
+            Ok(record) => record,
+            Err(_) if self.lines.parse::<Peek>().is_ok_and(|peek| peek.result.is_some()) => {
+                return Ok(Some(Entry::Result(self.lines.parse::<LastLine<_>>()?.result)));
+            }
+            Err(problem) => return Err(problem),
+        };
+        let agents = self.header.agents.len();
+        if record.turns.len() != agents || record.agents.len() != agents {
+            return Err(
+                self.problem(format!("this round does not have the header's {agents} agents"))
+            );
+        }
+        self.rounds += 1;
+        if self.rounds > limits::ROUNDS {
+            return Err(
+                self.problem(format!("it has more than the limit of {} rounds", limits::ROUNDS))
+            );
+        }
+        Ok(Some(Entry::Round(record)))
+    }
+
+    /// A problem with the line that was read last.
+    pub fn problem(&self, cause: impl std::fmt::Display) -> Problem {
+        self.lines.problem(cause)
+    }
+}
+
+impl Lines {
+    /// Reads the next whole line that is not blank.
+    fn advance(&mut self) -> Result<bool, Problem> {
+        loop {
+            self.line.clear();
+            self.number += 1;
+            match (&mut self.file).take(limits::FILE_BYTES).read_until(b'\n', &mut self.line) {
+                Ok(0) => return Ok(false),
+                Err(error) if error.kind() == ErrorKind::UnexpectedEof => return Ok(false),
+                Err(error) => return Err(self.problem(format!("the file is damaged: {error}"))),
+                Ok(length) if length as u64 == limits::FILE_BYTES => {
+                    let limit = limits::FILE_BYTES >> 20;
+                    return Err(
+                        self.problem(format!("this line is longer than the limit of {limit} MiB"))
+                    );
+                }
+                Ok(_) if self.line.trim_ascii().is_empty() => {}
+                Ok(_) => return Ok(self.line.ends_with(b"\n") || self.parse::<Peek>().is_ok()),
+            }
+        }
+    }
+
+    fn parse<T: DeserializeOwned>(&self) -> Result<T, Problem> {
+        serde_json::from_slice(&self.line).map_err(|error| self.problem(json_cause(&error)))
+    }
+
+    fn problem(&self, cause: impl std::fmt::Display) -> Problem {
+        Problem::new(&self.name, cause).on_line(self.number)
+    }
+}

@@ -1,0 +1,80 @@
+//! Plays a replay's commands again, and compares everything that it claims.
+
+use std::path::Path;
+
+use super::{Entry, Match, Reader};
+use crate::Problem;
+use crate::game::{ENGINE, Game};
+use crate::outcome::Outcome;
+
+#[derive(Debug)]
+pub struct Verified {
+    pub outcome: Outcome,
+    /// The file ends before its result, and `outcome` is the standing at its last whole round.
+    pub cut_short: bool,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Refusal {
+    #[error(transparent)]
+    Unreadable(#[from] Problem),
+    #[error("{0}")]
+    Disagrees(Problem),
+}
+
+pub fn verify(path: &Path) -> Result<Verified, Refusal> {
+    let mut reader = Reader::open(path)?;
+    let header = reader.header.clone();
+    let mut game = Game::new(reader.world.clone(), header.rules.clone(), header.seed);
+    for entrant in &header.agents {
+        game.join(&entrant.team);
+    }
+    let mut again = Match::new(game, header);
+
+    while let Some(entry) = reader.next_entry()? {
+        let record = match entry {
+            Entry::Round(record) => record,
+            Entry::Result(claimed) => {
+                let outcome = again.outcome();
+                if *claimed != outcome {
+                    return Err(disagreement(
+                        &reader,
+                        "the recorded result is not what its rounds give",
+                    ));
+                }
+                if reader.next_entry()?.is_some() {
+                    return Err(disagreement(&reader, "the replay goes on after its result"));
+                }
+                return Ok(Verified { outcome, cut_short: false });
+            }
+        };
+        let round = again.game().round() + 1;
+        let rules = &again.game().rules().communication;
+        if again.game().ending().is_some()
+            || !record.turns.iter().all(|turn| turn.orders.obey(rules))
+        {
+            return Err(disagreement(
+                &reader,
+                &format!("the rules do not allow round {round} as recorded"),
+            ));
+        }
+        let events = again.play(&record.turns).events;
+        if again.record(record.turns.clone(), events) != record {
+            return Err(disagreement(
+                &reader,
+                &format!("round {round} does not play out as recorded"),
+            ));
+        }
+    }
+    Ok(Verified { outcome: again.outcome(), cut_short: true })
+}
+
+fn disagreement(reader: &Reader, what: &str) -> Refusal {
+    Refusal::Disagrees(reader.problem(match reader.header.engine {
+        ENGINE => format!("{what}; the replay has been altered"),
+        other => format!(
+            "{what}; it was played by engine revision {other} and this is revision {ENGINE}, so \
+             verify it with the release that played it"
+        ),
+    }))
+}

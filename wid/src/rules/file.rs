@@ -1,0 +1,108 @@
+//! Rules files, presets and `--set`.
+
+use std::path::Path;
+
+use ares_protocol::RuleValue;
+use include_dir::{Dir, include_dir};
+use toml::de::{DeTable, DeValue};
+
+use super::{Rules, legacy};
+use crate::source::embedded;
+use crate::{Problem, Source};
+
+/// Used, where it exists, when no rules are named.
+pub const DEFAULT_FILE: &str = "world_rules.toml";
+pub const VERSION: i64 = 1;
+
+static PRESETS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../rules");
+
+impl Rules {
+    /// A file in any supported format, or the name of a preset.
+    pub fn load(choice: &Path) -> Result<Self, Problem> {
+        if choice.exists() && !choice.is_dir() {
+            return Self::from_source(&Source::read(choice)?);
+        }
+        Self::preset(&choice.to_string_lossy()).map_err(|presets| {
+            Problem::new(choice.display(), format!("there is no such file, and {presets}"))
+        })
+    }
+
+    pub fn preset(name: &str) -> Result<Self, String> {
+        match embedded(&PRESETS).find(|(preset, _)| preset.eq_ignore_ascii_case(name)) {
+            Some((name, text)) => from_toml(&Source::new(name, text)).map_err(|e| e.to_string()),
+            None => {
+                let names: Vec<_> = embedded(&PRESETS).map(|(name, _)| name).collect();
+                Err(format!("no preset is called {name:?}; the presets are {}", names.join(", ")))
+            }
+        }
+    }
+
+    pub fn from_source(source: &Source) -> Result<Self, Problem> {
+        let code = source.without_comments().to_ascii_lowercase();
+        match code.trim_ascii_start() {
+            [b'{', ..] => legacy::from_aegis_config(source),
+            start if start.starts_with(b"config") => legacy::from_ares_config(source),
+            _ => from_toml(source),
+        }
+    }
+
+    /// Applies one `KEY=VALUE`.
+    pub fn assign(&mut self, assignment: &str) -> Result<(), Problem> {
+        let problem = |cause| Problem::new(format!("--set {assignment}"), cause);
+        let Some((key, value)) = assignment.split_once('=') else {
+            return Err(problem("write it as KEY=VALUE, such as turn.cpu_ms=50".to_owned()));
+        };
+        let value = RuleValue::from_bare(value.trim().trim_matches(['"', '\'']));
+        self.set(key.trim(), &value).map_err(problem)
+    }
+}
+
+/// A value in the file, under its dotted key in lower case.
+struct Entry {
+    key: String,
+    value: RuleValue,
+    offset: usize,
+}
+
+fn from_toml(source: &Source) -> Result<Rules, Problem> {
+    let table = DeTable::parse(&source.text).map_err(|error| source.toml_problem(&error))?;
+    let mut entries = Vec::new();
+    flatten(source, "", table.get_ref(), &mut entries);
+    entries.sort_by_key(|entry| (entry.key != "version", entry.key != "extends", entry.offset));
+
+    let mut rules = Rules::default();
+    for (index, Entry { key, value, offset }) in entries.iter().enumerate() {
+        let applied = match (key.as_str(), value) {
+            _ if entries[..index].iter().any(|earlier| earlier.key == *key) => {
+                Err(format!("{key} is set twice"))
+            }
+            ("version", RuleValue::Number(found)) => {
+                Problem::check_version("rules file", *found, VERSION)
+            }
+            ("version", _) => Err(format!("write version = {VERSION}")),
+            ("extends", preset) => Rules::preset(&preset.to_string()).map(|base| rules = base),
+            _ => rules.set(key, value),
+        };
+        applied.map_err(|cause| source.problem_at(*offset, cause))?;
+    }
+    Ok(rules)
+}
+
+fn flatten(source: &Source, prefix: &str, table: &DeTable<'_>, entries: &mut Vec<Entry>) {
+    for (name, item) in table {
+        let key = format!("{prefix}{}", name.get_ref().to_lowercase());
+        let as_typed = || RuleValue::Word(source.text[item.span()].to_owned());
+        let value = match item.get_ref() {
+            DeValue::Table(inner) => {
+                flatten(source, &format!("{key}."), inner, entries);
+                continue;
+            }
+            DeValue::Boolean(on) => RuleValue::Switch(*on),
+            DeValue::String(text) => RuleValue::from_bare(text.trim()),
+            DeValue::Integer(number) => i64::from_str_radix(number.as_str(), number.radix())
+                .map_or_else(|_| as_typed(), RuleValue::Number),
+            _ => as_typed(),
+        };
+        entries.push(Entry { key, value, offset: name.span().start });
+    }
+}

@@ -1,0 +1,116 @@
+//! Each rule, defined once: its type, meaning, default and range.
+
+mod file;
+#[macro_use]
+mod key;
+mod legacy;
+mod render;
+
+use ares_protocol::{Dialect, Energy};
+
+pub use file::{DEFAULT_FILE, VERSION};
+pub use key::Key;
+
+use crate::limits::{AGENTS, FIGURE, ROUNDS};
+
+const HOUR_MS: u32 = 3_600_000;
+
+rules! {
+    game: GameRules {
+        /// The most rounds that a game lasts. A world's own limit wins.
+        rounds: u32 = 200, 1..=ROUNDS;
+        /// Agents on each team.
+        agents: u32 = 5, 1..=AGENTS;
+        /// End the game once nobody is left whose rescue would score.
+        stop_early: bool = true;
+    }
+    turn: TurnRules {
+        /// CPU time for one turn, for all of an agent's threads and child processes together.
+        cpu_ms: u32 = 100, 1..=HOUR_MS;
+        /// Extra CPU time for the whole game, drawn on when a turn runs over.
+        bank_ms: u32 = 2000, 0..=HOUR_MS;
+        /// CPU time before the first round, for starting up and reading the briefing.
+        startup_ms: u32 = 10000, 1..=HOUR_MS;
+        /// A turn ends once the agent has spent this long in it with no thread ready to run.
+        /// After three such turns in a row, the game stops waiting for it until it speaks.
+        idle_ms: u32 = 2000, 1..=HOUR_MS;
+        /// Memory for all of an agent's processes together.
+        memory_mb: u32 = 1024, 1..=1_048_576;
+    }
+    protocol: ProtocolRules {
+        /// The dialect of a client that sends length frames, unless its team names one.
+        framed: Dialect = Dialect::Ares2014;
+    }
+    communication: CommunicationRules {
+        /// Whether a message takes the place of the turn's action, or comes free beside it.
+        cost: MessageCost = MessageCost::Action;
+        /// Who can be addressed.
+        reach: Reach = Reach::Team;
+        /// The payload bytes that one agent may send in a turn.
+        max_bytes: u32 = 65536, 0..=16_777_216;
+    }
+    briefing: BriefingRules {
+        /// Each move cost on the map is off by up to this share of itself, and each life figure
+        /// by up to this share of the map's largest, so an empty grid can look occupied.
+        distortion_percent: u32 = 5, 0..=100;
+        /// Whether all agents get the same map, or each a differently distorted one.
+        shared: bool = true;
+        /// Whether the map shows move costs.
+        move_costs: bool = true;
+        /// What the map says of survivors: each grid's sum of life energy, or a rough percentage.
+        survivors: SurvivorFigure = SurvivorFigure::LifeEnergy;
+    }
+    energy: EnergyRules {
+        /// An agent's energy at the start. A world's own figure wins.
+        initial: Energy = Energy(500), 1..=FIGURE;
+        /// Sleep recharges up to this.
+        max: Energy = Energy(1000), 1..=FIGURE;
+        /// Lost each round, whatever the agent does.
+        upkeep: Energy = Energy(1), 0..=FIGURE;
+        /// The cost of saving, observing, staying put, and digging in vain.
+        action: Energy = Energy(1), 0..=FIGURE;
+        /// Where sleep recharges.
+        recharge: Recharge = Recharge::Anywhere;
+        /// Gained by a round of sleep.
+        charge: Energy = Energy(10), 0..=FIGURE;
+    }
+    rubble: RubbleRules {
+        /// The most agents that any rubble needs. Heavier rubble in a world is lowered to this.
+        max_lift: Option<u32> = Some(5), 1..=AGENTS;
+    }
+    survivors: SurvivorRules {
+        /// Life energy lost by each buried person each round.
+        decay: Energy = Energy(1), 0..=FIGURE;
+    }
+    observe: ObserveRules {
+        /// Each number seen by observing is off by up to this share for each grid of distance.
+        distortion_percent: u32 = 5, 0..=100;
+    }
+    score: ScoreRules {
+        /// Points for each person taken out alive.
+        alive: u32 = 1, 0..=1_000_000;
+        /// Points for each person taken out dead.
+        dead: u32 = 0, 0..=1_000_000;
+        /// Points for each agent that is alive at the end.
+        agent_alive: u32 = 0, 0..=1_000_000;
+        /// When teams save together: all score, the one with most savers does, or one at random.
+        credit: Credit = Credit::Majority;
+        /// Who scores when several teams have the most savers.
+        tie: Tie = Tie::All;
+    }
+}
+
+choices! {
+    MessageCost { Action = "action", Free = "free" }
+    Reach { Team = "team", All = "all" }
+    SurvivorFigure { LifeEnergy = "life_energy", Chance = "chance" }
+    Recharge { Anywhere = "anywhere", ChargingGrids = "charging_grids" }
+    Credit { All = "all", Majority = "majority", Random = "random" }
+    Tie { All = "all", Random = "random" }
+}
+
+impl ScoreRules {
+    pub fn per_person(&self, alive: bool) -> u32 {
+        if alive { self.alive } else { self.dead }
+    }
+}

@@ -1,0 +1,118 @@
+//! The loop of the WID process: the only one that knows the hidden world.
+
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::time::SystemTime;
+
+use ares_protocol::AgentId;
+
+use crate::Problem;
+use crate::game::{ENGINE, Game};
+use crate::link::{Json, Link, Opened, Request, Setup, Step};
+use crate::replay::{self, Header, Match, Writer};
+use crate::world::Loaded;
+
+/// For a world that names none.
+const SEED: u64 = 1;
+
+/// Serves one game. It ends quietly when the kernel goes, with the replay readable so far.
+pub fn serve(from: impl Read, to: impl Write) -> io::Result<()> {
+    let mut link = Link::new(from, to);
+    let Some(Request::Open(Json(setup))) = next(&mut link)? else { return Ok(()) };
+    let (mut lobby, opened) = match Lobby::open(*setup) {
+        Ok(opened) => opened,
+        Err(problem) => return link.send(&Json(Err::<(), _>(problem))),
+    };
+    link.send(&Json(Ok::<_, ()>(opened)))?;
+
+    let (agents, protection) = loop {
+        match next(&mut link)? {
+            Some(Request::Join { team }) => link.send(&lobby.game.join(&team))?,
+            Some(Request::Map(agent)) => link.send(&lobby.game.map_for(agent))?,
+            Some(Request::Start(Json(start))) => break start,
+            _ => return Ok(()),
+        }
+    };
+    let Lobby { game, world_name, replay } = lobby;
+    let (file, world) = replay.unzip();
+    let header = Header {
+        format: replay::FORMAT.to_owned(),
+        version: replay::VERSION,
+        engine: ENGINE,
+        date: SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs(),
+        seed: game.seed(),
+        world_name,
+        world: world.unwrap_or_default(),
+        rules: game.rules().clone(),
+        agents,
+        protection,
+    };
+    let writer = file.map(|file| Writer::new(file, &header)).transpose().map_err(unwritable)?;
+    play(&mut link, Match::new(game, header), writer)
+}
+
+struct Lobby {
+    game: Game,
+    world_name: String,
+    /// The file, and the world as it was before the rules touched it.
+    replay: Option<(File, String)>,
+}
+
+impl Lobby {
+    fn open(
+        Setup { world, mut rules, seed, rounds, replay }: Setup,
+    ) -> Result<(Self, Opened), Problem> {
+        let loaded = Loaded::open(&world)?;
+        let (world_name, warnings) = (loaded.name(), loaded.advice(&rules));
+        let world = loaded.world;
+        rules.game.rounds = rounds.or(world.rounds).unwrap_or(rules.game.rounds);
+        rules.energy.initial = world.energy.unwrap_or(rules.energy.initial);
+        let seed = seed.or(world.seed).unwrap_or(SEED);
+        let replay = replay.map(|path| match File::create(&path) {
+            Ok(file) => Ok((file, world.to_toml())),
+            Err(error) => {
+                Err(Problem::new(path.display(), format!("cannot write the replay: {error}")))
+            }
+        });
+        let replay = replay.transpose()?;
+        let opened = Opened { rows: world.rows(), seed, rules: rules.clone(), warnings };
+        Ok((Self { game: Game::new(world, rules, seed), world_name, replay }, opened))
+    }
+}
+
+fn play(
+    link: &mut Link<impl Read, impl Write>,
+    mut ongoing: Match,
+    mut writer: Option<Writer>,
+) -> io::Result<()> {
+    let first_turn = |index| Some(ongoing.game().next_turn(AgentId::from_index(index)));
+    let turns = (0..ongoing.game().agents().len()).map(first_turn).collect();
+    link.send(&Step { turns, notes: Vec::new(), game_over: false })?;
+    loop {
+        match next(link)? {
+            Some(Request::Play(turns)) => {
+                let played = ongoing.play(&turns);
+                let game_over = ongoing.game().ending().is_some();
+                link.send(&Step { turns: played.turns, notes: played.notes, game_over })?;
+                // After the answer, so that compressing overlaps the agents' thinking.
+                if let Some(writer) = &mut writer {
+                    writer.round(&ongoing.record(turns, played.events)).map_err(unwritable)?;
+                }
+            }
+            Some(Request::Finish) => {
+                let outcome = ongoing.outcome();
+                writer.map(|writer| writer.finish(&outcome)).transpose().map_err(unwritable)?;
+                return link.send(&Json(outcome));
+            }
+            _ => return Ok(()),
+        }
+    }
+}
+
+fn next(link: &mut Link<impl Read, impl Write>) -> io::Result<Option<Request>> {
+    if link.is_closed()? { Ok(None) } else { link.receive().map(Some) }
+}
+
+fn unwritable(error: io::Error) -> io::Error {
+    io::Error::other(format!("cannot write the replay: {error}"))
+}

@@ -1,0 +1,153 @@
+//! Files that people write, and problems that point into them.
+
+use std::fmt;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use ares_protocol::SyntaxError;
+use serde::{Deserialize, Serialize};
+
+use crate::limits;
+
+/// Something wrong with the user's input: an error or a warning, as the caller decides.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+pub struct Problem {
+    pub file: String,
+    pub line: Option<usize>,
+    pub cause: String,
+}
+
+impl Problem {
+    pub fn new(file: impl fmt::Display, cause: impl fmt::Display) -> Self {
+        Self { file: file.to_string(), line: None, cause: cause.to_string() }
+    }
+
+    pub fn on_line(self, line: usize) -> Self {
+        Self { line: Some(line), ..self }
+    }
+
+    /// Refuses a file from a later release by name, before its content can confuse a reader.
+    pub fn check_version(format: &str, found: i64, newest: i64) -> Result<(), String> {
+        match found {
+            _ if found > newest => Err(format!(
+                "this {format} has version {found}, and this release of ARES reads up to version \
+                 {newest}; upgrade ARES"
+            )),
+            ..1 => Err(format!("there is no {format} version {found}; write version = {newest}")),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.line {
+            Some(line) => write!(f, "{}:{line}: {}", self.file, self.cause),
+            None => write!(f, "{}: {}", self.file, self.cause),
+        }
+    }
+}
+
+/// A named text.
+#[derive(Clone, Debug)]
+pub struct Source {
+    pub name: String,
+    pub text: String,
+}
+
+impl Source {
+    /// Decodes UTF-8, or whatever a byte order mark says.
+    pub fn new(name: impl fmt::Display, bytes: &[u8]) -> Self {
+        Self { name: name.to_string(), text: encoding_rs::UTF_8.decode(bytes).0.into_owned() }
+    }
+
+    pub fn read(path: &Path) -> Result<Self, Problem> {
+        Ok(Self::new(path.display(), &read_bytes(path)?))
+    }
+
+    pub fn problem(&self, cause: impl fmt::Display) -> Problem {
+        Problem::new(&self.name, cause)
+    }
+
+    pub fn problem_at(&self, offset: usize, cause: impl fmt::Display) -> Problem {
+        let before = self.text.bytes().take(offset.min(self.text.trim_end().len()));
+        self.problem(cause).on_line(before.filter(|&byte| byte == b'\n').count() + 1)
+    }
+
+    pub fn toml_problem(&self, error: &toml::de::Error) -> Problem {
+        let cause = error.message().trim();
+        error.span().map_or_else(|| self.problem(cause), |span| self.problem_at(span.start, cause))
+    }
+
+    pub fn json_problem(&self, error: &serde_json::Error) -> Problem {
+        self.problem(json_cause(error)).on_line(error.line().max(1))
+    }
+
+    pub(crate) fn syntax_problem(&self, error: &SyntaxError) -> Problem {
+        let offset = error.column - 1;
+        let next = self.text.get(offset..).and_then(|rest| rest.split_whitespace().next());
+        let found = next.map_or("the end of the file".to_owned(), |word| format!("{word:.30}"));
+        self.problem_at(offset, format!("{}, found {found}", error.cause))
+    }
+
+    /// Parses a versioned TOML format.
+    pub fn toml<T: serde::de::DeserializeOwned>(
+        &self,
+        format: &str,
+        newest: i64,
+    ) -> Result<T, Problem> {
+        let table =
+            toml::de::DeTable::parse(&self.text).map_err(|error| self.toml_problem(&error))?;
+        if let Some(version) = table.get_ref().get("version")
+            && let Some(found) = version.get_ref().as_integer()
+        {
+            let found = i64::from_str_radix(found.as_str(), found.radix()).unwrap_or(i64::MAX);
+            Problem::check_version(format, found, newest)
+                .map_err(|cause| self.problem_at(version.span().start, cause))?;
+        }
+        T::deserialize(toml::Deserializer::from(table)).map_err(|error| self.toml_problem(&error))
+    }
+
+    /// The text with `#` and `//` comments blanked, so that offsets still hold.
+    pub(crate) fn without_comments(&self) -> Vec<u8> {
+        let mut bytes = Vec::with_capacity(self.text.len());
+        for line in self.text.split_inclusive('\n') {
+            let code = [line.find('#'), line.find("//")].into_iter().flatten().min();
+            let code = code.unwrap_or(line.len());
+            bytes.extend(&line.as_bytes()[..code]);
+            bytes.resize(bytes.len() + line.len() - code, b' ');
+        }
+        bytes
+    }
+}
+
+/// The message without the position that serde_json appends.
+pub(crate) fn json_cause(error: &serde_json::Error) -> String {
+    let text = error.to_string();
+    text.rsplit_once(" at line ").map_or(text.as_str(), |(cause, _)| cause).to_owned()
+}
+
+pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, Problem> {
+    let unreadable = |error| Problem::new(path.display(), format!("cannot read it: {error}"));
+    let too_large = || {
+        let limit = limits::FILE_BYTES >> 20;
+        Problem::new(path.display(), format!("the file is larger than the limit of {limit} MiB"))
+    };
+    let file = File::open(path).map_err(unreadable)?;
+    if file.metadata().map_err(unreadable)?.len() > limits::FILE_BYTES {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::new();
+    file.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    if bytes.len() as u64 > limits::FILE_BYTES { Err(too_large()) } else { Ok(bytes) }
+}
+
+/// The embedded `.toml` files of a folder, by name without the ending.
+pub(crate) fn embedded(
+    folder: &'static include_dir::Dir<'static>,
+) -> impl Iterator<Item = (&'static str, &'static [u8])> {
+    folder
+        .files()
+        .filter_map(|file| Some((file.path().to_str()?.strip_suffix(".toml")?, file.contents())))
+}

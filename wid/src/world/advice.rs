@@ -1,0 +1,108 @@
+//! What an instructor should hear before a world is played under some rules.
+
+use std::collections::VecDeque;
+
+use ares_protocol::{Direction, Layer, Location};
+
+use super::draft::problem;
+use super::{Loaded, World};
+use crate::Problem;
+use crate::rules::Rules;
+
+/// A warning about a world, and the first grid that it concerns.
+pub type Advice = (Option<Location>, String);
+
+impl Loaded {
+    /// The warnings of reading the file, then those of playing it under `rules`.
+    pub fn advice(&self, rules: &Rules) -> Vec<Problem> {
+        let placed = self.world.advice(rules).into_iter().map(|(at, cause)| {
+            problem(&self.source, at.and_then(|at| self.marks.get(&at).copied()), cause)
+        });
+        self.warnings.iter().cloned().chain(placed).collect()
+    }
+}
+
+impl World {
+    pub fn advice(&self, rules: &Rules) -> Vec<Advice> {
+        let max_lift = rules.rubble.max_lift.unwrap_or(u32::MAX);
+        let team = rules.game.agents;
+        let lifts = || {
+            self.grids().flat_map(|(at, grid)| grid.layers().map(move |layer| (at, lift(layer))))
+        };
+        let lowered = lifts().filter(|&(_, agents)| agents > max_lift).map(|(at, agents)| {
+            (at, format!("rubble at {at} needs {agents} agents, and rubble.max_lift lowers it to {max_lift}"))
+        });
+        let too_heavy = lifts().map(|(at, agents)| (at, agents.min(max_lift)));
+        let too_heavy = too_heavy.filter(|&(_, agents)| agents > team).map(|(at, agents)| {
+            (at, format!("rubble at {at} needs {agents} agents, but a team has {team}"))
+        });
+        let deadly_starts =
+            self.starts.iter().filter(|start| self[start.at].kind.is_deadly()).map(|start| {
+                (
+                    start.at,
+                    format!(
+                        "an agent that starts at {} dies there unless it moves at once",
+                        start.at
+                    ),
+                )
+            });
+        let reachable = self.reachable();
+        let cut_off =
+            self.grids().filter(|(at, grid)| grid.people() > 0 && !reachable[self.offset(*at)]);
+        let cut_off =
+            cut_off.map(|(at, _)| (at, format!("no agent can reach the survivors at {at} alive")));
+
+        let found =
+            [first_of(lowered), first_of(too_heavy), first_of(deadly_starts), first_of(cut_off)];
+        found.into_iter().chain([self.nobody_scores(rules)]).flatten().collect()
+    }
+
+    fn nobody_scores(&self, rules: &Rules) -> Option<Advice> {
+        let census = self.census();
+        let why = match (census.people(), census.alive, rules.score.alive) {
+            _ if rules.score.dead > 0 && census.people() > 0 => return None,
+            (0, _, _) => "the world has no survivors",
+            (_, 0, _) => "all its survivors have energy 0, and score.dead is 0",
+            (_, _, 0) => "score.alive and score.dead are both 0",
+            _ => return None,
+        };
+        let consequence =
+            if rules.game.stop_early { ", so the game ends after one round" } else { "" };
+        Some((None, format!("nobody can score by a rescue here: {why}{consequence}")))
+    }
+
+    /// For each grid, whether safe grids lead to it from a place where an agent may start.
+    fn reachable(&self) -> Vec<bool> {
+        if self.starts.is_empty() {
+            return self.grids().map(|(_, grid)| !grid.kind.is_deadly()).collect();
+        }
+        let mut reached = vec![false; self.grids.len()];
+        let mut frontier: VecDeque<_> = self.starts.iter().map(|start| start.at).collect();
+        for &at in &frontier {
+            reached[self.offset(at)] = true;
+        }
+        while let Some(at) = frontier.pop_front() {
+            for next in Direction::AROUND.map(|direction| at.step(direction)) {
+                if self.contains(next)
+                    && !self[next].kind.is_deadly()
+                    && !std::mem::replace(&mut reached[self.offset(next)], true)
+                {
+                    frontier.push_back(next);
+                }
+            }
+        }
+        reached
+    }
+}
+
+fn lift(layer: Layer) -> u32 {
+    if let Layer::Rubble { agents, .. } = layer { agents } else { 0 }
+}
+
+fn first_of(mut cases: impl Iterator<Item = (Location, String)>) -> Option<Advice> {
+    let (at, cause) = cases.next()?;
+    Some(match cases.count() {
+        0 => (Some(at), cause),
+        more => (Some(at), format!("{cause} (and {more} more like it)")),
+    })
+}

@@ -1,0 +1,123 @@
+//! Reads AEGIS protobuf worlds. Fields that are stale in real files are not declared.
+
+use ares_protocol::{Energy, GridKind, Layer};
+use prost::Message;
+
+use super::aegis_json::Place;
+use super::draft::Draft;
+use super::{Loaded, Start};
+use crate::{Problem, Source};
+
+/// The tag of `width`, which every world has and no text starts with.
+pub(super) const FIRST_BYTE: u8 = 0x08;
+
+#[derive(Message)]
+struct File {
+    #[prost(int32, tag = "1")]
+    width: i32,
+    #[prost(int32, tag = "2")]
+    height: i32,
+    #[prost(uint32, tag = "3")]
+    seed: u32,
+    #[prost(uint32, tag = "4")]
+    start_energy: u32,
+    #[prost(message, repeated, tag = "5")]
+    cells: Vec<Cell>,
+    #[prost(message, repeated, tag = "7")]
+    init_spawns: Vec<Spawn>,
+}
+
+#[derive(Message)]
+struct Cell {
+    #[prost(message, required, tag = "1")]
+    loc: Place,
+    #[prost(uint32, tag = "2")]
+    move_cost: u32,
+    #[prost(int32, tag = "3")]
+    kind: i32,
+    #[prost(message, repeated, tag = "5")]
+    layers: Vec<Content>,
+}
+
+#[derive(Message)]
+struct Content {
+    #[prost(message, optional, tag = "1")]
+    survivor: Option<Survivor>,
+    #[prost(message, optional, tag = "2")]
+    rubble: Option<Rubble>,
+}
+
+#[derive(Clone, Copy, Message)]
+struct Survivor {
+    #[prost(int32, tag = "2")]
+    health: i32,
+}
+
+#[derive(Clone, Copy, Message)]
+struct Rubble {
+    #[prost(uint32, tag = "2")]
+    energy_required: u32,
+    #[prost(uint32, tag = "3")]
+    agents_required: u32,
+}
+
+#[derive(Message)]
+struct Spawn {
+    #[prost(message, required, tag = "1")]
+    loc: Place,
+    #[prost(uint32, tag = "2")]
+    amount: u32,
+}
+
+impl Content {
+    fn layer(&self) -> Option<Layer> {
+        let survivor = self.survivor.map(|Survivor { health }| Layer::Survivor {
+            energy: Energy(health.max(0).unsigned_abs()),
+            damage: 0,
+            mass: 0,
+            mental: 0,
+        });
+        survivor.or(self.rubble.map(|rubble| Layer::Rubble {
+            agents: rubble.agents_required,
+            energy: Energy(rubble.energy_required),
+        }))
+    }
+}
+
+pub(super) fn read(name: &str, bytes: &[u8]) -> Result<Loaded, Problem> {
+    let source = Source::new(name, b"");
+    let damaged =
+        |why: &dyn std::fmt::Display| source.problem(format!("this AEGIS world is damaged: {why}"));
+    let file = File::decode(bytes).map_err(|error| damaged(&error))?;
+    let rows = file.height;
+    let mut draft = Draft::new(source.clone(), None, rows, file.width)?;
+    draft.set_seed(None, file.seed.into())?;
+    if file.start_energy > 0 {
+        draft.set_energy(None, file.start_energy)?;
+    }
+    for cell in &file.cells {
+        let at = cell.loc.location(rows);
+        if !draft.keeps(None, "the grid", at) {
+            continue;
+        }
+        match cell.kind {
+            1 if file.init_spawns.is_empty() => draft.add_start(None, Start::open(at)),
+            0 | 1 => {}
+            2 => draft.set_kind(None, at, GridKind::Killer),
+            3 => draft.set_kind(None, at, GridKind::Charging),
+            other => {
+                return Err(damaged(&format!("the grid at {at} has the unknown type {other}")));
+            }
+        }
+        draft.set_cost(None, at, cell.move_cost)?;
+        for content in cell.layers.iter().rev() {
+            let unknown = || damaged(&format!("a layer at {at} is neither a survivor nor rubble"));
+            draft.stack(None, at, content.layer().ok_or_else(unknown)?)?;
+        }
+    }
+    for spawn in &file.init_spawns {
+        let count = Some(spawn.amount).filter(|&amount| amount > 0);
+        draft.add_start(None, Start { count, ..Start::open(spawn.loc.location(rows)) });
+    }
+    draft.finish()
+}

@@ -1,0 +1,161 @@
+//! A world being read. Every format builds through this, so all share one set of checks.
+
+use std::collections::BTreeMap;
+
+use ares_protocol::{Energy, GridKind, Layer, Location};
+
+use super::{Loaded, Serials, Stacked, Start, World};
+use crate::{Problem, Source, limits};
+
+/// A byte offset into the file, in formats that can tell.
+pub(super) type Mark = Option<usize>;
+
+const MOST_WARNINGS: usize = 20;
+
+pub(super) struct Draft {
+    pub world: World,
+    source: Source,
+    serials: Serials,
+    warnings: Vec<Problem>,
+    marks: BTreeMap<Location, usize>,
+}
+
+pub(super) fn problem(source: &Source, mark: Mark, cause: impl std::fmt::Display) -> Problem {
+    match mark {
+        Some(offset) => source.problem_at(offset, cause),
+        None => source.problem(cause),
+    }
+}
+
+impl Draft {
+    pub fn new(source: Source, mark: Mark, rows: i32, cols: i32) -> Result<Self, Problem> {
+        let world = World::blank(rows, cols).map_err(|cause| problem(&source, mark, cause))?;
+        let (serials, warnings, marks) = Default::default();
+        Ok(Self { world, source, serials, warnings, marks })
+    }
+
+    pub fn problem(&self, mark: Mark, cause: impl std::fmt::Display) -> Problem {
+        problem(&self.source, mark, cause)
+    }
+
+    pub fn warn(&mut self, mark: Mark, cause: String) {
+        match self.warnings.len() {
+            ..MOST_WARNINGS => self.warnings.push(self.problem(mark, cause)),
+            MOST_WARNINGS => {
+                self.warnings.push(self.problem(None, "further warnings are left out"))
+            }
+            _ => {}
+        }
+    }
+
+    /// The older servers skipped places off the map, and real files have them.
+    pub fn keeps(&mut self, mark: Mark, what: &str, at: Location) -> bool {
+        let (rows, cols) = (self.world.rows(), self.world.cols());
+        if !self.world.contains(at) {
+            self.warn(
+                mark,
+                format!("{what} at {at} is off the {rows} x {cols} map, and is skipped"),
+            );
+        }
+        self.world.contains(at)
+    }
+
+    pub fn set_kind(&mut self, mark: Mark, at: Location, kind: GridKind) {
+        if self.keeps(mark, "the grid", at) {
+            self.world[at].kind = kind;
+        }
+    }
+
+    pub fn add_start(&mut self, mark: Mark, start: Start) {
+        if self.keeps(mark, "the start place", start.at) {
+            self.world.starts.push(start);
+        }
+    }
+
+    pub fn set_seed(&mut self, mark: Mark, seed: u64) -> Result<(), Problem> {
+        self.check(mark, "the seed", seed, 0, limits::SEED)?;
+        self.world.seed = Some(seed);
+        Ok(())
+    }
+
+    pub fn set_rounds(&mut self, mark: Mark, rounds: u32) -> Result<(), Problem> {
+        self.check(mark, "the number of rounds", rounds.into(), 1, limits::ROUNDS.into())?;
+        self.world.rounds = Some(rounds);
+        Ok(())
+    }
+
+    pub fn set_energy(&mut self, mark: Mark, energy: u32) -> Result<(), Problem> {
+        self.check(mark, "the agents' energy", energy.into(), 1, limits::FIGURE.into())?;
+        self.world.energy = Some(Energy(energy));
+        Ok(())
+    }
+
+    pub fn set_cost(&mut self, mark: Mark, at: Location, cost: u32) -> Result<(), Problem> {
+        self.check_figure(mark, "the move cost", at, cost)?;
+        self.world[at].move_cost = Energy(cost);
+        Ok(())
+    }
+
+    /// Puts a layer on top of the stack at `at`.
+    pub fn stack(
+        &mut self,
+        mark: Mark,
+        at: Location,
+        layer: Layer,
+    ) -> Result<&mut Stacked, Problem> {
+        let largest = match layer {
+            Layer::Rubble { agents: other, energy } | Layer::Group { count: other, energy } => {
+                energy.0.max(other)
+            }
+            Layer::Survivor { energy, damage, mass, mental } => {
+                energy.0.max(damage).max(mass).max(mental)
+            }
+        };
+        self.check_figure(mark, "a figure of the layer", at, largest)?;
+        if self.world[at].stack.len() == limits::LAYERS {
+            let cause = format!("{at} has more than the limit of {} layers", limits::LAYERS);
+            return Err(self.problem(mark, cause));
+        }
+        if let Some(offset) = mark {
+            self.marks.insert(at, offset);
+        }
+        let serial = self.serials.next(layer);
+        Ok(self.world[at].stack.push_mut(Stacked { layer, serial }))
+    }
+
+    pub fn finish(self) -> Result<Loaded, Problem> {
+        if self.world.grids().all(|(_, grid)| grid.kind.is_deadly()) {
+            return Err(self.problem(None, "every grid is deadly, so no agent could start"));
+        }
+        let Self { world, source, warnings, marks, .. } = self;
+        Ok(Loaded { world, warnings, source, marks })
+    }
+
+    fn check_figure(
+        &self,
+        mark: Mark,
+        what: &str,
+        at: Location,
+        figure: u32,
+    ) -> Result<(), Problem> {
+        if figure <= limits::FIGURE {
+            return Ok(());
+        }
+        self.check(mark, &format!("{what} at {at}"), figure.into(), 0, limits::FIGURE.into())
+    }
+
+    fn check(
+        &self,
+        mark: Mark,
+        what: &str,
+        value: u64,
+        least: u64,
+        most: u64,
+    ) -> Result<(), Problem> {
+        if (least..=most).contains(&value) {
+            return Ok(());
+        }
+        Err(self
+            .problem(mark, format!("{what} is {value}, and the limit is from {least} to {most}")))
+    }
+}

@@ -1,0 +1,65 @@
+//! Finds a world, and tells its format from its content.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use ares_protocol::Location;
+use include_dir::{Dir, include_dir};
+
+use super::{World, aegis_json, aegis_protobuf, ares, native};
+use crate::source::{embedded, read_bytes};
+use crate::{Problem, Source};
+
+static SHIPPED: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../worlds");
+
+/// The names of the worlds that are built into the program.
+pub fn shipped() -> impl Iterator<Item = &'static str> {
+    embedded(&SHIPPED).map(|(name, _)| name)
+}
+
+/// A world, with enough of its file to point at a line.
+#[derive(Debug)]
+pub struct Loaded {
+    pub world: World,
+    pub warnings: Vec<Problem>,
+    pub(super) source: Source,
+    /// Where each stack stands in the source.
+    pub(super) marks: BTreeMap<Location, usize>,
+}
+
+impl Loaded {
+    /// A file in any supported format, or the name of a shipped world.
+    pub fn open(choice: &Path) -> Result<Self, Problem> {
+        let name = choice.to_string_lossy();
+        let built_in = embedded(&SHIPPED).find(|(world, _)| world.eq_ignore_ascii_case(&name));
+        match built_in {
+            Some((name, bytes)) if !choice.is_file() => Self::from_bytes(name, bytes),
+            _ if choice.exists() => Self::from_bytes(&name, &read_bytes(choice)?),
+            _ => {
+                let names = shipped().collect::<Vec<_>>().join(", ");
+                let cause = format!("there is no such file; the shipped worlds are {names}");
+                Err(Problem::new(name, cause))
+            }
+        }
+    }
+
+    pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self, Problem> {
+        if bytes.first() == Some(&aegis_protobuf::FIRST_BYTE) {
+            return aegis_protobuf::read(name, bytes);
+        }
+        let source = Source::new(name, bytes);
+        let code = source.without_comments();
+        // Every native world has an assignment before any brace, and no ARES world has one.
+        match code.iter().find(|byte| b"{=".contains(byte)) {
+            Some(b'{') if code.trim_ascii_start().starts_with(b"{") => aegis_json::read(source),
+            Some(b'{') => ares::read(source, &code),
+            Some(_) => native::read(source),
+            None => Err(source.problem_at(0, "this is no world: not native TOML, ARES or AEGIS")),
+        }
+    }
+
+    /// The file's name without its folder or ending.
+    pub fn name(&self) -> String {
+        Path::new(&self.source.name).file_stem().unwrap_or_default().to_string_lossy().into_owned()
+    }
+}

@@ -1,0 +1,222 @@
+//! One model of a world, behind every file format.
+
+mod advice;
+mod aegis_json;
+mod aegis_protobuf;
+pub(crate) mod ares;
+mod draft;
+mod load;
+mod native;
+mod native_writer;
+
+use ares_protocol::{Energy, GridKind, Layer, Location, TeamId};
+use serde::{Deserialize, Serialize};
+
+pub use load::{Loaded, shipped};
+pub use native::{VERSION, symbol};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct World {
+    rows: i32,
+    cols: i32,
+    grids: Vec<Grid>,
+    pub starts: Vec<Start>,
+    pub description: String,
+    /// The game's seed, unless the user names one.
+    pub seed: Option<u64>,
+    /// Wins over the rule `game.rounds`.
+    pub rounds: Option<u32>,
+    /// Wins over the rule `energy.initial`.
+    pub energy: Option<Energy>,
+    pub levels: Option<Levels>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Grid {
+    pub kind: GridKind,
+    pub move_cost: Energy,
+    /// Bottom first, so that the top layer is popped.
+    pub stack: Vec<Stacked>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stacked {
+    pub layer: Layer,
+    /// Its number among the layers of its kind, in file order. The framed dialects show it.
+    pub serial: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Start {
+    pub at: Location,
+    /// Kept for this team.
+    pub team: Option<TeamId>,
+    /// Kept for the team's agent of this number.
+    pub agent: Option<u32>,
+    /// Takes this many agents before the open places take any.
+    pub count: Option<u32>,
+}
+
+/// The numbers of people on a grid at which the briefing's percentage steps up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Levels {
+    pub low: u32,
+    pub mid: u32,
+    pub high: u32,
+}
+
+/// What lies buried in a world.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Census {
+    pub alive: u64,
+    pub dead: u64,
+    pub rubble: u64,
+}
+
+impl Census {
+    pub fn people(self) -> u64 {
+        self.alive + self.dead
+    }
+}
+
+impl Start {
+    pub fn open(at: Location) -> Self {
+        Self { at, team: None, agent: None, count: None }
+    }
+}
+
+impl Grid {
+    pub fn top(&self) -> Option<Layer> {
+        self.stack.last().map(|stacked| stacked.layer)
+    }
+
+    /// From the top.
+    pub fn layers(&self) -> impl Iterator<Item = Layer> {
+        self.stack.iter().rev().map(|stacked| stacked.layer)
+    }
+
+    pub fn people(&self) -> u32 {
+        self.layers().fold(0, |sum, layer| sum.saturating_add(layer.people()))
+    }
+
+    pub fn life(&self) -> Energy {
+        self.layers().fold(Energy::ZERO, |sum, layer| sum + layer.life())
+    }
+
+    /// Takes `each` from every living person here, and returns how many die of it.
+    pub fn weaken(&mut self, each: Energy) -> u64 {
+        let mut perished = 0;
+        for Stacked { layer, .. } in &mut self.stack {
+            let people = layer.people();
+            if let Layer::Survivor { energy, .. } | Layer::Group { energy, .. } = layer
+                && *energy > Energy::ZERO
+            {
+                *energy -= Energy(each.0.saturating_mul(people));
+                if *energy == Energy::ZERO {
+                    perished += u64::from(people);
+                }
+            }
+        }
+        perished
+    }
+}
+
+impl World {
+    /// Normal, empty grids that cost 1 to enter.
+    pub fn blank(rows: i32, cols: i32) -> Result<Self, String> {
+        let side = crate::limits::SIDE;
+        if !(1..=side).contains(&rows) || !(1..=side).contains(&cols) {
+            return Err(format!(
+                "the world is {rows} x {cols}, and the limit is from 1 x 1 to {side} x {side} grids"
+            ));
+        }
+        let grid = Grid { kind: GridKind::Normal, move_cost: Energy(1), stack: Vec::new() };
+        Ok(Self {
+            rows,
+            cols,
+            grids: vec![grid; (rows * cols) as usize],
+            starts: Vec::new(),
+            description: String::new(),
+            seed: None,
+            rounds: None,
+            energy: None,
+            levels: None,
+        })
+    }
+
+    pub fn rows(&self) -> i32 {
+        self.rows
+    }
+
+    pub fn cols(&self) -> i32 {
+        self.cols
+    }
+
+    pub fn contains(&self, at: Location) -> bool {
+        (0..self.rows).contains(&at.row) && (0..self.cols).contains(&at.col)
+    }
+
+    /// The position of a place on the map, counted row by row.
+    pub fn offset(&self, at: Location) -> usize {
+        assert!(self.contains(at), "{at} is off the map");
+        (at.row * self.cols + at.col) as usize
+    }
+
+    /// Row by row.
+    pub fn grids(&self) -> impl Iterator<Item = (Location, &Grid)> {
+        let place = |offset| Location::new(offset / self.cols, offset % self.cols);
+        (0..).map(place).zip(&self.grids)
+    }
+
+    pub fn census(&self) -> Census {
+        let mut census = Census::default();
+        for layer in self.grids.iter().flat_map(Grid::layers) {
+            match layer {
+                Layer::Rubble { .. } => census.rubble += 1,
+                _ if layer.is_alive() => census.alive += u64::from(layer.people()),
+                _ => census.dead += u64::from(layer.people()),
+            }
+        }
+        census
+    }
+
+    pub fn limit_lift(&mut self, max_lift: u32) {
+        for stacked in self.grids.iter_mut().flat_map(|grid| &mut grid.stack) {
+            if let Layer::Rubble { agents, .. } = &mut stacked.layer {
+                *agents = max_lift.min(*agents);
+            }
+        }
+    }
+}
+
+impl std::ops::Index<Location> for World {
+    type Output = Grid;
+
+    fn index(&self, at: Location) -> &Grid {
+        &self.grids[self.offset(at)]
+    }
+}
+
+impl std::ops::IndexMut<Location> for World {
+    fn index_mut(&mut self, at: Location) -> &mut Grid {
+        let offset = self.offset(at);
+        &mut self.grids[offset]
+    }
+}
+
+/// Numbers each kind of layer from 0.
+#[derive(Default)]
+struct Serials([u32; 3]);
+
+impl Serials {
+    fn next(&mut self, layer: Layer) -> u32 {
+        let counter = match layer {
+            Layer::Rubble { .. } => &mut self.0[0],
+            Layer::Survivor { .. } => &mut self.0[1],
+            Layer::Group { .. } => &mut self.0[2],
+        };
+        *counter += 1;
+        *counter - 1
+    }
+}

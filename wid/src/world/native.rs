@@ -1,0 +1,229 @@
+//! Reads the native format: TOML that a person can write and diff.
+
+use ares_protocol::{Energy, GridKind, Layer, Location, TeamId};
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::draft::{Draft, Mark};
+use super::{Levels, Loaded, Start};
+use crate::{Problem, Source};
+
+pub const VERSION: i64 = 1;
+
+/// How the map draws a grid.
+pub const fn symbol(kind: GridKind) -> char {
+    match kind {
+        GridKind::Normal => '.',
+        GridKind::Charging => 'C',
+        GridKind::Fire => 'F',
+        GridKind::Killer => 'X',
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File {
+    #[serde(rename = "version")]
+    _version: i64,
+    #[serde(default)]
+    description: String,
+    seed: Option<Spanned<u64>>,
+    rounds: Option<Spanned<u32>>,
+    energy: Option<Spanned<u32>>,
+    levels: Option<Levels>,
+    map: Spanned<String>,
+    costs: Option<Spanned<String>>,
+    #[serde(default)]
+    starts: Vec<Spanned<StartEntry>>,
+    #[serde(default)]
+    stack: Vec<StackEntry>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a start place, such as { at = [0, 0] }")]
+struct StartEntry {
+    at: Vec<i32>,
+    team: Option<u32>,
+    agent: Option<u32>,
+    count: Option<u32>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct StackEntry {
+    at: Spanned<Vec<i32>>,
+    layers: Vec<Spanned<LayerEntry>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a layer, such as { kind = \"survivor\", energy = 100 }")]
+struct LayerEntry {
+    kind: String,
+    energy: Energy,
+    agents: Option<u32>,
+    count: Option<u32>,
+    damage: Option<u32>,
+    mass: Option<u32>,
+    mental: Option<u32>,
+    serial: Option<u32>,
+}
+
+fn mark<T>(spanned: &Spanned<T>) -> Mark {
+    Some(spanned.span().start)
+}
+
+pub(super) fn read(source: Source) -> Result<Loaded, Problem> {
+    let file: File = source.toml("world", VERSION)?;
+    let map = drawn_rows(&source, &file.map);
+    let costs = file.costs.as_ref().map(|costs| (mark(costs), drawn_rows(&source, costs)));
+    let side = |length: usize| i32::try_from(length).unwrap_or(i32::MAX);
+    let cols = map.first().map_or(0, |(_, row)| symbols(row).count());
+    let mut draft = Draft::new(source, mark(&file.map), side(map.len()), side(cols))?;
+
+    read_kinds(&mut draft, &map)?;
+    if let Some((mark, rows)) = costs {
+        read_costs(&mut draft, mark, &rows)?;
+    }
+    for start in &file.starts {
+        read_start(&mut draft, mark(start), start.get_ref())?;
+    }
+    read_stacks(&mut draft, &file.stack)?;
+    if let Some(seed) = &file.seed {
+        draft.set_seed(mark(seed), *seed.get_ref())?;
+    }
+    if let Some(rounds) = &file.rounds {
+        draft.set_rounds(mark(rounds), *rounds.get_ref())?;
+    }
+    if let Some(energy) = &file.energy {
+        draft.set_energy(mark(energy), *energy.get_ref())?;
+    }
+    draft.world.levels = file.levels;
+    draft.world.description = file.description.trim().replace("\r\n", "\n");
+    draft.finish()
+}
+
+/// The lines of a multi-line string that are not blank, each with its place in the file.
+fn drawn_rows<'a>(source: &Source, drawing: &'a Spanned<String>) -> Vec<(Mark, &'a str)> {
+    let (mut cursor, end) = (drawing.span().start, drawing.span().end);
+    let rows = drawing.get_ref().lines().map(str::trim).filter(|row| !row.is_empty());
+    rows.map(|row| {
+        let found = source.text[cursor..end].find(row).map(|offset| cursor + offset);
+        cursor = found.map_or(cursor, |start| start + row.len());
+        (found.or(mark(drawing)), row)
+    })
+    .collect()
+}
+
+fn symbols(row: &str) -> impl Iterator<Item = char> {
+    row.chars().filter(|symbol| !symbol.is_whitespace())
+}
+
+fn check_width(draft: &Draft, mark: Mark, found: usize, what: &str) -> Result<(), Problem> {
+    let cols = draft.world.cols();
+    if found == cols as usize {
+        return Ok(());
+    }
+    Err(draft.problem(mark, format!("this row has {found} {what}, but the map's first has {cols}")))
+}
+
+fn read_kinds(draft: &mut Draft, rows: &[(Mark, &str)]) -> Result<(), Problem> {
+    for (row, &(mark, text)) in (0..).zip(rows) {
+        check_width(draft, mark, symbols(text).count(), "grids")?;
+        for (col, drawn) in (0..).zip(symbols(text)) {
+            let kind =
+                GridKind::ALL.into_iter().find(|&kind| symbol(kind) == drawn.to_ascii_uppercase());
+            draft.world[Location::new(row, col)].kind = kind.ok_or_else(|| {
+                let legend = ". (normal), C (charging), F (fire) or X (killer)";
+                draft.problem(mark, format!("{drawn:?} is no kind of grid; draw {legend}"))
+            })?;
+        }
+    }
+    Ok(())
+}
+
+fn read_costs(draft: &mut Draft, mark: Mark, rows: &[(Mark, &str)]) -> Result<(), Problem> {
+    if rows.len() != draft.world.rows() as usize {
+        let cause =
+            format!("costs has {} rows, but the map has {}", rows.len(), draft.world.rows());
+        return Err(draft.problem(mark, cause));
+    }
+    for (row, &(mark, text)) in (0..).zip(rows) {
+        let costs = || {
+            text.split(|c: char| c.is_whitespace() || c == ',' || c == ';')
+                .filter(|cost| !cost.is_empty())
+        };
+        check_width(draft, mark, costs().count(), "move costs")?;
+        for (col, cost) in (0..).zip(costs()) {
+            let not_a_cost =
+                |_| draft.problem(mark, format!("{cost:?} is no move cost; write a whole number"));
+            let cost = cost.parse().map_err(not_a_cost)?;
+            draft.set_cost(mark, Location::new(row, col), cost)?;
+        }
+    }
+    Ok(())
+}
+
+fn place(draft: &Draft, mark: Mark, at: &[i32]) -> Result<Location, Problem> {
+    let &[row, col] = at else {
+        return Err(draft.problem(mark, "write a place as at = [row, column]"));
+    };
+    let (at, rows, cols) = (Location::new(row, col), draft.world.rows(), draft.world.cols());
+    if draft.world.contains(at) {
+        return Ok(at);
+    }
+    Err(draft.problem(mark, format!("{at} is off the {rows} x {cols} map, whose corner is (0,0)")))
+}
+
+fn read_start(draft: &mut Draft, mark: Mark, entry: &StartEntry) -> Result<(), Problem> {
+    let StartEntry { team, agent, count, .. } = *entry;
+    if [team, agent, count].contains(&Some(0)) {
+        return Err(draft.problem(mark, "team, agent and count start at 1"));
+    }
+    if agent.is_some() && count.is_some() {
+        return Err(draft.problem(mark, "a place kept for one agent takes no count"));
+    }
+    let at = place(draft, mark, &entry.at)?;
+    draft.add_start(mark, Start { at, team: team.map(TeamId), agent, count });
+    Ok(())
+}
+
+fn read_stacks(draft: &mut Draft, entries: &[StackEntry]) -> Result<(), Problem> {
+    let mut stacks = Vec::new();
+    for entry in entries {
+        stacks.push((place(draft, mark(&entry.at), entry.at.get_ref())?, entry));
+    }
+    // Serial numbers follow the map, so that reordering the file changes nothing.
+    stacks.sort_by_key(|&(at, _)| at);
+    for (at, entry) in stacks {
+        if !draft.world[at].stack.is_empty() {
+            return Err(draft.problem(mark(&entry.at), format!("{at} already has a stack")));
+        }
+        for written in entry.layers.iter().rev() {
+            let layer =
+                written.get_ref().layer().map_err(|cause| draft.problem(mark(written), cause))?;
+            let stacked = draft.stack(mark(written), at, layer)?;
+            stacked.serial = written.get_ref().serial.unwrap_or(stacked.serial);
+        }
+    }
+    Ok(())
+}
+
+impl LayerEntry {
+    fn layer(&self) -> Result<Layer, String> {
+        let Self { energy, agents, count, damage, mass, mental, .. } = *self;
+        let personal = damage.or(mass).or(mental);
+        let usage = match (self.kind.to_lowercase().as_str(), agents, count, personal) {
+            ("rubble", Some(agents), None, None) => return Ok(Layer::Rubble { agents, energy }),
+            ("group", None, Some(count), None) => return Ok(Layer::Group { count, energy }),
+            ("survivor", None, None, _) => {
+                let [damage, mass, mental] = [damage, mass, mental].map(Option::unwrap_or_default);
+                return Ok(Layer::Survivor { energy, damage, mass, mental });
+            }
+            ("rubble", ..) => "rubble has exactly the keys agents and energy",
+            ("group", ..) => "a group has exactly the keys count and energy",
+            ("survivor", ..) => "a survivor has energy, and optionally damage, mass and mental",
+            _ => "a layer's kind is \"rubble\", \"survivor\" or \"group\"",
+        };
+        Err(usage.to_owned())
+    }
+}
