@@ -1,1 +1,44 @@
+//! The built-in teams. They see what a student's agent sees, and no more.
+//!
+//! Internal to ARES. Every team is deterministic: its replies depend on its seed and its percepts.
 
+mod connection;
+mod dice;
+mod idle;
+mod random;
+
+use std::io::{self, BufRead, Write};
+
+use ares_protocol::json::Reply;
+use ares_protocol::{AgentId, Briefing, Turn, Welcome};
+
+pub const NAMES: &[&str] = &["idle", "random"];
+
+/// One member of a team. It does no I/O, so that it can play in any process.
+pub trait Agent {
+    fn turn(&mut self, turn: &Turn) -> Reply;
+
+    /// The team turned out smaller or larger than the briefing said.
+    fn set_team(&mut self, _team: &[AgentId]) {}
+}
+
+/// Makes an agent from its welcome, its briefing and its seed.
+pub type Recruit = fn(&Welcome, &Briefing, u64) -> Box<dyn Agent>;
+
+/// How to make the agents of the team `name`, if it is one of [`NAMES`].
+pub fn recruit(name: &str) -> Option<Recruit> {
+    Some(match name {
+        "idle" => |_, _, _| Box::new(idle::Idle),
+        "random" => |_, _, seed| Box::new(random::Random(dice::Dice::new(seed))),
+        _ => return None,
+    })
+}
+
+/// Plays one agent of the team `name` over the `json` dialect, until the game is over for it.
+pub fn run(name: &str, seed: u64, from: impl BufRead, to: impl Write) -> io::Result<()> {
+    let recruit = recruit(name).ok_or_else(|| {
+        let cause = format!("{name:?} is no built-in team; choose from {}", NAMES.join(", "));
+        io::Error::new(io::ErrorKind::InvalidInput, cause)
+    })?;
+    connection::play(recruit, seed, from, to)
+}
