@@ -16,6 +16,7 @@ pub enum Command {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[derive(Serialize, Deserialize, BorshSerialize, BorshDeserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
+#[serde(expecting = "an action, such as {\"type\":\"dig\"}")]
 pub enum Action {
     Move { direction: Direction },
     Dig,

@@ -70,7 +70,8 @@ impl Dialect {
 
     /// The dialect that an agent's first line would be in.
     pub fn of_line(line: &[u8]) -> Self {
-        if line.trim_ascii_start().starts_with(b"{") { Self::Json } else { Self::Text }
+        let line = without_bom(line).trim_ascii_start();
+        if line.starts_with(b"{") { Self::Json } else { Self::Text }
     }
 
     /// Appends the commands in one line, or in the text of one frame.
@@ -80,6 +81,7 @@ impl Dialect {
         context: Context<'_>,
         commands: &mut Vec<Command>,
     ) -> Result<(), SyntaxError> {
+        let message = without_bom(message);
         match self {
             Self::Text => commands.push(text::read_command(message)?),
             Self::Json => json::read_commands(message, commands)?,
@@ -104,6 +106,11 @@ impl Dialect {
             framed => framed::write_briefing(framed, briefing),
         }
     }
+}
+
+/// Some languages' stream writers put a byte order mark before the first line.
+fn without_bom(line: &[u8]) -> &[u8] {
+    line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line)
 }
 
 impl FromStr for Dialect {

@@ -1,5 +1,7 @@
 //! The `json` dialect: one object to a line, and one line each way per turn.
 
+use std::io;
+
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::{
@@ -92,6 +94,7 @@ pub(crate) fn read_commands(line: &[u8], commands: &mut Vec<Command>) -> Result<
     }
     match serde_json::from_slice(line).map_err(syntax_error)? {
         Said { connect: Some(Connect { team }), action: None, messages: None } => {
+            let team = team.map(|name| name.trim().to_owned()).filter(|name| !name.is_empty());
             commands.push(Command::Connect { team });
         }
         Said { connect: None, action, messages } if action.is_some() || messages.is_some() => {
@@ -142,7 +145,26 @@ fn addresses_a_team(turn: &Turn) -> bool {
 }
 
 fn write_value(value: &impl Serialize, out: &mut Vec<u8>) {
-    serde_json::to_writer(out, value).expect("protocol types have only string keys");
+    let mut writer = serde_json::Serializer::with_formatter(out, OneLine);
+    value.serialize(&mut writer).expect("protocol types have only string keys");
+}
+
+/// JSON allows these characters in a string, but some line readers break at them.
+struct OneLine;
+
+impl serde_json::ser::Formatter for OneLine {
+    fn write_string_fragment<W>(&mut self, out: &mut W, mut text: &str) -> io::Result<()>
+    where
+        W: ?Sized + io::Write,
+    {
+        let breaks_lines =
+            |&(_, c): &(usize, char)| matches!(c, '\u{85}' | '\u{2028}' | '\u{2029}');
+        while let Some((offset, separator)) = text.char_indices().find(breaks_lines) {
+            write!(out, "{}\\u{:04x}", &text[..offset], u32::from(separator))?;
+            text = &text[offset + separator.len_utf8()..];
+        }
+        out.write_all(text.as_bytes())
+    }
 }
 
 fn syntax_error(error: serde_json::Error) -> SyntaxError {

@@ -1,5 +1,7 @@
 //! Who is on which team.
 
+use std::collections::BTreeSet;
+
 use crate::{Address, AgentId, TeamId};
 
 /// An agent as the framed dialects and world files name it.
@@ -62,8 +64,10 @@ impl Roster {
         }
     }
 
+    /// Each id comes once, or a short list of teams could grow into a huge line.
     pub(crate) fn spell_out(&self, addresses: &[Address]) -> Vec<Address> {
-        let ids = addresses.iter().flat_map(|address| self.named(address));
-        ids.copied().map(Address::Agent).collect()
+        let mut seen = BTreeSet::new();
+        let ids = addresses.iter().flat_map(|address| self.named(address)).copied();
+        ids.filter(|&id| seen.insert(id)).map(Address::Agent).collect()
     }
 }

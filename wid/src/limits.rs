@@ -12,5 +12,7 @@ pub const FILE_BYTES: u64 = 256 << 20;
 pub const FIGURE: u32 = 1_000_000_000;
 /// Any JSON reader keeps a seed up to this one exact.
 pub const SEED: u64 = (1 << 53) - 1;
-/// Messages from one agent in one turn, and addresses on one message.
+/// Messages from one agent in one turn.
 pub const MESSAGES: usize = 1024;
+/// Addresses on all of those together. Recipients hear them, and `max_bytes` does not count them.
+pub const ADDRESSES: usize = 8192;

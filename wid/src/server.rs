@@ -2,22 +2,32 @@
 
 use std::fs::File;
 use std::io::{self, Read, Write};
+use std::path::Path;
 use std::time::SystemTime;
 
-use ares_protocol::AgentId;
+use ares_protocol::{AgentId, RuleValue};
 
-use crate::Problem;
-use crate::game::{ENGINE, Game};
+use crate::game::{ENGINE, Game, Orders};
 use crate::link::{Json, Link, Opened, Request, Setup, Step};
 use crate::replay::{self, Header, Match, Writer};
 use crate::world::Loaded;
+use crate::{Problem, limits};
 
 /// For a world that names none.
 const SEED: u64 = 1;
 
 /// Serves one game. It ends quietly when the kernel goes, with the replay readable so far.
 pub fn serve(from: impl Read, to: impl Write) -> io::Result<()> {
-    let mut link = Link::new(from, to);
+    use io::ErrorKind::{BrokenPipe, ConnectionReset, UnexpectedEof};
+    match host(Link::new(from, to)) {
+        Err(error) if matches!(error.kind(), BrokenPipe | ConnectionReset | UnexpectedEof) => {
+            Ok(())
+        }
+        served => served,
+    }
+}
+
+fn host(mut link: Link<impl Read, impl Write>) -> io::Result<()> {
     let Some(Request::Open(Json(setup))) = next(&mut link)? else { return Ok(()) };
     let (mut lobby, opened) = match Lobby::open(*setup) {
         Ok(opened) => opened,
@@ -63,11 +73,21 @@ impl Lobby {
         Setup { world, mut rules, seed, rounds, replay }: Setup,
     ) -> Result<(Self, Opened), Problem> {
         let loaded = Loaded::open(&world)?;
+        if let Some(path) = replay.as_ref().filter(|path| same_file(path, &world)) {
+            return Err(Problem::new(path.display(), "the replay would overwrite the world"));
+        }
         let (world_name, warnings) = (loaded.name(), loaded.advice(&rules));
         let world = loaded.world;
-        rules.game.rounds = rounds.or(world.rounds).unwrap_or(rules.game.rounds);
+        if let Some(rounds) = rounds.or(world.rounds) {
+            let rounds = RuleValue::Number(rounds.into());
+            rules.set("game.rounds", &rounds).map_err(|cause| Problem::new("--rounds", cause))?;
+        }
         rules.energy.initial = world.energy.unwrap_or(rules.energy.initial);
         let seed = seed.or(world.seed).unwrap_or(SEED);
+        if seed > limits::SEED {
+            let cause = format!("the seed is {seed}, and the limit is from 0 to {}", limits::SEED);
+            return Err(Problem::new("--seed", cause));
+        }
         let replay = replay.map(|path| match File::create(&path) {
             Ok(file) => Ok((file, world.to_toml())),
             Err(error) => {
@@ -80,6 +100,10 @@ impl Lobby {
     }
 }
 
+fn same_file(one: &Path, other: &Path) -> bool {
+    one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
+}
+
 fn play(
     link: &mut Link<impl Read, impl Write>,
     mut ongoing: Match,
@@ -90,14 +114,21 @@ fn play(
     link.send(&Step { turns, notes: Vec::new(), game_over: false })?;
     loop {
         match next(link)? {
-            Some(Request::Play(turns)) => {
+            Some(Request::Play(mut turns)) => {
+                // A replay holds only orders that counted, so that none can be altered unnoticed.
+                for (turn, agent) in turns.iter_mut().zip(ongoing.game().agents()) {
+                    if !agent.is_alive() {
+                        turn.orders = Orders::default();
+                    }
+                }
                 let played = ongoing.play(&turns);
                 let game_over = ongoing.game().ending().is_some();
-                link.send(&Step { turns: played.turns, notes: played.notes, game_over })?;
+                let sent = link.send(&Step { turns: played.turns, notes: played.notes, game_over });
                 // After the answer, so that compressing overlaps the agents' thinking.
                 if let Some(writer) = &mut writer {
                     writer.round(&ongoing.record(turns, played.events)).map_err(unwritable)?;
                 }
+                sent?;
             }
             Some(Request::Finish) => {
                 let outcome = ongoing.outcome();

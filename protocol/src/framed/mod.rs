@@ -29,7 +29,7 @@ const AEGIS_2024: Words = Words {
     stay_put: "CENTER",
 };
 
-const AEGIS_2025: Words = Words { on_fire_field: false, after_save: "", ..AEGIS_2024 };
+const AEGIS_2025: Words = Words { on_fire_field: false, ..AEGIS_2024 };
 
 fn words(dialect: Dialect) -> &'static Words {
     match dialect {
@@ -71,9 +71,10 @@ fn write_turn(writer: &mut Writer<'_>, turn: &Turn) {
     say(writer, "ROUND_START");
 }
 
-/// These clients decode frames as ASCII, so any other byte could let a sender crash them.
+/// These clients decode frames as ASCII up to a NUL, so any other byte could crash them.
 fn write_mail(writer: &mut Writer<'_>, mail: &Mail) {
-    let text = String::from_utf8_lossy(&mail.payload.0).replace(|c: char| !c.is_ascii(), "?");
+    let unsafe_char = |c: char| !c.is_ascii() || c == '\0';
+    let text = String::from_utf8_lossy(&mail.payload.0).replace(unsafe_char, "?");
     writer.mail_head(mail, text.len());
     put!(writer.out; " , MSG ", text.as_str(), " )");
 }

@@ -12,9 +12,8 @@ pub(crate) use percept::write_notice;
 pub use percept::{Line, read_line};
 
 use nom::Parser;
-use nom::branch::alt;
 
-use crate::syntax::{Parsed, expected, first, list, number, rest_of_brackets, then};
+use crate::syntax::{Parsed, expected, first, list, number, one_of, rest_of_brackets};
 use crate::words::put;
 use crate::{AgentId, Payload};
 
@@ -31,8 +30,12 @@ fn payload(input: &[u8]) -> Parsed<'_, Payload> {
             Err(_) => expected(input, "pairs of hexadecimal digits"),
         }
     }
-    let hex = then("MSG_HEX", nom::combinator::cut(hexadecimal));
-    alt((hex, then("MSG", rest_of_brackets).map(<[u8]>::to_vec))).map(Payload).parse(input)
+    // The key is read as a whole word, or a misspelt `MSG_HEX` would pass as `MSG` and a payload.
+    let key = one_of("MSG or MSG_HEX", [("MSG", false), ("MSG_HEX", true)].into_iter());
+    match first(",", key).parse(input)? {
+        (rest, true) => hexadecimal.map(Payload).parse(rest),
+        (rest, false) => rest_of_brackets.map(|bytes| Payload(bytes.to_vec())).parse(rest),
+    }
 }
 
 fn write_payload(payload: &Payload, out: &mut Vec<u8>) {

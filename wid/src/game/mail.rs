@@ -19,13 +19,17 @@ pub(super) fn deliver(game: &mut Game, round: &mut Round<'_>) {
                     });
                 }
             }
-            if let Some(id) = missed.first() {
-                let whom = match game.roster.member(*id) {
-                    Some(_) => format!("agent {id} was dropped: communication.reach is \"team\""),
-                    None => "an agent that does not exist was dropped".to_owned(),
-                };
-                round.played.notes.push((from, format!("a message to {whom}")));
-            }
+            let whom = match missed.first() {
+                Some(&id) if game.roster.member(id).is_some() => {
+                    format!("agent {id} was dropped: communication.reach is \"team\"")
+                }
+                Some(_) => "an agent that does not exist was dropped".to_owned(),
+                None if message.to.iter().any(|to| game.roster.named(to).is_empty()) => {
+                    "a team that does not exist was dropped".to_owned()
+                }
+                None => continue,
+            };
+            round.played.notes.push((from, format!("a message to {whom}")));
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The commands of one agent that count in one round.
 
-use ares_protocol::{Action, Message};
+use ares_protocol::{Action, Address, AgentId, Message, TeamId};
 use borsh::{BorshDeserialize, BorshSerialize};
 use serde::{Deserialize, Serialize};
 
@@ -34,18 +34,8 @@ impl Orders {
     pub fn send(&mut self, message: Message, rules: &CommunicationRules) -> Option<String> {
         let is_action = rules.cost == MessageCost::Action;
         let earlier = if is_action { &[] } else { self.messages.as_slice() };
-        let bytes: usize = earlier.iter().chain([&message]).map(|sent| sent.payload.0.len()).sum();
-        if bytes > rules.max_bytes as usize {
-            let most = rules.max_bytes;
-            return Some(format!(
-                "a message was dropped: communication.max_bytes allows {most} a turn"
-            ));
-        }
-        if earlier.len() >= limits::MESSAGES || message.to.len() > limits::MESSAGES {
-            let most = limits::MESSAGES;
-            return Some(format!(
-                "a message was dropped: the limit is {most} messages a turn, each to {most} addresses"
-            ));
+        if let Some(why) = excess(earlier, &message, rules) {
+            return Some(format!("a message was dropped: {why}"));
         }
         let replaced = is_action && self.messages.pop().is_some();
         self.action.take_if(|_| is_action);
@@ -58,5 +48,25 @@ impl Orders {
         let mut again = Self::default();
         self.messages.iter().all(|message| again.send(message.clone(), rules).is_none())
             && self.action.is_none_or(|action| again.act(action, rules).is_none())
+    }
+}
+
+/// Why `message` cannot follow the turn's `earlier` ones.
+fn excess(earlier: &[Message], message: &Message, rules: &CommunicationRules) -> Option<String> {
+    let total =
+        |size: fn(&Message) -> usize| earlier.iter().chain([message]).map(size).sum::<usize>();
+    // Recipients hear the whole list, and many read it into signed 32-bit integers.
+    let unreadable = |address: &Address| {
+        let (Address::Agent(AgentId(number)) | Address::Team { team: TeamId(number) }) = *address;
+        i32::try_from(number).is_err()
+    };
+    if earlier.len() >= limits::MESSAGES {
+        Some(format!("the limit is {} messages a turn", limits::MESSAGES))
+    } else if total(|sent| sent.payload.0.len()) > rules.max_bytes as usize {
+        Some(format!("communication.max_bytes allows {} a turn", rules.max_bytes))
+    } else if total(|sent| sent.to.len()) > limits::ADDRESSES {
+        Some(format!("the limit is {} addresses a turn", limits::ADDRESSES))
+    } else {
+        message.to.iter().any(unreadable).then(|| format!("no id is above {}", i32::MAX))
     }
 }

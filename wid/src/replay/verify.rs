@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use super::{Entry, Match, Reader};
+use super::{Entry, Match, Reader, TurnRecord};
 use crate::Problem;
-use crate::game::{ENGINE, Game};
+use crate::game::{ENGINE, Game, Orders};
 use crate::outcome::Outcome;
 
 #[derive(Debug)]
@@ -49,10 +49,7 @@ pub fn verify(path: &Path) -> Result<Verified, Refusal> {
             }
         };
         let round = again.game().round() + 1;
-        let rules = &again.game().rules().communication;
-        if again.game().ending().is_some()
-            || !record.turns.iter().all(|turn| turn.orders.obey(rules))
-        {
+        if !allows(again.game(), &record.turns) {
             return Err(disagreement(
                 &reader,
                 &format!("the rules do not allow round {round} as recorded"),
@@ -67,6 +64,17 @@ pub fn verify(path: &Path) -> Result<Verified, Refusal> {
         }
     }
     Ok(Verified { outcome: again.outcome(), cut_short: true })
+}
+
+fn allows(game: &Game, turns: &[TurnRecord]) -> bool {
+    game.ending().is_none()
+        && turns.iter().zip(game.agents()).all(|(TurnRecord { orders, .. }, agent)| {
+            if agent.is_alive() {
+                orders.obey(&game.rules().communication)
+            } else {
+                *orders == Orders::default()
+            }
+        })
 }
 
 fn disagreement(reader: &Reader, what: &str) -> Refusal {

@@ -81,7 +81,12 @@ fn from_toml(source: &Source) -> Result<Rules, Problem> {
             }
             ("version", _) => Err(format!("write version = {VERSION}")),
             ("extends", preset) => Rules::preset(&preset.to_string()).map(|base| rules = base),
-            _ => rules.set(key, value),
+            _ => match key.rsplit_once('.') {
+                Some((section, top @ ("extends" | "version"))) => {
+                    Err(format!("{top} stands under [{section}]; move it above the first section"))
+                }
+                _ => rules.set(key, value),
+            },
         };
         applied.map_err(|cause| source.problem_at(*offset, cause))?;
     }

@@ -8,7 +8,8 @@ impl Rules {
     pub fn to_toml(&self) -> String {
         let mut file = format!(
             "# The rules of an ARES game. A key that is left out has its default.\n\
-             # To start from a preset instead, add a line such as: extends = \"ares-2014\"\n\
+             # To start from a preset instead, write extends = \"ares-2014\" above the first section,\n\
+             # and keep only the keys that you change: every key below wins over the preset.\n\
              version = {VERSION}\n"
         );
         let mut open_section = "";

@@ -1,26 +1,34 @@
 //! Reads AEGIS JSON worlds. They leave out keys that are empty or 0.
 
+use std::collections::BTreeMap;
+
 use ares_protocol::{Energy, GridKind, Layer, Location, TeamId};
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::value::RawValue;
 
-use super::draft::Draft;
+use super::draft::{Draft, Mark};
 use super::{Levels, Loaded, Start};
+use crate::source::json_cause;
 use crate::{Problem, Source};
 
+/// Entries stay raw at first, because only a raw value tells where in the file it stands.
 #[derive(Deserialize)]
-struct File {
-    settings: Settings,
-    #[serde(default)]
-    spawn_locs: Vec<Spawn>,
-    #[serde(default, alias = "grid_types")]
-    cell_types: Kinds,
-    #[serde(default)]
-    stacks: Vec<Stack>,
+struct File<'a> {
+    #[serde(borrow)]
+    settings: Settings<'a>,
+    #[serde(borrow, default)]
+    spawn_locs: Vec<&'a RawValue>,
+    #[serde(borrow, default, alias = "grid_types")]
+    cell_types: BTreeMap<Kind, Vec<&'a RawValue>>,
+    #[serde(borrow, default)]
+    stacks: Vec<&'a RawValue>,
 }
 
 #[derive(Deserialize)]
-struct Settings {
-    world_info: Info,
+struct Settings<'a> {
+    #[serde(borrow)]
+    world_info: &'a RawValue,
 }
 
 #[derive(Deserialize)]
@@ -47,7 +55,7 @@ struct FileLevels {
 
 /// Counted from the south-west corner, in both AEGIS formats.
 #[derive(Clone, Copy, PartialEq, Deserialize, prost::Message)]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 pub(super) struct Place {
     #[prost(int32, tag = "1")]
     x: i32,
@@ -62,13 +70,13 @@ impl Place {
 }
 
 #[derive(Default, Deserialize)]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 struct Spawn {
     x: i32,
     y: i32,
     #[serde(rename = "type")]
     kind: SpawnKind,
-    gid: Option<std::num::NonZeroU32>,
+    gid: Option<u32>,
 }
 
 #[derive(Default, Deserialize)]
@@ -79,17 +87,27 @@ enum SpawnKind {
     Group,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-struct Kinds {
-    #[serde(alias = "normal_grids")]
-    normal_cells: Vec<Place>,
-    #[serde(alias = "fire_grids")]
-    fire_cells: Vec<Place>,
-    #[serde(alias = "killer_grids")]
-    killer_cells: Vec<Place>,
-    #[serde(alias = "charging_grids")]
-    charging_cells: Vec<Place>,
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+enum Kind {
+    #[serde(rename = "normal_cells", alias = "normal_grids")]
+    Normal,
+    #[serde(rename = "fire_cells", alias = "fire_grids")]
+    Fire,
+    #[serde(rename = "killer_cells", alias = "killer_grids")]
+    Killer,
+    #[serde(rename = "charging_cells", alias = "charging_grids")]
+    Charging,
+}
+
+impl From<Kind> for GridKind {
+    fn from(kind: Kind) -> Self {
+        match kind {
+            Kind::Normal => Self::Normal,
+            Kind::Fire => Self::Fire,
+            Kind::Killer => Self::Killer,
+            Kind::Charging => Self::Charging,
+        }
+    }
 }
 
 #[derive(Deserialize)]
@@ -151,48 +169,66 @@ impl Content {
     }
 }
 
-pub(super) fn read(source: Source) -> Result<Loaded, Problem> {
-    let file: File =
+pub(super) fn read(source: &Source) -> Result<Loaded, Problem> {
+    let file: File<'_> =
         serde_json::from_str(&source.text).map_err(|error| source.json_problem(&error))?;
-    let Info { size, seed, world_file_levels, agent_energy } = file.settings.world_info;
+    let (mark, Info { size, seed, world_file_levels, agent_energy }) =
+        entry(source, file.settings.world_info)?;
     let rows = size.height;
-    let mut draft = Draft::new(source, None, rows, size.width)?;
+    let mut draft = Draft::new(source.clone(), mark, rows, size.width)?;
     if let Some(seed) = seed {
-        draft.set_seed(None, seed)?;
+        draft.set_seed(mark, seed)?;
     }
     if let Some(energy) = agent_energy {
-        draft.set_energy(None, energy)?;
+        draft.set_energy(mark, energy)?;
     }
     draft.world.levels =
         world_file_levels.map(|FileLevels { low, mid, high }| Levels { low, mid, high });
 
-    let Kinds { normal_cells, fire_cells, killer_cells, charging_cells } = file.cell_types;
-    for (kind, places) in [
-        (GridKind::Normal, normal_cells),
-        (GridKind::Fire, fire_cells),
-        (GridKind::Killer, killer_cells),
-        (GridKind::Charging, charging_cells),
-    ] {
-        places.into_iter().for_each(|place| draft.set_kind(None, place.location(rows), kind));
+    // In file order, because a grid listed under several kinds has the last one.
+    let mut kinds = Vec::from_iter(file.cell_types);
+    kinds.sort_by_key(|(_, places)| places.first().map(|raw| offset(source, raw)));
+    for (kind, places) in kinds {
+        for raw in places {
+            let (mark, place) = entry::<Place>(source, raw)?;
+            draft.set_kind(mark, place.location(rows), kind.into());
+        }
     }
-    for Spawn { x, y, kind, gid } in file.spawn_locs {
+    for raw in file.spawn_locs {
+        let (mark, Spawn { x, y, kind, gid }) = entry(source, raw)?;
         let open = Start::open(Place { x, y }.location(rows));
-        let start = match kind {
-            SpawnKind::Any => open,
-            SpawnKind::Group => {
-                Start { team: gid.map(|gid| TeamId(gid.get())), count: Some(1), ..open }
+        let start = match (kind, gid) {
+            (SpawnKind::Any, _) => open,
+            (SpawnKind::Group, Some(gid @ 1..)) => {
+                Start { team: Some(TeamId(gid)), count: Some(1), ..open }
             }
+            _ => return Err(draft.problem(mark, "a group's spawn needs a gid of 1 or more")),
         };
-        draft.add_start(None, start);
+        draft.add_start(mark, start);
     }
-    for stack in file.stacks {
+    for raw in file.stacks {
+        let (mark, stack) = entry::<Stack>(source, raw)?;
         let at = stack.cell_loc.location(rows);
-        if draft.keeps(None, "the stack", at) {
-            draft.set_cost(None, at, stack.move_cost.unwrap_or(1))?;
+        if draft.keeps(mark, "the stack", at) {
+            draft.set_cost(mark, at, stack.move_cost.unwrap_or(1))?;
             for content in stack.contents.iter().rev() {
-                draft.stack(None, at, content.layer())?;
+                draft.stack(mark, at, content.layer())?;
             }
         }
     }
     draft.finish()
+}
+
+/// `raw` borrows from the text of `source`.
+fn offset(source: &Source, raw: &RawValue) -> usize {
+    raw.get().as_ptr().addr() - source.text.as_ptr().addr()
+}
+
+fn entry<T: DeserializeOwned>(source: &Source, raw: &RawValue) -> Result<(Mark, T), Problem> {
+    let start = offset(source, raw);
+    let value = serde_json::from_str(raw.get()).map_err(|error| {
+        let lines_before = raw.get().split_inclusive('\n').take(error.line().saturating_sub(1));
+        source.problem_at(start + lines_before.map(str::len).sum::<usize>(), json_cause(&error))
+    })?;
+    Ok((Some(start), value))
 }

@@ -131,7 +131,7 @@ impl Draft {
         Ok(Loaded { world, warnings, source, marks })
     }
 
-    fn check_figure(
+    pub fn check_figure(
         &self,
         mark: Mark,
         what: &str,

@@ -51,7 +51,7 @@ impl Loaded {
         let code = source.without_comments();
         // Every native world has an assignment before any brace, and no ARES world has one.
         match code.iter().find(|byte| b"{=".contains(byte)) {
-            Some(b'{') if code.trim_ascii_start().starts_with(b"{") => aegis_json::read(source),
+            Some(b'{') if code.trim_ascii_start().starts_with(b"{") => aegis_json::read(&source),
             Some(b'{') => ares::read(source, &code),
             Some(_) => native::read(source),
             None => Err(source.problem_at(0, "this is no world: not native TOML, ARES or AEGIS")),

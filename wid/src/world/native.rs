@@ -98,7 +98,7 @@ pub(super) fn read(source: Source) -> Result<Loaded, Problem> {
         draft.set_energy(mark(energy), *energy.get_ref())?;
     }
     draft.world.levels = file.levels;
-    draft.world.description = file.description.trim().replace("\r\n", "\n");
+    draft.world.description = file.description.trim().replace('\r', "");
     draft.finish()
 }
 
@@ -201,8 +201,10 @@ fn read_stacks(draft: &mut Draft, entries: &[StackEntry]) -> Result<(), Problem>
         for written in entry.layers.iter().rev() {
             let layer =
                 written.get_ref().layer().map_err(|cause| draft.problem(mark(written), cause))?;
+            let serial = written.get_ref().serial;
+            draft.check_figure(mark(written), "the serial number", at, serial.unwrap_or(0))?;
             let stacked = draft.stack(mark(written), at, layer)?;
-            stacked.serial = written.get_ref().serial.unwrap_or(stacked.serial);
+            stacked.serial = serial.unwrap_or(stacked.serial);
         }
     }
     Ok(())
