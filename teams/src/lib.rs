@@ -2,17 +2,22 @@
 //!
 //! Internal to ARES. Every team is deterministic: its replies depend on its seed and its percepts.
 
+mod battery;
+mod belief;
 mod connection;
 mod dice;
+mod greedy;
 mod idle;
+mod path;
 mod random;
+mod rules;
 
 use std::io::{self, BufRead, Write};
 
 use ares_protocol::json::Reply;
 use ares_protocol::{AgentId, Briefing, Turn, Welcome};
 
-pub const NAMES: &[&str] = &["idle", "random"];
+pub const NAMES: &[&str] = &["idle", "random", "greedy"];
 
 /// One member of a team. It does no I/O, so that it can play in any process.
 pub trait Agent {
@@ -30,6 +35,9 @@ pub fn recruit(name: &str) -> Option<Recruit> {
     Some(match name {
         "idle" => |_, _, _| Box::new(idle::Idle),
         "random" => |_, _, seed| Box::new(random::Random(dice::Dice::new(seed))),
+        "greedy" => {
+            |welcome, briefing, seed| Box::new(greedy::Greedy::new(welcome, briefing, seed))
+        }
         _ => return None,
     })
 }

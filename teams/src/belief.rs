@@ -1,0 +1,200 @@
+//! What an agent believes: the briefing, corrected by all that it has seen since.
+
+use ares_protocol::{
+    ActionResult, AgentId, Briefing, Energy, GridKind, GridView, Layer, Location, MapGrid,
+    TopLayer, Turn, Welcome,
+};
+
+use crate::rules::Rules;
+
+/// A hidden move cost is planned for as the first figure, and budgeted for as the second.
+const HIDDEN_COST: (Energy, Energy) = (Energy(2), Energy(10));
+
+/// Whether somebody whose rescue would score lies on a grid.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Hope {
+    None,
+    /// Nothing says so, but distortion or depth could be hiding a weak survivor.
+    Faint,
+    Strong,
+}
+
+#[derive(Clone, Debug)]
+pub struct Grid {
+    pub at: Location,
+    pub kind: GridKind,
+    /// The best guess.
+    pub move_cost: Energy,
+    /// What to allow for where a wrong guess could kill.
+    pub cautious_cost: Energy,
+    pub hope: Hope,
+    /// The round that the following fields describe, or `None` for a grid known from the map alone.
+    pub seen: Option<u32>,
+    pub top: Option<TopLayer>,
+    /// The agent counts itself. Other teams are left out, so they can never sway a decision.
+    pub teammates: u32,
+}
+
+impl Grid {
+    /// The agents that it takes to remove the top layer, as last seen.
+    pub fn lift(&self) -> u32 {
+        match self.top {
+            Some(TopLayer { layer: Layer::Rubble { agents, .. }, .. }) => agents,
+            _ => 1,
+        }
+    }
+}
+
+pub struct Belief {
+    pub rules: Rules,
+    pub team: Vec<AgentId>,
+    pub round: u32,
+    pub at: Location,
+    pub energy: Energy,
+    rows: i32,
+    cols: i32,
+    grids: Vec<Grid>,
+}
+
+impl Belief {
+    pub fn new(welcome: &Welcome, briefing: &Briefing) -> Self {
+        let (rules, map) = (Rules::of(briefing), &briefing.map);
+        let largest = map.grids.iter().map(|grid| grid.survivors).max().unwrap_or_default();
+        let noise = match rules.map_shows_chance {
+            true => 0,
+            false => greatest_error(largest, rules.distortion_percent).min(largest / 2),
+        };
+        Self {
+            rules,
+            team: briefing.team.clone(),
+            round: 0,
+            at: welcome.at,
+            energy: welcome.energy,
+            rows: map.rows,
+            cols: map.cols,
+            grids: map.located().map(|(at, grid)| from_map(at, grid, &rules, noise)).collect(),
+        }
+    }
+
+    pub fn learn(&mut self, turn: &Turn) {
+        (self.round, self.at, self.energy) = (turn.round, turn.at, turn.energy);
+        if let Some(ActionResult::Move(seen) | ActionResult::Dig(seen) | ActionResult::Save(seen)) =
+            &turn.result
+        {
+            seen.around.iter().chain([&seen.here]).for_each(|view| self.see(view));
+            self.listen(seen.here.at, &seen.signals);
+        }
+    }
+
+    fn see(&mut self, view: &GridView) {
+        let offset = self.offset(view.at);
+        let grid = &mut self.grids[offset];
+        grid.kind = view.kind;
+        (grid.move_cost, grid.cautious_cost) = (view.move_cost, view.move_cost);
+        (grid.seen, grid.top) = (Some(self.round), view.top);
+        grid.teammates = view.agents.iter().filter(|id| self.team.contains(id)).count() as u32;
+        grid.hope = match view.top {
+            None => Hope::None,
+            Some(top) if self.rules.scores(top.layer) => Hope::Strong,
+            Some(_) => grid.hope,
+        };
+    }
+
+    /// Weighs the life signals of the grid that the agent stands on.
+    fn listen(&mut self, at: Location, signals: &[Energy]) {
+        let offset = self.offset(at);
+        let grid = &mut self.grids[offset];
+        let scores_on_top = grid.top.is_some_and(|top| self.rules.scores(top.layer));
+        grid.hope = if scores_on_top || signals.iter().any(|&signal| signal > Energy::ZERO) {
+            Hope::Strong
+        } else if signals.len() <= 1 {
+            Hope::None
+        } else if self.rules.dead_score {
+            // The dead give no signal, so silence says nothing against them.
+            grid.hope
+        } else {
+            grid.hope.min(Hope::Faint)
+        };
+    }
+
+    /// Rows and columns.
+    pub fn size(&self) -> (i32, i32) {
+        (self.rows, self.cols)
+    }
+
+    /// Row by row.
+    pub fn grids(&self) -> &[Grid] {
+        &self.grids
+    }
+
+    /// The position in [`Self::grids`] of a place on the map.
+    pub fn offset(&self, at: Location) -> usize {
+        (at.row * self.cols + at.col) as usize
+    }
+
+    pub fn grid(&self, at: Location) -> &Grid {
+        &self.grids[self.offset(at)]
+    }
+
+    pub fn here(&self) -> &Grid {
+        self.grid(self.at)
+    }
+
+    /// The most energy that the agent can ever have again.
+    pub fn capacity(&self) -> Energy {
+        self.rules.max_energy.max(self.energy)
+    }
+}
+
+fn from_map(at: Location, shown: &MapGrid, rules: &Rules, noise: u32) -> Grid {
+    let (move_cost, cautious_cost) = shown.move_cost.map_or(HIDDEN_COST, |cost| {
+        (cost, cost + Energy(greatest_error(cost.0, rules.distortion_percent)))
+    });
+    // Life energy, unlike a percentage, shows nothing of the dead.
+    let may_hide_somebody = noise > 0 || (rules.dead_score && !rules.map_shows_chance);
+    let hope = match shown.survivors {
+        figure if figure > noise => Hope::Strong,
+        _ if may_hide_somebody => Hope::Faint,
+        _ => Hope::None,
+    };
+    Grid {
+        at,
+        kind: shown.kind,
+        move_cost,
+        cautious_cost,
+        hope,
+        seen: None,
+        top: None,
+        teammates: 0,
+    }
+}
+
+/// How far off a figure can be that was distorted by up to `percent` of its true value.
+fn greatest_error(shown: u32, percent: u32) -> u32 {
+    let error = u64::from(shown) * u64::from(percent) / u64::from(100 - percent.min(99));
+    u32::try_from(error).unwrap_or(u32::MAX)
+}
+
+#[cfg(test)]
+impl Belief {
+    /// A world drawn as move costs, with `F` for fire, `C` for a charging grid and `?` for a
+    /// hidden cost. The agent is in the north-west corner.
+    pub fn drawn(drawing: &[&str]) -> Self {
+        let grid = |symbol: char| MapGrid {
+            kind: match symbol {
+                'F' => GridKind::Fire,
+                'C' => GridKind::Charging,
+                _ => GridKind::Normal,
+            },
+            move_cost: (symbol != '?').then(|| Energy(symbol.to_digit(10).unwrap_or(1))),
+            survivors: 0,
+        };
+        let map = ares_protocol::Map {
+            rows: drawing.len() as i32,
+            cols: drawing[0].len() as i32,
+            grids: drawing.concat().chars().map(grid).collect(),
+        };
+        let welcome = Welcome { id: AgentId(1), energy: Energy(100), at: Location::new(0, 0) };
+        Self::new(&welcome, &Briefing { rules: Default::default(), team: vec![welcome.id], map })
+    }
+}

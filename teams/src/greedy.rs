@@ -1,0 +1,150 @@
+//! The team that never cooperates: each agent makes for the nearest grid that promises a rescue.
+//!
+//! It sends no mail and waits for nobody, so it lifts heavy rubble only when teammates happen to
+//! meet on it. What another team gains over this one is the worth of its cooperation.
+
+use std::collections::BTreeSet;
+
+use ares_protocol::json::Reply;
+use ares_protocol::{Action, AgentId, Briefing, Direction, Layer, Location, Turn, Welcome};
+
+use crate::Agent;
+use crate::battery::Battery;
+use crate::belief::{Belief, Grid, Hope};
+use crate::dice::Dice;
+use crate::path::{Path, Pricing};
+
+/// Digs at one layer before concluding that the teammates on it are not helping.
+const PATIENCE: u32 = 3;
+
+/// Staying put shows the surroundings.
+const LOOK: Action = Action::Move { direction: Direction::StayPut };
+
+pub struct Greedy {
+    belief: Belief,
+    battery: Battery,
+    dice: Dice,
+    path: Option<Path>,
+    /// Grids that it cannot reach, or cannot afford to clear.
+    abandoned: BTreeSet<Location>,
+    /// The id of the layer that it is digging at, and how often it has tried.
+    digging: Option<(u32, u32)>,
+}
+
+impl Agent for Greedy {
+    fn turn(&mut self, turn: &Turn) -> Reply {
+        self.belief.learn(turn);
+        Reply { action: Some(self.choose()), ..Reply::default() }
+    }
+
+    fn set_team(&mut self, team: &[AgentId]) {
+        self.belief.team = team.to_vec();
+    }
+}
+
+impl Greedy {
+    pub fn new(welcome: &Welcome, briefing: &Briefing, seed: u64) -> Self {
+        Self {
+            belief: Belief::new(welcome, briefing),
+            battery: Battery::default(),
+            dice: Dice::new(seed),
+            path: None,
+            abandoned: BTreeSet::new(),
+            digging: None,
+        }
+    }
+
+    fn choose(&mut self) -> Action {
+        if let Some(action) = self.first_action().or_else(|| self.battery.recharge(&self.belief)) {
+            self.digging = None;
+            return action;
+        }
+        let errand = self.work().map(|work| (work, self.belief.at)).or_else(|| self.travel());
+        if let Some((wish, goal)) = errand {
+            if let Some(action) = self.battery.vet(&self.belief, wish) {
+                return action;
+            }
+            self.abandoned.insert(goal);
+        }
+        self.battery.rest(&self.belief)
+    }
+
+    /// An unseen move cost can kill, so an agent looks round first, unless it stands in a fire.
+    fn first_action(&self) -> Option<Action> {
+        let (belief, here) = (&self.belief, self.belief.here());
+        if here.kind.is_deadly() {
+            let safe = |grid: &Grid| !grid.kind.is_deadly();
+            let mut way_out = Path::cheapest(belief, belief.at, Pricing::Cautious, safe)?;
+            return Some(Action::Move { direction: way_out.next_move(belief)? });
+        }
+        let can_look = belief.energy > belief.rules.action + belief.rules.upkeep;
+        (here.seen.is_none() && can_look).then_some(LOOK)
+    }
+
+    /// What there is to do on the agent's own grid.
+    fn work(&mut self) -> Option<Action> {
+        let (here, digging) = (self.belief.here(), self.digging.take());
+        let came_for_it = self.path.as_ref().is_some_and(|path| path.goal == here.at);
+        let least = if came_for_it { Hope::Faint } else { Hope::Strong };
+        if here.hope < least || self.abandoned.contains(&here.at) {
+            return None;
+        }
+        // Sleep shows nothing, and others may have uncovered dearer rubble meanwhile.
+        if here.seen != Some(self.belief.round) {
+            return Some(LOOK);
+        }
+        let top = here.top?;
+        let Layer::Rubble { agents, .. } = top.layer else { return Some(Action::Save) };
+        let tries = digging.filter(|&(id, _)| id == top.id).map_or(0, |(_, tries)| tries);
+        self.digging = Some((top.id, tries + 1));
+        (agents <= here.teammates && tries < PATIENCE).then_some(Action::Dig)
+    }
+
+    /// The next action on the way to work, and where that work is.
+    fn travel(&mut self) -> Option<(Action, Location)> {
+        let mut path = self.path.take().filter(|path| self.is_open(self.belief.grid(path.goal)));
+        let mut direction = path.as_mut().and_then(|path| path.next_move(&self.belief));
+        if direction.is_none() {
+            path = self.plan(path.map(|path| path.goal));
+            direction = path.as_mut().and_then(|path| path.next_move(&self.belief));
+        }
+        // A path of no steps leads to the agent's own grid, which is worth another look.
+        let action = direction.map_or(LOOK, |direction| Action::Move { direction });
+        Some((action, self.path.insert(path?).goal))
+    }
+
+    fn is_open(&self, grid: &Grid) -> bool {
+        grid.hope > Hope::None && !grid.kind.is_deadly() && !self.abandoned.contains(&grid.at)
+    }
+
+    /// The way to the nearest work that one agent can do, the more promising first. When none is
+    /// left, it goes back to heavy rubble, which somebody may have lifted since.
+    fn plan(&mut self, former_goal: Option<Location>) -> Option<Path> {
+        for hope in [Hope::Strong, Hope::Faint] {
+            if let Some(path) = self.nearest(|grid| grid.hope == hope && grid.lift() <= 1) {
+                return Some(path);
+            }
+        }
+        let heavy = self.belief.grids().iter().filter(|grid| self.is_open(grid));
+        let heavy: Vec<_> = heavy.map(|grid| grid.at).filter(|&at| at != self.belief.at).collect();
+        let goal = match former_goal.filter(|goal| heavy.contains(goal)) {
+            Some(goal) => goal,
+            None if heavy.is_empty() => return self.nearest(|_| true),
+            None => heavy[self.dice.below(heavy.len())],
+        };
+        self.nearest(|grid| grid.at == goal)
+    }
+
+    /// A search that fails has walked the whole map, so its goals are not sought again.
+    fn nearest(&mut self, wanted: impl Fn(&Grid) -> bool) -> Option<Path> {
+        let is_goal = |grid: &Grid| wanted(grid) && self.is_open(grid);
+        let mut goals = self.belief.grids().iter().filter(|grid| is_goal(grid)).peekable();
+        goals.peek()?;
+        let path = Path::cheapest(&self.belief, self.belief.at, Pricing::Likely, is_goal);
+        if path.is_none() {
+            let unreachable: Vec<_> = goals.map(|grid| grid.at).collect();
+            self.abandoned.extend(unreachable);
+        }
+        path
+    }
+}

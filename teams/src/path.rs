@@ -1,0 +1,180 @@
+//! Cheapest paths over the map as an agent believes it to be.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use ares_protocol::{Direction, Energy, Location};
+
+use crate::belief::{Belief, Grid};
+
+/// Which figure stands in for a move cost that the agent has not seen for itself.
+#[derive(Clone, Copy, Debug)]
+pub enum Pricing {
+    Likely,
+    Cautious,
+}
+
+impl Pricing {
+    /// The energy that it takes to enter `grid`, the round's upkeep included.
+    pub fn of(self, grid: &Grid, belief: &Belief) -> Energy {
+        belief.rules.upkeep
+            + match self {
+                Self::Likely => grid.move_cost,
+                Self::Cautious => grid.cautious_cost,
+            }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Path {
+    pub goal: Location,
+    pricing: Pricing,
+    /// Each grid still to enter, with the price that was planned for it. The next one is last.
+    steps: Vec<(Location, Energy)>,
+}
+
+impl Path {
+    /// The way to the goal that takes least energy to reach, and of several such the shortest.
+    /// It enters no grid that would kill the agent.
+    pub fn cheapest(
+        belief: &Belief,
+        from: Location,
+        pricing: Pricing,
+        is_goal: impl Fn(&Grid) -> bool,
+    ) -> Option<Self> {
+        const UNREACHED: usize = usize::MAX;
+        let (grids, (rows, cols), capacity) = (belief.grids(), belief.size(), belief.capacity());
+        let start = belief.offset(from);
+        let mut came_from = vec![UNREACHED; grids.len()];
+        let came_from = came_from.as_mut_slice();
+        came_from[start] = start;
+        let mut frontier = BinaryHeap::from([Reverse((0_u64, 0_u32, start))]);
+        while let Some(Reverse((spent, moves, offset))) = frontier.pop() {
+            if is_goal(&grids[offset]) {
+                return Some(Self::traced(belief, pricing, came_from, offset));
+            }
+            let at = grids[offset].at;
+            for direction in &Direction::AROUND {
+                let (down, right) = direction.offset();
+                let (row, col) = (at.row + down, at.col + right);
+                if row < 0 || row >= rows || col < 0 || col >= cols {
+                    continue;
+                }
+                // A grid costs the same from every side, so the first way to reach it is the best.
+                let next = (row * cols + col) as usize;
+                if came_from[next] != UNREACHED {
+                    continue;
+                }
+                came_from[next] = offset;
+                let grid = &grids[next];
+                if !grid.kind.is_deadly() && Pricing::Likely.of(grid, belief) < capacity {
+                    let price = u64::from(pricing.of(grid, belief).0);
+                    frontier.push(Reverse((spent + price, moves + 1, next)));
+                }
+            }
+        }
+        None
+    }
+
+    fn traced(belief: &Belief, pricing: Pricing, came_from: &[usize], mut offset: usize) -> Self {
+        let goal = belief.grids()[offset].at;
+        let mut steps = Vec::new();
+        while came_from[offset] != offset {
+            let grid = &belief.grids()[offset];
+            steps.push((grid.at, pricing.of(grid, belief)));
+            offset = came_from[offset];
+        }
+        Self { goal, pricing, steps }
+    }
+
+    pub fn energy(&self) -> Energy {
+        self.steps.iter().fold(Energy::ZERO, |sum, &(_, price)| sum + price)
+    }
+
+    /// Where to go next. `None` calls for a new path: the agent has arrived or strayed, or the
+    /// next grid has turned out worse than planned.
+    pub fn next_move(&mut self, belief: &Belief) -> Option<Direction> {
+        self.steps.pop_if(|(at, _)| *at == belief.at);
+        let &(next, planned) = self.steps.last()?;
+        let grid = belief.grid(next);
+        if grid.kind.is_deadly() || self.pricing.of(grid, belief) > planned {
+            return None;
+        }
+        Direction::AROUND.into_iter().find(|&direction| belief.at.step(direction) == next)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use ares_protocol::{ActionResult, GridKind, GridView, Surroundings, Turn};
+
+    use super::*;
+
+    fn to_charger(belief: &Belief, pricing: Pricing) -> Option<Path> {
+        Path::cheapest(belief, belief.at, pricing, |grid| grid.kind == GridKind::Charging)
+    }
+
+    /// Walks to the charging grid, and gives the grids entered and the energy planned.
+    fn walk(drawing: &[&str], pricing: Pricing) -> Option<(Vec<(i32, i32)>, u32)> {
+        let mut belief = Belief::drawn(drawing);
+        let mut path = to_charger(&belief, pricing)?;
+        let (energy, mut entered) = (path.energy().0, Vec::new());
+        while let Some(direction) = path.next_move(&belief) {
+            belief.at = belief.at.step(direction);
+            entered.push(belief.at.into());
+        }
+        assert_eq!(belief.at, path.goal);
+        Some((entered, energy))
+    }
+
+    #[test]
+    fn goes_round_what_is_dear_or_deadly() {
+        let detour = Some((vec![(1, 0), (2, 1), (1, 2), (0, 2)], 4));
+        assert_eq!(walk(&["19C", "1F1", "111"], Pricing::Likely), detour);
+    }
+
+    #[test]
+    fn picks_the_cheapest_goal_and_not_the_closest() {
+        let way = Some((vec![(0, 1), (0, 2), (0, 3)], 3));
+        assert_eq!(walk(&["111C", "9FFF", "CFFF"], Pricing::Likely), way);
+    }
+
+    #[test]
+    fn takes_the_shorter_of_two_equally_cheap_ways() {
+        assert_eq!(walk(&["10C", "000", "000"], Pricing::Likely), Some((vec![(0, 1), (0, 2)], 1)));
+    }
+
+    #[test]
+    fn finds_no_way_through_fire_or_round_the_edge() {
+        assert_eq!(walk(&["1FC", "1F1"], Pricing::Likely), None);
+    }
+
+    #[test]
+    fn needs_no_move_on_the_goal() {
+        assert_eq!(walk(&["C1"], Pricing::Likely), Some((vec![], 0)));
+    }
+
+    #[test]
+    fn caution_prefers_known_ground() {
+        assert_eq!(walk(&["1?C", "F5F"], Pricing::Likely), Some((vec![(0, 1), (0, 2)], 3)));
+        assert_eq!(walk(&["1?C", "F5F"], Pricing::Cautious), Some((vec![(1, 1), (0, 2)], 6)));
+    }
+
+    #[test]
+    fn a_grid_that_would_take_all_energy_ends_the_path_and_bars_the_way() {
+        let mut belief = Belief::drawn(&["1?C"]);
+        let mut path = to_charger(&belief, Pricing::Likely).unwrap();
+        let view = |col, cost| GridView {
+            at: Location::new(0, col),
+            kind: GridKind::Normal,
+            move_cost: Energy(cost),
+            agents: vec![],
+            top: None,
+        };
+        let seen = Surroundings { here: view(0, 1), signals: vec![], around: vec![view(1, 100)] };
+        let result = Some(ActionResult::Move(seen));
+        belief.learn(&Turn { energy: Energy(100), result, ..Turn::default() });
+        assert_eq!(path.next_move(&belief), None);
+        assert!(to_charger(&belief, Pricing::Likely).is_none());
+    }
+}
