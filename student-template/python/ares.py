@@ -1,0 +1,474 @@
+"""The ARES SDK: all that an agent needs to play. It speaks the protocol's `json` dialect.
+
+    game = ares.connect()
+    for turn in game.turns():
+        game.move(ares.Direction.NORTH)
+
+Importing it sends `print` to the agent's log. Read the records below by field name, since later
+versions may add fields. Names that start with an underscore may change.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from enum import Enum
+from heapq import heappop, heappush
+from random import Random
+from typing import Any, BinaryIO, NamedTuple
+
+__all__ = [
+    "Direction",
+    "Game",
+    "Grid",
+    "Group",
+    "Kind",
+    "Location",
+    "Mail",
+    "Map",
+    "Observation",
+    "Rubble",
+    "Rules",
+    "Slept",
+    "Surroundings",
+    "Survivor",
+    "Turn",
+    "connect",
+]
+
+
+class Direction(Enum):
+    """Each value is (rows down, columns to the right)."""
+
+    NORTH_WEST = (-1, -1)
+    NORTH = (-1, 0)
+    NORTH_EAST = (-1, 1)
+    EAST = (0, 1)
+    SOUTH_EAST = (1, 1)
+    SOUTH = (1, 0)
+    SOUTH_WEST = (1, -1)
+    WEST = (0, -1)
+    STAY_PUT = (0, 0)
+
+
+class Location(NamedTuple):
+    """A place. (0, 0) is the north-west corner."""
+
+    row: int
+    col: int
+
+    def step(self, direction: Direction) -> Location:
+        """The place one move away, which may be off the map."""
+        down, right = direction.value
+        return Location(self.row + down, self.col + right)
+
+    def towards(self, other: Location) -> Direction:
+        """The move that heads for `other`, whatever lies between."""
+        down = (other.row > self.row) - (other.row < self.row)
+        right = (other.col > self.col) - (other.col < self.col)
+        return Direction((down, right))
+
+
+class Kind(Enum):
+    """An agent dies on a fire or killer grid."""
+
+    NORMAL = "normal"
+    CHARGING = "charging"
+    FIRE = "fire"
+    KILLER = "killer"
+
+
+class Rubble(NamedTuple):
+    """Goes when `agents` dig in the same round. Each digger pays `energy`."""
+
+    id: int
+    agents: int
+    energy: int
+
+
+class Survivor(NamedTuple):
+    """One person, who is dead at energy 0."""
+
+    id: int
+    energy: int
+    damage: int
+    mass: int
+    mental: int
+
+
+class Group(NamedTuple):
+    """`count` people, saved by one action. `energy` is their total."""
+
+    id: int
+    count: int  # type: ignore[assignment]  # The protocol's word hides tuple.count.
+    energy: int
+
+
+class Grid(NamedTuple):
+    """What is known of one grid. The fields after `seen` tell how it was in that round."""
+
+    at: Location
+    kind: Kind
+    move_cost: int | None
+    """The energy that it takes to enter, or None while the rules hide it."""
+    survivors: int
+    """The briefing's figure, never updated: see the rule `briefing.survivors`."""
+    seen: int | None = None
+    """The round of the last turn that showed this grid, or None if none has."""
+    top: Rubble | Survivor | Group | None = None
+    """None for an empty stack, and for a grid not yet seen."""
+    agents: tuple[int, ...] = ()
+    """The ids of the agents on it, of every team."""
+    signals: tuple[int, ...] | None = None
+    """Each layer's life signal, from the top. Only standing on it or observing it gives them."""
+
+
+class Surroundings(NamedTuple):
+    """The result of moving, digging or saving."""
+
+    here: Grid
+    around: tuple[Grid, ...]
+
+
+class Observation(NamedTuple):
+    """The result of observing: distorted by distance, and None for a place off the map."""
+
+    grid: Grid | None
+
+
+class Slept(NamedTuple):
+    """The result of sleeping."""
+
+    charged: bool
+
+
+class Mail(NamedTuple):
+    """A message of the last round. A broadcast has an empty `to`, and reaches its sender too."""
+
+    sender: int
+    to: tuple[int, ...]
+    payload: bytes
+
+    @property
+    def text(self) -> str:
+        """The payload, read as UTF-8."""
+        return self.payload.decode(errors="replace")
+
+
+class Turn(NamedTuple):
+    """All that the agent is told as its turn starts."""
+
+    round: int
+    energy: int
+    at: Location
+    cpu_left_ms: int | None
+    """The turn's CPU time and the bank together, or None for an agent that is not metered."""
+    result: Surroundings | Observation | Slept | None
+    """What came of the last turn's action, if there was one."""
+    mail: tuple[Mail, ...]
+
+
+class Rules:
+    """The rules in force, by the keys that `ares rules show` lists, such as "energy.upkeep"."""
+
+    def __init__(self, values: dict[str, bool | int | str]) -> None:
+        self._values = values
+
+    def __getitem__(self, key: str) -> bool | int | str:
+        """Any rule, such as `rubble.max_lift`, which is a number or "none"."""
+        if key not in self._values:
+            raise KeyError(f"{key} is no rule; choose from {', '.join(self._values)}")
+        return self._values[key]
+
+    def number(self, key: str) -> int:
+        """A rule that is a number, such as `energy.max`."""
+        value = self[key]
+        if type(value) is not int:
+            raise TypeError(f"the rule {key} is {value!r}, which is no number")
+        return value
+
+    def word(self, key: str) -> str:
+        """A rule that is a choice, such as `energy.recharge`."""
+        value = self[key]
+        if not isinstance(value, str):
+            raise TypeError(f"the rule {key} is {value!r}, which is no word")
+        return value
+
+    def switch(self, key: str) -> bool:
+        """A rule that is on or off, such as `briefing.move_costs`."""
+        value = self[key]
+        if not isinstance(value, bool):
+            raise TypeError(f"the rule {key} is {value!r}, which is no switch")
+        return value
+
+
+_KINDS = {kind.value: kind for kind in Kind}
+_DEADLY = (Kind.FIRE, Kind.KILLER)
+
+
+class Map:
+    """The briefing's map, corrected by all that the agent has seen since.
+
+    `map[at]` is a Grid, `at in map` tells whether a place is on the map, and a loop over it gives
+    every Grid, row by row.
+    """
+
+    def __init__(self, briefing: dict[str, Any], upkeep: int) -> None:
+        self.rows: int = briefing["rows"]
+        self.cols: int = briefing["cols"]
+        self._upkeep = upkeep
+        # A border of None round the map spares the path finder every check of the edges.
+        self._width: int = self.cols + 2
+        self._grids: list[Grid | None] = [None] * (self._width * (self.rows + 2))
+        self._exact_costs: dict[int, int] = {}
+        for index, shown in enumerate(briefing["grids"]):
+            at = Location(*divmod(index, self.cols))
+            grid = Grid(at, _KINDS[shown["kind"]], shown["move_cost"], shown["survivors"])
+            self._grids[self._offset(at)] = grid
+
+    def __contains__(self, at: tuple[int, int]) -> bool:
+        return 0 <= at[0] < self.rows and 0 <= at[1] < self.cols
+
+    def __getitem__(self, at: tuple[int, int]) -> Grid:
+        grid = self._grids[self._offset(at)] if at in self else None
+        if grid is None:
+            raise KeyError(f"{at} is off the {self.rows} x {self.cols} map")
+        return grid
+
+    def __iter__(self) -> Iterator[Grid]:
+        return filter(None, self._grids)
+
+    def cheapest_path(
+        self,
+        start: tuple[int, int],
+        is_goal: Callable[[Grid], bool],
+        cost: Callable[[Grid], float | None] | None = None,
+    ) -> list[Location] | None:
+        """The places to enter on the way to the goal that is cheapest to reach.
+
+        The list is empty if `start` is a goal, and None if no goal can be reached. A path never
+        enters a fire or killer grid. Entering any other costs its move cost (1 while hidden) plus
+        the upkeep, unless you pass `cost`, which returns 0 or more, or None to keep out. Ties go
+        to fewer moves, then to the lower row, then to the lower column.
+        """
+        grids, width, price_of = self._grids, self._width, cost or self._energy_to_enter
+        around = (-width - 1, -width, -width + 1, -1, 1, width - 1, width, width + 1)
+        origin = self[start]
+        first = self._offset(start)
+        came_from = {first: first}
+        frontier: list[tuple[float, int, int, Grid]] = [(0, 0, first, origin)]
+        while frontier:
+            spent, moves, offset, grid = heappop(frontier)
+            if is_goal(grid):
+                path = []
+                while offset != first:
+                    path.append(Location(offset // width - 1, offset % width - 1))
+                    offset = came_from[offset]
+                return path[::-1]
+            for step in around:
+                # A grid costs the same from every side, so the first way to reach it is the best.
+                beside = offset + step
+                if beside in came_from:
+                    continue
+                came_from[beside] = offset
+                neighbour = grids[beside]
+                if neighbour is not None and neighbour.kind not in _DEADLY:
+                    price = price_of(neighbour)
+                    if price is not None:
+                        heappush(frontier, (spent + price, moves + 1, beside, neighbour))
+        return None
+
+    def _energy_to_enter(self, grid: Grid) -> int:
+        return self._upkeep + (1 if grid.move_cost is None else grid.move_cost)
+
+    def _offset(self, at: tuple[int, int]) -> int:
+        return (at[0] + 1) * self._width + at[1] + 1
+
+    def _learn(
+        self, view: dict[str, Any], round: int, signals: list[int] | None = None, exact: bool = True
+    ) -> Grid:
+        offset = self._offset(view["at"])
+        old = self._grids[offset]
+        assert old is not None, "the kernel shows only grids on the map"
+        if exact:
+            self._exact_costs[offset] = view["move_cost"]
+        top = _layer(view["top"]) if view["top"] else None
+        if signals is not None:
+            heard: tuple[int, ...] | None = tuple(signals)
+        else:
+            # Earlier signals describe the stack for as long as the same layer is on top.
+            heard = old.signals if (top and top.id) == (old.top and old.top.id) else None
+        move_cost = self._exact_costs.get(offset, view["move_cost"])
+        kind, agents = _KINDS[view["kind"]], tuple(view["agents"])
+        grid = Grid(old.at, kind, move_cost, old.survivors, round, top, agents, heard)
+        self._grids[offset] = grid
+        return grid
+
+
+def _layer(told: dict[str, Any]) -> Rubble | Survivor | Group:
+    if told["kind"] == "rubble":
+        return Rubble(told["id"], told["agents"], told["energy"])
+    if told["kind"] == "group":
+        return Group(told["id"], told["count"], told["energy"])
+    return Survivor(told["id"], told["energy"], told["damage"], told["mass"], told["mental"])
+
+
+def _mail(told: dict[str, Any]) -> Mail:
+    payload = told["payload"]
+    data = payload.encode() if isinstance(payload, str) else bytes.fromhex(payload["hex"])
+    return Mail(told["from"], tuple(told["to"]), data)
+
+
+class Game:
+    """One agent's side of a game, made by `connect`. Of a turn's actions, the last one counts."""
+
+    def __init__(self, link: _Link, welcome: dict[str, Any]) -> None:
+        briefing = welcome["briefing"]
+        self.id: int = welcome["id"]
+        self.team: tuple[int, ...] = tuple(briefing["team"])
+        """The ids of the agent's team, its own included. It is final once the turns begin."""
+        self.rules = Rules(briefing["rules"])
+        self.map = Map(briefing, self.rules.number("energy.upkeep"))
+        self.random = Random(int(os.environ.get("ARES_SEED") or self.id))
+        """Draw from this, and a game on the same seed plays the same again."""
+        self._link = link
+        self._action = "null"
+        self._messages: list[str] = []
+
+    def turns(self) -> Iterator[Turn]:
+        """Each turn, until the agent dies or the game ends. A turn ends with the loop's body."""
+        for told in self._link.lines():
+            if told["type"] == "team":
+                self.team = tuple(told["team"])
+            elif told["type"] == "turn":
+                yield self._read_turn(told)
+                messages = ",".join(self._messages)
+                self._link.say(f'{{"action":{self._action},"messages":[{messages}]}}')
+                self._action, self._messages = "null", []
+
+    def move(self, direction: Direction) -> None:
+        """Enter a neighbouring grid, at its move cost. STAY_PUT just shows the surroundings."""
+        self._action = f'{{"type":"move","direction":"{direction.name.lower()}"}}'
+
+    def dig(self) -> None:
+        """Dig at the rubble on top of this grid's stack."""
+        self._action = '{"type":"dig"}'
+
+    def save(self) -> None:
+        """Take out the survivor or group on top of this grid's stack."""
+        self._action = '{"type":"save"}'
+
+    def sleep(self) -> None:
+        """Recharge, where the rule `energy.recharge` allows it."""
+        self._action = '{"type":"sleep"}'
+
+    def observe(self, at: tuple[int, int]) -> None:
+        """Look at any grid from afar."""
+        self._action = f'{{"type":"observe","at":[{at[0]:d},{at[1]:d}]}}'
+
+    def send(self, payload: str | bytes, to: Iterable[int] | None = None) -> None:
+        """Send mail to the agents `to`, or without it to all in reach. It arrives next round.
+
+        Where the rule `communication.cost` is "action", this is an action like any other.
+        """
+        ids = [] if to is None else list(to)
+        if to is not None and not ids:
+            return  # The protocol would take an empty list for a broadcast.
+        body = payload if isinstance(payload, str) else {"hex": payload.hex()}
+        self._messages.append(json.dumps({"to": ids, "payload": body}))
+        if self.rules["communication.cost"] == "action":
+            self._action = "null"
+
+    def _read_turn(self, told: dict[str, Any]) -> Turn:
+        round = told["round"]
+        result = self._read_result(told["result"], round) if told["result"] else None
+        mail = tuple(map(_mail, told["mail"]))
+        return Turn(round, told["energy"], Location(*told["at"]), told["cpu_left_ms"], result, mail)
+
+    def _read_result(
+        self, told: dict[str, Any], round: int
+    ) -> Surroundings | Observation | Slept | None:
+        learn = self.map._learn
+        if told["type"] in ("move", "dig", "save"):
+            around = tuple([learn(view, round) for view in told["around"]])
+            return Surroundings(learn(told["here"], round, told["signals"]), around)
+        if told["type"] == "observe":
+            view = told["grid"]
+            return Observation(view and learn(view, round, told["signals"], exact=False))
+        return Slept(told["charged"]) if told["type"] == "sleep" else None
+
+
+class _Link:
+    """JSON lines to and from the kernel. A kernel that hangs up has ended the game."""
+
+    def __init__(self, incoming: BinaryIO, write: Callable[[bytes], int]) -> None:
+        self._incoming = incoming
+        self._write = write
+
+    def say(self, line: str) -> None:
+        rest = f"{line}\n".encode()
+        try:
+            while rest:
+                rest = rest[self._write(rest) :]
+        except ConnectionError:
+            pass
+
+    def lines(self) -> Iterator[dict[str, Any]]:
+        try:
+            for line in self._incoming:
+                if not line.endswith(b"\n"):
+                    return
+                told = json.loads(line.decode())
+                if told["type"] in ("death", "disconnect"):
+                    return
+                if told["type"] == "unknown":
+                    # A refused line does not end the turn, so waiting for the next would hang.
+                    raise ValueError(f"ARES refused what this agent sent: {told['reason']}")
+                yield told
+        except ConnectionError:
+            return
+
+
+def _claim_stdout() -> int:
+    """Keep the real stdout for the protocol, and send all other output to the log."""
+    protocol = os.dup(1)
+    os.dup2(2, 1)
+    sys.stdout = sys.stderr
+    return protocol
+
+
+# Done on import, so that even a print before `connect` stays out of the protocol.
+_ADDRESS = os.environ.get("ARES_CONNECT")
+_STDOUT = -1 if _ADDRESS else _claim_stdout()
+
+
+def _dial(address: str) -> _Link:
+    import socket  # Slow to import, and most games are played over pipes.
+
+    host, _, port = address.rpartition(":")
+    if not (host and port.isdecimal() and int(port) < 65536):
+        sys.exit(f"ARES_CONNECT is {address!r}; write HOST:PORT, such as localhost:6001")
+    try:
+        connection = socket.create_connection((host.strip("[]"), int(port)))
+    except OSError as error:
+        sys.exit(f"cannot reach ARES at {address} ({error}); start `ares run --listen` first")
+    connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return _Link(connection.makefile("rb"), connection.send)
+
+
+def connect() -> Game:
+    """Join the game: over the pipes of `ares run`, or at ARES_CONNECT=HOST:PORT if that is set."""
+    if _ADDRESS:
+        link, team = _dial(_ADDRESS), os.environ.get("ARES_TEAM")
+    elif sys.stdin.isatty():
+        sys.exit("An agent needs a game. Start one with: ares run --team FOLDER")
+    else:
+        link, team = _Link(sys.stdin.buffer, lambda data: os.write(_STDOUT, data)), None
+    link.say(json.dumps({"connect": {"team": team} if team else {}}))
+    for told in link.lines():
+        if told["type"] == "welcome":
+            return Game(link, told)
+    print("The game ended before this agent had joined it.", file=sys.stderr)
+    sys.exit(0)
