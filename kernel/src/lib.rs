@@ -1,1 +1,49 @@
+//! The kernel: agent processes and sockets, the CPU meter, the sandbox and the turn loop.
+//!
+//! Internal to ARES. It never sees the hidden world, which stays in the WID process.
+//!
+//! ```text
+//!            link                 control (closes when the kernel dies)
+//!   WID <----------> kernel <-------------------------------> keeper --- agent --- its children
+//!                      ^                                                   |
+//!                      +------------ stdin, stdout, stderr or TCP ---------+
+//! ```
 
+mod briefings;
+mod checkup;
+mod game;
+mod hall;
+mod limits;
+mod lobby;
+mod machine;
+mod process;
+mod seat;
+mod system;
+mod team;
+mod wid;
+
+use std::process::Command;
+
+pub use checkup::Checkup;
+pub use game::{Config, Listen, News, play};
+pub use machine::{Machine, SandboxMode, report_machine};
+pub use process::job::BuildFailure;
+pub use process::keeper::keep;
+pub use team::Team;
+
+/// The hidden subcommand under which the program starts itself again in another role.
+pub const INTERNAL: &str = "internal";
+
+/// One game or job wants one thread. Its loop limits its own reads, so tokio need not.
+fn block_on<T>(work: impl Future<Output = anyhow::Result<T>>) -> anyhow::Result<T> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    runtime.block_on(tokio::task::unconstrained(work))
+}
+
+fn own_command(role: &str) -> std::io::Result<Command> {
+    let mut command = Command::new(std::env::current_exe()?);
+    command.args([INTERNAL, role]);
+    // A group of its own, so that Ctrl-C reaches only the kernel, which then tidies up.
+    std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    Ok(command)
+}

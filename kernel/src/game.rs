@@ -1,0 +1,156 @@
+//! One game, from the first process to the result.
+
+use std::net::SocketAddr;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use anyhow::Result;
+use ares_wid::Problem;
+use ares_wid::link::Setup;
+use ares_wid::outcome::{Outcome, Protection};
+use nix::sys::resource::{Resource, getrlimit, setrlimit};
+
+use crate::hall::Hall;
+use crate::wid::Wid;
+use crate::{Machine, SandboxMode, Team, lobby};
+
+pub struct Config {
+    pub setup: Setup,
+    pub teams: Vec<Team>,
+    pub listen: Option<Listen>,
+    pub sandbox: SandboxMode,
+    /// Further paths that sandboxed agents may read.
+    pub allowed: Vec<PathBuf>,
+    /// Paths that they may never read, beside the world, the replay and the logs.
+    pub secrets: Vec<PathBuf>,
+    pub logs: Option<PathBuf>,
+    /// Set from outside to end the game after its last whole round.
+    pub interrupted: Arc<AtomicBool>,
+}
+
+impl Config {
+    pub fn new(setup: Setup, teams: Vec<Team>) -> Self {
+        let (listen, sandbox, allowed, secrets, logs, interrupted) = Default::default();
+        Self { setup, teams, listen, sandbox, allowed, secrets, logs, interrupted }
+    }
+
+    /// All that agents and builds are kept from, every team's files included.
+    pub fn all_secrets(&self) -> Vec<PathBuf> {
+        let teams = self.teams.iter().flat_map(Team::places).map(PathBuf::from);
+        let files = [&self.setup.world]
+            .into_iter()
+            .chain(&self.setup.replay)
+            .chain(&self.logs)
+            .chain(&self.secrets);
+        files.cloned().chain(teams).collect()
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Listen {
+    pub address: String,
+    pub expect: u32,
+    /// The wall-clock time for a turn. `None` follows the rules.
+    pub wall_limit: Option<Duration>,
+}
+
+/// What the user may want to hear before the result.
+#[derive(Debug)]
+pub enum News {
+    Warning(String),
+    Listening(SocketAddr),
+    Joined { id: ares_protocol::AgentId, team: String },
+}
+
+/// Plays one game on this thread. An error that holds a [`Problem`] is the user's input.
+pub fn play(config: &Config, tell: &mut dyn FnMut(News)) -> Result<Outcome> {
+    check_head_count(config)?;
+    let protection = protection(config)?;
+    raise_open_file_limit();
+    let (wid, opened) = Wid::open(config.setup.clone())?;
+    for warning in &opened.warnings {
+        tell(News::Warning(warning.to_string()));
+    }
+    let sandbox = &protection.sandbox;
+    if config.sandbox == SandboxMode::Auto
+        && config.listen.is_none()
+        && !(sandbox.files && sandbox.network)
+    {
+        tell(News::Warning(format!("the sandbox is incomplete: {}", sandbox.gaps[0])));
+    }
+
+    crate::block_on(async {
+        let mut hall = Hall::new(wid, opened, config)?;
+        lobby::seat_everyone(&mut hall, config, tell).await?;
+        play_rounds(&mut hall, protection).await?;
+        hall.seats.iter_mut().for_each(|seat| seat.dismiss(&hall.table));
+        let outcome = hall.table.wid.finish()?;
+        hall.see_off().await?;
+        Ok(outcome)
+    })
+}
+
+async fn play_rounds(hall: &mut Hall, protection: Protection) -> Result<()> {
+    let entrants = hall.seats.iter_mut().map(|seat| seat.close_startup(&hall.table)).collect();
+    let mut step = hall.table.wid.start(entrants, protection)?;
+    loop {
+        for (agent, note) in &step.notes {
+            hall.seats[agent.index()].note(note);
+        }
+        for (seat, turn) in hall.seats.iter_mut().zip(step.turns) {
+            match turn {
+                None => seat.bury(&hall.table),
+                Some(turn) if !step.game_over => seat.open_round(turn, &hall.table),
+                Some(_) => {}
+            }
+        }
+        if step.game_over {
+            return Ok(());
+        }
+        hall.attend_all().await?;
+        if hall.is_interrupted() {
+            return Ok(());
+        }
+        let turns = hall.seats.iter_mut().map(|seat| seat.close_round(&hall.table)).collect();
+        step = hall.table.wid.play(turns)?;
+    }
+}
+
+fn check_head_count(config: &Config) -> Result<(), Problem> {
+    let started = config.teams.len() as u64 * u64::from(config.setup.rules.game.agents);
+    let total = started + config.listen.as_ref().map_or(0, |listen| u64::from(listen.expect));
+    let most = ares_wid::limits::AGENTS;
+    if total <= most.into() {
+        return Ok(());
+    }
+    Err(Problem::new(
+        "the teams",
+        format!("{total} agents are more than the limit of {most} in a game"),
+    ))
+}
+
+fn protection(config: &Config) -> Result<Protection> {
+    let machine = Machine::this_one()?;
+    let framed = config.teams.iter().any(Team::is_framed);
+    let mut sandbox = machine.sandbox_report(config.sandbox, framed);
+    let mut meter = machine.meter_report();
+    if config.listen.is_some() {
+        (sandbox.files, sandbox.network, sandbox.signals) = (false, false, false);
+        sandbox.gaps.insert(0, "agents that connect by themselves are not confined".to_owned());
+        meter
+            .gaps
+            .insert(0, "agents that connect by themselves are timed by the wall clock".to_owned());
+    }
+    config.sandbox.accept(&sandbox)?;
+    Ok(Protection { sandbox, meter })
+}
+
+/// Each agent takes some six descriptors, and the usual soft limit is 1,024.
+fn raise_open_file_limit() {
+    if let Ok((soft, hard)) = getrlimit(Resource::RLIMIT_NOFILE) {
+        // macOS refuses more than 10,240.
+        let _ = setrlimit(Resource::RLIMIT_NOFILE, hard.min(10_240).max(soft), hard);
+    }
+}

@@ -1,0 +1,129 @@
+//! What this machine can meter and enforce.
+
+use std::sync::OnceLock;
+
+use anyhow::{Context, ensure};
+use ares_wid::outcome::{Meter, Sandbox};
+use serde::{Deserialize, Serialize};
+
+use crate::system;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum SandboxMode {
+    /// Enforce what the machine can, and report the rest.
+    #[default]
+    Auto,
+    /// Refuse to run unless files, network and signals are all confined.
+    Require,
+    Off,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Machine {
+    pub meter: MeterKind,
+    pub landlock: bool,
+    /// Landlock can also confine signals and TCP ports.
+    pub landlock_scopes: bool,
+    pub seccomp: bool,
+    pub namespaces: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum MeterKind {
+    Perf,
+    Cgroup,
+    #[default]
+    ProcessTree,
+}
+
+/// Names features to leave unused, to see how ARES behaves on a machine that lacks them.
+const WITHOUT: &str = "ARES_WITHOUT";
+
+/// Tries each feature for real, which changes the process for good, and prints what worked.
+pub fn report_machine() -> anyhow::Result<()> {
+    let without = std::env::var(WITHOUT).unwrap_or_default();
+    let machine =
+        system::probe(|feature| !without.split(',').any(|unused| unused.trim() == feature));
+    Ok(serde_json::to_writer(std::io::stdout(), &machine)?)
+}
+
+impl Machine {
+    pub fn this_one() -> anyhow::Result<Self> {
+        static KNOWN: OnceLock<Machine> = OnceLock::new();
+        if let Some(&machine) = KNOWN.get() {
+            return Ok(machine);
+        }
+        let probe = crate::own_command("probe")?.output().context("cannot examine this machine")?;
+        let complaint = String::from_utf8_lossy(&probe.stderr);
+        ensure!(
+            probe.status.success(),
+            "cannot examine this machine: {} {complaint}",
+            probe.status
+        );
+        let machine = serde_json::from_slice(&probe.stdout)?;
+        Ok(*KNOWN.get_or_init(|| machine))
+    }
+
+    pub fn meter_report(self) -> Meter {
+        let (name, gap) = match self.meter {
+            MeterKind::Perf => ("perf", None),
+            MeterKind::Cgroup => ("cgroup", None),
+            MeterKind::ProcessTree => ("process-tree", Some(system::PROCESS_TREE_GAP)),
+        };
+        Meter { name: name.to_owned(), gaps: gap.into_iter().map(str::to_owned).collect() }
+    }
+
+    /// `framed` says whether some agent needs TCP.
+    pub fn sandbox_report(self, mode: SandboxMode, framed: bool) -> Sandbox {
+        if mode == SandboxMode::Off {
+            return Sandbox { gaps: vec!["the sandbox is off".to_owned()], ..Sandbox::default() };
+        }
+        let open_port = framed && !self.namespaces;
+        let gaps = [
+            (!self.landlock, "there is no Landlock, so agents can read and write the user's files"),
+            (
+                !self.seccomp,
+                "there is no seccomp, so agents can use the network, signal other processes and change file modes",
+            ),
+            (
+                open_port && self.landlock_scopes,
+                "there are no namespaces, so framed agents can reach TCP port 6001 on any host",
+            ),
+            (
+                open_port && !self.landlock_scopes,
+                "there are no namespaces, so framed agents can open any TCP connection",
+            ),
+            (
+                !self.namespaces,
+                "there are no namespaces, so an agent that is told a teammate's scratch path can test which files exist there",
+            ),
+            (
+                true,
+                "timing channels remain: teammates can signal through CPU load, caches and futexes",
+            ),
+        ];
+        Sandbox {
+            files: self.landlock && self.seccomp,
+            network: self.seccomp && !open_port,
+            signals: self.seccomp,
+            gaps: gaps
+                .into_iter()
+                .filter(|&(open, _)| open)
+                .map(|(_, gap)| gap.to_owned())
+                .collect(),
+        }
+    }
+}
+
+impl SandboxMode {
+    pub fn accept(self, sandbox: &Sandbox) -> anyhow::Result<()> {
+        ensure!(
+            self != Self::Require || (sandbox.files && sandbox.network && sandbox.signals),
+            "the sandbox is required, but {}; see `ares doctor`, or accept this with --sandbox auto",
+            sandbox.gaps.first().map_or("it is incomplete", String::as_str)
+        );
+        Ok(())
+    }
+}

@@ -1,0 +1,153 @@
+//! Which paths a sandboxed team may read.
+//!
+//! Landlock only adds access, so a folder with a secret in it is granted entry by entry.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::Grant;
+use super::environment::{HOMES, tool_home};
+use crate::Team;
+use crate::team::Home;
+
+const SYSTEM: &str = "
+    /usr /bin /sbin /lib /lib32 /lib64 /nix/store /dev/zero /dev/random /dev/urandom
+    /proc/cpuinfo /proc/meminfo /sys/devices/system/cpu /sys/kernel/mm/transparent_hugepage";
+
+/// The starts of names in `/etc`. The rest of it may hold keys, which root could read.
+const SETTINGS: &str = "
+    ld.so alternatives java python perl php mono R locale localtime timezone os-release hosts
+    host.conf gai.conf nsswitch.conf mime.types fonts crypto-policies";
+const SETTINGS_FILES: &str = "passwd group ssl/openssl.cnf ssl/certs pki/tls/openssl.cnf";
+
+/// Found even when a launch script names them and the command does not.
+const LANGUAGES: &str = "python3 python java javac node sh bash cc c++ cargo rustc make";
+
+/// What makes up an installation, beside its `bin`. Its other entries may be anyone's.
+const INSTALLATION: &str = "
+    bin shims lib lib64 libexec include conf jmods release pyvenv.cfg ssl/openssl.cnf
+    versions version plugins pyenv.d x86_64-conda-linux-gnu aarch64-conda-linux-gnu";
+
+pub struct Access {
+    pub grants: Vec<Grant>,
+    secrets: Vec<PathBuf>,
+}
+
+impl Access {
+    pub fn new(team: &Team, allowed: &[PathBuf], secrets: &[PathBuf]) -> Result<Self> {
+        let program = std::env::current_exe()?.canonicalize()?;
+        let secrets = secrets
+            .iter()
+            .filter_map(|path| resolved(path))
+            .filter(|path| !team.lies_in(path))
+            .collect();
+        let mut access = Self { grants: vec![Grant::Write("/dev/null".into())], secrets };
+        // The program holds the built-in teams, which a submission may not pass off as its own.
+        if team.home == Home::BuiltIn {
+            access.grant(&program);
+        } else {
+            access.secrets.push(program);
+        }
+
+        let mut readable: Vec<_> = SYSTEM.split_whitespace().map(PathBuf::from).collect();
+        readable.extend(system_settings());
+        readable.extend(installations(team));
+        readable.extend(allowed.iter().cloned());
+        readable.extend(
+            team.folder().filter(|_| !matches!(team.home, Home::File(_))).map(Path::to_owned),
+        );
+        let mut readable: Vec<_> =
+            readable.iter().filter_map(|path| path.canonicalize().ok()).collect();
+        readable.sort();
+        readable.dedup_by(|inner, outer| inner.starts_with(&outer) && !access.holds_secret(outer));
+        readable.iter().for_each(|path| access.grant(path));
+
+        if let Home::File(file) = &team.home {
+            access.grants.extend(file.parent().map(|folder| Grant::List(folder.to_owned())));
+            team.entries().iter().for_each(|entry| access.grant(entry));
+        }
+        Ok(access)
+    }
+
+    pub fn is_secret(&self, path: &Path) -> bool {
+        self.secrets.iter().any(|secret| secret == path)
+    }
+
+    fn holds_secret(&self, path: &Path) -> bool {
+        self.secrets.iter().any(|secret| secret.starts_with(path))
+    }
+
+    /// A link is not followed: it works if its target is granted in its own right.
+    fn grant(&mut self, path: &Path) {
+        if self.is_secret(path) || path.is_symlink() || path.to_str().is_none() {
+            return;
+        }
+        if !self.holds_secret(path) {
+            return self.grants.push(Grant::Read(path.to_owned()));
+        }
+        self.grants.push(Grant::List(path.to_owned()));
+        entries(path).for_each(|entry| self.grant(&entry));
+    }
+}
+
+/// The real path of a file that may not exist yet.
+fn resolved(path: &Path) -> Option<PathBuf> {
+    let absolute = std::path::absolute(path).ok()?;
+    absolute
+        .canonicalize()
+        .ok()
+        .or_else(|| Some(absolute.parent()?.canonicalize().ok()?.join(absolute.file_name()?)))
+}
+
+fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
+}
+
+fn system_settings() -> impl Iterator<Item = PathBuf> {
+    let etc = Path::new("/etc");
+    let wanted = |path: &PathBuf| {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        SETTINGS.split_whitespace().any(|start| name.starts_with(start))
+    };
+    entries(etc).filter(wanted).chain(SETTINGS_FILES.split_whitespace().map(|name| etc.join(name)))
+}
+
+/// The installations of the usual languages, and of the program that the team's command starts.
+fn installations(team: &Team) -> Vec<PathBuf> {
+    if team.home == Home::BuiltIn {
+        return Vec::new();
+    }
+    let folder = team.folder().unwrap_or(Path::new("/"));
+    let find = |name: &str| which::which_in(name, std::env::var_os("PATH"), folder).ok();
+    let mut programs: Vec<_> = LANGUAGES.split_whitespace().filter_map(find).collect();
+    // A submission names its own program, so it must not get to choose just any file by that.
+    let named = team
+        .programs()
+        .filter_map(|name| find(&name))
+        .filter(|program| prefix_of(program).is_some());
+    programs.extend(named);
+
+    let mut paths = Vec::new();
+    for program in programs {
+        // Each step of a link counts: a venv's python leads to the installation that it was made from.
+        let steps = std::iter::successors(Some(program), |step| {
+            Some(step.parent()?.join(step.read_link().ok()?))
+        });
+        for step in steps.take(16) {
+            let parts = prefix_of(&step)
+                .into_iter()
+                .flat_map(|prefix| INSTALLATION.split_whitespace().map(|part| prefix.join(part)));
+            paths.extend(parts);
+            paths.push(step);
+        }
+    }
+    let [python_user, rustup] = HOMES.map(tool_home);
+    paths.extend(python_user.map(|base| base.join("lib")).into_iter().chain(rustup));
+    paths
+}
+
+fn prefix_of(program: &Path) -> Option<&Path> {
+    program.parent().filter(|folder| folder.ends_with("bin") || folder.ends_with("shims"))?.parent()
+}

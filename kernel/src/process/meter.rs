@@ -1,0 +1,98 @@
+//! A cumulative CPU clock for a whole process tree.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::Read;
+use std::os::fd::OwnedFd;
+use std::os::unix::fs::FileExt;
+use std::time::{Duration, Instant};
+
+use nix::unistd::Pid;
+
+use super::tree::Tree;
+use crate::machine::MeterKind;
+use crate::system;
+
+/// Reading the clocks of known processes is cheap, and looking for new ones is not.
+const WALK_EVERY: Duration = Duration::from_millis(2);
+const WALK_QUIET_EVERY: Duration = Duration::from_millis(20);
+
+pub struct Meter {
+    source: Source,
+    reading: Duration,
+}
+
+enum Source {
+    Perf(File),
+    Cgroup(File),
+    Walk(Walk),
+}
+
+impl Meter {
+    pub fn new(kind: MeterKind, counter: Option<OwnedFd>) -> Self {
+        let source = match (kind, counter) {
+            (MeterKind::Perf, Some(counter)) => Source::Perf(counter.into()),
+            (MeterKind::Cgroup, Some(counter)) => Source::Cgroup(counter.into()),
+            _ => Source::Walk(Walk::default()),
+        };
+        Self { source, reading: Duration::ZERO }
+    }
+
+    /// Never goes back, and keeps its last value once the tree is gone.
+    pub fn read(&mut self, tree: &Tree) -> Duration {
+        let reading = match &mut self.source {
+            Source::Perf(counter) => read_perf(counter),
+            Source::Cgroup(statistics) => read_cgroup(statistics),
+            Source::Walk(walk) => Some(walk.read(tree)),
+        };
+        self.reading = self.reading.max(reading.unwrap_or_default());
+        self.reading
+    }
+}
+
+fn read_perf(counter: &mut File) -> Option<Duration> {
+    let mut nanoseconds = [0; 8];
+    counter.read_exact(&mut nanoseconds).ok()?;
+    Some(Duration::from_nanos(u64::from_ne_bytes(nanoseconds)))
+}
+
+fn read_cgroup(statistics: &File) -> Option<Duration> {
+    let mut text = [0; 64];
+    let length = statistics.read_at(&mut text, 0).ok()?;
+    let first_line = std::str::from_utf8(&text[..length]).ok()?.lines().next()?;
+    first_line.strip_prefix("usage_usec ")?.parse().ok().map(Duration::from_micros)
+}
+
+#[derive(Default)]
+struct Walk {
+    living: BTreeMap<Pid, Duration>,
+    /// Two estimates of the dead, each of which misses some: as last seen, and as their parents
+    /// were told on waiting for them.
+    last_seen: Duration,
+    waited_for: Duration,
+    walked: Option<Instant>,
+}
+
+impl Walk {
+    fn read(&mut self, tree: &Tree) -> Duration {
+        let period = if self.living.len() > 1 { WALK_EVERY } else { WALK_QUIET_EVERY };
+        if self.walked.is_none_or(|walked| walked.elapsed() >= period) {
+            self.walked = Some(Instant::now());
+            let everyone = tree.with_helpers();
+            // Parents first: a child that ends meanwhile is then missed for now, not counted twice.
+            self.waited_for = everyone.iter().map(|&pid| system::cpu_of_dead_children(pid)).sum();
+            for pid in everyone.into_iter().filter(|&pid| !tree.is_helper(pid)) {
+                self.living.entry(pid).or_default();
+            }
+        }
+        self.living.retain(|&pid, used| {
+            let now = system::cpu(pid).filter(|now| now >= used);
+            match now {
+                Some(now) => *used = now,
+                None => self.last_seen += *used,
+            }
+            now.is_some()
+        });
+        self.living.values().sum::<Duration>() + self.last_seen.max(self.waited_for)
+    }
+}

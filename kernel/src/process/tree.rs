@@ -1,0 +1,70 @@
+//! The processes below a keeper. Orphans stay among them, since the keeper adopts them.
+
+use std::os::unix::fs::MetadataExt;
+use std::path::Path;
+
+use nix::unistd::Pid;
+use walkdir::WalkDir;
+
+use super::plan::Started;
+use crate::system;
+
+/// A fork bomb is recognised long before this.
+const MOST_WALKED: usize = 4096;
+
+pub struct Tree {
+    keeper: Pid,
+    init: Option<Pid>,
+    leader: Pid,
+}
+
+impl Tree {
+    pub fn new(keeper: Pid, started: &Started) -> Self {
+        Self { keeper, init: started.init.map(Pid::from_raw), leader: Pid::from_raw(started.agent) }
+    }
+
+    /// The agent's first process, which leads its process group.
+    pub fn leader(&self) -> Pid {
+        self.leader
+    }
+
+    pub fn is_helper(&self, pid: Pid) -> bool {
+        pid == self.keeper || Some(pid) == self.init
+    }
+
+    /// Parents come before their children.
+    pub fn with_helpers(&self) -> Vec<Pid> {
+        descendants(self.keeper)
+    }
+
+    pub fn members(&self) -> Vec<Pid> {
+        let mut members = self.with_helpers();
+        members.retain(|&pid| !self.is_helper(pid));
+        members
+    }
+}
+
+/// `root` and all below it.
+pub fn descendants(root: Pid) -> Vec<Pid> {
+    let mut found = vec![root];
+    let mut next = 0;
+    while let Some(&pid) = found.get(next).filter(|_| found.len() < MOST_WALKED) {
+        found.extend(system::children(pid));
+        next += 1;
+    }
+    found
+}
+
+/// Bytes and entries in `folder`, and in files that `members` hold open after deleting them.
+pub fn disk_use(folder: &Path, members: &[Pid], most_files: u64) -> (u64, u64) {
+    let named = WalkDir::new(folder)
+        .into_iter()
+        .take(most_files as usize + 1)
+        .map(|entry| entry.ok()?.metadata().ok());
+    let deleted = members.iter().flat_map(|&pid| system::deleted_files(pid)).map(Some);
+    // A folder that cannot be read could hide anything.
+    let hidden = |folder: &std::fs::Metadata| folder.is_dir() && folder.mode() & 0o500 != 0o500;
+    named.chain(deleted).flatten().fold((0, 0), |(bytes, files), file| {
+        (bytes + file.blocks() * 512, files + if hidden(&file) { most_files + 1 } else { 1 })
+    })
+}

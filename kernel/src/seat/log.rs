@@ -1,0 +1,104 @@
+//! An agent's stderr and stray output, and the kernel's notes to its author.
+
+use std::collections::VecDeque;
+use std::fs::File;
+use std::io::{self, Write};
+use std::os::fd::OwnedFd;
+use std::task::{Context, Waker};
+
+use super::wire::Inlet;
+use crate::limits::LOG_BYTES;
+
+const TAIL_BYTES: usize = 4096;
+const TAIL_LINES: usize = 12;
+const TAIL_LINE_CHARS: usize = 300;
+
+pub struct Log {
+    stderr: Option<Inlet>,
+    tail: VecDeque<u8>,
+    sink: Sink,
+}
+
+struct Sink {
+    file: Option<File>,
+    room: usize,
+    at_line_start: bool,
+    error: Option<io::Error>,
+}
+
+impl Log {
+    pub fn new(file: Option<File>) -> Self {
+        let sink = Sink { file, room: LOG_BYTES, at_line_start: true, error: None };
+        Self { stderr: None, tail: VecDeque::new(), sink }
+    }
+
+    pub fn follow(&mut self, stderr: OwnedFd) -> io::Result<()> {
+        self.stderr = Some(Inlet::new(stderr)?);
+        Ok(())
+    }
+
+    /// Takes what the runtime has seen waiting.
+    pub fn catch_up(&mut self) {
+        self.read(Some(&mut Context::from_waker(Waker::noop())));
+    }
+
+    /// Takes what is waiting now, and says whether there was any.
+    pub fn drain(&mut self) -> bool {
+        self.read(None)
+    }
+
+    fn read(&mut self, cx: Option<&mut Context<'_>>) -> bool {
+        let Some(stderr) = &mut self.stderr else { return false };
+        stderr.read(cx, |bytes| {
+            self.tail.extend(&bytes[bytes.len().saturating_sub(TAIL_BYTES)..]);
+            self.tail.drain(..self.tail.len().saturating_sub(TAIL_BYTES));
+            self.sink.write(bytes);
+        })
+    }
+
+    pub fn note(&mut self, round: u32, note: std::fmt::Arguments<'_>) {
+        if self.sink.file.is_none() {
+            return;
+        }
+        let gap = if self.sink.at_line_start { "" } else { "\n" };
+        let when = if round == 0 { "start-up".to_owned() } else { format!("round {round}") };
+        self.sink.write(format!("{gap}[ares, {when}] {note}\n").as_bytes());
+    }
+
+    /// The last lines of stderr.
+    pub fn last_lines(&mut self) -> Vec<String> {
+        // Bounded, since a process that is being killed may still write. A pipe holds at most 1 MiB.
+        (0..17).take_while(|_| self.drain()).for_each(drop);
+        let tail = String::from_utf8_lossy(self.tail.make_contiguous());
+        let telling = |line: &&str| {
+            !line.trim().is_empty() && !line.starts_with("Picked up JAVA_TOOL_OPTIONS")
+        };
+        let lines: Vec<_> = tail.lines().filter(telling).collect();
+        let last = &lines[lines.len().saturating_sub(TAIL_LINES)..];
+        last.iter().map(|line| line.chars().take(TAIL_LINE_CHARS).collect()).collect()
+    }
+
+    pub fn close(&mut self) -> io::Result<()> {
+        self.last_lines();
+        self.sink.error.take().map_or(Ok(()), Err)
+    }
+}
+
+impl Sink {
+    fn write(&mut self, bytes: &[u8]) {
+        let Some(file) = self.file.as_mut().filter(|_| !bytes.is_empty()) else { return };
+        let kept = &bytes[..bytes.len().min(self.room)];
+        self.room -= kept.len();
+        self.at_line_start = kept.ends_with(b"\n");
+        let mut written = file.write_all(kept);
+        if self.room == 0 {
+            let limit = LOG_BYTES >> 20;
+            written = written
+                .and(writeln!(file, "\n[ares] the log ends here, at its limit of {limit} MiB"));
+        }
+        self.error = written.err();
+        if self.room == 0 || self.error.is_some() {
+            self.file = None;
+        }
+    }
+}

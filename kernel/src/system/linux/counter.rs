@@ -1,0 +1,83 @@
+//! Counters in which the system itself adds up the CPU time of a whole process tree.
+
+use std::fs::{self, File};
+use std::io;
+use std::os::fd::OwnedFd;
+use std::path::PathBuf;
+
+use nix::sys::wait::{WaitStatus, waitpid};
+use perf_event::events::Software;
+use perf_event::{Builder, ReadFormat};
+
+use crate::machine::MeterKind;
+use crate::system::{exit_now, fork, raw};
+
+pub struct Counter {
+    descriptor: OwnedFd,
+    cgroup: Option<Cgroup>,
+}
+
+struct Cgroup(PathBuf);
+
+impl Counter {
+    pub fn new(kind: MeterKind) -> io::Result<Option<Self>> {
+        Ok(match kind {
+            MeterKind::Perf => {
+                // Children inherit it, and it starts for them at exec, so the keeper is not billed.
+                let mut clock = Builder::new(Software::TASK_CLOCK);
+                clock.inherit(true).enable_on_exec(true).read_format(ReadFormat::empty());
+                Some(Self { descriptor: raw::counter_descriptor(clock.build()?), cgroup: None })
+            }
+            MeterKind::Cgroup => {
+                let cgroup = Cgroup::new()?;
+                Some(Self {
+                    descriptor: File::open(cgroup.0.join("cpu.stat"))?.into(),
+                    cgroup: Some(cgroup),
+                })
+            }
+            MeterKind::ProcessTree => None,
+        })
+    }
+
+    pub fn works(kind: MeterKind) -> bool {
+        let Ok(Some(counter)) = Self::new(kind) else { return false };
+        match fork() {
+            Ok(None) => exit_now(counter.join().is_err().into()),
+            Ok(Some(child)) => waitpid(child, None) == Ok(WaitStatus::Exited(child, 0)),
+            Err(_) => false,
+        }
+    }
+
+    /// Has the calling process counted.
+    pub fn join(&self) -> io::Result<()> {
+        self.cgroup
+            .iter()
+            .try_for_each(|Cgroup(folder)| fs::write(folder.join("cgroup.procs"), "0"))
+    }
+
+    pub fn descriptor(&self) -> &OwnedFd {
+        &self.descriptor
+    }
+}
+
+impl Cgroup {
+    /// A child of this process's own cgroup v2. It needs no controller, only the right to make it.
+    fn new() -> io::Result<Self> {
+        let (mounts, memberships) =
+            (fs::read_to_string("/proc/self/mounts")?, fs::read_to_string("/proc/self/cgroup")?);
+        let root = mounts.lines().find_map(|line| match line.split(' ').collect::<Vec<_>>()[..] {
+            [_, folder, "cgroup2", ..] => Some(folder),
+            _ => None,
+        });
+        let own = memberships.lines().find_map(|line| line.strip_prefix("0::"));
+        let (root, own) = root.zip(own).ok_or(io::ErrorKind::Unsupported)?;
+        let folder = tempfile::Builder::new().prefix("ares-").tempdir_in(format!("{root}{own}"))?;
+        Ok(Self(folder.keep()))
+    }
+}
+
+impl Drop for Cgroup {
+    fn drop(&mut self) {
+        let _ = fs::remove_dir(&self.0);
+    }
+}

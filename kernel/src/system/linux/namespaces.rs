@@ -1,0 +1,73 @@
+//! Namespaces give an agent its own process ids, scratch space and port 6001. They are an extra.
+
+use std::fs;
+use std::io;
+use std::net::{Ipv4Addr, TcpListener};
+use std::os::fd::OwnedFd;
+use std::path::Path;
+
+use ares_protocol::FRAMED_PORT;
+use nix::mount::{MsFlags, mount};
+use nix::sched::{CloneFlags, unshare};
+use nix::sys::prctl;
+use nix::sys::signal::{SigSet, Signal};
+use nix::sys::wait::{WaitPidFlag, WaitStatus, waitpid};
+use nix::unistd::{Pid, getegid, geteuid};
+
+use crate::limits::Resources;
+use crate::process::keeper::release_streams;
+use crate::system::{exit_now, fork, raw};
+
+/// Some systems let a namespace be made and then deny its use, so the whole sequence is tried.
+pub fn work() -> bool {
+    match fork() {
+        Ok(None) => {
+            let worked =
+                enter(true).and_then(|_| mount_scratch(&std::env::temp_dir(), &Resources::BUILD));
+            exit_now(worked.is_err().into())
+        }
+        Ok(Some(child)) => waitpid(child, None) == Ok(WaitStatus::Exited(child, 0)),
+        Err(_) => false,
+    }
+}
+
+/// With `own_port`, returns the listener on the new loopback.
+pub fn enter(own_port: bool) -> io::Result<Option<OwnedFd>> {
+    let (user, group) = (geteuid(), getegid());
+    let mut flags = CloneFlags::CLONE_NEWUSER | CloneFlags::CLONE_NEWPID | CloneFlags::CLONE_NEWNS;
+    flags.set(CloneFlags::CLONE_NEWNET, own_port);
+    unshare(flags)?;
+    fs::write("/proc/self/setgroups", "deny")?;
+    fs::write("/proc/self/uid_map", format!("{user} {user} 1"))?;
+    fs::write("/proc/self/gid_map", format!("{group} {group} 1"))?;
+    if !own_port {
+        return Ok(None);
+    }
+    raw::bring_up_loopback()?;
+    Ok(Some(TcpListener::bind((Ipv4Addr::LOCALHOST, FRAMED_PORT))?.into()))
+}
+
+/// A scratch folder of fixed size, whose content no other process can even see.
+pub fn mount_scratch(folder: &Path, resources: &Resources) -> io::Result<()> {
+    let options =
+        format!("size={},nr_inodes={},mode=700", resources.scratch_bytes, resources.scratch_files);
+    let flags = MsFlags::MS_NOSUID | MsFlags::MS_NODEV;
+    Ok(mount(Some("scratch"), folder, Some("tmpfs"), flags, Some(options.as_str()))?)
+}
+
+/// Starts process 1 of the PID namespace. It waits for orphans, and its death kills them all.
+pub fn start_init() -> io::Result<Pid> {
+    if let Some(init) = fork()? {
+        return Ok(init);
+    }
+    let children = SigSet::from(Signal::SIGCHLD);
+    let _ = prctl::set_pdeathsig(Signal::SIGKILL);
+    let _ = children.thread_block();
+    let _ = release_streams();
+    loop {
+        let _ = children.wait();
+        while waitpid(None, Some(WaitPidFlag::WNOHANG))
+            .is_ok_and(|status| status != WaitStatus::StillAlive)
+        {}
+    }
+}

@@ -1,0 +1,86 @@
+//! macOS: a meter for living processes, and no sandbox.
+
+use std::fs::Metadata;
+use std::net::{SocketAddr, TcpStream};
+use std::os::fd::OwnedFd;
+use std::time::Duration;
+
+use nix::unistd::Pid;
+
+pub use super::raw::child_ids as children;
+use super::raw::{nanoseconds, task_info};
+use super::{Activity, Footprint};
+use crate::Machine;
+use crate::process::Plan;
+
+pub const PROCESS_TREE_GAP: &str =
+    "on macOS, orphaned processes and children that end between two samples go unbilled";
+
+pub fn probe(_wanted: impl Fn(&str) -> bool) -> Machine {
+    Machine::default()
+}
+
+pub fn cpu(pid: Pid) -> Option<Duration> {
+    task_info(pid)
+        .map(|task| Duration::from_nanos(nanoseconds(task.pti_total_user + task.pti_total_system)))
+}
+
+pub fn cpu_of_dead_children(_: Pid) -> Duration {
+    Duration::ZERO
+}
+
+pub fn activity(pid: Pid) -> Activity {
+    if task_info(pid).is_some_and(|task| task.pti_numrunning > 0) {
+        Activity::Runnable
+    } else {
+        Activity::Asleep
+    }
+}
+
+pub fn footprint(pid: Pid) -> Footprint {
+    task_info(pid).map_or_else(Footprint::default, |task| Footprint {
+        threads: task.pti_threadnum as u64,
+        memory_bytes: task.pti_resident_size,
+    })
+}
+
+pub fn share_of_memory(pid: Pid) -> u64 {
+    footprint(pid).memory_bytes
+}
+
+pub fn deleted_files(_: Pid) -> Vec<Metadata> {
+    Vec::new()
+}
+
+/// This system cannot tell, so it relies on only one agent connecting at a time.
+pub fn owns_connection(_: &[Pid], _: SocketAddr) -> bool {
+    true
+}
+
+/// This system has no such option.
+pub fn acknowledge_now(_: &TcpStream) {}
+
+#[derive(Default)]
+pub struct Enclosure {
+    descriptors: Vec<OwnedFd>,
+}
+
+impl Enclosure {
+    pub fn build(&mut self, _: &Plan) -> anyhow::Result<()> {
+        Ok(())
+    }
+
+    pub fn enter(&self, _: &Plan) -> anyhow::Result<()> {
+        Ok(())
+    }
+
+    pub fn adopt(&mut self, _: Pid) {}
+
+    pub fn init(&self) -> Option<Pid> {
+        None
+    }
+
+    pub fn descriptors(&self) -> Vec<&OwnedFd> {
+        self.descriptors.iter().collect()
+    }
+}

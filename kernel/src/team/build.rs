@@ -1,0 +1,94 @@
+//! Builds a team: in a copy, inside the sandbox, under limits. The original is never changed.
+
+use std::fs::{self, File, Permissions};
+use std::io::{self, Read};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use anyhow::{Context, Result};
+use walkdir::WalkDir;
+
+use super::{Home, Team};
+use crate::SandboxMode;
+use crate::limits::Resources;
+use crate::process::{Launcher, job};
+
+/// Folders that a build neither needs nor could trust.
+const LEFT_OUT: [&str; 2] = [".git", "target"];
+
+impl Team {
+    /// Does nothing for a team that needs no build.
+    pub fn build(
+        &mut self,
+        sandbox: SandboxMode,
+        allowed: &[PathBuf],
+        secrets: &[PathBuf],
+        interrupted: &AtomicBool,
+    ) -> Result<()> {
+        let (Some(script), Some(origin)) = (&self.build, self.places().next().map(Path::to_owned))
+        else {
+            return Ok(());
+        };
+        let launcher = Launcher::new(self, sandbox, Resources::BUILD, allowed, secrets)?;
+        let workshop = tempfile::Builder::new()
+            .prefix("ares-build-")
+            .tempdir_in(std::env::temp_dir().canonicalize()?)?;
+        let folder = workshop.path().join("team");
+        copy(&launcher, &folder, workshop.path())
+            .with_context(|| format!("cannot copy {} to build it", origin.display()))?;
+
+        let plan = launcher.build_plan(script, workshop.path(), &folder);
+        job::run(&plan, "its build", interrupted)?;
+        restore_run_bits(&folder)?;
+        (self.home, self.build) = (Home::Folder(folder), None);
+        self.built = Some((origin, Arc::new(workshop)));
+        Ok(())
+    }
+}
+
+fn copy(launcher: &Launcher<'_>, to: &Path, workshop: &Path) -> io::Result<()> {
+    fs::create_dir(to)?;
+    for top in launcher
+        .own_files()
+        .iter()
+        .filter(|top| !(top.is_dir() && LEFT_OUT.iter().any(|name| top.ends_with(name))))
+    {
+        let walk = WalkDir::new(top).follow_root_links(false).into_iter();
+        for entry in
+            walk.filter_entry(|entry| !launcher.is_secret(entry.path()) && entry.path() != workshop)
+        {
+            let entry = entry?;
+            let inside =
+                entry.path().strip_prefix(top.parent().unwrap_or(top)).map_err(io::Error::other)?;
+            let (kind, copy) = (entry.file_type(), to.join(inside));
+            if kind.is_dir() {
+                fs::create_dir(copy)?;
+            } else if kind.is_symlink() {
+                std::os::unix::fs::symlink(entry.path().read_link()?, copy)?;
+            } else if kind.is_file() {
+                fs::copy(entry.path(), &copy)?;
+                fs::set_permissions(
+                    copy,
+                    Permissions::from_mode(entry.metadata()?.permissions().mode() & 0o777 | 0o600),
+                )?;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The sandbox only pretends to change modes, and linkers rely on that to make a program runnable.
+fn restore_run_bits(folder: &Path) -> io::Result<()> {
+    for entry in
+        WalkDir::new(folder).into_iter().flatten().filter(|entry| entry.file_type().is_file())
+    {
+        let mut magic = [0; 4];
+        let read = File::open(entry.path()).and_then(|mut file| file.read_exact(&mut magic));
+        if read.is_ok() && (magic == *b"\x7fELF" || magic.starts_with(b"#!")) {
+            fs::set_permissions(entry.path(), Permissions::from_mode(0o755))?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,83 @@
+//! The kernel's end of the link to the WID process.
+
+use std::io::Read;
+use std::process::{Child, ChildStdin, ChildStdout, Stdio};
+
+use anyhow::{Context, Result, anyhow};
+use ares_protocol::{AgentId, Map, Welcome};
+use ares_wid::Problem;
+use ares_wid::link::{Json, Link, Opened, Request, Setup, Step};
+use ares_wid::outcome::{Entrant, Outcome, Protection};
+use ares_wid::replay::TurnRecord;
+use borsh::BorshDeserialize;
+
+/// Calls block. No agent is in its turn while the WID works.
+pub struct Wid {
+    link: Option<Link<ChildStdout, ChildStdin>>,
+    process: Child,
+}
+
+impl Wid {
+    pub fn open(setup: Setup) -> Result<(Self, Opened)> {
+        let mut command = crate::own_command("wid")?;
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut process = command.spawn().context("cannot start the WID process")?;
+        let link =
+            process.stdout.take().zip(process.stdin.take()).map(|(from, to)| Link::new(from, to));
+        let mut wid = Self { link, process };
+        let Json::<Result<Opened, Problem>>(opened) =
+            wid.ask(&Request::Open(Json(Box::new(setup))))?;
+        Ok((wid, opened?))
+    }
+
+    pub fn join(&mut self, team: &str) -> Result<Welcome> {
+        self.ask(&Request::Join { team: team.to_owned() })
+    }
+
+    pub fn map(&mut self, agent: AgentId) -> Result<Map> {
+        self.ask(&Request::Map(agent))
+    }
+
+    pub fn start(&mut self, entrants: Vec<Entrant>, protection: Protection) -> Result<Step> {
+        self.ask(&Request::Start(Json((entrants, protection))))
+    }
+
+    pub fn play(&mut self, turns: Vec<TurnRecord>) -> Result<Step> {
+        self.ask(&Request::Play(turns))
+    }
+
+    pub fn finish(&mut self) -> Result<Outcome> {
+        self.ask(&Request::Finish).map(|Json(outcome)| outcome)
+    }
+
+    /// Notices a dead WID without waiting for the round to end.
+    pub fn check(&mut self) -> Result<()> {
+        if self.process.try_wait()?.is_some() { Err(self.obituary()) } else { Ok(()) }
+    }
+
+    fn ask<T: BorshDeserialize>(&mut self, request: &Request) -> Result<T> {
+        let link = self.link.as_mut().context("the WID process has ended")?;
+        link.send(request).and_then(|()| link.receive()).map_err(|_| self.obituary())
+    }
+
+    fn obituary(&mut self) -> anyhow::Error {
+        self.link = None;
+        let mut last_words = String::new();
+        if let Some(stderr) = &mut self.process.stderr {
+            let _ = stderr.read_to_string(&mut last_words);
+        }
+        let status =
+            self.process.wait().map_or_else(|error| error.to_string(), |status| status.to_string());
+        let cause = last_words.trim().trim_start_matches("error: ");
+        let cause = if cause.is_empty() { &status } else { cause };
+        anyhow!("the WID process ended ({cause}), so the game has no result; no agent is at fault")
+    }
+}
+
+impl Drop for Wid {
+    fn drop(&mut self) {
+        // Closing the link lets it finish the replay and exit.
+        self.link = None;
+        let _ = self.process.wait();
+    }
+}

@@ -1,0 +1,62 @@
+//! `ares doctor`
+
+use std::fmt::Write;
+
+use anyhow::Result;
+use ares_kernel::Checkup;
+
+use crate::output;
+
+/// Say what this machine can meter and enforce, and which languages it has
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  ares doctor")]
+pub struct Args {
+    /// Print the findings as one JSON document
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let checkup = Checkup::of_this_machine()?;
+    if args.json {
+        return output::json(&checkup);
+    }
+    let Checkup { protection, features, accuracy, languages } = checkup;
+    let (sandbox, meter) = (protection.sandbox, protection.meter);
+    let either = |on, yes, no| if on { yes } else { no };
+    let mut text = format!("CPU meter: {}\n", meter.name);
+    writeln!(
+        text,
+        "  A spinning agent with {} ms a turn got {:.1}% of its budget over {} rounds; its longest turn took {:.1} ms.",
+        accuracy.budget_ms, accuracy.percent_of_budget, accuracy.rounds, accuracy.max_turn_cpu_ms
+    )?;
+    meter.gaps.iter().try_for_each(|gap| writeln!(text, "  Gap: {gap}."))?;
+
+    let whole = sandbox.files && sandbox.network && sandbox.signals;
+    writeln!(
+        text,
+        "\nSandbox: {}",
+        either(whole, "fit for grading", "incomplete, so --sandbox require refuses to run")
+    )?;
+    for (what, on) in
+        [("files", sandbox.files), ("network", sandbox.network), ("signals", sandbox.signals)]
+    {
+        writeln!(text, "  {what:<16} {}", either(on, "confined", "NOT confined"))?;
+    }
+    for (feature, on) in features {
+        writeln!(text, "  {feature:<16} {}", either(on, "available", "missing"))?;
+    }
+    sandbox.gaps.iter().try_for_each(|gap| writeln!(text, "  Gap: {gap}."))?;
+
+    writeln!(text, "\nLanguages, as started inside the sandbox:")?;
+    for language in languages {
+        writeln!(
+            text,
+            "  {:<16} {}{}",
+            language.program,
+            either(language.works, "", "unusable: "),
+            language.detail
+        )?;
+    }
+    output::text(&text)
+}

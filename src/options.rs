@@ -1,0 +1,63 @@
+//! Flags that several subcommands share.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use anyhow::Result;
+use ares_kernel::SandboxMode;
+use ares_wid::Problem;
+use ares_wid::rules::{DEFAULT_FILE, Rules};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+
+#[derive(clap::Args)]
+pub struct RulesOptions {
+    /// A rules file or a preset [default: ./world_rules.toml if there is one]
+    #[arg(long, value_name = "FILE|PRESET")]
+    rules: Option<PathBuf>,
+    /// Change one rule; repeats
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+}
+
+impl RulesOptions {
+    pub fn choice(&self) -> Option<&Path> {
+        self.rules.as_deref().or(Some(Path::new(DEFAULT_FILE)).filter(|file| file.exists()))
+    }
+
+    pub fn load(&self) -> Result<Rules, Problem> {
+        let mut rules = self.choice().map(Rules::load).transpose()?.unwrap_or_default();
+        self.set.iter().try_for_each(|assignment| rules.assign(assignment))?;
+        Ok(rules)
+    }
+
+    pub fn sets(&self, key: &str) -> bool {
+        self.set
+            .iter()
+            .filter_map(|set| set.split_once('='))
+            .any(|(named, _)| named.trim().eq_ignore_ascii_case(key))
+    }
+}
+
+pub fn sandbox_mode() -> impl TypedValueParser<Value = SandboxMode> {
+    PossibleValuesParser::new(["auto", "require", "off"]).map(|mode| match mode.as_str() {
+        "require" => SandboxMode::Require,
+        "off" => SandboxMode::Off,
+        _ => SandboxMode::Auto,
+    })
+}
+
+pub fn existing_path(text: &str) -> std::io::Result<PathBuf> {
+    Path::new(text).canonicalize()
+}
+
+/// A flag that the first Ctrl-C sets. The second ends the program at once.
+pub fn interruption() -> Result<Arc<AtomicBool>> {
+    let interrupted = Arc::new(AtomicBool::new(false));
+    signal_hook::flag::register_conditional_shutdown(SIGINT, 1, Arc::clone(&interrupted))?;
+    for signal in [SIGINT, SIGTERM, SIGHUP] {
+        signal_hook::flag::register(signal, Arc::clone(&interrupted))?;
+    }
+    Ok(interrupted)
+}

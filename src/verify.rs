@@ -1,0 +1,31 @@
+//! `ares verify`
+
+use std::path::PathBuf;
+
+use anyhow::{Result, anyhow};
+use ares_wid::replay::{self, Refusal};
+
+use crate::{output, summary};
+
+/// Play a replay's commands again, and print the result if it agrees
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  ares verify game.ares")]
+pub struct Args {
+    /// A file written by `ares run --replay`
+    replay: PathBuf,
+    /// Print the result as one JSON document
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let verified = replay::verify(&args.replay).map_err(|refusal| match refusal {
+        Refusal::Unreadable(problem) => problem.into(),
+        Refusal::Disagrees(problem) => anyhow!("{problem}"),
+    })?;
+    if verified.cut_short {
+        let (file, round) = (args.replay.display(), verified.outcome.rounds);
+        output::warn(format!("{file} was cut short; this is the standing after round {round}"));
+    }
+    summary::print(&verified.outcome, args.json)
+}

@@ -1,0 +1,158 @@
+//! `ares world`
+
+use std::fmt::{self, Write};
+use std::io::Write as _;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use ares_protocol::{GridKind, Layer, Location};
+use ares_wid::Problem;
+use ares_wid::world::{Grid, Loaded, World, symbol};
+use serde_json::json;
+
+use crate::options::RulesOptions;
+use crate::output::{self, count};
+
+/// Inspect and convert worlds
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Draw a world and count what is in it
+    #[command(after_help = "Example:\n  ares world show village")]
+    Show {
+        /// A world file, or the name of a shipped world
+        world: PathBuf,
+        /// Print the figures as one JSON document
+        #[arg(long)]
+        json: bool,
+    },
+    /// Read a world, and warn of what would spoil a game under the rules
+    #[command(after_help = "Example:\n  ares world check maze.toml --set game.agents=3")]
+    Check {
+        /// A world file, or the name of a shipped world
+        world: PathBuf,
+        #[command(flatten)]
+        rules: RulesOptions,
+        /// Print the figures and the warnings as one JSON document
+        #[arg(long)]
+        json: bool,
+    },
+    /// Write a world of any format in the native one
+    #[command(after_help = "Example:\n  ares world convert Maze1.world maze.toml")]
+    Convert {
+        /// A world file, or the name of a shipped world
+        world: PathBuf,
+        /// The file to write [default: standard output]
+        output: Option<PathBuf>,
+    },
+}
+
+pub fn run(command: Command) -> Result<()> {
+    match command {
+        Command::Show { world, json } => show(&open(&world)?, json),
+        Command::Check { world, rules, json } => {
+            let loaded = Loaded::open(&world)?;
+            check(&loaded, &loaded.advice(&rules.load()?), json)
+        }
+        Command::Convert { world, output: None } => {
+            output::verbatim(&open(&world)?.world.to_toml())
+        }
+        Command::Convert { world, output: Some(file) } => convert(&world, &file),
+    }
+}
+
+fn open(world: &Path) -> Result<Loaded, Problem> {
+    Loaded::open(world).inspect(|loaded| loaded.warnings.iter().for_each(output::warn))
+}
+
+fn figures(loaded: &Loaded) -> serde_json::Value {
+    let (world, census) = (&loaded.world, loaded.world.census());
+    json!({
+        "name": loaded.name(),
+        "description": world.description,
+        "rows": world.rows(),
+        "cols": world.cols(),
+        "survivors": census.people(),
+        "survivors_alive": census.alive,
+        "rubble": census.rubble,
+    })
+}
+
+fn headline(loaded: &Loaded) -> String {
+    let (world, census) = (&loaded.world, loaded.world.census());
+    let (people, rubble) = (count(census.people(), "survivor"), count(census.rubble, "layer"));
+    let (name, rows, cols) = (output::name(&loaded.name()), world.rows(), world.cols());
+    format!("{name}: {rows} x {cols} grids, {people} ({} alive), {rubble} of rubble", census.alive)
+}
+
+fn show(loaded: &Loaded, json: bool) -> Result<()> {
+    if json {
+        return output::json(&figures(loaded));
+    }
+    let mut text = headline(loaded) + "\n";
+    if !loaded.world.description.is_empty() {
+        writeln!(text, "{}", loaded.world.description)?;
+    }
+    draw(&mut text, &loaded.world)?;
+    output::text(&text)
+}
+
+fn draw(out: &mut String, world: &World) -> fmt::Result {
+    let starts: std::collections::BTreeSet<Location> =
+        world.starts.iter().map(|start| start.at).collect();
+    write!(out, "\n    ")?;
+    (0..world.cols()).try_for_each(|col| write!(out, "{:>3}", col % 100))?;
+    for (at, grid) in world.grids() {
+        if at.col == 0 {
+            write!(out, "\n{:>4}", at.row)?;
+        }
+        write!(out, "{:>3}", glyph(grid, starts.contains(&at)))?;
+    }
+    writeln!(
+        out,
+        "\n\n1-9 people (+ for more)   # rubble   @ start   C charging   F fire   X killer"
+    )
+}
+
+fn glyph(grid: &Grid, is_start: bool) -> String {
+    let ground = match grid.kind {
+        GridKind::Normal => is_start.then_some('@'),
+        kind => Some(symbol(kind)),
+    };
+    let content = match grid.people() {
+        0 => matches!(grid.top(), Some(Layer::Rubble { .. })).then_some('#'),
+        people => char::from_digit(people, 10).or(Some('+')),
+    };
+    let glyph: String = ground.into_iter().chain(content).collect();
+    if glyph.is_empty() { ".".to_owned() } else { glyph }
+}
+
+fn check(loaded: &Loaded, warnings: &[Problem], json: bool) -> Result<()> {
+    warnings.iter().for_each(output::warn);
+    if json {
+        let mut document = figures(loaded);
+        document["warnings"] = warnings.iter().map(Problem::to_string).collect();
+        return output::json(&document);
+    }
+    output::text(&format!(
+        "{}; playable, with {}\n",
+        headline(loaded),
+        count(warnings.len() as u64, "warning")
+    ))
+}
+
+fn convert(world: &Path, to: &Path) -> Result<()> {
+    let text = open(world)?.world.to_toml();
+    if to
+        .canonicalize()
+        .is_ok_and(|target| world.canonicalize().is_ok_and(|source| source == target))
+    {
+        return Err(Problem::new(
+            to.display(),
+            "this is the world being converted; name another file",
+        )
+        .into());
+    }
+    let mut file = std::fs::File::create(to)
+        .map_err(|error| Problem::new(to.display(), format!("cannot write it: {error}")))?;
+    file.write_all(text.as_bytes()).with_context(|| format!("cannot write {}", to.display()))
+}
