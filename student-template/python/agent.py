@@ -23,7 +23,9 @@ class Agent:
         self.recharging = turn.energy < (full // 4 if self.recharging else full // 10)
         if self.recharging and self.recharge(turn):
             return
-        if here.seen != turn.round:
+        if not self.can_pay(turn, game.rules.number("energy.action")):
+            game.sleep()
+        elif here.seen != turn.round:
             game.move(ares.Direction.STAY_PUT)  # Look round: sleep shows nothing.
         elif self.is_promising(here) and self.work(turn, here):
             return

@@ -16,6 +16,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from enum import Enum
 from heapq import heappop, heappush
+from operator import itemgetter
 from random import Random
 from typing import Any, BinaryIO, NamedTuple
 
@@ -206,6 +207,13 @@ class Rules:
 
 _KINDS = {kind.value: kind for kind in Kind}
 _DEADLY = (Kind.FIRE, Kind.KILLER)
+_LAYERS = {
+    "rubble": (Rubble, itemgetter(*Rubble._fields)),
+    "survivor": (Survivor, itemgetter(*Survivor._fields)),
+    "group": (Group, itemgetter(*Group._fields)),
+}
+# Faster than a record's own constructor, and a turn makes up to twenty records.
+_make = tuple.__new__
 
 
 class Map:
@@ -289,30 +297,27 @@ class Map:
     def _learn(
         self, view: dict[str, Any], round: int, signals: list[int] | None = None, exact: bool = True
     ) -> Grid:
-        offset = self._offset(view["at"])
+        row, col = view["at"]
+        offset = (row + 1) * self._width + col + 1
         old = self._grids[offset]
         assert old is not None, "the kernel shows only grids on the map"
+        at, _, _, survivors, _, old_top, _, heard = old
+        move_cost, top = view["move_cost"], view["top"]
         if exact:
-            self._exact_costs[offset] = view["move_cost"]
-        top = _layer(view["top"]) if view["top"] else None
-        if signals is not None:
-            heard: tuple[int, ...] | None = tuple(signals)
+            self._exact_costs[offset] = move_cost
         else:
-            # Earlier signals describe the stack for as long as the same layer is on top.
-            heard = old.signals if (top and top.id) == (old.top and old.top.id) else None
-        move_cost = self._exact_costs.get(offset, view["move_cost"])
+            move_cost = self._exact_costs.get(offset, move_cost)
+        if top:
+            record, fields = _LAYERS[top["kind"]]
+            top = _make(record, fields(top))
+        if signals is not None:
+            heard = tuple(signals)
+        elif heard and not (top and old_top and top.id == old_top.id):
+            heard = None  # They told of a stack that has changed since.
         kind, agents = _KINDS[view["kind"]], tuple(view["agents"])
-        grid = Grid(old.at, kind, move_cost, old.survivors, round, top, agents, heard)
+        grid = _make(Grid, (at, kind, move_cost, survivors, round, top, agents, heard))
         self._grids[offset] = grid
         return grid
-
-
-def _layer(told: dict[str, Any]) -> Rubble | Survivor | Group:
-    if told["kind"] == "rubble":
-        return Rubble(told["id"], told["agents"], told["energy"])
-    if told["kind"] == "group":
-        return Group(told["id"], told["count"], told["energy"])
-    return Survivor(told["id"], told["energy"], told["damage"], told["mass"], told["mental"])
 
 
 def _mail(told: dict[str, Any]) -> Mail:
@@ -453,7 +458,9 @@ def _dial(address: str) -> _Link:
     try:
         connection = socket.create_connection((host.strip("[]"), int(port)))
     except OSError as error:
-        sys.exit(f"cannot reach ARES at {address} ({error}); start `ares run --listen` first")
+        sys.exit(
+            f"cannot reach ARES at {address} ({error}); start `ares run --listen {port}` first"
+        )
     connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return _Link(connection.makefile("rb"), connection.send)
 
