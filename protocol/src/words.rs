@@ -2,7 +2,7 @@
 
 use crate::{
     ActionResult, Address, AgentId, Context, Direction, Energy, GridKind, GridView, Layer,
-    Location, Mail, Member, Surroundings, TopLayer, Welcome, framed,
+    Location, Mail, Surroundings, TopLayer, Welcome, framed,
 };
 
 pub(crate) struct Words {
@@ -104,7 +104,7 @@ macro_rules! put_numbers {
         }
     )*};
 }
-put_numbers!(u32, i32, usize);
+put_numbers!(u32, i32, i64, usize);
 
 impl Put for Energy {
     fn put(self, out: &mut Vec<u8>) {
@@ -141,8 +141,8 @@ impl Writer<'_> {
                 &self.context.roster.spell_out(&mail.to)
             }
             Naming::Pairs => {
-                let Member { team, number } = self.pair(Address::Agent(mail.from));
-                put!(self.out; "( ", number, " , ", team.0, " )");
+                let (number, team) = self.pair(Address::Agent(mail.from));
+                put!(self.out; "( ", number, " , ", team, " )");
                 &mail.to
             }
         };
@@ -236,7 +236,7 @@ impl Writer<'_> {
         put!(self.out; keys[0], " ", first, " , ", keys[1], " ", second);
     }
 
-    fn pair(&self, address: Address) -> Member {
+    fn pair(&self, address: Address) -> (i64, i64) {
         framed::pair_of(address, self.context.roster)
     }
 
@@ -253,8 +253,8 @@ impl Writer<'_> {
         if let (Naming::Ids, Address::Agent(id)) = (self.words.naming, address) {
             return put!(self.out; "ID ", id.0);
         }
-        let Member { team, number } = self.pair(address);
-        put!(self.out; "ID ", number, " , GID ", team.0);
+        let (number, team) = self.pair(address);
+        put!(self.out; "ID ", number, " , GID ", team);
     }
 
     fn list<T: Copy>(&mut self, items: &[T], write: impl Fn(&mut Self, T)) {

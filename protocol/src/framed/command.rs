@@ -5,7 +5,7 @@ use nom::sequence::delimited;
 
 use super::words;
 use crate::syntax::{
-    Parsed, SyntaxError, expected, first, list, literal, number, then, whole, word,
+    Parsed, SyntaxError, coordinate, expected, first, list, literal, number, then, whole, word,
 };
 use crate::{
     Address, AgentId, Command, Context, Dialect, Member, Message, Payload, Roster, TeamId, text,
@@ -25,8 +25,8 @@ pub(crate) fn read_command(
 }
 
 fn message<'a>(input: &'a [u8], roster: &Roster) -> Parsed<'a, Message> {
-    let pair = delimited(literal("["), (first("ID", number), then("GID", number)), literal("]"))
-        .map(|(number, team)| address_of(Member { team: TeamId(team), number }, roster));
+    let pair = (first("ID", coordinate), then("GID", coordinate));
+    let pair = delimited(literal("["), pair, literal("]")).map(|pair| address_of(pair, roster));
     let head = (first("NumTo", number), then("MsgSize", number), then("ID_List", list(pair)));
     let (input, ((_, size, to), ())) =
         (head, (literal(","), literal("MSG ")).map(drop)).parse(input)?;
@@ -49,21 +49,29 @@ fn bytes_in(characters: usize, input: &[u8]) -> Option<usize> {
 const NOBODY: u32 = 1 << 30;
 const PAIR_BITS: u32 = 15;
 const PAIR_MASK: u32 = (1 << PAIR_BITS) - 1;
+/// Old clients write -1 for an id that they do not know.
+const PAIR_BIAS: i32 = 1 << (PAIR_BITS - 1);
 
-fn address_of(member: Member, roster: &Roster) -> Address {
-    if member.number == 0 {
-        return Address::Team { team: member.team };
+fn address_of((number, team): (i32, i32), roster: &Roster) -> Address {
+    let pack = |half: i32| (half.clamp(-PAIR_BIAS, PAIR_BIAS - 1) + PAIR_BIAS) as u32;
+    let nobody = AgentId(NOBODY | pack(team) << PAIR_BITS | pack(number));
+    match (number.try_into(), team.try_into().map(TeamId)) {
+        (Ok(0), Ok(team)) => Address::Team { team },
+        (Ok(number), Ok(team)) => {
+            Address::Agent(roster.agent(Member { team, number }).unwrap_or(nobody))
+        }
+        _ => Address::Agent(nobody),
     }
-    let packed = member.team.0.min(PAIR_MASK) << PAIR_BITS | member.number.min(PAIR_MASK);
-    Address::Agent(roster.agent(member).unwrap_or(AgentId(NOBODY | packed)))
 }
 
-pub(crate) fn pair_of(address: Address, roster: &Roster) -> Member {
+/// `ID` and `GID`.
+pub(crate) fn pair_of(address: Address, roster: &Roster) -> (i64, i64) {
+    let unpack = |half: u32| i64::from(half & PAIR_MASK) - i64::from(PAIR_BIAS);
     match address {
-        Address::Team { team } => Member { team, number: 0 },
-        Address::Agent(id) => roster.member(id).unwrap_or(Member {
-            team: TeamId(id.0 >> PAIR_BITS & PAIR_MASK),
-            number: id.0 & PAIR_MASK,
-        }),
+        Address::Team { team } => (0, team.0.into()),
+        Address::Agent(id) => match roster.member(id) {
+            Some(Member { team, number }) => (number.into(), team.0.into()),
+            None => (unpack(id.0), unpack(id.0 >> PAIR_BITS)),
+        },
     }
 }

@@ -50,10 +50,10 @@ pub(crate) fn write_notice(
         Notice::Welcome { welcome, file, .. } => frame(writer, |w| w.welcome(welcome, file)),
         Notice::Turn(turn) => write_turn(writer, turn),
         Notice::RoundEnd => say(writer, "ROUND_END"),
-        Notice::Unknown(_) => say(writer, "UNKNOWN"),
         Notice::Death => say(writer, "DEATH_CARD"),
         Notice::Disconnect => say(writer, "DISCONNECT"),
-        Notice::Team(_) => {}
+        // The old servers never answered within a turn.
+        Notice::Team(_) | Notice::Unknown(_) => {}
     }
 }
 

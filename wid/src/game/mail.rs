@@ -6,6 +6,10 @@ use super::Game;
 use super::round::Round;
 use crate::rules::Reach;
 
+/// The older servers delivered a copy for each address that named an agent, and their agents still
+/// get them. Without a limit, one long list would flood the recipient.
+const MOST_COPIES: usize = 4;
+
 pub(super) fn deliver(game: &mut Game, round: &mut Round<'_>) {
     for &(from, orders) in &round.orders {
         for message in &orders.messages {
@@ -35,7 +39,7 @@ pub(super) fn deliver(game: &mut Game, round: &mut Round<'_>) {
 }
 
 impl Game {
-    /// Those in reach, each once, and those addressed in vain.
+    /// Those in reach, once for each copy, and those addressed in vain.
     fn recipients(&self, from: AgentId, message: &Message) -> (Vec<AgentId>, Vec<AgentId>) {
         let team = self.agents[from.index()].member.team;
         let reach = self.rules.communication.reach;
@@ -51,7 +55,10 @@ impl Game {
         let mut named: Vec<_> =
             message.to.iter().flat_map(|to| self.roster.named(to)).copied().collect();
         named.sort_unstable();
-        named.dedup();
-        named.into_iter().partition(in_reach)
+        let copies = named.chunk_by(AgentId::eq).flat_map(|mentions| {
+            let is_old = self.agents.get(mentions[0].index()).is_some_and(|to| to.sees_serials);
+            mentions.iter().take(if is_old { MOST_COPIES } else { 1 })
+        });
+        copies.copied().partition(in_reach)
     }
 }

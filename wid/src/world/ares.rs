@@ -1,5 +1,7 @@
 //! Reads ARES `.world` files: appendix D of the paper, and the files of 2014.
 
+use std::collections::HashMap;
+
 use ares_protocol::syntax::{
     self, Parsed, Piece, bracketed, coordinate, expected, first, list, literal, number, one_of,
     then, token,
@@ -44,6 +46,12 @@ pub(super) fn read(source: Source, code: &[u8]) -> Result<Loaded, Problem> {
         );
     };
     let mut draft = Draft::new(source, mark(left), size.row, size.col)?;
+    let mut last_place = HashMap::new();
+    for (left, fact) in &facts {
+        if let Fact::Place(start) = fact {
+            last_place.insert((start.team, start.agent), *left);
+        }
+    }
     for (left, fact) in facts {
         let here = mark(left);
         match fact {
@@ -56,6 +64,9 @@ pub(super) fn read(source: Source, code: &[u8]) -> Result<Loaded, Problem> {
             }
             Fact::Place(start) if start.agent == Some(0) || start.team == Some(TeamId(0)) => {
                 draft.warn(here, "ids and teams count from 1, so this place is skipped".to_owned());
+            }
+            Fact::Place(start) if last_place[&(start.team, start.agent)] != left => {
+                draft.warn(here, "this agent has a later place, so this one is skipped".to_owned());
             }
             Fact::Place(start) => draft.add_start(here, start),
             Fact::Kind(at, kind) => draft.set_kind(here, at, kind),
