@@ -90,10 +90,12 @@ impl Args {
         let mut rules = self.rules.load()?;
         rules.game.agents = self.agents.unwrap_or(rules.game.agents);
         let rounds = self.rounds.or(self.rules.sets("game.rounds").then_some(rules.game.rounds));
-        let secrets = Vec::from_iter(self.rules.choice().map(Path::to_owned));
+        let mut secrets = Vec::from_iter(self.rules.choice().map(Path::to_owned));
         if let Some(replay) = &self.replay {
             refuse_to_overwrite(replay, secrets.iter().chain([&self.world]))?;
         }
+        // AEGIS agents read their server's settings as they start.
+        secrets.retain(|rules| !rules.ends_with("aegis_config.json"));
 
         let default_team = (self.team.is_empty() && self.listen.is_none()).then_some(DEFAULT_TEAM);
         let specs = self.team.iter().map(String::as_str).chain(default_team);

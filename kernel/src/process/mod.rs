@@ -48,6 +48,8 @@ pub struct Process {
     resources: Resources,
     /// `None` where the system itself limits it.
     scratch: Option<PathBuf>,
+    /// Left out of its last words, so that teammates who fail alike are told of once.
+    scratch_prefix: String,
     sandboxed: bool,
     /// The clock when it was stopped, and when that was last renewed.
     stopped: Option<(Duration, Duration)>,
@@ -105,6 +107,7 @@ impl Process {
             tree,
             resources: plan.resources,
             scratch: (!plan.scratch_in_memory()).then(|| plan.scratch.clone()),
+            scratch_prefix: format!("{}/", plan.scratch.display()),
             sandboxed: plan.confinement.is_some(),
             stopped: None,
             patrolled: Duration::ZERO,
@@ -202,7 +205,8 @@ impl Process {
 
     /// The cause of a failure, then the last lines of stderr, then any advice.
     pub fn explain(&self, cause: &str, last_lines: &[String]) -> String {
-        let quoted = last_lines.iter().map(|line| format!("| {line}"));
+        let quoted =
+            last_lines.iter().map(|line| format!("| {}", line.replace(&self.scratch_prefix, "")));
         let advice = self.advice(last_lines).map(str::to_owned);
         [cause.to_owned()].into_iter().chain(quoted).chain(advice).collect::<Vec<_>>().join("\n")
     }
