@@ -1,0 +1,9 @@
+//! Every test of the protocol, in one binary.
+
+mod arbitrary;
+mod framed;
+mod json;
+mod manual;
+mod properties;
+mod text;
+mod wire;
