@@ -250,6 +250,18 @@ fn the_dialect_flag_serves_a_command_line() {
 }
 
 #[test]
+fn an_old_agent_without_its_dialect_is_told_to_name_it() {
+    // The AEGIS clients complain on stdout, and those of 2014 on stderr.
+    for complaint in
+        ["echo Unable to connect to AEGIS.", "echo Unable to connect agent to Ares. >&2"]
+    {
+        let report = desk().ares(&format!("{RUN} --agents 1 --team 'cmd:{complaint}'")).stdout;
+        assert_says(&report, "| Unable to connect");
+        assert_says(&report, "name its dialect in agent.toml or with --dialect");
+    }
+}
+
+#[test]
 fn an_aegis_agent_may_read_the_settings_that_are_also_the_rules() {
     let desk = desk();
     let settings = "sys_files/aegis_config.json";

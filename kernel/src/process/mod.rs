@@ -214,7 +214,7 @@ impl Process {
     fn advice(&self, last_lines: &[String]) -> Option<&'static str> {
         let text = last_lines.join("\n").to_lowercase();
         let mentions = |signs: &[&str]| signs.iter().any(|sign| text.contains(sign));
-        if mentions(&["6001", "connect to aegis", "connect to ares", "connection refused"]) {
+        if mentions(&["6001", "to aegis", "to ares", "connection refused"]) {
             Some(
                 "If this is an agent of the 2014 server or of AEGIS, name its dialect in agent.toml or with --dialect.",
             )

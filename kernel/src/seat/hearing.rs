@@ -87,7 +87,7 @@ impl Seat {
         let Some(dialect) = self.dialect else {
             match caller::connect(message, inbox, self.framed_dialect, table) {
                 Some((dialect, _)) => self.greet(dialect, table)?,
-                None => self.log.note(0, format_args!("ignored before CONNECT: {}", shown())),
+                None => self.log.before_connect(&shown()),
             }
             return Ok(false);
         };

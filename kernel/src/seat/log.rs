@@ -65,6 +65,13 @@ impl Log {
         self.sink.write(format!("{gap}[ares, {when}] {note}\n").as_bytes());
     }
 
+    /// Until it connects, what an agent prints may be all that it says of why it fails.
+    pub fn before_connect(&mut self, line: &str) {
+        self.tail.extend(line.bytes().take(TAIL_BYTES).chain([b'\n']));
+        self.tail.drain(..self.tail.len().saturating_sub(TAIL_BYTES));
+        self.note(0, format_args!("ignored before CONNECT: {line}"));
+    }
+
     /// The last lines of stderr.
     pub fn last_lines(&mut self) -> Vec<String> {
         // Bounded, since a process that is being killed may still write. A pipe holds at most 1 MiB.
