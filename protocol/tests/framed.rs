@@ -115,12 +115,21 @@ fn addresses_are_pairs_and_payloads_are_counted() {
 
 #[test]
 fn a_pair_that_names_nobody_is_heard_as_written() {
-    let frame = "SEND_MESSAGE ( NumTo 1 , MsgSize 1 , ID_List ( [ ID 7 , GID 4 ] ) , MSG x )";
-    let Command::Send(message) = read(Aegis2025, frame).unwrap().remove(0) else { panic!() };
-    assert_eq!(
-        written(Aegis2025, Notice::Turn(&mailed(message.to, "x")))[1],
-        "SEND_MESSAGE_RESULT ( IDFrom ( 1 , 1 ) , MsgSize 1 , NUM_TO 1 , IDS ( [ ID 7 , GID 4 ] ) , MSG x )"
-    );
+    for list in ["( [ ID 7 , GID 4 ] )", "( [ ID -1 , GID -1 ] )"] {
+        let frame = format!("SEND_MESSAGE ( NumTo 1 , MsgSize 1 , ID_List {list} , MSG x )");
+        let Command::Send(message) = read(Aegis2025, frame).unwrap().remove(0) else { panic!() };
+        let head = "SEND_MESSAGE_RESULT ( IDFrom ( 1 , 1 ) , MsgSize 1 , NUM_TO 1";
+        assert_eq!(
+            written(Aegis2025, Notice::Turn(&mailed(message.to, "x")))[1],
+            format!("{head} , IDS {list} , MSG x )")
+        );
+    }
+}
+
+#[test]
+fn a_frame_that_is_no_command_gets_no_answer() {
+    let error = read(Ares2014, "hello").unwrap_err();
+    assert!(written(Ares2014, Notice::Unknown(&error)).is_empty());
 }
 
 #[test]

@@ -91,6 +91,11 @@ pub(super) fn read(name: &str, bytes: &[u8]) -> Result<Loaded, Problem> {
     let file = File::decode(bytes).map_err(|error| damaged(&error))?;
     let rows = file.height;
     let mut draft = Draft::new(source.clone(), None, rows, file.width)?;
+    // A file cut between two cells still decodes, so only their number shows it.
+    let (listed, grids) = (file.cells.len(), draft.world.grids().count());
+    if listed < grids {
+        return Err(damaged(&format!("it lists {listed} of its {grids} grids")));
+    }
     draft.set_seed(None, file.seed.into())?;
     if file.start_energy > 0 {
         draft.set_energy(None, file.start_energy)?;

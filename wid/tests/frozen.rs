@@ -1,0 +1,29 @@
+//! Files of version 1 keep their meaning. Never rewrite these fixtures or figures: a change that
+//! breaks them needs a new format version or engine revision.
+
+use ares_protocol::AgentId;
+use ares_wid::agent_seed;
+
+use crate::kernel::{Kernel, zipped};
+use crate::replays::verify;
+
+/// Kept unzipped, so that it can be read and diffed.
+pub const REPLAY: &str = include_str!("fixtures/replay-v1.jsonl");
+pub const DIGEST: &str = "fbc9452e801987acfbf6a4630945f2f2a4b0bd57d509ed77be58376618f217d2";
+
+#[test]
+fn the_frozen_world_and_rules_give_the_pinned_digest() {
+    assert_eq!(Kernel::new().play(6).1.digest, DIGEST);
+}
+
+#[test]
+fn the_frozen_replay_still_verifies() {
+    let verified = verify(&zipped(REPLAY)).unwrap();
+    assert_eq!((verified.outcome.digest.as_str(), verified.cut_short), (DIGEST, false));
+}
+
+/// No digest covers this, yet an agent that draws from it plays another game if it changes.
+#[test]
+fn an_agents_seed_is_pinned() {
+    assert_eq!(agent_seed(7, AgentId(1)), 810_501_385);
+}

@@ -1,0 +1,223 @@
+//! The WID's loop writes a replay, and `verify` judges it.
+
+use std::fs;
+use std::io::{self, Write};
+
+use ares_wid::outcome::{Ending, Fate, Survivors};
+use ares_wid::replay::{self, Refusal, Verified};
+
+use crate::frozen::REPLAY;
+use crate::kernel::{Kernel, serve, unzipped, zipped};
+use crate::scene::world;
+use crate::world_formats::{ARES, NATIVE};
+
+pub fn verify(file: &[u8]) -> Result<Verified, Refusal> {
+    let mut replay = tempfile::NamedTempFile::new().unwrap();
+    replay.write_all(file).unwrap();
+    replay::verify(replay.path())
+}
+
+/// The verdict on these lines, without the file's name.
+fn verdict(lines: &str) -> String {
+    match verify(&zipped(lines)) {
+        Ok(verified) => format!("agrees for {} rounds", verified.outcome.rounds),
+        Err(Refusal::Disagrees(why)) => {
+            format!("disagrees at {}: {}", why.line.unwrap(), why.cause)
+        }
+        Err(Refusal::Unreadable(why)) => {
+            format!("unreadable at {}: {}", why.line.unwrap(), why.cause)
+        }
+    }
+}
+
+/// Each case replaces some text of the frozen replay, and gives the start of the verdict.
+#[track_caller]
+fn assert_verdicts(cases: &[(&str, &str, &str)]) {
+    for (old, new, expected) in cases {
+        assert!(REPLAY.contains(old), "{old}");
+        let verdict = verdict(&REPLAY.replacen(old, new, 1));
+        assert!(verdict.starts_with(expected), "{new}: {verdict}\nshould start with\n{expected}");
+    }
+}
+
+#[test]
+fn a_replay_gives_the_result_of_its_game() {
+    let kernel = Kernel::new();
+    let (steps, outcome) = kernel.play(6);
+    assert_eq!(steps.iter().position(|step| step.game_over), Some(6));
+    let verified = replay::verify(&kernel.replay()).unwrap();
+    assert_eq!((verified.outcome, verified.cut_short), (outcome, false));
+}
+
+#[test]
+fn the_result_says_what_became_of_everyone() {
+    let (_, outcome) = Kernel::new().play(6);
+    let survivors = Survivors { saved_alive: 4, saved_dead: 1, buried_alive: 0, buried_dead: 0 };
+    assert_eq!((outcome.ending, outcome.survivors), (Ending::RoundLimit, survivors));
+    let agents: Vec<_> = outcome.teams.iter().flat_map(|team| &team.agents).collect();
+    let fates = agents.iter().map(|agent| (agent.status, agent.round, agent.reason.as_deref()));
+    let expected = [
+        (Fate::Alive, None, None),
+        (Fate::Dead, Some(5), Some("stood on a killer grid at (1,2)")),
+        (Fate::Dead, Some(4), Some("stood on a fire grid at (0,2)")),
+        (Fate::Failed, Some(3), Some("it crashed")),
+    ];
+    assert_eq!(Vec::from_iter(fates), expected);
+    assert_eq!((agents[0].cpu_ms, agents[0].max_turn_cpu_ms), (4.646, 1.111));
+    assert_eq!((agents[3].overruns, outcome.depends_on_timing), (1, true));
+}
+
+#[test]
+fn flags_win_over_the_world_and_the_world_over_the_rules() {
+    let mut kernel = Kernel::new();
+    let in_force = |kernel: &Kernel| {
+        let opened = kernel.open().unwrap();
+        (opened.seed, opened.rules.game.rounds, opened.rules.energy.initial.0)
+    };
+    assert_eq!(in_force(&kernel), (7, 6, 60));
+    (kernel.setup.seed, kernel.setup.rounds) = (Some(9), Some(3));
+    assert_eq!(in_force(&kernel), (9, 3, 60));
+    (kernel.setup.seed, kernel.setup.rounds) = (None, None);
+    fs::write(&kernel.setup.world, "version = 1\nmap = '.'").unwrap();
+    assert_eq!(in_force(&kernel), (1, 40, 80));
+}
+
+#[test]
+fn a_game_whose_replay_could_not_be_read_is_refused() {
+    let mut kernel = Kernel::new();
+    kernel.setup.seed = Some(1 << 53);
+    assert!(
+        kernel.open().unwrap_err().to_string().starts_with("--seed: the seed is 9007199254740992")
+    );
+    kernel.setup.rounds = Some(0);
+    assert!(kernel.open().unwrap_err().to_string().starts_with("--rounds: game.rounds must be"));
+}
+
+#[test]
+fn a_replay_never_overwrites_its_world() {
+    let mut kernel = Kernel::new();
+    kernel.setup.replay = Some(kernel.setup.world.clone());
+    assert_eq!(kernel.open().unwrap_err().cause, "the replay would overwrite the world");
+    assert_eq!(fs::read_to_string(&kernel.setup.world).unwrap(), NATIVE);
+}
+
+#[test]
+fn a_converted_world_gives_the_same_game() {
+    let digest = |file: &str| {
+        let kernel = Kernel::new();
+        fs::write(&kernel.setup.world, file).unwrap();
+        kernel.play(2).1.digest
+    };
+    assert_eq!(digest(&world(ARES).to_toml()), digest(ARES));
+    assert_ne!(digest(NATIVE), digest(ARES));
+}
+
+#[test]
+fn an_altered_command_event_or_score_is_refused() {
+    let altered = "round 1 does not play out as recorded; the replay has been altered";
+    assert_verdicts(&[
+        (r#"{"type":"dig"}"#, r#"{"type":"sleep"}"#, &format!("disagrees at 2: {altered}")),
+        (r#""at":[0,2]}"#, r#""at":[0,1]}"#, "disagrees at 2: round 1"),
+        (r#""help""#, r#""HELP""#, "disagrees at 3: round 2"),
+        (r#""people":3"#, r#""people":4"#, "disagrees at 4: round 3"),
+        (r#""red","score":"#, r#""red","score":1"#, "disagrees at 8: the recorded result"),
+        (r#""alive":10"#, r#""alive":11"#, "disagrees at 8: the recorded result"),
+        ("energy = 200", "energy = 201", "disagrees at 2: round 1"),
+    ]);
+}
+
+#[test]
+fn what_the_rules_would_not_have_let_through_is_refused() {
+    assert_verdicts(&[
+        (r#""max_bytes":64"#, r#""max_bytes":4"#, "disagrees at 2: the rules do not allow round 1"),
+        (
+            r#""cost":"free""#,
+            r#""cost":"action""#,
+            "disagrees at 3: the rules do not allow round 2",
+        ),
+        (r#""rounds":6"#, r#""rounds":5"#, "disagrees at 7: the rules do not allow round 6"),
+        (
+            r#"{"cpu_us":505}"#,
+            r#"{"action":{"type":"dig"},"cpu_us":505}"#,
+            "disagrees at 6: the rules",
+        ),
+    ]);
+}
+
+#[test]
+fn a_missing_or_added_line_is_refused() {
+    let lines: Vec<_> = REPLAY.lines().collect();
+    let without = |index| [&lines[..index], &lines[index + 1..]].concat().join("\n");
+    assert!(verdict(&without(2)).starts_with("disagrees at 3: round 2"));
+    assert!(verdict(&without(6)).starts_with("disagrees at 7: the recorded result"));
+    assert!(
+        verdict(&format!("{REPLAY}{}", lines[6])).starts_with("disagrees at 9: the replay goes on")
+    );
+}
+
+#[test]
+fn another_engine_is_named_when_it_disagrees() {
+    let other = REPLAY.replace(r#""engine":1"#, r#""engine":0"#);
+    assert_eq!(verdict(&other), "agrees for 6 rounds");
+    assert!(verdict(&other.replace("help", "HELP")).contains("played by engine revision 0"));
+}
+
+#[test]
+fn a_wrong_file_is_unreadable_with_its_line_and_cause() {
+    assert_verdicts(&[
+        ("ares-replay", "diary", "unreadable at 1: this is no ARES replay"),
+        (r#""version":1"#, r#""version":2"#, "unreadable at 1: this replay has version 2, and"),
+        (". C F", ". C ?", "unreadable at 1: its world:"),
+        (r#""decay":2"#, r#""decay":-2"#, "unreadable at 1: survivors.decay must be"),
+        (r#""sleep""#, r#""nap""#, "unreadable at 3: unknown variant `nap`"),
+        (
+            r#"{"cpu_us":505},"#,
+            "",
+            "unreadable at 6: this round does not have the header's 4 agents",
+        ),
+    ]);
+    assert!(matches!(verify(NATIVE.as_bytes()), Err(Refusal::Unreadable(_))));
+}
+
+#[test]
+fn a_replay_cut_anywhere_opens_up_to_its_last_whole_round() {
+    let file = zipped(REPLAY);
+    let rounds_at = |length| verify(&file[..length]).ok().map(|verified| verified.outcome.rounds);
+    let mut rounds: Vec<_> = (0..file.len()).step_by(7).map(rounds_at).collect();
+    rounds.dedup();
+    assert_eq!(rounds, [None, Some(0), Some(1), Some(2), Some(3), Some(4), Some(5), Some(6)]);
+}
+
+#[test]
+fn an_interrupted_game_has_its_standing_as_the_result() {
+    let kernel = Kernel::new();
+    let (_, outcome) = kernel.play(3);
+    assert_eq!((outcome.rounds, outcome.ending), (3, Ending::Interrupted));
+    assert_eq!(replay::verify(&kernel.replay()).unwrap().outcome, outcome);
+}
+
+/// Takes this many answers, and then behaves like a pipe whose reader has gone.
+struct Dying(usize);
+
+impl Write for Dying {
+    fn write(&mut self, answer: &[u8]) -> io::Result<usize> {
+        self.0 = self.0.checked_sub(1).ok_or(io::ErrorKind::BrokenPipe)?;
+        Ok(answer.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+#[test]
+fn the_wid_ends_quietly_with_a_readable_replay_when_the_kernel_dies() {
+    let kernel = Kernel::new();
+    let requests = kernel.requests(3);
+    for answers_taken in [requests.len(), requests.len() - 1] {
+        serve(&requests, Dying(answers_taken)).unwrap();
+        let verified = replay::verify(&kernel.replay()).unwrap();
+        assert_eq!((verified.outcome.rounds, verified.cut_short), (3, true));
+        assert_eq!(unzipped(&kernel.replay()).lines().count(), 4);
+    }
+}
