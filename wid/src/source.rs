@@ -76,8 +76,14 @@ impl Source {
     }
 
     pub fn toml_problem(&self, error: &toml::de::Error) -> Problem {
-        let cause = error.message().trim();
-        error.span().map_or_else(|| self.problem(cause), |span| self.problem_at(span.start, cause))
+        let cause = without_jargon(error.message().trim());
+        let Some(span) = error.span() else { return self.problem(cause) };
+        let mut problem = self.problem_at(span.start, cause);
+        let line = problem.line.and_then(|line| self.text.lines().nth(line - 1));
+        if line.is_some_and(|line| line.contains(is_odd_space)) {
+            problem.cause += "; this line has a no-break or other special space, so retype it";
+        }
+        problem
     }
 
     pub fn json_problem(&self, error: &serde_json::Error) -> Problem {
@@ -109,23 +115,41 @@ impl Source {
         T::deserialize(toml::Deserializer::from(table)).map_err(|error| self.toml_problem(&error))
     }
 
-    /// The text with `#` and `//` comments blanked, so that offsets still hold.
+    /// The text with `#` and `//` comments and odd spaces blanked, so that offsets still hold.
     pub(crate) fn without_comments(&self) -> Vec<u8> {
         let mut bytes = Vec::with_capacity(self.text.len());
         for line in self.text.split_inclusive('\n') {
             let code = [line.find('#'), line.find("//")].into_iter().flatten().min();
             let code = code.unwrap_or(line.len());
+            let start = bytes.len();
             bytes.extend(&line.as_bytes()[..code]);
-            bytes.resize(bytes.len() + line.len() - code, b' ');
+            for (offset, space) in line[..code].match_indices(is_odd_space) {
+                bytes[start + offset..][..space.len()].fill(b' ');
+            }
+            bytes.resize(start + line.len(), b' ');
         }
         bytes
+    }
+}
+
+/// Text copied from a web page or a PDF has these, and they look like any other space.
+fn is_odd_space(character: char) -> bool {
+    character.is_whitespace() && !character.is_ascii()
+}
+
+/// serde names Rust's types, which mean nothing to whoever wrote the file.
+fn without_jargon(cause: &str) -> String {
+    match cause.rsplit_once("expected ") {
+        Some((found, "u32" | "u64")) => format!("{found}expected a whole number, not negative"),
+        Some((found, "i32" | "i64")) => format!("{found}expected a whole number"),
+        _ => cause.to_owned(),
     }
 }
 
 /// The message without the position that serde_json appends.
 pub(crate) fn json_cause(error: &serde_json::Error) -> String {
     let text = error.to_string();
-    text.rsplit_once(" at line ").map_or(text.as_str(), |(cause, _)| cause).to_owned()
+    without_jargon(text.rsplit_once(" at line ").map_or(text.as_str(), |(cause, _)| cause))
 }
 
 pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, Problem> {

@@ -33,7 +33,7 @@ pub fn preset(name: &str, assignments: &str) -> Rules {
 
 #[test]
 fn the_defaults_are_the_course_of_2002() {
-    assert_eq!(read(""), Ok(Rules::default()));
+    assert_eq!(read("version = 1"), Ok(Rules::default()));
     assert_eq!(Rules::load(Path::new("ares-2002")), Ok(Rules::default()));
 }
 
@@ -48,6 +48,23 @@ fn the_presets_differ_from_the_defaults_as_their_servers_did() {
     let of_aegis = "protocol.framed=aegis-2025 briefing.move_costs=true game.stop_early=true \
         briefing.distortion_percent=0 score.alive=100 score.dead=100";
     assert_eq!(preset("aegis", ""), preset("ares-2014", of_aegis));
+}
+
+#[test]
+fn only_a_toml_file_may_be_empty() {
+    let empty = |name| Rules::from_source(&Source::new(name, b"\n"));
+    assert_eq!(empty("world_rules.toml"), Ok(Rules::default()));
+    assert_eq!(
+        empty("Config.ares").unwrap_err().to_string(),
+        "Config.ares:1: the file holds no rules"
+    );
+}
+
+#[test]
+fn a_no_break_space_is_read_or_named() {
+    assert_eq!(read(CONFIG_ARES.replace(' ', "\u{a0}")).unwrap(), read(CONFIG_ARES).unwrap());
+    let refusal = read("version = 1\ngame.agents =\u{a0}2").unwrap_err().to_string();
+    assert!(refusal.starts_with("r:2: ") && refusal.contains("a no-break"), "{refusal}");
 }
 
 #[test]

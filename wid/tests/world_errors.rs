@@ -39,7 +39,7 @@ fn faults_in_a_native_world() {
         ("count = 2", "count = 0", "w:20: team, agent and count start at 1"),
         ("agents = 2, ", "", "w:28: rubble has exactly the keys agents and energy"),
         ("\"group\"", "\"crowd\"", "w:30: a layer's kind is"),
-        ("energy = 4", "energy = -4", "w:31: invalid value: integer `-4`"),
+        ("energy = 4", "energy = -4", "w:31: invalid value: integer `-4`, expected a whole number"),
     ];
     assert_refusals(NATIVE, &cases);
     let twice = format!("{NATIVE}[[stack]]\nat = [0, 0]\nlayers = []");
