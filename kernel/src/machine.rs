@@ -100,6 +100,10 @@ impl Machine {
                 "there are no namespaces, so an agent that is told a teammate's scratch path can test which files exist there",
             ),
             (
+                !self.namespaces,
+                "there are no namespaces, so the scratch limit misses deleted files that an agent keeps only mapped or in a socket",
+            ),
+            (
                 true,
                 "timing channels remain: teammates can signal through CPU load, caches and futexes",
             ),

@@ -121,31 +121,39 @@ fn installations(team: &Team) -> Vec<PathBuf> {
     }
     let folder = team.folder().unwrap_or(Path::new("/"));
     let find = |name: &str| which::which_in(name, std::env::var_os("PATH"), folder).ok();
-    let mut programs: Vec<_> = LANGUAGES.split_whitespace().filter_map(find).collect();
-    // A submission names its own program, so it must not get to choose just any file by that.
-    let named = team
-        .programs()
-        .filter_map(|name| find(&name))
-        .filter(|program| prefix_of(program).is_some());
-    programs.extend(named);
+    let is_teams = |program: &PathBuf| team.folder().is_some_and(|own| program.starts_with(own));
+    let (mut chosen, usual): (Vec<_>, Vec<_>) =
+        LANGUAGES.split_whitespace().filter_map(find).partition(is_teams);
+    chosen.extend(team.programs().filter_map(|name| find(&name)));
 
     let mut paths = Vec::new();
-    for program in programs {
-        // Each step of a link counts: a venv's python leads to the installation that it was made from.
-        let steps = std::iter::successors(Some(program), |step| {
-            Some(step.parent()?.join(step.read_link().ok()?))
-        });
-        for step in steps.take(16) {
-            let parts = prefix_of(&step)
-                .into_iter()
-                .flat_map(|prefix| INSTALLATION.split_whitespace().map(|part| prefix.join(part)));
-            paths.extend(parts);
-            paths.push(step);
+    for step in usual.into_iter().flat_map(link_steps) {
+        paths.extend(prefix_of(&step).into_iter().flat_map(parts));
+        paths.push(step);
+    }
+    // A submission picks these names and links, so only what really lies in an installation counts.
+    for step in chosen.into_iter().flat_map(link_steps) {
+        let real = step.parent().zip(step.file_name());
+        let real = real.and_then(|(bin, name)| Some(bin.canonicalize().ok()?.join(name)));
+        if let Some(prefix) = real.as_deref().and_then(prefix_of) {
+            paths.extend(
+                parts(prefix).filter(|part| part.canonicalize().is_ok_and(|real| real == *part)),
+            );
         }
     }
     let [python_user, rustup] = HOMES.map(tool_home);
     paths.extend(python_user.map(|base| base.join("lib")).into_iter().chain(rustup));
     paths
+}
+
+/// Each step of a link counts: a venv's python leads to the installation that it was made from.
+fn link_steps(program: PathBuf) -> impl Iterator<Item = PathBuf> {
+    std::iter::successors(Some(program), |step| Some(step.parent()?.join(step.read_link().ok()?)))
+        .take(16)
+}
+
+fn parts(prefix: &Path) -> impl Iterator<Item = PathBuf> {
+    INSTALLATION.split_whitespace().map(|part| prefix.join(part))
 }
 
 fn prefix_of(program: &Path) -> Option<&Path> {

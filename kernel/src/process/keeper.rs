@@ -1,11 +1,13 @@
 //! The keeper: one small process per agent. It confines and starts the agent, adopts its orphans,
 //! and kills them all once the agent or the kernel has gone, however that happened.
 
-use std::fs::{self, File};
+use std::fs::{self, File, Permissions};
 use std::io::{self, BufRead, BufReader, IoSlice, Read, Write};
 use std::os::fd::{AsFd, AsRawFd, OwnedFd, RawFd};
+use std::os::unix::fs::PermissionsExt;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
+use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context, Result, bail};
@@ -45,6 +47,7 @@ pub fn keep() -> Result<()> {
     let exit = agent.filter(|_| announced).and_then(|agent| watch(&control, agent).ok()?);
 
     kill_everyone(agent);
+    make_removable(&plan.scratch);
     if let Some(exit) = exit {
         let _ = send(&control, &exit, &[]);
         // The kernel may still want the meter's last reading.
@@ -188,6 +191,19 @@ fn kill_everyone(agent: Option<Pid>) {
         }
         if waitpid(None, None) == Err(Errno::ECHILD) {
             return;
+        }
+    }
+}
+
+/// An agent or a build can make a folder that its owner may not enter or empty.
+fn make_removable(scratch: &Path) {
+    let mut paths = vec![scratch.to_owned()];
+    while let Some(path) = paths.pop() {
+        if path.symlink_metadata().is_ok_and(|found| found.is_dir()) {
+            let _ = fs::set_permissions(&path, Permissions::from_mode(0o700));
+            paths.extend(
+                fs::read_dir(path).into_iter().flatten().flatten().map(|entry| entry.path()),
+            );
         }
     }
 }

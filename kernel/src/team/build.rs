@@ -7,13 +7,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use walkdir::WalkDir;
 
 use super::{Home, Team};
-use crate::SandboxMode;
 use crate::limits::Resources;
 use crate::process::{Launcher, job};
+use crate::{BuildFailure, SandboxMode};
 
 /// Folders that a build neither needs nor could trust.
 const LEFT_OUT: [&str; 2] = [".git", "target"];
@@ -41,6 +41,10 @@ impl Team {
 
         let plan = launcher.build_plan(script, workshop.path(), &folder);
         job::run(&plan, "its build", interrupted)?;
+        // Its agents may read this folder, so a link in its place would let them read anything.
+        if !folder.symlink_metadata().is_ok_and(|folder| folder.is_dir()) {
+            bail!(BuildFailure("its build removed or replaced its own folder".to_owned()));
+        }
         restore_run_bits(&folder)?;
         (self.home, self.build) = (Home::Folder(folder), None);
         self.built = Some((origin, Arc::new(workshop)));

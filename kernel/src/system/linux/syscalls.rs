@@ -88,6 +88,8 @@ fn refusals(port: Port, signals_scoped: bool) -> Result<Filter> {
     let has = |argument, bit: i32| (argument, MaskedEq(bit as u64), bit);
     let mut refused = Filter::of(&[REFUSED]);
     refused.add("clone", vec![has(0, libc::CLONE_NEWUSER)])?;
+    // Such memory can be held without being resident in any process, where no patrol would see it.
+    refused.add("mmap", vec![has(3, libc::MAP_SHARED | libc::MAP_ANONYMOUS)])?;
     refused.add("prlimit64", vec![(0, Ne, 0)])?;
     for command in
         [libc::F_SETOWN, F_SETOWN_EX, F_SETSIG, libc::F_SETLEASE, libc::F_NOTIFY, F_SET_RW_HINT]
