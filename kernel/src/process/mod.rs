@@ -258,7 +258,7 @@ impl Process {
         exit.or(closed.then_some(Exit::KeeperLost))
     }
 
-    fn signal(&self, signal: Signal) {
+    pub fn signal(&self, signal: Signal) {
         if self.ended {
             return;
         }

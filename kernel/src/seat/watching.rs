@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use ares_wid::outcome::Lapse;
+use nix::sys::signal::Signal;
 
 use super::pace::STALLS_TOLERATED;
 use super::wire::Wire;
@@ -171,6 +172,10 @@ impl Seat {
         let activity = process.activity();
         if activity == Activity::Runnable {
             return Ok(());
+        }
+        // A child whose fork spans both a stop and the continuing that follows is born stopped.
+        if activity == Activity::Stopped && !process.is_stopped() {
+            process.signal(Signal::SIGCONT);
         }
         self.watch.idle += interval.min(LONGEST_SAMPLE);
         // Threads are looked at one by one. If the clock moved, one may have woken another unseen.

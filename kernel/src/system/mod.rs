@@ -16,6 +16,8 @@ pub use raw::{exit_now, fork, inherit_only, receive_descriptors};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Activity {
     Asleep,
+    #[cfg_attr(target_os = "macos", allow(dead_code))]
+    Stopped,
     /// Waiting for a disk or the like: not done, and not computing either.
     #[cfg_attr(target_os = "macos", allow(dead_code))]
     Blocked,

@@ -70,6 +70,7 @@ pub fn activity(pid: Pid) -> Activity {
     for thread in entries(pid, "task") {
         match stat_fields(&read(thread.join("stat"))).next() {
             Some("R") => return Activity::Runnable,
+            Some("T") => busiest = busiest.max(Activity::Stopped),
             Some("D") => busiest = Activity::Blocked,
             _ => {}
         }
