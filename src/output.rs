@@ -4,12 +4,16 @@ use std::io::{self, ErrorKind, Write};
 
 use anyhow::{Context, Result};
 
+fn steers(c: char) -> bool {
+    let reorders = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    (c.is_control() && c != '\n' && c != '\t') || reorders
+}
+
 /// Shows control characters, other than line ends, as escapes.
 pub fn plain(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for c in text.chars() {
-        let reorders = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-        if (c.is_control() && c != '\n' && c != '\t') || reorders {
+        if steers(c) {
             shown.extend(c.escape_default());
         } else {
             shown.push(c);
@@ -28,7 +32,16 @@ pub fn text(text: &str) -> Result<()> {
 }
 
 pub fn json(value: &impl serde::Serialize) -> Result<()> {
-    verbatim(&(serde_json::to_string_pretty(value)? + "\n"))
+    // JSON itself escapes only the controls below the space.
+    let mut document = String::new();
+    for c in serde_json::to_string_pretty(value)?.chars() {
+        if steers(c) {
+            document += &format!("\\u{:04x}", u32::from(c));
+        } else {
+            document.push(c);
+        }
+    }
+    verbatim(&(document + "\n"))
 }
 
 /// For a format that does its own escaping. A reader that has had enough, as `head` does, is no error.
