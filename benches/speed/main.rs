@@ -1,0 +1,33 @@
+//! Every benchmark, as ratios within one run: `cargo bench --bench speed [-- SECTION...]`.
+//!
+//! The program also plays the trivial agents, when started with their role as its argument.
+
+mod bare;
+mod footprint;
+mod harness;
+mod peer;
+mod turns;
+
+const SECTIONS: &[(&str, fn())] = &[
+    ("pipe", turns::against_the_bare_loop),
+    ("replay", turns::cost_of_a_replay),
+    ("map", turns::cost_of_a_large_map),
+    ("python", peer::python_against_aegis),
+    ("memory", footprint::kernel_and_wid),
+];
+
+fn main() {
+    let wanted: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    match wanted.first().map(String::as_str) {
+        Some(bare::ECHO) => bare::echo(),
+        Some(turns::AGENT) => turns::trivial_agent(),
+        _ => {
+            for (name, section) in SECTIONS {
+                if wanted.is_empty() || wanted.iter().any(|word| word == name) {
+                    println!("== {name}");
+                    section();
+                }
+            }
+        }
+    }
+}
