@@ -1,0 +1,16 @@
+//! Whole games through the binary, with real agent processes.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod agents;
+mod commands;
+#[cfg(target_os = "linux")]
+mod endings;
+#[cfg(target_os = "linux")]
+mod metering;
+mod replays;
+mod sockets;
+mod stage;
+mod team_specs;
+mod turns;

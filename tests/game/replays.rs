@@ -1,0 +1,50 @@
+use std::fs::File;
+use std::io::{Read, Write};
+
+use flate2::Compression;
+use flate2::read::MultiGzDecoder;
+use flate2::write::GzEncoder;
+
+use crate::common::{Desk, repo};
+use crate::stage::{RUN, desk};
+
+fn copy_with(desk: &Desk, change: impl Fn(&str) -> String) {
+    let mut text = String::new();
+    MultiGzDecoder::new(File::open(desk.path("game.ares")).unwrap())
+        .read_to_string(&mut text)
+        .unwrap();
+    let mut copy = GzEncoder::new(Vec::new(), Compression::fast());
+    copy.write_all(change(&text).as_bytes()).unwrap();
+    desk.write("copy.ares", copy.finish().unwrap());
+}
+
+#[test]
+fn the_starter_team_saves_people_and_its_replay_gives_the_same_result() {
+    let desk = desk();
+    let team = repo("student-template/python");
+    let game = desk.json(&format!("run village --rounds 40 --team '{team}' --replay game.ares"));
+    assert_ne!(game["teams"][0]["saved_alive"], 0);
+    assert_eq!(desk.json("verify game.ares"), game);
+}
+
+#[test]
+fn a_replay_with_a_failure_and_an_overrun_verifies() {
+    let desk = desk();
+    let teams = "--team digger --team cmd:false --team 'cmd:echo CONNECT; while :; do :; done'";
+    let limits = "--set turn.cpu_ms=20 --set turn.bank_ms=0 --set turn.startup_ms=100";
+    let game = desk.json(&format!("{RUN} {teams} {limits} --replay game.ares"));
+    assert_eq!(game["depends_on_timing"], true);
+    assert_eq!(desk.json("verify game.ares"), game);
+}
+
+#[test]
+fn an_altered_command_or_score_is_refused() {
+    let desk = desk();
+    desk.json(&format!("{RUN} --team digger --replay game.ares"));
+    copy_with(&desk, str::to_owned);
+    desk.json("verify copy.ares");
+    for (old, new) in [(r#""east""#, r#""west""#), (r#""score":2"#, r#""score":3"#)] {
+        copy_with(&desk, |text| text.replacen(old, new, 1));
+        desk.ares("verify copy.ares").refused(1, "copy.ares");
+    }
+}

@@ -1,0 +1,14 @@
+//! Misbehaving agents, one for each thing that the kernel forbids or limits. Each is also played
+//! with its guard off, where it must succeed. They aim only at what the test itself has made.
+#![cfg(target_os = "linux")]
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod files;
+mod limits;
+mod network;
+mod processes;
+mod submissions;
+mod teammates;
+mod trial;
