@@ -84,7 +84,7 @@ pub fn play(config: &Config, tell: &mut dyn FnMut(News)) -> Result<Outcome> {
     crate::block_on(async {
         let mut hall = Hall::new(wid, opened, config)?;
         lobby::seat_everyone(&mut hall, config, tell).await?;
-        play_rounds(&mut hall, protection).await?;
+        play_rounds(&mut hall, &config.teams, protection).await?;
         hall.seats.iter_mut().for_each(|seat| seat.dismiss(&hall.table));
         let outcome = hall.table.wid.finish()?;
         hall.see_off().await?;
@@ -92,8 +92,13 @@ pub fn play(config: &Config, tell: &mut dyn FnMut(News)) -> Result<Outcome> {
     })
 }
 
-async fn play_rounds(hall: &mut Hall, protection: Protection) -> Result<()> {
-    let entrants = hall.seats.iter_mut().map(|seat| seat.close_startup(&hall.table)).collect();
+async fn play_rounds(hall: &mut Hall, teams: &[Team], protection: Protection) -> Result<()> {
+    let mut entrants: Vec<_> =
+        hall.seats.iter_mut().map(|seat| seat.close_startup(&hall.table)).collect();
+    for entrant in &mut entrants {
+        entrant.submission =
+            teams.iter().find(|team| team.name == entrant.team).and_then(|team| team.hash.clone());
+    }
     let mut step = hall.table.wid.start(entrants, protection)?;
     loop {
         for (agent, note) in &step.notes {

@@ -29,7 +29,7 @@ pub use game::{Config, Listen, News, play};
 pub use machine::{Machine, SandboxMode, report_machine};
 pub use process::job::BuildFailure;
 pub use process::keeper::keep;
-pub use team::Team;
+pub use team::{Manifest, Team};
 
 /// The hidden subcommand under which the program starts itself again in another role.
 pub const INTERNAL: &str = "internal";

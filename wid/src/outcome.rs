@@ -106,6 +106,9 @@ pub struct Meter {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Entrant {
     pub team: String,
+    /// The hash of the team's files, in a tournament.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub submission: Option<String>,
     /// `None` if it never connected.
     pub dialect: Option<Dialect>,
     pub metered: bool,

@@ -63,6 +63,7 @@ impl Kernel {
     pub fn requests(&self, rounds: usize) -> Vec<Request> {
         let entrant = |team: &str| Entrant {
             team: team.to_owned(),
+            submission: None,
             dialect: Some(Dialect::Text),
             metered: true,
             startup_cpu_us: 1234,

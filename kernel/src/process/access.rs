@@ -41,7 +41,7 @@ impl Access {
         let secrets = secrets
             .iter()
             .filter_map(|path| resolved(path))
-            .filter(|path| !team.lies_in(path))
+            .filter(|path| !team.is_at(path))
             .collect();
         let mut access = Self { grants: vec![Grant::Write("/dev/null".into())], secrets };
         // The program holds the built-in teams, which a submission may not pass off as its own.
@@ -53,8 +53,8 @@ impl Access {
 
         let mut readable: Vec<_> = SYSTEM.split_whitespace().map(PathBuf::from).collect();
         readable.extend(system_settings());
-        readable.extend(installations(team));
-        readable.extend(allowed.iter().cloned());
+        readable.extend(installations(team, &access.secrets));
+        readable.extend(allowed.iter().chain(&team.environment).cloned());
         readable.extend(
             team.folder().filter(|_| !matches!(team.home, Home::File(_))).map(Path::to_owned),
         );
@@ -115,12 +115,12 @@ fn system_settings() -> impl Iterator<Item = PathBuf> {
 }
 
 /// The installations of the usual languages, and of the program that the team's command starts.
-fn installations(team: &Team) -> Vec<PathBuf> {
+fn installations(team: &Team, secrets: &[PathBuf]) -> Vec<PathBuf> {
     if team.home == Home::BuiltIn {
         return Vec::new();
     }
     let folder = team.folder().unwrap_or(Path::new("/"));
-    let find = |name: &str| which::which_in(name, std::env::var_os("PATH"), folder).ok();
+    let find = |name: &str| which::which_in(name, Some(team.search_path()), folder).ok();
     let is_teams = |program: &PathBuf| team.folder().is_some_and(|own| program.starts_with(own));
     let (mut chosen, usual): (Vec<_>, Vec<_>) =
         LANGUAGES.split_whitespace().filter_map(find).partition(is_teams);
@@ -135,7 +135,11 @@ fn installations(team: &Team) -> Vec<PathBuf> {
     for step in chosen.into_iter().flat_map(link_steps) {
         let real = step.parent().zip(step.file_name());
         let real = real.and_then(|(bin, name)| Some(bin.canonicalize().ok()?.join(name)));
-        if let Some(prefix) = real.as_deref().and_then(prefix_of) {
+        if let Some(prefix) = real
+            .as_deref()
+            .and_then(prefix_of)
+            .filter(|prefix| !secrets.iter().any(|secret| prefix.starts_with(secret)))
+        {
             paths.extend(
                 parts(prefix).filter(|part| part.canonicalize().is_ok_and(|real| real == *part)),
             );

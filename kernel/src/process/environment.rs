@@ -4,11 +4,11 @@ use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use crate::Team;
 use crate::limits::Resources;
 
 /// All that a sandboxed agent inherits: what finds its language, and nothing that holds a token.
-const INHERITED: [&str; 17] = [
-    "PATH",
+const INHERITED: [&str; 15] = [
     "LANG",
     "LC_ALL",
     "LC_CTYPE",
@@ -21,7 +21,6 @@ const INHERITED: [&str; 17] = [
     "VIRTUAL_ENV",
     "CONDA_PREFIX",
     "JAVA_HOME",
-    "CLASSPATH",
     "NODE_PATH",
     "RUSTUP_TOOLCHAIN",
     "OPENBLAS_CORETYPE",
@@ -36,6 +35,7 @@ pub fn tool_home((variable, default): (&str, &str)) -> Option<PathBuf> {
 
 /// Of two entries with one name, the later counts.
 pub fn for_agent(
+    team: &Team,
     scratch: &Path,
     sandboxed: bool,
     resources: &Resources,
@@ -68,5 +68,19 @@ pub fn for_agent(
     }
     variables
         .extend([("ARES_SCRATCH".into(), scratch.into()), ("PYTHONHASHSEED".into(), "0".into())]);
+    variables.extend([("PATH".into(), team.search_path()), ("CLASSPATH".into(), class_path(team))]);
     variables
+}
+
+/// The team's own classes, then the course's jars, then the user's.
+fn class_path(team: &Team) -> OsString {
+    let jars = team
+        .environment
+        .iter()
+        .map(|path| if path.is_dir() { path.join("*") } else { path.clone() });
+    let inherited = env::var_os("CLASSPATH")
+        .into_iter()
+        .flat_map(|paths| env::split_paths(&paths).collect::<Vec<_>>());
+    env::join_paths([PathBuf::from(".")].into_iter().chain(jars).chain(inherited))
+        .unwrap_or(".".into())
 }

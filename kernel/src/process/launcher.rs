@@ -88,7 +88,7 @@ impl<'a> Launcher<'a> {
             Confinement { grants: access.grants.iter().cloned().chain(private).collect() }
         });
         let environment: Vec<(OsString, OsString)> =
-            environment::for_agent(&scratch, confinement.is_some(), &self.resources);
+            environment::for_agent(self.team, &scratch, confinement.is_some(), &self.resources);
         Plan {
             command,
             environment,

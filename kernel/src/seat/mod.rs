@@ -169,6 +169,7 @@ impl Seat {
         }
         Entrant {
             team: self.team.clone(),
+            submission: None,
             dialect: self.dialect,
             metered: self.process.is_some(),
             startup_cpu_us: clock.as_micros() as u64,

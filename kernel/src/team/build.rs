@@ -18,8 +18,10 @@ use crate::{BuildFailure, SandboxMode};
 /// Folders that a build neither needs nor could trust.
 const LEFT_OUT: [&str; 2] = [".git", "target"];
 
+const BUILT: &str = "team";
+
 impl Team {
-    /// Does nothing for a team that needs no build.
+    /// Builds in a temporary folder. Does nothing for a team that needs no build.
     pub fn build(
         &mut self,
         sandbox: SandboxMode,
@@ -27,28 +29,48 @@ impl Team {
         secrets: &[PathBuf],
         interrupted: &AtomicBool,
     ) -> Result<()> {
-        let (Some(script), Some(origin)) = (&self.build, self.places().next().map(Path::to_owned))
-        else {
+        if self.build.is_none() {
             return Ok(());
-        };
-        let launcher = Launcher::new(self, sandbox, Resources::BUILD, allowed, secrets)?;
+        }
         let workshop = tempfile::Builder::new()
             .prefix("ares-build-")
             .tempdir_in(std::env::temp_dir().canonicalize()?)?;
-        let folder = workshop.path().join("team");
-        copy(&launcher, &folder, workshop.path())
-            .with_context(|| format!("cannot copy {} to build it", origin.display()))?;
+        self.build_in(workshop.path(), sandbox, allowed, secrets, interrupted)?;
+        self.take_build(workshop.path());
+        self.workshop = Some(Arc::new(workshop));
+        Ok(())
+    }
 
-        let plan = launcher.build_plan(script, workshop.path(), &folder);
-        job::run(&plan, "its build", interrupted)?;
+    /// `workshop` is the real path of an empty folder, all of which the build may write.
+    pub fn build_in(
+        &self,
+        workshop: &Path,
+        sandbox: SandboxMode,
+        allowed: &[PathBuf],
+        secrets: &[PathBuf],
+        interrupted: &AtomicBool,
+    ) -> Result<()> {
+        let Some(script) = &self.build else { return Ok(()) };
+        let launcher = Launcher::new(self, sandbox, Resources::BUILD, allowed, secrets)?;
+        let folder = workshop.join(BUILT);
+        copy(&launcher, &folder, workshop)
+            .with_context(|| format!("cannot copy team {} to build it", self.name))?;
+
+        job::run(&launcher.build_plan(script, workshop, &folder), "its build", interrupted)?;
         // Its agents may read this folder, so a link in its place would let them read anything.
         if !folder.symlink_metadata().is_ok_and(|folder| folder.is_dir()) {
             bail!(BuildFailure("its build removed or replaced its own folder".to_owned()));
         }
-        restore_run_bits(&folder)?;
-        (self.home, self.build) = (Home::Folder(folder), None);
-        self.built = Some((origin, Arc::new(workshop)));
-        Ok(())
+        Ok(restore_run_bits(&folder)?)
+    }
+
+    /// Plays from what [`Self::build_in`] left in `workshop`.
+    pub fn take_build(&mut self, workshop: &Path) {
+        if self.build.take().is_some() {
+            let origin = self.places().map(Path::to_owned).next();
+            self.origin = origin;
+            self.home = Home::Folder(workshop.join(BUILT));
+        }
     }
 }
 

@@ -21,7 +21,7 @@ const LANGUAGES: [Language; 9] = [
     Language { endings: &["jar"], run: "java -jar {}", build: None },
     Language {
         endings: &["java"],
-        run: "java -cp . {class}",
+        run: "java {class}",
         build: Some("javac -encoding UTF-8 -d . -sourcepath . {}"),
     },
     Language {

@@ -2,28 +2,33 @@
 
 mod build;
 mod entry;
+mod manifest;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use ares_protocol::Dialect;
-use ares_wid::{Problem, Source};
-use serde::Deserialize;
+use ares_wid::Problem;
 use tempfile::TempDir;
 
-const MANIFEST: &str = "agent.toml";
-const MANIFEST_VERSION: i64 = 1;
+pub use manifest::Manifest;
 
 #[derive(Clone, Debug)]
 pub struct Team {
     pub name: String,
     pub dialect: Option<Dialect>,
+    /// Names its files in the replay.
+    pub hash: Option<String>,
+    /// The course's folders that it may read. Their programs and jars are found first.
+    pub environment: Vec<PathBuf>,
     pub(crate) home: Home,
     pub(crate) command: Vec<String>,
     build: Option<String>,
-    /// Once it is built: where it came from, and the copy, which lasts as long as the team.
-    built: Option<(PathBuf, Arc<TempDir>)>,
+    /// Once it is built, where it came from.
+    origin: Option<PathBuf>,
+    /// Keeps a temporary build for as long as the team.
+    workshop: Option<Arc<TempDir>>,
 }
 
 /// Paths here are real ones, with no links in them.
@@ -37,34 +42,6 @@ pub(crate) enum Home {
     File(PathBuf),
     /// Of a command line.
     Current(PathBuf),
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Manifest {
-    #[serde(rename = "version")]
-    _version: Option<i64>,
-    run: Option<Script>,
-    build: Option<Script>,
-    dialect: Option<Dialect>,
-}
-
-#[derive(Deserialize)]
-#[serde(untagged, expecting = "write a command as one string, or as a list of its words")]
-enum Script {
-    Line(String),
-    Words(Vec<String>),
-}
-
-impl Script {
-    fn line(self) -> String {
-        match self {
-            Self::Line(line) => line.replace("\r\n", "\n"),
-            Self::Words(words) => {
-                shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default()
-            }
-        }
-    }
 }
 
 pub(crate) fn shell(script: &str) -> Vec<String> {
@@ -116,7 +93,7 @@ impl Team {
                         "{error}; give a folder, a file, builtin:NAME or cmd:COMMAND"
                     )),
                 })?;
-            Self::at(&path)?
+            Self::at(&path, &Manifest::read(&path)?.unwrap_or_default().completed(&path)?)
         };
         if let Some((name, _)) = named {
             name.clone_into(&mut team.name);
@@ -125,29 +102,14 @@ impl Team {
     }
 
     /// The team in a folder or a single file. `path` has no links in it.
-    pub fn at(path: &Path) -> Result<Self, Problem> {
-        let manifest_file = path.join(MANIFEST);
-        let manifest = match manifest_file.exists() {
-            true => Source::read(&manifest_file)?.toml(MANIFEST, MANIFEST_VERSION)?,
-            false => Manifest { _version: None, run: None, build: None, dialect: None },
-        };
-        let (run, build) = match manifest.run.map(Script::line) {
-            Some(run) if run.trim().is_empty() => {
-                return Err(Problem::new(manifest_file.display(), "run is empty"));
-            }
-            Some(run) => (run, None),
-            None => entry::find(path).map_err(|cause| Problem::new(path.display(), cause))?,
-        };
+    pub fn at(path: &Path, manifest: &Manifest) -> Self {
         let (name, home) = match path.is_dir() {
             true => (path.file_name(), Home::Folder(path.to_owned())),
             false => (path.file_stem(), Home::File(path.to_owned())),
         };
-        let team = Self::new(&name.unwrap_or_default().to_string_lossy(), home, command_for(&run));
-        Ok(Self {
-            build: manifest.build.map(Script::line).or(build),
-            dialect: manifest.dialect,
-            ..team
-        })
+        let command = command_for(manifest.run.as_deref().unwrap_or_default());
+        let team = Self::new(&name.unwrap_or_default().to_string_lossy(), home, command);
+        Self { build: manifest.build.clone(), dialect: manifest.dialect, ..team }
     }
 
     pub(crate) fn without_files(script: &str) -> Self {
@@ -155,7 +117,18 @@ impl Team {
     }
 
     fn new(name: &str, home: Home, command: Vec<String>) -> Self {
-        Self { name: name.to_owned(), dialect: None, home, command, build: None, built: None }
+        let (dialect, hash, environment, build, origin, workshop) = Default::default();
+        Self {
+            name: name.to_owned(),
+            dialect,
+            hash,
+            environment,
+            home,
+            command,
+            build,
+            origin,
+            workshop,
+        }
     }
 
     /// Numbers the teams that would otherwise share a name, and so become one.
@@ -185,17 +158,34 @@ impl Team {
 
     /// The paths that are this team's and no other's: its own, then that of its built copy.
     pub(crate) fn places(&self) -> impl Iterator<Item = &Path> {
-        let places = match (&self.built, &self.home) {
-            (Some((origin, workshop)), _) => vec![origin.as_path(), workshop.path()],
-            (None, Home::Folder(path) | Home::File(path)) => vec![path.as_path()],
-            (None, _) => Vec::new(),
+        let home = match &self.home {
+            Home::Folder(path) | Home::File(path) => Some(path),
+            _ => None,
         };
-        places.into_iter()
+        self.origin.iter().chain(home).map(PathBuf::as_path)
     }
 
     /// Whether hiding the real path `path` would hide the team from itself.
-    pub(crate) fn lies_in(&self, path: &Path) -> bool {
-        self.places().chain(self.folder()).any(|own| own.starts_with(path))
+    pub(crate) fn is_at(&self, path: &Path) -> bool {
+        self.places().chain(self.folder()).any(|own| own == path)
+    }
+
+    /// The `PATH` on which its programs are found.
+    pub(crate) fn search_path(&self) -> std::ffi::OsString {
+        let inherited = std::env::var_os("PATH").unwrap_or_default();
+        let course =
+            self.environment.iter().map(|folder| folder.join("bin")).filter(|bin| bin.is_dir());
+        std::env::join_paths(course.chain(std::env::split_paths(&inherited)))
+            .unwrap_or(inherited.clone())
+    }
+
+    /// A usual language that its commands start and that this machine lacks.
+    pub fn missing_language(&self) -> Option<String> {
+        const USUAL: [&str; 9] =
+            ["python3", "java", "javac", "node", "cc", "gcc", "c++", "rustc", "cargo"];
+        let is_missing =
+            |name: &String| which::which_in(name, Some(self.search_path()), "/").is_err();
+        self.programs().find(|name| USUAL.contains(&name.as_str()) && is_missing(name))
     }
 
     pub(crate) fn folder(&self) -> Option<&Path> {

@@ -1,0 +1,138 @@
+//! Where everything lies in a tournament's folder. Each file appears whole or not at all.
+
+use std::fs::{self, File, TryLockError};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+use ares_wid::{Problem, Source};
+use serde::Deserialize;
+
+use crate::plan::{Plan, Slot, VERSION, WorldEntry};
+
+pub const PLAN: &str = "plan.json";
+pub const SETTINGS: &str = "tournament.toml";
+pub const GAMES: &str = "games.csv";
+pub const STANDINGS: &str = "standings.json";
+pub const REPORT: &str = "report.html";
+pub const FEEDBACK: &str = "feedback";
+const PARTIAL: &str = "partial";
+const LOCK: &str = ".ares-tournament";
+
+#[derive(Clone, Debug)]
+pub struct Folder(PathBuf);
+
+#[derive(Deserialize)]
+struct Stamp {
+    version: i64,
+}
+
+impl Folder {
+    /// An existing tournament, and its plan.
+    pub fn open(path: &Path) -> Result<(Self, Plan), Problem> {
+        let Some(root) = path.canonicalize().ok().filter(|root| root.join(PLAN).is_file()) else {
+            return Err(Problem::new(
+                path.display(),
+                format!("this is no tournament folder: it has no {PLAN}"),
+            ));
+        };
+        let source = Source::read(&path.join(PLAN))?;
+        let Stamp { version } =
+            serde_json::from_str(&source.text).map_err(|error| source.json_problem(&error))?;
+        Problem::check_version("tournament folder", version, VERSION)
+            .map_err(|cause| source.problem(cause))?;
+        let plan: Plan =
+            serde_json::from_str(&source.text).map_err(|error| source.json_problem(&error))?;
+        plan.check().map_err(|cause| source.problem(cause))?;
+        Ok((Self(root), plan))
+    }
+
+    /// Makes or reopens a folder, for this process alone for as long as the returned file is open.
+    pub fn claim(path: &Path) -> Result<(Self, File)> {
+        let problem = |cause: String| Problem::new(path.display(), cause);
+        fs::create_dir_all(path)
+            .map_err(|error| problem(format!("cannot make the folder: {error}")))?;
+        let folder = Self(path.canonicalize()?);
+        if folder.path(PLAN).exists() {
+            Self::open(path)?;
+        } else if !folder.path(LOCK).exists()
+            && fs::read_dir(path)?.flatten().any(|entry| entry.file_name() != SETTINGS)
+        {
+            bail!(problem("this folder holds other files; name a new or empty one".to_owned()));
+        }
+        let lock = File::create(folder.path(LOCK))
+            .map_err(|error| problem(format!("cannot write here: {error}")))?;
+        // A run that was just killed may take a moment to let go.
+        for patience in (0..20).rev() {
+            match lock.try_lock() {
+                Err(TryLockError::WouldBlock) if patience == 0 => {
+                    bail!("another tournament is running in {}", path.display())
+                }
+                Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(100)),
+                // Some cluster file systems have no locks, and that must not stop the grading.
+                Ok(()) | Err(TryLockError::Error(_)) => break,
+            }
+        }
+        let _ = fs::remove_dir_all(folder.path(PARTIAL));
+        Ok((folder, lock))
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.0
+    }
+
+    pub fn path(&self, relative: impl AsRef<Path>) -> PathBuf {
+        self.0.join(relative)
+    }
+
+    /// Holds a cleaned copy of each submission, under its hash.
+    pub fn submissions(&self) -> PathBuf {
+        self.path("submissions")
+    }
+
+    /// In the native format.
+    pub fn world(&self, world: &WorldEntry) -> PathBuf {
+        self.path(format!("worlds/{:.16}/{}.toml", world.hash, world.name))
+    }
+
+    /// Relative to the folder. The game's record lies beside it.
+    pub fn replay(plan: &Plan, slot: &Slot) -> PathBuf {
+        let (shelf, key) = (if slot.is_probe { "probes" } else { "games" }, plan.game_key(slot));
+        format!("{shelf}/{key:.2}/{key}.ares").into()
+    }
+
+    /// For work in progress, on the same file system. The next run clears what a killed one left.
+    pub fn workspace(&self) -> Result<tempfile::TempDir> {
+        let made = fs::create_dir_all(self.path(PARTIAL))
+            .and_then(|()| tempfile::tempdir_in(self.path(PARTIAL)));
+        made.with_context(|| format!("cannot write in {}", self.0.display()))
+    }
+
+    pub fn write(&self, relative: impl AsRef<Path>, content: impl AsRef<[u8]>) -> Result<()> {
+        let workspace = self.workspace()?;
+        let draft = workspace.path().join("draft");
+        let written = File::create(&draft).and_then(|mut file| file.write_all(content.as_ref()));
+        written.with_context(|| format!("cannot write {}", self.path(&relative).display()))?;
+        self.move_in(&draft, relative)
+    }
+
+    pub fn move_in(&self, finished: &Path, relative: impl AsRef<Path>) -> Result<()> {
+        let path = self.path(relative);
+        let moved = fs::create_dir_all(path.parent().unwrap_or(&self.0))
+            .and_then(|()| fs::rename(finished, &path));
+        moved.with_context(|| format!("cannot write {}", path.display()))
+    }
+
+    /// Results of an earlier plan must not be taken for this one's.
+    pub(crate) fn withdraw_results(&self) {
+        for file in [GAMES, STANDINGS, REPORT] {
+            let _ = fs::remove_file(self.path(file));
+        }
+        let _ = fs::remove_dir_all(self.path(FEEDBACK));
+    }
+
+    pub(crate) fn tidy(&self) {
+        let _ = fs::remove_dir(self.path(PARTIAL));
+    }
+}

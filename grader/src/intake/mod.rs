@@ -1,0 +1,1 @@
+//! Finds the submissions in a folder or a course system's download.

@@ -1,0 +1,16 @@
+//! The grader: submissions, scheduling, statistics, reports and gradebooks.
+//!
+//! Internal to ARES. A tournament is a [`plan::Plan`] and a record for each of its games, kept in a
+//! [`folder::Folder`]. Everything else, from standings to marks, is computed from those.
+
+pub mod folder;
+pub mod grades;
+pub mod intake;
+pub mod plain;
+pub mod plan;
+pub mod record;
+pub mod report;
+pub mod results;
+mod standings;
+mod statistics;
+pub mod submission;

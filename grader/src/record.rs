@@ -1,0 +1,106 @@
+//! What is kept of one game, beside its replay.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+
+use anyhow::Result;
+use ares_protocol::{Action, AgentId, Direction};
+use ares_wid::Problem;
+use ares_wid::game::{Event, Orders};
+use ares_wid::outcome::Outcome;
+use ares_wid::replay::{Entry, Reader};
+use serde::{Deserialize, Serialize};
+
+use crate::folder::Folder;
+use crate::plan::{Plan, Slot};
+
+/// Turns of a team whose moves are kept for comparison.
+const MOVES_KEPT: usize = 1000;
+/// Sleeping or doing nothing, in [`Side::moves`].
+pub const REST: u8 = b'.';
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Record {
+    pub outcome: Outcome,
+    /// Beside each team of the outcome.
+    pub sides: Vec<Side>,
+    /// The start and the end of each agent's log, if it has any.
+    pub logs: BTreeMap<AgentId, String>,
+    /// To notice a replay that a crash of the machine has cut short.
+    pub replay_bytes: u64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Side {
+    /// People taken out for points, and the sum of the rounds in which each was.
+    pub rescues: u64,
+    pub rescue_rounds: u64,
+    /// A letter for each of its first turns, round by round.
+    pub moves: String,
+}
+
+impl Record {
+    /// `None` for a game that is still to be played.
+    pub fn load(folder: &Folder, plan: &Plan, slot: &Slot) -> Option<Self> {
+        let replay = folder.path(Folder::replay(plan, slot));
+        let record: Self =
+            serde_json::from_slice(&fs::read(replay.with_extension("json")).ok()?).ok()?;
+        let teams = slot.entries.len();
+        let whole = record.outcome.teams.len() == teams && record.sides.len() == teams;
+        (whole && replay.metadata().ok()?.len() == record.replay_bytes).then_some(record)
+    }
+
+    /// The record goes last: once it is there, the game counts as played.
+    pub(crate) fn store(
+        &self,
+        folder: &Folder,
+        plan: &Plan,
+        slot: &Slot,
+        replay: &Path,
+    ) -> Result<()> {
+        let place = Folder::replay(plan, slot);
+        folder.move_in(replay, &place)?;
+        folder.write(place.with_extension("json"), serde_json::to_vec(self)?)
+    }
+}
+
+impl Side {
+    pub(crate) fn read_all(replay: &Path, outcome: &Outcome) -> Result<Vec<Self>, Problem> {
+        let mut reader = Reader::open(replay)?;
+        let points = reader.header.rules.score.clone();
+        let mut sides = vec![Self::default(); outcome.teams.len()];
+        while let Some(Entry::Round(round)) = reader.next_entry()? {
+            for (side, team) in sides
+                .iter_mut()
+                .zip(&outcome.teams)
+                .filter(|(side, _)| side.moves.len() < MOVES_KEPT)
+            {
+                let turns =
+                    team.agents.iter().filter_map(|agent| round.turns.get(agent.id.index()));
+                side.moves.extend(turns.map(|turn| letter(&turn.orders)));
+            }
+            for event in &round.events {
+                let Event::Saved { people, alive, teams, .. } = event else { continue };
+                for team in teams.iter().filter(|_| points.per_person(*alive) > 0) {
+                    let Some(side) = sides.get_mut(team.index()) else { continue };
+                    side.rescues += u64::from(*people);
+                    side.rescue_rounds += u64::from(*people) * u64::from(round.round);
+                }
+            }
+        }
+        Ok(sides)
+    }
+}
+
+fn letter(orders: &Orders) -> char {
+    match orders.action {
+        Some(Action::Move { direction: Direction::StayPut }) => REST.into(),
+        Some(Action::Move { direction }) => (b'1' + direction as u8).into(),
+        Some(Action::Dig) => 'd',
+        Some(Action::Save) => 's',
+        Some(Action::Observe { .. }) => 'o',
+        None if !orders.messages.is_empty() => 'm',
+        Some(Action::Sleep) | None => REST.into(),
+    }
+}

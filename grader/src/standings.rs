@@ -1,0 +1,206 @@
+//! From games to ranks.
+
+use std::collections::BTreeMap;
+
+use ares_wid::outcome::{AgentOutcome, Fate};
+
+use crate::plan::{Entry, Plan, Role, Scoring, Start, VERSION};
+use crate::results::{Played, Standing, Standings, games_of};
+use crate::statistics::{Estimate, Stratum, are_apart, estimate, mean, rounded};
+
+/// By world, then rule set, then seed.
+type Table = Vec<Vec<Vec<f64>>>;
+
+pub fn rank(plan: &Plan, games: &[Played]) -> Standings {
+    let baseline = plan.entries.iter().position(|entry| entry.role == Role::Baseline);
+    let scale = Scale { plan, baseline: baseline.map(|entry| points(plan, games, entry)) };
+    let mut rows: Vec<_> =
+        plan.students().map(|(index, entry)| standing(&scale, games, index, entry)).collect();
+    let merit = |row: &Standing| (-row.score, row.mean_rescue_round.unwrap_or(f64::INFINITY));
+    rows.sort_by(|(a, _), (b, _)| {
+        (merit(a), &a.name).partial_cmp(&(merit(b), &b.name)).unwrap_or(std::cmp::Ordering::Equal)
+    });
+
+    for index in 0..rows.len() {
+        let tied = index > 0 && merit(&rows[index - 1].0) == merit(&rows[index].0);
+        rows[index].0.rank = if tied { rows[index - 1].0.rank } else { index + 1 };
+        rows[index].0.level_with_next =
+            rows.get(index + 1).is_some_and(|next| !are_apart(&rows[index].1, &next.1));
+    }
+    let seeds = plan.worlds[0].seeds.len();
+    let one_seed = (seeds == 1).then(|| {
+        "one seed shows no spread, so there are no intervals; use --seeds 3 or more".to_owned()
+    });
+    Standings {
+        version: VERSION,
+        scoring: plan.scoring,
+        seeds,
+        teams: rows.into_iter().map(|(standing, _)| standing).collect(),
+        warnings: one_seed.into_iter().chain(scale.left_out()).collect(),
+    }
+}
+
+/// Head to head, each is the mean over opponents and sides.
+fn points(plan: &Plan, games: &[Played], entry: usize) -> Table {
+    let mut scores = BTreeMap::<_, Vec<f64>>::new();
+    for (Played { slot, outcome, .. }, side) in games_of(games, entry) {
+        scores
+            .entry((slot.world, slot.rules, slot.seed))
+            .or_default()
+            .push(outcome.teams[side].score as f64);
+    }
+    let of = |place| scores.get(&place).map_or(0.0, |scores| mean(scores.iter().copied()));
+    let seeds = |world: usize, rules| {
+        (0..plan.worlds[world].seeds.len()).map(|seed| of((world, rules, seed))).collect()
+    };
+    (0..plan.worlds.len())
+        .map(|world| (0..plan.rules.len()).map(|rules| seeds(world, rules)).collect())
+        .collect()
+}
+
+/// Turns points into the score that the instructor chose.
+struct Scale<'a> {
+    plan: &'a Plan,
+    baseline: Option<Table>,
+}
+
+impl Scale<'_> {
+    /// The points that count as a score of 1. Where that is 0, nobody can be measured.
+    fn unit(&self, world: usize, rules: usize) -> f64 {
+        match (self.plan.scoring, &self.baseline) {
+            (Scoring::Baseline, Some(baseline)) => mean(baseline[world][rules].iter().copied()),
+            (Scoring::Share, _) => {
+                let rules = &self.plan.rules[rules].rules;
+                let rescues = self.plan.worlds[world].people as f64
+                    * f64::from(rules.score.alive.max(rules.score.dead));
+                rescues + f64::from(rules.game.agents) * f64::from(rules.score.agent_alive)
+            }
+            _ => 1.0,
+        }
+    }
+
+    /// A score for each seed.
+    fn scores(&self, points: &Table, world: usize, rules: usize) -> Vec<f64> {
+        let (own, unit) = (&points[world][rules], self.unit(world, rules));
+        let Some(baseline) =
+            self.baseline.as_ref().filter(|_| self.plan.scoring == Scoring::Baseline)
+        else {
+            return own.iter().map(|points| points / unit).collect();
+        };
+        // These have the ratio of the means as their mean, and the baseline's luck in their spread.
+        let ratio = mean(own.iter().copied()) / unit;
+        own.iter()
+            .zip(&baseline[world][rules])
+            .map(|(own, theirs)| ratio + (own - ratio * theirs) / unit)
+            .collect()
+    }
+
+    /// Rule sets share a world's seeds, so they are averaged within each seed.
+    fn stratum(&self, points: &Table, world: usize, only_rules: Option<usize>) -> Stratum {
+        let counts = |&rules: &usize| {
+            only_rules.is_none_or(|only| only == rules) && self.unit(world, rules) > 0.0
+        };
+        let scores: Vec<_> = (0..self.plan.rules.len())
+            .filter(counts)
+            .map(|rules| self.scores(points, world, rules))
+            .collect();
+        let entry = &self.plan.worlds[world];
+        Stratum {
+            weight: entry.weight * scores.len() as f64,
+            values: (0..entry.seeds.len())
+                .map(|seed| mean(scores.iter().map(|scores| scores[seed])))
+                .collect(),
+        }
+    }
+
+    fn strata(&self, points: &Table, only_rules: Option<usize>) -> Vec<Stratum> {
+        (0..self.plan.worlds.len()).map(|world| self.stratum(points, world, only_rules)).collect()
+    }
+
+    fn left_out(&self) -> impl Iterator<Item = String> {
+        let plan = self.plan;
+        let why = if plan.scoring == Scoring::Baseline {
+            "the baseline scored nothing"
+        } else {
+            "nobody can score"
+        };
+        let pairs = (0..plan.worlds.len())
+            .flat_map(|world| (0..plan.rules.len()).map(move |rules| (world, rules)));
+        pairs.filter(|&(world, rules)| self.unit(world, rules) == 0.0).map(move |(world, rules)| {
+            format!(
+                "{} under {} does not count: {why} there",
+                plan.worlds[world].name, plan.rules[rules].name
+            )
+        })
+    }
+}
+
+fn standing(
+    scale: &Scale<'_>,
+    games: &[Played],
+    index: usize,
+    entry: &Entry,
+) -> (Standing, Vec<Stratum>) {
+    let points = points(scale.plan, games, index);
+    let strata = scale.strata(&points, None);
+    let Estimate { mean: score, margin } = estimate(&strata);
+    let margin = margin.unwrap_or(0.0);
+    let highest = if scale.plan.scoring == Scoring::Share { 1.0 } else { f64::INFINITY };
+
+    let own: Vec<_> = games_of(games, index).collect();
+    let sides = || own.iter().map(|&(game, side)| &game.sides[side]);
+    let (rescues, rounds) = (
+        sides().map(|side| side.rescues as f64).sum::<f64>(),
+        sides().map(|side| side.rescue_rounds as f64).sum::<f64>(),
+    );
+    let standing = Standing {
+        name: entry.name().to_owned(),
+        rank: 0,
+        score,
+        interval: [rounded(score - margin).max(0.0), rounded(score + margin).min(highest)],
+        level_with_next: false,
+        mean_rescue_round: (rescues > 0.0).then(|| rounded(rounds / rescues)),
+        by_world: strata.iter().map(|world| rounded(mean(world.values.iter().copied()))).collect(),
+        by_rules: (0..scale.plan.rules.len())
+            .map(|rules| estimate(&scale.strata(&points, Some(rules))).mean)
+            .collect(),
+        games: own.len(),
+        games_depending_on_timing: own
+            .iter()
+            .filter(|(game, _)| game.outcome.depends_on_timing)
+            .count(),
+        held: matches!(entry.start, Start::Held(_)),
+        submission: entry.hash().to_owned(),
+        problems: problems(entry, &own),
+    };
+    (standing, strata)
+}
+
+fn problems(entry: &Entry, games: &[(&Played, usize)]) -> Vec<String> {
+    if let Start::Failed(reason) | Start::Held(reason) = &entry.start {
+        return vec![reason.clone()];
+    }
+    let mut counts = BTreeMap::<String, usize>::new();
+    for &(game, side) in games {
+        let mut mishaps: Vec<_> =
+            game.outcome.teams[side].agents.iter().flat_map(mishaps).collect();
+        mishaps.sort();
+        mishaps.dedup();
+        mishaps.into_iter().for_each(|mishap| *counts.entry(mishap).or_default() += 1);
+    }
+    counts
+        .into_iter()
+        .map(|(mishap, count)| format!("in {count} of {} games an agent {mishap}", games.len()))
+        .collect()
+}
+
+fn mishaps(agent: &AgentOutcome) -> impl Iterator<Item = String> {
+    let failure = agent
+        .reason
+        .as_deref()
+        .filter(|_| agent.status == Fate::Failed)
+        .and_then(|reason| reason.lines().next());
+    let overran = (agent.overruns > 0).then_some("ran out of CPU");
+    let stalled = (agent.stalls > 0).then_some("went silent in its turn");
+    [failure, overran, stalled].into_iter().flatten().map(str::to_owned)
+}

@@ -1,0 +1,70 @@
+//! One team's hand-in, whichever course system it came from.
+
+use std::fs::File;
+use std::io;
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+use walkdir::WalkDir;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Submission {
+    /// Unique in the class. It is a student's text, and may hold anything.
+    pub name: String,
+    /// Where it lay in the download.
+    pub origin: String,
+    /// Those whom the download names. A roster can add more.
+    pub members: Vec<Member>,
+    pub late: bool,
+    /// What was done to it that its authors or the instructor may want to know.
+    pub notes: Vec<String>,
+    /// The [`fingerprint`] of its cleaned copy, or why it has none.
+    pub hash: Result<String, String>,
+}
+
+/// A student or a group, by whatever the course system says of them.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Member {
+    pub name: String,
+    /// Canvas's user id, Moodle's participant id, Brightspace's user id or Gradescope's `sid`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub email: Option<String>,
+    /// Whether `name` and `id` are those of a group.
+    pub is_group: bool,
+}
+
+/// SHA-256 over a folder's names, contents, links and run bits, in a frozen encoding.
+pub fn fingerprint(folder: &Path) -> io::Result<String> {
+    let mut hash = Sha256::new();
+    for entry in WalkDir::new(folder).min_depth(1).sort_by_file_name() {
+        let entry = entry?;
+        let (path, metadata) = (entry.path(), entry.metadata()?);
+        hash.update(path.strip_prefix(folder).map_err(io::Error::other)?.as_os_str().as_bytes());
+        if metadata.is_symlink() {
+            hash.update([b"\0link\0", path.read_link()?.as_os_str().as_bytes(), b"\0"].concat());
+        } else if metadata.is_file() {
+            let runs = metadata.permissions().mode() & 0o100 != 0;
+            hash.update(format!("\0file\0{runs}\0{}\0", metadata.len()));
+            io::copy(&mut File::open(path)?, &mut hash)?;
+        } else {
+            hash.update("\0folder\0");
+        }
+    }
+    Ok(hex::encode(hash.finalize()))
+}
+
+/// SHA-256 over several texts.
+pub(crate) fn hash_of(parts: &[&str]) -> String {
+    let mut hash = Sha256::new();
+    for part in parts {
+        hash.update((part.len() as u64).to_le_bytes());
+        hash.update(part);
+    }
+    hex::encode(hash.finalize())
+}
