@@ -126,11 +126,24 @@ class Grid(NamedTuple):
     """Each layer's life signal, from the top. Only standing on it or observing it gives them."""
 
 
-class Surroundings(NamedTuple):
+class Surroundings:
     """The result of moving, digging or saving."""
 
-    here: Grid
-    around: tuple[Grid, ...]
+    __slots__ = ("_map", "_round", "_views", "here")
+
+    def __init__(self, here: Grid, known: Map, views: list[dict[str, Any]], round: int) -> None:
+        self.here = here
+        self._map = known
+        self._views = views
+        self._round = round
+
+    @property
+    def around(self) -> tuple[Grid, ...]:
+        """The neighbours that are on the map, clockwise from the north-west."""
+        return tuple(_updated(self._map[view["at"]], view, self._round) for view in self._views)
+
+    def __repr__(self) -> str:
+        return f"Surroundings(here={self.here}, around={self.around})"
 
 
 class Observation(NamedTuple):
@@ -206,13 +219,14 @@ class Rules:
 
 
 _KINDS = {kind.value: kind for kind in Kind}
+_decode = json.JSONDecoder().raw_decode  # json.loads adds two regular expressions to this.
 _DEADLY = (Kind.FIRE, Kind.KILLER)
 _LAYERS = {
     "rubble": (Rubble, itemgetter(*Rubble._fields)),
     "survivor": (Survivor, itemgetter(*Survivor._fields)),
     "group": (Group, itemgetter(*Group._fields)),
 }
-# Faster than a record's own constructor, and a turn makes up to twenty records.
+# Faster than a record's own constructor.
 _make = tuple.__new__
 
 
@@ -230,7 +244,8 @@ class Map:
         # A border of None round the map spares the path finder every check of the edges.
         self._width: int = self.cols + 2
         self._grids: list[Grid | None] = [None] * (self._width * (self.rows + 2))
-        self._exact_costs: dict[int, int] = {}
+        self._exact_costs: set[int] = set()
+        self._unread: dict[int, tuple[dict[str, Any], int]] = {}
         for index, shown in enumerate(briefing["grids"]):
             at = Location(*divmod(index, self.cols))
             grid = Grid(at, _KINDS[shown["kind"]], shown["move_cost"], shown["survivors"])
@@ -240,13 +255,12 @@ class Map:
         return 0 <= at[0] < self.rows and 0 <= at[1] < self.cols
 
     def __getitem__(self, at: tuple[int, int]) -> Grid:
-        grid = self._grids[self._offset(at)] if at in self else None
-        if grid is None:
+        if at not in self:
             raise KeyError(f"{at} is off the {self.rows} x {self.cols} map")
-        return grid
+        return self._known(self._offset(at))
 
     def __iter__(self) -> Iterator[Grid]:
-        return filter(None, self._grids)
+        return filter(None, self._catch_up())
 
     def cheapest_path(
         self,
@@ -261,7 +275,7 @@ class Map:
         the upkeep, unless you pass `cost`, which returns 0 or more, or None to keep out. Ties go
         to fewer moves, then to the lower row, then to the lower column.
         """
-        grids, width, price_of = self._grids, self._width, cost or self._energy_to_enter
+        grids, width, price_of = self._catch_up(), self._width, cost or self._energy_to_enter
         around = (-width - 1, -width, -width + 1, -1, 1, width - 1, width, width + 1)
         origin = self[start]
         first = self._offset(start)
@@ -294,30 +308,49 @@ class Map:
     def _offset(self, at: tuple[int, int]) -> int:
         return (at[0] + 1) * self._width + at[1] + 1
 
-    def _learn(
-        self, view: dict[str, Any], round: int, signals: list[int] | None = None, exact: bool = True
-    ) -> Grid:
-        row, col = view["at"]
-        offset = (row + 1) * self._width + col + 1
-        old = self._grids[offset]
-        assert old is not None, "the kernel shows only grids on the map"
-        at, _, _, survivors, _, old_top, _, heard = old
-        move_cost, top = view["move_cost"], view["top"]
-        if exact:
-            self._exact_costs[offset] = move_cost
-        else:
-            move_cost = self._exact_costs.get(offset, move_cost)
-        if top:
-            record, fields = _LAYERS[top["kind"]]
-            top = _make(record, fields(top))
-        if signals is not None:
-            heard = tuple(signals)
-        elif heard and not (top and old_top and top.id == old_top.id):
-            heard = None  # They told of a stack that has changed since.
-        kind, agents = _KINDS[view["kind"]], tuple(view["agents"])
-        grid = _make(Grid, (at, kind, move_cost, survivors, round, top, agents, heard))
-        self._grids[offset] = grid
+    def _glimpse(self, views: list[dict[str, Any]], round: int) -> None:
+        """Keep the neighbours as they came. Most are seen again before anyone asks for them."""
+        unread, width = self._unread, self._width
+        for view in views:
+            row, col = view["at"]
+            unread[(row + 1) * width + col + 1] = view, round
+
+    def _catch_up(self) -> list[Grid | None]:
+        for offset in list(self._unread):
+            self._known(offset)
+        return self._grids
+
+    def _known(self, offset: int) -> Grid:
+        grid = self._grids[offset]
+        assert grid is not None, "only grids on the map are looked up"
+        if offset in self._unread:
+            grid = self._grids[offset] = _updated(grid, *self._unread.pop(offset))
+            self._exact_costs.add(offset)
         return grid
+
+    def _learn(self, view: dict[str, Any], round: int, signals: list[int], exact: bool) -> Grid:
+        offset = self._offset(view["at"])
+        old = self._known(offset)
+        if exact:
+            self._exact_costs.add(offset)
+        elif offset in self._exact_costs:
+            view["move_cost"] = old.move_cost
+        grid = self._grids[offset] = _updated(old, view, round, tuple(signals))
+        return grid
+
+
+def _updated(
+    old: Grid, view: dict[str, Any], round: int, signals: tuple[int, ...] | None = None
+) -> Grid:
+    top = view["top"]
+    if top:
+        record, fields = _LAYERS[top["kind"]]
+        top = _make(record, fields(top))
+    # Earlier signals describe the stack for as long as the same layer is on top.
+    if signals is None and (top and top.id) == (old.top and old.top.id):
+        signals = old.signals
+    kind, cost, agents = _KINDS[view["kind"]], view["move_cost"], tuple(view["agents"])
+    return _make(Grid, (old.at, kind, cost, old.survivors, round, top, agents, signals))
 
 
 def _mail(told: dict[str, Any]) -> Mail:
@@ -355,7 +388,7 @@ class Game:
 
     def move(self, direction: Direction) -> None:
         """Enter a neighbouring grid, at its move cost. STAY_PUT just shows the surroundings."""
-        self._action = f'{{"type":"move","direction":"{direction.name.lower()}"}}'
+        self._action = f'{{"type":"move","direction":"{direction._name_.lower()}"}}'
 
     def dig(self) -> None:
         """Dig at the rubble on top of this grid's stack."""
@@ -389,19 +422,20 @@ class Game:
     def _read_turn(self, told: dict[str, Any]) -> Turn:
         round = told["round"]
         result = self._read_result(told["result"], round) if told["result"] else None
-        mail = tuple(map(_mail, told["mail"]))
-        return Turn(round, told["energy"], Location(*told["at"]), told["cpu_left_ms"], result, mail)
+        mail = tuple(map(_mail, told["mail"])) if told["mail"] else ()
+        at = _make(Location, told["at"])
+        return _make(Turn, (round, told["energy"], at, told["cpu_left_ms"], result, mail))
 
     def _read_result(
         self, told: dict[str, Any], round: int
     ) -> Surroundings | Observation | Slept | None:
-        learn = self.map._learn
         if told["type"] in ("move", "dig", "save"):
-            around = tuple([learn(view, round) for view in told["around"]])
-            return Surroundings(learn(told["here"], round, told["signals"]), around)
+            self.map._glimpse(told["around"], round)
+            here = self.map._learn(told["here"], round, told["signals"], True)
+            return Surroundings(here, self.map, told["around"], round)
         if told["type"] == "observe":
             view = told["grid"]
-            return Observation(view and learn(view, round, told["signals"], exact=False))
+            return Observation(view and self.map._learn(view, round, told["signals"], False))
         return Slept(told["charged"]) if told["type"] == "sleep" else None
 
 
@@ -425,7 +459,7 @@ class _Link:
             for line in self._incoming:
                 if not line.endswith(b"\n"):
                     return
-                told = json.loads(line.decode())
+                told = _decode(line.decode())[0]
                 if told["type"] in ("death", "disconnect"):
                     return
                 if told["type"] == "unknown":
