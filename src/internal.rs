@@ -11,6 +11,10 @@ pub enum Role {
     Wid,
     Keeper,
     Probe,
+    #[command(name = ares_grader::grades::gradescope::ROLE)]
+    Gradescope { root: std::path::PathBuf, work: std::path::PathBuf },
+    #[command(name = ares_grader::slurm::TASK)]
+    Task { out: std::path::PathBuf, index: usize },
     Agent { name: String },
 }
 
@@ -21,6 +25,8 @@ pub fn run(role: Role) -> Result<()> {
     match role {
         Role::Wid => Ok(ares_wid::server::serve(input()?, output()?)?),
         Role::Keeper => ares_kernel::keep(),
+        Role::Task { out, index } => ares_grader::slurm::task(&out, index, &crate::options::interruption()?),
+        Role::Gradescope { root, work } => ares_grader::grades::gradescope::run(&root, &work),
         Role::Probe => ares_kernel::report_machine(),
         Role::Agent { name } => {
             let seed = std::env::var("ARES_SEED")?.parse()?;

@@ -1,12 +1,16 @@
 //! The `ares` command line: a file for each subcommand, with no logic of its own.
 
 mod doctor;
+mod grades;
 mod internal;
 mod options;
 mod output;
+mod progress;
 mod rules;
 mod run;
+mod standings;
 mod summary;
+mod tournament;
 mod verify;
 mod world;
 
@@ -30,6 +34,8 @@ enum Command {
     World(world::Command),
     #[command(subcommand)]
     Rules(rules::Command),
+    Tournament(Box<tournament::Args>),
+    Grades(grades::Args),
     Doctor(doctor::Args),
     #[command(subcommand, name = ares_kernel::INTERNAL, hide = true)]
     Internal(internal::Role),
@@ -41,6 +47,8 @@ fn main() -> ExitCode {
         Command::Verify(args) => verify::run(&args),
         Command::World(command) => world::run(command),
         Command::Rules(command) => rules::run(command),
+        Command::Tournament(args) => tournament::run(*args),
+        Command::Grades(args) => grades::run(&args),
         Command::Doctor(args) => doctor::run(&args),
         Command::Internal(role) => internal::run(role),
     };

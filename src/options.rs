@@ -18,7 +18,7 @@ pub struct RulesOptions {
     rules: Option<PathBuf>,
     /// Change one rule; repeats
     #[arg(long, value_name = "KEY=VALUE")]
-    set: Vec<String>,
+    pub set: Vec<String>,
 }
 
 impl RulesOptions {
@@ -31,21 +31,11 @@ impl RulesOptions {
         self.set.iter().try_for_each(|assignment| rules.assign(assignment))?;
         Ok(rules)
     }
-
-    pub fn sets(&self, key: &str) -> bool {
-        self.set
-            .iter()
-            .filter_map(|set| set.split_once('='))
-            .any(|(named, _)| named.trim().eq_ignore_ascii_case(key))
-    }
 }
 
 pub fn sandbox_mode() -> impl TypedValueParser<Value = SandboxMode> {
-    PossibleValuesParser::new(["auto", "require", "off"]).map(|mode| match mode.as_str() {
-        "require" => SandboxMode::Require,
-        "off" => SandboxMode::Off,
-        _ => SandboxMode::Auto,
-    })
+    PossibleValuesParser::new(["auto", "require", "off"])
+        .try_map(|word| serde_json::from_value(word.into()))
 }
 
 pub fn existing_path(text: &str) -> std::io::Result<PathBuf> {

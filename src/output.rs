@@ -3,24 +3,7 @@
 use std::io::{self, ErrorKind, Write};
 
 use anyhow::{Context, Result};
-
-fn steers(c: char) -> bool {
-    let reorders = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    (c.is_control() && c != '\n' && c != '\t') || reorders
-}
-
-/// Shows control characters, other than line ends, as escapes.
-pub fn plain(text: &str) -> String {
-    let mut shown = String::with_capacity(text.len());
-    for c in text.chars() {
-        if steers(c) {
-            shown.extend(c.escape_default());
-        } else {
-            shown.push(c);
-        }
-    }
-    shown
-}
+use ares_grader::plain;
 
 /// A name, kept to its one line.
 pub fn name(text: &str) -> String {
@@ -28,20 +11,11 @@ pub fn name(text: &str) -> String {
 }
 
 pub fn text(text: &str) -> Result<()> {
-    verbatim(&plain(text))
+    verbatim(&plain::text(text))
 }
 
 pub fn json(value: &impl serde::Serialize) -> Result<()> {
-    // JSON itself escapes only the controls below the space.
-    let mut document = String::new();
-    for c in serde_json::to_string_pretty(value)?.chars() {
-        if steers(c) {
-            document += &format!("\\u{:04x}", u32::from(c));
-        } else {
-            document.push(c);
-        }
-    }
-    verbatim(&(document + "\n"))
+    verbatim(&plain::json(value)?)
 }
 
 /// For a format that does its own escaping. A reader that has had enough, as `head` does, is no error.
@@ -54,7 +28,7 @@ pub fn verbatim(text: &str) -> Result<()> {
 }
 
 pub fn progress(line: &str) {
-    let _ = io::stderr().write_all((plain(line) + "\n").as_bytes());
+    let _ = io::stderr().write_all((plain::text(line) + "\n").as_bytes());
 }
 
 pub fn warn(warning: impl std::fmt::Display) {

@@ -55,6 +55,9 @@ pub struct Args {
     /// Let sandboxed agents read this file or folder too; repeats
     #[arg(long, value_name = "PATH", value_parser = options::existing_path)]
     allow: Vec<PathBuf>,
+    /// A venv, a folder of jars or the like, whose programs and classes agents find first; repeats
+    #[arg(long, value_name = "DIR", value_parser = options::existing_path)]
+    environment: Vec<PathBuf>,
     /// Accept agents over TCP at HOST:PORT, or at a bare PORT on this machine alone; port 0 picks a free one
     #[arg(long, value_name = "ADDR")]
     listen: Option<String>,
@@ -89,7 +92,7 @@ impl Args {
     fn into_config(self) -> Result<Config> {
         let mut rules = self.rules.load()?;
         rules.game.agents = self.agents.unwrap_or(rules.game.agents);
-        let rounds = self.rounds.or(self.rules.sets("game.rounds").then_some(rules.game.rounds));
+        let rounds = self.rounds.or(rules.explicit_rounds(&self.rules.set));
         let mut secrets = Vec::from_iter(self.rules.choice().map(Path::to_owned));
         if let Some(replay) = &self.replay {
             refuse_to_overwrite(replay, secrets.iter().chain([&self.world]))?;
@@ -103,7 +106,10 @@ impl Args {
             .map(|spec| Team::from_spec(spec, ares_teams::NAMES))
             .collect::<Result<Vec<_>, _>>()?;
         Team::tell_apart(&mut teams);
-        teams.iter_mut().for_each(|team| team.default_to(self.dialect));
+        for team in &mut teams {
+            team.default_to(self.dialect);
+            team.environment.clone_from(&self.environment);
+        }
         rules.protocol.framed =
             self.dialect.filter(|dialect| dialect.is_framed()).unwrap_or(rules.protocol.framed);
 

@@ -5,13 +5,14 @@ use std::path::PathBuf;
 use anyhow::{Result, anyhow};
 use ares_wid::replay::{self, Refusal};
 
-use crate::{output, summary};
+use crate::progress::Progress;
+use crate::{output, standings, summary};
 
 /// Play a replay's commands again, and print the result if it agrees
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  ares verify game.ares")]
 pub struct Args {
-    /// A file written by `ares run --replay`
+    /// A file written by `ares run --replay`, or a tournament's folder
     replay: PathBuf,
     /// Print the result as one JSON document
     #[arg(long)]
@@ -19,6 +20,13 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
+    if args.replay.is_dir() {
+        let progress = Progress::new();
+        let results = ares_grader::audit::verify(&args.replay, &|news| progress.show(news))?;
+        drop(progress);
+        output::progress("Every game, submission and score agrees with its record.");
+        return standings::print(&results, args.json);
+    }
     let verified = replay::verify(&args.replay).map_err(|refusal| match refusal {
         Refusal::Unreadable(problem) => problem.into(),
         Refusal::Disagrees(problem) => anyhow!("{problem}"),

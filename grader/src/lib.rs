@@ -3,14 +3,22 @@
 //! Internal to ARES. A tournament is a [`plan::Plan`] and a record for each of its games, kept in a
 //! [`folder::Folder`]. Everything else, from standings to marks, is computed from those.
 
+pub mod audit;
 pub mod folder;
 pub mod grades;
 pub mod intake;
 pub mod plain;
 pub mod plan;
+mod planning;
+mod playing;
+mod pool;
 pub mod record;
 pub mod report;
 pub mod results;
+pub mod settings;
+pub mod slurm;
 mod standings;
 mod statistics;
 pub mod submission;
+mod tables;
+pub mod tournament;

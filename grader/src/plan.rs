@@ -93,6 +93,8 @@ pub struct RulesEntry {
     /// Stored, so that a rule added by a later release does not rename the games.
     pub hash: String,
     pub rules: Rules,
+    /// Wins over each world's own limit.
+    pub rounds: Option<u32>,
 }
 
 /// One game of the plan. The numbers are positions in the plan's lists.

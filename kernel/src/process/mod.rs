@@ -48,8 +48,8 @@ pub struct Process {
     resources: Resources,
     /// `None` where the system itself limits it.
     scratch: Option<PathBuf>,
-    /// Left out of its last words, so that teammates who fail alike are told of once.
-    scratch_prefix: String,
+    /// Left out of its last words, so that they name its files as its author knows them.
+    own_prefixes: Vec<String>,
     sandboxed: bool,
     /// The clock when it was stopped, and when that was last renewed.
     stopped: Option<(Duration, Duration)>,
@@ -107,7 +107,10 @@ impl Process {
             tree,
             resources: plan.resources,
             scratch: (!plan.scratch_in_memory()).then(|| plan.scratch.clone()),
-            scratch_prefix: format!("{}/", plan.scratch.display()),
+            own_prefixes: plan
+                .own_folders()
+                .map(|folder| format!("{}/", folder.display()))
+                .collect(),
             sandboxed: plan.confinement.is_some(),
             stopped: None,
             patrolled: Duration::ZERO,
@@ -205,8 +208,11 @@ impl Process {
 
     /// The cause of a failure, then the last lines of stderr, then any advice.
     pub fn explain(&self, cause: &str, last_lines: &[String]) -> String {
-        let quoted =
-            last_lines.iter().map(|line| format!("| {}", line.replace(&self.scratch_prefix, "")));
+        let quoted = last_lines.iter().map(|line| {
+            self.own_prefixes
+                .iter()
+                .fold(format!("| {line}"), |line, prefix| line.replace(prefix, ""))
+        });
         let advice = self.advice(last_lines).map(str::to_owned);
         [cause.to_owned()].into_iter().chain(quoted).chain(advice).collect::<Vec<_>>().join("\n")
     }

@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use nix::sys::signal::Signal;
 use serde::{Deserialize, Serialize};
@@ -51,6 +51,15 @@ pub enum Grant {
 }
 
 impl Plan {
+    /// Where the team's files appear to it, or really lie.
+    pub fn own_folders(&self) -> impl Iterator<Item = &Path> {
+        let linked = self.links.first().and_then(|link| link.parent());
+        [self.working_folder.as_path(), &self.scratch]
+            .into_iter()
+            .chain(linked)
+            .filter(|folder| folder.parent().is_some())
+    }
+
     pub fn uses_namespaces(&self) -> bool {
         self.machine.namespaces && (self.confinement.is_some() || self.port == Port::Own)
     }

@@ -50,6 +50,13 @@ impl Rules {
         }
     }
 
+    /// The round limit, if one of these `KEY=VALUE` set it. It then wins over a world's own.
+    pub fn explicit_rounds(&self, assignments: &[String]) -> Option<u32> {
+        let mut keys = assignments.iter().filter_map(|assignment| assignment.split_once('='));
+        keys.any(|(key, _)| key.trim().eq_ignore_ascii_case("game.rounds"))
+            .then_some(self.game.rounds)
+    }
+
     /// Applies one `KEY=VALUE`.
     pub fn assign(&mut self, assignment: &str) -> Result<(), Problem> {
         let problem = |cause| Problem::new(format!("--set {assignment}"), cause);

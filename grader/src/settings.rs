@@ -1,0 +1,93 @@
+//! What the instructor chose, from flags or from a TOML file.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use ares_kernel::{Manifest, SandboxMode};
+use ares_protocol::Dialect;
+use ares_wid::{Problem, Source};
+use serde::{Deserialize, Serialize};
+
+use crate::plan::Scoring;
+
+const VERSION: i64 = 1;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    pub version: i64,
+    pub submissions: Option<PathBuf>,
+    pub worlds: Vec<PathBuf>,
+    pub rules: Vec<PathBuf>,
+    pub set: Vec<String>,
+    pub seeds: u32,
+    /// A secret from which, with each world's content, its seeds are drawn.
+    pub seed: u64,
+    pub score: Option<Scoring>,
+    pub baseline: Option<String>,
+    pub head_to_head: bool,
+    pub reveal: bool,
+    pub sandbox: SandboxMode,
+    pub environment: Vec<PathBuf>,
+    /// For submissions whose `agent.toml` does not say.
+    pub run: Option<String>,
+    pub dialect: Option<Dialect>,
+    pub weights: BTreeMap<String, f64>,
+    /// By name. These win over a submission's own `agent.toml`.
+    pub teams: BTreeMap<String, Manifest>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            version: VERSION,
+            submissions: None,
+            worlds: Vec::new(),
+            rules: Vec::new(),
+            set: Vec::new(),
+            seeds: 5,
+            seed: 0,
+            score: None,
+            baseline: None,
+            head_to_head: false,
+            reveal: false,
+            sandbox: SandboxMode::Require,
+            environment: Vec::new(),
+            run: None,
+            dialect: None,
+            weights: BTreeMap::new(),
+            teams: BTreeMap::new(),
+        }
+    }
+}
+
+impl Settings {
+    /// Paths in the file count from its own folder.
+    pub fn load(file: &Path) -> Result<Self, Problem> {
+        let mut settings: Self = Source::read(file)?.toml("settings file", VERSION)?;
+        settings.anchor(file.parent().unwrap_or(Path::new("")));
+        Ok(settings)
+    }
+
+    /// Makes paths absolute. A bare name that is no file stays, as a shipped world's or a preset's.
+    pub fn anchor(&mut self, base: &Path) {
+        let anchored = |path: &Path| {
+            let joined = base.join(path);
+            let is_name = path.components().count() == 1 && !joined.exists();
+            std::path::absolute(joined).ok().filter(|_| !is_name).unwrap_or_else(|| path.to_owned())
+        };
+        let lists =
+            [&mut self.worlds, &mut self.rules, &mut self.environment].into_iter().flatten();
+        for path in lists.chain(&mut self.submissions) {
+            *path = anchored(path);
+        }
+        if let Some(baseline) = &mut self.baseline {
+            *baseline = anchored(Path::new(baseline)).to_string_lossy().into_owned();
+        }
+    }
+
+    pub fn to_toml(&self) -> Result<String, toml::ser::Error> {
+        let heading = "# This tournament's settings. Run it again with: ares tournament --config THIS_FILE --out FOLDER\n";
+        Ok(heading.to_owned() + &toml::to_string_pretty(self)?)
+    }
+}

@@ -1,0 +1,76 @@
+//! `games.csv`: a row for each team in each game.
+
+use anyhow::Result;
+use ares_wid::outcome::Fate;
+use serde::Serialize;
+
+use crate::folder::Folder;
+use crate::plain::cell;
+use crate::plan::Role;
+use crate::results::{Played, Results};
+
+const COLUMNS: [&str; 17] = [
+    "team",
+    "world",
+    "rules",
+    "seed",
+    "score",
+    "digest",
+    "replay",
+    "submission",
+    "opponent",
+    "saved_alive",
+    "saved_dead",
+    "rounds",
+    "agents_dead",
+    "agents_failed",
+    "overruns",
+    "stalls",
+    "depends_on_timing",
+];
+
+pub fn games(results: &Results) -> Result<Vec<u8>> {
+    let mut table = csv::WriterBuilder::new().has_headers(false).from_writer(Vec::new());
+    table.write_record(COLUMNS)?;
+    let listed = results
+        .plan
+        .entries
+        .iter()
+        .enumerate()
+        .filter(|(_, entry)| matches!(entry.role, Role::Student | Role::Baseline));
+    for (entry, _) in listed {
+        results
+            .games_of(entry)
+            .try_for_each(|(game, side)| table.serialize(row(results, game, side)))?;
+    }
+    Ok(table.into_inner()?)
+}
+
+fn row<'a>(
+    Results { plan, .. }: &'a Results,
+    Played { slot, outcome, .. }: &'a Played,
+    side: usize,
+) -> impl Serialize + 'a {
+    let (entry, team) = (&plan.entries[slot.entries[side]], &outcome.teams[side]);
+    let opponent = slot.entries.get(1 - side).map_or("", |&other| plan.entries[other].name());
+    let with_status = |status| team.agents.iter().filter(|agent| agent.status == status).count();
+    (
+        (
+            cell(entry.name()),
+            cell(&plan.worlds[slot.world].name),
+            cell(&plan.rules[slot.rules].name),
+            plan.seed(slot),
+        ),
+        (team.score, &outcome.digest, Folder::replay(plan, slot), entry.hash(), cell(opponent)),
+        (
+            team.saved_alive,
+            team.saved_dead,
+            outcome.rounds,
+            with_status(Fate::Dead),
+            with_status(Fate::Failed),
+        ),
+        team.agents.iter().map(|agent| agent.overruns).sum::<u32>(),
+        team.agents.iter().map(|agent| agent.stalls).sum::<u32>(),
+        outcome.depends_on_timing,
+    )
+}

@@ -1,0 +1,130 @@
+//! `ares grades`
+
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use ares_grader::grades::gradescope::{self, Packing};
+use ares_grader::grades::{Marks, POLICY, Policy, Sheet};
+use ares_grader::results::Results;
+use ares_kernel::SandboxMode;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use serde_json::json;
+
+use crate::{options, output};
+
+/// Turn a finished tournament into marks, a filled gradebook or a Gradescope autograder
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  ares grades results --init\n  \
+                        ares grades results --sheet export.csv --column Rescue\n  \
+                        ares grades results --gradescope autograder.zip")]
+pub struct Args {
+    /// The tournament's folder
+    dir: PathBuf,
+    /// The curve, rosters, penalties and overrides [default: DIR/grades.toml if there is one]
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// Write a commented starter for that file
+    #[arg(long, conflicts_with_all = ["sheet", "gradescope", "csv"])]
+    init: bool,
+    /// Fill a copy of this CSV export of Canvas, Moodle or Brightspace
+    #[arg(long, value_name = "EXPORT", conflicts_with = "gradescope")]
+    sheet: Option<PathBuf>,
+    /// The column for the marks, where the sheet has several
+    #[arg(long, value_name = "TITLE", requires = "sheet")]
+    column: Option<String>,
+    /// The decimal sign, where the sheet does not show it
+    #[arg(long, value_parser = decimal_sign(), requires = "sheet")]
+    decimal: Option<char>,
+    /// The filled copy [default: EXPORT-marked.csv]
+    #[arg(long, value_name = "FILE", requires = "sheet")]
+    out: Option<PathBuf>,
+    /// Write an autograder with this tournament's worlds, rules, seeds and curve
+    #[arg(long, value_name = "ZIP", conflicts_with = "csv")]
+    gradescope: Option<PathBuf>,
+    /// The time-out of the assignment on Gradescope
+    #[arg(long, value_name = "N", default_value_t = 10, requires = "gradescope")]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=1440))]
+    minutes: u32,
+    /// A Bash script for the end of the autograder's set-up
+    #[arg(long, value_name = "SCRIPT", requires = "gradescope")]
+    setup: Option<PathBuf>,
+    /// Whether the autograder refuses to play where it cannot confine the agents
+    #[arg(long, value_parser = options::sandbox_mode(), default_value = "require", requires = "gradescope")]
+    sandbox: SandboxMode,
+    /// Print the marks and their reasons as CSV
+    #[arg(long, conflicts_with = "json")]
+    csv: bool,
+    /// Print the result as one JSON document
+    #[arg(long)]
+    json: bool,
+}
+
+fn decimal_sign() -> impl TypedValueParser<Value = char> {
+    PossibleValuesParser::new(["point", "comma"]).map(|word| if word == "comma" { ',' } else { '.' })
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let results = Results::open(&args.dir)?;
+    if args.init {
+        let file = args.config.clone().unwrap_or_else(|| args.dir.join(POLICY));
+        Policy::write_starter(&file)?;
+        return wrote(&file, &[], args.json);
+    }
+    let policy = Policy::load(&args.dir, args.config.as_deref())?;
+    if let Some(zip) = &args.gradescope {
+        let packing = Packing { minutes: args.minutes, sandbox: args.sandbox, setup: args.setup.as_deref() };
+        return wrote(zip, &gradescope::pack(&results, &policy, &packing, zip)?, args.json);
+    }
+    let read = |export| Sheet::read(export, args.column.as_deref(), args.decimal);
+    let sheet = args.sheet.as_deref().map(read).transpose()?;
+    let mut marks = Marks::work_out(&results, &policy, sheet.as_ref())?;
+    let filled = sheet.map(|sheet| sheet.fill(&mut marks, args.out.as_deref())).transpose()?;
+
+    if args.json {
+        let mut document = serde_json::to_value(&marks)?;
+        document["sheet"] = serde_json::to_value(filled)?;
+        output::json(&document)?;
+    } else if args.csv {
+        output::verbatim(&marks.to_csv()?)?;
+    } else {
+        output::text(&table(&marks)?)?;
+        if let Some(filled) = filled {
+            let (marks, file) = (output::count(filled.cells as u64, "mark"), filled.file);
+            let (maximum, column) = (filled.maximum, filled.column);
+            output::text(&format!("\nWrote {marks} out of {maximum} into \"{column}\" of {file}\n"))?;
+        }
+    }
+    // Last, so that a long class does not scroll them away.
+    marks.warnings.iter().map(|warning| output::name(warning)).for_each(output::warn);
+    Ok(())
+}
+
+fn wrote(file: &Path, warnings: &[String], json: bool) -> Result<()> {
+    warnings.iter().for_each(output::warn);
+    let file = file.display().to_string();
+    if json {
+        output::json(&json!({ "version": 1, "file": file, "warnings": warnings }))
+    } else {
+        output::text(&format!("Wrote {file}\n"))
+    }
+}
+
+fn table(marks: &Marks) -> Result<String> {
+    let mut text = format!("{}\n\nrank     score     mark  team and members\n", marks.in_words);
+    let mut row = |standing: String, mark: Option<f64>, name: &str, reasons: &[String]| {
+        let mark = mark.map_or("none".to_owned(), |mark| format!("{mark:.2}"));
+        writeln!(text, "{standing:14} {mark:>8}  {}", output::name(name))?;
+        reasons.iter().try_for_each(|reason| writeln!(text, "{:29}{}", "", output::name(reason)))
+    };
+    for team in &marks.teams {
+        row(format!("{:>4} {:>9.4}", team.rank, team.score), team.mark, &team.name, &team.reasons)?;
+        for person in marks.members(team) {
+            row(String::new(), person.mark, &format!("  {}", person.name), &person.reasons)?;
+        }
+    }
+    for person in marks.teamless() {
+        row(String::new(), person.mark, &person.name, &person.reasons)?;
+    }
+    Ok(text)
+}

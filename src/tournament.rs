@@ -1,0 +1,206 @@
+//! `ares tournament`
+
+use std::fmt::Write;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use ares_grader::plan::{Plan, Scoring, Start};
+use ares_grader::settings::Settings;
+use ares_grader::tournament::{self, Means};
+use ares_kernel::{Manifest, SandboxMode};
+use ares_protocol::Dialect;
+use ares_wid::rules::DEFAULT_FILE;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use serde_json::json;
+
+use crate::progress::Progress;
+use crate::{options, output, standings};
+
+/// Grade a class: every team on every world, seed and rule set
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  ares tournament submissions.zip --worlds hidden --out results\n\n\
+                        Run it again to go on after a stop, or to play only what a change needs. With --out alone,\n\
+                        it goes on from the folder's own copies of the submissions, worlds and rules."
+)]
+pub struct Args {
+    #[command(flatten)]
+    choices: Choices,
+    /// Read the settings from this TOML file; flags win over it
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// The folder for games, standings and reports
+    #[arg(long, value_name = "DIR", required_unless_present = "dry_run")]
+    out: Option<PathBuf>,
+    /// Games at a time, or tasks with --slurm [default: all cores]
+    #[arg(long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    /// Play the games as Slurm job arrays; the nodes must see --out and this program
+    #[arg(long)]
+    slurm: bool,
+    /// Pass an option to sbatch, as in --sbatch=--time=2:00:00; repeats
+    #[arg(long, value_name = "OPTION", requires = "slurm", allow_hyphen_values = true)]
+    sbatch: Vec<String>,
+    /// Only show who was found and how each will start
+    #[arg(long)]
+    dry_run: bool,
+    /// Print the standings as one JSON document
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(clap::Args, Default, PartialEq)]
+struct Choices {
+    /// A folder with a team in each entry, or the download from Canvas, Moodle, Brightspace or Gradescope
+    submissions: Option<PathBuf>,
+    /// World files, folders of them, or names of shipped worlds
+    #[arg(long, value_name = "PATH", num_args = 1..)]
+    worlds: Vec<PathBuf>,
+    /// A rules file or a preset; repeats [default: ./world_rules.toml if there is one]
+    #[arg(long, value_name = "FILE|PRESET")]
+    rules: Vec<PathBuf>,
+    /// Change one rule in every rule set; repeats
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+    /// Agents on each team, whatever the rules say
+    #[arg(long, value_name = "N")]
+    agents: Option<u32>,
+    /// The most rounds to play, whatever the worlds and the rules say
+    #[arg(long, value_name = "N")]
+    rounds: Option<u32>,
+    /// Seeds for each world [default: 5]
+    #[arg(long, value_name = "N")]
+    seeds: Option<u32>,
+    /// A secret number from which the seeds are drawn; needed where students have the worlds
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=ares_wid::limits::SEED))]
+    seed: Option<u64>,
+    /// Count points, the share of each world's survivors, or the share of a baseline team's points [default: share]
+    #[arg(long, value_parser = scoring())]
+    score: Option<Scoring>,
+    /// The team to measure against: builtin:NAME, or a folder with an agent.toml
+    #[arg(long, value_name = "SPEC")]
+    baseline: Option<String>,
+    /// Give a world another weight than 1; repeats
+    #[arg(long, value_name = "WORLD=WEIGHT", value_parser = weight)]
+    weight: Vec<(String, f64)>,
+    /// Play every pair of teams in one world, from both sides
+    #[arg(long)]
+    head_to_head: bool,
+    /// Name the worlds and seeds in each team's feedback
+    #[arg(long)]
+    reveal: bool,
+    /// A venv, a folder of jars or the like, for every build and agent to read; repeats
+    #[arg(long, value_name = "DIR")]
+    environment: Vec<PathBuf>,
+    /// The command that starts each submission whose agent.toml names none
+    #[arg(long, value_name = "COMMAND")]
+    run: Option<String>,
+    /// The dialect of each submission whose agent.toml names none: ares-2014, aegis-2024 or aegis-2025
+    #[arg(long)]
+    dialect: Option<Dialect>,
+    /// Refuse to play unless agents are fully confined, confine them as far as possible, or not at all [default: require]
+    #[arg(long, value_parser = options::sandbox_mode())]
+    sandbox: Option<SandboxMode>,
+}
+
+fn scoring() -> impl TypedValueParser<Value = Scoring> {
+    PossibleValuesParser::new(["raw", "share", "baseline"])
+        .try_map(|word| serde_json::from_value(word.into()))
+}
+
+fn weight(text: &str) -> Result<(String, f64), &'static str> {
+    let parsed = text
+        .rsplit_once('=')
+        .and_then(|(world, weight)| Some((world.to_owned(), weight.trim().parse().ok()?)));
+    parsed.ok_or("write it as WORLD=WEIGHT, such as maze=2.5")
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let progress = Progress::new();
+    let means = Means {
+        jobs: args.jobs.map(usize::from),
+        slurm: args.slurm.then_some(args.sbatch),
+        interrupted: options::interruption()?,
+        tell: &|news| progress.show(news),
+    };
+    let goes_on = args.config.is_none() && args.choices == Choices::default();
+    let settings = || args.choices.settings(args.config.as_deref());
+    let results = match args.out.filter(|_| !args.dry_run) {
+        None => return show_entries(&tournament::rehearse(&settings()?, &means)?, args.json),
+        Some(out) if goes_on => tournament::resume(&out, &means)?,
+        Some(out) => tournament::run(&settings()?, &out, &means)?,
+    };
+    drop(progress);
+    standings::print(&results, args.json)
+}
+
+impl Choices {
+    fn settings(self, config: Option<&Path>) -> Result<Settings> {
+        let file = config.map(Settings::load).transpose()?.unwrap_or_default();
+        let either = |flags: Vec<PathBuf>, file| if flags.is_empty() { file } else { flags };
+        let default_rules =
+            Some(PathBuf::from(DEFAULT_FILE)).filter(|rules| config.is_none() && rules.exists());
+        let shorthands = [("game.agents", self.agents), ("game.rounds", self.rounds)];
+        let shorthands =
+            shorthands.into_iter().filter_map(|(key, value)| Some(format!("{key}={}", value?)));
+        let mut settings = Settings {
+            submissions: self.submissions.or(file.submissions),
+            worlds: either(self.worlds, file.worlds),
+            rules: either(either(self.rules, file.rules), Vec::from_iter(default_rules)),
+            set: file.set.into_iter().chain(self.set).chain(shorthands).collect(),
+            seeds: self.seeds.unwrap_or(file.seeds),
+            seed: self.seed.unwrap_or(file.seed),
+            score: self.score.or(file.score),
+            baseline: self.baseline.or(file.baseline),
+            head_to_head: self.head_to_head || file.head_to_head,
+            reveal: self.reveal || file.reveal,
+            sandbox: self.sandbox.unwrap_or(file.sandbox),
+            environment: either(self.environment, file.environment),
+            run: self.run.or(file.run),
+            dialect: self.dialect.or(file.dialect),
+            weights: file.weights.into_iter().chain(self.weight).collect(),
+            ..file
+        };
+        settings.anchor(Path::new(""));
+        Ok(settings)
+    }
+}
+
+fn show_entries(plan: &Plan, json: bool) -> Result<()> {
+    let (mut text, mut teams) = (String::new(), Vec::new());
+    for (_, entry) in plan.students() {
+        let (Manifest { run, build, dialect }, problems) = match &entry.start {
+            Start::Files(manifest) => (manifest.clone(), Vec::new()),
+            Start::Failed(reason) | Start::Held(reason) => {
+                (Manifest::default(), vec![reason.clone()])
+            }
+            Start::BuiltIn(_) => Default::default(),
+        };
+        let submission = &entry.submission;
+        writeln!(
+            text,
+            "{}{}",
+            output::name(entry.name()),
+            if submission.late { " (late)" } else { "" }
+        )?;
+        let how = [
+            ("build", build.clone()),
+            ("run", run.clone()),
+            ("dialect", dialect.map(|dialect| dialect.to_string())),
+        ];
+        let facts = how.into_iter().filter_map(|(what, value)| Some((what, value?)));
+        let notes = submission.notes.iter().map(|note| ("note", note.clone()));
+        for (what, fact) in facts
+            .chain(notes)
+            .chain(problems.iter().map(|problem| ("CANNOT PLAY", problem.clone())))
+        {
+            writeln!(text, "  {what}: {}", output::name(&fact))?;
+        }
+        teams.push(json!({
+            "name": entry.name(), "members": submission.members, "late": submission.late, "notes": submission.notes,
+            "run": run, "build": build, "dialect": dialect, "problems": problems,
+        }));
+    }
+    if json { output::json(&json!({ "version": 1, "teams": teams })) } else { output::text(&text) }
+}
