@@ -1,1 +1,95 @@
 //! Finds the submissions in a folder or a course system's download.
+//!
+//! Folders and archives are first listed as a [`tree::Tree`], and cleaned as one. Only what is left
+//! is written, so no name or link from an archive reaches the disk unchecked.
+
+mod archive;
+mod brightspace;
+mod canvas;
+mod class;
+mod clutter;
+mod copy;
+mod disk;
+mod fault;
+mod gradescope;
+mod kinds;
+mod moodle;
+mod root;
+mod tree;
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use ares_wid::Problem;
+
+use self::archive::Unpacker;
+use self::class::HandIn;
+use self::fault::Fault;
+use self::tree::{Node, Tree};
+use crate::submission::{Submission, fingerprint};
+
+/// Every team in `source`, by name, each with a cleaned copy at `store/<hash>`.
+///
+/// `work` is a folder on the file system of `store`. An unusable `source` is a [`Problem`], and
+/// any other error is the machine's.
+pub fn gather(source: &Path, store: &Path, work: &Path) -> Result<Vec<Submission>> {
+    let (name, node) = open(source, store, work)?;
+    let download = match node {
+        Node::Folder(tree) => Ok(tree),
+        Node::File(content) => Unpacker::for_class(work).list(&name, &content),
+        _ => Err(Fault::refusal("this is neither a folder nor a zip")),
+    };
+    let hand_ins = download.and_then(|download| class::split(&name, download));
+    let hand_ins = hand_ins.map_err(|fault| fault.of_source(source))?;
+    hand_ins.into_iter().map(|hand_in| admit(hand_in, store, work)).collect()
+}
+
+/// One team's folder, archive or source file, treated exactly as [`gather`] treats each of a class.
+pub fn gather_one(source: &Path, store: &Path, work: &Path) -> Result<Submission> {
+    let (name, node) = open(source, store, work)?;
+    admit(HandIn::plain(name, node), store, work)
+}
+
+fn open(source: &Path, store: &Path, work: &Path) -> Result<(String, Node)> {
+    let problem = |cause: String| Problem::new(source.display(), cause);
+    let path =
+        source.canonicalize().map_err(|error| problem(format!("cannot read it: {error}")))?;
+    let made = |folder: &Path| {
+        let made = fs::create_dir_all(folder).and_then(|()| folder.canonicalize());
+        made.with_context(|| format!("cannot write in {}", folder.display()))
+    };
+    let (store, work) = (made(store)?, made(work)?);
+    let output = [&store, store.parent().unwrap_or(&store), &work];
+    let name = tree::decode(source.file_name().or(path.file_name()).unwrap_or_default());
+    match disk::list(&path, &output).map_err(|fault| fault.of_source(source))? {
+        Node::Refused(cause) => Err(problem(cause).into()),
+        node => Ok((name, node)),
+    }
+}
+
+fn admit(hand_in: HandIn, store: &Path, work: &Path) -> Result<Submission> {
+    let HandIn { name, origin, members, late, mut notes, files } = hand_in;
+    let hash = match files.and_then(|files| clean(files, store, work, &mut notes)) {
+        Ok(hash) => Ok(hash),
+        Err(Fault::Refusal(reason)) => Err(reason),
+        Err(Fault::Machine(error)) => {
+            let context = format!("cannot copy the submission {name:?} to {}", store.display());
+            return Err(anyhow::Error::new(error).context(context));
+        }
+    };
+    Ok(Submission { name, origin, members, late, notes, hash })
+}
+
+fn clean(files: Tree, store: &Path, work: &Path, notes: &mut Vec<String>) -> Result<String, Fault> {
+    let root = root::find(files, &mut Unpacker::for_team(work), notes)?;
+    let workspace = tempfile::tempdir_in(work)?;
+    let draft = workspace.path().join("team");
+    copy::write(&root, &draft, notes)?;
+    let hash = fingerprint(&draft)?;
+    let place = store.join(&hash);
+    match fs::rename(&draft, &place) {
+        Err(error) if !place.is_dir() => Err(error.into()),
+        _ => Ok(hash),
+    }
+}

@@ -1,0 +1,144 @@
+//! Splits a download into one hand-in for each team.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::fault::Fault;
+use super::kinds::{self, has_manifest};
+use super::tree::{Node, Tree};
+use super::{brightspace, canvas, clutter, gradescope, moodle};
+use crate::submission::Member;
+
+/// One team's files, as they came.
+pub struct HandIn {
+    pub name: String,
+    pub origin: String,
+    pub members: Vec<Member>,
+    pub late: bool,
+    pub notes: Vec<String>,
+    pub files: Result<Tree, Fault>,
+}
+
+impl HandIn {
+    /// A folder or a file that is named after its team.
+    pub fn plain(origin: String, node: Node) -> Self {
+        let (name, files) = match node {
+            Node::Folder(files) => (origin.clone(), files),
+            Node::File(_) => (kinds::stem(&origin).to_owned(), [(origin.clone(), node)].into()),
+            _ => (origin.clone(), [(origin.clone(), node)].into()),
+        };
+        Self { name, origin, members: Vec::new(), late: false, notes: Vec::new(), files: Ok(files) }
+    }
+
+    /// The name always has the id, or a namesake who hands in late would change it.
+    pub fn by(name: &str, id: Option<&str>, origin: &str) -> Self {
+        let member =
+            Member { name: name.to_owned(), id: id.map(str::to_owned), ..Member::default() };
+        Self {
+            name: id.map_or(name.to_owned(), |id| format!("{name} ({id})").trim().to_owned()),
+            members: vec![member],
+            ..Self::plain(origin.to_owned(), Node::Folder(Tree::new()))
+        }
+    }
+
+    /// Adds an uploaded file by its own name, or with no name all that a folder holds.
+    pub fn add(&mut self, name: &str, node: Node) {
+        let added = match node {
+            Node::Folder(inner) if name.is_empty() => inner,
+            node => [(name.to_owned(), node)].into(),
+        };
+        for (name, node) in added {
+            if let Ok(files) = &mut self.files
+                && files.insert(name.clone(), node).is_some()
+            {
+                self.files = Err(Fault::Refusal(format!("it has two files named {name}")));
+            }
+        }
+    }
+}
+
+/// Sorted by their names, which differ. `name` is that of the download.
+pub fn split(name: &str, mut download: Tree) -> Result<Vec<HandIn>, Fault> {
+    if has_manifest(&download) {
+        let mut team = HandIn::plain(name.to_owned(), Node::Folder(download));
+        if kinds::has_ending(name, &["zip", "tar", "tgz", "gz"]) {
+            team.name = kinds::stem(name).to_owned();
+        }
+        return Ok(vec![team]);
+    }
+    while let Some(wrapper) = wrapper(&download).map(str::to_owned) {
+        if let Some(Node::Folder(inner)) = download.remove(&wrapper) {
+            download = inner;
+        }
+    }
+    download.retain(|name, _| !clutter::is_always(name));
+    // Each takes what is its own. What is left may be late work that the instructor added.
+    let mut hand_ins = gradescope::take(&mut download)?;
+    hand_ins.extend(moodle::take(&mut download));
+    hand_ins.extend(brightspace::take(&mut download));
+    hand_ins.extend(canvas::take(&mut download)?);
+    let plain = download.into_iter().filter(|(name, node)| is_team(name, node));
+    hand_ins.extend(plain.map(|(name, node)| HandIn::plain(name, node)));
+    if hand_ins.is_empty() {
+        return Err(Fault::refusal(
+            "it holds no submissions: each team should be a folder, an archive or a source file",
+        ));
+    }
+    tell_apart(&mut hand_ins);
+    hand_ins.sort_by(|a, b| a.name.cmp(&b.name));
+    Ok(hand_ins)
+}
+
+pub fn is_team(name: &str, node: &Node) -> bool {
+    let is_hidden =
+        name.strip_prefix('.').is_some_and(|rest| rest.starts_with(char::is_alphabetic));
+    let is_document = matches!(node, Node::File(_))
+        && !kinds::is_program(name, node)
+        && !kinds::is_archive(name, node);
+    !is_hidden && !is_document && !clutter::is_always(name)
+}
+
+fn is_from_course_system(tree: &Tree) -> bool {
+    tree.contains_key(gradescope::METADATA)
+        || tree.keys().any(|name| moodle::owns(name) || brightspace::owns(name))
+        || canvas::owns(tree)
+}
+
+/// The name of the only folder, if it holds the class and is not itself a team.
+fn wrapper(tree: &Tree) -> Option<&str> {
+    // A path that leads out of the download must not hide the class.
+    let mut teams = tree.iter().filter(|(name, node)| is_team(name, node) && *name != "..");
+    let (Some((name, Node::Folder(inner))), None) = (teams.next(), teams.next()) else {
+        return None;
+    };
+    if is_from_course_system(tree) || has_manifest(inner) {
+        return None;
+    }
+    let packed_teams = inner.iter().filter(|(name, node)| {
+        is_team(name, node) && !kinds::is_program(name, node) && kinds::may_hold_code(name, node)
+    });
+    let is_one_team =
+        inner.contains_key("src") || inner.iter().any(|(name, node)| kinds::is_entry(name, node));
+    let holds_class = is_from_course_system(inner)
+        || (!is_one_team && (packed_teams.count() > 1 || wrapper(inner).is_some()));
+    holds_class.then_some(name)
+}
+
+/// Such as `red` and `red.zip`, which then go by their whole names.
+fn tell_apart(hand_ins: &mut [HandIn]) {
+    let mut uses = BTreeMap::<String, usize>::new();
+    for hand_in in hand_ins.iter() {
+        *uses.entry(hand_in.name.clone()).or_default() += 1;
+    }
+    let mut taken: BTreeSet<_> =
+        uses.iter().filter(|(_, uses)| **uses == 1).map(|(name, _)| name.clone()).collect();
+    for hand_in in hand_ins.iter_mut().filter(|hand_in| uses[&hand_in.name] > 1) {
+        hand_in.name = if hand_in.members.is_empty() {
+            hand_in.origin.clone()
+        } else {
+            format!("{} ({})", hand_in.name, hand_in.origin)
+        };
+        while !taken.insert(hand_in.name.clone()) {
+            hand_in.name.push('+');
+        }
+    }
+}

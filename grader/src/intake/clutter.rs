@@ -1,0 +1,100 @@
+//! What tools leave in a team's folder.
+
+use std::collections::BTreeSet;
+
+use ares_kernel::Manifest;
+
+use super::fault::Fault;
+use super::kinds;
+use super::tree::{Node, Tree};
+
+const ALWAYS: [&str; 16] = [
+    "__MACOSX",
+    ".DS_Store",
+    "Thumbs.db",
+    "desktop.ini",
+    ".git",
+    ".hg",
+    ".svn",
+    ".idea",
+    ".vscode",
+    "venv",
+    ".venv",
+    "__pycache__",
+    ".mypy_cache",
+    ".pytest_cache",
+    ".ruff_cache",
+    ".ipynb_checkpoints",
+];
+
+/// These are not even listed.
+pub fn is_always(name: &str) -> bool {
+    ALWAYS.contains(&name) || name.starts_with("._")
+}
+
+/// Removes clutter at any depth, and adds its names to `dropped`.
+pub fn drop_from(tree: &mut Tree, dropped: &mut BTreeSet<String>) -> Result<(), Fault> {
+    let mut clutter = Vec::new();
+    for (name, node) in tree.iter() {
+        if is_clutter(name, node, tree)? {
+            clutter.push(name.clone());
+        }
+    }
+    for name in clutter {
+        tree.remove(&name);
+        dropped.insert(if name.starts_with("._") { "._ files".to_owned() } else { name });
+    }
+    for (name, node) in tree {
+        match node {
+            Node::Folder(inner) if name == "node_modules" => drop_only_the_certain(inner),
+            Node::Folder(inner) => drop_from(inner, dropped)?,
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+fn drop_only_the_certain(tree: &mut Tree) {
+    tree.retain(|name, node| {
+        if let Node::Folder(inner) = node {
+            drop_only_the_certain(inner);
+        }
+        !is_always(name)
+    });
+}
+
+fn is_clutter(name: &str, node: &Node, beside: &Tree) -> Result<bool, Fault> {
+    let text = |file: &str| beside.get(file).map_or(Ok(String::new()), Node::text);
+    Ok(match (name, node) {
+        _ if is_always(name) => true,
+        ("node_modules", _) => !declares_dependencies(&text("package.json")?),
+        ("target", Node::Folder(inner)) => {
+            let is_source = |(name, node): (&String, &Node)| {
+                kinds::is_program(name, node) && kinds::has_ending(name, &SOURCES)
+            };
+            !inner.iter().any(is_source) && !runs_unbuilt_target(&text(Manifest::FILE)?)
+        }
+        (_, Node::Folder(inner)) => {
+            inner.contains_key("pyvenv.cfg") || inner.contains_key("conda-meta")
+        }
+        _ => false,
+    })
+}
+
+/// A `target` that holds one of these is a package of the team's own.
+const SOURCES: [&str; 8] = ["py", "java", "js", "mjs", "c", "cpp", "h", "rs"];
+
+fn declares_dependencies(package: &str) -> bool {
+    serde_json::from_str::<serde_json::Value>(package).is_ok_and(|package| {
+        ["dependencies", "devDependencies", "optionalDependencies"]
+            .iter()
+            .any(|key| package[key].as_object().is_some_and(|list| !list.is_empty()))
+    })
+}
+
+fn runs_unbuilt_target(manifest: &str) -> bool {
+    manifest.parse::<toml::Table>().is_ok_and(|manifest| {
+        !manifest.contains_key("build")
+            && manifest.get("run").is_some_and(|run| run.to_string().contains("target/"))
+    })
+}

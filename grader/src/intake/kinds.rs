@@ -1,0 +1,67 @@
+//! What a file is, going by its name.
+
+use ares_kernel::Manifest;
+
+use super::tree::{self, Node, Tree};
+
+/// Also those that are refused, so that their authors hear why.
+const ARCHIVES: [&str; 10] = ["zip", "tar", "tgz", "gz", "rar", "7z", "bz2", "xz", "zst", "zipx"];
+const PROGRAMS: [&str; 21] = [
+    "py", "sh", "js", "mjs", "cjs", "ts", "jar", "java", "class", "kt", "scala", "c", "cc", "cpp",
+    "cs", "rs", "go", "hs", "rb", "lua", "ipynb",
+];
+const BUILD_FILES: [&str; 6] =
+    ["Makefile", "makefile", "CMakeLists.txt", "Cargo.toml", "pom.xml", "package.json"];
+const ENTRY_STEMS: [&str; 3] = ["run", "agent", "main"];
+
+pub fn has_ending(name: &str, endings: &[&str]) -> bool {
+    name.rsplit_once('.')
+        .is_some_and(|(_, found)| endings.iter().any(|ending| found.eq_ignore_ascii_case(ending)))
+}
+
+/// Both `red.py` and `red.tar.gz` give `red`.
+pub fn stem(name: &str) -> &str {
+    match name.rsplit_once('.') {
+        Some((rest, _)) if has_ending(rest, &["tar"]) => stem(rest),
+        Some((rest, _)) if !rest.is_empty() => rest,
+        _ => name,
+    }
+}
+
+pub fn is_number(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+pub fn is_archive(name: &str, node: &Node) -> bool {
+    matches!(node, Node::File(_)) && has_ending(name, &ARCHIVES)
+}
+
+pub fn is_program(name: &str, node: &Node) -> bool {
+    let is_bare_entry = ENTRY_STEMS.contains(&name);
+    node.folder().is_none() && (has_ending(name, &PROGRAMS) || is_bare_entry)
+}
+
+/// A program whose name says that it starts a team.
+pub fn is_entry(name: &str, node: &Node) -> bool {
+    is_program(name, node) && ENTRY_STEMS.iter().any(|entry| stem(name).eq_ignore_ascii_case(entry))
+}
+
+/// A program, or a file that builds or starts one.
+pub fn is_code(name: &str, node: &Node) -> bool {
+    is_program(name, node) || name == Manifest::FILE || BUILD_FILES.contains(&name)
+}
+
+/// Whether `node` is code or an archive, or has one at any depth.
+pub fn may_hold_code(name: &str, node: &Node) -> bool {
+    let test = |name: &str, node: &Node| is_code(name, node) || is_archive(name, node);
+    node.folder().map_or_else(|| test(name, node), |inner| tree::holds(inner, &test))
+}
+
+/// A file of shell commands, which may name other files and cannot bear Windows line ends.
+pub fn is_shell(name: &str) -> bool {
+    has_ending(name, &["sh", "bash"]) || name == "run" || name.eq_ignore_ascii_case("makefile")
+}
+
+pub fn has_manifest(tree: &Tree) -> bool {
+    tree.get(Manifest::FILE).is_some_and(|node| node.folder().is_none())
+}

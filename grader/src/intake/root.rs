@@ -1,0 +1,166 @@
+//! Finds a team's root among wrapper folders, reports and archives within archives.
+
+use std::collections::BTreeSet;
+
+use ares_kernel::Manifest;
+
+use super::archive::Unpacker;
+use super::clutter;
+use super::fault::{Fault, some_of};
+use super::kinds::{self, has_manifest};
+use super::tree::{self, Node, Tree};
+
+const MAX_NESTING: usize = 4;
+
+/// The team's root, without clutter.
+pub fn find(files: Tree, unpacker: &mut Unpacker, notes: &mut Vec<String>) -> Result<Tree, Fault> {
+    let mut search = Search {
+        unpacker,
+        path: String::new(),
+        nesting: 0,
+        clutter: BTreeSet::new(),
+        beside: Vec::new(),
+    };
+    let root = search.tidied(files).and_then(|files| search.descend(files));
+    if root.is_ok() && !search.path.is_empty() {
+        notes.push(format!("the team was found in {}", search.path.trim_end_matches('/')));
+    }
+    if !search.beside.is_empty() {
+        notes.push(format!("left out what lay outside the team: {}", some_of(&search.beside)));
+    }
+    if !search.clutter.is_empty() {
+        notes.push(format!("left out {}", some_of(&Vec::from_iter(search.clutter))));
+    }
+    root
+}
+
+struct Search<'a, 'b> {
+    unpacker: &'a mut Unpacker<'b>,
+    path: String,
+    /// Of archives within archives.
+    nesting: usize,
+    clutter: BTreeSet<String>,
+    beside: Vec<String>,
+}
+
+impl Search<'_, '_> {
+    fn tidied(&mut self, mut tree: Tree) -> Result<Tree, Fault> {
+        clutter::drop_from(&mut tree, &mut self.clutter)?;
+        tree::check(&tree)?;
+        Ok(tree)
+    }
+
+    fn descend(&mut self, mut here: Tree) -> Result<Tree, Fault> {
+        while !has_manifest(&here) {
+            let Some((name, inner)) = self.step(&here)? else { return Ok(here) };
+            self.nesting += usize::from(here.remove(&name).is_some_and(|n| n.folder().is_none()));
+            self.beside.extend(here.into_keys());
+            self.path += &format!("{name}/");
+            here = inner;
+        }
+        self.with_packed_code(here)
+    }
+
+    /// The folder or archive of `here` that holds the team, unless `here` is the root.
+    fn step(&mut self, here: &Tree) -> Result<Option<(String, Tree)>, Fault> {
+        let entry = here.iter().find(|(name, node)| kinds::is_entry(name, node));
+        let has_code = here.iter().any(|(name, node)| kinds::is_code(name, node));
+        let mut places: Vec<_> = here
+            .iter()
+            .filter_map(|(name, node)| Some((name.clone(), node.folder()?.clone())))
+            .collect();
+        if entry.is_none() && manifests(&places).is_empty() {
+            for (name, node) in here.iter().filter(|(name, node)| kinds::is_archive(name, node)) {
+                match self.unpack(name, node) {
+                    Ok(inner) => places.push((name.clone(), inner)),
+                    // Beside a program it may be data, which is the program's to read.
+                    Err(Fault::Refusal(_)) if has_code => {}
+                    Err(fault) => return Err(fault),
+                }
+            }
+        }
+        let manifests = manifests(&places);
+        if !manifests.is_empty() {
+            let rivals: Vec<_> =
+                entry.map(|(name, _)| name).into_iter().chain(&manifests).collect();
+            if rivals.len() > 1 {
+                return Err(self.ambiguous(&rivals));
+            }
+            places.retain(|(_, inner)| tree::holds(inner, &is_manifest));
+        } else if has_code {
+            places.clear();
+        } else if places.len() > 1 {
+            places.retain(|(_, inner)| tree::holds(inner, &kinds::may_hold_code));
+        }
+        if places.len() > 1 {
+            return Err(self.ambiguous(&places.iter().map(|(name, _)| name).collect::<Vec<_>>()));
+        }
+        Ok(places.pop())
+    }
+
+    /// An `agent.toml` may have been uploaded beside the archive that holds all the code.
+    fn with_packed_code(&mut self, mut root: Tree) -> Result<Tree, Fault> {
+        let mut others = root
+            .iter()
+            .filter(|(name, node)| *name != Manifest::FILE && kinds::may_hold_code(name, node));
+        let (Some((name, node)), None) = (others.next(), others.next()) else { return Ok(root) };
+        if !kinds::is_archive(name, node) || root[Manifest::FILE].text()?.contains(name) {
+            return Ok(root);
+        }
+        let name = name.clone();
+        let inner = match self.unpack(&name, node) {
+            Ok(inner) if tree::holds(&inner, &kinds::is_program) => inner,
+            Err(Fault::Machine(error)) => return Err(error.into()),
+            _ => return Ok(root),
+        };
+        if tree::holds(&inner, &is_manifest) || inner.keys().any(|file| root.contains_key(file)) {
+            return Err(self.ambiguous(&[&Manifest::FILE.to_owned(), &name]));
+        }
+        root.remove(&name);
+        root.extend(inner);
+        self.path += &format!("{name} and the {} beside it", Manifest::FILE);
+        Ok(root)
+    }
+
+    fn unpack(&mut self, name: &str, node: &Node) -> Result<Tree, Fault> {
+        if self.nesting == MAX_NESTING {
+            let reason = format!("its archives are nested more than {MAX_NESTING} deep");
+            return Err(Fault::Refusal(reason));
+        }
+        let Node::File(content) = node else { return Err(Fault::damaged(name)) };
+        let inner = self.unpacker.list(name, content)?;
+        self.tidied(inner)
+    }
+
+    fn ambiguous(&self, rivals: &[&String]) -> Fault {
+        let rivals: Vec<_> = rivals.iter().map(|name| format!("{}{name}", self.path)).collect();
+        Fault::Refusal(format!(
+            "it is not clear which of {} marks the team; hand in one team, with its {} at the top",
+            some_of(&rivals),
+            Manifest::FILE
+        ))
+    }
+}
+
+fn is_manifest(name: &str, node: &Node) -> bool {
+    name == Manifest::FILE && node.folder().is_none()
+}
+
+/// The path of each `agent.toml` that has no other above it.
+fn manifests(places: &[(String, Tree)]) -> Vec<String> {
+    fn collect(path: &str, tree: &Tree, found: &mut Vec<String>) {
+        if has_manifest(tree) {
+            return found.push(format!("{path}/{}", Manifest::FILE));
+        }
+        for (name, node) in tree {
+            if let Some(inner) = node.folder() {
+                collect(&format!("{path}/{name}"), inner, found);
+            }
+        }
+    }
+    let mut found = Vec::new();
+    for (name, tree) in places {
+        collect(name, tree, &mut found);
+    }
+    found
+}

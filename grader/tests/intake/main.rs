@@ -1,0 +1,6 @@
+//! The intake, on downloads that the tests pack themselves.
+
+mod cleaning;
+mod layouts;
+mod pack;
+mod refusals;
