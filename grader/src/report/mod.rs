@@ -1,1 +1,106 @@
-//! The pages of a finished tournament.
+//! The pages of a finished tournament: a report for the instructor, and feedback for each team.
+
+mod axis;
+mod feedback;
+mod highlights;
+mod overview;
+mod resemblance;
+mod templates;
+
+use anyhow::Result;
+use ares_wid::outcome::{AgentOutcome, Fate};
+
+use crate::folder::{FEEDBACK, Folder, REPORT};
+use crate::plain;
+use crate::plan::{Entry, Start};
+use crate::results::{Played, Results, Standing};
+use templates::Templates;
+
+pub fn write(results: &Results) -> Result<()> {
+    let templates = Templates::new(results.plan.scoring)?;
+    let teams: Vec<_> =
+        results.standings.teams.iter().map(|standing| Team::new(results, standing)).collect();
+    for team in &teams {
+        let page = templates.render("feedback.html", feedback::page(results, team)?)?;
+        results.folder.write(team.feedback_path(), page)?;
+    }
+    // The report goes last, so that none of its links is ever dead.
+    results.folder.write(REPORT, templates.render("report.html", overview::page(results, &teams))?)
+}
+
+/// A student team, with the games that count for it.
+struct Team<'a> {
+    standing: &'a Standing,
+    entry: &'a Entry,
+    games: Vec<Game<'a>>,
+}
+
+/// A game from one team's side.
+#[derive(Clone, Copy)]
+struct Game<'a> {
+    played: &'a Played,
+    side: usize,
+}
+
+impl<'a> Team<'a> {
+    fn new(results: &'a Results, standing: &'a Standing) -> Self {
+        let index = results.entry_of(standing);
+        let mut games: Vec<_> =
+            results.games_of(index).map(|(played, side)| Game { played, side }).collect();
+        // Not by opponent, whose place in the class list would give its name away.
+        games.sort_by_key(|game| {
+            let slot = &game.played.slot;
+            (slot.world, slot.rules, slot.seed, game.side, game.points())
+        });
+        Self { standing, entry: &results.plan.entries[index], games }
+    }
+
+    fn feedback_path(&self) -> String {
+        format!("{FEEDBACK}/{}.html", plain::slug(&self.standing.name))
+    }
+
+    fn why_absent(&self) -> Option<&'a str> {
+        match &self.entry.start {
+            Start::Failed(reason) | Start::Held(reason) => Some(reason),
+            Start::BuiltIn(_) | Start::Files(_) => None,
+        }
+    }
+
+    fn total(&self, of: impl Fn(Game<'a>) -> u64) -> u64 {
+        self.games.iter().copied().map(of).sum()
+    }
+}
+
+impl<'a> Game<'a> {
+    fn points(self) -> u64 {
+        self.played.outcome.teams[self.side].score
+    }
+
+    fn agents(self) -> impl Iterator<Item = &'a AgentOutcome> {
+        self.played.outcome.teams[self.side].agents.iter()
+    }
+
+    fn agents_that_are(self, fate: Fate) -> impl Iterator<Item = &'a AgentOutcome> {
+        self.agents().filter(move |agent| agent.status == fate)
+    }
+
+    fn deaths(self) -> u64 {
+        self.agents_that_are(Fate::Dead).count() as u64
+    }
+
+    fn crashes(self) -> u64 {
+        self.agents_that_are(Fate::Failed).count() as u64
+    }
+
+    fn overruns(self) -> u64 {
+        self.agents().map(|agent| u64::from(agent.overruns)).sum()
+    }
+
+    fn stalls(self) -> u64 {
+        self.agents().map(|agent| u64::from(agent.stalls)).sum()
+    }
+
+    fn replay(self, results: &Results) -> String {
+        Folder::replay(&results.plan, &self.played.slot).display().to_string()
+    }
+}

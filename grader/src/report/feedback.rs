@@ -1,0 +1,140 @@
+//! What one team is told. Whatever it must not learn never reaches the template.
+
+use anyhow::{Context, Result};
+use ares_protocol::AgentId;
+use ares_wid::outcome::Fate;
+use minijinja::{Value, context};
+use serde::Serialize;
+
+use super::axis::Axis;
+use super::{Game, Team, highlights};
+use crate::plan::{Plan, Scoring};
+use crate::record::Record;
+use crate::results::Results;
+
+/// Different texts of one kind on a page.
+const MOST_TEXTS: usize = 10;
+
+pub fn page(results: &Results, team: &Team<'_>) -> Result<Value> {
+    let (plan, standing) = (&results.plan, team.standing);
+    let worlds = (0..plan.worlds.len()).map(|world| world_name(plan, world));
+    let rules = plan.rules.iter().map(|rules| &rules.name);
+    // An axis that fitted the whole class would tell the best team's score.
+    let own_scores = standing.by_world.iter().chain(&standing.by_rules).copied();
+    let least_top = if plan.scoring == Scoring::Raw { 0.0 } else { 1.0 };
+    let highest = own_scores.fold(standing.interval[1].max(least_top), f64::max);
+    let highlights = highlights::of(plan, team).into_iter().filter(|_| plan.reveal);
+    let agents = team.games.iter().flat_map(|game| game.agents());
+    Ok(context! {
+        name => standing.name,
+        submission => standing.submission,
+        late => team.entry.submission.late,
+        notes => team.entry.submission.notes,
+        held => standing.held,
+        why_absent => team.why_absent(),
+        scoring => plan.scoring,
+        head_to_head => plan.head_to_head,
+        reveal => plan.reveal,
+        seeds => results.standings.seeds,
+        score => standing.score,
+        interval => standing.interval,
+        rank => standing.rank,
+        class_size => results.standings.teams.len(),
+        axis => Axis::reaching(highest),
+        worlds => worlds.zip(&standing.by_world).collect::<Vec<_>>(),
+        rules => rules.zip(&standing.by_rules).collect::<Vec<_>>(),
+        games => team.games.iter().map(|&game| row(results, game)).collect::<Value>(),
+        highlights => highlights.map(|(why, game)| context! { why, ..row(results, game) }).collect::<Value>(),
+        overruns => team.total(Game::overruns),
+        stalls => team.total(Game::stalls),
+        longest_turn_ms => agents.map(|agent| agent.max_turn_cpu_ms).fold(0.0, f64::max),
+        deaths => endings(team, Fate::Dead, without_place),
+        crashes => endings(team, Fate::Failed, |reason| reason),
+        logs => logs(results, team)?,
+    })
+}
+
+fn world_name(plan: &Plan, world: usize) -> String {
+    if plan.reveal { plan.worlds[world].name.clone() } else { format!("World {}", world + 1) }
+}
+
+fn row(results: &Results, game: Game<'_>) -> Value {
+    let (plan, slot) = (&results.plan, &game.played.slot);
+    context! {
+        world => world_name(plan, slot.world),
+        rules => plan.rules[slot.rules].name,
+        seed => if plan.reveal { plan.seed(slot) } else { slot.seed as u64 + 1 },
+        replay => plan.reveal.then(|| game.replay(results)),
+        side => game.side + 1,
+        points => game.points(),
+        deaths => game.deaths(),
+        crashes => game.crashes(),
+        overruns => game.overruns(),
+        stalls => game.stalls(),
+    }
+}
+
+fn without_place(cause_of_death: &str) -> &str {
+    cause_of_death.split_once(" at ").map_or(cause_of_death, |(cause, _)| cause)
+}
+
+fn endings(team: &Team<'_>, fate: Fate, told: fn(&str) -> &str) -> Texts {
+    let mut texts = Texts::default();
+    for (index, game) in team.games.iter().enumerate() {
+        for agent in game.agents_that_are(fate) {
+            let reason = told(agent.reason.as_deref().unwrap_or_default());
+            texts.add(reason, index, agent.id, agent.round);
+        }
+    }
+    texts
+}
+
+fn logs(results: &Results, team: &Team<'_>) -> Result<Texts> {
+    // Room is short, so games that went wrong come first.
+    let mut games: Vec<_> = team.games.iter().enumerate().collect();
+    games.sort_by_key(|(_, game)| (game.crashes() == 0, game.overruns() + game.stalls() == 0));
+    let mut texts = Texts::default();
+    for (index, game) in games {
+        let record = Record::load(&results.folder, &results.plan, &game.played.slot)
+            .with_context(|| format!("cannot read the record of {}", game.replay(results)))?;
+        // Head to head, the record holds the opponent's logs too.
+        for agent in game.agents() {
+            if let Some(log) = record.logs.get(&agent.id).filter(|log| !log.trim().is_empty()) {
+                texts.add(log, index, agent.id, None);
+            }
+        }
+    }
+    Ok(texts)
+}
+
+/// Copies of one program tend to say the same, which is shown once.
+#[derive(Default, Serialize)]
+struct Texts {
+    shown: Vec<Text>,
+    left_out: usize,
+    total: usize,
+}
+
+/// With where it was first seen.
+#[derive(Serialize)]
+struct Text {
+    text: String,
+    times: usize,
+    game: usize,
+    agent: AgentId,
+    round: Option<u32>,
+}
+
+impl Texts {
+    fn add(&mut self, text: &str, game_index: usize, agent: AgentId, round: Option<u32>) {
+        self.total += 1;
+        if let Some(seen) = self.shown.iter_mut().find(|seen| seen.text == text) {
+            seen.times += 1;
+        } else if self.shown.len() < MOST_TEXTS {
+            let text = text.to_owned();
+            self.shown.push(Text { text, times: 1, game: game_index + 1, agent, round });
+        } else {
+            self.left_out += 1;
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! What the instructor's report shows.
+
+use std::collections::BTreeMap;
+
+use ares_wid::outcome::Protection;
+use minijinja::{Value, context};
+
+use super::axis::Axis;
+use super::{Game, Team, highlights, resemblance};
+use crate::plan::{Role, Scoring};
+use crate::results::{Results, Standing};
+use crate::statistics::mean;
+
+pub fn page(results: &Results, teams: &[Team<'_>]) -> Value {
+    let Results { plan, standings, games, .. } = results;
+    let worlds = plan.worlds.iter().enumerate().map(|(index, world)| {
+        let class = column(results, |standing| standing.by_world[index]);
+        context! { name => world.name, people => world.people, weight => world.weight, ..class }
+    });
+    let rules = plan.rules.iter().enumerate().map(|(index, entry)| {
+        let (class, rules) = (column(results, |standing| standing.by_rules[index]), &entry.rules);
+        context! {
+            name => entry.name,
+            agents => rules.game.agents,
+            cpu_ms => rules.turn.cpu_ms,
+            alive => rules.score.alive,
+            dead => rules.score.dead,
+            agent_alive => rules.score.agent_alive,
+            ..class
+        }
+    });
+    let playing = |role| plan.entries.iter().find(|entry| entry.role == role && entry.plays());
+    let counted = || games.iter().filter(|game| !game.slot.is_probe);
+    context! {
+        scoring => plan.scoring,
+        head_to_head => plan.head_to_head,
+        reveal => plan.reveal,
+        baseline => playing(Role::Baseline).map(|entry| entry.name()),
+        seeds => standings.seeds,
+        warnings => standings.warnings,
+        games => counted().count(),
+        games_depending_on_timing => counted().filter(|game| game.outcome.depends_on_timing).count(),
+        worlds => worlds.collect::<Value>(),
+        rules => rules.collect::<Value>(),
+        axis => Axis::reaching(highest(standings.teams.iter().map(|team| team.interval[1]))),
+        teams => teams.iter().map(|team| row(results, team)).collect::<Value>(),
+        notes => teams_by_note(teams),
+        protections => protections(results),
+        resemblance => resemblance::find(&resemblance::players(results)),
+        starter_played => playing(Role::Starter).is_some(),
+        alike => resemblance::ALIKE,
+        fewest_turns => resemblance::FEWEST_TURNS,
+    }
+}
+
+/// How the teams that played did in one world, or under one rule set.
+fn column(results: &Results, score: impl Fn(&Standing) -> f64) -> Value {
+    let scores = || results.standings.teams.iter().filter(|team| team.games > 0).map(&score);
+    let best = highest(scores());
+    let darkest = if results.plan.scoring == Scoring::Share || best == 0.0 { 1.0 } else { best };
+    context! { mean => mean(scores()), best, darkest }
+}
+
+fn highest(scores: impl Iterator<Item = f64>) -> f64 {
+    scores.fold(0.0, f64::max)
+}
+
+fn row(results: &Results, team: &Team<'_>) -> Value {
+    let describe = |game: Game<'_>| {
+        context! {
+            world => results.plan.worlds[game.played.slot.world].name,
+            points => game.points(),
+            replay => game.replay(results),
+        }
+    };
+    let highlights = highlights::of(&results.plan, team).into_iter();
+    let timed = team.games.iter().copied().find(|game| game.played.outcome.depends_on_timing);
+    let submission = &team.entry.submission;
+    context! {
+        feedback => team.feedback_path(),
+        origin => submission.origin,
+        late => submission.late,
+        absent => team.why_absent().is_some(),
+        overruns => team.total(Game::overruns),
+        stalls => team.total(Game::stalls),
+        first_timed => timed.map(describe),
+        highlights => highlights.map(|(why, game)| context! { why, ..describe(game) }).collect::<Value>(),
+        ..Value::from_serialize(team.standing)
+    }
+}
+
+/// A whole class tends to get the same few notes.
+fn teams_by_note<'a>(teams: &[Team<'a>]) -> BTreeMap<&'a str, Vec<&'a str>> {
+    let mut names = BTreeMap::<_, Vec<_>>::new();
+    for team in teams {
+        for note in &team.entry.submission.notes {
+            names.entry(note.as_str()).or_default().push(team.entry.name());
+        }
+    }
+    names
+}
+
+/// There are several if the games were played on different machines.
+fn protections(results: &Results) -> Vec<(&Protection, usize)> {
+    let mut found = Vec::<(&Protection, usize)>::new();
+    for game in results.games.iter().filter(|game| !game.slot.is_probe) {
+        let protection = &game.outcome.protection;
+        match found.iter_mut().find(|(seen, _)| *seen == protection) {
+            Some((_, games)) => *games += 1,
+            None => found.push((protection, 1)),
+        }
+    }
+    found
+}

@@ -1,0 +1,81 @@
+//! Fills the templates, and keeps whatever goes into them plain text.
+
+use anyhow::{Context, Result};
+use minijinja::{AutoEscape, Environment, UndefinedBehavior, Value, escape_formatter};
+
+use crate::plain;
+use crate::plan::Scoring;
+
+const SOURCES: [(&str, &str); 5] = [
+    ("style.css", include_str!("templates/style.css")),
+    ("page.html", include_str!("templates/page.html")),
+    ("parts.html", include_str!("templates/parts.html")),
+    ("report.html", include_str!("templates/report.html")),
+    ("feedback.html", include_str!("templates/feedback.html")),
+];
+/// Of one log, reason or note.
+const EXCERPT_BYTES: usize = 4000;
+
+pub struct Templates(Environment<'static>);
+
+impl Templates {
+    pub fn new(scoring: Scoring) -> Result<Self> {
+        let mut environment = Environment::new();
+        environment.set_trim_blocks(true);
+        environment.set_lstrip_blocks(true);
+        environment.set_undefined_behavior(UndefinedBehavior::Strict);
+        environment.set_auto_escape_callback(|_| AutoEscape::Html);
+        // Every value passes here, so that no template can forget.
+        environment.set_formatter(|out, state, value| {
+            match value.as_str().filter(|_| !value.is_safe()) {
+                Some(text) => escape_formatter(out, state, &plain::text(text).into()),
+                None => escape_formatter(out, state, value),
+            }
+        });
+        let (factor, unit) = if scoring == Scoring::Raw { (1.0, "") } else { (100.0, "%") };
+        environment.add_filter("score", move |score: f64| format!("{:.1}{unit}", score * factor));
+        environment.add_filter("tick", move |score: f64| {
+            format!("{}{unit}", (score * factor * 1e6).round() / 1e6)
+        });
+        environment.add_filter("percent", |share: f64| format!("{:.1}%", share * 100.0));
+        environment.add_filter("counted", |count: u64, noun: &str| {
+            format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+        });
+        environment.add_filter("excerpt", excerpt);
+        for (name, source) in SOURCES {
+            environment.add_template(name, source)?;
+        }
+        Ok(Self(environment))
+    }
+
+    pub fn render(&self, name: &str, page: Value) -> Result<String> {
+        let rendered = self.0.get_template(name).and_then(|template| template.render(page));
+        rendered.with_context(|| format!("cannot make {name}"))
+    }
+}
+
+/// The start and the end of a long text.
+fn excerpt(text: &str) -> String {
+    let text = text.trim_end().replace("\r\n", "\n");
+    if text.len() <= EXCERPT_BYTES {
+        return text;
+    }
+    let start = &text[..text.floor_char_boundary(EXCERPT_BYTES / 2)];
+    let end = &text[text.ceil_char_boundary(text.len() - EXCERPT_BYTES / 2)..];
+    let start = start.rsplit_once('\n').map_or(start, |(whole_lines, _)| whole_lines);
+    let end = end.split_once('\n').map_or(end, |(_, whole_lines)| whole_lines);
+    format!("{start}\n[…]\n{end}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_excerpt_keeps_both_ends_and_splits_no_character() {
+        assert_eq!(excerpt("one\r\ntwo\n"), "one\ntwo");
+        let long = "€".repeat(EXCERPT_BYTES);
+        assert_eq!(excerpt(&format!("first\n{long}\nlast\n")), "first\n[…]\nlast");
+        assert!(excerpt(&long).len() < EXCERPT_BYTES + 10);
+    }
+}

@@ -1,0 +1,178 @@
+//! The pages of a tournament: the instructor's report, and each team's feedback.
+
+mod common;
+
+use std::fs;
+
+use ares_grader::plain::slug;
+use common::{Desk, assert_says, repo};
+use serde_json::Value;
+
+const WORLD: &str = r#"
+version = 1
+rounds = 40
+map = """
+. . .
+F . .
+"""
+starts = [{ at = [0, 0] }]
+
+[[stack]]
+at = [0, 1]
+layers = [{ kind = "survivor", energy = 90 }]
+
+[[stack]]
+at = [1, 2]
+layers = [{ kind = "group", count = 3, energy = 900 }]
+"#;
+const PACE: &str = "'MOVE ( EAST )' SAVE_SURV 'MOVE ( WEST )'";
+const BURN: &str = "'MOVE ( SOUTH )'";
+const SCRIPT: &str = "<script>alert(1)";
+
+struct Class(Desk);
+
+impl Class {
+    fn new() -> Self {
+        let desk = Desk::new();
+        desk.write("atlantis.toml", WORLD);
+        Self(desk)
+    }
+
+    fn script(&self, name: &str, script: &str) -> &Self {
+        self.0.write(&format!("class/{name}/agent.toml"), "run = 'sh agent.sh'\n");
+        self.0.write(&format!("class/{name}/agent.sh"), script);
+        self
+    }
+
+    /// A team that logs a line, and then gives its commands over and over.
+    fn team(&self, name: &str, log: &str, commands: &str) -> &Self {
+        let script = format!(
+            r#"echo '{log}' >&2; echo CONNECT; set -- {commands}
+            while read -r line; do case $line in
+              ROUND_START) echo "$1"; echo END_TURN; set -- "$@" "$1"; shift ;;
+              DEATH_CARD | DISCONNECT) exit ;;
+            esac; done"#
+        );
+        self.script(name, &script)
+    }
+
+    /// Returns the report.
+    fn play(&self, options: &str) -> String {
+        let game = "--worlds atlantis.toml --agents 1 --seeds 2 --sandbox auto";
+        self.0.ares(&format!("tournament class --out out {game} {options}")).succeeded();
+        self.page("report.html")
+    }
+
+    fn feedback(&self, name: &str) -> String {
+        self.page(&format!("feedback/{}.html", slug(name)))
+    }
+
+    fn page(&self, path: &str) -> String {
+        self.0.read(&format!("out/{path}")).replace("&#x2f;", "/")
+    }
+
+    fn seeds(&self) -> Vec<String> {
+        let plan: Value = serde_json::from_str(&self.0.read("out/plan.json")).unwrap();
+        plan["worlds"][0]["seeds"].as_array().unwrap().iter().map(Value::to_string).collect()
+    }
+}
+
+fn section<'a>(report: &'a str, id: &str) -> &'a str {
+    let (_, rest) = report.split_once(&format!("<h2 id=\"{id}\"")).unwrap();
+    rest.split("<h2").next().unwrap()
+}
+
+#[track_caller]
+fn assert_omits(page: &str, secrets: &[&str]) {
+    for secret in secrets {
+        assert!(!page.contains(secret), "{secret:?} is in:\n{page}");
+    }
+}
+
+#[test]
+fn names_logs_and_crashes_stay_text() {
+    let class = Class::new();
+    class.team(SCRIPT, "<img src=x>\u{1b}[2J\u{202e}{{ 6 * 7 }}", PACE);
+    class.script("crasher", "echo '</pre><iframe>' >&2; exit 3");
+    class.0.write("class/broken/agent.toml", "build = \"echo '<embed>' >&2; false\"\nrun = 'true'");
+    let report = class.play("");
+    let [named, crasher, broken] = [SCRIPT, "crasher", "broken"].map(|name| class.feedback(name));
+    for page in [&report, &named, &crasher, &broken] {
+        assert_omits(page, &["<script", "<img", "<iframe", "<embed", "\u{1b}", "\u{202e}"]);
+        assert_says(page, "default-src 'none'");
+    }
+    assert_says(&report, "&lt;script&gt;alert(1)");
+    assert_says(&report, &format!("href=\"feedback/{}.html\"", slug(SCRIPT)));
+    assert_says(section(&report, "problems"), "&lt;embed&gt;");
+    assert_says(&named, r"&lt;img src=x&gt;\u{1b}[2J\u{202e}{{ 6 * 7 }}");
+    assert_eq!(named.matches("&lt;img").count(), 1, "the same log of two games is shown once");
+    assert_says(&crasher, "| &lt;/pre&gt;&lt;iframe&gt;");
+    assert_says(&broken, "could not play, and scores 0");
+    assert_says(&broken, "&lt;embed&gt;");
+}
+
+#[test]
+fn feedback_hides_other_teams_and_until_revealed_the_worlds() {
+    let class = Class::new();
+    class.team("pacer", "paces", PACE).team("moth", "flutters", BURN);
+    let report = class.play("");
+    let seeds = class.seeds();
+    let secrets = ["atlantis", &seeds[0], &seeds[1], ".ares"];
+    assert_says(section(&report, "standings"), "25.0%");
+    assert_says(&report, "Logs can give a hidden world away");
+    assert_says(&class.feedback("pacer"), "<b>25.0%</b>");
+
+    let hidden = class.feedback("moth");
+    for own in ["World 1", "2 of 2", "flutters", "stood on a fire grid."] {
+        assert_says(&hidden, own);
+    }
+    assert_omits(&hidden, &secrets);
+    assert_omits(&hidden, &["pacer", "paces", "25.0%"]);
+
+    class.play("--reveal");
+    let revealed = class.feedback("moth");
+    secrets.iter().for_each(|secret| assert_says(&revealed, secret));
+    assert_omits(&revealed, &["pacer", "paces", "25.0%"]);
+    let replay = revealed.split(['<', '>']).find(|text| text.ends_with(".ares")).unwrap();
+    assert_eq!(class.0.json(&format!("verify out/{replay}"))["teams"][0]["name"], "moth");
+}
+
+#[test]
+fn opponents_stay_anonymous() {
+    let class = Class::new();
+    class.team("pacer", "paces", PACE).script("crasher", "echo kaboom >&2; exit 3");
+    class.play("--head-to-head --reveal");
+    let (pacer, crasher) = (class.feedback("pacer"), class.feedback("crasher"));
+    assert_says(&pacer, "paces");
+    assert_omits(&pacer, &["crasher", "kaboom", "Crashed"]);
+    assert_says(&crasher, "kaboom");
+    assert_omits(&crasher, &["pacer", "paces", "25.0%"]);
+}
+
+#[test]
+fn copies_are_noticed_and_the_starter_is_excused() {
+    let class = Class::new();
+    class.team("original", "one", PACE).team("twin", "one", PACE).team("reworded", "two", PACE);
+    class.team("digger", "", "TEAM_DIG").team("sleeper", "a", "SLEEP").team("dozer", "b", "SLEEP");
+    for team in ["unchanged", "untouched"] {
+        for file in ["agent.py", "agent.toml", "ares.py", "README.md"] {
+            let content = fs::read(repo(&format!("student-template/python/{file}"))).unwrap();
+            class.0.write(&format!("class/{team}/{file}"), content);
+        }
+    }
+    // Enough digging for the starter's moves to be recognised.
+    let rubble = r#"{ kind = "rubble", agents = 1, energy = 1 }, "#.repeat(35);
+    let group = r#"{ kind = "group""#;
+    class.0.write("atlantis.toml", WORLD.replace(group, &format!("{rubble}{group}")));
+    let report = class.play("");
+    let (groups, starters) = section(&report, "alike").split_once("Kept the starter").unwrap();
+    let (alike, identical) = groups.split_once("Identical files").unwrap();
+    for copy in ["original", "twin", "reworded", "100.0% of turns"] {
+        assert_says(alike, copy);
+    }
+    assert_omits(groups, &["Group 2", "digger", "sleeper", "dozer", "unchanged", "untouched"]);
+    assert_says(identical, "twin");
+    assert_omits(identical, &["reworded"]);
+    assert_says(starters, "unchanged");
+    assert_says(starters, "untouched");
+}
