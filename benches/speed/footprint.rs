@@ -20,7 +20,7 @@ fn peak_kib(pid: &str) -> Option<u64> {
 
 /// In megabytes: the command's own process, and the largest of its children in each internal role.
 pub fn peaks(mut command: Command) -> BTreeMap<String, f64> {
-    let mut child = command.stdout(Stdio::null()).spawn().unwrap();
+    let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
     let (own, mut peaks) = (child.id().to_string(), BTreeMap::<String, f64>::new());
     while child.try_wait().unwrap().is_none() {
         let children =

@@ -4,6 +4,7 @@
 
 mod bare;
 mod footprint;
+mod grader;
 mod harness;
 mod peer;
 mod turns;
@@ -14,6 +15,9 @@ const SECTIONS: &[(&str, fn())] = &[
     ("map", turns::cost_of_a_large_map),
     ("python", peer::python_against_aegis),
     ("memory", footprint::kernel_and_wid),
+    ("jobs", grader::two_jobs_against_one),
+    ("grader", grader::overhead),
+    ("many", grader::many_games),
 ];
 
 fn main() {

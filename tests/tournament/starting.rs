@@ -1,0 +1,150 @@
+use std::os::unix::fs::PermissionsExt;
+
+use crate::common::{Ran, assert_says};
+use crate::{SMALL, class, games, script, team, usual_class};
+
+const RUN: &str = "tournament class --worlds hidden/heap.toml --out out --seeds 2";
+
+#[test]
+fn a_team_that_fails_stays_in_the_standings_with_the_reason() {
+    let desk = class(&[("fine", "SAVE_SURV")]);
+    desk.write(
+        "class/broken/agent.toml",
+        "run = './agent'\nbuild = 'echo no semicolon >&2; exit 3'",
+    );
+    desk.write("class/unclear/first.sh", "true").write("class/unclear/second.sh", "true");
+    desk.write("class/typo/agent.toml", "\nrnu = 'x'");
+    desk.write("class/crash/agent.sh", "echo CONNECT; read -r welcome; exit 7");
+    desk.write("class/spin/agent.sh", "echo CONNECT; read -r a; read -r b; while :; do :; done");
+    let standings = desk.json(&format!("{RUN} {SMALL} --set turn.cpu_ms=10 --set turn.bank_ms=20"));
+    for (name, reason) in [
+        ("broken", "its build exited with status 3\\n| no semicolon"),
+        ("unclear", "it is not clear which of first.sh, second.sh starts"),
+        ("typo", "\"agent.toml:2: unknown field `rnu`"),
+        ("crash", "in 2 of 2 games an agent exited with status 7"),
+        ("spin", "in 2 of 2 games an agent ran out of CPU"),
+    ] {
+        assert_says(&team(&standings, name)["problems"].to_string(), reason);
+        assert_eq!(team(&standings, name)["score"], 0.0);
+    }
+    assert_eq!(team(&standings, "spin")["games_depending_on_timing"], 2);
+    assert_eq!(team(&standings, "fine")["rank"], 1);
+}
+
+#[test]
+fn a_team_is_built_once_in_a_copy() {
+    let desk = class(&[]);
+    let count = desk.path("builds").display().to_string();
+    desk.write("class/built/source", script("SAVE_SURV"));
+    desk.write(
+        "class/built/agent.toml",
+        format!("run = 'sh made'\nbuild = 'cp source made; echo x >> {count}'"),
+    );
+    for seeds in [2, 3] {
+        let standings = desk.json(&format!("tournament class --worlds hidden/heap.toml --out out --seeds {seeds} --agents 1 --rounds 2 --sandbox off"));
+        assert_eq!(team(&standings, "built")["score"], 0.25);
+    }
+    assert_eq!(desk.read("builds"), "x\n");
+    assert!(!desk.path("class/built/made").exists());
+}
+
+#[test]
+fn builds_and_agents_read_the_environment_but_no_world_or_rival() {
+    let desk = class(&[("rival", "")]);
+    if desk.json("doctor")["sandbox"]["files"] != true {
+        return eprintln!("skipped: this machine has no sandbox");
+    }
+    desk.write("bin/course-agent", format!("#!/bin/sh\n{}", script("SAVE_SURV")));
+    std::fs::set_permissions(desk.path("bin/course-agent"), PermissionsExt::from_mode(0o755))
+        .unwrap();
+    let root = desk.root().display();
+    for (name, target) in [
+        ("world", "hidden/heap.toml"),
+        ("source", "class/rival/agent.sh"),
+        ("plan", "out/worlds/*/heap.toml"),
+    ] {
+        let look = format!("! cat {root}/{target} >/dev/null");
+        desk.write(
+            &format!("class/{name}/agent.toml"),
+            format!("build = '{look}'\nrun = '{look} && course-agent'"),
+        );
+    }
+    // The environment is the whole desk, so only the guard stands between a team and these files.
+    for (sandbox, score) in [("require", 0.25), ("off", 0.0)] {
+        let standings =
+            desk.json(&format!("{RUN} --agents 1 --rounds 2 --environment . --sandbox {sandbox}"));
+        assert_eq!(
+            ["world", "source", "plan"]
+                .map(|name| team(&standings, name)["score"].as_f64().unwrap()),
+            [score; 3],
+            "{standings}"
+        );
+    }
+}
+
+#[test]
+fn a_missing_language_is_not_the_students_fault() {
+    let desk = class(&[("shell", "SAVE_SURV")]);
+    desk.write("class/script/agent.js", "//").write("bin/.keep", "");
+    std::os::unix::fs::symlink("/bin/sh", desk.path("bin/sh")).unwrap();
+    let ran = Ran::from(
+        desk.command(&format!("{RUN} {SMALL} --json"))
+            .env("PATH", desk.path("bin"))
+            .output()
+            .unwrap(),
+    );
+    assert_says(&ran.stderr, "script gets no mark: it needs node");
+    let standings = ran.json();
+    assert!(
+        team(&standings, "script")["held"] == true && team(&standings, "shell")["held"] == false
+    );
+}
+
+#[test]
+fn the_sandbox_is_required_by_default() {
+    let desk = usual_class();
+    Ran::from(desk.command(RUN).env("ARES_WITHOUT", "landlock").output().unwrap())
+        .refused(1, "the sandbox is required");
+    assert!(!desk.path("out").exists());
+}
+
+#[test]
+fn a_dry_run_shows_the_teams_and_writes_nothing() {
+    let desk = usual_class();
+    let ran = desk.ares(&format!("{RUN} --dry-run")).succeeded();
+    assert_says(&ran.stdout, "none\n  run: sh ./agent.sh\n");
+    assert_says(&ran.stderr, "3 teams, 6 games, 6 to play");
+    assert_says(&ran.stderr, "Worst case");
+    assert!(!desk.path("out").exists());
+}
+
+#[test]
+fn settings_live_in_a_file_and_flags_win() {
+    let desk = class(&[("plain", "SAVE_SURV")]);
+    desk.write("class/unclear/first.sh", "true")
+        .write("class/unclear/second.sh", script("SAVE_SURV SAVE_SURV"));
+    desk.write("term/final.toml", include_str!("fixtures/settings-1.toml"));
+    let standings = desk.json("tournament --config term/final.toml --out out --seeds 1");
+    assert_eq!(
+        (team(&standings, "unclear")["score"].as_f64(), games(&desk, "out").len()),
+        (Some(4.0), 4)
+    );
+    desk.json("tournament --config out/tournament.toml --out again");
+    crate::assert_same_results(&desk, "out", "again");
+
+    desk.write("new.toml", "version = 2").write("typo.toml", "\nseads = 2");
+    desk.ares("tournament --config new.toml --out out").refused(2, "upgrade ARES");
+    desk.ares("tournament --config typo.toml --out out")
+        .refused(2, "typo.toml:2: unknown field `seads`");
+}
+
+#[test]
+fn other_folders_are_left_alone() {
+    let desk = usual_class();
+    desk.ares("tournament class --worlds hidden --out class/out")
+        .refused(2, "among the submissions");
+    desk.ares("tournament class --worlds hidden --out hidden --sandbox auto")
+        .refused(2, "holds other files");
+    desk.ares("tournament class --out out").refused(2, "name at least one world");
+    assert!(!desk.path("class/out").exists());
+}
