@@ -61,7 +61,8 @@ pub struct Args {
 }
 
 fn decimal_sign() -> impl TypedValueParser<Value = char> {
-    PossibleValuesParser::new(["point", "comma"]).map(|word| if word == "comma" { ',' } else { '.' })
+    PossibleValuesParser::new(["point", "comma"])
+        .map(|word| if word == "comma" { ',' } else { '.' })
 }
 
 pub fn run(args: &Args) -> Result<()> {
@@ -73,7 +74,8 @@ pub fn run(args: &Args) -> Result<()> {
     }
     let policy = Policy::load(&args.dir, args.config.as_deref())?;
     if let Some(zip) = &args.gradescope {
-        let packing = Packing { minutes: args.minutes, sandbox: args.sandbox, setup: args.setup.as_deref() };
+        let packing =
+            Packing { minutes: args.minutes, sandbox: args.sandbox, setup: args.setup.as_deref() };
         return wrote(zip, &gradescope::pack(&results, &policy, &packing, zip)?, args.json);
     }
     let read = |export| Sheet::read(export, args.column.as_deref(), args.decimal);
@@ -92,7 +94,9 @@ pub fn run(args: &Args) -> Result<()> {
         if let Some(filled) = filled {
             let (marks, file) = (output::count(filled.cells as u64, "mark"), filled.file);
             let (maximum, column) = (filled.maximum, filled.column);
-            output::text(&format!("\nWrote {marks} out of {maximum} into \"{column}\" of {file}\n"))?;
+            output::text(&format!(
+                "\nWrote {marks} out of {maximum} into \"{column}\" of {file}\n"
+            ))?;
         }
     }
     // Last, so that a long class does not scroll them away.

@@ -1,0 +1,41 @@
+//! A Gradescope autograder, which gives one submission the games and the curve of a tournament.
+
+mod pack;
+mod run;
+
+use std::path::Path;
+
+use ares_protocol::Dialect;
+use ares_wid::outcome::Outcome;
+use serde::{Deserialize, Serialize};
+
+pub use pack::{Packing, pack};
+pub use run::run;
+
+use super::curve::Curve;
+use crate::plan::{Plan, Slot};
+
+/// The hidden role in which `run_autograder` starts the program.
+pub const ROLE: &str = "gradescope";
+const COURSE: &str = "course.json";
+const NO_MARK: &str = "THIS 0 IS NOT YOUR MARK";
+
+/// Read only by the binary that wrote it, which travels in the same zip.
+#[derive(Serialize, Deserialize)]
+struct Course {
+    version: i64,
+    /// Its only entry is the baseline, if there is one.
+    plan: Plan,
+    /// Each world in the native format.
+    worlds: Vec<String>,
+    /// These stand in for the baseline's files, which stay out of the zip.
+    baseline_games: Vec<(Slot, Outcome)>,
+    run: Option<String>,
+    dialect: Option<Dialect>,
+    points: f64,
+    curve: Curve,
+}
+
+fn read(path: &Path) -> anyhow::Result<String> {
+    Ok(ares_wid::Source::read(path)?.text)
+}

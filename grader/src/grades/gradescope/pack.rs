@@ -1,0 +1,189 @@
+//! Makes the autograder's zip.
+
+use std::collections::BTreeSet;
+use std::io::{Cursor, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use ares_kernel::{Manifest, SandboxMode};
+use ares_wid::Problem;
+use zip::write::SimpleFileOptions;
+
+use super::{COURSE, Course, NO_MARK, ROLE, read};
+use crate::folder::SETTINGS;
+use crate::grades::{Policy, write_whole};
+use crate::plan::{Plan, Role, Slot, Start};
+use crate::results::Results;
+use crate::settings::Settings;
+
+/// What Gradescope gives a container by default.
+const CPUS: f64 = 0.5;
+const MEMORY_MB: u64 = 768;
+/// The 35 of glibc 2.35, in Ubuntu 22.04.
+const IMAGE_GLIBC: u32 = 35;
+/// Left for writing the result before Gradescope's own time-out, which scores 0 in silence.
+const SPARE_SECONDS: u32 = 30;
+const COURSE_SETUP: &str = "course-setup.sh";
+/// A program that a team's commands may name, and Ubuntu's package of it.
+const PACKAGES: [(&str, &str); 10] = [
+    ("python3", "python3"),
+    ("java", "default-jdk-headless"),
+    ("javac", "default-jdk-headless"),
+    ("node", "nodejs"),
+    ("cc", "build-essential"),
+    ("gcc", "build-essential"),
+    ("c++", "build-essential"),
+    ("g++", "build-essential"),
+    ("make", "build-essential"),
+    ("rustc", "rustc"),
+];
+
+pub struct Packing<'a> {
+    /// The assignment's time-out.
+    pub minutes: u32,
+    pub sandbox: SandboxMode,
+    /// The course's own script, for the end of `setup.sh`.
+    pub setup: Option<&'a Path>,
+}
+
+/// Returns the warnings.
+pub fn pack(
+    results: &Results,
+    policy: &Policy,
+    packing: &Packing<'_>,
+    zip: &Path,
+) -> Result<Vec<String>> {
+    let Results { plan, folder, .. } = results;
+    let refusal = |cause| Problem::new(folder.root().display(), cause);
+    ensure!(
+        !plan.head_to_head,
+        refusal("Gradescope sees one team at a time, so it cannot play head to head")
+    );
+    ensure!(
+        plan.engine == ares_wid::game::ENGINE,
+        refusal("another release played this; run the tournament again")
+    );
+    ensure!(
+        cfg!(all(target_os = "linux", target_arch = "x86_64")),
+        "the zip carries this very program, so make it on x86-64 Linux, which Gradescope runs"
+    );
+    let program =
+        std::env::current_exe().and_then(std::fs::read).context("cannot read this program")?;
+    let glibc = glibc_needed(&program);
+
+    let needs = programs_used(plan).map(|(program, package)| format!("need {program} {package}\n"));
+    let setup = include_str!("setup.sh")
+        .replace("@GLIBC@", &format!("glibc 2.{glibc}"))
+        .replace("@NEEDS@\n", &needs.collect::<String>())
+        .replace("@COURSE_SETUP@", COURSE_SETUP);
+    let runner = include_str!("run_autograder")
+        .replace("@NO_MARK@", NO_MARK)
+        .replace("@SECONDS@", &(packing.minutes * 60 - SPARE_SECONDS).to_string())
+        .replace("@ROLE@", &format!("{} {ROLE}", ares_kernel::INTERNAL));
+    let mut files = vec![
+        ("setup.sh", 0o755, setup.into_bytes()),
+        ("run_autograder", 0o755, runner.into_bytes()),
+        ("ares", 0o755, program),
+        (COURSE, 0o600, serde_json::to_vec(&course(results, policy, packing.sandbox)?)?),
+    ];
+    if let Some(script) = packing.setup {
+        files.push((COURSE_SETUP, 0o644, read(script)?.replace("\r\n", "\n").into_bytes()));
+    }
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, mode, content) in files {
+        archive.start_file(name, SimpleFileOptions::default().unix_permissions(mode))?;
+        archive.write_all(&content)?;
+    }
+    write_whole(zip, archive.finish()?.get_ref())?;
+    Ok(warnings(plan, policy, packing, glibc))
+}
+
+fn course(results: &Results, policy: &Policy, sandbox: SandboxMode) -> Result<Course> {
+    let Results { plan, folder, standings, .. } = results;
+    let settings = Settings::load(&folder.path(SETTINGS))?;
+    let baseline = plan.entries.iter().position(|entry| entry.role == Role::Baseline);
+    let games = baseline.into_iter().flat_map(|entry| results.games_of(entry));
+    let entries = Vec::from_iter(baseline.map(|entry| plan.entries[entry].clone()));
+    Ok(Course {
+        version: 1,
+        plan: Plan { entries, sandbox, secrets: Vec::new(), ..plan.clone() },
+        worlds: plan
+            .worlds
+            .iter()
+            .map(|world| read(&folder.world(world)))
+            .collect::<Result<_>>()?,
+        baseline_games: games
+            .map(|(game, _)| (Slot { entries: vec![0], ..game.slot }, game.outcome.clone()))
+            .collect(),
+        run: settings.run,
+        dialect: settings.dialect,
+        points: policy.points,
+        curve: policy.curve(standings),
+    })
+}
+
+fn programs_used(plan: &Plan) -> impl Iterator<Item = (&'static str, &'static str)> {
+    let mut words = BTreeSet::new();
+    for entry in &plan.entries {
+        if let Start::Files(Manifest { run, build, .. }) = &entry.start {
+            words.extend(run.iter().chain(build).flat_map(|command| command.split_whitespace()));
+        }
+    }
+    PACKAGES.into_iter().filter(move |(program, _)| words.contains(program))
+}
+
+/// The newest `GLIBC_2.N` among the symbol versions that a program asks for.
+fn glibc_needed(program: &[u8]) -> u32 {
+    let minor = |name: &[u8]| str::from_utf8(name.strip_prefix(b"GLIBC_2.")?).ok()?.parse().ok();
+    program.split(|&byte| byte == 0).filter_map(minor).max().unwrap_or(0)
+}
+
+/// If every agent used all the CPU that it may.
+fn worst_minutes(plan: &Plan) -> f64 {
+    let mut cpu_ms = 0.0;
+    for world in &plan.worlds {
+        for entry in &plan.rules {
+            let (game, turn) = (&entry.rules.game, &entry.rules.turn);
+            let rounds = f64::from(entry.rounds.or(world.rounds).unwrap_or(game.rounds));
+            let agent = f64::from(turn.startup_ms + turn.bank_ms) + rounds * f64::from(turn.cpu_ms);
+            cpu_ms += agent * f64::from(game.agents) * world.seeds.len() as f64;
+        }
+    }
+    cpu_ms / CPUS / 60_000.0
+}
+
+fn warnings(plan: &Plan, policy: &Policy, packing: &Packing<'_>, glibc: u32) -> Vec<String> {
+    let (worst, minutes) = (worst_minutes(plan), packing.minutes);
+    let memory = plan
+        .rules
+        .iter()
+        .map(|it| u64::from(it.rules.game.agents) * u64::from(it.rules.turn.memory_mb));
+    let memory = memory.max().unwrap_or(0);
+    let is_personal = policy.rosters.len() + policy.penalties.len() + policy.overrides.len() > 0;
+    let warnings = [
+        (worst * 60.0 > f64::from(minutes * 60 - SPARE_SECONDS)).then(|| format!(
+            "a team that uses all its CPU needs {:.0} minutes on half a CPU, and has {minutes}; use \
+             fewer worlds or seeds, or raise the time-out on Gradescope and in --minutes",
+            worst.ceil()
+        )),
+        (memory > MEMORY_MB).then(|| format!(
+            "the rules allow a team {memory} MB, and Gradescope's default container has \
+             {MEMORY_MB}; lower turn.memory_mb, or choose a larger container"
+        )),
+        (glibc > IMAGE_GLIBC).then(|| format!(
+            "this program needs glibc 2.{glibc}, and Ubuntu 22.04 has 2.{IMAGE_GLIBC}; choose a \
+             newer base image, or build ARES on an older system"
+        )),
+        (packing.sandbox != SandboxMode::Require).then(|| {
+            "without --sandbox require, agents may be able to read the hidden worlds and write their own mark".to_owned()
+        }),
+        (!plan.environment.is_empty() && packing.setup.is_none()).then(|| {
+            "the zip does not hold the course's environment; make it at the same path with --setup".to_owned()
+        }),
+        (is_personal || policy.full_marks_for_best).then(|| {
+            "the autograder uses only the curve: no rosters, penalties, overrides or full marks for the best team".to_owned()
+        }),
+        policy.doubt(plan.scoring).map(|problem| problem.to_string()),
+    ];
+    warnings.into_iter().flatten().collect()
+}

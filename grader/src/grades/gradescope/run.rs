@@ -1,0 +1,150 @@
+//! The autograder at work: from one submission to `results.json`.
+
+use std::path::Path;
+
+use anyhow::{Result, bail, ensure};
+use ares_kernel::Machine;
+use ares_wid::outcome::{AgentOutcome, Fate};
+use serde_json::{Value, json};
+
+use super::{COURSE, Course, NO_MARK, read};
+use crate::folder::{Folder, PLAN};
+use crate::grades::curve::hundredths;
+use crate::grades::{marks, write_whole};
+use crate::plan::{Plan, Role, Scoring, Start};
+use crate::planning::Draft;
+use crate::results::{Played, Results};
+use crate::settings::Settings;
+use crate::tournament::{self, Means};
+use crate::{plain, standings};
+
+/// `root` is Gradescope's `/autograder`. `work/class` holds a copy of the submission.
+pub fn run(root: &Path, work: &Path) -> Result<()> {
+    let result = grade(root, work).unwrap_or_else(|fault| {
+        json!({
+            "score": 0,
+            "output": format!("{NO_MARK}: the autograder could not grade your work. Please tell your instructor."),
+            "tests": [for_instructor(&format!("{fault:#}"))],
+        })
+    });
+    Ok(write_whole(&root.join("results/results.json"), plain::json(&result)?.as_bytes())?)
+}
+
+fn for_instructor(text: &str) -> Value {
+    json!({ "name": "For the instructor", "output": plain::text(text), "visibility": "hidden" })
+}
+
+fn grade(root: &Path, work: &Path) -> Result<Value> {
+    let course: Course = serde_json::from_str(&read(&root.join("source").join(COURSE))?)?;
+    let sandbox = Machine::this_one()?.sandbox_report(course.plan.sandbox, false);
+    if course.plan.sandbox.accept(&sandbox).is_err() {
+        bail!(
+            "No student code was run, because this container cannot hide the worlds from it: {}. \
+             Grade the exported submissions with `ares tournament`, or accept the risk and make \
+             the zip with --sandbox auto.",
+            sandbox.gaps.first().map_or("", String::as_str)
+        );
+    }
+    if let Some(folder) = course.plan.environment.iter().find(|folder| !folder.exists()) {
+        bail!("The course's environment {} is missing; make it with --setup.", folder.display());
+    }
+    let results = with_baseline(play(&course, root, work)?, &course);
+    let team = &results.standings.teams[0];
+    ensure!(!team.held, "{}; install it with --setup.", team.problems.join("; "));
+
+    let mark = hundredths(course.curve.mark(team.score));
+    let mut output = vec![
+        format!("Your score is {}, which earns {mark}.", team.score),
+        marks::in_words(course.plan.scoring, course.points, &course.curve),
+    ];
+    output.extend(troubles(&results));
+    let mut details = team.problems.clone();
+    details.extend(sandbox.gaps.iter().map(|gap| format!("Sandbox: {gap}.")));
+    let mut worlds = Vec::new();
+    for (number, (world, score)) in (1..).zip(course.plan.worlds.iter().zip(&team.by_world)) {
+        let unnamed = format!("World {number}");
+        details.push(format!("{unnamed} is {}.", world.name));
+        worlds
+            .push(format!("{}: {score}", if course.plan.reveal { &world.name } else { &unnamed }));
+    }
+    Ok(json!({
+        "score": mark,
+        "output": plain::text(&output.join("\n")),
+        "stdout_visibility": "hidden",
+        "tests": [
+            { "name": "Tournament", "score": mark, "max_score": course.points, "output": worlds.join("\n") },
+            for_instructor(&details.join("\n")),
+        ],
+        "leaderboard": [{ "name": "Score", "value": team.score }],
+    }))
+}
+
+fn play(course: &Course, root: &Path, work: &Path) -> Result<Results> {
+    let out = work.join("games");
+    let (folder, lock) = Folder::claim(&out)?;
+    let secrets = vec![root.join("source"), root.join("results")];
+    let plan = Plan { entries: Vec::new(), scoring: Scoring::Raw, secrets, ..course.plan.clone() };
+    let mut draft = Draft { plan, texts: Vec::new(), warnings: Vec::new() };
+    let settings =
+        Settings { run: course.run.clone(), dialect: course.dialect, ..Settings::default() };
+    // Intake would take a lone folder with several folders in it for a whole class.
+    let class = work.join("class");
+    std::fs::write(class.join("other.sh"), "exit")?;
+    draft.enrol(&settings, &class, &folder.submissions(), folder.workspace()?.path())?;
+    draft.plan.entries.retain(|entry| entry.role == Role::Student && entry.name() == "submission");
+    let teams = draft.plan.entries.len();
+    ensure!(teams == 1, "The submission was read as {teams} teams.");
+
+    for (world, text) in draft.plan.worlds.iter().zip(&course.worlds) {
+        folder.write(folder.world(world), text)?;
+    }
+    folder.write(PLAN, serde_json::to_vec(&draft.plan)?)?;
+    drop(lock);
+    let means =
+        Means { jobs: Some(1), slurm: None, interrupted: Default::default(), tell: &|_| () };
+    tournament::resume(&out, &means)
+}
+
+/// Scores the games as the tournament did, against the baseline's recorded ones.
+fn with_baseline(mut results: Results, course: &Course) -> Results {
+    let baseline = results.plan.entries.len();
+    results.plan.entries.extend(course.plan.entries.iter().cloned());
+    results.plan.scoring = course.plan.scoring;
+    for (mut slot, outcome) in course.baseline_games.iter().cloned() {
+        slot.entries = vec![baseline];
+        results.games.push(Played { slot, outcome, sides: Vec::new() });
+    }
+    results.standings = standings::rank(&results.plan, &results.games);
+    results
+}
+
+/// What an agent printed could spell out a hidden world, so students get only counts of games.
+fn troubles(results: &Results) -> Vec<String> {
+    if let Start::Failed(reason) = &results.plan.entries[0].start {
+        return vec![format!("Your team could not play: {reason}")];
+    }
+    let games = results.games_of(0).count();
+    let trouble = |what: &str, befell: &dyn Fn(&AgentOutcome) -> bool| {
+        let troubled = results
+            .games_of(0)
+            .filter(|(game, side)| game.outcome.teams[*side].agents.iter().any(befell));
+        let count = troubled.count();
+        (count > 0).then(|| format!("In {count} of {games} games an agent {what}."))
+    };
+    let was_killed = |agent: &AgentOutcome| {
+        let cause = agent.reason.as_deref().and_then(|reason| reason.lines().next());
+        cause.is_some_and(|cause| cause.contains("SIGKILL") || cause.contains("status 137"))
+    };
+    let troubles = [
+        trouble("crashed or broke the protocol", &|it| {
+            it.status == Fate::Failed && !was_killed(it)
+        }),
+        trouble(
+            "was killed, perhaps as the container ran out of memory; please tell your instructor",
+            &was_killed,
+        ),
+        trouble("ran out of CPU", &|agent| agent.overruns > 0),
+        trouble("went silent in its turn", &|agent| agent.stalls > 0),
+    ];
+    troubles.into_iter().flatten().collect()
+}
