@@ -12,10 +12,18 @@ pub enum Role {
     Keeper,
     Probe,
     #[command(name = ares_grader::grades::gradescope::ROLE)]
-    Gradescope { root: std::path::PathBuf, work: std::path::PathBuf },
+    Gradescope {
+        root: std::path::PathBuf,
+        work: std::path::PathBuf,
+    },
     #[command(name = ares_grader::slurm::TASK)]
-    Task { out: std::path::PathBuf, index: usize },
-    Agent { name: String },
+    Task {
+        out: std::path::PathBuf,
+        index: usize,
+    },
+    Agent {
+        name: String,
+    },
 }
 
 pub fn run(role: Role) -> Result<()> {
@@ -25,7 +33,9 @@ pub fn run(role: Role) -> Result<()> {
     match role {
         Role::Wid => Ok(ares_wid::server::serve(input()?, output()?)?),
         Role::Keeper => ares_kernel::keep(),
-        Role::Task { out, index } => ares_grader::slurm::task(&out, index, &crate::options::interruption()?),
+        Role::Task { out, index } => {
+            ares_grader::slurm::task(&out, index, &crate::options::interruption()?)
+        }
         Role::Gradescope { root, work } => ares_grader::grades::gradescope::run(&root, &work),
         Role::Probe => ares_kernel::report_machine(),
         Role::Agent { name } => {

@@ -78,6 +78,7 @@ pub fn run(args: Args) -> Result<()> {
     build_teams(&mut config)?;
     let outcome = ares_kernel::play(&config, &mut |news| match news {
         News::Warning(warning) => output::warn(warning),
+        News::Waiting { .. } | News::Ready(_) | News::Line(_) => {}
         News::Listening(address) => output::progress(&format!("listening on {address}")),
         News::Joined { id, team } => {
             output::progress(&format!("agent {id} joined team {}", output::name(&team)))
@@ -121,7 +122,14 @@ impl Args {
                 .map(|ms| if ms == 0 { Duration::MAX } else { Duration::from_millis(ms) }),
         });
         Ok(Config {
-            setup: Setup { world: self.world, rules, seed: self.seed, rounds, replay: self.replay },
+            setup: Setup {
+                world: self.world,
+                rules,
+                seed: self.seed,
+                rounds,
+                replay: self.replay,
+                watched: false,
+            },
             teams,
             listen,
             sandbox: self.sandbox,
@@ -129,6 +137,7 @@ impl Args {
             secrets,
             logs: self.logs,
             interrupted: options::interruption()?,
+            leash: None,
         })
     }
 }

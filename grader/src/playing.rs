@@ -110,6 +110,7 @@ impl Venue<'_> {
             seed: Some(self.plan.seed(slot)),
             rounds: rules.rounds,
             replay: Some(replay.clone()),
+            watched: false,
         };
         let config = Config {
             sandbox: self.plan.sandbox,

@@ -82,6 +82,7 @@ fn time_a_spinner() -> Result<Accuracy> {
         seed: None,
         rounds: Some(rounds),
         replay: None,
+        watched: false,
     };
     let spinner =
         Team::without_files("echo CONNECT; read welcome; read start; while :; do :; done");

@@ -3,7 +3,7 @@
 use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::time::Duration;
 
 use anyhow::Result;
@@ -28,12 +28,14 @@ pub struct Config {
     pub logs: Option<PathBuf>,
     /// Set from outside to end the game after its last whole round.
     pub interrupted: Arc<AtomicBool>,
+    /// The last round that may be played for now. A viewer holds the game with it.
+    pub leash: Option<Arc<AtomicU32>>,
 }
 
 impl Config {
     pub fn new(setup: Setup, teams: Vec<Team>) -> Self {
-        let (listen, sandbox, allowed, secrets, logs, interrupted) = Default::default();
-        Self { setup, teams, listen, sandbox, allowed, secrets, logs, interrupted }
+        let (listen, sandbox, allowed, secrets, logs, interrupted, leash) = Default::default();
+        Self { setup, teams, listen, sandbox, allowed, secrets, logs, interrupted, leash }
     }
 
     /// All that agents and builds are kept from, every team's files included.
@@ -61,7 +63,19 @@ pub struct Listen {
 pub enum News {
     Warning(String),
     Listening(SocketAddr),
-    Joined { id: ares_protocol::AgentId, team: String },
+    Joined {
+        id: ares_protocol::AgentId,
+        team: String,
+    },
+    /// An agent that the kernel is starting.
+    Waiting {
+        id: ares_protocol::AgentId,
+        team: String,
+    },
+    /// It has read its briefing, or has failed.
+    Ready(ares_protocol::AgentId),
+    /// The replay's next line, in a game that is watched.
+    Line(Vec<u8>),
 }
 
 /// Plays one game on this thread. An error that holds a [`Problem`] is the user's input.
@@ -84,7 +98,7 @@ pub fn play(config: &Config, tell: &mut dyn FnMut(News)) -> Result<Outcome> {
     crate::block_on(async {
         let mut hall = Hall::new(wid, opened, config)?;
         lobby::seat_everyone(&mut hall, config, tell).await?;
-        play_rounds(&mut hall, &config.teams, protection).await?;
+        play_rounds(&mut hall, config, protection, tell).await?;
         hall.seats.iter_mut().for_each(|seat| seat.dismiss(&hall.table));
         let outcome = hall.table.wid.finish()?;
         hall.see_off().await?;
@@ -92,35 +106,51 @@ pub fn play(config: &Config, tell: &mut dyn FnMut(News)) -> Result<Outcome> {
     })
 }
 
-async fn play_rounds(hall: &mut Hall, teams: &[Team], protection: Protection) -> Result<()> {
+async fn play_rounds(
+    hall: &mut Hall,
+    config: &Config,
+    protection: Protection,
+    tell: &mut dyn FnMut(News),
+) -> Result<()> {
     let mut entrants: Vec<_> =
         hall.seats.iter_mut().map(|seat| seat.close_startup(&hall.table)).collect();
     for entrant in &mut entrants {
-        entrant.submission =
-            teams.iter().find(|team| team.name == entrant.team).and_then(|team| team.hash.clone());
+        entrant.submission = config
+            .teams
+            .iter()
+            .find(|team| team.name == entrant.team)
+            .and_then(|team| team.hash.clone());
     }
     let mut step = hall.table.wid.start(entrants, protection)?;
-    loop {
+    for round in 1.. {
+        step.line.into_iter().for_each(|line| tell(News::Line(line)));
+        let is_held =
+            || config.leash.as_ref().is_some_and(|leash| leash.load(Ordering::Relaxed) < round);
+        // Those who have left are told first, and then the rest can be stopped.
+        for (seat, _) in hall.seats.iter_mut().zip(&step.turns).filter(|(_, turn)| turn.is_none()) {
+            seat.bury(&hall.table);
+        }
+        while !step.game_over && is_held() && !hall.is_interrupted() {
+            hall.seats.iter_mut().for_each(|seat| seat.pause());
+            hall.attend_for_a_tick().await?;
+        }
         for (agent, note) in &step.notes {
             hall.seats[agent.index()].note(note);
         }
-        for (seat, turn) in hall.seats.iter_mut().zip(step.turns) {
-            match turn {
-                None => seat.bury(&hall.table),
-                Some(turn) if !step.game_over => seat.open_round(turn, &hall.table),
-                Some(_) => {}
-            }
+        if step.game_over || hall.is_interrupted() {
+            break;
         }
-        if step.game_over {
-            return Ok(());
+        for (seat, turn) in hall.seats.iter_mut().zip(step.turns) {
+            turn.into_iter().for_each(|turn| seat.open_round(turn, &hall.table));
         }
         hall.attend_all().await?;
         if hall.is_interrupted() {
-            return Ok(());
+            break;
         }
         let turns = hall.seats.iter_mut().map(|seat| seat.close_round(&hall.table)).collect();
         step = hall.table.wid.play(turns)?;
     }
+    Ok(())
 }
 
 fn check_head_count(config: &Config) -> Result<(), Problem> {

@@ -36,7 +36,9 @@ pub async fn seat_everyone(
     let mut joined = Vec::new();
     for team in &config.teams {
         let members = (0..hall.table.rules.game.agents).map(|_| join(hall, config, &team.name));
-        joined.push(members.collect::<Result<Vec<_>>>()?);
+        for &id in joined.push_mut(members.collect::<Result<Vec<_>>>()?).iter() {
+            tell(News::Waiting { id, team: team.name.clone() });
+        }
     }
     for (team, ids) in config.teams.iter().zip(joined) {
         start_team(hall, config, team, &ids, tell).await?;
@@ -44,6 +46,13 @@ pub async fn seat_everyone(
     if let Some((door, listen)) = door.zip(config.listen.as_ref()) {
         tell(News::Listening(door.local_addr()?));
         admit_callers(hall, config, &door, listen, tell).await?;
+    }
+    let mut starting: Vec<_> = (0..hall.seats.len()).map(AgentId::from_index).collect();
+    while config.setup.watched && !starting.is_empty() && !hall.is_interrupted() {
+        hall.attend_for_a_tick().await?;
+        starting
+            .extract_if(.., |id| hall.seats[id.index()].is_ready())
+            .for_each(|id| tell(News::Ready(id)));
     }
     hall.attend_all().await?;
     hall.table.briefings = Default::default();

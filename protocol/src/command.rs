@@ -3,13 +3,18 @@
 use borsh::{BorshDeserialize, BorshSerialize};
 use serde::{Deserialize, Serialize};
 
-use crate::{AgentId, Direction, Location, TeamId};
+use crate::{AgentId, Direction, Drawing, Location, TeamId};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Command {
-    Connect { team: Option<String> },
+    Connect {
+        team: Option<String>,
+    },
     Act(Action),
     Send(Message),
+    Draw(Drawing),
+    /// Why a drawing could not be read. It must not cost the commands that came with it.
+    Misdrawn(String),
     EndTurn,
 }
 

@@ -1,12 +1,14 @@
 //! The `json` dialect: one object to a line, and one line each way per turn.
 
+use std::collections::BTreeMap;
 use std::io;
 
 use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::value::RawValue;
 
 use crate::{
-    Action, Address, AgentId, Briefing, Command, Context, Message, Notice, SyntaxError, Turn,
-    Welcome,
+    Action, Address, AgentId, Briefing, Command, Context, Drawing, Message, Notice, SyntaxError,
+    Turn, Welcome,
 };
 
 /// An agent's first line.
@@ -75,6 +77,7 @@ struct Said {
     #[serde(default, deserialize_with = "present")]
     action: Option<Option<Action>>,
     messages: Option<Vec<Message>>,
+    drawings: Option<Box<RawValue>>,
 }
 
 #[derive(Deserialize)]
@@ -93,18 +96,37 @@ pub(crate) fn read_commands(line: &[u8], commands: &mut Vec<Command>) -> Result<
         return refuse("expected a JSON object");
     }
     match serde_json::from_slice(line).map_err(syntax_error)? {
-        Said { connect: Some(Connect { team }), action: None, messages: None } => {
+        Said { connect: Some(Connect { team }), action: None, messages: None, drawings: None } => {
             let team = team.map(|name| name.trim().to_owned()).filter(|name| !name.is_empty());
             commands.push(Command::Connect { team });
         }
-        Said { connect: None, action, messages } if action.is_some() || messages.is_some() => {
+        Said { connect: None, action, messages, drawings }
+            if action.is_some() || messages.is_some() =>
+        {
             commands.extend(messages.into_iter().flatten().map(Command::Send));
             commands.extend(action.flatten().map(Command::Act));
+            commands.extend(drawings.iter().flat_map(|drawings| read_drawings(drawings)));
             commands.push(Command::EndTurn);
         }
         _ => return refuse(r#"expected "action" or "messages", or "connect" alone"#),
     }
     Ok(())
+}
+
+fn read_drawings(drawings: &RawValue) -> Vec<Command> {
+    let Ok(sets) = serde_json::from_str::<BTreeMap<String, &RawValue>>(drawings.get()) else {
+        return vec![Command::Misdrawn(
+            "expected an object with a list of shapes for each set".to_owned(),
+        )];
+    };
+    let read = |(set, shapes): (String, &RawValue)| match serde_json::from_str(shapes.get()) {
+        _ if !Drawing::is_name(set.as_bytes()) => {
+            Command::Misdrawn(format!("expected {}", Drawing::NAME_RULE))
+        }
+        Ok(shapes) => Command::Draw(Drawing { set, shapes }),
+        Err(error) => Command::Misdrawn(format!("in {set}, {}", syntax_error(error).cause)),
+    };
+    sets.into_iter().map(read).collect()
 }
 
 pub(crate) fn write_notice(notice: Notice<'_>, context: Context<'_>, out: &mut Vec<u8>) {

@@ -2,11 +2,13 @@
 //!
 //! Internal to ARES. This crate knows nothing of processes, sockets or clocks beyond its pipe.
 
+pub mod film;
 pub mod game;
 pub mod limits;
 pub mod link;
 mod luck;
 pub mod outcome;
+pub mod plain;
 pub mod replay;
 pub mod rules;
 pub mod server;

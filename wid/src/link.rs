@@ -38,6 +38,8 @@ pub struct Setup {
     /// Wins over the world's own limit and the rules.
     pub rounds: Option<u32>,
     pub replay: Option<PathBuf>,
+    /// Whether each step brings its line of the replay along, for a viewer.
+    pub watched: bool,
 }
 
 /// All that the kernel learns of the world.
@@ -56,6 +58,7 @@ pub struct Step {
     pub turns: Vec<Option<Turn>>,
     pub notes: Vec<(AgentId, String)>,
     pub game_over: bool,
+    pub line: Option<Vec<u8>>,
 }
 
 /// Carries a rare message as JSON, which spares its types a second encoding.

@@ -43,8 +43,7 @@ fn host(mut link: Link<impl Read, impl Write>) -> io::Result<()> {
             _ => return Ok(()),
         }
     };
-    let Lobby { game, world_name, replay } = lobby;
-    let (file, world) = replay.unzip();
+    let Lobby { game, world_name, world, file, watched } = lobby;
     let header = Header {
         format: replay::FORMAT.to_owned(),
         version: replay::VERSION,
@@ -52,25 +51,28 @@ fn host(mut link: Link<impl Read, impl Write>) -> io::Result<()> {
         date: SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs(),
         seed: game.seed(),
         world_name,
-        world: world.unwrap_or_default(),
+        world,
         rules: game.rules().clone(),
         agents,
         protection,
     };
     let writer = file.map(|file| Writer::new(file, &header)).transpose().map_err(unwritable)?;
-    play(&mut link, Match::new(game, header), writer)
+    let header_line = watched.then(|| serde_json::to_vec(&header)).transpose()?;
+    play(&mut link, Match::new(game, header), writer, header_line)
 }
 
 struct Lobby {
     game: Game,
     world_name: String,
-    /// The file, and the world as it was before the rules touched it.
-    replay: Option<(File, String)>,
+    /// As it was before the rules touched it, if anyone will want it.
+    world: String,
+    file: Option<File>,
+    watched: bool,
 }
 
 impl Lobby {
     fn open(
-        Setup { world, mut rules, seed, rounds, replay }: Setup,
+        Setup { world, mut rules, seed, rounds, replay, watched }: Setup,
     ) -> Result<(Self, Opened), Problem> {
         let loaded = Loaded::open(&world)?;
         if let Some(path) = replay.as_ref().filter(|path| same_file(path, &world)) {
@@ -88,15 +90,18 @@ impl Lobby {
             let cause = format!("the seed is {seed}, and the limit is from 0 to {}", limits::SEED);
             return Err(Problem::new("--seed", cause));
         }
-        let replay = replay.map(|path| match File::create(&path) {
-            Ok(file) => Ok((file, world.to_toml())),
-            Err(error) => {
-                Err(Problem::new(path.display(), format!("cannot write the replay: {error}")))
-            }
-        });
-        let replay = replay.transpose()?;
+        let create = |path: &std::path::PathBuf| {
+            File::create(path).map_err(|error| {
+                Problem::new(path.display(), format!("cannot write the replay: {error}"))
+            })
+        };
+        let file = replay.as_ref().map(create).transpose()?;
+        let text = if watched || file.is_some() { world.to_toml() } else { String::new() };
         let opened = Opened { rows: world.rows(), seed, rules: rules.clone(), warnings };
-        Ok((Self { game: Game::new(world, rules, seed), world_name, replay }, opened))
+        Ok((
+            Self { game: Game::new(world, rules, seed), world_name, world: text, file, watched },
+            opened,
+        ))
     }
 }
 
@@ -108,10 +113,12 @@ fn play(
     link: &mut Link<impl Read, impl Write>,
     mut ongoing: Match,
     mut writer: Option<Writer>,
+    header_line: Option<Vec<u8>>,
 ) -> io::Result<()> {
+    let watched = header_line.is_some();
     let first_turn = |index| Some(ongoing.game().next_turn(AgentId::from_index(index)));
     let turns = (0..ongoing.game().agents().len()).map(first_turn).collect();
-    link.send(&Step { turns, notes: Vec::new(), game_over: false })?;
+    link.send(&Step { turns, notes: Vec::new(), game_over: false, line: header_line })?;
     loop {
         match next(link)? {
             Some(Request::Play(mut turns)) => {
@@ -123,10 +130,15 @@ fn play(
                 }
                 let played = ongoing.play(&turns);
                 let game_over = ongoing.game().ending().is_some();
-                let sent = link.send(&Step { turns: played.turns, notes: played.notes, game_over });
+                let record =
+                    (watched || writer.is_some()).then(|| ongoing.record(turns, played.events));
+                let line =
+                    record.as_ref().filter(|_| watched).map(serde_json::to_vec).transpose()?;
+                let sent =
+                    link.send(&Step { turns: played.turns, notes: played.notes, game_over, line });
                 // After the answer, so that compressing overlaps the agents' thinking.
-                if let Some(writer) = &mut writer {
-                    writer.round(&ongoing.record(turns, played.events)).map_err(unwritable)?;
+                if let Some((writer, record)) = writer.as_mut().zip(record) {
+                    writer.round(&record).map_err(unwritable)?;
                 }
                 sent?;
             }

@@ -46,7 +46,10 @@ impl Kernel {
         fs::write(&world, world_formats::NATIVE).unwrap();
         let rules = rule_files::read(rule_files::NATIVE).unwrap();
         let replay = Some(folder.path().join("game.ares"));
-        Self { setup: Setup { world, rules, seed: None, rounds: None, replay }, folder }
+        Self {
+            setup: Setup { world, rules, seed: None, rounds: None, replay, watched: false },
+            folder,
+        }
     }
 
     pub fn replay(&self) -> PathBuf {
@@ -72,6 +75,7 @@ impl Kernel {
             orders: orders(&commands, &self.setup.rules).0,
             cpu_us: 101 * commands.len() as u64,
             lapse: (commands == "MOVE(STAY_PUT)").then_some(Lapse::Overrun),
+            ..TurnRecord::default()
         };
         let mut requests = vec![Request::Open(Json(Box::new(self.setup.clone())))];
         requests.extend(TEAMS.map(|team| Request::Join { team: team.to_owned() }));

@@ -116,6 +116,8 @@ impl Seat {
         let note = match command {
             Command::Act(action) => orders.act(action, rules),
             Command::Send(message) => orders.send(message, rules),
+            Command::Draw(drawing) => return self.easel.draw(drawing),
+            Command::Misdrawn(why) => return self.note(&format!("a drawing was dropped: {why}")),
             Command::EndTurn if self.pace.hear_end_turn() => return self.end_turn(),
             Command::EndTurn | Command::Connect { .. } => return self.wake(),
         };
@@ -133,6 +135,11 @@ impl Seat {
 
     pub(super) fn end_turn(&mut self) {
         (self.phase, self.awaited) = (Phase::BetweenTurns, false);
+        let (swapped, refusal) = self.easel.swap();
+        self.record.drawings.extend(swapped);
+        if let Some(why) = refusal {
+            self.note(&format!("a drawing was dropped: {why}"));
+        }
     }
 
     fn hang_up(&mut self) {

@@ -9,6 +9,8 @@ use std::task::{Context, Waker};
 use super::wire::Inlet;
 use crate::limits::LOG_BYTES;
 
+const ROUND_EXCERPT_BYTES: usize = 2 << 10;
+const GAME_EXCERPT_BYTES: usize = 256 << 10;
 const TAIL_BYTES: usize = 4096;
 const TAIL_LINES: usize = 12;
 const TAIL_LINE_CHARS: usize = 300;
@@ -24,11 +26,21 @@ struct Sink {
     room: usize,
     at_line_start: bool,
     error: Option<io::Error>,
+    /// This round's share of the replay, and what is left of the game's.
+    excerpt: Vec<u8>,
+    excerpt_room: usize,
 }
 
 impl Log {
     pub fn new(file: Option<File>) -> Self {
-        let sink = Sink { file, room: LOG_BYTES, at_line_start: true, error: None };
+        let sink = Sink {
+            file,
+            room: LOG_BYTES,
+            at_line_start: true,
+            error: None,
+            excerpt: Vec::new(),
+            excerpt_room: GAME_EXCERPT_BYTES,
+        };
         Self { stderr: None, tail: VecDeque::new(), sink }
     }
 
@@ -57,7 +69,7 @@ impl Log {
     }
 
     pub fn note(&mut self, round: u32, note: std::fmt::Arguments<'_>) {
-        if self.sink.file.is_none() {
+        if self.sink.file.is_none() && self.sink.excerpt_space() == 0 {
             return;
         }
         let gap = if self.sink.at_line_start { "" } else { "\n" };
@@ -70,6 +82,20 @@ impl Log {
         self.tail.extend(line.bytes().take(TAIL_BYTES).chain([b'\n']));
         self.tail.drain(..self.tail.len().saturating_sub(TAIL_BYTES));
         self.note(0, format_args!("ignored before CONNECT: {line}"));
+    }
+
+    /// What was logged since the last call, as far as a replay keeps it.
+    pub fn take_excerpt(&mut self) -> String {
+        let sink = &mut self.sink;
+        let is_cut = !sink.excerpt.is_empty() && sink.excerpt_space() == 0;
+        let mut text = String::from_utf8_lossy(&sink.excerpt).into_owned();
+        sink.excerpt_room -= std::mem::take(&mut sink.excerpt).len();
+        if is_cut {
+            let what = if sink.excerpt_room == 0 { "game" } else { "round" };
+            text +=
+                &format!("\n[ares] the replay keeps no more of this {what}'s log; see --logs\n");
+        }
+        text
     }
 
     /// The last lines of stderr.
@@ -92,11 +118,16 @@ impl Log {
 }
 
 impl Sink {
+    fn excerpt_space(&self) -> usize {
+        self.excerpt_room.min(ROUND_EXCERPT_BYTES) - self.excerpt.len()
+    }
+
     fn write(&mut self, bytes: &[u8]) {
+        self.excerpt.extend(&bytes[..bytes.len().min(self.excerpt_space())]);
+        self.at_line_start = bytes.last().map_or(self.at_line_start, |&last| last == b'\n');
         let Some(file) = self.file.as_mut().filter(|_| !bytes.is_empty()) else { return };
         let kept = &bytes[..bytes.len().min(self.room)];
         self.room -= kept.len();
-        self.at_line_start = kept.ends_with(b"\n");
         let mut written = file.write_all(kept);
         if self.room == 0 {
             let limit = LOG_BYTES >> 20;

@@ -5,6 +5,7 @@
 
 mod budget;
 mod caller;
+mod easel;
 mod hearing;
 mod inbox;
 mod log;
@@ -30,6 +31,7 @@ use crate::hall::Table;
 use crate::limits::BACKLOG_BYTES;
 use crate::process::{self, Process, Streams};
 use budget::Budget;
+use easel::Easel;
 use pace::Pace;
 use watching::Watch;
 use wire::Wire;
@@ -57,6 +59,7 @@ pub struct Seat {
     wall_limit: Duration,
     pace: Pace,
     watch: Watch,
+    easel: Easel,
     record: TurnRecord,
     /// What it will be told once it has ended the turn that it is in.
     held: Option<Turn>,
@@ -97,6 +100,7 @@ impl Seat {
             wall_limit: Duration::from_millis((rules.turn.cpu_ms + rules.turn.idle_ms).into()),
             pace: Pace::default(),
             watch: Watch::new(),
+            easel: Easel::default(),
             record: TurnRecord::default(),
             held: None,
             output_bytes: 0,
@@ -211,6 +215,7 @@ impl Seat {
     pub fn close_round(&mut self, table: &Table) -> TurnRecord {
         if !self.has_left() || self.record.orders.failure.is_some() {
             self.log.catch_up();
+            self.record.log = self.log.take_excerpt();
             self.tell(Notice::RoundEnd, table);
             if let Some(process) = &mut self.process {
                 self.record.cpu_us = self.budget.settle(process.cpu()).as_micros() as u64;
@@ -219,6 +224,22 @@ impl Seat {
             }
         }
         std::mem::take(&mut self.record)
+    }
+
+    /// Stops the agent while the game waits for a viewer, so that waiting costs it nothing.
+    pub fn pause(&mut self) {
+        if let Some(process) = self
+            .process
+            .as_mut()
+            .filter(|_| matches!(self.phase, Phase::BetweenTurns | Phase::InTurn))
+        {
+            process.stop();
+        }
+    }
+
+    /// Whether it has started up, or never will.
+    pub fn is_ready(&self) -> bool {
+        !matches!(self.phase, Phase::Connecting | Phase::ReadingBriefing | Phase::HungUp)
     }
 
     /// The agent has died or failed.

@@ -3,7 +3,7 @@
 use nom::Parser;
 use nom::combinator::cut;
 
-use super::{ids, payload, write_payload};
+use super::{drawing, ids, payload, write_payload};
 use crate::syntax::{
     Parsed, Piece, SyntaxError, bracketed, direction, expected, first, literal, location, number,
     one_of, rest_as_text, then, whole,
@@ -33,6 +33,9 @@ const VERBS: [(&str, Verb); 8] = [
 ];
 
 pub fn read_command(line: &[u8]) -> Result<Command, SyntaxError> {
+    if drawing::is_drawing(line) {
+        return whole(line, drawing::drawing).map(Command::Draw);
+    }
     whole(line, command(&APPENDIX_A, 0, message))
 }
 
@@ -80,6 +83,8 @@ pub fn write_command(command: &Command, out: &mut Vec<u8>) {
     match command {
         Command::Connect { team: None } => put!(out; "CONNECT"),
         Command::Connect { team: Some(team) } => put!(out; "CONNECT ( ", team.as_str(), " )"),
+        Command::Draw(drawing) => drawing::write(drawing, out),
+        Command::Misdrawn(_) => return,
         Command::EndTurn => put!(out; "END_TURN"),
         Command::Act(Action::Move { direction }) => put!(out; "MOVE ( ", direction.word(), " )"),
         Command::Act(Action::Dig) => put!(out; "TEAM_DIG"),

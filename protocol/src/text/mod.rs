@@ -2,6 +2,7 @@
 
 mod briefing;
 mod command;
+mod drawing;
 mod percept;
 
 pub use briefing::read_briefing;

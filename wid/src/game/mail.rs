@@ -40,7 +40,11 @@ pub(super) fn deliver(game: &mut Game, round: &mut Round<'_>) {
 
 impl Game {
     /// Those in reach, once for each copy, and those addressed in vain.
-    fn recipients(&self, from: AgentId, message: &Message) -> (Vec<AgentId>, Vec<AgentId>) {
+    pub(crate) fn recipients(
+        &self,
+        from: AgentId,
+        message: &Message,
+    ) -> (Vec<AgentId>, Vec<AgentId>) {
         let team = self.agents[from.index()].member.team;
         let reach = self.rules.communication.reach;
         let in_reach = |id: &AgentId| {

@@ -5,7 +5,7 @@ mod event;
 mod mail;
 mod map;
 mod orders;
-mod percepts;
+pub(crate) mod percepts;
 mod round;
 mod starts;
 
@@ -17,7 +17,7 @@ pub use round::Played;
 
 use crate::luck::{Luck, Purpose};
 use crate::outcome::Ending;
-use crate::rules::Rules;
+use crate::rules::{Rules, ScoreRules};
 use crate::world::{Census, World};
 use digest::Digest;
 
@@ -73,6 +73,19 @@ struct Site {
     /// In order of arrival.
     agents: Vec<AgentId>,
     layers_removed: u32,
+}
+
+impl Tally {
+    pub(crate) fn add(&mut self, people: u32, alive: bool) {
+        *if alive { &mut self.alive } else { &mut self.dead } += u64::from(people);
+    }
+
+    /// For a team with these rescues and this many living agents.
+    pub(crate) fn points(self, agents: usize, rules: &ScoreRules) -> u64 {
+        [(self.alive, rules.alive), (self.dead, rules.dead), (agents as u64, rules.agent_alive)]
+            .into_iter()
+            .fold(0, |sum, (count, each)| sum.saturating_add(count.saturating_mul(each.into())))
+    }
 }
 
 impl Agent {
@@ -165,15 +178,8 @@ impl Game {
     }
 
     pub fn score(&self, team: TeamId) -> u64 {
-        let (points, saved) = (&self.rules.score, self.saved_by(team));
         let living = self.roster.team(team).iter().filter(|id| self.agents[id.index()].is_alive());
-        [
-            (saved.alive, points.alive),
-            (saved.dead, points.dead),
-            (living.count() as u64, points.agent_alive),
-        ]
-        .into_iter()
-        .fold(0, |sum, (count, each)| sum.saturating_add(count.saturating_mul(each.into())))
+        self.saved_by(team).points(living.count(), &self.rules.score)
     }
 
     pub fn digest(&self) -> String {

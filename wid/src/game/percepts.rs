@@ -8,7 +8,9 @@ use ares_protocol::{
 use super::round::Round;
 use super::{Agent, Game};
 use crate::limits;
-use crate::luck::Purpose;
+use crate::luck::{Luck, Purpose};
+use crate::rules::ObserveRules;
+use crate::world::Grid;
 
 pub(super) fn perceive(game: &mut Game, round: &mut Round<'_>) {
     round.played.turns.resize(game.agents.len(), None);
@@ -67,44 +69,79 @@ impl Game {
     }
 
     fn signals(&self, at: Location) -> Vec<Energy> {
-        let signal = |(depth, layer): (u32, Layer)| {
-            let clear = match layer {
-                Layer::Survivor { energy, damage, mental, .. } => {
-                    energy - Energy(damage) - Energy(mental)
-                }
-                _ => layer.life(),
-            };
-            if depth == 0 || clear == Energy::ZERO {
-                return clear;
-            }
-            let luck = self.luck(Purpose::Signal).at(at).with(depth);
-            clear - Energy(luck.within(4 * (depth - 1)..=5 * depth))
-        };
-        (0..).zip(self.world[at].layers()).map(signal).collect()
+        signals(&self.world[at], at, self.seed, self.round)
     }
 
     fn observation(&self, id: AgentId, at: Location) -> ActionResult {
         let agent = &self.agents[id.index()];
         let (mut grid, mut signals) = (self.view(agent, at), self.signals(at));
-        let mut figures = vec![&mut grid.move_cost.0];
-        match grid.top.as_mut().map(|top| &mut top.layer) {
+        let observer = Observer {
+            id,
+            from: agent.at,
+            seed: self.seed,
+            round: self.round,
+            rules: &self.rules.observe,
+        };
+        observer.distort(
+            at,
+            &mut grid.move_cost,
+            grid.top.as_mut().map(|top| &mut top.layer),
+            &mut signals,
+        );
+        ActionResult::Observe { grid: Some(grid), signals }
+    }
+}
+
+pub(crate) fn signals(grid: &Grid, at: Location, seed: u64, round: u32) -> Vec<Energy> {
+    let signal = |(depth, layer): (u32, Layer)| {
+        let clear = match layer {
+            Layer::Survivor { energy, damage, mental, .. } => {
+                energy - Energy(damage) - Energy(mental)
+            }
+            _ => layer.life(),
+        };
+        if depth == 0 || clear == Energy::ZERO {
+            return clear;
+        }
+        let luck = Luck::new(seed, Purpose::Signal).with(round).at(at).with(depth);
+        clear - Energy(luck.within(4 * (depth - 1)..=5 * depth))
+    };
+    (0..).zip(grid.layers()).map(signal).collect()
+}
+
+pub(crate) struct Observer<'a> {
+    pub id: AgentId,
+    pub from: Location,
+    pub seed: u64,
+    pub round: u32,
+    pub rules: &'a ObserveRules,
+}
+
+impl Observer<'_> {
+    pub fn distort(
+        &self,
+        at: Location,
+        move_cost: &mut Energy,
+        top: Option<&mut Layer>,
+        signals: &mut [Energy],
+    ) {
+        let mut figures = vec![&mut move_cost.0];
+        match top {
             Some(
                 Layer::Rubble { agents: other, energy } | Layer::Group { count: other, energy },
-            ) => {
-                figures.extend([other, &mut energy.0]);
-            }
+            ) => figures.extend([other, &mut energy.0]),
             Some(Layer::Survivor { energy, damage, mass, mental }) => {
-                figures.extend([&mut energy.0, damage, mass, mental]);
+                figures.extend([&mut energy.0, damage, mass, mental])
             }
             None => {}
         }
         figures.extend(signals.iter_mut().map(|signal| &mut signal.0));
 
-        let percent = self.rules.observe.distortion_percent * agent.at.distance(at);
-        let luck = self.luck(Purpose::Observation).with(id.0).at(at);
+        let percent = self.rules.distortion_percent * self.from.distance(at);
+        let luck =
+            Luck::new(self.seed, Purpose::Observation).with(self.round).with(self.id.0).at(at);
         for (index, figure) in (0..).zip(figures) {
             *figure = luck.with(index).distort(*figure, percent, *figure);
         }
-        ActionResult::Observe { grid: Some(grid), signals }
     }
 }

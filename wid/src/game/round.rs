@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use ares_protocol::{Action, AgentId, Energy, GridKind, Layer, Location, TeamId, Turn};
 
-use super::{Agent, Cause, Event, Game, Orders, Status, Tally, mail, percepts};
+use super::{Agent, Cause, Event, Game, Orders, Status, mail, percepts};
 use crate::luck::Purpose;
 use crate::rules::{Credit, Recharge, Tie};
 
@@ -118,13 +118,10 @@ fn save(game: &mut Game, round: &mut Round<'_>) {
         };
         game.remove_top(at);
         let (people, alive) = (layer.people(), layer.is_alive());
-        let count = |tally: &mut Tally| {
-            *if alive { &mut tally.alive } else { &mut tally.dead } += u64::from(people)
-        };
         *if alive { &mut game.buried.alive } else { &mut game.buried.dead } -= u64::from(people);
-        count(&mut game.saved);
+        game.saved.add(people, alive);
         let teams = game.credited(at, &crew);
-        teams.iter().for_each(|team| count(&mut game.teams[team.index()]));
+        teams.iter().for_each(|team| game.teams[team.index()].add(people, alive));
         round.played.events.push(Event::Saved { at, by: crew, people, alive, teams });
     }
 }

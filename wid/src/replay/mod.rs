@@ -7,10 +7,11 @@ mod read;
 mod verify;
 mod write;
 
-use ares_protocol::{Energy, Location};
+use ares_protocol::{Drawings, Energy, Location};
 use borsh::{BorshDeserialize, BorshSerialize};
 use serde::{Deserialize, Serialize};
 
+pub(crate) use read::read_header;
 pub use read::{Entry, Reader};
 pub use verify::{Refusal, Verified, verify};
 pub use write::Writer;
@@ -49,6 +50,12 @@ pub struct TurnRecord {
     pub cpu_us: u64,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub lapse: Option<Lapse>,
+    /// The sets that it swapped.
+    #[serde(default, skip_serializing_if = "Drawings::is_empty")]
+    pub drawings: Drawings,
+    /// The start of what it logged.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub log: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -45,6 +45,21 @@ struct Peek {
     result: Option<serde::de::IgnoredAny>,
 }
 
+pub(crate) fn read_header(line: &[u8]) -> Result<(Header, World), String> {
+    let Some(stamp) =
+        serde_json::from_slice::<Stamp>(line).ok().filter(|stamp| stamp.format == FORMAT)
+    else {
+        return Err("this is no ARES replay, or it ends within its header".to_owned());
+    };
+    Problem::check_version("replay", stamp.version, VERSION)?;
+    let header: Header = serde_json::from_slice(line).map_err(|error| json_cause(&error))?;
+    if header.agents.len() > limits::AGENTS as usize {
+        return Err(format!("it has more than the limit of {} agents", limits::AGENTS));
+    }
+    let loaded = Loaded::from_bytes("its world", header.world.as_bytes());
+    Ok((header, loaded.map_err(|problem| problem.to_string())?.world))
+}
+
 impl Reader {
     pub fn open(path: &Path) -> Result<Self, Problem> {
         let name = path.display().to_string();
@@ -53,21 +68,13 @@ impl Reader {
         let file = BufReader::new(MultiGzDecoder::new(BufReader::new(file)));
         let mut lines = Lines { name, file, line: Vec::new(), number: 0 };
 
-        let stamp = lines.advance().and_then(|_| lines.parse::<Stamp>());
-        let Some(stamp) = stamp.ok().filter(|stamp| stamp.format == FORMAT) else {
-            return Err(lines.problem("this is no ARES replay, or it ends within its header"));
-        };
-        Problem::check_version("replay", stamp.version, VERSION)
-            .map_err(|cause| lines.problem(cause))?;
-        let header: Header = lines.parse()?;
-        if header.agents.len() > limits::AGENTS as usize {
-            return Err(
-                lines.problem(format!("it has more than the limit of {} agents", limits::AGENTS))
-            );
-        }
-        let world = Loaded::from_bytes("its world", header.world.as_bytes());
-        let world = world.map_err(|problem| lines.problem(problem))?.world;
+        let first = if lines.advance().is_ok() { lines.line.as_slice() } else { &[] };
+        let (header, world) = read_header(first).map_err(|cause| lines.problem(cause))?;
         Ok(Self { header, world, lines, rounds: 0 })
+    }
+
+    pub(crate) fn next_line(&mut self) -> Result<Option<&[u8]>, Problem> {
+        Ok(self.lines.advance()?.then_some(&self.lines.line))
     }
 
     pub fn next_entry(&mut self) -> Result<Option<Entry>, Problem> {

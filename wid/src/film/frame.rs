@@ -1,0 +1,254 @@
+//! The game as it stood after one round.
+
+use ares_protocol::{Action, AgentId, Energy, Location, Mail, Shape, TeamId};
+
+use super::Film;
+use crate::game::{Event, Status, Tally};
+use crate::replay::{RoundRecord, TurnRecord};
+use crate::source::json_cause;
+use crate::world::{Census, World};
+
+pub struct Frame {
+    /// 0 is the start.
+    pub round: u32,
+    pub world: World,
+    pub agents: Vec<AgentFrame>,
+    pub teams: Vec<TeamFrame>,
+    pub statistics: Statistics,
+    /// Of this round.
+    pub events: Vec<Event>,
+    /// Of the agents still in the game, or leaving it in this round.
+    pub drawings: Vec<DrawnSet>,
+}
+
+pub struct AgentFrame {
+    pub id: AgentId,
+    pub team: TeamId,
+    pub at: Location,
+    pub energy: Energy,
+    pub status: Status,
+    /// What it did in this round, with its CPU and its log.
+    pub turn: TurnRecord,
+    /// What came of that, in words.
+    pub result: String,
+    /// What it was handed as this round began.
+    pub mail: Vec<Mail>,
+}
+
+pub struct TeamFrame {
+    pub name: String,
+    pub saved: Tally,
+    pub score: u64,
+}
+
+/// Those of appendix B of the paper.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Statistics {
+    pub buried: Census,
+    pub saved: Tally,
+}
+
+pub struct DrawnSet {
+    pub agent: AgentId,
+    pub name: String,
+    pub shapes: Vec<Shape>,
+}
+
+impl Film {
+    /// One round in full. `None` for round 0, and for rounds still to come.
+    pub fn record(&self, round: u32) -> Result<Option<RoundRecord>, String> {
+        let line = self.lines.get((round as usize).wrapping_sub(1));
+        line.map(|line| {
+            serde_json::from_str(line)
+                .map_err(|error| format!("round {round} is damaged: {}", json_cause(&error)))
+        })
+        .transpose()
+    }
+
+    pub fn frame(&self, round: u32) -> Result<Frame, String> {
+        let round = round.min(self.rounds());
+        let mut world = self.world().clone();
+        for (at, _) in self.world().grids().filter(|(_, grid)| !grid.stack.is_empty()) {
+            world[at] = self.grid_after(round, at);
+        }
+        let (record, previous) = (self.record(round)?, self.record(round.saturating_sub(1))?);
+        let agents = self.agents(round, record.as_ref(), previous.as_ref())?;
+        let (saved, teams) = self.teams(round, &agents);
+        Ok(Frame {
+            round,
+            statistics: Statistics { buried: world.census(), saved },
+            world,
+            teams,
+            drawings: self.drawings(round, &agents),
+            agents,
+            events: record.map(|record| record.events).unwrap_or_default(),
+        })
+    }
+
+    fn agents(
+        &self,
+        round: u32,
+        record: Option<&RoundRecord>,
+        previous: Option<&RoundRecord>,
+    ) -> Result<Vec<AgentFrame>, String> {
+        let mut agents = Vec::new();
+        for (index, agent) in self.start.agents().iter().enumerate() {
+            let id = AgentId::from_index(index);
+            let place_after = |record: Option<&RoundRecord>| {
+                record.map_or((agent.at, agent.energy), |record| record.agents[index])
+            };
+            let (at, energy) = place_after(record);
+            let turn = record.map(|record| record.turns[index].clone()).unwrap_or_default();
+            let result = record
+                .map(|record| {
+                    result(id, &turn, place_after(previous), (at, energy), &record.events)
+                })
+                .unwrap_or_default();
+            agents.push(AgentFrame {
+                id,
+                team: agent.member.team,
+                at,
+                energy,
+                status: Status::Alive,
+                turn,
+                result,
+                mail: Vec::new(),
+            });
+        }
+        for &(when, ref event) in self.events_until(round) {
+            match *event {
+                Event::Died { agent, cause } => {
+                    agents[agent.index()].status = Status::Dead { round: when, cause }
+                }
+                Event::Failed { agent } => {
+                    let reason = self
+                        .record(when)?
+                        .and_then(|mut record| record.turns[agent.index()].orders.failure.take());
+                    agents[agent.index()].status =
+                        Status::Failed { round: when, reason: reason.unwrap_or_default() };
+                }
+                _ => {}
+            }
+        }
+        for (index, turn) in previous.iter().flat_map(|record| &record.turns).enumerate() {
+            let from = AgentId::from_index(index);
+            for message in &turn.orders.messages {
+                for to in self.start.recipients(from, message).0 {
+                    if agents[to.index()].played_in(round) {
+                        agents[to.index()].mail.push(Mail {
+                            from,
+                            to: message.to.clone(),
+                            payload: message.payload.clone(),
+                        });
+                    }
+                }
+            }
+        }
+        Ok(agents)
+    }
+
+    fn teams(&self, round: u32, agents: &[AgentFrame]) -> (Tally, Vec<TeamFrame>) {
+        let team = |(name, _): (&str, _)| TeamFrame {
+            name: name.to_owned(),
+            saved: Tally::default(),
+            score: 0,
+        };
+        let (mut saved, mut teams): (Tally, Vec<_>) =
+            (Tally::default(), self.roster().teams().map(team).collect());
+        for (_, event) in self.events_until(round) {
+            if let Event::Saved { people, alive, teams: credited, .. } = event {
+                saved.add(*people, *alive);
+                credited.iter().for_each(|team| teams[team.index()].saved.add(*people, *alive));
+            }
+        }
+        for (team, (_, ids)) in teams.iter_mut().zip(self.roster().teams()) {
+            let living = ids.iter().filter(|id| agents[id.index()].status == Status::Alive).count();
+            team.score = team.saved.points(living, &self.header.rules.score);
+        }
+        (saved, teams)
+    }
+
+    fn drawings(&self, round: u32, agents: &[AgentFrame]) -> Vec<DrawnSet> {
+        let mut drawings = Vec::new();
+        for (&agent, sets) in
+            self.swaps.iter().filter(|(agent, _)| agents[agent.index()].played_in(round))
+        {
+            for (name, swaps) in sets {
+                let Some((when, place)) =
+                    swaps[..swaps.partition_point(|(when, _)| *when <= round)].last()
+                else {
+                    continue;
+                };
+                let shapes: Vec<_> =
+                    serde_json::from_str(&self.lines[*when as usize - 1][place.clone()])
+                        .unwrap_or_default();
+                if !shapes.is_empty() {
+                    drawings.push(DrawnSet { agent, name: name.clone(), shapes });
+                }
+            }
+        }
+        drawings
+    }
+
+    /// Every set that is ever drawn, so that a list of them stays still during play.
+    pub fn set_names(&self) -> impl Iterator<Item = (AgentId, &str)> {
+        self.swaps
+            .iter()
+            .flat_map(|(&agent, sets)| sets.keys().map(move |name| (agent, name.as_str())))
+    }
+}
+
+impl AgentFrame {
+    /// Whether it was still in the game as `round` began.
+    pub fn played_in(&self, round: u32) -> bool {
+        match self.status {
+            Status::Alive => true,
+            Status::Dead { round: last, .. } | Status::Failed { round: last, .. } => round <= last,
+        }
+    }
+}
+
+fn result(
+    id: AgentId,
+    turn: &TurnRecord,
+    (from, had): (Location, Energy),
+    (at, has): (Location, Energy),
+    events: &[Event],
+) -> String {
+    let deed = events.iter().find_map(|event| match event {
+        Event::Dug { by, .. } if by.contains(&id) => Some("the rubble is gone".to_owned()),
+        Event::Saved { by, people, alive, .. } if by.contains(&id) => {
+            Some(format!("took out {people} {}", if *alive { "alive" } else { "dead" }))
+        }
+        _ => None,
+    });
+    let what = deed.unwrap_or_else(|| match turn.orders.action {
+        Some(Action::Move { .. }) if at != from => format!("entered {at}"),
+        Some(Action::Move { .. }) => "stayed put".to_owned(),
+        Some(Action::Dig) => "nothing was lifted".to_owned(),
+        Some(Action::Save) => "nobody lay on top".to_owned(),
+        Some(Action::Sleep) => "slept".to_owned(),
+        Some(Action::Observe { at }) => format!("looked at {at}"),
+        None if turn.orders.messages.is_empty() => "did nothing".to_owned(),
+        None => "sent mail".to_owned(),
+    });
+    format!("{what}, energy {:+}", i64::from(has.0) - i64::from(had.0))
+}
+
+impl Frame {
+    /// As a world to start a new game from, with the living agents' places kept for them.
+    pub fn to_world(&self, film: &Film) -> World {
+        let living = self.agents.iter().filter(|agent| agent.status == Status::Alive);
+        let start = |agent: &AgentFrame| {
+            let number = film.roster().member(agent.id).map(|member| member.number);
+            crate::world::Start {
+                team: Some(agent.team),
+                agent: number,
+                ..crate::world::Start::open(agent.at)
+            }
+        };
+        let mut world = self.world.clone();
+        world.starts = living.map(start).collect();
+        world
+    }
+}

@@ -1,0 +1,279 @@
+//! A game as something to watch. It shows what was recorded and applies no rule, so a replay from
+//! before a correction still shows what happened then.
+
+mod eyes;
+mod frame;
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::path::Path;
+
+use ares_protocol::{AgentId, Energy, Location, Roster, TeamId};
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+pub use eyes::{Eyes, Known, Sighting};
+pub use frame::{AgentFrame, DrawnSet, Frame, Statistics, TeamFrame};
+
+use crate::Problem;
+use crate::game::{Event, Game};
+use crate::outcome::{Lapse, Outcome};
+use crate::replay::{self, Header, Reader};
+use crate::source::json_cause;
+use crate::world::{Grid, World};
+
+/// Of a replay's lines, unpacked.
+const MOST_BYTES: usize = 2 << 30;
+
+/// Opening only skims each round and keeps its line, which a frame then reads in full.
+pub struct Film {
+    header: Header,
+    outcome: Option<Outcome>,
+    /// Before the first round.
+    start: Game,
+    /// By round, from round 1.
+    lines: Vec<Box<str>>,
+    bytes: usize,
+    /// Round by round, and within a round by agent.
+    traces: Vec<Trace>,
+    /// All but the weakening, each with its round.
+    events: Vec<(u32, Event)>,
+    /// The rounds in which each grid lost a layer.
+    removals: BTreeMap<Location, Vec<u32>>,
+    /// What each person has lost by the end of each round, from round 0.
+    weakening: Vec<Energy>,
+    lapses: Vec<u32>,
+    /// Each time that a set was swapped: the round, and where its shapes stand in that line.
+    swaps: BTreeMap<AgentId, BTreeMap<String, Vec<Swap>>>,
+}
+
+type Swap = (u32, Range<usize>);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Moment {
+    Rescue,
+    /// Of an agent, failures included.
+    Death,
+    /// Any turn that was cut off.
+    Overrun,
+}
+
+#[derive(Clone, Copy)]
+struct Trace {
+    at: Location,
+    look: Option<Look>,
+}
+
+/// As much of an action as tells what the agent saw by it.
+#[derive(Clone, Copy, Deserialize)]
+struct Look {
+    #[serde(rename = "type")]
+    verb: Verb,
+    at: Option<Location>,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Verb {
+    Move,
+    Dig,
+    Save,
+    Observe,
+    #[serde(other)]
+    Blind,
+}
+
+#[derive(Deserialize)]
+struct Skimmed<'a> {
+    #[serde(default, borrow)]
+    turns: Vec<SkimmedTurn<'a>>,
+    #[serde(default)]
+    events: Vec<Event>,
+    #[serde(default)]
+    agents: Vec<(Location, Energy)>,
+    result: Option<Box<Outcome>>,
+}
+
+#[derive(Deserialize)]
+struct SkimmedTurn<'a> {
+    action: Option<Look>,
+    lapse: Option<Lapse>,
+    #[serde(default, borrow)]
+    drawings: BTreeMap<Cow<'a, str>, &'a RawValue>,
+}
+
+impl Film {
+    pub fn open(path: &Path) -> Result<Self, Problem> {
+        let mut reader = Reader::open(path)?;
+        let mut film = Self::new(reader.header.clone(), reader.world.clone());
+        while let Some(line) = reader.next_line()? {
+            let pushed = film.push(line);
+            pushed.map_err(|cause| reader.problem(cause))?;
+        }
+        Ok(film)
+    }
+
+    /// For a game under way, from the first line of its replay.
+    pub fn begin(header_line: &[u8]) -> Result<Self, String> {
+        replay::read_header(header_line).map(|(header, world)| Self::new(header, world))
+    }
+
+    fn new(header: Header, world: World) -> Self {
+        let mut start = Game::new(world, header.rules.clone(), header.seed);
+        for entrant in &header.agents {
+            start.join(&entrant.team);
+        }
+        let (outcome, lines, bytes, traces, events, removals, lapses, swaps) = Default::default();
+        Self {
+            header,
+            outcome,
+            start,
+            lines,
+            bytes,
+            traces,
+            events,
+            removals,
+            weakening: vec![Energy::ZERO],
+            lapses,
+            swaps,
+        }
+    }
+
+    /// Takes the replay's next line.
+    pub fn push(&mut self, line: &[u8]) -> Result<(), String> {
+        let line = std::str::from_utf8(line).map_err(|error| error.to_string())?;
+        let skimmed: Skimmed<'_> =
+            serde_json::from_str(line).map_err(|error| json_cause(&error))?;
+        if let Some(outcome) = skimmed.result {
+            self.finish(*outcome);
+            return Ok(());
+        }
+        self.check(&skimmed, line.len())?;
+        let round = self.rounds() + 1;
+        for (index, (turn, (at, _))) in skimmed.turns.into_iter().zip(skimmed.agents).enumerate() {
+            self.traces.push(Trace { at, look: turn.action });
+            if turn.lapse.is_some() && self.lapses.last() != Some(&round) {
+                self.lapses.push(round);
+            }
+            for (set, shapes) in turn.drawings {
+                let start = shapes.get().as_ptr().addr() - line.as_ptr().addr();
+                let sets = self.swaps.entry(AgentId::from_index(index)).or_default();
+                sets.entry(set.into_owned())
+                    .or_default()
+                    .push((round, start..start + shapes.get().len()));
+            }
+        }
+        let mut weakening = self.weakening[round as usize - 1];
+        for event in skimmed.events {
+            match event {
+                Event::Weakened { each } => {
+                    weakening += each;
+                    continue;
+                }
+                Event::Dug { at, .. } | Event::Saved { at, .. } => {
+                    self.removals.entry(at).or_default().push(round)
+                }
+                _ => {}
+            }
+            self.events.push((round, event));
+        }
+        self.weakening.push(weakening);
+        self.bytes += line.len();
+        self.lines.push(line.into());
+        Ok(())
+    }
+
+    pub fn finish(&mut self, outcome: Outcome) {
+        self.outcome = Some(outcome);
+    }
+
+    /// Frames index by what a round names, so it must name only what exists.
+    fn check(&self, round: &Skimmed<'_>, bytes: usize) -> Result<(), String> {
+        let agents = self.header.agents.len();
+        if round.turns.len() != agents || round.agents.len() != agents {
+            return Err(format!("this round does not have the header's {agents} agents"));
+        }
+        let on_map = |at: &Location| self.world().contains(*at);
+        let is_team = |team: &TeamId| !self.roster().team(*team).is_empty();
+        let exists = |event: &Event| match event {
+            Event::Dug { at, .. } | Event::Perished { at, .. } => on_map(at),
+            Event::Saved { at, teams, .. } => on_map(at) && teams.iter().all(is_team),
+            Event::Died { agent, .. } | Event::Failed { agent } => agent.index() < agents,
+            Event::Weakened { .. } => true,
+        };
+        if !round.events.iter().all(exists) || !round.agents.iter().all(|(at, _)| on_map(at)) {
+            return Err(
+                "this round names a place, agent or team that the game does not have".to_owned()
+            );
+        }
+        if self.bytes + bytes > MOST_BYTES || self.rounds() == crate::limits::ROUNDS {
+            return Err(format!(
+                "a viewer's limit is {} GiB of rounds, unpacked",
+                MOST_BYTES >> 30
+            ));
+        }
+        Ok(())
+    }
+
+    pub fn header(&self) -> &Header {
+        &self.header
+    }
+
+    /// `None` while the game goes on, and for a replay that was cut short.
+    pub fn outcome(&self) -> Option<&Outcome> {
+        self.outcome.as_ref()
+    }
+
+    /// Before the first round, with rubble as the rules lowered it.
+    pub fn world(&self) -> &World {
+        self.start.world()
+    }
+
+    pub fn roster(&self) -> &Roster {
+        self.start.roster()
+    }
+
+    pub fn rounds(&self) -> u32 {
+        self.lines.len() as u32
+    }
+
+    /// Everything but the survivors' weakening, each with its round.
+    pub fn events(&self) -> &[(u32, Event)] {
+        &self.events
+    }
+
+    /// The rounds in which this happened, in order.
+    pub fn moments(&self, moment: Moment) -> Vec<u32> {
+        let rounds_of = |wanted: fn(&Event) -> bool| {
+            self.events.iter().filter(|(_, event)| wanted(event)).map(|(round, _)| *round).collect()
+        };
+        match moment {
+            Moment::Rescue => rounds_of(|event| matches!(event, Event::Saved { .. })),
+            Moment::Death => {
+                rounds_of(|event| matches!(event, Event::Died { .. } | Event::Failed { .. }))
+            }
+            Moment::Overrun => self.lapses.clone(),
+        }
+    }
+
+    /// What each buried person has lost by the end of `round`.
+    pub fn weakening(&self, round: u32) -> Energy {
+        self.weakening[round.min(self.rounds()) as usize]
+    }
+
+    fn events_until(&self, round: u32) -> &[(u32, Event)] {
+        &self.events[..self.events.partition_point(|(when, _)| *when <= round)]
+    }
+
+    fn grid_after(&self, round: u32, at: Location) -> Grid {
+        let mut grid = self.world()[at].clone();
+        let removed = self
+            .removals
+            .get(&at)
+            .map_or(0, |rounds| rounds.partition_point(|&when| when <= round));
+        grid.stack.truncate(grid.stack.len().saturating_sub(removed));
+        grid.weaken(self.weakening(round));
+        grid
+    }
+}
