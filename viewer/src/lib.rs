@@ -3,4 +3,11 @@
 //! Internal to ARES. Viewers get frames from the WID's crate and know no rules.
 
 pub mod builder;
+pub mod camera;
+pub mod help;
+pub mod map;
 pub mod page;
+pub mod prompt;
+pub mod terminal;
+pub mod theme;
+pub mod tiles;

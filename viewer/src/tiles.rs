@@ -1,0 +1,200 @@
+//! What a grid looks like in each view of the map.
+
+use ares_protocol::{GridKind, Layer};
+use ares_wid::world::{Grid, World, symbol};
+use ratatui::crossterm::event::KeyCode;
+use ratatui::style::{Color, Stylize};
+use ratatui::text::{Line, Span};
+
+use crate::map::Tile;
+use crate::theme::{self, blend};
+
+const PLAIN: Color = Color::from_u32(0x232a30);
+const ROUGH: Color = Color::from_u32(0x48503a);
+const HEAP: Color = Color::from_u32(0x5e4630);
+
+/// For a screen's help.
+pub const KEY: (&str, &str) = ("1 2 3 4", "terrain, cost, depth, life");
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum View {
+    #[default]
+    Terrain,
+    Cost,
+    Depth,
+    Life,
+}
+
+/// The largest figure in each view, which gets its strongest colour.
+#[derive(Clone, Copy, Debug)]
+pub struct Scale([u32; 4]);
+
+impl Scale {
+    pub fn of(world: &World) -> Self {
+        Self(
+            View::ALL
+                .map(|view| world.grids().map(|(_, grid)| view.figure(grid)).max().unwrap_or(0)),
+        )
+    }
+}
+
+pub fn kind_name(kind: GridKind) -> String {
+    kind.word().to_lowercase()
+}
+
+fn kind_looks(kind: GridKind) -> Option<(Color, Color)> {
+    let (ground, mark) = match kind {
+        GridKind::Normal => return None,
+        GridKind::Charging => (0x14606b, 0x9ff6ff),
+        GridKind::Fire => (0xa3301a, 0xffd7a0),
+        GridKind::Killer => (0x3d1257, 0xe2a8ff),
+    };
+    Some((Color::from_u32(ground), Color::from_u32(mark)))
+}
+
+/// A figure in at most three characters.
+pub fn brief(figure: u32) -> String {
+    match figure {
+        0..1_000 => figure.to_string(),
+        1_000..100_000 => format!("{}k", figure / 1000),
+        _ => "+++".to_owned(),
+    }
+}
+
+impl View {
+    const ALL: [Self; 4] = [Self::Terrain, Self::Cost, Self::Depth, Self::Life];
+
+    pub fn for_key(key: KeyCode) -> Option<Self> {
+        Self::ALL.get(key.as_char()?.to_digit(10)?.checked_sub(1)? as usize).copied()
+    }
+
+    pub fn name(self) -> &'static str {
+        ["terrain", "move cost", "stack depth", "life"][self as usize]
+    }
+
+    fn figure(self, grid: &Grid) -> u32 {
+        match self {
+            Self::Terrain | Self::Cost => grid.move_cost.0,
+            Self::Depth => grid.stack.len() as u32,
+            Self::Life => grid.life().0,
+        }
+    }
+
+    /// On a logarithmic scale, since one wall that costs 500 must not flatten the rest.
+    fn shade(self, figure: u32, scale: Scale) -> Color {
+        let (least, strongest) = match self {
+            Self::Terrain => (1, ROUGH),
+            Self::Cost => (1, Color::from_u32(0x9a6a12)),
+            Self::Depth => (0, Color::from_u32(0x3f5fb0)),
+            Self::Life => (0, Color::from_u32(0x1d7f45)),
+        };
+        let level = |figure: u32| f64::from(figure.saturating_sub(least)).ln_1p();
+        blend(PLAIN, strongest, level(figure) / level(scale.0[self as usize]).max(1.0))
+    }
+
+    /// A grid of which only the kind, and this view's figure, are known.
+    pub fn bare_tile(self, kind: GridKind, figure: Option<u32>, scale: Scale) -> Tile {
+        let mut tile = Tile { ground: self.shade(figure.unwrap_or(0), scale), ..Tile::default() };
+        if self != Self::Terrain && !kind.is_deadly() {
+            let shown = figure.map_or(Some("?".to_owned()), |figure| {
+                (figure > 0 || self == Self::Cost).then(|| brief(figure))
+            });
+            tile.marks.extend(shown.map(Span::from));
+        }
+        if let Some((ground, mark)) = kind_looks(kind) {
+            tile.ground = ground;
+            tile.marks.push(symbol(kind).to_string().fg(mark).bold());
+        }
+        tile
+    }
+
+    pub fn tile(self, grid: &Grid, scale: Scale) -> Tile {
+        let mut tile = self.bare_tile(grid.kind, Some(self.figure(grid)), scale);
+        if self == Self::Terrain {
+            let living = grid
+                .layers()
+                .filter(|layer| layer.is_alive())
+                .fold(0_u32, |sum, layer| sum.saturating_add(layer.people()));
+            let people = match (living, grid.people()) {
+                (0, 0) => None,
+                (0, _) => Some("†".fg(theme::FAINT)),
+                _ => Some(brief(living).fg(theme::GOOD).bold()),
+            };
+            add_content(&mut tile, grid.kind, people, grid.top());
+        }
+        tile
+    }
+}
+
+/// Completes a terrain tile with its mark for people, and its top layer.
+pub fn add_content(
+    tile: &mut Tile,
+    kind: GridKind,
+    people: Option<Span<'static>>,
+    top: Option<Layer>,
+) {
+    let is_heap = matches!(top, Some(Layer::Rubble { .. }));
+    if is_heap && kind == GridKind::Normal {
+        tile.ground = HEAP;
+    }
+    tile.marks.extend(people.into_iter().chain(is_heap.then(|| "#".fg(theme::RUBBLE))));
+    if tile.marks.is_empty() {
+        tile.marks.push("·".fg(theme::BORDER));
+    }
+}
+
+pub fn legend(view: View, scale: Scale) -> Line<'static> {
+    let mut parts = Vec::new();
+    let mut explain = |sample: Span<'static>, meaning: &str| {
+        parts.extend([sample, format!(" {meaning}  ").fg(theme::FAINT)])
+    };
+    if view == View::Terrain {
+        explain("2".fg(theme::GOOD).bold(), "alive");
+        explain("†".fg(theme::FAINT), "dead");
+        explain("#".fg(theme::RUBBLE).bg(HEAP), "rubble");
+    } else {
+        let most = scale.0[view as usize];
+        let mut steps = [0.0, 0.25, 0.5, 0.75, 1.0]
+            .map(|share| f64::from(most.max(1)).powf(share).round() as u32)
+            .to_vec();
+        steps.dedup();
+        parts.extend(
+            steps
+                .into_iter()
+                .map(|figure| format!(" {} ", brief(figure)).bg(view.shade(figure, scale))),
+        );
+        parts.push(format!(" {}  ", view.name()).fg(theme::FAINT));
+    }
+    for (kind, (ground, mark)) in
+        GridKind::ALL.into_iter().filter_map(|kind| Some((kind, kind_looks(kind)?)))
+    {
+        parts.extend([
+            symbol(kind).to_string().fg(mark).bg(ground).bold(),
+            format!(" {}  ", kind_name(kind)).fg(theme::FAINT),
+        ]);
+    }
+    parts.into()
+}
+
+/// One layer with all its figures.
+pub fn layer_line(layer: Layer) -> Line<'static> {
+    let living = |name: String| {
+        if layer.is_alive() { name.fg(theme::GOOD) } else { format!("dead {name}").fg(theme::BAD) }
+    };
+    let (name, figures) = match layer {
+        Layer::Rubble { agents, energy } => {
+            ("rubble".fg(theme::RUBBLE), format!("for {agents}, {energy} energy each"))
+        }
+        Layer::Group { count, energy } => {
+            (living(format!("group of {count}")), format!("energy {energy}"))
+        }
+        Layer::Survivor { energy, damage: 0, mass: 0, mental: 0 } => {
+            (living("survivor".to_owned()), format!("energy {energy}"))
+        }
+        Layer::Survivor { energy, damage, mass, mental } => (
+            living("survivor".to_owned()),
+            format!("energy {energy}, damage {damage}, mass {mass}, mental {mental}"),
+        ),
+    };
+    Line::from(vec![name, " ".into(), figures.into()])
+}
