@@ -78,8 +78,7 @@ fn check_game(
     let Reader { header, world: map, .. } = Reader::open(&file)?;
     let (world, entry) = (&plan.worlds[slot.world], &plan.rules[slot.rules]);
     let mut rules = entry.rules.clone();
-    rules.game.rounds = entry.rounds.or(map.rounds).unwrap_or(rules.game.rounds);
-    rules.energy.initial = map.energy.unwrap_or(rules.energy.initial);
+    map.adapt(&mut rules, entry.rounds).map_err(anyhow::Error::msg)?;
     let same_world = hash_of(&[&world.name, &header.world]) == world.hash
         && map.census().people() == world.people;
     ensure!(

@@ -5,7 +5,7 @@ use std::io::{self, Read, Write};
 use std::path::Path;
 use std::time::SystemTime;
 
-use ares_protocol::{AgentId, RuleValue};
+use ares_protocol::AgentId;
 
 use crate::game::{ENGINE, Game, Orders};
 use crate::link::{Json, Link, Opened, Request, Setup, Step};
@@ -80,11 +80,7 @@ impl Lobby {
         }
         let (world_name, warnings) = (loaded.name(), loaded.advice(&rules));
         let world = loaded.world;
-        if let Some(rounds) = rounds.or(world.rounds) {
-            let rounds = RuleValue::Number(rounds.into());
-            rules.set("game.rounds", &rounds).map_err(|cause| Problem::new("--rounds", cause))?;
-        }
-        rules.energy.initial = world.energy.unwrap_or(rules.energy.initial);
+        world.adapt(&mut rules, rounds).map_err(|cause| Problem::new("--rounds", cause))?;
         let seed = seed.or(world.seed).unwrap_or(SEED);
         if seed > limits::SEED {
             let cause = format!("the seed is {seed}, and the limit is from 0 to {}", limits::SEED);

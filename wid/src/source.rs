@@ -140,8 +140,16 @@ fn is_odd_space(character: char) -> bool {
 /// serde names Rust's types, which mean nothing to whoever wrote the file.
 fn without_jargon(cause: &str) -> String {
     match cause.rsplit_once("expected ") {
-        Some((found, "u32" | "u64")) => format!("{found}expected a whole number, not negative"),
+        Some((found, "u8" | "u16" | "u32" | "u64" | "usize")) => {
+            format!("{found}expected a whole number, not negative")
+        }
         Some((found, "i32" | "i64")) => format!("{found}expected a whole number"),
+        Some((found, "f32" | "f64")) => format!("{found}expected a number"),
+        Some((found, "path string")) => format!("{found}expected a path in quotes"),
+        Some((found, "a sequence")) => format!("{found}expected a list in [ ]"),
+        Some((found, kind)) if kind == "a map" || kind.starts_with("struct ") => {
+            format!("{found}expected a table of keys and values")
+        }
         _ => cause.to_owned(),
     }
 }

@@ -9,8 +9,10 @@ mod load;
 mod native;
 mod native_writer;
 
-use ares_protocol::{Energy, GridKind, Layer, Location, TeamId};
+use ares_protocol::{Energy, GridKind, Layer, Location, RuleValue, TeamId};
 use serde::{Deserialize, Serialize};
+
+use crate::rules::Rules;
 
 pub use load::{Loaded, shipped};
 pub use native::{VERSION, symbol};
@@ -123,6 +125,15 @@ impl Grid {
 }
 
 impl World {
+    /// Puts its own round limit and initial energy into `rules`. `rounds` wins over that limit.
+    pub fn adapt(&self, rules: &mut Rules, rounds: Option<u32>) -> Result<(), String> {
+        if let Some(rounds) = rounds.or(self.rounds) {
+            rules.set("game.rounds", &RuleValue::Number(rounds.into()))?;
+        }
+        rules.energy.initial = self.energy.unwrap_or(rules.energy.initial);
+        Ok(())
+    }
+
     /// Normal, empty grids that cost 1 to enter.
     pub fn blank(rows: i32, cols: i32) -> Result<Self, String> {
         let side = crate::limits::SIDE;
