@@ -5,7 +5,7 @@ use std::fmt::Write;
 use anyhow::Result;
 use ares_grader::folder;
 use ares_grader::plan::Scoring;
-use ares_grader::results::Results;
+use ares_grader::results::{Results, Standing};
 
 use crate::output;
 
@@ -18,22 +18,26 @@ pub fn print(Results { standings, folder, .. }: &Results, json: bool) -> Result<
         Scoring::Raw => format!("{score:.2}"),
         Scoring::Share | Scoring::Baseline => format!("{:.1}%", 100.0 * score),
     };
-    let mut text = format!("rank  {:>8}  {:^19}  team\n", "score", "95% interval");
+    let has_intervals = standings.seeds > 1;
+    let column = |text: &str| if has_intervals { format!("{text:^19}  ") } else { String::new() };
+    let mut text = format!("rank  {:>8}  {}team\n", "score", column("95% interval"));
+    let is_level = |team: &Standing| has_intervals && team.level_with_next && team.games > 0;
     for team in &standings.teams {
-        let (level, [low, high]) =
-            (if team.level_with_next { '~' } else { ' ' }, team.interval.map(shown));
-        let score = if team.held { "held".to_owned() } else { shown(team.score) };
-        writeln!(
-            text,
-            "{:>4}{level} {score:>8}  {low:>8} - {high:<8}  {}",
-            team.rank,
-            output::name(&team.name)
-        )?;
+        let [low, high] = team.interval.map(shown);
+        let interval = if team.games > 0 { format!("{low:>8} - {high:<8}") } else { String::new() };
+        let (rank, score) = match team.held {
+            true => (String::new(), "held".to_owned()),
+            false => (team.rank.to_string(), shown(team.score)),
+        };
+        let level = if is_level(team) { '~' } else { ' ' };
+        let figures = format!("{rank:>4}{level} {score:>8}  {}", column(&interval));
+        writeln!(text, "{figures}{}", output::name(&team.name))?;
         for problem in &team.problems {
-            writeln!(text, "{:39}{}", "", problem.lines().next().unwrap_or_default())?;
+            let cause = problem.lines().next().unwrap_or_default();
+            writeln!(text, "{}  {cause}", " ".repeat(figures.len()))?;
         }
     }
-    if standings.teams.iter().any(|team| team.level_with_next) {
+    if standings.teams.iter().any(is_level) {
         writeln!(text, "\n~ cannot be told apart from the next team on these seeds")?;
     }
     writeln!(text, "\nThe report is {}", folder.path(folder::REPORT).display())?;

@@ -178,6 +178,7 @@ fn show_entries(plan: &Plan, json: bool) -> Result<()> {
             Start::BuiltIn(_) => Default::default(),
         };
         let submission = &entry.submission;
+        let verdict = if matches!(entry.start, Start::Held(_)) { "HELD" } else { "CANNOT PLAY" };
         writeln!(
             text,
             "{}{}",
@@ -191,9 +192,8 @@ fn show_entries(plan: &Plan, json: bool) -> Result<()> {
         ];
         let facts = how.into_iter().filter_map(|(what, value)| Some((what, value?)));
         let notes = submission.notes.iter().map(|note| ("note", note.clone()));
-        for (what, fact) in facts
-            .chain(notes)
-            .chain(problems.iter().map(|problem| ("CANNOT PLAY", problem.clone())))
+        for (what, fact) in
+            facts.chain(notes).chain(problems.iter().map(|problem| (verdict, problem.clone())))
         {
             writeln!(text, "  {what}: {}", output::name(&fact))?;
         }

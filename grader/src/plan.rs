@@ -137,6 +137,19 @@ impl WorldEntry {
     }
 }
 
+impl RulesEntry {
+    pub fn rounds_on(&self, world: &WorldEntry) -> u32 {
+        self.rounds.or(world.rounds).unwrap_or(self.rules.game.rounds)
+    }
+
+    /// All the CPU that one team may use in one game.
+    pub fn most_cpu_ms(&self, world: &WorldEntry) -> f64 {
+        let Rules { game, turn, .. } = &self.rules;
+        let turns = f64::from(self.rounds_on(world)) * f64::from(turn.cpu_ms);
+        f64::from(game.agents) * (f64::from(turn.startup_ms + turn.bank_ms) + turns)
+    }
+}
+
 impl Plan {
     /// What the rest of the grader relies on in a plan that was read from a file.
     pub(crate) fn check(&self) -> Result<(), &'static str> {

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use ares_kernel::{Manifest, Team};
 use ares_wid::rules::Rules;
 use ares_wid::world::Loaded;
@@ -17,7 +17,8 @@ use crate::submission::{Submission, hash_of};
 const MOST_SEEDS: u32 = 10_000;
 const MOST_GAMES: u64 = 1_000_000;
 
-const STARTER: [(&str, &str); 3] = [
+const STARTER: [(&str, &str); 4] = [
+    ("README.md", include_str!("../../student-template/python/README.md")),
     ("agent.py", include_str!("../../student-template/python/agent.py")),
     ("ares.py", include_str!("../../student-template/python/ares.py")),
     ("agent.toml", include_str!("../../student-template/python/agent.toml")),
@@ -35,6 +36,13 @@ impl Draft {
     pub fn new(settings: &Settings) -> Result<Self, Problem> {
         if !(1..=MOST_SEEDS).contains(&settings.seeds) {
             return Err(Problem::new("--seeds", format!("the limit is from 1 to {MOST_SEEDS}")));
+        }
+        let teams =
+            settings.teams.iter().map(|(name, team)| (format!("[teams.{name:?}]"), &team.run));
+        for (place, run) in teams.chain([("--run".to_owned(), &settings.run)]) {
+            if run.as_ref().is_some_and(|run| run.trim().is_empty()) {
+                return Err(Problem::new(place, "run is empty"));
+            }
         }
         let scoring = match (settings.score, &settings.baseline) {
             (None | Some(Scoring::Baseline), Some(_)) => Scoring::Baseline,
@@ -138,10 +146,15 @@ impl Draft {
         store: &Path,
         work: &Path,
     ) -> Result<()> {
-        fs::create_dir_all(store)?;
-        let gather =
-            |source: &Path| intake::gather(source, store, tempfile::tempdir_in(work)?.path());
-        let class = gather(submissions)?;
+        let gather_one = |source: &Path| intake::gather_one(source, None, store, work);
+        let run_of = |name: &str| {
+            settings
+                .teams
+                .get(name)
+                .and_then(|team| team.run.as_deref())
+                .or(settings.run.as_deref())
+        };
+        let class = intake::gather(submissions, &run_of, store, work)?;
         if let Some(name) =
             settings.teams.keys().find(|name| class.iter().all(|team| team.name != **name))
         {
@@ -156,6 +169,16 @@ impl Draft {
             let forced = settings.teams.get(&submission.name).cloned().unwrap_or_default();
             self.add(Role::Student, submission, store, forced, course.clone());
         }
+        let is_old = |(_, entry): &(_, &Entry)| matches!(entry.start, Start::Files(Manifest { dialect: Some(dialect), .. }) if dialect.is_framed());
+        if let Some((_, old)) =
+            self.plan.students().find(is_old).filter(|_| settings.rules.is_empty())
+        {
+            self.warnings.push(format!(
+                "{} was written for an older server, and may fail under the default rules; name the \
+                 course's rules with --rules, such as ares-2014 or aegis",
+                old.name()
+            ));
+        }
 
         if let Some(spec) = &settings.baseline {
             let problem = |cause: &str| Problem::new(format!("--baseline {spec}"), cause);
@@ -163,10 +186,10 @@ impl Draft {
                 Team::from_spec(spec, ares_teams::NAMES).map_err(|wrong| problem(&wrong.cause))?;
                 self.add_built_in(Role::Baseline, name);
             } else {
-                let has_manifest = Path::new(spec).join(Manifest::FILE).exists();
-                let team = if has_manifest { gather(Path::new(spec))?.pop() } else { None };
-                let team = team
-                    .ok_or_else(|| problem("give builtin:NAME, or a folder with an agent.toml"))?;
+                if !Path::new(spec).join(Manifest::FILE).exists() {
+                    return Err(problem("give builtin:NAME, or a folder with an agent.toml").into());
+                }
+                let team = gather_one(Path::new(spec))?;
                 self.add(Role::Baseline, team, store, Manifest::default(), Manifest::default());
             }
         }
@@ -174,11 +197,13 @@ impl Draft {
             self.add_built_in(Role::Reference, name);
         }
         let starter = work.join("starter");
-        fs::create_dir(&starter)?;
-        STARTER.iter().try_for_each(|(name, text)| fs::write(starter.join(name), text))?;
-        for starter in gather(&starter)? {
-            self.add(Role::Starter, starter, store, Manifest::default(), Manifest::default());
-        }
+        fs::create_dir(&starter)
+            .and_then(|()| {
+                STARTER.iter().try_for_each(|(name, text)| fs::write(starter.join(name), text))
+            })
+            .with_context(|| format!("cannot write in {}", work.display()))?;
+        let starter = gather_one(&starter)?;
+        self.add(Role::Starter, starter, store, Manifest::default(), Manifest::default());
         Ok(self.check_size()?)
     }
 
@@ -195,7 +220,8 @@ impl Draft {
         self.plan.entries.push(Entry { role, submission, start: Start::BuiltIn(name.to_owned()) });
     }
 
-    fn add(
+    /// `forced` wins over the team's own `agent.toml`, and that over `course`.
+    pub(crate) fn add(
         &mut self,
         role: Role,
         submission: Submission,
@@ -224,7 +250,7 @@ impl Draft {
                 .map_err(in_their_words)?;
             let mut team = Team::at(&root, &manifest);
             team.environment.clone_from(&self.plan.environment);
-            Ok(match team.missing_language() {
+            Ok(match team.missing_program() {
                 Some(program) => {
                     Start::Held(format!("it needs {program}, which the grading machine lacks"))
                 }

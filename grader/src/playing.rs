@@ -121,9 +121,10 @@ impl Venue<'_> {
         };
         let outcome = ares_kernel::play(&config, &mut |_| ())?;
         ensure!(outcome.ending != Ending::Interrupted, "interrupted");
-        for (team, played) in config.teams.iter().zip(&outcome.teams) {
-            let failed = played.agents.iter().any(|agent| agent.status == Fate::Failed);
-            if let Some(program) = failed.then(|| team.missing_language()).flatten() {
+        for (&entry, played) in slot.entries.iter().zip(&outcome.teams) {
+            if played.agents.iter().any(|agent| agent.status == Fate::Failed)
+                && let Some(program) = self.team(&self.plan.entries[entry])?.missing_to_run()
+            {
                 bail!("this machine lacks {program}");
             }
         }

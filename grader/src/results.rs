@@ -48,9 +48,9 @@ pub struct Standing {
     /// Whether its lead over the next team is within the luck of the seeds.
     pub level_with_next: bool,
     pub mean_rescue_round: Option<f64>,
-    /// In the order of the plan's lists.
-    pub by_world: Vec<f64>,
-    pub by_rules: Vec<f64>,
+    /// In the order of the plan's lists. `None` where nobody can be measured.
+    pub by_world: Vec<Option<f64>>,
+    pub by_rules: Vec<Option<f64>>,
     pub games: usize,
     pub games_depending_on_timing: usize,
     /// It could not play through no fault of its own, so its score is no basis for a mark.

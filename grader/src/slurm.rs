@@ -129,9 +129,8 @@ fn follow(
             std::thread::sleep(Duration::from_millis(50));
         }
         let queue = slurm_command(Command::new("squeue").args(["--noheader", "--format=%i", name]));
-        for _ in
-            missing.extract_if(.., |slot| Record::load(venue.folder, venue.plan, slot).is_some())
-        {
+        let is_played = |slot: &mut Slot| Record::load(venue.folder, venue.plan, slot).is_some();
+        for _ in missing.extract_if(.., is_played).filter(|slot| !slot.is_probe) {
             tell(News::Step);
         }
         match queue {

@@ -153,6 +153,7 @@ fn standing(
         sides().map(|side| side.rescues as f64).sum::<f64>(),
         sides().map(|side| side.rescue_rounds as f64).sum::<f64>(),
     );
+    let (worlds, rule_sets) = (0..scale.plan.worlds.len(), 0..scale.plan.rules.len());
     let standing = Standing {
         name: entry.name().to_owned(),
         rank: 0,
@@ -160,9 +161,18 @@ fn standing(
         interval: [rounded(score - margin).max(0.0), rounded(score + margin).min(highest)],
         level_with_next: false,
         mean_rescue_round: (rescues > 0.0).then(|| rounded(rounds / rescues)),
-        by_world: strata.iter().map(|world| rounded(mean(world.values.iter().copied()))).collect(),
-        by_rules: (0..scale.plan.rules.len())
-            .map(|rules| estimate(&scale.strata(&points, Some(rules))).mean)
+        by_world: worlds
+            .zip(&strata)
+            .map(|(world, stratum)| {
+                let counts = rule_sets.clone().any(|rules| scale.unit(world, rules) > 0.0);
+                counts.then(|| rounded(mean(stratum.values.iter().copied())))
+            })
+            .collect(),
+        by_rules: rule_sets
+            .map(|rules| {
+                let strata = scale.strata(&points, Some(rules));
+                strata.iter().any(|world| world.weight > 0.0).then(|| estimate(&strata).mean)
+            })
             .collect(),
         games: own.len(),
         games_depending_on_timing: own

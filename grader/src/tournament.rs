@@ -139,8 +139,9 @@ fn complete(folder: Folder, mut plan: Plan, means: &Means<'_>) -> Result<Results
         missing.is_empty() || plan.engine == ares_wid::game::ENGINE,
         "this tournament was begun under other game rules, by another release; run it again from its settings"
     );
-    (means.tell)(News::Forecast(forecast(&plan, &missing, means)));
-    (means.tell)(News::Stage("playing", missing.len()));
+    let forecast = forecast(&plan, &missing, means);
+    (means.tell)(News::Forecast(forecast));
+    (means.tell)(News::Stage("playing", forecast.to_play));
     let venue = Venue { folder: &folder, plan: &plan, interrupted: &means.interrupted };
     let jobs = means.jobs_for(missing.len());
     let played = match &means.slurm {
@@ -209,7 +210,9 @@ pub(crate) fn play_here(
         || venue.is_interrupted(),
         |slot| {
             venue.play(slot).with_context(|| venue.plan.describe(slot))?;
-            tell(News::Step);
+            if !slot.is_probe {
+                tell(News::Step);
+            }
             Ok(())
         },
     );
@@ -230,20 +233,16 @@ fn forecast(plan: &Plan, to_play: &[Slot], means: &Means<'_>) -> Forecast {
     let jobs = means.jobs_for(to_play.len());
     let (mut computing, mut waiting) = (0.0, 0.0);
     for slot in to_play {
-        let entry = &plan.rules[slot.rules];
-        let (game, turn) = (&entry.rules.game, &entry.rules.turn);
-        let rounds =
-            f64::from(entry.rounds.or(plan.worlds[slot.world].rounds).unwrap_or(game.rounds));
-        let agents = f64::from(game.agents) * slot.entries.len() as f64;
+        let (entry, world) = (&plan.rules[slot.rules], &plan.worlds[slot.world]);
+        let (teams, rounds) = (slot.entries.len() as f64, f64::from(entry.rounds_on(world)));
+        let agents = f64::from(entry.rules.game.agents) * teams;
         let cores = if means.slurm.is_some() {
             jobs as f64
         } else {
             (cores() as f64).min(agents * jobs as f64)
         };
-        computing += agents
-            * (f64::from(turn.startup_ms + turn.bank_ms) + rounds * f64::from(turn.cpu_ms))
-            / cores;
-        waiting += (rounds + 4.0) * f64::from(turn.idle_ms) / jobs as f64;
+        computing += teams * entry.most_cpu_ms(world) / cores;
+        waiting += (rounds + 4.0) * f64::from(entry.rules.turn.idle_ms) / jobs as f64;
     }
     let time = |milliseconds: f64| {
         Duration::try_from_secs_f64(milliseconds / 1000.0).unwrap_or(Duration::MAX)

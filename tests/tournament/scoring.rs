@@ -135,3 +135,18 @@ fn names_stay_text() {
     let cells: Vec<_> = games(&desk, "out").into_iter().map(|row| row["team"].clone()).collect();
     assert_eq!(cells, ["\\u{1b}[31m\\u{9b}red", "<script>", "'=cmd|' C calc'!A0", "a,\"b\"\\nc"]);
 }
+
+#[test]
+fn a_world_that_does_not_count_has_no_score_and_one_seed_no_interval() {
+    let desk = class(&[("one", "SAVE_SURV"), ("copy", "SAVE_SURV")]);
+    desk.write("bare.toml", "version = 1\nmap = '..'");
+    let run =
+        format!("tournament class --worlds hidden/heap.toml bare.toml --out out --seeds 1 {SMALL}");
+    let table = desk.ares(&run).succeeded().stdout;
+    assert!(!table.contains("interval") && !table.contains('~'), "{table}");
+    let standings = desk.json("verify out");
+    assert_eq!(team(&standings, "one")["by_world"], json!([0.25, null]));
+    assert_says(&desk.read("out/report.html"), ">–</td>");
+    let page = std::fs::read_dir(desk.path("out/feedback")).unwrap().next().unwrap().unwrap();
+    assert_says(&std::fs::read_to_string(page.path()).unwrap(), "World 2<td class=\"number\">–");
+}

@@ -1,6 +1,6 @@
 use std::os::unix::fs::PermissionsExt;
 
-use crate::common::{Ran, assert_says};
+use crate::common::{Ran, assert_says, repo};
 use crate::{SMALL, class, games, script, team, usual_class};
 
 const RUN: &str = "tournament class --worlds hidden/heap.toml --out out --seeds 2";
@@ -101,6 +101,77 @@ fn a_missing_language_is_not_the_students_fault() {
 }
 
 #[test]
+fn any_missing_program_holds_a_team_but_its_own_missing_file_does_not() {
+    let desk = class(&[("shell", "SAVE_SURV")]);
+    desk.write("class/rare/agent.toml", "run = 'nolang agent.nl'")
+        .write("class/typo/agent.toml", "run = './agnet'")
+        .write("class/bare/agent.toml", "build = 'true -o digger'\nrun = 'digger'");
+    let standings = desk.json(&format!("{RUN} {SMALL}"));
+    let held = ["rare", "typo", "bare"].map(|name| team(&standings, name)["held"] == true);
+    assert_eq!(held, [true, false, false]);
+    assert_says(&desk.ares(&format!("{RUN} --dry-run")).stdout, "HELD: it needs nolang");
+    let table = desk.ares("tournament --out out").stdout;
+    let row = table.lines().find(|row| row.ends_with("rare")).unwrap();
+    assert_eq!(Vec::from_iter(row.split_whitespace()), ["held", "rare"]);
+}
+
+#[test]
+fn a_path_in_the_instructors_command_marks_the_root() {
+    let desk = class(&[]);
+    let agent = script("SAVE_SURV");
+    desk.write("class/lone/src/main.sh", &agent)
+        .write("class/wrapped/work/src/main.sh", &agent)
+        .write("class/wrapped/work/tests/check.sh", "true")
+        .write("class/other/code/go.sh", &agent)
+        .write("term.toml", "[teams.other]\nrun = 'sh ./code/go.sh'");
+    let standings = desk.json(&format!("{RUN} {SMALL} --config term.toml --run 'sh src/main.sh'"));
+    for name in ["lone", "wrapped", "other"] {
+        assert_eq!(team(&standings, name)["score"], 0.25, "{standings}");
+    }
+}
+
+#[test]
+fn a_cargo_package_needs_no_agent_toml() {
+    let desk = class(&[]);
+    let main = r#"fn main() {
+        println!("CONNECT");
+        for _ in std::io::stdin().lines().filter(|line| line.as_ref().unwrap() == "ROUND_START") {
+            println!("SAVE_SURV\nEND_TURN");
+        }
+    }"#;
+    desk.write("class/crab/Cargo.toml", "[package]\nname = 'dig-it'\nedition = '2021'")
+        .write("class/crab/src/main.rs", main)
+        .write("class/crab/plot.py", "print()");
+    let standings = desk.json(&format!("{RUN} {SMALL}"));
+    assert_eq!(team(&standings, "crab")["score"], 1.0, "{standings}");
+}
+
+#[test]
+fn an_untouched_starter_has_the_starters_hash() {
+    let desk = class(&[]);
+    for file in std::fs::read_dir(repo("student-template/python")).unwrap().flatten() {
+        if let Ok(content) = std::fs::read(file.path()) {
+            desk.write(&format!("class/kept/{}", file.file_name().display()), content);
+        }
+    }
+    let standings = desk.json(&format!("{RUN} {SMALL}"));
+    let plan: serde_json::Value = serde_json::from_str(&desk.read("out/plan.json")).unwrap();
+    let starter = plan["entries"].as_array().unwrap().iter().find(|it| it["role"] == "starter");
+    assert_eq!(starter.unwrap()["hash"]["Ok"], team(&standings, "kept")["submission"]);
+}
+
+#[test]
+fn an_old_team_under_the_default_rules_gets_a_warning() {
+    let desk = class(&[("old", "")]);
+    let warns = |flags: &str| {
+        let ran = desk.ares(&format!("{RUN} --dry-run {flags}")).succeeded();
+        ran.stderr.contains("old was written for an older server")
+    };
+    let flags = ["--dialect ares-2014", "--dialect ares-2014 --rules ares-2014", ""];
+    assert_eq!(flags.map(warns), [true, false, false]);
+}
+
+#[test]
 fn the_sandbox_is_required_by_default() {
     let desk = usual_class();
     Ran::from(desk.command(RUN).env("ARES_WITHOUT", "landlock").output().unwrap())
@@ -136,6 +207,17 @@ fn settings_live_in_a_file_and_flags_win() {
     desk.ares("tournament --config new.toml --out out").refused(2, "upgrade ARES");
     desk.ares("tournament --config typo.toml --out out")
         .refused(2, "typo.toml:2: unknown field `seads`");
+    for (setting, wanted) in [
+        ("weights.heap = 'two'", "expected a number"),
+        ("worlds = 'hidden'", "expected a list"),
+        ("submissions = 3", "expected a path"),
+        ("teams.red = 'sh go.sh'", "expected a table"),
+        ("teams.plain.run = ''", "[teams.\"plain\"]: run is empty"),
+        ("run = ' '", "run is empty"),
+    ] {
+        desk.write("kind.toml", setting);
+        desk.ares("tournament --config kind.toml --out out").refused(2, wanted);
+    }
 }
 
 #[test]

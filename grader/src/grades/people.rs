@@ -1,5 +1,7 @@
 //! Who is who, across a download, a roster and a sheet.
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::layout::{System, unformatted};
 use super::sheet::Sheet;
 use crate::submission::Member;
@@ -25,7 +27,7 @@ pub struct People {
 impl Person {
     fn has_key(&self, key: &str) -> bool {
         let key = unformatted(key.trim()).to_lowercase();
-        self.keys.iter().any(|own| own.to_lowercase() == key)
+        self.keys.iter().any(|own| own.to_lowercase().nfc().eq(key.nfc()))
     }
 
     /// Only Gradescope gives an email, and its id is the student number.
@@ -107,7 +109,7 @@ impl People {
         alike.sort();
         alike.dedup();
         let group = if let [only] = alike[..] { only } else { name };
-        self.those(|person| person.groups.iter().any(|own| own == group))
+        self.those(|person| person.groups.iter().any(|own| own.nfc().eq(group.nfc())))
     }
 
     pub fn add(&mut self, name: &str, id: Option<String>, email: Option<String>) -> usize {
@@ -121,7 +123,22 @@ impl People {
     }
 }
 
-/// Without case, spaces and punctuation.
+/// Without case, spaces and punctuation. An accent is the same however it is encoded.
 pub fn folded(text: &str) -> String {
-    text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    text.nfc().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_accent_matches_however_it_is_encoded() {
+        let mut people = People::new(None);
+        people.add("Müller, Zoë", None, Some("zoë@example.edu".to_owned()));
+        people.add("Muller, Zoe", None, None);
+        assert_eq!(people.meant_by("Zoe\u{308} Mu\u{308}ller"), [0]);
+        assert_eq!(people.meant_by("zoe\u{308}@example.edu"), [0]);
+        assert_eq!(people.meant_by("Zoe Muller"), [1]);
+    }
 }

@@ -32,8 +32,13 @@ use crate::submission::{Submission, fingerprint};
 /// Every team in `source`, by name, each with a cleaned copy at `store/<hash>`.
 ///
 /// `work` is a folder on the file system of `store`. An unusable `source` is a [`Problem`], and
-/// any other error is the machine's.
-pub fn gather(source: &Path, store: &Path, work: &Path) -> Result<Vec<Submission>> {
+/// any other error is the machine's. `run_of` gives the instructor's command for a team by its name.
+pub fn gather<'a>(
+    source: &Path,
+    run_of: &dyn Fn(&str) -> Option<&'a str>,
+    store: &Path,
+    work: &Path,
+) -> Result<Vec<Submission>> {
     let (name, node) = open(source, store, work)?;
     let download = match node {
         Node::Folder(tree) => Ok(tree),
@@ -42,13 +47,22 @@ pub fn gather(source: &Path, store: &Path, work: &Path) -> Result<Vec<Submission
     };
     let hand_ins = download.and_then(|download| class::split(&name, download));
     let hand_ins = hand_ins.map_err(|fault| fault.of_source(source))?;
-    hand_ins.into_iter().map(|hand_in| admit(hand_in, store, work)).collect()
+    let admit = |hand_in: HandIn| {
+        let run = run_of(&hand_in.name);
+        admit(hand_in, run, store, work)
+    };
+    hand_ins.into_iter().map(admit).collect()
 }
 
 /// One team's folder, archive or source file, treated exactly as [`gather`] treats each of a class.
-pub fn gather_one(source: &Path, store: &Path, work: &Path) -> Result<Submission> {
+pub fn gather_one(
+    source: &Path,
+    run: Option<&str>,
+    store: &Path,
+    work: &Path,
+) -> Result<Submission> {
     let (name, node) = open(source, store, work)?;
-    admit(HandIn::plain(name, node), store, work)
+    admit(HandIn::plain(name, node), run, store, work)
 }
 
 fn open(source: &Path, store: &Path, work: &Path) -> Result<(String, Node)> {
@@ -68,9 +82,9 @@ fn open(source: &Path, store: &Path, work: &Path) -> Result<(String, Node)> {
     }
 }
 
-fn admit(hand_in: HandIn, store: &Path, work: &Path) -> Result<Submission> {
+fn admit(hand_in: HandIn, run: Option<&str>, store: &Path, work: &Path) -> Result<Submission> {
     let HandIn { name, origin, members, late, mut notes, files } = hand_in;
-    let hash = match files.and_then(|files| clean(files, store, work, &mut notes)) {
+    let hash = match files.and_then(|files| clean(files, run, store, work, &mut notes)) {
         Ok(hash) => Ok(hash),
         Err(Fault::Refusal(reason)) => Err(reason),
         Err(Fault::Machine(error)) => {
@@ -81,8 +95,14 @@ fn admit(hand_in: HandIn, store: &Path, work: &Path) -> Result<Submission> {
     Ok(Submission { name, origin, members, late, notes, hash })
 }
 
-fn clean(files: Tree, store: &Path, work: &Path, notes: &mut Vec<String>) -> Result<String, Fault> {
-    let root = root::find(files, &mut Unpacker::for_team(work), notes)?;
+fn clean(
+    files: Tree,
+    run: Option<&str>,
+    store: &Path,
+    work: &Path,
+    notes: &mut Vec<String>,
+) -> Result<String, Fault> {
+    let root = root::find(files, run, &mut Unpacker::for_team(work), notes)?;
     let workspace = tempfile::tempdir_in(work)?;
     let draft = workspace.path().join("team");
     copy::write(&root, &draft, notes)?;

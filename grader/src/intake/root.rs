@@ -12,10 +12,16 @@ use super::tree::{self, Node, Tree};
 
 const MAX_NESTING: usize = 4;
 
-/// The team's root, without clutter.
-pub fn find(files: Tree, unpacker: &mut Unpacker, notes: &mut Vec<String>) -> Result<Tree, Fault> {
+/// The team's root, without clutter. `run` is the instructor's command for it.
+pub fn find(
+    files: Tree,
+    run: Option<&str>,
+    unpacker: &mut Unpacker,
+    notes: &mut Vec<String>,
+) -> Result<Tree, Fault> {
     let mut search = Search {
         unpacker,
+        run: run.unwrap_or_default(),
         path: String::new(),
         nesting: 0,
         clutter: BTreeSet::new(),
@@ -36,6 +42,7 @@ pub fn find(files: Tree, unpacker: &mut Unpacker, notes: &mut Vec<String>) -> Re
 
 struct Search<'a, 'b> {
     unpacker: &'a mut Unpacker<'b>,
+    run: &'a str,
     path: String,
     /// Of archives within archives.
     nesting: usize,
@@ -69,6 +76,9 @@ impl Search<'_, '_> {
             .iter()
             .filter_map(|(name, node)| Some((name.clone(), node.folder()?.clone())))
             .collect();
+        if manifests(&places).is_empty() && has_path_of(self.run, here) {
+            return Ok(None);
+        }
         if entry.is_none() && manifests(&places).is_empty() {
             for (name, node) in here.iter().filter(|(name, node)| kinds::is_archive(name, node)) {
                 match self.unpack(name, node) {
@@ -140,6 +150,20 @@ impl Search<'_, '_> {
             Manifest::FILE
         ))
     }
+}
+
+/// Whether `command` names a path, such as `src/main.py`, that leads from `here` to something.
+fn has_path_of(command: &str, here: &Tree) -> bool {
+    let leads_somewhere = |path: &str| {
+        let mut steps = path.trim_end_matches('/').split('/').filter(|step| *step != ".");
+        let first = steps.next().and_then(|name| here.get(name));
+        first
+            .and_then(|first| steps.try_fold(first, |node, name| node.folder()?.get(name)))
+            .is_some()
+    };
+    let words = shlex::split(command).unwrap_or_default();
+    let parts = words.iter().flat_map(|word| word.split(['=', ':', ';']));
+    parts.filter(|part| part.contains('/')).any(leads_somewhere)
 }
 
 fn is_manifest(name: &str, node: &Node) -> bool {

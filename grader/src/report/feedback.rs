@@ -20,7 +20,7 @@ pub fn page(results: &Results, team: &Team<'_>) -> Result<Value> {
     let worlds = (0..plan.worlds.len()).map(|world| world_name(plan, world));
     let rules = plan.rules.iter().map(|rules| &rules.name);
     // An axis that fitted the whole class would tell the best team's score.
-    let own_scores = standing.by_world.iter().chain(&standing.by_rules).copied();
+    let own_scores = standing.by_world.iter().chain(&standing.by_rules).flatten().copied();
     let least_top = if plan.scoring == Scoring::Raw { 0.0 } else { 1.0 };
     let highest = own_scores.fold(standing.interval[1].max(least_top), f64::max);
     let highlights = highlights::of(plan, team).into_iter().filter(|_| plan.reveal);

@@ -54,11 +54,12 @@ pub fn page(results: &Results, teams: &[Team<'_>]) -> Value {
 }
 
 /// How the teams that played did in one world, or under one rule set.
-fn column(results: &Results, score: impl Fn(&Standing) -> f64) -> Value {
-    let scores = || results.standings.teams.iter().filter(|team| team.games > 0).map(&score);
+fn column(results: &Results, score: impl Fn(&Standing) -> Option<f64>) -> Value {
+    let scores = || results.standings.teams.iter().filter(|team| team.games > 0).filter_map(&score);
     let best = highest(scores());
     let darkest = if results.plan.scoring == Scoring::Share || best == 0.0 { 1.0 } else { best };
-    context! { mean => mean(scores()), best, darkest }
+    let if_scored = |figure: f64| scores().next().map(|_| figure);
+    context! { mean => if_scored(mean(scores())), best => if_scored(best), darkest }
 }
 
 fn highest(scores: impl Iterator<Item = f64>) -> f64 {

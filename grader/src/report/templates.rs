@@ -33,7 +33,9 @@ impl Templates {
             }
         });
         let (factor, unit) = if scoring == Scoring::Raw { (1.0, "") } else { (100.0, "%") };
-        environment.add_filter("score", move |score: f64| format!("{:.1}{unit}", score * factor));
+        environment.add_filter("score", move |score: Option<f64>| {
+            score.map_or("–".to_owned(), |score| format!("{:.1}{unit}", score * factor))
+        });
         environment.add_filter("tick", move |score: f64| {
             format!("{}{unit}", (score * factor * 1e6).round() / 1e6)
         });

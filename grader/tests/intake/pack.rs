@@ -88,7 +88,7 @@ impl Desk {
     }
 
     pub fn try_gather(&self, source: &str) -> anyhow::Result<Vec<Submission>> {
-        gather(&self.path(source), &self.path("out/store"), &self.path("out/work"))
+        gather(&self.path(source), &|_| None, &self.path("out/store"), &self.path("out/work"))
     }
 
     /// Also checks what holds for every class.
@@ -119,7 +119,8 @@ impl Desk {
     }
 
     pub fn one(&self, source: &str) -> Submission {
-        gather_one(&self.path(source), &self.path("out/store"), &self.path("out/work")).unwrap()
+        gather_one(&self.path(source), None, &self.path("out/store"), &self.path("out/work"))
+            .unwrap()
     }
 
     pub fn copy(&self, team: &Submission) -> PathBuf {

@@ -42,7 +42,7 @@ const LANGUAGES: [Language; 9] = [
 ];
 
 /// Names that mark an entry point, whatever the ending.
-const OBVIOUS: [&str; 3] = ["run", "agent", "main"];
+pub const OBVIOUS: [&str; 3] = ["run", "agent", "main"];
 
 fn has_ending(path: &Path, ending: &str) -> bool {
     path.extension().is_some_and(|found| found.eq_ignore_ascii_case(ending))
@@ -92,6 +92,11 @@ pub fn find(path: &Path) -> Result<(String, Option<String>), String> {
         };
         programs.iter().filter(is_named).collect()
     };
+    if named(&OBVIOUS).iter().all(|file| has_ending(file, "rs"))
+        && let Some(commands) = super::cargo::commands(path)
+    {
+        return Ok(commands);
+    }
     // A launch script is there to start one of the others.
     let tiers = [named(&OBVIOUS[..1]), named(&OBVIOUS), programs.iter().collect()];
     let cure = "add an agent.toml with a line such as: run = \"python3 agent.py\"";

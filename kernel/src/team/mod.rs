@@ -1,8 +1,10 @@
 //! A team: where its files are and how each of its agents starts.
 
 mod build;
+mod cargo;
 mod entry;
 mod manifest;
+mod needs;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -177,15 +179,6 @@ impl Team {
             self.environment.iter().map(|folder| folder.join("bin")).filter(|bin| bin.is_dir());
         std::env::join_paths(course.chain(std::env::split_paths(&inherited)))
             .unwrap_or(inherited.clone())
-    }
-
-    /// A usual language that its commands start and that this machine lacks.
-    pub fn missing_language(&self) -> Option<String> {
-        const USUAL: [&str; 9] =
-            ["python3", "java", "javac", "node", "cc", "gcc", "c++", "rustc", "cargo"];
-        let is_missing =
-            |name: &String| which::which_in(name, Some(self.search_path()), "/").is_err();
-        self.programs().find(|name| USUAL.contains(&name.as_str()) && is_missing(name))
     }
 
     pub(crate) fn folder(&self) -> Option<&Path> {

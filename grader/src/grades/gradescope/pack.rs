@@ -12,7 +12,7 @@ use zip::write::SimpleFileOptions;
 use super::{COURSE, Course, NO_MARK, ROLE, read};
 use crate::folder::SETTINGS;
 use crate::grades::{Policy, write_whole};
-use crate::plan::{Plan, Role, Slot, Start};
+use crate::plan::{Plan, Role, Slot, Start, WorldEntry};
 use crate::results::Results;
 use crate::settings::Settings;
 
@@ -25,7 +25,7 @@ const IMAGE_GLIBC: u32 = 35;
 const SPARE_SECONDS: u32 = 30;
 const COURSE_SETUP: &str = "course-setup.sh";
 /// A program that a team's commands may name, and Ubuntu's package of it.
-const PACKAGES: [(&str, &str); 10] = [
+const PACKAGES: [(&str, &str); 11] = [
     ("python3", "python3"),
     ("java", "default-jdk-headless"),
     ("javac", "default-jdk-headless"),
@@ -36,6 +36,7 @@ const PACKAGES: [(&str, &str); 10] = [
     ("g++", "build-essential"),
     ("make", "build-essential"),
     ("rustc", "rustc"),
+    ("cargo", "cargo"),
 ];
 
 pub struct Packing<'a> {
@@ -140,15 +141,11 @@ fn glibc_needed(program: &[u8]) -> u32 {
 
 /// If every agent used all the CPU that it may.
 fn worst_minutes(plan: &Plan) -> f64 {
-    let mut cpu_ms = 0.0;
-    for world in &plan.worlds {
-        for entry in &plan.rules {
-            let (game, turn) = (&entry.rules.game, &entry.rules.turn);
-            let rounds = f64::from(entry.rounds.or(world.rounds).unwrap_or(game.rounds));
-            let agent = f64::from(turn.startup_ms + turn.bank_ms) + rounds * f64::from(turn.cpu_ms);
-            cpu_ms += agent * f64::from(game.agents) * world.seeds.len() as f64;
-        }
-    }
+    let on_world = |world: &WorldEntry| {
+        let once: f64 = plan.rules.iter().map(|rules| rules.most_cpu_ms(world)).sum();
+        once * world.seeds.len() as f64
+    };
+    let cpu_ms: f64 = plan.worlds.iter().map(on_world).sum();
     cpu_ms / CPUS / 60_000.0
 }
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
-use ares_kernel::Machine;
+use ares_kernel::{Machine, Manifest};
 use ares_wid::outcome::{AgentOutcome, Fate};
 use serde_json::{Value, json};
 
@@ -14,11 +14,10 @@ use crate::grades::{marks, write_whole};
 use crate::plan::{Plan, Role, Scoring, Start};
 use crate::planning::Draft;
 use crate::results::{Played, Results};
-use crate::settings::Settings;
 use crate::tournament::{self, Means};
-use crate::{plain, standings};
+use crate::{intake, plain, standings};
 
-/// `root` is Gradescope's `/autograder`. `work/class` holds a copy of the submission.
+/// `root` is Gradescope's `/autograder`. `work` is an empty folder.
 pub fn run(root: &Path, work: &Path) -> Result<()> {
     let result = grade(root, work).unwrap_or_else(|fault| {
         json!({
@@ -64,6 +63,7 @@ fn grade(root: &Path, work: &Path) -> Result<Value> {
     for (number, (world, score)) in (1..).zip(course.plan.worlds.iter().zip(&team.by_world)) {
         let unnamed = format!("World {number}");
         details.push(format!("{unnamed} is {}.", world.name));
+        let score = score.map_or("does not count".to_owned(), |score| score.to_string());
         worlds
             .push(format!("{}: {score}", if course.plan.reveal { &world.name } else { &unnamed }));
     }
@@ -85,15 +85,11 @@ fn play(course: &Course, root: &Path, work: &Path) -> Result<Results> {
     let secrets = vec![root.join("source"), root.join("results")];
     let plan = Plan { entries: Vec::new(), scoring: Scoring::Raw, secrets, ..course.plan.clone() };
     let mut draft = Draft { plan, texts: Vec::new(), warnings: Vec::new() };
-    let settings =
-        Settings { run: course.run.clone(), dialect: course.dialect, ..Settings::default() };
-    // Intake would take a lone folder with several folders in it for a whole class.
-    let class = work.join("class");
-    std::fs::write(class.join("other.sh"), "exit")?;
-    draft.enrol(&settings, &class, &folder.submissions(), folder.workspace()?.path())?;
-    draft.plan.entries.retain(|entry| entry.role == Role::Student && entry.name() == "submission");
-    let teams = draft.plan.entries.len();
-    ensure!(teams == 1, "The submission was read as {teams} teams.");
+    let (store, run) = (folder.submissions(), course.run.as_deref());
+    let submission =
+        intake::gather_one(&root.join("submission"), run, &store, folder.workspace()?.path())?;
+    let defaults = Manifest { run: course.run.clone(), build: None, dialect: course.dialect };
+    draft.add(Role::Student, submission, &store, Manifest::default(), defaults);
 
     for (world, text) in draft.plan.worlds.iter().zip(&course.worlds) {
         folder.write(folder.world(world), text)?;
