@@ -12,6 +12,8 @@ mod standings;
 mod summary;
 mod tournament;
 mod verify;
+mod view;
+mod watch;
 mod world;
 
 use std::process::ExitCode;
@@ -29,6 +31,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Run(Box<run::Args>),
+    View(view::Args),
     Verify(verify::Args),
     #[command(subcommand)]
     World(world::Command),
@@ -44,6 +47,7 @@ enum Command {
 fn main() -> ExitCode {
     let done = match Cli::parse().command {
         Command::Run(args) => run::run(*args),
+        Command::View(args) => view::run(args),
         Command::Verify(args) => verify::run(&args),
         Command::World(command) => world::run(command),
         Command::Rules(command) => rules::run(command),

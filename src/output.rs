@@ -27,6 +27,14 @@ pub fn verbatim(text: &str) -> Result<()> {
     }
 }
 
+/// A path that cannot be opened is the user's mistake, and a write that fails is not.
+pub fn file(path: &std::path::Path, content: &str) -> Result<()> {
+    let unwritable =
+        |error| ares_wid::Problem::new(path.display(), format!("cannot write it: {error}"));
+    let mut file = std::fs::File::create(path).map_err(unwritable)?;
+    file.write_all(content.as_bytes()).with_context(|| format!("cannot write {}", path.display()))
+}
+
 pub fn progress(line: &str) {
     let _ = io::stderr().write_all((plain::text(line) + "\n").as_bytes());
 }

@@ -12,7 +12,7 @@ use ares_wid::{Problem, limits};
 use clap::value_parser;
 
 use crate::options::{self, RulesOptions};
-use crate::{output, summary};
+use crate::{output, summary, watch};
 
 const DEFAULT_WORLD: &str = "village";
 const DEFAULT_TEAM: &str = "builtin:greedy";
@@ -67,26 +67,40 @@ pub struct Args {
     /// The wall-clock time for a turn of an agent that connected; 0 lifts the limit, for debugging
     #[arg(long, value_name = "N", requires = "listen")]
     wall_ms: Option<u64>,
+    /// Watch the game in the terminal as it is played
+    #[arg(long)]
+    watch: bool,
+    /// Wait for a key before the first round
+    #[arg(long, requires = "watch")]
+    hold: bool,
     /// Print the result as one JSON document
     #[arg(long)]
     json: bool,
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let json = args.json;
+    let Args { json, watch, hold, .. } = args;
+    if watch {
+        ares_viewer::terminal::require("record the game with --replay FILE instead")?;
+    }
     let mut config = args.into_config()?;
     build_teams(&mut config)?;
-    let outcome = ares_kernel::play(&config, &mut |news| match news {
+    let outcome =
+        if watch { watch::play(config, hold)? } else { ares_kernel::play(&config, &mut report)? };
+    summary::print(&outcome, json)?;
+    ensure!(outcome.ending != Ending::Interrupted, "interrupted after round {}", outcome.rounds);
+    Ok(())
+}
+
+fn report(news: News) {
+    match news {
         News::Warning(warning) => output::warn(warning),
-        News::Waiting { .. } | News::Ready(_) | News::Line(_) => {}
         News::Listening(address) => output::progress(&format!("listening on {address}")),
         News::Joined { id, team } => {
             output::progress(&format!("agent {id} joined team {}", output::name(&team)))
         }
-    })?;
-    summary::print(&outcome, json)?;
-    ensure!(outcome.ending != Ending::Interrupted, "interrupted after round {}", outcome.rounds);
-    Ok(())
+        News::Waiting { .. } | News::Ready(_) | News::Line(_) => {}
+    }
 }
 
 impl Args {
@@ -128,7 +142,7 @@ impl Args {
                 seed: self.seed,
                 rounds,
                 replay: self.replay,
-                watched: false,
+                watched: self.watch,
             },
             teams,
             listen,

@@ -80,17 +80,23 @@ impl Camera {
 
     /// Each grid in sight, with its place on the screen.
     pub fn grids(&self) -> impl Iterator<Item = (Location, Rect)> {
-        let (width, height) = self.grid_size();
         let offsets =
             (0..self.shown.row).flat_map(|row| (0..self.shown.col).map(move |col| (row, col)));
-        offsets.map(move |(row, col)| {
-            let place = Rect::new(
+        let grids =
+            offsets.map(|(row, col)| Location::new(self.origin.row + row, self.origin.col + col));
+        grids.filter_map(|at| Some((at, self.place_of(at)?)))
+    }
+
+    pub fn place_of(&self, at: Location) -> Option<Rect> {
+        let ((width, height), row, col) =
+            (self.grid_size(), at.row - self.origin.row, at.col - self.origin.col);
+        ((0..self.shown.row).contains(&row) && (0..self.shown.col).contains(&col)).then(|| {
+            Rect::new(
                 self.area.x + col as u16 * width,
                 self.area.y + row as u16 * height,
                 width,
                 height,
-            );
-            (Location::new(self.origin.row + row, self.origin.col + col), place)
+            )
         })
     }
 

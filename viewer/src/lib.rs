@@ -7,6 +7,7 @@ pub mod camera;
 pub mod help;
 pub mod map;
 pub mod page;
+pub mod player;
 pub mod prompt;
 pub mod terminal;
 pub mod theme;

@@ -1,0 +1,39 @@
+//! `ares view`
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use ares_viewer::player::Player;
+use ares_viewer::terminal;
+use ares_wid::Problem;
+use ares_wid::film::Film;
+
+use crate::options;
+
+/// Watch a replay in the terminal, or write it as a page
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  ares view game.ares\n  ares view game.ares --html game.html")]
+pub struct Args {
+    /// A file written by `ares run --replay`, or one of a tournament's
+    replay: PathBuf,
+    /// Write one page that works offline, instead
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+}
+
+pub fn run(Args { replay, html }: Args) -> Result<()> {
+    let film = Film::open(&replay)?;
+    let damaged = |cause| Problem::new(replay.display(), cause);
+    let Some(page) = html else {
+        terminal::require("write a page with --html FILE instead")?;
+        return terminal::run(&mut Player::new(film).map_err(damaged)?, &*options::interruption()?);
+    };
+    if page
+        .canonicalize()
+        .is_ok_and(|page| replay.canonicalize().is_ok_and(|replay| page == replay))
+    {
+        return Err(Problem::new(page.display(), "the page would overwrite the replay").into());
+    }
+    let html = ares_viewer::page::html(&film).map_err(|error| damaged(format!("{error:#}")))?;
+    crate::output::file(&page, &html)
+}
