@@ -1,9 +1,9 @@
 //! Strategies for everything that can be said or heard.
 
 use ares_protocol::{
-    Action, ActionResult, Address, AgentId, Briefing, Command, Direction, Energy, GridKind,
-    GridView, Layer, Location, Mail, Map, MapGrid, Message, Payload, RuleValue, Surroundings,
-    TopLayer, Turn, Welcome,
+    Action, ActionResult, Address, AgentId, Briefing, Color, Command, Direction, Drawing, Energy,
+    GridKind, GridView, Layer, Location, Mail, Map, MapGrid, Measure, Message, Payload, Point,
+    RuleValue, Shape, Surroundings, TopLayer, Turn, Welcome,
 };
 use proptest::collection::{btree_map, btree_set, vec};
 use proptest::option;
@@ -40,6 +40,29 @@ pub fn message() -> impl Strategy<Value = Message> {
         to: ids.into_iter().map(Address::Agent).collect(),
         payload: Payload(bytes),
     })
+}
+
+fn measure() -> impl Strategy<Value = Measure> {
+    prop_oneof![-9.0..99.0, any::<f64>()].prop_map(Measure::from)
+}
+
+fn point() -> impl Strategy<Value = Point> {
+    (measure(), measure()).prop_map(|(row, col)| Point(row, col))
+}
+
+/// `text` is a pattern for its labels.
+pub fn drawing(text: &'static str) -> impl Strategy<Value = Drawing> {
+    let parts = (0..6, any::<[u8; 3]>().prop_map(Color), point(), vec(point(), 0..4), text);
+    let shape = parts.prop_map(|(kind, color, at, points, text)| match kind {
+        0 => Shape::Point { color, at },
+        1 => Shape::Line { color, points },
+        2 => Shape::Circle { color, at, radius: at.0 },
+        3 => Shape::Polygon { color, points },
+        4 => Shape::Fill { color, at },
+        _ => Shape::Text { color, at, text },
+    });
+    ("[a-zA-Z0-9_-]{1,9}(\\.[a-z0-9_-]{1,9}){0,3}", vec(shape, 0..4))
+        .prop_map(|(set, shapes)| Drawing { set, shapes })
 }
 
 pub fn command() -> impl Strategy<Value = Command> {
@@ -132,7 +155,8 @@ pub fn briefing() -> impl Strategy<Value = Briefing> {
 pub fn mutated(samples: Vec<Vec<u8>>) -> impl Strategy<Value = Vec<u8>> {
     let patch = prop_oneof![
         vec(any::<u8>(), 0..3),
-        "[(),\\[\\]{}\": é-]{1,2}|0|4294967295|-2147483648|9{20}".prop_map(String::into_bytes),
+        "[(),\\[\\]{}\": é-]{1,2}|0|4294967295|-2147483648|9{20}|1e999|nan|-inf"
+            .prop_map(String::into_bytes),
     ];
     let edits = vec((any::<prop::sample::Index>(), 0..4usize, patch), 1..4);
     (select(samples), edits).prop_map(|(mut bytes, edits)| {

@@ -3,8 +3,8 @@
 use ares_protocol::json::Heard;
 use ares_protocol::text::{self, Line};
 use ares_protocol::{
-    ActionResult, Address, AgentId, Dialect, Energy, Location, Notice, SyntaxError, TeamId, Turn,
-    Welcome,
+    ActionResult, Address, AgentId, Command, Dialect, Energy, Location, Notice, SyntaxError,
+    TeamId, Turn, Welcome,
 };
 
 use crate::wire::{mailed, read, written};
@@ -28,6 +28,34 @@ fn labelled(label: &str) -> Vec<&'static str> {
 pub fn all_messages() -> Vec<Vec<u8>> {
     let lines = blocks().filter(|block| block.0 != "sh").flat_map(|block| block.1);
     lines.map(|line| line.trim_start_matches(['<', '>', ' ']).into()).collect()
+}
+
+pub fn drawings() -> Vec<Vec<u8>> {
+    let draws = |line: &Vec<u8>| {
+        line.starts_with(b"DRAW_") || line.windows(8).any(|word| word == b"drawings")
+    };
+    all_messages().into_iter().filter(draws).collect()
+}
+
+#[test]
+fn both_dialects_show_the_same_drawings() {
+    let shapes = |dialect| {
+        let commands = drawings().into_iter().flat_map(|line| read(dialect, line)).flatten();
+        let sets = commands.filter_map(|command| match command {
+            Command::Draw(drawing) => Some(drawing),
+            Command::Misdrawn(why) => panic!("{why}"),
+            _ => None,
+        });
+        let mut shapes: Vec<_> = sets
+            .flat_map(|drawing| {
+                drawing.shapes.into_iter().map(move |shape| format!("{} {shape:?}", drawing.set))
+            })
+            .collect();
+        shapes.sort();
+        shapes
+    };
+    assert_eq!(shapes(Dialect::Text).len(), 6);
+    assert_eq!(shapes(Dialect::Text), shapes(Dialect::Json));
 }
 
 /// A line that the kernel refuses must be followed by its refusal. `reword` writes any other again.

@@ -2,7 +2,7 @@
 
 use ares_protocol::json::{Heard, Reply};
 use ares_protocol::text::{self, Line};
-use ares_protocol::{Command, Dialect, GridKind, Notice};
+use ares_protocol::{Command, Dialect, Drawing, GridKind, Notice};
 use proptest::collection::vec;
 use proptest::option;
 use proptest::prelude::*;
@@ -50,6 +50,28 @@ proptest! {
         text::write_command(&command, &mut line);
         prop_assert_eq!(line.iter().position(|&byte| byte == b'\n'), Some(line.len() - 1));
         prop_assert_eq!(text::read_command(&line), Ok(command));
+    }
+
+    #[test]
+    fn text_drawings_read_back(drawing in arbitrary::drawing("[a-zé<]([a-z (),]{0,6}[a-z)])?")) {
+        let mut lines = Vec::new();
+        text::write_command(&Command::Draw(drawing.clone()), &mut lines);
+        let mut shapes = Vec::new();
+        for line in lines.split_inclusive(|&byte| byte == b'\n') {
+            let Ok(Command::Draw(part)) = text::read_command(line) else {
+                panic!("{} is no drawing", line.escape_ascii())
+            };
+            prop_assert_eq!(&part.set, &drawing.set);
+            shapes.extend(part.shapes);
+        }
+        prop_assert_eq!(shapes, drawing.shapes);
+    }
+
+    #[test]
+    fn json_drawings_read_back(drawing in arbitrary::drawing("(?s).{0,8}")) {
+        let Drawing { set, shapes } = &drawing;
+        let line = serde_json::json!({ "action": null, "drawings": { set: shapes } }).to_string();
+        prop_assert_eq!(read(Dialect::Json, line), Ok(vec![Command::Draw(drawing), Command::EndTurn]));
     }
 
     #[test]
@@ -109,6 +131,11 @@ proptest! {
 
     #[test]
     fn no_random_input_panics_a_parser(bytes in vec(any::<u8>(), 0..40)) {
+        assert_survived(&bytes);
+    }
+
+    #[test]
+    fn no_mutated_drawing_panics_a_parser(bytes in arbitrary::mutated(manual::drawings())) {
         assert_survived(&bytes);
     }
 

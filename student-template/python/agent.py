@@ -18,6 +18,8 @@ class Agent:
 
     def think(self, turn: ares.Turn) -> None:
         game, here = self.game, self.game.map[turn.at]
+        game.draw.clear("plan.path")
+        game.draw.clear("plan.goal")
         # Break off work at a tenth of the most energy, and go back to it at a quarter.
         full = game.rules.number("energy.max")
         self.recharging = turn.energy < (full // 4 if self.recharging else full // 10)
@@ -71,6 +73,9 @@ class Agent:
             self.given_up.add(path[-1])
             return False
         self.game.move(turn.at.towards(path[0]))
+        # `ares view` shows drawings on the map, as things stand after this move.
+        self.game.draw.line("plan.path", path, "cyan")
+        self.game.draw.circle("plan.goal", path[-1], 0.45, "yellow")
         return True
 
     def can_pay(self, turn: ares.Turn, energy: int) -> bool:

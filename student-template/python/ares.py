@@ -12,6 +12,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from enum import Enum
@@ -22,6 +23,7 @@ from typing import Any, BinaryIO, NamedTuple
 
 __all__ = [
     "Direction",
+    "Easel",
     "Game",
     "Grid",
     "Group",
@@ -359,6 +361,94 @@ def _mail(told: dict[str, Any]) -> Mail:
     return Mail(told["from"], tuple(told["to"]), data)
 
 
+_LINE_BYTES = 65_000  # The kernel takes a line of this length under any rules.
+_COLORS = ("red", "orange", "yellow", "green", "cyan", "blue", "magenta", "white", "gray", "black")
+
+
+class Easel:
+    """Draws on the viewer's map, for your eyes only. It is `game.draw`.
+
+    Each shape goes into a set with a dotted name, such as "plan.path". What a turn draws in a set
+    replaces all that the set held, and stays until a later turn draws in it or clears it. Places
+    are (row, col), and may have fractions. A color is "#rrggbb", or one of red, orange, yellow,
+    green, cyan, blue, magenta, white, gray and black.
+    """
+
+    def __init__(self) -> None:
+        self._sets: dict[str, list[str]] = {}
+
+    def point(self, name: str, at: tuple[float, float], color: str = "white") -> None:
+        """A dot."""
+        self._add(name, "point", color, f'"at":{_point(at)}')
+
+    def line(self, name: str, points: Iterable[tuple[float, float]], color: str = "white") -> None:
+        """A line through all of `points`."""
+        self._add(name, "line", color, f'"points":[{",".join(map(_point, points))}]')
+
+    def circle(
+        self, name: str, at: tuple[float, float], radius: float, color: str = "white"
+    ) -> None:
+        """A ring, with its radius in grids."""
+        self._add(name, "circle", color, f'"at":{_point(at)},"radius":{_measure(radius)}')
+
+    def polygon(
+        self, name: str, points: Iterable[tuple[float, float]], color: str = "white"
+    ) -> None:
+        """A closed shape with these corners."""
+        self._add(name, "polygon", color, f'"points":[{",".join(map(_point, points))}]')
+
+    def fill(self, name: str, at: tuple[float, float], color: str = "white") -> None:
+        """A tint over one grid."""
+        self._add(name, "fill", color, f'"at":{_point(at)}')
+
+    def text(self, name: str, at: tuple[float, float], text: str, color: str = "white") -> None:
+        """A label."""
+        self._add(name, "text", color, f'"at":{_point(at)},"text":{json.dumps(str(text))}')
+
+    def clear(self, name: str) -> None:
+        """Empty a set, of this turn's shapes too."""
+        self._shapes(name).clear()
+
+    def _add(self, name: str, shape: str, color: str, rest: str) -> None:
+        if color not in _COLORS and not re.fullmatch("#[0-9a-fA-F]{6}", str(color)):
+            raise ValueError(f"{color!r} is no color; write #rrggbb or {', '.join(_COLORS)}")
+        self._shapes(name).append(f'{{"shape":"{shape}","color":"{color}",{rest}}}')
+
+    def _shapes(self, name: str) -> list[str]:
+        if name not in self._sets:
+            if not re.fullmatch(r"[\w-]+(\.[\w-]+)*", name, re.ASCII) or len(name) > 64:
+                raise ValueError(
+                    f"{name!r} is no name for a set; write up to 64 letters, digits, _ and -, "
+                    "with dots between the parts"
+                )
+            self._sets[name] = []
+        return self._sets[name]
+
+    def _take(self, room: int) -> str:
+        """The turn's sets, in about `room` bytes. A longer line would lose its action too."""
+        kept = []
+        for name, shapes in self._sets.items():
+            drawn = f'"{name}":[{",".join(shapes)}]'
+            if len(drawn) < room:
+                kept.append(drawn)
+                room -= len(drawn) + 1
+            else:
+                print(f"[ares] {name} was dropped: too much is drawn in one turn", file=sys.stderr)
+        self._sets.clear()
+        return f',"drawings":{{{",".join(kept)}}}' if kept else ""
+
+
+def _point(at: tuple[float, float]) -> str:
+    row, col = at
+    return f"[{_measure(row)},{_measure(col)}]"
+
+
+def _measure(grids: float) -> str:
+    if not abs(grids) < float("inf"):
+        raise ValueError(f"cannot draw with {grids}, which is no finite number")
+    return f"{float(grids):g}"
+
+
 class Game:
     """One agent's side of a game, made by `connect`. Of a turn's actions, the last one counts."""
 
@@ -371,6 +461,8 @@ class Game:
         self.map = Map(briefing, self.rules.number("energy.upkeep"))
         self.random = Random(int(os.environ.get("ARES_SEED") or self.id))
         """Draw from this, and a game on the same seed plays the same again."""
+        self.draw = Easel()
+        """Shows on the viewer's map what the agent has in mind."""
         self._link = link
         self._action = "null"
         self._messages: list[str] = []
@@ -382,8 +474,10 @@ class Game:
                 self.team = tuple(told["team"])
             elif told["type"] == "turn":
                 yield self._read_turn(told)
-                messages = ",".join(self._messages)
-                self._link.say(f'{{"action":{self._action},"messages":[{messages}]}}')
+                answer = f'"action":{self._action},"messages":[{",".join(self._messages)}]'
+                if self.draw._sets:
+                    answer += self.draw._take(_LINE_BYTES - len(answer))
+                self._link.say(f"{{{answer}}}")
                 self._action, self._messages = "null", []
 
     def move(self, direction: Direction) -> None:
