@@ -4,6 +4,7 @@
 
 pub mod film;
 pub mod game;
+pub mod generator;
 pub mod limits;
 pub mod link;
 mod luck;

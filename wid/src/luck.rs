@@ -17,6 +17,14 @@ pub(crate) enum Purpose {
     Signal = 6,
     Observation = 7,
     Credit = 8,
+    Streets = 20,
+    Blocks = 21,
+    Rivers = 22,
+    Sinkholes = 23,
+    Fires = 24,
+    Chargers = 25,
+    Sites = 26,
+    Stacks = 27,
 }
 
 #[derive(Clone, Copy)]

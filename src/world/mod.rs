@@ -1,5 +1,7 @@
 //! `ares world`
 
+mod new;
+
 use std::fmt::{self, Write};
 use std::io::Write as _;
 use std::path::{Path, PathBuf};
@@ -13,9 +15,12 @@ use serde_json::json;
 use crate::options::RulesOptions;
 use crate::output::{self, count};
 
-/// Inspect and convert worlds
+/// Generate, build, inspect and convert worlds
 #[derive(clap::Subcommand)]
 pub enum Command {
+    /// Generate a town after an earthquake, or a blank world
+    #[command(after_help = "Example:\n  ares world new town.toml --rows 20 --cols 30 --seed 7")]
+    New(new::Args),
     /// Draw a world and count what is in it
     #[command(after_help = "Example:\n  ares world show village")]
     Show {
@@ -48,6 +53,7 @@ pub enum Command {
 
 pub fn run(command: Command) -> Result<()> {
     match command {
+        Command::New(args) => new::run(args),
         Command::Show { world, json } => show(&open(&world)?, json),
         Command::Check { world, rules, json } => {
             let loaded = Loaded::open(&world)?;
@@ -77,10 +83,10 @@ fn figures(loaded: &Loaded) -> serde_json::Value {
     })
 }
 
-fn headline(loaded: &Loaded) -> String {
-    let (world, census) = (&loaded.world, loaded.world.census());
+fn headline(name: &str, world: &World) -> String {
+    let census = world.census();
     let (people, rubble) = (count(census.people(), "survivor"), count(census.rubble, "layer"));
-    let (name, rows, cols) = (output::name(&loaded.name()), world.rows(), world.cols());
+    let (name, rows, cols) = (output::name(name), world.rows(), world.cols());
     format!("{name}: {rows} x {cols} grids, {people} ({} alive), {rubble} of rubble", census.alive)
 }
 
@@ -88,7 +94,7 @@ fn show(loaded: &Loaded, json: bool) -> Result<()> {
     if json {
         return output::json(&figures(loaded));
     }
-    let mut text = headline(loaded) + "\n";
+    let mut text = headline(&loaded.name(), &loaded.world) + "\n";
     if !loaded.world.description.is_empty() {
         writeln!(text, "{}", loaded.world.description)?;
     }
@@ -135,7 +141,7 @@ fn check(loaded: &Loaded, warnings: &[Problem], json: bool) -> Result<()> {
     }
     output::text(&format!(
         "{}; playable, with {}\n",
-        headline(loaded),
+        headline(&loaded.name(), &loaded.world),
         count(warnings.len() as u64, "warning")
     ))
 }

@@ -1,0 +1,145 @@
+//! Seeded worlds that look like a town after an earthquake.
+//!
+//! Every choice is integer arithmetic on [`Luck`], so a recipe gives one world on every machine.
+
+mod burial;
+mod hazards;
+mod town;
+
+use ares_protocol::{GridKind, Location};
+
+use crate::limits;
+use crate::luck::{Luck, Purpose};
+use crate::world::{Start, World};
+use town::{Ground, Town};
+
+/// A group's life energy has to fit [`limits::FIGURE`], even with everybody on one grid.
+const MOST_SURVIVORS: u32 = 1_000_000;
+
+/// What to generate. An amount that is `None` follows the size of the world, and 0 turns it off.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Recipe {
+    pub rows: i32,
+    pub cols: i32,
+    pub seed: u64,
+    /// Grids on fire.
+    pub fire: Option<u32>,
+    /// Killer grids.
+    pub killer: Option<u32>,
+    /// Charging grids.
+    pub charging: Option<u32>,
+    /// People, single or in groups.
+    pub survivors: Option<u32>,
+    /// The most agents that any rubble needs.
+    pub max_lift: u32,
+}
+
+impl Default for Recipe {
+    fn default() -> Self {
+        let (fire, killer, charging, survivors) = Default::default();
+        Self { rows: 16, cols: 16, seed: 1, fire, killer, charging, survivors, max_lift: 5 }
+    }
+}
+
+impl Recipe {
+    fn check(&self) -> Result<(), String> {
+        let within = |what: &str, value: u64, least: u64, most: u64| {
+            (least..=most).contains(&value).then_some(()).ok_or_else(|| {
+                format!("{what} is {value}, and the limit is from {least} to {most}")
+            })
+        };
+        let survivors = self.survivors.unwrap_or(0).into();
+        within("the seed", self.seed, 0, limits::SEED)?;
+        within("the number of survivors", survivors, 0, MOST_SURVIVORS.into())?;
+        within("the most agents that rubble needs", self.max_lift.into(), 1, limits::AGENTS.into())
+    }
+
+    fn area(&self) -> u32 {
+        (self.rows * self.cols) as u32
+    }
+
+    fn luck(&self, purpose: Purpose) -> Luck {
+        Luck::new(self.seed, purpose)
+    }
+
+    /// `wanted` grids of a kind, or the `usual` number as far as there is `room`.
+    fn amount(&self, kind: &str, wanted: Option<u32>, usual: u32, room: usize) -> Amount {
+        match wanted {
+            None => Ok(room.min(usual as usize)),
+            Some(wanted) if wanted as usize <= room => Ok(wanted as usize),
+            Some(wanted) => Err(format!(
+                "the number of {kind} grids is {wanted}, and this {} x {} world has room for {room}",
+                self.rows, self.cols
+            )),
+        }
+    }
+}
+
+type Amount = Result<usize, String>;
+
+/// An amount as a user writes it: `on`, `off` or a number.
+pub fn parse_amount(text: &str) -> Result<Option<u32>, String> {
+    match text {
+        "on" => Ok(None),
+        "off" => Ok(Some(0)),
+        _ => text.parse().map(Some).map_err(|_| "write on, off or a whole number".to_owned()),
+    }
+}
+
+/// Has exactly the amounts asked for, with every survivor and charger in reach of the start.
+pub fn generate(recipe: &Recipe) -> Result<World, String> {
+    let mut world = World::blank(recipe.rows, recipe.cols)?;
+    recipe.check()?;
+    let town = Town::plan(recipe);
+    for (at, ground) in town.grounds() {
+        world[at].move_cost = ground.move_cost();
+    }
+    world.starts.push(Start::open(town.start));
+    hazards::open_chasms(&mut world, &town, recipe)?;
+    hazards::light_fires(&mut world, &town, recipe)?;
+    let reachable = hazards::reachable(&world, town.start);
+    place_chargers(&mut world, &town, &reachable, recipe)?;
+    burial::bury(&mut world, &town, &reachable, recipe);
+    world.description = format!("A town after an earthquake, generated from seed {}.", recipe.seed);
+    Ok(world)
+}
+
+fn place_chargers(
+    world: &mut World,
+    town: &Town,
+    reachable: &[Location],
+    recipe: &Recipe,
+) -> Result<(), String> {
+    let usual = recipe.area().div_ceil(100);
+    let count = recipe.amount("charging", recipe.charging, usual, reachable.len())?;
+    let luck = recipe.luck(Purpose::Chargers);
+    let chargers = best(reachable.iter().copied(), count, |at| {
+        let ground = town.ground(at);
+        (at == town.start, ground != Ground::Crossing, !ground.is_street(), lot(luck.at(at)))
+    });
+    chargers.into_iter().for_each(|at| world[at].kind = GridKind::Charging);
+    Ok(())
+}
+
+/// A random rank.
+fn lot(luck: Luck) -> u32 {
+    luck.within(0..=u32::MAX)
+}
+
+/// The `count` places of lowest rank, lowest first. The map's order settles ties.
+fn best<R: Ord>(
+    places: impl IntoIterator<Item = Location>,
+    count: usize,
+    rank: impl Fn(Location) -> R,
+) -> Vec<Location> {
+    let mut ranked: Vec<_> = places.into_iter().map(|at| (rank(at), at)).collect();
+    if count < ranked.len() {
+        ranked.select_nth_unstable(count);
+        ranked.truncate(count);
+    }
+    ranked.sort_unstable();
+    ranked.into_iter().map(|(_, at)| at).collect()
+}
+
+#[cfg(test)]
+mod tests;
