@@ -1,1 +1,60 @@
-//! A replay as one page that works offline.
+//! A replay as one page that works offline. Students' text reaches it only as packed data.
+
+mod programme;
+mod reel;
+
+use std::io::{BufWriter, Write};
+
+use anyhow::{Result, anyhow};
+use ares_wid::film::Film;
+use base64::Engine;
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use serde::Serialize;
+
+use programme::Programme;
+use reel::Reel;
+
+/// Each after those that it imports.
+const MODULES: [&str; 9] = [
+    include_str!("dom.js"),
+    include_str!("film.js"),
+    include_str!("palette.js"),
+    include_str!("paint.js"),
+    include_str!("map.js"),
+    include_str!("plot.js"),
+    include_str!("panels.js"),
+    include_str!("toggles.js"),
+    include_str!("main.js"),
+];
+
+pub fn html(film: &Film) -> Result<String> {
+    let frame = |round| film.frame(round).map_err(|cause| anyhow!(cause));
+    let mut programme = Programme::new(film, &frame(film.rounds())?);
+    let (mut reels, mut reel) = (String::new(), Reel::default());
+    for round in 0..=film.rounds() {
+        let frame = frame(round)?;
+        programme.note(&frame);
+        reel.add(film, &frame)?;
+        if reel.is_full() || round == film.rounds() {
+            reels += &packed(&format!("data-until=\"{round}\""), &std::mem::take(&mut reel))?;
+        }
+    }
+    let data = packed("id=\"programme\"", &programme)? + &reels;
+    // A page opened from a disk cannot import, so the modules become one.
+    let lines = MODULES.iter().flat_map(|module| module.split_inclusive('\n'));
+    let script: String = lines.filter(|line| !line.starts_with("import ")).collect();
+    Ok(include_str!("page.html")
+        .replace("<!-- style -->", &format!("<style>\n{}</style>", include_str!("page.css")))
+        .replace("<!-- script -->", &format!("{data}<script type=\"module\">\n{script}</script>")))
+}
+
+fn packed(attribute: &str, data: &impl Serialize) -> Result<String> {
+    let mut gzip = GzEncoder::new(Vec::new(), Compression::default());
+    let mut buffered = BufWriter::new(&mut gzip);
+    serde_json::to_writer(&mut buffered, data)?;
+    buffered.flush()?;
+    drop(buffered);
+    let text = base64::engine::general_purpose::STANDARD.encode(gzip.finish()?);
+    Ok(format!("<script type=\"text/plain\" {attribute}>{text}</script>\n"))
+}

@@ -1,0 +1,79 @@
+// Unpacks the game, and puts together the frame of any round from what was recorded.
+
+const REELS_KEPT = 4;
+
+async function unpack(element) {
+  const bytes = Uint8Array.from(atob(element.textContent), (letter) => letter.charCodeAt(0));
+  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
+  return JSON.parse(await new Response(stream).text());
+}
+
+// How many of the sorted `items` are of `round` or earlier.
+export function countUntil(items, round, roundOf = (item) => item) {
+  let [low, high] = [0, items.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (roundOf(items[middle]) <= round) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+export const peopleIn = (layer) => ({ rubble: 0, survivor: 1, group: layer.count })[layer.kind];
+export const lifeIn = (layer) => (layer.kind === "rubble" ? 0 : layer.energy);
+export const total = (items, of) => items.reduce((sum, item) => sum + of(item), 0);
+export const greatest = (items, of) => items.reduce((most, item) => Math.max(most, of(item)), 0);
+
+export class Film {
+  #reels = [...document.querySelectorAll("[data-until]")];
+  #unpacked = new Map();
+
+  static async open() {
+    const film = Object.assign(new Film(), await unpack(document.getElementById("programme")));
+    film.stackAt = new Map(film.stacks.map((stack) => [film.offset(stack.at), stack]));
+    return film;
+  }
+
+  offset([row, col]) {
+    return row * this.cols + col;
+  }
+
+  contains([row, col]) {
+    return row >= 0 && row < this.rows && col >= 0 && col < this.cols;
+  }
+
+  #reel(index) {
+    if (!this.#unpacked.has(index)) this.#unpacked.set(index, unpack(this.#reels[index]));
+    const reel = this.#unpacked.get(index);
+    if (this.#unpacked.size > REELS_KEPT) this.#unpacked.delete(this.#unpacked.keys().next().value);
+    return reel;
+  }
+
+  async frame(round) {
+    const until = (reel) => Number(reel.dataset.until);
+    const index = countUntil(this.#reels, round - 1, until);
+    const { rounds, values } = await this.#reel(index);
+    const { weakening, turns, drawings } = rounds.at(round - until(this.#reels[index]) - 1);
+    const agents = turns.map(([at, energy, cpuUs, lapse, commands, result, log, mail], seat) => {
+      const { team, metered, end } = this.agents[seat];
+      return {
+        id: seat + 1, team, metered, at, energy, cpuUs, lapse,
+        end: end && end[0] <= round ? { round: end[0], why: end[1] } : null,
+        commands: values[commands],
+        result: values[result],
+        log: values[log],
+        mail: mail.map((kept) => values[kept]),
+      };
+    });
+    const weakened = (layer) => ({ ...layer, energy: Math.max(0, layer.energy - weakening * peopleIn(layer)) });
+    return {
+      round,
+      agents,
+      standing: this.standings[countUntil(this.standings, round, ([from]) => from) - 1][1],
+      drawings: drawings.map(([agent, name, shapes]) => ({ agent, name: values[name], shapes: values[shapes] })),
+      newsSoFar: countUntil(this.news, round, (news) => news.round),
+      // From the top.
+      layersOf: (stack) => stack?.layers.slice(countUntil(stack.removals, round)).map(weakened) ?? [],
+    };
+  }
+}

@@ -1,0 +1,221 @@
+// The map: what it shows of a frame, and zooming and panning.
+
+import { clamp, make, surface } from "./dom.js";
+import { lifeIn, peopleIn, total } from "./film.js";
+import { disc, drawShape, label, layerColor, picture, ring, tint } from "./paint.js";
+import { COLORS, teamColor } from "./palette.js";
+
+// In pixels: the smallest grids that have room for a picture and for figures, and the largest.
+const [PICTURE_SIDE, FIGURE_SIDE, LARGEST_SIDE] = [11, 20, 200];
+const DRAG_PIXELS = 4;
+
+export class MapView {
+  #canvas;
+  #film;
+  #grounds = new Map();
+  // Null while the whole map is fitted to the canvas.
+  #camera = null;
+
+  constructor(canvas, film, { onPick, onMove }) {
+    [this.#canvas, this.#film, this.onMove] = [canvas, film, onMove];
+    let grip = null;
+    canvas.onpointerdown = (event) => {
+      grip = { x: event.offsetX, y: event.offsetY, camera: this.camera, dragged: false };
+      canvas.setPointerCapture(event.pointerId);
+    };
+    canvas.onpointermove = (event) => {
+      if (!grip) return;
+      const [right, down] = [event.offsetX - grip.x, event.offsetY - grip.y];
+      grip.dragged ||= Math.hypot(right, down) > DRAG_PIXELS;
+      const { side, row, col } = grip.camera;
+      if (grip.dragged) this.#aim(side, row - down / side, col - right / side);
+    };
+    canvas.onpointerup = (event) => {
+      if (grip && !grip.dragged) onPick(this.#place(event.offsetX, event.offsetY).map(Math.round));
+      grip = null;
+    };
+    canvas.onpointercancel = () => (grip = null);
+    canvas.onwheel = (event) => {
+      event.preventDefault();
+      this.zoom(2 ** clamp(-event.deltaY / 300, -0.5, 0.5), this.#place(event.offsetX, event.offsetY));
+    };
+  }
+
+  get #fitted() {
+    const [{ rows, cols }, { clientWidth, clientHeight }] = [this.#film, this.#canvas];
+    const side = clamp(Math.min((clientWidth - 60) / cols, (clientHeight - 44) / rows), 0.1, LARGEST_SIDE);
+    return { side, row: (rows - 1) / 2, col: (cols - 1) / 2 };
+  }
+
+  // The side of a grid in pixels, and the place in the middle of the canvas.
+  get camera() {
+    return this.#camera ?? this.#fitted;
+  }
+
+  #aim(side, row, col) {
+    this.#camera = { side, row: clamp(row, 0, this.#film.rows - 1), col: clamp(col, 0, this.#film.cols - 1) };
+    this.onMove();
+  }
+
+  #place(x, y) {
+    const { side, row, col } = this.camera;
+    return [row + (y - this.#canvas.clientHeight / 2) / side, col + (x - this.#canvas.clientWidth / 2) / side];
+  }
+
+  fit() {
+    this.#camera = null;
+    this.onMove();
+  }
+
+  zoom(factor, [stillRow, stillCol] = [this.camera.row, this.camera.col]) {
+    const { side, row, col } = this.camera;
+    const next = Math.min(side * factor, LARGEST_SIDE);
+    if (next <= this.#fitted.side) this.fit();
+    else this.#aim(next, stillRow + ((row - stillRow) * side) / next, stillCol + ((col - stillCol) * side) / next);
+  }
+
+  reveal([row, col]) {
+    const [[top, left], [bottom, right]] = this.#corners();
+    if (row < top || row > bottom || col < left || col > right) this.#aim(this.camera.side, row, col);
+  }
+
+  #corners() {
+    return [this.#place(0, 0), this.#place(this.#canvas.clientWidth, this.#canvas.clientHeight)];
+  }
+
+  // A pixel for each grid, painted once.
+  #ground(layer) {
+    if (!this.#grounds.has(layer)) {
+      const { rows, cols, kinds, costs } = this.#film;
+      const canvas = make("canvas", { width: cols, height: rows });
+      const pen = canvas.getContext("2d");
+      kinds.forEach((kind, offset) => {
+        pen.fillStyle = COLORS[kind] ?? (layer.measure ? COLORS.plain : layer.color(costs[offset]));
+        pen.fillRect(offset % cols, Math.floor(offset / cols), 1, 1);
+      });
+      this.#grounds.set(layer, canvas);
+    }
+    return this.#grounds.get(layer);
+  }
+
+  // Agents have come `progress` of the way from their places in the frame `before`.
+  draw({ frame, before, progress, layer, grid, agent, isShown }) {
+    const { pen, width, height, rem } = surface(this.#canvas);
+    const [{ side, row, col }, { rows, cols }] = [this.camera, this.#film];
+    const [[top, left], [bottom, right]] = this.#corners();
+    const sight = {
+      top: Math.max(0, Math.round(top)), bottom: Math.min(rows - 1, Math.round(bottom)),
+      left: Math.max(0, Math.round(left)), right: Math.min(cols - 1, Math.round(right)),
+    };
+    pen.translate(width / 2 - col * side, height / 2 - row * side);
+    pen.scale(side, side);
+    Object.assign(pen, { imageSmoothingEnabled: false, lineJoin: "round", lineCap: "round" });
+    pen.drawImage(this.#ground(layer), -0.5, -0.5);
+    this.#drawStacks(pen, frame, layer, sight);
+    if (side >= PICTURE_SIDE) this.#drawGrids(pen, layer, sight);
+    for (const set of frame.drawings.filter(isShown)) {
+      pen.globalAlpha = set.agent === agent ? 1 : 0.6;
+      for (const shape of set.shapes) drawShape(pen, shape, 1 / side);
+    }
+    pen.globalAlpha = 1;
+    this.#drawNews(pen, frame);
+    this.#drawAgents(pen, frame, before, progress, agent);
+    if (grid) {
+      Object.assign(pen, { strokeStyle: COLORS.ink, lineWidth: 2.5 / side });
+      pen.strokeRect(grid[1] - 0.5, grid[0] - 0.5, 1, 1);
+    }
+    const size = Math.min(0.75 * rem, 14) / side;
+    const every = [1, 2, 5, 10, 20, 50, 100].find((step) => step > 2.2 * size) ?? 500;
+    for (let number = 0; number < Math.max(rows, cols); number += every) {
+      if (number < cols) label(pen, number, [Math.max(top + size, -0.5 - size), number], size, COLORS.quiet, true);
+      if (number < rows) label(pen, number, [number, Math.max(left + size, -0.5 - 1.2 * size)], size, COLORS.quiet, true);
+    }
+  }
+
+  #drawGrids(pen, layer, { top, bottom, left, right }) {
+    const [film, { side }] = [this.#film, this.camera];
+    pen.fillStyle = `${COLORS.ground}90`;
+    for (let row = top; row < bottom; row++) pen.fillRect(left - 0.5, row + 0.5 - 0.5 / side, right - left + 1, 1 / side);
+    for (let col = left; col < right; col++) pen.fillRect(col + 0.5 - 0.5 / side, top - 0.5, 1 / side, bottom - top + 1);
+    for (let row = top; row <= bottom; row++) {
+      for (let col = left; col <= right; col++) {
+        const [at, offset] = [[row, col], film.offset([row, col])];
+        if (film.kinds[offset] !== "normal") {
+          if (!film.stackAt.has(offset)) picture(pen, film.kinds[offset], at);
+        } else if (!layer.pictures && !layer.measure && side >= FIGURE_SIDE) {
+          label(pen, film.costs[offset], at, 0.38, `${COLORS.ink}c0`);
+        }
+      }
+    }
+  }
+
+  #drawStacks(pen, frame, layer, { top, bottom, left, right }) {
+    if (!layer.pictures && !layer.measure) return;
+    const { side } = this.camera;
+    for (const stack of this.#film.stacks) {
+      const [row, col] = stack.at;
+      const layers = row < top || row > bottom || col < left || col > right ? [] : frame.layersOf(stack);
+      if (layers.length === 0) continue;
+      if (layer.measure) {
+        const figure = layer.measure(layers);
+        if (figure === 0) continue;
+        tint(pen, stack.at, layer.color(figure), 0.9);
+        if (side >= FIGURE_SIDE) label(pen, figure, stack.at, Math.min(0.42, 1.1 / String(figure).length), COLORS.ink);
+        continue;
+      }
+      if (side >= PICTURE_SIDE) picture(pen, layers[0].kind, stack.at, layerColor(layers[0]));
+      else tint(pen, stack.at, layerColor(layers[0]), 0.7);
+      const buried = total(layers.slice(1), peopleIn);
+      if (buried > 0) {
+        const corner = [row - 0.27, col + 0.27];
+        disc(pen, corner, side >= FIGURE_SIDE ? 0.19 : 0.25, total(layers.slice(1), lifeIn) > 0 ? COLORS.alive : COLORS.dead);
+        if (side >= FIGURE_SIDE) label(pen, buried, corner, buried > 9 ? 0.22 : 0.28, COLORS.ground);
+      }
+    }
+  }
+
+  #drawNews(pen, { round, newsSoFar }) {
+    const [{ news }, { side }] = [this.#film, this.camera];
+    for (let index = newsSoFar - 1; news[index]?.round === round; index--) {
+      const color = { rescue: COLORS.alive, death: COLORS.bad }[news[index].kind];
+      if (color) ring(pen, news[index].at, Math.max(0.7, 10 / side), color, Math.max(0.09, 2 / side));
+    }
+  }
+
+  #drawAgents(pen, frame, before, progress, monitored) {
+    const [film, { side }] = [this.#film, this.camera];
+    const [spots, earlier] = [this.#spots(frame), this.#spots(before ?? frame)];
+    for (const agent of frame.agents.filter((agent) => agent.end)) {
+      label(pen, "×", [agent.at[0] + 0.25, agent.at[1] - 0.25], Math.max(0.6, 12 / side), teamColor(agent.team), true);
+    }
+    for (const [agent, spot] of spots.values()) {
+      const from = earlier.get(agent.id)?.[1] ?? spot;
+      const [row, col, room] = spot.map((to, part) => from[part] + (to - from[part]) * progress);
+      const [at, radius] = [[row, col], Math.max(room, 4 / side)];
+      disc(pen, at, radius * 1.08, COLORS.ground);
+      disc(pen, at, radius * 0.8, teamColor(agent.team));
+      ring(pen, at, radius * 0.97, teamColor(agent.team), radius * 0.15, agent.energy / film.mostEnergy);
+      if (agent.id === monitored) ring(pen, at, radius * 1.18, COLORS.ink, 2 / side);
+      if (radius * side >= 6) label(pen, agent.id, at, radius * (agent.id > 9 ? 0.9 : 1.15), COLORS.ground);
+    }
+  }
+
+  // Each living agent's row, column and radius. Those on one grid share it.
+  #spots(frame) {
+    const [crowds, spots] = [new Map(), new Map()];
+    for (const agent of frame.agents.filter((agent) => !agent.end)) {
+      const offset = this.#film.offset(agent.at);
+      crowds.set(offset, [...(crowds.get(offset) ?? []), agent]);
+    }
+    for (const crowd of crowds.values()) {
+      const across = Math.ceil(Math.sqrt(crowd.length));
+      const down = Math.ceil(crowd.length / across);
+      crowd.forEach((agent, index) => {
+        const row = agent.at[0] + (Math.floor(index / across) - (down - 1) / 2) / across;
+        const col = agent.at[1] + ((index % across) - (across - 1) / 2) / across;
+        spots.set(agent.id, [agent, [row, col, Math.min(0.42, 0.6 / across)]]);
+      });
+    }
+    return spots;
+  }
+}

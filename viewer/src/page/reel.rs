@@ -1,0 +1,108 @@
+//! A stretch of rounds. The page unpacks one at a time, so a long game opens as fast as a short one.
+
+use std::collections::HashMap;
+
+use anyhow::Result;
+use ares_protocol::{AgentId, Command, Energy, Location, Payload, Shape, text};
+use ares_wid::film::{AgentFrame, Film, Frame};
+use ares_wid::outcome::Lapse;
+use ares_wid::plain;
+use serde::Serialize;
+use serde_json::value::RawValue;
+
+/// Unpacked, and roughly.
+const FULL_BYTES: usize = 256 << 10;
+const TURN_BYTES: usize = 40;
+
+#[derive(Default, Serialize)]
+pub struct Reel {
+    rounds: Vec<Round>,
+    /// Words, mail and drawings repeat from round to round, so each is kept once.
+    values: Vec<Box<RawValue>>,
+    #[serde(skip)]
+    known: HashMap<String, Kept>,
+    #[serde(skip)]
+    bytes: usize,
+    #[serde(skip)]
+    first_round_bytes: usize,
+}
+
+/// A place in [`Reel::values`].
+type Kept = usize;
+
+#[derive(Serialize)]
+struct Round {
+    weakening: Energy,
+    turns: Vec<Turn>,
+    /// The agent, the set's name and its shapes.
+    drawings: Vec<(AgentId, Kept, Kept)>,
+}
+
+/// Place, energy, CPU and lapse, and then commands, result, log and mail.
+type Turn = (Location, Energy, u64, Option<Lapse>, Kept, Kept, Kept, Vec<Kept>);
+
+impl Reel {
+    pub fn is_full(&self) -> bool {
+        // Each reel repeats the drawings that stand as it starts, which must not be most of it.
+        self.bytes >= FULL_BYTES + 2 * self.first_round_bytes
+    }
+
+    pub fn add(&mut self, film: &Film, frame: &Frame) -> Result<()> {
+        let turns = frame.agents.iter().map(|agent| self.turn(agent)).collect::<Result<_>>()?;
+        let mut drawings = Vec::new();
+        for set in &frame.drawings {
+            let mut shapes = set.shapes.clone();
+            for shape in &mut shapes {
+                if let Shape::Text { text, .. } = shape {
+                    *text = plain::text(text);
+                }
+            }
+            drawings.push((set.agent, self.keep(&plain::text(&set.name))?, self.keep(&shapes)?));
+        }
+        self.bytes += TURN_BYTES * (1 + frame.agents.len());
+        if self.rounds.is_empty() {
+            self.first_round_bytes = self.bytes;
+        }
+        self.rounds.push(Round { weakening: film.weakening(frame.round), turns, drawings });
+        Ok(())
+    }
+
+    fn turn(&mut self, agent: &AgentFrame) -> Result<Turn> {
+        let (turn, mut commands) = (&agent.turn, Vec::new());
+        let messages = turn.orders.messages.iter().cloned().map(Command::Send);
+        for command in turn.orders.action.map(Command::Act).into_iter().chain(messages) {
+            text::write_command(&command, &mut commands);
+        }
+        let mail = agent.mail.iter().map(|mail| self.keep(&(mail.from, readable(&mail.payload))));
+        let mail = mail.collect::<Result<_>>()?;
+        Ok((
+            agent.at,
+            agent.energy,
+            turn.cpu_us,
+            turn.lapse,
+            self.keep(&plain::text(String::from_utf8_lossy(&commands).trim_end()))?,
+            self.keep(&agent.result)?,
+            self.keep(&plain::text(turn.log.trim_end()))?,
+            mail,
+        ))
+    }
+
+    fn keep(&mut self, value: &impl Serialize) -> Result<Kept> {
+        let json = serde_json::value::to_raw_value(value)?;
+        if let Some(&kept) = self.known.get(json.get()) {
+            self.bytes += size_of::<u32>();
+            return Ok(kept);
+        }
+        self.bytes += json.get().len();
+        self.known.insert(json.get().to_owned(), self.values.len());
+        self.values.push(json);
+        Ok(self.values.len() - 1)
+    }
+}
+
+fn readable(Payload(bytes): &Payload) -> String {
+    match std::str::from_utf8(bytes) {
+        Ok(text) => plain::text(text),
+        Err(_) => bytes.escape_ascii().to_string(),
+    }
+}
