@@ -18,7 +18,7 @@ pub mod results;
 pub mod settings;
 pub mod slurm;
 mod standings;
-mod statistics;
+pub mod statistics;
 pub mod submission;
 mod tables;
 pub mod tournament;

@@ -154,6 +154,11 @@ impl Team {
         }
     }
 
+    /// Its name among the built-in teams, if it is one.
+    pub fn built_in(&self) -> Option<&str> {
+        self.command.last().filter(|_| self.home == Home::BuiltIn).map(String::as_str)
+    }
+
     pub fn is_framed(&self) -> bool {
         self.dialect.is_some_and(Dialect::is_framed)
     }
