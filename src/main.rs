@@ -1,11 +1,16 @@
 //! The `ares` command line: a file for each subcommand, with no logic of its own.
 
+mod check;
+mod compare;
+mod completions;
 mod doctor;
 mod grades;
 mod internal;
+mod new;
 mod options;
 mod output;
 mod progress;
+mod rerun;
 mod rules;
 mod run;
 mod standings;
@@ -30,8 +35,12 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    New(new::Args),
     Run(Box<run::Args>),
+    Check(check::Args),
+    Compare(compare::Args),
     View(view::Args),
+    Rerun(rerun::Args),
     Verify(verify::Args),
     #[command(subcommand)]
     World(world::Command),
@@ -40,13 +49,19 @@ enum Command {
     Tournament(Box<tournament::Args>),
     Grades(grades::Args),
     Doctor(doctor::Args),
+    Completions(completions::Args),
     #[command(subcommand, name = ares_kernel::INTERNAL, hide = true)]
     Internal(internal::Role),
 }
 
 fn main() -> ExitCode {
     let done = match Cli::parse().command {
+        Command::New(args) => new::run(args),
+        Command::Rerun(args) => rerun::run(args),
+        Command::Completions(args) => completions::run(args),
         Command::Run(args) => run::run(*args),
+        Command::Check(args) => check::run(args),
+        Command::Compare(args) => compare::run(args),
         Command::View(args) => view::run(args),
         Command::Verify(args) => verify::run(&args),
         Command::World(command) => world::run(command),

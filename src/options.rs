@@ -33,6 +33,42 @@ impl RulesOptions {
     }
 }
 
+#[derive(clap::Args)]
+pub struct Confinement {
+    /// Confine agents as far as this machine can, refuse to play unless it fully can, or not at all
+    #[arg(long, default_value = "auto", value_parser = sandbox_mode())]
+    sandbox: SandboxMode,
+    /// Let sandboxed agents read this file or folder too; repeats
+    #[arg(long, value_name = "PATH", value_parser = existing_path)]
+    allow: Vec<PathBuf>,
+    /// A venv, a folder of jars or the like, whose programs and classes agents find first; repeats
+    #[arg(long, value_name = "DIR", value_parser = existing_path)]
+    environment: Vec<PathBuf>,
+}
+
+impl Confinement {
+    pub fn apply(self, config: &mut ares_kernel::Config) {
+        (config.sandbox, config.allowed) = (self.sandbox, self.allow);
+        config.teams.iter_mut().for_each(|team| team.environment.clone_from(&self.environment));
+    }
+}
+
+pub fn refuse_to_overwrite(
+    output: &Path,
+    inputs: impl IntoIterator<Item = impl AsRef<Path>>,
+) -> Result<(), Problem> {
+    let target = output.canonicalize().ok();
+    if target.is_some()
+        && inputs.into_iter().any(|input| input.as_ref().canonicalize().ok() == target)
+    {
+        return Err(Problem::new(
+            output.display(),
+            "this would overwrite one of the command's own inputs; name another file",
+        ));
+    }
+    Ok(())
+}
+
 pub fn sandbox_mode() -> impl TypedValueParser<Value = SandboxMode> {
     PossibleValuesParser::new(["auto", "require", "off"])
         .try_map(|word| serde_json::from_value(word.into()))

@@ -1,9 +1,11 @@
 //! Writing to the terminal. Text from students and their files can never steer it.
 
+use std::fs::File;
 use std::io::{self, ErrorKind, Write};
+use std::path::Path;
 
 use anyhow::{Context, Result};
-use ares_grader::plain;
+use ares_wid::{Problem, plain};
 
 /// A name, kept to its one line.
 pub fn name(text: &str) -> String {
@@ -28,11 +30,15 @@ pub fn verbatim(text: &str) -> Result<()> {
 }
 
 /// A path that cannot be opened is the user's mistake, and a write that fails is not.
-pub fn file(path: &std::path::Path, content: &str) -> Result<()> {
-    let unwritable =
-        |error| ares_wid::Problem::new(path.display(), format!("cannot write it: {error}"));
-    let mut file = std::fs::File::create(path).map_err(unwritable)?;
-    file.write_all(content.as_bytes()).with_context(|| format!("cannot write {}", path.display()))
+pub fn create(path: &Path) -> Result<File, Problem> {
+    File::create(path)
+        .map_err(|error| Problem::new(path.display(), format!("cannot write it: {error}")))
+}
+
+pub fn file(path: &Path, content: &str) -> Result<()> {
+    create(path)?
+        .write_all(content.as_bytes())
+        .with_context(|| format!("cannot write {}", path.display()))
 }
 
 pub fn progress(line: &str) {

@@ -4,14 +4,14 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use ares_kernel::{BuildFailure, Config, Listen, News, SandboxMode, Team};
-use ares_protocol::Dialect;
+use ares_kernel::{BuildFailure, Config, Listen, News, Team};
+use ares_protocol::{AgentId, Dialect};
 use ares_wid::link::Setup;
 use ares_wid::outcome::Ending;
 use ares_wid::{Problem, limits};
 use clap::value_parser;
 
-use crate::options::{self, RulesOptions};
+use crate::options::{self, Confinement, RulesOptions};
 use crate::{output, summary, watch};
 
 const DEFAULT_WORLD: &str = "village";
@@ -49,15 +49,8 @@ pub struct Args {
     /// Keep each agent's stderr and stray output as DIR/ID.log
     #[arg(long, value_name = "DIR")]
     logs: Option<PathBuf>,
-    /// Confine agents as far as this machine can, refuse to play unless it fully can, or not at all
-    #[arg(long, default_value = "auto", value_parser = options::sandbox_mode())]
-    sandbox: SandboxMode,
-    /// Let sandboxed agents read this file or folder too; repeats
-    #[arg(long, value_name = "PATH", value_parser = options::existing_path)]
-    allow: Vec<PathBuf>,
-    /// A venv, a folder of jars or the like, whose programs and classes agents find first; repeats
-    #[arg(long, value_name = "DIR", value_parser = options::existing_path)]
-    environment: Vec<PathBuf>,
+    #[command(flatten)]
+    confinement: Confinement,
     /// Accept agents over TCP at HOST:PORT, or at a bare PORT on this machine alone; port 0 picks a free one
     #[arg(long, value_name = "ADDR")]
     listen: Option<String>,
@@ -67,6 +60,9 @@ pub struct Args {
     /// The wall-clock time for a turn of an agent that connected; 0 lifts the limit, for debugging
     #[arg(long, value_name = "N", requires = "listen")]
     wall_ms: Option<u64>,
+    /// Leave this agent for you to start, in a debugger say; the game waits for it with no time limit
+    #[arg(long, value_name = "ID")]
+    attach: Vec<u32>,
     /// Watch the game in the terminal as it is played
     #[arg(long)]
     watch: bool,
@@ -92,15 +88,22 @@ pub fn run(args: Args) -> Result<()> {
     Ok(())
 }
 
-fn report(news: News) {
+pub fn report(news: News) {
     match news {
         News::Warning(warning) => output::warn(warning),
         News::Listening(address) => output::progress(&format!("listening on {address}")),
         News::Joined { id, team } => {
             output::progress(&format!("agent {id} joined team {}", output::name(&team)))
         }
+        News::Vacant { id, seed, address } => output::progress(&invitation(id, seed, address)),
         News::Waiting { .. } | News::Ready(_) | News::Line(_) => {}
     }
+}
+
+pub fn invitation(id: AgentId, seed: u32, address: std::net::SocketAddr) -> String {
+    format!(
+        "start agent {id} yourself, with: ARES_CONNECT={address} ARES_SEED={seed} PYTHONHASHSEED=0"
+    )
 }
 
 impl Args {
@@ -110,70 +113,53 @@ impl Args {
         let rounds = self.rounds.or(rules.explicit_rounds(&self.rules.set));
         let mut secrets = Vec::from_iter(self.rules.choice().map(Path::to_owned));
         if let Some(replay) = &self.replay {
-            refuse_to_overwrite(replay, secrets.iter().chain([&self.world]))?;
+            options::refuse_to_overwrite(replay, secrets.iter().chain([&self.world]))?;
         }
         // AEGIS agents read their server's settings as they start.
         secrets.retain(|rules| !rules.ends_with("aegis_config.json"));
 
-        let default_team = (self.team.is_empty() && self.listen.is_none()).then_some(DEFAULT_TEAM);
+        let default_team = (self.team.is_empty()
+            && (self.listen.is_none() || !self.attach.is_empty()))
+        .then_some(DEFAULT_TEAM);
         let specs = self.team.iter().map(String::as_str).chain(default_team);
         let mut teams = specs
             .map(|spec| Team::from_spec(spec, ares_teams::NAMES))
             .collect::<Result<Vec<_>, _>>()?;
         Team::tell_apart(&mut teams);
-        for team in &mut teams {
-            team.default_to(self.dialect);
-            team.environment.clone_from(&self.environment);
-        }
+        teams.iter_mut().for_each(|team| team.default_to(self.dialect));
         rules.protocol.framed =
             self.dialect.filter(|dialect| dialect.is_framed()).unwrap_or(rules.protocol.framed);
 
-        let listen = self.listen.map(|address| Listen {
+        let attaches = !self.attach.is_empty();
+        let wall_ms = self.wall_ms.or(attaches.then_some(0));
+        let listen = self.listen.or(attaches.then(|| "0".to_owned())).map(|address| Listen {
             address,
-            expect: self.expect.unwrap_or(rules.game.agents),
-            wall_limit: self
-                .wall_ms
+            expect: self.expect.unwrap_or(if attaches { 0 } else { rules.game.agents }),
+            attach: self.attach.into_iter().map(AgentId).collect(),
+            wall_limit: wall_ms
                 .map(|ms| if ms == 0 { Duration::MAX } else { Duration::from_millis(ms) }),
         });
-        Ok(Config {
-            setup: Setup {
-                world: self.world,
-                rules,
-                seed: self.seed,
-                rounds,
-                replay: self.replay,
-                watched: self.watch,
-            },
-            teams,
+        let setup = Setup {
+            world: self.world,
+            rules,
+            seed: self.seed,
+            rounds,
+            replay: self.replay,
+            watched: self.watch,
+        };
+        let mut config = Config {
             listen,
-            sandbox: self.sandbox,
-            allowed: self.allow,
             secrets,
             logs: self.logs,
             interrupted: options::interruption()?,
-            leash: None,
-        })
+            ..Config::new(setup, teams)
+        };
+        self.confinement.apply(&mut config);
+        Ok(config)
     }
 }
 
-fn refuse_to_overwrite<'a>(
-    replay: &Path,
-    mut inputs: impl Iterator<Item = &'a PathBuf>,
-) -> Result<(), Problem> {
-    match replay.canonicalize() {
-        Ok(target)
-            if inputs.any(|input| input.canonicalize().is_ok_and(|input| input == target)) =>
-        {
-            Err(Problem::new(
-                replay.display(),
-                "the replay would overwrite this game's own world or rules",
-            ))
-        }
-        _ => Ok(()),
-    }
-}
-
-fn build_teams(config: &mut Config) -> Result<()> {
+pub fn build_teams(config: &mut Config) -> Result<()> {
     let secrets = config.all_secrets();
     for team in &mut config.teams {
         team.build(config.sandbox, &config.allowed, &secrets, &config.interrupted).map_err(

@@ -27,13 +27,18 @@ pub fn run(args: &Args) -> Result<()> {
         output::progress("Every game, submission and score agrees with its record.");
         return standings::print(&results, args.json);
     }
-    let verified = replay::verify(&args.replay).map_err(|refusal| match refusal {
-        Refusal::Unreadable(problem) => problem.into(),
-        Refusal::Disagrees(problem) => anyhow!("{problem}"),
-    })?;
+    let verified = replay::verify(&args.replay).map_err(refusal)?;
     if verified.cut_short {
         let (file, round) = (args.replay.display(), verified.outcome.rounds);
         output::warn(format!("{file} was cut short; this is the standing after round {round}"));
     }
     summary::print(&verified.outcome, args.json)
+}
+
+/// A replay that cannot be read is wrong input, and one that disagrees is a failed check.
+pub fn refusal(refusal: Refusal) -> anyhow::Error {
+    match refusal {
+        Refusal::Unreadable(problem) => problem.into(),
+        Refusal::Disagrees(problem) => anyhow!("{problem}"),
+    }
 }

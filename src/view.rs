@@ -28,12 +28,7 @@ pub fn run(Args { replay, html }: Args) -> Result<()> {
         terminal::require("write a page with --html FILE instead")?;
         return terminal::run(&mut Player::new(film).map_err(damaged)?, &*options::interruption()?);
     };
-    if page
-        .canonicalize()
-        .is_ok_and(|page| replay.canonicalize().is_ok_and(|replay| page == replay))
-    {
-        return Err(Problem::new(page.display(), "the page would overwrite the replay").into());
-    }
+    options::refuse_to_overwrite(&page, [&replay])?;
     let html = ares_viewer::page::html(&film).map_err(|error| damaged(format!("{error:#}")))?;
     crate::output::file(&page, &html)
 }

@@ -23,6 +23,9 @@ pub fn play(mut config: Config, holds_start: bool) -> Result<Outcome> {
             let outcome = ares_kernel::play(config, &mut |news| match news {
                 News::Warning(warning) => cue(Cue::Note(warnings.push_mut(warning).clone())),
                 News::Listening(address) => cue(Cue::Note(format!("listening on {address}"))),
+                News::Vacant { id, seed, address } => {
+                    cue(Cue::Note(crate::run::invitation(id, seed, address)))
+                }
                 News::Waiting { id, team } => cue(Cue::Starting { id, team }),
                 News::Joined { id, team } => {
                     [Cue::Starting { id, team }, Cue::Ready(id)].into_iter().for_each(cue)

@@ -17,13 +17,6 @@ use crate::submission::{Submission, hash_of};
 const MOST_SEEDS: u32 = 10_000;
 const MOST_GAMES: u64 = 1_000_000;
 
-const STARTER: [(&str, &str); 4] = [
-    ("README.md", include_str!("../../student-template/python/README.md")),
-    ("agent.py", include_str!("../../student-template/python/agent.py")),
-    ("ares.py", include_str!("../../student-template/python/ares.py")),
-    ("agent.toml", include_str!("../../student-template/python/agent.toml")),
-];
-
 /// A plan that has no teams yet.
 pub struct Draft {
     pub plan: Plan,
@@ -199,7 +192,9 @@ impl Draft {
         let starter = work.join("starter");
         fs::create_dir(&starter)
             .and_then(|()| {
-                STARTER.iter().try_for_each(|(name, text)| fs::write(starter.join(name), text))
+                ares_teams::kit::files("python")
+                    .iter()
+                    .try_for_each(|(name, text)| fs::write(starter.join(name), text))
             })
             .with_context(|| format!("cannot write in {}", work.display()))?;
         let starter = gather_one(&starter)?;
@@ -207,7 +202,7 @@ impl Draft {
         Ok(self.check_size()?)
     }
 
-    fn add_built_in(&mut self, role: Role, name: &str) {
+    pub(crate) fn add_built_in(&mut self, role: Role, name: &str) {
         let (origin, members, late, notes) = Default::default();
         let submission = Submission {
             name: format!("builtin:{name}"),
@@ -229,40 +224,7 @@ impl Draft {
         forced: Manifest,
         course: Manifest,
     ) {
-        let find_start = |hash: &String| {
-            let root = store.join(hash);
-            // What students read should speak of their files, not of this machine's folders.
-            let in_their_words =
-                |problem: Problem| match Path::new(&problem.file).strip_prefix(&root) {
-                    Ok(file) if file != "" => {
-                        Problem { file: file.display().to_string(), ..problem }.to_string()
-                    }
-                    _ => problem.cause,
-                };
-            let own = match Manifest::read(&root) {
-                Err(_) if forced.run.is_some() => None,
-                own => own.map_err(in_their_words)?,
-            };
-            let manifest = forced
-                .or(own.unwrap_or_default())
-                .or(course)
-                .completed(&root)
-                .map_err(in_their_words)?;
-            let mut team = Team::at(&root, &manifest);
-            team.environment.clone_from(&self.plan.environment);
-            Ok(match team.missing_program() {
-                Some(program) => {
-                    Start::Held(format!("it needs {program}, which the grading machine lacks"))
-                }
-                None => Start::Files(manifest),
-            })
-        };
-        let start = submission
-            .hash
-            .as_ref()
-            .map_err(String::clone)
-            .and_then(find_start)
-            .unwrap_or_else(Start::Failed);
+        let start = start_of(&submission, store, forced, course, &self.plan.environment);
         self.plan.entries.push(Entry { role, submission, start });
     }
 
@@ -283,6 +245,49 @@ impl Draft {
         }
         Ok(())
     }
+}
+
+/// How the cleaned copy of a submission starts.
+pub(crate) fn start_of(
+    submission: &Submission,
+    store: &Path,
+    forced: Manifest,
+    course: Manifest,
+    environment: &[PathBuf],
+) -> Start {
+    let find_start = |hash: &String| {
+        let root = store.join(hash);
+        // What students read should speak of their files, not of this machine's folders.
+        let in_their_words = |problem: Problem| match Path::new(&problem.file).strip_prefix(&root) {
+            Ok(file) if file != "" => {
+                Problem { file: file.display().to_string(), ..problem }.to_string()
+            }
+            _ => problem.cause,
+        };
+        let own = match Manifest::read(&root) {
+            Err(_) if forced.run.is_some() => None,
+            own => own.map_err(in_their_words)?,
+        };
+        let manifest = forced
+            .or(own.unwrap_or_default())
+            .or(course)
+            .completed(&root)
+            .map_err(in_their_words)?;
+        let mut team = Team::at(&root, &manifest);
+        team.environment = environment.to_vec();
+        Ok(match team.missing_program() {
+            Some(program) => {
+                Start::Held(format!("it needs {program}, which the grading machine lacks"))
+            }
+            None => Start::Files(manifest),
+        })
+    };
+    submission
+        .hash
+        .as_ref()
+        .map_err(String::clone)
+        .and_then(find_start)
+        .unwrap_or_else(Start::Failed)
 }
 
 fn rule_sets(settings: &Settings) -> Result<Vec<RulesEntry>, Problem> {

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use ares_protocol::{AgentId, Briefing, Dialect};
 use ares_wid::rules::Rules;
 
-use crate::wid::Wid;
+use crate::wid::Informant;
 
 #[derive(Default)]
 pub struct Briefings {
@@ -30,7 +30,12 @@ pub struct Reader<'a> {
 
 impl Briefings {
     /// Puts the briefing in the reader's file, or returns it if its dialect sends it inline.
-    pub fn hand_to(&mut self, reader: Reader<'_>, rules: &Rules, wid: &mut Wid) -> Result<&[u8]> {
+    pub fn hand_to(
+        &mut self,
+        reader: Reader<'_>,
+        rules: &Rules,
+        informant: &mut Informant,
+    ) -> Result<&[u8]> {
         let Reader { agent, team, dialect, file } = reader;
         let unwritable = || format!("cannot write the briefing {}", file.display());
         let key = (dialect, team);
@@ -43,7 +48,7 @@ impl Briefings {
         };
         if !self.worded.get(&key).is_some_and(has_it) {
             let briefing =
-                Briefing { rules: rules.by_key(), team: key.1.clone(), map: wid.map(agent)? };
+                Briefing { rules: rules.by_key(), team: key.1.clone(), map: informant.map(agent)? };
             let mut inline = dialect.briefing(&briefing);
             if dialect.has_briefing_file() {
                 fs::write(file, std::mem::take(&mut inline)).with_context(unwritable)?;

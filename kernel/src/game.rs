@@ -13,8 +13,8 @@ use ares_wid::outcome::{Outcome, Protection};
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
 
 use crate::hall::Hall;
-use crate::wid::Wid;
-use crate::{Machine, SandboxMode, Team, lobby};
+use crate::wid::{Informant, Wid};
+use crate::{Conduct, Machine, SandboxMode, Team, lobby};
 
 pub struct Config {
     pub setup: Setup,
@@ -54,6 +54,8 @@ impl Config {
 pub struct Listen {
     pub address: String,
     pub expect: u32,
+    /// Seats of the teams that are left for the first to connect, rather than started.
+    pub attach: Vec<ares_protocol::AgentId>,
     /// The wall-clock time for a turn. `None` follows the rules.
     pub wall_limit: Option<Duration>,
 }
@@ -63,6 +65,12 @@ pub struct Listen {
 pub enum News {
     Warning(String),
     Listening(SocketAddr),
+    /// The next to connect takes this seat, and needs this `ARES_SEED` to play as it would have.
+    Vacant {
+        id: ares_protocol::AgentId,
+        seed: u32,
+        address: SocketAddr,
+    },
     Joined {
         id: ares_protocol::AgentId,
         team: String,
@@ -80,6 +88,15 @@ pub enum News {
 
 /// Plays one game on this thread. An error that holds a [`Problem`] is the user's input.
 pub fn play(config: &Config, tell: &mut dyn FnMut(News)) -> Result<Outcome> {
+    observe(config, tell, &|| false).map(|(outcome, _)| outcome)
+}
+
+/// As [`play`], with each agent's conduct. `is_enough` is asked between rounds, and ends the game.
+pub fn observe(
+    config: &Config,
+    tell: &mut dyn FnMut(News),
+    is_enough: &dyn Fn() -> bool,
+) -> Result<(Outcome, Vec<Conduct>)> {
     check_head_count(config)?;
     let protection = protection(config)?;
     raise_open_file_limit();
@@ -96,13 +113,13 @@ pub fn play(config: &Config, tell: &mut dyn FnMut(News)) -> Result<Outcome> {
     }
 
     crate::block_on(async {
-        let mut hall = Hall::new(wid, opened, config)?;
+        let mut hall = Hall::new(Informant::Live(wid), opened, config)?;
         lobby::seat_everyone(&mut hall, config, tell).await?;
-        play_rounds(&mut hall, config, protection, tell).await?;
+        play_rounds(&mut hall, config, protection, tell, is_enough).await?;
         hall.seats.iter_mut().for_each(|seat| seat.dismiss(&hall.table));
-        let outcome = hall.table.wid.finish()?;
+        let outcome = hall.table.informant.wid()?.finish()?;
         hall.see_off().await?;
-        Ok(outcome)
+        Ok((outcome, hall.seats.iter().map(|seat| seat.conduct()).collect()))
     })
 }
 
@@ -111,6 +128,7 @@ async fn play_rounds(
     config: &Config,
     protection: Protection,
     tell: &mut dyn FnMut(News),
+    is_enough: &dyn Fn() -> bool,
 ) -> Result<()> {
     let mut entrants: Vec<_> =
         hall.seats.iter_mut().map(|seat| seat.close_startup(&hall.table)).collect();
@@ -121,7 +139,7 @@ async fn play_rounds(
             .find(|team| team.name == entrant.team)
             .and_then(|team| team.hash.clone());
     }
-    let mut step = hall.table.wid.start(entrants, protection)?;
+    let mut step = hall.table.informant.wid()?.start(entrants, protection)?;
     for round in 1.. {
         step.line.into_iter().for_each(|line| tell(News::Line(line)));
         let is_held =
@@ -137,7 +155,7 @@ async fn play_rounds(
         for (agent, note) in &step.notes {
             hall.seats[agent.index()].note(note);
         }
-        if step.game_over || hall.is_interrupted() {
+        if step.game_over || hall.is_interrupted() || is_enough() {
             break;
         }
         for (seat, turn) in hall.seats.iter_mut().zip(step.turns) {
@@ -148,7 +166,7 @@ async fn play_rounds(
             break;
         }
         let turns = hall.seats.iter_mut().map(|seat| seat.close_round(&hall.table)).collect();
-        step = hall.table.wid.play(turns)?;
+        step = hall.table.informant.wid()?.play(turns)?;
     }
     Ok(())
 }
@@ -156,6 +174,13 @@ async fn play_rounds(
 fn check_head_count(config: &Config) -> Result<(), Problem> {
     let started = config.teams.len() as u64 * u64::from(config.setup.rules.game.agents);
     let total = started + config.listen.as_ref().map_or(0, |listen| u64::from(listen.expect));
+    let mut attached = config.listen.iter().flat_map(|listen| &listen.attach);
+    if let Some(id) = attached.find(|id| !(1..=started).contains(&id.0.into())) {
+        return Err(Problem::new(
+            format!("--attach {id}"),
+            format!("the teams' agents are 1 to {started}"),
+        ));
+    }
     let most = ares_wid::limits::AGENTS;
     if total <= most.into() {
         return Ok(());
@@ -166,7 +191,7 @@ fn check_head_count(config: &Config) -> Result<(), Problem> {
     ))
 }
 
-fn protection(config: &Config) -> Result<Protection> {
+pub(crate) fn protection(config: &Config) -> Result<Protection> {
     let machine = Machine::this_one()?;
     let framed = config.teams.iter().any(Team::is_framed);
     let mut sandbox = machine.sandbox_report(config.sandbox, framed);

@@ -20,7 +20,7 @@ use tokio::time::{Instant, Sleep, sleep};
 use crate::Config;
 use crate::briefings::Briefings;
 use crate::seat::Seat;
-use crate::wid::Wid;
+use crate::wid::Informant;
 
 /// About how far an agent can run past its budget before it is stopped. The excess is debt.
 const TICK: Duration = Duration::from_millis(2);
@@ -28,7 +28,7 @@ const WID_CHECK: Duration = Duration::from_millis(100);
 
 /// What all seats share.
 pub struct Table {
-    pub wid: Wid,
+    pub informant: Informant,
     pub rules: Rules,
     pub seed: u64,
     pub rows: i32,
@@ -56,7 +56,7 @@ pub struct Hall {
 
 impl Hall {
     pub fn new(
-        wid: Wid,
+        informant: Informant,
         Opened { rows, seed, rules, .. }: Opened,
         config: &Config,
     ) -> Result<Self> {
@@ -64,7 +64,7 @@ impl Hall {
         let (roster, briefings) = Default::default();
         Ok(Self {
             seats: Vec::new(),
-            table: Table { wid, rules, seed, rows, roster, briefings, open_seats },
+            table: Table { informant, rules, seed, rows, roster, briefings, open_seats },
             tick: Box::pin(sleep(TICK)),
             wid_checked: Instant::now(),
             interrupted: Arc::clone(&config.interrupted),
@@ -134,7 +134,7 @@ impl Hall {
             return Ok(());
         }
         self.wid_checked = Instant::now();
-        self.table.wid.check()
+        self.table.informant.check()
     }
 }
 

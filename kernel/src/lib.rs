@@ -17,6 +17,7 @@ mod limits;
 mod lobby;
 mod machine;
 mod process;
+mod rerun;
 mod seat;
 mod system;
 mod team;
@@ -25,10 +26,12 @@ mod wid;
 use std::process::Command;
 
 pub use checkup::Checkup;
-pub use game::{Config, Listen, News, play};
+pub use game::{Config, Listen, News, observe, play};
 pub use machine::{Machine, SandboxMode, report_machine};
 pub use process::job::BuildFailure;
 pub use process::keeper::keep;
+pub use rerun::{Difference, Rerun, rerun};
+pub use seat::{Conduct, Refused, Silence};
 pub use team::{Manifest, Team};
 
 /// The hidden subcommand under which the program starts itself again in another role.

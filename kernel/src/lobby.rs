@@ -8,8 +8,9 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
-use ares_protocol::{AgentId, FRAMED_PORT};
+use ares_protocol::{AgentId, FRAMED_PORT, Welcome};
 use ares_wid::Problem;
+use ares_wid::replay::Life;
 
 use crate::hall::Hall;
 use crate::limits::Resources;
@@ -27,11 +28,6 @@ pub async fn seat_everyone(
     tell: &mut dyn FnMut(News),
 ) -> Result<()> {
     let door = config.listen.as_ref().map(open_door).transpose()?;
-    if let Some(folder) = &config.logs {
-        fs::create_dir_all(folder).map_err(|error| {
-            Problem::new(folder.display(), format!("cannot make the log folder: {error}"))
-        })?;
-    }
     // Everyone joins before anyone starts, so that each briefing names the whole team.
     let mut joined = Vec::new();
     for team in &config.teams {
@@ -41,10 +37,14 @@ pub async fn seat_everyone(
         }
     }
     for (team, ids) in config.teams.iter().zip(joined) {
-        start_team(hall, config, team, &ids, tell).await?;
+        let started: Vec<_> = ids
+            .into_iter()
+            .filter(|id| !attached(config).contains(id))
+            .map(AgentId::index)
+            .collect();
+        start_team(hall, config, team, &started, tell).await?;
     }
     if let Some((door, listen)) = door.zip(config.listen.as_ref()) {
-        tell(News::Listening(door.local_addr()?));
         admit_callers(hall, config, &door, listen, tell).await?;
     }
     let mut starting: Vec<_> = (0..hall.seats.len()).map(AgentId::from_index).collect();
@@ -59,16 +59,55 @@ pub async fn seat_everyone(
     Ok(())
 }
 
+/// Seats the one agent of a rerun.
+pub async fn seat_one(
+    hall: &mut Hall,
+    config: &Config,
+    life: &Life,
+    tell: &mut dyn FnMut(News),
+) -> Result<()> {
+    add_seat(hall, config, life.welcome, life.seed, "rerun")?.lift_cpu_limit();
+    match (config.teams.first(), &config.listen) {
+        (Some(team), _) => start_team(hall, config, team, &[0], tell).await?,
+        (None, Some(listen)) => {
+            admit_callers(hall, config, &open_door(listen)?, listen, tell).await?
+        }
+        (None, None) => bail!("a rerun needs a team or an address"),
+    }
+    hall.attend_all().await
+}
+
+fn attached(config: &Config) -> &[AgentId] {
+    config.listen.as_ref().map_or(&[], |listen| &listen.attach)
+}
+
 fn join(hall: &mut Hall, config: &Config, team: &str) -> Result<AgentId> {
-    let welcome = hall.table.wid.join(team)?;
+    let welcome = hall.table.informant.wid()?.join(team)?;
     hall.table.roster.join(team);
-    let file = log_path(config, welcome.id).map(|path| {
-        File::create(&path)
-            .map_err(|error| Problem::new(path.display(), format!("cannot write the log: {error}")))
-    });
-    let log = Log::new(file.transpose()?);
-    hall.seats.push(Seat::new(welcome, team, hall.cloakroom.locker()?, log, &hall.table.rules));
+    add_seat(hall, config, welcome, ares_wid::agent_seed(hall.table.seed, welcome.id), team)?;
     Ok(welcome.id)
+}
+
+fn add_seat<'a>(
+    hall: &'a mut Hall,
+    config: &Config,
+    welcome: Welcome,
+    seed: u32,
+    team: &str,
+) -> Result<&'a mut Seat> {
+    let file = config.logs.as_ref().zip(log_path(config, welcome.id)).map(|(folder, path)| {
+        let made = fs::create_dir_all(folder).and_then(|()| File::create(&path));
+        made.map_err(|error| Problem::new(path.display(), format!("cannot write the log: {error}")))
+    });
+    let seat = Seat::new(
+        welcome,
+        seed,
+        team,
+        hall.cloakroom.locker()?,
+        Log::new(file.transpose()?),
+        &hall.table.rules,
+    );
+    Ok(hall.seats.push_mut(seat))
 }
 
 fn log_path(config: &Config, agent: AgentId) -> Option<PathBuf> {
@@ -79,32 +118,27 @@ async fn start_team(
     hall: &mut Hall,
     config: &Config,
     team: &Team,
-    ids: &[AgentId],
+    seats: &[usize],
     tell: &mut dyn FnMut(News),
 ) -> Result<()> {
     let mut secrets = config.all_secrets();
     secrets.push(hall.cloakroom.path().to_owned());
-    secrets.extend(
-        (0..hall.seats.len()).filter_map(|index| log_path(config, AgentId::from_index(index))),
-    );
+    secrets.extend(hall.seats.iter().filter_map(|seat| log_path(config, seat.id())));
     let resources = Resources::for_agent(&hall.table.rules);
     let launcher = Launcher::new(team, config.sandbox, resources, &config.allowed, &secrets)?;
 
-    for &id in ids {
+    for &index in seats {
         let shared_port =
             if launcher.shares_port() { wait_for_port(hall, tell).await? } else { None };
         if hall.is_interrupted() {
             break;
         }
-        let seat = &mut hall.seats[id.index()];
-        let plan = launcher.agent_plan(seat.locker(), ares_wid::agent_seed(hall.table.seed, id));
+        let seat = &mut hall.seats[index];
+        let (id, plan) = (seat.id(), launcher.agent_plan(seat.locker(), seat.seed()));
         let (process, streams) =
             Process::start(&plan).with_context(|| format!("cannot start agent {id}"))?;
         seat.take(process, streams, shared_port, team.dialect, &hall.table.rules)?;
-        while launcher.shares_port()
-            && hall.seats[id.index()].holds_port()
-            && !hall.is_interrupted()
-        {
+        while launcher.shares_port() && hall.seats[index].holds_port() && !hall.is_interrupted() {
             hall.attend_for_a_tick().await?;
         }
     }
@@ -152,7 +186,17 @@ async fn admit_callers(
     tell: &mut dyn FnMut(News),
 ) -> Result<()> {
     let mut callers = VecDeque::<(SocketAddr, Caller)>::new();
-    while hall.table.open_seats > 0 && !hall.is_interrupted() {
+    let address = door.local_addr()?;
+    tell(News::Listening(address));
+    let mut vacant: VecDeque<_> = (0..hall.seats.len())
+        .filter(|&index| listen.attach.contains(&hall.seats[index].id()))
+        .collect();
+    for seat in vacant.iter().map(|&index| &hall.seats[index]) {
+        tell(News::Vacant { id: seat.id(), seed: seat.seed(), address });
+    }
+    let has_room =
+        |hall: &Hall, vacant: &VecDeque<usize>| hall.table.open_seats > 0 || !vacant.is_empty();
+    while has_room(hall, &vacant) && !hall.is_interrupted() {
         while let Ok((socket, from)) = door.accept() {
             if callers.len() == MOST_CALLERS {
                 callers.pop_front();
@@ -160,23 +204,23 @@ async fn admit_callers(
             callers.extend(Caller::new(socket, &hall.table.rules).map(|caller| (from, caller)));
         }
         for _ in 0..callers.len() {
-            let Some((from, mut caller)) =
-                callers.pop_front().filter(|_| hall.table.open_seats > 0)
+            let Some((from, mut caller)) = callers.pop_front().filter(|_| has_room(hall, &vacant))
             else {
                 break;
             };
             match caller.introduction(&hall.table) {
                 Ok(None) => callers.push_back((from, caller)),
                 Ok(Some((dialect, team))) => {
-                    hall.table.open_seats -= 1;
-                    let id = join(hall, config, &team)?;
-                    hall.seats[id.index()].admit(
-                        caller,
-                        dialect,
-                        listen.wall_limit,
-                        &mut hall.table,
-                    )?;
-                    tell(News::Joined { id, team });
+                    let index = match vacant.pop_front() {
+                        Some(index) => index,
+                        None => {
+                            hall.table.open_seats -= 1;
+                            join(hall, config, &team)?.index()
+                        }
+                    };
+                    let seat = &mut hall.seats[index];
+                    seat.admit(caller, dialect, listen.wall_limit, &mut hall.table)?;
+                    tell(News::Joined { id: seat.id(), team: seat.team().to_owned() });
                 }
                 Err(why) => tell(News::Warning(format!(
                     "the connection from {from} took no seat: it {why}"

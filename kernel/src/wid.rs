@@ -11,6 +11,32 @@ use ares_wid::outcome::{Entrant, Outcome, Protection};
 use ares_wid::replay::TurnRecord;
 use borsh::BorshDeserialize;
 
+/// Who knows the map: the WID in a game, and a recording in a rerun.
+pub enum Informant {
+    Live(Wid),
+    Recorded(Map),
+}
+
+impl Informant {
+    pub fn wid(&mut self) -> Result<&mut Wid> {
+        match self {
+            Self::Live(wid) => Ok(wid),
+            Self::Recorded(_) => Err(anyhow!("a rerun has no WID")),
+        }
+    }
+
+    pub fn map(&mut self, agent: AgentId) -> Result<Map> {
+        match self {
+            Self::Live(wid) => wid.ask(&Request::Map(agent)),
+            Self::Recorded(map) => Ok(map.clone()),
+        }
+    }
+
+    pub fn check(&mut self) -> Result<()> {
+        self.wid().map_or(Ok(()), Wid::check)
+    }
+}
+
 /// Calls block. No agent is in its turn while the WID works.
 pub struct Wid {
     link: Option<Link<ChildStdout, ChildStdin>>,
@@ -34,10 +60,6 @@ impl Wid {
         self.ask(&Request::Join { team: team.to_owned() })
     }
 
-    pub fn map(&mut self, agent: AgentId) -> Result<Map> {
-        self.ask(&Request::Map(agent))
-    }
-
     pub fn start(&mut self, entrants: Vec<Entrant>, protection: Protection) -> Result<Step> {
         self.ask(&Request::Start(Json((entrants, protection))))
     }
@@ -51,7 +73,7 @@ impl Wid {
     }
 
     /// Notices a dead WID without waiting for the round to end.
-    pub fn check(&mut self) -> Result<()> {
+    fn check(&mut self) -> Result<()> {
         if self.process.try_wait()?.is_some() { Err(self.obituary()) } else { Ok(()) }
     }
 

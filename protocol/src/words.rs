@@ -48,7 +48,7 @@ impl Axes {
     pub fn write(self, at: Location, rows: i32) -> (i32, i32) {
         match self {
             Self::RowCol => at.into(),
-            Self::XY => (at.col, rows - 1 - at.row),
+            Self::XY => (at.col, (rows - 1).saturating_sub(at.row)),
         }
     }
 

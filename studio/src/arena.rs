@@ -22,7 +22,8 @@ pub fn play(world: &World, rules: &Rules, seed: u64, recruit: Recruit) -> Game {
         agents.push(recruit(welcome, &briefing, ares_wid::agent_seed(seed, welcome.id).into()));
     }
 
-    let mut turns: Vec<_> = welcomes.iter().map(|welcome| Some(game.next_turn(welcome.id))).collect();
+    let mut turns: Vec<_> =
+        welcomes.iter().map(|welcome| Some(game.next_turn(welcome.id))).collect();
     while game.ending().is_none() {
         let mut orders = vec![Orders::default(); agents.len()];
         for ((agent, turn), orders) in agents.iter_mut().zip(&turns).zip(&mut orders) {

@@ -44,12 +44,17 @@ impl Contender {
     pub fn new(argument: &str, conditions: &Conditions) -> Result<Self> {
         let mut team = Team::from_spec(argument, ares_teams::NAMES)?;
         team.environment.clone_from(&conditions.environment);
-        let built = team.build(conditions.sandbox, &conditions.allowed, &[], &conditions.interrupted);
+        let built =
+            team.build(conditions.sandbox, &conditions.allowed, &[], &conditions.interrupted);
         built.map_err(|error| match error.downcast::<BuildFailure>() {
             Ok(failure) => Problem::new(format!("team {}", team.name), failure).into(),
             Err(ours) => ours,
         })?;
-        Ok(Self { recruit: team.built_in().and_then(ares_teams::recruit), team, conditions: conditions.clone() })
+        Ok(Self {
+            recruit: team.built_in().and_then(ares_teams::recruit),
+            team,
+            conditions: conditions.clone(),
+        })
     }
 
     pub fn name(&self) -> &str {
@@ -77,12 +82,22 @@ impl Contender {
     fn play_through_the_kernel(&self, world: &World, rules: &Rules, seed: u64) -> Result<Showing> {
         let file = tempfile::NamedTempFile::new()?;
         std::fs::write(&file, world.to_toml())?;
-        let setup = Setup { world: file.path().to_owned(), rules: rules.clone(), seed: Some(seed), rounds: None, replay: None, watched: false };
+        let setup = Setup {
+            world: file.path().to_owned(),
+            rules: rules.clone(),
+            seed: Some(seed),
+            rounds: None,
+            replay: None,
+            watched: false,
+        };
         let Conditions { sandbox, allowed, interrupted, .. } = self.conditions.clone();
-        let config = Config { sandbox, allowed, interrupted, ..Config::new(setup, vec![self.team.clone()]) };
+        let config =
+            Config { sandbox, allowed, interrupted, ..Config::new(setup, vec![self.team.clone()]) };
         let team = ares_kernel::play(&config, &mut |_| ())?.teams.swap_remove(0);
         let with = |status| team.agents.iter().filter(move |agent| agent.status == status);
-        let failure = with(Fate::Failed).min_by_key(|agent| agent.round).and_then(|agent| agent.reason.clone());
+        let failure = with(Fate::Failed)
+            .min_by_key(|agent| agent.round)
+            .and_then(|agent| agent.reason.clone());
         Ok(Showing { score: team.score, agents_dead: with(Fate::Dead).count(), failure })
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! Internal to ARES. Every team is deterministic: its replies depend on its seed and its percepts.
 
+pub mod kit;
 mod battery;
 mod belief;
 mod connection;

@@ -54,6 +54,7 @@ pub struct Process {
     /// The clock when it was stopped, and when that was last renewed.
     stopped: Option<(Duration, Duration)>,
     patrolled: Duration,
+    peak_memory_bytes: u64,
     looked: Instant,
     ended: bool,
 }
@@ -114,6 +115,7 @@ impl Process {
             sandboxed: plan.confinement.is_some(),
             stopped: None,
             patrolled: Duration::ZERO,
+            peak_memory_bytes: 0,
             looked: Instant::now(),
             ended: false,
         };
@@ -152,6 +154,11 @@ impl Process {
         }
     }
 
+    /// The most that a patrol has seen.
+    pub fn peak_memory_bytes(&self) -> u64 {
+        self.peak_memory_bytes
+    }
+
     /// Says which limit the tree has passed, if any.
     pub fn patrol(&mut self, clock: Duration) -> Option<String> {
         self.looked = Instant::now();
@@ -176,11 +183,12 @@ impl Process {
             return Some(format!("had more than the limit of {} threads", most.threads));
         }
         // The quick sum counts pages that forks share several times, so the slow one confirms it.
-        if footprints.iter().map(|footprint| footprint.memory_bytes).sum::<u64>()
-            > most.memory_bytes
-            && members.iter().map(|&pid| system::share_of_memory(pid)).sum::<u64>()
-                > most.memory_bytes
-        {
+        let mut memory: u64 = footprints.iter().map(|footprint| footprint.memory_bytes).sum();
+        if memory > most.memory_bytes {
+            memory = members.iter().map(|&pid| system::share_of_memory(pid)).sum();
+        }
+        self.peak_memory_bytes = self.peak_memory_bytes.max(memory);
+        if memory > most.memory_bytes {
             return Some(format!(
                 "used more than the limit of {} MiB of memory",
                 most.memory_bytes / MIB

@@ -87,7 +87,10 @@ impl Seat {
         let Some(dialect) = self.dialect else {
             match caller::connect(message, inbox, self.framed_dialect, table) {
                 Some((dialect, _)) => self.greet(dialect, table)?,
-                None => self.log.before_connect(&shown()),
+                None => {
+                    self.conduct.refuse(0, message, None);
+                    self.log.before_connect(&shown());
+                }
             }
             return Ok(false);
         };
@@ -103,6 +106,7 @@ impl Seat {
             }
         });
         if let Err(error) = &read {
+            self.conduct.refuse(self.round, message, Some(error));
             self.log.note(self.round, format_args!("no command ({error}): {}", shown()));
             self.tell(Notice::Unknown(error), table);
         }
@@ -112,6 +116,7 @@ impl Seat {
     }
 
     fn obey(&mut self, command: Command, table: &Table) {
+        self.conduct.hear(self.round, &command);
         let (orders, rules) = (&mut self.record.orders, &table.rules.communication);
         let note = match command {
             Command::Act(action) => orders.act(action, rules),
@@ -125,6 +130,7 @@ impl Seat {
         self.wake();
         if let Some(note) = note {
             self.note(&note);
+            self.conduct.dropped.get_or_insert((self.round, note));
         }
     }
 

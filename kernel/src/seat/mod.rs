@@ -5,6 +5,7 @@
 
 mod budget;
 mod caller;
+mod conduct;
 mod easel;
 mod hearing;
 mod inbox;
@@ -23,14 +24,15 @@ use ares_wid::outcome::{Entrant, Lapse};
 use ares_wid::replay::TurnRecord;
 use ares_wid::rules::Rules;
 
+pub use budget::Budget;
 pub use caller::Caller;
+pub use conduct::{Conduct, Refused, Silence};
 pub use log::Log;
 
 use crate::briefings::Reader;
 use crate::hall::Table;
 use crate::limits::BACKLOG_BYTES;
 use crate::process::{self, Process, Streams};
-use budget::Budget;
 use easel::Easel;
 use pace::Pace;
 use watching::Watch;
@@ -55,11 +57,15 @@ pub struct Seat {
     awaited: bool,
     round: u32,
     budget: Budget,
+    /// In a rerun, an agent may take all the CPU that it wants.
+    is_limited: bool,
+    seed: u32,
     /// For an agent that is not metered.
     wall_limit: Duration,
     pace: Pace,
     watch: Watch,
     easel: Easel,
+    conduct: Conduct,
     record: TurnRecord,
     /// What it will be told once it has ended the turn that it is in.
     held: Option<Turn>,
@@ -81,7 +87,14 @@ enum Phase {
 }
 
 impl Seat {
-    pub fn new(welcome: Welcome, team: &str, locker: PathBuf, log: Log, rules: &Rules) -> Self {
+    pub fn new(
+        welcome: Welcome,
+        seed: u32,
+        team: &str,
+        locker: PathBuf,
+        log: Log,
+        rules: &Rules,
+    ) -> Self {
         Self {
             welcome,
             team: team.to_owned(),
@@ -97,10 +110,13 @@ impl Seat {
             awaited: false,
             round: 0,
             budget: Budget::for_startup(&rules.turn),
+            is_limited: true,
+            seed,
             wall_limit: Duration::from_millis((rules.turn.cpu_ms + rules.turn.idle_ms).into()),
             pace: Pace::default(),
             watch: Watch::new(),
             easel: Easel::default(),
+            conduct: Conduct::default(),
             record: TurnRecord::default(),
             held: None,
             output_bytes: 0,
@@ -144,8 +160,30 @@ impl Seat {
         Ok(())
     }
 
+    pub fn lift_cpu_limit(&mut self) {
+        self.is_limited = false;
+    }
+
+    pub fn id(&self) -> AgentId {
+        self.welcome.id
+    }
+
+    pub fn team(&self) -> &str {
+        &self.team
+    }
+
+    /// Its `ARES_SEED`.
+    pub fn seed(&self) -> u32 {
+        self.seed
+    }
+
     pub fn locker(&self) -> &Path {
         &self.locker
+    }
+
+    pub fn conduct(&self) -> Conduct {
+        let peak_memory_bytes = self.process.as_ref().map_or(0, Process::peak_memory_bytes);
+        Conduct { peak_memory_bytes, ..self.conduct.clone() }
     }
 
     pub fn is_awaited(&self) -> bool {
@@ -196,7 +234,8 @@ impl Seat {
         if matches!(self.phase, Phase::InTurn | Phase::HungUp) {
             self.held = Some(turn);
         } else {
-            turn.cpu_left_ms = self.process.as_ref().map(|_| allowance.as_millis() as u32);
+            turn.cpu_left_ms =
+                turn.cpu_left_ms.or(self.process.as_ref().map(|_| allowance.as_millis() as u32));
             self.tell(Notice::Turn(&turn), table);
             self.pace.begin_turn();
             self.phase = Phase::InTurn;
@@ -205,11 +244,19 @@ impl Seat {
         self.awaited = self.phase == Phase::HungUp || !self.pace.is_dormant();
         self.watch.restart();
         match &mut self.process {
-            Some(_) if allowance.is_zero() && self.phase == Phase::InTurn => self.cut_off(),
+            Some(_) if allowance.is_zero() && self.is_limited && self.phase == Phase::InTurn => {
+                self.cut_off()
+            }
             Some(process) => process.resume(),
             None => {}
         }
         self.flush();
+    }
+
+    /// A round that passes while the agent is still in an earlier turn.
+    pub fn hold(&mut self, turn: Turn, table: &Table) {
+        self.held = Some(self.with_held(turn));
+        self.tell(Notice::RoundEnd, table);
     }
 
     pub fn close_round(&mut self, table: &Table) -> TurnRecord {
@@ -284,7 +331,7 @@ impl Seat {
 
         let file = process::briefing_file(&self.locker);
         let reader = Reader { agent, team: self.briefed_team.clone(), dialect, file: &file };
-        let briefing = table.briefings.hand_to(reader, &table.rules, &mut table.wid)?;
+        let briefing = table.briefings.hand_to(reader, &table.rules, &mut table.informant)?;
         let notice =
             Notice::Welcome { welcome: &self.welcome, briefing, file: &file.to_string_lossy() };
         if let Some(wire) = &mut self.wire {

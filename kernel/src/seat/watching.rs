@@ -111,7 +111,7 @@ impl Seat {
         if process.is_stopped() && self.phase != Phase::HungUp {
             return Ok(());
         }
-        if self.budget.is_spent(clock) {
+        if self.budget.is_spent(clock) && (self.is_limited || self.phase == Phase::Leaving) {
             process.stop();
             return self.run_out_of_cpu(table);
         }
@@ -208,6 +208,9 @@ impl Seat {
 
     fn never_connected(&mut self) {
         let inbox = self.wire.as_ref().map(|wire| &wire.inbox);
+        if let Some(inbox) = inbox.filter(|inbox| inbox.cut_frame().is_none()) {
+            self.conduct.fall_silent(0, inbox.unfinished());
+        }
         let cause = inbox.and_then(|inbox| inbox.cut_frame()).unwrap_or_else(|| match inbox {
             None => "never connected to localhost:6001".to_owned(),
             Some(inbox) if inbox.unfinished().is_empty() => {
@@ -222,6 +225,8 @@ impl Seat {
         if let Some(cause) = self.wire.as_ref().and_then(|wire| wire.inbox.cut_frame()) {
             return self.fail(&cause);
         }
+        let unfinished = self.wire.as_ref().map(|wire| wire.inbox.unfinished());
+        self.conduct.fall_silent(self.round, unfinished.unwrap_or_default());
         self.pace.stall();
         self.record.lapse = Some(Lapse::Stall);
         self.note(&format!(

@@ -195,7 +195,7 @@ impl Team {
     }
 
     /// The team's own entries in its folder.
-    pub(crate) fn entries(&self) -> Vec<PathBuf> {
+    pub fn entries(&self) -> Vec<PathBuf> {
         let all = self
             .folder()
             .and_then(|folder| fs::read_dir(folder).ok())
@@ -212,7 +212,7 @@ impl Team {
     }
 
     /// The words of its commands that could name a program.
-    pub(crate) fn programs(&self) -> impl Iterator<Item = String> {
+    pub fn programs(&self) -> impl Iterator<Item = String> {
         let interpreter = match &self.home {
             Home::File(file) => entry::interpreter(file),
             _ => None,

@@ -3,6 +3,7 @@
 //! A replay holds every input, so that anyone can recompute the score, and also what happened,
 //! so that it can be watched after a rule is corrected.
 
+mod memoir;
 mod read;
 mod verify;
 mod write;
@@ -11,6 +12,7 @@ use ares_protocol::{Drawings, Energy, Location};
 use borsh::{BorshDeserialize, BorshSerialize};
 use serde::{Deserialize, Serialize};
 
+pub use memoir::{Life, Lived, Memoir};
 pub(crate) use read::read_header;
 pub use read::{Entry, Reader};
 pub use verify::{Refusal, Verified, verify};

@@ -1,0 +1,159 @@
+//! `ares rerun`
+
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use ares_kernel::{Config, Difference, Listen, Rerun, Team};
+use ares_protocol::{AgentId, Command};
+use ares_wid::game::Orders;
+use ares_wid::link::Setup;
+use ares_wid::replay::Memoir;
+use clap::ArgGroup;
+
+use crate::options::{self, Confinement};
+use crate::output::{self, count};
+use crate::{run, verify};
+
+/// Give one agent of a replay its percepts again, and say where it first acts differently
+#[derive(clap::Args)]
+#[command(
+    group(ArgGroup::new("who").required(true).args(["team", "listen", "export"])),
+    after_help = "Examples:\n  ares rerun game.ares --agent 2 --team my-team\n  ares rerun game.ares --agent 2 --listen 6001 --pause 56"
+)]
+pub struct Args {
+    /// A replay, or a file made with --export
+    replay: PathBuf,
+    /// The agent whose percepts to give
+    #[arg(long, value_name = "ID")]
+    agent: u32,
+    /// Start the agent from a folder, a source file or program, builtin:NAME or cmd:COMMAND
+    #[arg(long, value_name = "SPEC")]
+    team: Option<String>,
+    /// Wait for the agent to connect here instead, so that you can start it in a debugger
+    #[arg(long, value_name = "ADDR")]
+    listen: Option<String>,
+    /// Wait for Enter before this round
+    #[arg(long, value_name = "ROUND", conflicts_with = "export")]
+    pause: Option<u32>,
+    /// Only write what this agent's team was told, without the hidden world
+    #[arg(long, value_name = "FILE")]
+    export: Option<PathBuf>,
+    /// Keep the agent's stderr and stray output as DIR/ID.log
+    #[arg(long, value_name = "DIR")]
+    logs: Option<PathBuf>,
+    #[command(flatten)]
+    confinement: Confinement,
+    /// Print the result as one JSON document
+    #[arg(long, conflicts_with = "export")]
+    json: bool,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let agent = AgentId(args.agent);
+    let memoir = Memoir::open(&args.replay, agent).map_err(verify::refusal)?;
+    if let Some(file) = &args.export {
+        return export(&memoir, file, &args.replay);
+    }
+    let mut teams = Vec::from_iter(
+        args.team.map(|spec| Team::from_spec(&spec, ares_teams::NAMES)).transpose()?,
+    );
+    let framed =
+        memoir.life(agent).and_then(|life| life.dialect).filter(|dialect| dialect.is_framed());
+    teams.iter_mut().for_each(|team| team.default_to(framed));
+    let setup = Setup {
+        world: args.replay,
+        rules: memoir.rules.clone(),
+        seed: None,
+        rounds: None,
+        replay: None,
+        watched: false,
+    };
+    let listen = args.listen.map(|address| Listen {
+        address,
+        expect: 0,
+        attach: vec![agent],
+        wall_limit: Some(Duration::MAX),
+    });
+    let mut config = Config {
+        listen,
+        logs: args.logs,
+        interrupted: options::interruption()?,
+        ..Config::new(setup, teams)
+    };
+    args.confinement.apply(&mut config);
+    run::build_teams(&mut config)?;
+
+    let mut pause = args.pause;
+    let rerun = ares_kernel::rerun(&memoir, agent, &config, &mut run::report, &mut |round| {
+        if pause.take_if(|&mut pause| round >= pause).is_some() {
+            output::progress(&format!(
+                "paused before round {round}: set your breakpoints, then press Enter"
+            ));
+            let _ = std::io::stdin().read_line(&mut String::new());
+        }
+    })?;
+    if args.json {
+        output::json(&rerun)?
+    } else {
+        output::text(&describe(&rerun)?)?
+    }
+    ensure!(!rerun.interrupted, "interrupted in round {}", rerun.rounds);
+    ensure!(rerun.difference.is_none(), "it acts differently in round {}", rerun.rounds);
+    Ok(())
+}
+
+fn export(memoir: &Memoir, file: &Path, replay: &Path) -> Result<()> {
+    options::refuse_to_overwrite(file, [replay])?;
+    memoir
+        .write(output::create(file)?)
+        .with_context(|| format!("cannot write {}", file.display()))?;
+    let ids: Vec<_> = memoir.agents.iter().map(|life| life.welcome.id.to_string()).collect();
+    output::text(&format!("{} holds the percepts of agents {}.\n", file.display(), ids.join(", ")))
+}
+
+fn describe(Rerun { agent, rounds, failure, difference, interrupted }: &Rerun) -> Result<String> {
+    let mut text = String::new();
+    match (difference, failure) {
+        (Some(Difference { round, recorded, now, depends_on_timing }), _) => {
+            writeln!(text, "Agent {agent} first acts differently in round {round}.")?;
+            writeln!(text, "  in the game: {}\n  now:         {}", deeds(recorded), deeds(now))?;
+            if *depends_on_timing {
+                writeln!(
+                    text,
+                    "In the game, this turn or an earlier one was cut off, which may be why."
+                )?;
+            }
+        }
+        (None, Some(failure)) => writeln!(
+            text,
+            "Agent {agent} fails in round {rounds}, as it did in the game: {failure}"
+        )?,
+        (None, None) if *interrupted => {
+            writeln!(text, "Agent {agent} had acted as in the game until round {rounds}.")?
+        }
+        (None, None) => writeln!(
+            text,
+            "Agent {agent} acts as it did in the game, in all {}.",
+            count(*rounds, "round")
+        )?,
+    }
+    Ok(text)
+}
+
+fn deeds(orders: &Orders) -> String {
+    let mut lines = Vec::new();
+    for command in
+        orders.messages.iter().cloned().map(Command::Send).chain(orders.action.map(Command::Act))
+    {
+        ares_protocol::text::write_command(&command, &mut lines);
+    }
+    let failure = orders.failure.as_ref().map(|reason| format!("it {reason}")).unwrap_or_default();
+    let all = format!("{}{failure}", String::from_utf8_lossy(&lines));
+    if all.is_empty() {
+        "nothing".to_owned()
+    } else {
+        all.trim_end().replace('\n', "\n               ")
+    }
+}

@@ -1,0 +1,162 @@
+//! All that one team was told and did in a game, and nothing of what stayed hidden from it.
+
+use std::fs::File;
+use std::io::{self, BufReader, Read};
+use std::path::Path;
+
+use ares_protocol::{AgentId, Dialect, Map, Roster, Turn, Welcome};
+use flate2::Compression;
+use flate2::bufread::GzDecoder;
+use flate2::write::GzEncoder;
+use serde::{Deserialize, Serialize};
+
+use super::{Entry, Match, Reader, Refusal, TurnRecord};
+use crate::game::Game;
+use crate::rules::Rules;
+use crate::source::json_cause;
+use crate::{Problem, limits};
+
+const FORMAT: &str = "ares-percepts";
+const VERSION: i64 = 1;
+
+/// Stored as one gzipped JSON object.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Memoir {
+    format: String,
+    version: i64,
+    pub rules: Rules,
+    /// The team of each agent in the game, by number, since other teams' names are not its affair.
+    teams: Vec<u32>,
+    pub agents: Vec<Life>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Life {
+    #[serde(flatten)]
+    pub welcome: Welcome,
+    /// Its `ARES_SEED`.
+    pub seed: u32,
+    pub dialect: Option<Dialect>,
+    pub map: Map,
+    pub rounds: Vec<Lived>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Lived {
+    pub told: Turn,
+    pub did: TurnRecord,
+}
+
+#[derive(Deserialize)]
+struct Stamp {
+    format: String,
+    version: i64,
+}
+
+impl Memoir {
+    /// From a replay, or from a file that [`Self::write`] made. `agent` names the team.
+    pub fn open(path: &Path, agent: AgentId) -> Result<Self, Refusal> {
+        let memoir = match Self::read(path)? {
+            Some(memoir) => memoir,
+            None => Self::recall(path, agent)?,
+        };
+        if memoir.life(agent).is_none() {
+            let known: Vec<_> =
+                memoir.agents.iter().map(|life| life.welcome.id.to_string()).collect();
+            let known = if known.is_empty() {
+                format!("1 to {}", memoir.teams.len())
+            } else {
+                known.join(", ")
+            };
+            return Err(Problem::new(
+                path.display(),
+                format!("it has no agent {agent}, only {known}"),
+            )
+            .into());
+        }
+        Ok(memoir)
+    }
+
+    pub fn life(&self, agent: AgentId) -> Option<&Life> {
+        self.agents.iter().find(|life| life.welcome.id == agent)
+    }
+
+    pub fn roster(&self) -> Roster {
+        let mut roster = Roster::default();
+        for team in &self.teams {
+            roster.join(&team.to_string());
+        }
+        roster
+    }
+
+    pub fn write(&self, file: File) -> io::Result<()> {
+        let mut packed = GzEncoder::new(file, Compression::default());
+        io::Write::write_all(&mut packed, &serde_json::to_vec(self)?)?;
+        packed.try_finish()
+    }
+
+    /// `None` for any other kind of file.
+    fn read(path: &Path) -> Result<Option<Self>, Problem> {
+        let problem = |cause: String| Problem::new(path.display(), cause);
+        let Ok(file) = File::open(path) else { return Ok(None) };
+        let mut line = Vec::new();
+        let unpacked = io::BufRead::read_until(
+            &mut BufReader::new(GzDecoder::new(BufReader::new(file)).take(limits::FILE_BYTES)),
+            b'\n',
+            &mut line,
+        );
+        let stamp = serde_json::from_slice::<Stamp>(&line)
+            .ok()
+            .filter(|stamp| unpacked.is_ok() && stamp.format == FORMAT);
+        let Some(stamp) = stamp else { return Ok(None) };
+        Problem::check_version("percepts file", stamp.version, VERSION).map_err(problem)?;
+        let memoir: Self =
+            serde_json::from_slice(&line).map_err(|error| problem(json_cause(&error)))?;
+        let is_whole = |Life { map, .. }: &Life| {
+            [map.rows, map.cols].iter().all(|side| (1..=limits::SIDE).contains(side))
+        };
+        if !memoir.agents.iter().all(is_whole) {
+            return Err(problem("it has a map past the limits of any world".to_owned()));
+        }
+        Ok(Some(memoir))
+    }
+
+    /// Percepts are not stored, so they are made again, which is right only if the replay verifies.
+    fn recall(replay: &Path, agent: AgentId) -> Result<Self, Refusal> {
+        super::verify(replay)?;
+        let mut reader = Reader::open(replay)?;
+        let header = reader.header.clone();
+        let mut game = Game::new(reader.world.clone(), header.rules.clone(), header.seed);
+        let welcomes: Vec<_> =
+            header.agents.iter().map(|entrant| game.join(&entrant.team)).collect();
+        let team = game.roster().team_of(agent).to_vec();
+        let life = |&id: &AgentId| Life {
+            welcome: welcomes[id.index()],
+            seed: crate::agent_seed(header.seed, id),
+            dialect: header.agents[id.index()].dialect,
+            map: game.map_for(id),
+            rounds: Vec::new(),
+        };
+        let mut memoir = Self {
+            format: FORMAT.to_owned(),
+            version: VERSION,
+            rules: header.rules.clone(),
+            teams: game.agents().iter().map(|agent| agent.member.team.0).collect(),
+            agents: team.iter().map(life).collect(),
+        };
+
+        let mut told: Vec<_> =
+            welcomes.iter().map(|welcome| Some(game.next_turn(welcome.id))).collect();
+        let mut again = Match::new(game, header);
+        while let Some(Entry::Round(record)) = reader.next_entry()? {
+            for life in &mut memoir.agents {
+                let index = life.welcome.id.index();
+                let TurnRecord { orders, cpu_us, lapse, .. } = record.turns[index].clone();
+                let did = TurnRecord { orders, cpu_us, lapse, ..TurnRecord::default() };
+                life.rounds.extend(told[index].take().map(|told| Lived { told, did }));
+            }
+            told = again.play(&record.turns).turns;
+        }
+        Ok(memoir)
+    }
+}
