@@ -8,11 +8,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use ares_protocol::{GridKind, Layer, Location};
+use ares_viewer::builder::Builder;
+use ares_viewer::terminal;
 use ares_wid::Problem;
 use ares_wid::world::{Grid, Loaded, World, symbol};
 use serde_json::json;
 
-use crate::options::RulesOptions;
+use crate::options::{self, RulesOptions};
 use crate::output::{self, count};
 
 /// Generate, build, inspect and convert worlds
@@ -21,6 +23,14 @@ pub enum Command {
     /// Generate a town after an earthquake, or a blank world
     #[command(after_help = "Example:\n  ares world new town.toml --rows 20 --cols 30 --seed 7")]
     New(new::Args),
+    /// Build or change a world in the terminal
+    #[command(after_help = "Example:\n  ares world edit village")]
+    Edit {
+        /// A world file, a shipped world, or a .toml file to create [default: a blank world]
+        world: Option<PathBuf>,
+        #[command(flatten)]
+        rules: RulesOptions,
+    },
     /// Draw a world and count what is in it
     #[command(after_help = "Example:\n  ares world show village")]
     Show {
@@ -54,6 +64,7 @@ pub enum Command {
 pub fn run(command: Command) -> Result<()> {
     match command {
         Command::New(args) => new::run(args),
+        Command::Edit { world, rules } => edit(world.as_deref(), &rules),
         Command::Show { world, json } => show(&open(&world)?, json),
         Command::Check { world, rules, json } => {
             let loaded = Loaded::open(&world)?;
@@ -64,6 +75,13 @@ pub fn run(command: Command) -> Result<()> {
         }
         Command::Convert { world, output: Some(file) } => convert(&world, &file),
     }
+}
+
+fn edit(world: Option<&Path>, rules: &RulesOptions) -> Result<()> {
+    let builder = Builder::open(world, rules.load()?)?;
+    terminal::require("without one, use ares world new and a text editor")?;
+    let interrupted = options::interruption()?;
+    builder.guard(|builder| terminal::run(builder, &interrupted))
 }
 
 fn open(world: &Path) -> Result<Loaded, Problem> {

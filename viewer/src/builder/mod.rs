@@ -1,1 +1,179 @@
 //! The world builder.
+
+mod brush;
+mod draft;
+mod file;
+mod form;
+mod input;
+mod layout;
+mod manuscript;
+mod saving;
+mod tasks;
+
+use std::collections::BTreeSet;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow};
+use ares_protocol::Location;
+use ares_wid::Problem;
+use ares_wid::generator::Recipe;
+use ares_wid::rules::Rules;
+use ares_wid::world::Census;
+use ratatui::Frame;
+use ratatui::crossterm::event::Event;
+
+use crate::camera::Camera;
+use crate::prompt::Prompt;
+use crate::terminal::Screen;
+use crate::tiles::{Scale, View};
+use brush::{Brush, Stroke};
+use draft::Draft;
+use file::WorldFile;
+use form::Form;
+use saving::{Leave, Question};
+use tasks::Task;
+
+pub struct Builder {
+    draft: Draft,
+    file: WorldFile,
+    rules: Rules,
+    survey: Survey,
+    camera: Camera,
+    view: View,
+    brush: Option<Brush>,
+    /// While the pen or the mouse button is down.
+    stroke: Option<Stroke>,
+    /// How many layers lie above the chosen one.
+    depth: usize,
+    /// What the next random fill suggests.
+    recipe: Recipe,
+    dialog: Option<Dialog>,
+    /// How the last key went.
+    notice: Option<Result<String, String>>,
+    leaving: Option<Leave>,
+    is_done: bool,
+}
+
+/// What has the keys, in place of the map.
+enum Dialog {
+    Help,
+    Form(Form<Task>),
+    Prompt(Prompt<Ask>),
+    Question(Question),
+    /// Which kind to insert under this many layers.
+    LayerKind(usize),
+}
+
+enum Ask {
+    Location,
+    Open,
+    SaveAs,
+}
+
+/// What takes a look at every grid, and so is redone only after a change.
+struct Survey {
+    revision: u64,
+    advice: Vec<(Option<Location>, String)>,
+    census: Census,
+    scale: Scale,
+    starts: BTreeSet<Location>,
+}
+
+impl Survey {
+    fn of(draft: &Draft, rules: &Rules) -> Self {
+        let world = draft.world();
+        Self {
+            revision: draft.revision,
+            advice: world.advice(rules),
+            census: world.census(),
+            scale: Scale::of(world),
+            starts: world.starts.iter().map(|start| start.at).collect(),
+        }
+    }
+}
+
+impl Builder {
+    /// `choice` is a world, or a `.toml` file to create. `rules` are what the warnings go by.
+    pub fn open(choice: Option<&Path>, rules: Rules) -> Result<Self, Problem> {
+        let (file, warnings) = WorldFile::open(choice)?;
+        let draft = Draft::new(file.saved.clone());
+        let max_lift = rules.game.agents.min(rules.rubble.max_lift.unwrap_or(u32::MAX));
+        Ok(Self {
+            survey: Survey::of(&draft, &rules),
+            dialog: file.find_recovery().map(|path| Dialog::Question(Question::Recover(path))),
+            notice: warnings.first().map(|warning| Err(warning.cause.clone())),
+            recipe: Recipe { max_lift, ..Recipe::default() },
+            draft,
+            file,
+            rules,
+            camera: Camera::default(),
+            view: View::default(),
+            brush: None,
+            stroke: None,
+            depth: 0,
+            leaving: None,
+            is_done: false,
+        })
+    }
+
+    /// Runs `work`. If that ends before the user quits, however it ends, the changes are kept.
+    pub fn guard(mut self, work: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        let ended = catch_unwind(AssertUnwindSafe(|| work(&mut self)));
+        let ended = ended.unwrap_or_else(|_| Err(anyhow!("the builder failed")));
+        if self.is_done || !self.is_unsaved() {
+            return ended;
+        }
+        let kept = self
+            .file
+            .write_recovery(self.draft.world())
+            .context("cannot keep the unsaved changes")?;
+        let cause = ended.err().unwrap_or_else(|| anyhow!("the builder was stopped"));
+        Err(anyhow!(
+            "{cause:#}; the unsaved changes are in {}, and editing the world again offers them",
+            kept.display()
+        ))
+    }
+
+    fn is_unsaved(&self) -> bool {
+        *self.draft.world() != self.file.saved
+    }
+
+    fn refresh_survey(&mut self) {
+        if self.survey.revision != self.draft.revision {
+            self.survey = Survey::of(&self.draft, &self.rules);
+        }
+    }
+}
+
+impl Screen for Builder {
+    fn draw(&mut self, frame: &mut Frame<'_>) {
+        self.refresh_survey();
+        self.lay_out(frame);
+    }
+
+    fn handle(&mut self, event: &Event) {
+        let before = self.camera.cursor;
+        let size = (self.draft.world().rows(), self.draft.world().cols());
+        if let Err(cause) = self.take(event) {
+            self.notice = Some(Err(cause));
+        }
+        if self.dialog.is_none() {
+            self.leaving = None;
+        }
+        // The world may have shrunk, and more keys may come before it is drawn.
+        let world = self.draft.world();
+        if (world.rows(), world.cols()) != size {
+            self.camera.aim(self.camera.area(), world.rows(), world.cols());
+        }
+        let height = if self.camera.cursor == before { world[before].stack.len() } else { 0 };
+        self.depth = self.depth.min(height.saturating_sub(1));
+    }
+
+    fn is_done(&self) -> bool {
+        self.is_done
+    }
+}
+
+#[cfg(test)]
+mod tests;

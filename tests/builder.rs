@@ -1,0 +1,112 @@
+//! `ares world new`, and `ares world edit` on a pseudo-terminal.
+
+mod common;
+
+use std::fs::File;
+use std::io::{Read, Write};
+use std::process::Child;
+
+use common::{Desk, assert_says};
+use nix::pty::{Winsize, openpty};
+use nix::sys::signal::{Signal, kill};
+use nix::unistd::Pid;
+
+struct Sitting {
+    child: Child,
+    terminal: File,
+    shown: Vec<u8>,
+}
+
+impl Sitting {
+    fn edit(desk: &Desk, world: &str) -> Self {
+        let size = Winsize { ws_row: 24, ws_col: 80, ws_xpixel: 0, ws_ypixel: 0 };
+        let pty = openpty(&size, None).unwrap();
+        let end = || pty.slave.try_clone().unwrap();
+        let mut command = desk.command(&format!("world edit {world}"));
+        let child = command.stdin(end()).stdout(end()).stderr(end()).spawn().unwrap();
+        Self { child, terminal: pty.master.into(), shown: Vec::new() }
+    }
+
+    fn read_more(&mut self) -> bool {
+        let mut chunk = [0; 4096];
+        let length = self.terminal.read(&mut chunk).unwrap_or(0);
+        self.shown.extend(&chunk[..length]);
+        length > 0
+    }
+
+    /// Types `keys` once `sign` has been on the screen.
+    fn after(mut self, sign: &str, keys: &str) -> Self {
+        while !String::from_utf8_lossy(&self.shown).contains(sign) {
+            assert!(self.read_more(), "no {sign}: {}", String::from_utf8_lossy(&self.shown));
+        }
+        self.terminal.write_all(keys.as_bytes()).unwrap();
+        self
+    }
+
+    fn end(mut self, code: i32) -> String {
+        while self.read_more() {}
+        let shown = String::from_utf8_lossy(&self.shown).into_owned();
+        assert_eq!(self.child.wait().unwrap().code(), Some(code), "{shown}");
+        shown
+    }
+}
+
+#[test]
+fn a_world_built_by_keys_is_saved_and_played() {
+    let desk = Desk::new();
+    let (blank, start, fire) = ("N3\t4\r", "p ", "l0 1\rf l1 1\r ");
+    let (group, roof, survivor) = ("l0 3\rg4\t800\r", "r1\t6\r", "l2 3\rv150\r");
+    let keys = [blank, start, fire, group, roof, survivor, "qy"].concat();
+    Sitting::edit(&desk, "yard.toml").after("quit", &keys).end(0);
+
+    assert_says(&desk.read("yard.toml"), ". F . .\n. F . .\n. . . .\n");
+    let world = desk.json("world check yard.toml");
+    assert_eq!((&world["rubble"], world["warnings"].as_array()), (&1.into(), Some(&vec![])));
+    assert_eq!(desk.json("run yard.toml --team builtin:greedy")["teams"][0]["score"], 5);
+}
+
+#[test]
+fn work_cut_off_by_a_signal_is_offered_again() {
+    for signal in [Signal::SIGHUP, Signal::SIGTERM] {
+        let desk = Desk::new();
+        desk.write("w.toml", "version = 1 # mine\nmap = '. .'\n");
+        let sitting = Sitting::edit(&desk, "w.toml").after("quit", "c ").after("unsaved", "");
+        kill(Pid::from_raw(sitting.child.id() as i32), signal).unwrap();
+        assert_says(&sitting.end(1), ".recovery");
+        assert_says(&desk.read("w.toml"), "'. .'");
+
+        Sitting::edit(&desk, "w.toml").after("recover", "ysq").end(0);
+        assert_eq!(desk.read("w.toml"), "version = 1 # mine\nmap = 'C .'\n");
+    }
+}
+
+#[test]
+fn the_builder_names_what_it_lacks() {
+    let desk = Desk::new();
+    desk.ares("world edit").refused(2, "needs a terminal");
+    desk.ares("world edit vilage").refused(2, "the shipped worlds are");
+    desk.write("bad.toml", "version = 1\nmap = 'Q'")
+        .ares("world edit bad.toml")
+        .refused(2, "bad.toml:2");
+}
+
+#[test]
+fn a_new_world_follows_its_flags_and_overwrites_nothing() {
+    let desk = Desk::new();
+    let flags = "--rows 9 --cols 12 --seed 4 --survivors 31 --fire 7 --killer off --charging 2 --max-lift 1";
+    let printed = desk.ares(&format!("world new {flags}")).succeeded().stdout;
+    desk.ares(&format!("world new town.toml {flags}")).succeeded();
+    desk.ares("world new town.toml").refused(2, "it exists");
+    assert_eq!(desk.read("town.toml"), printed);
+
+    let map = printed.split("\"\"\"").nth(1).unwrap();
+    assert_eq!(['F', 'X', 'C'].map(|kind| map.matches(kind).count()), [7, 0, 2]);
+    let world = desk.json("world check town.toml --set game.agents=1");
+    assert_eq!([&world["rows"], &world["cols"], &world["survivors"]], [9, 12, 31]);
+    assert_eq!(world["warnings"].as_array(), Some(&vec![]));
+
+    assert_says(&desk.ares("world new --blank --rows 1 --cols 2").stdout, "\"\"\"\n. .\n\"\"\"");
+    desk.ares("world new --blank --fire 3").refused(2, "--blank");
+    desk.ares("world new --fire lots").refused(2, "on, off or a whole number");
+    desk.ares("world new --rows 2000").refused(2, "1024 x 1024");
+}

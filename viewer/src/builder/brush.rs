@@ -1,0 +1,74 @@
+//! What a click, or the space bar, puts on a grid.
+
+use ares_protocol::{Energy, GridKind, Location};
+use ares_wid::world::{Grid, Start};
+
+use super::draft::{Change, Draft};
+use crate::tiles;
+
+pub enum Brush {
+    Kind(GridKind),
+    Cost(Energy),
+    Start,
+    /// A whole grid with its stack.
+    Copy(Grid),
+}
+
+/// One unbroken line of paint, which is one step to undo.
+#[derive(Clone, Copy)]
+pub struct Stroke {
+    last: Location,
+    /// A stroke that begins on a start place takes start places away.
+    lifts_starts: bool,
+}
+
+impl Brush {
+    pub fn name(&self) -> String {
+        match self {
+            Self::Kind(kind) => tiles::kind_name(*kind),
+            Self::Cost(cost) => format!("move cost {cost}"),
+            Self::Start => "start place".to_owned(),
+            Self::Copy(_) => "copied grid".to_owned(),
+        }
+    }
+}
+
+impl Stroke {
+    pub fn begin(draft: &mut Draft, at: Location) -> Self {
+        draft.end_step();
+        Self { last: at, lifts_starts: draft.world().starts.iter().any(|start| start.at == at) }
+    }
+
+    /// Paints every grid on the way, since a quick mouse skips some.
+    pub fn reach(&mut self, to: Location, brush: &Brush, draft: &mut Draft) -> Result<(), String> {
+        let from = std::mem::replace(&mut self.last, to);
+        let steps = from.distance(to).max(1) as i32;
+        (1..=steps).try_for_each(|step| {
+            let between = |from: i32, to: i32| {
+                (2 * (from * steps + (to - from) * step) + steps) / (2 * steps)
+            };
+            self.paint(
+                Location::new(between(from.row, to.row), between(from.col, to.col)),
+                brush,
+                draft,
+            )
+        })
+    }
+
+    fn paint(&self, at: Location, brush: &Brush, draft: &mut Draft) -> Result<(), String> {
+        match brush {
+            Brush::Kind(kind) => draft.change_grid(at, |grid| grid.kind = *kind),
+            Brush::Cost(cost) => draft.change_grid(at, |grid| grid.move_cost = *cost),
+            Brush::Copy(grid) => draft.change(Change::Grid(at, grid.clone())),
+            Brush::Start => {
+                let mut starts = draft.world().starts.clone();
+                if self.lifts_starts {
+                    starts.retain(|start| start.at != at);
+                } else if starts.iter().all(|start| start.at != at) {
+                    starts.push(Start::open(at));
+                }
+                draft.change(Change::Starts(starts))
+            }
+        }
+    }
+}

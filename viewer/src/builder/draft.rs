@@ -1,0 +1,130 @@
+//! The world being built, with every step that led to it.
+
+use std::mem::replace;
+
+use ares_protocol::{Layer, Location};
+use ares_wid::limits;
+use ares_wid::world::{Grid, Stacked, Start, World};
+
+/// A part of the world, and what to put there.
+pub enum Change {
+    Grid(Location, Grid),
+    Starts(Vec<Start>),
+    World(Box<World>),
+}
+
+pub struct Draft {
+    world: World,
+    /// Each step lists the changes that take it back, last first.
+    done: Vec<Vec<Change>>,
+    undone: Vec<Vec<Change>>,
+    /// Whether the next change joins the last step, as the grids of one drag do.
+    in_step: bool,
+    /// Counts changes, so that what is derived from the world is made only once.
+    pub revision: u64,
+}
+
+impl Draft {
+    pub fn new(world: World) -> Self {
+        Self { world, done: Vec::new(), undone: Vec::new(), in_step: false, revision: 0 }
+    }
+
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    pub fn end_step(&mut self) {
+        self.in_step = false;
+    }
+
+    /// Refuses what would make a file that cannot be read again.
+    pub fn change(&mut self, change: Change) -> Result<(), String> {
+        let (is_same, may_end_safety) = match &change {
+            Change::Grid(_, grid) if grid.stack.len() > limits::LAYERS => {
+                return Err(format!("a grid holds at most {} layers", limits::LAYERS));
+            }
+            Change::Grid(at, grid) => (self.world[*at] == *grid, grid.kind.is_deadly()),
+            Change::Starts(starts) => (self.world.starts == *starts, false),
+            Change::World(world) => (self.world == **world, true),
+        };
+        if is_same {
+            return Ok(());
+        }
+        let back = self.swap(change);
+        if may_end_safety && self.world.grids().all(|(_, grid)| grid.kind.is_deadly()) {
+            self.swap(back);
+            return Err("one grid has to stay safe, or no agent could start".to_owned());
+        }
+        self.undone.clear();
+        match self.done.last_mut() {
+            Some(step) if self.in_step => step.push(back),
+            _ => self.done.push(vec![back]),
+        }
+        self.in_step = true;
+        Ok(())
+    }
+
+    pub fn change_grid(
+        &mut self,
+        at: Location,
+        edit: impl FnOnce(&mut Grid),
+    ) -> Result<(), String> {
+        let mut grid = self.world[at].clone();
+        edit(&mut grid);
+        self.change(Change::Grid(at, grid))
+    }
+
+    /// Puts `layer` under `depth` others. Its serial is new, so it inherits nobody's comment.
+    pub fn insert(&mut self, at: Location, depth: usize, layer: Layer) -> Result<(), String> {
+        let stacks = self.world.grids().flat_map(|(_, grid)| &grid.stack);
+        let serial = stacks.map(|stacked| stacked.serial + 1).max().unwrap_or(0);
+        let stacked = Stacked { layer, serial: serial.min(limits::FIGURE) };
+        self.change_grid(at, |grid| grid.stack.insert(grid.stack.len() - depth, stacked))
+    }
+
+    /// Whether there was a step to take back.
+    pub fn undo(&mut self) -> bool {
+        let step = self.done.pop().map(|step| self.replay(step));
+        step.map(|step| self.undone.push(step)).is_some()
+    }
+
+    pub fn redo(&mut self) -> bool {
+        let step = self.undone.pop().map(|step| self.replay(step));
+        step.map(|step| self.done.push(step)).is_some()
+    }
+
+    fn replay(&mut self, step: Vec<Change>) -> Vec<Change> {
+        self.end_step();
+        step.into_iter().rev().map(|change| self.swap(change)).collect()
+    }
+
+    /// Returns the change that takes this one back.
+    fn swap(&mut self, change: Change) -> Change {
+        self.revision += 1;
+        match change {
+            Change::Grid(at, grid) => Change::Grid(at, replace(&mut self.world[at], grid)),
+            Change::Starts(starts) => Change::Starts(replace(&mut self.world.starts, starts)),
+            Change::World(world) => Change::World(Box::new(replace(&mut self.world, *world))),
+        }
+    }
+}
+
+/// `ground`, with the settings of `old` that are not on the map.
+pub fn with_settings_of(old: &World, mut ground: World) -> World {
+    (ground.seed, ground.rounds) = (old.seed, old.rounds);
+    (ground.energy, ground.levels) = (old.energy, old.levels);
+    ground
+}
+
+/// Cuts or extends the south and the east.
+pub fn resized(old: &World, rows: i32, cols: i32) -> Result<World, String> {
+    let mut world = with_settings_of(old, World::blank(rows, cols)?);
+    for (at, grid) in old.grids() {
+        if world.contains(at) {
+            world[at] = grid.clone();
+        }
+    }
+    world.starts = old.starts.iter().copied().filter(|start| world.contains(start.at)).collect();
+    world.description.clone_from(&old.description);
+    Ok(world)
+}

@@ -1,0 +1,185 @@
+//! Where a world comes from and goes to: saves that are whole or absent, and recovery files.
+
+use std::fs;
+use std::io::{self, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::{Path, PathBuf};
+
+use ares_wid::world::{Loaded, World};
+use ares_wid::{Problem, Source, limits};
+use tempfile::NamedTempFile;
+
+use super::manuscript::{Manuscript, renumbered};
+
+const BLANK_SIDE: i32 = 16;
+const RECOVERY_ENDING: &str = ".recovery";
+
+pub struct WorldFile {
+    /// Where a save goes, or the name to suggest for it.
+    pub path: PathBuf,
+    /// Whether the user chose `path`.
+    pub is_named: bool,
+    /// The world as it was opened or last saved.
+    pub saved: World,
+    /// What was at `path` then.
+    on_disk: Option<Vec<u8>>,
+    manuscript: Option<Manuscript>,
+    /// A file in another format. It is never written.
+    original: Option<PathBuf>,
+    /// The recovery file that the work on the screen came from.
+    recovered: Option<PathBuf>,
+}
+
+/// Why a save would destroy something.
+#[derive(Debug, PartialEq)]
+pub enum Clash {
+    Original,
+    ChangedOnDisk,
+    OtherFile,
+}
+
+impl WorldFile {
+    /// Without a choice, or with a `.toml` file that does not exist yet, the world is blank.
+    pub fn open(choice: Option<&Path>) -> Result<(Self, Vec<Problem>), Problem> {
+        let path = choice.unwrap_or(Path::new("world.toml"));
+        let is_new = !path.exists() && path.extension().is_some_and(|ending| ending == "toml");
+        if choice.is_none() || is_new {
+            let blank = World::blank(BLANK_SIDE, BLANK_SIDE).expect("the size is within the limit");
+            return Ok((
+                Self { is_named: choice.is_some(), ..Self::unnamed(path.into(), blank) },
+                Vec::new(),
+            ));
+        }
+        let on_disk =
+            fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() <= limits::FILE_BYTES);
+        let on_disk = on_disk.then(|| fs::read(path).ok()).flatten();
+        let Loaded { world, warnings, .. } = match &on_disk {
+            Some(bytes) => Loaded::from_bytes(&path.to_string_lossy(), bytes)?,
+            None => Loaded::open(path)?,
+        };
+        let manuscript = on_disk
+            .as_ref()
+            .and_then(|bytes| Manuscript::read(&Source::new("", bytes).text, &world));
+        let mut file = Self { manuscript, ..Self::unnamed(path.with_extension("toml"), world) };
+        if file.manuscript.is_some() {
+            (file.path, file.is_named, file.on_disk) = (path.into(), true, on_disk);
+        } else {
+            file.original = path.canonicalize().ok();
+        }
+        if file.manuscript.is_none() && renumbered(file.saved.clone()) != file.saved {
+            file.manuscript = Manuscript::read(&file.saved.to_toml(), &file.saved);
+        }
+        Ok((file, warnings))
+    }
+
+    fn unnamed(path: PathBuf, saved: World) -> Self {
+        let (on_disk, manuscript, original, recovered) = Default::default();
+        Self { path, is_named: false, saved, on_disk, manuscript, original, recovered }
+    }
+
+    pub fn name(&self) -> String {
+        self.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    pub fn clash(&self, path: &Path) -> Option<Clash> {
+        let target = path.canonicalize().ok()?;
+        if self.original.as_ref() == Some(&target) {
+            Some(Clash::Original)
+        } else if !self.is_named || !self.path.canonicalize().is_ok_and(|own| own == target) {
+            Some(Clash::OtherFile)
+        } else {
+            (fs::read(path).ok() != self.on_disk).then_some(Clash::ChangedOnDisk)
+        }
+    }
+
+    pub fn save(&mut self, path: &Path, world: &World) -> io::Result<()> {
+        // Renaming over a link would cut it, and would ignore that a file is read-only.
+        let target = path.canonicalize().unwrap_or_else(|_| path.into());
+        let existing = fs::metadata(&target).ok();
+        if existing.as_ref().is_some_and(|old| !old.is_file() || old.permissions().readonly()) {
+            return Err(io::Error::other("it is read-only, or not a plain file"));
+        }
+        let text = self.text(world);
+        let draft = write_new(folder(&target), ".ares-", ".tmp", &text)?;
+        if let Some(old) = existing {
+            draft.as_file().set_permissions(old.permissions())?;
+        }
+        draft.persist(&target)?;
+        (self.path, self.is_named) = (path.into(), true);
+        (self.saved, self.on_disk) = (world.clone(), Some(text.into_bytes()));
+        self.drop_recovery();
+        Ok(())
+    }
+
+    fn text(&self, world: &World) -> String {
+        match &self.manuscript {
+            Some(manuscript) => manuscript.revised(world),
+            None => renumbered(world.clone()).to_toml(),
+        }
+    }
+
+    /// Each has a name of its own, so that two builders never overwrite each other's.
+    pub fn write_recovery(&mut self, world: &World) -> io::Result<PathBuf> {
+        // The fault that brought us here may lie in the manuscript.
+        let text = catch_unwind(AssertUnwindSafe(|| self.text(world)));
+        let (text, start) = (text.unwrap_or_else(|_| world.to_toml()), self.recovery_start());
+        let file = write_new(folder(&self.path), &start, RECOVERY_ENDING, &text)
+            .or_else(|_| write_new(&std::env::temp_dir(), &start, RECOVERY_ENDING, &text))?;
+        let (_, path) = file.keep()?;
+        self.drop_recovery();
+        Ok(path)
+    }
+
+    fn recovery_start(&self) -> String {
+        format!(".{}.", self.name())
+    }
+
+    /// The newest one.
+    pub fn find_recovery(&self) -> Option<PathBuf> {
+        let start = self.recovery_start();
+        let found = fs::read_dir(folder(&self.path)).ok()?.flatten().filter(|entry| {
+            let name = entry.file_name().to_string_lossy().into_owned();
+            let middle =
+                name.strip_prefix(&start).and_then(|rest| rest.strip_suffix(RECOVERY_ENDING));
+            middle.is_some_and(|middle| !middle.contains('.'))
+        });
+        found.map(|entry| entry.path()).max_by_key(|path| modified(path))
+    }
+
+    /// The recovery file stays until its work is saved or given up.
+    pub fn recover(&mut self, recovery: &Path) -> Result<World, Problem> {
+        let loaded = Loaded::open(recovery)?;
+        self.manuscript = Manuscript::read(&Source::read(recovery)?.text, &loaded.world);
+        if modified(&self.path) > modified(recovery) {
+            self.on_disk = None;
+        }
+        self.recovered = Some(recovery.into());
+        Ok(loaded.world)
+    }
+
+    pub fn drop_recovery(&mut self) {
+        // One that stays is only offered again.
+        let _ = self.recovered.take().map(fs::remove_file);
+    }
+}
+
+fn modified(path: &Path) -> Option<std::time::SystemTime> {
+    fs::metadata(path).and_then(|file| file.modified()).ok()
+}
+
+fn folder(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+fn write_new(folder: &Path, start: &str, ending: &str, text: &str) -> io::Result<NamedTempFile> {
+    let usual = fs::Permissions::from_mode(0o666);
+    let mut file = tempfile::Builder::new()
+        .prefix(start)
+        .suffix(ending)
+        .permissions(usual)
+        .tempfile_in(folder)?;
+    file.write_all(text.as_bytes())?;
+    file.as_file().sync_all()?;
+    Ok(file)
+}

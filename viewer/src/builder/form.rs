@@ -1,0 +1,105 @@
+//! A few figures to fill in, in a box over the screen.
+
+use std::ops::RangeInclusive;
+
+use ratatui::Frame;
+use ratatui::crossterm::event::{KeyCode, KeyEvent};
+use ratatui::layout::{Constraint, Layout};
+use ratatui::style::Stylize;
+use ratatui::text::Line;
+use ratatui::widgets::{Clear, Padding, Paragraph, Wrap};
+
+use crate::prompt::{Answer, Prompt};
+use crate::theme;
+
+const WIDTH: u16 = 50;
+const ERROR_ROWS: u16 = 2;
+
+/// `P` says what the figures are for.
+pub struct Form<P> {
+    pub purpose: P,
+    title: String,
+    /// Each is a prompt whose purpose is its label.
+    fields: Vec<Prompt<&'static str>>,
+    focus: usize,
+    pub error: String,
+}
+
+impl<P> Form<P> {
+    pub fn new(purpose: P, title: impl Into<String>, fields: &[(&'static str, String)]) -> Self {
+        let width = fields.iter().map(|(label, _)| label.len()).max().unwrap_or(0);
+        let field = |(label, text): &(&'static str, String)| {
+            Prompt::new(*label, format!("{label:width$} "), text)
+        };
+        let fields = fields.iter().map(field).collect();
+        Self { purpose, title: title.into(), fields, focus: 0, error: String::new() }
+    }
+
+    /// Enter in any field answers the whole form.
+    pub fn press(&mut self, key: &KeyEvent) -> Answer {
+        let count = self.fields.len();
+        match key.code {
+            KeyCode::Tab | KeyCode::Down => self.focus = (self.focus + 1) % count,
+            KeyCode::BackTab | KeyCode::Up => self.focus = (self.focus + count - 1) % count,
+            _ => return self.fields[self.focus].press(key),
+        }
+        Answer::Pending
+    }
+
+    /// A field that cannot be read gets the focus.
+    pub fn read<T>(
+        &mut self,
+        index: usize,
+        read: impl Fn(&str) -> Result<T, String>,
+    ) -> Result<T, String> {
+        let field = &mut self.fields[index];
+        let Answer::Given(text) = field.press(&KeyCode::Enter.into()) else {
+            unreachable!("Enter answers")
+        };
+        read(&text).map_err(|cause| {
+            self.focus = index;
+            format!("{}: {cause}", field.purpose)
+        })
+    }
+
+    pub fn draw(&self, frame: &mut Frame<'_>) {
+        let rows = self.fields.len() as u16;
+        let area =
+            frame.area().centered(Constraint::Max(WIDTH), Constraint::Max(rows + ERROR_ROWS + 3));
+        let hints = theme::hints(&[(" Tab", "next"), ("Enter", "done"), ("Esc", "cancel")]);
+        let panel =
+            theme::panel(&self.title, true).title_bottom(hints).padding(Padding::new(1, 1, 1, 0));
+        let [fields, error] = Layout::vertical([rows, ERROR_ROWS]).areas(panel.inner(area));
+        frame.render_widget(Clear, area);
+        frame.render_widget(panel.style(theme::BASE), area);
+        frame.render_widget(
+            Paragraph::new(self.error.as_str().fg(theme::BAD)).wrap(Wrap { trim: true }),
+            error,
+        );
+
+        // The field drawn last gets the terminal's cursor.
+        let mut lines: Vec<_> = fields.rows().enumerate().collect();
+        lines.sort_by_key(|&(index, _)| index == self.focus);
+        for (index, line) in lines {
+            let [pointer, field] =
+                Layout::horizontal([Constraint::Length(2), Constraint::Fill(1)]).areas(line);
+            frame.render_widget(
+                Line::from(if index == self.focus { ">" } else { "" }).bold(),
+                pointer,
+            );
+            self.fields[index].draw(frame, field);
+        }
+    }
+}
+
+pub fn number<T>(range: RangeInclusive<T>) -> impl Fn(&str) -> Result<T, String>
+where
+    T: std::str::FromStr + std::fmt::Display + PartialOrd,
+{
+    move |text| {
+        let number = text.parse().ok().filter(|number| range.contains(number));
+        number.ok_or_else(|| {
+            format!("write a whole number from {} to {}", range.start(), range.end())
+        })
+    }
+}

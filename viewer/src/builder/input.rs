@@ -1,0 +1,246 @@
+//! What each key, and the mouse, does.
+
+use std::path::PathBuf;
+
+use ares_protocol::GridKind;
+use ratatui::crossterm::event::{
+    Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
+};
+
+use super::brush::{Brush, Stroke};
+use super::saving::Leave;
+use super::tasks::{Task, new_layer};
+use super::{Ask, Builder, Dialog};
+use crate::camera;
+use crate::prompt::{Answer, Prompt, read_location};
+use crate::tiles::{self, View};
+
+pub const KEYS: [(&str, &str); 34] = [
+    camera::KEYS[0],
+    camera::KEYS[1],
+    camera::KEYS[2],
+    camera::KEYS[3],
+    tiles::KEY,
+    ("l", "go to a location"),
+    ("w", "go to the next warning"),
+    ("n c", "brush: normal, charging"),
+    ("f x", "brush: fire, killer"),
+    ("m", "brush: a move cost"),
+    ("p", "brush: start place on/off"),
+    ("y", "brush: copy of this grid"),
+    ("Esc", "put the brush away"),
+    ("Space", "paint this grid"),
+    ("d", "pen down: moving paints"),
+    ("click drag", "paint, or choose a grid"),
+    ("right click", "choose a grid"),
+    ("r", "add rubble on top"),
+    ("v", "add a survivor on top"),
+    ("g", "add a group on top"),
+    ("[ ]", "choose a layer"),
+    ("a b", "insert above, below it"),
+    ("Enter", "change the layer"),
+    ("Delete", "remove the layer"),
+    ("t", "start for a team or agent"),
+    ("u", "undo (Ctrl-Z)"),
+    ("U", "redo (Ctrl-Y)"),
+    ("R", "random fill"),
+    ("N", "blank world of any size"),
+    ("Z", "resize"),
+    ("o", "open another world"),
+    ("s", "save (Ctrl-S)"),
+    ("S", "save under another name"),
+    ("q", "quit (Ctrl-C)"),
+];
+
+/// The plain key that a key with Ctrl stands for.
+fn plain(key: &KeyEvent) -> KeyCode {
+    match key.code {
+        _ if !key.modifiers.contains(KeyModifiers::CONTROL) => key.code,
+        KeyCode::Char('z') => KeyCode::Char('u'),
+        KeyCode::Char('y') => KeyCode::Char('U'),
+        KeyCode::Char('s') => KeyCode::Char('s'),
+        KeyCode::Char('c') => KeyCode::Char('q'),
+        _ => KeyCode::Null,
+    }
+}
+
+impl Builder {
+    pub(super) fn take(&mut self, event: &Event) -> Result<(), String> {
+        if let Event::Key(key) = event {
+            self.notice = None;
+            if let Some(dialog) = self.dialog.take() {
+                return self.press_in(dialog, key);
+            }
+        }
+        match event {
+            _ if self.dialog.is_some() => Ok(()),
+            _ if self.camera.handle(event) => self.paint_on(),
+            Event::Key(key) => self.press(plain(key)),
+            Event::Mouse(mouse) => self.point(mouse),
+            _ => Ok(()),
+        }
+    }
+
+    fn press(&mut self, key: KeyCode) -> Result<(), String> {
+        let was_painting = self.stroke.take().is_some();
+        self.draft.end_step();
+        let at = self.camera.cursor;
+        self.view = View::for_key(key).unwrap_or(self.view);
+        if let Some(layer) = key.as_char().and_then(new_layer) {
+            self.begin(Task::Insert(0, layer));
+        }
+        match key {
+            KeyCode::Char('n') => self.pick(Brush::Kind(GridKind::Normal)),
+            KeyCode::Char('c') => self.pick(Brush::Kind(GridKind::Charging)),
+            KeyCode::Char('f') => self.pick(Brush::Kind(GridKind::Fire)),
+            KeyCode::Char('x') => self.pick(Brush::Kind(GridKind::Killer)),
+            KeyCode::Char('p') => self.pick(Brush::Start),
+            KeyCode::Char('y') => self.pick(Brush::Copy(self.draft.world()[at].clone())),
+            KeyCode::Char('m') => self.begin(Task::Cost),
+            KeyCode::Char('d') if !was_painting => self.put_pen_down()?,
+            KeyCode::Char(' ') => {
+                let painted = self.put_pen_down();
+                self.stroke = None;
+                painted?;
+            }
+            KeyCode::Esc => self.brush = None,
+
+            KeyCode::Char('[') => self.depth = self.depth.saturating_sub(1),
+            KeyCode::Char(']') => self.depth += 1,
+            KeyCode::Char(side @ ('a' | 'b')) => {
+                self.chosen_layer()?;
+                self.dialog = Some(Dialog::LayerKind(self.depth + usize::from(side == 'b')));
+            }
+            KeyCode::Enter => {
+                self.begin(Task::Modify(self.draft.world()[at].stack[self.chosen_layer()?].layer))
+            }
+            KeyCode::Delete | KeyCode::Backspace => {
+                let index = self.chosen_layer()?;
+                self.draft.change_grid(at, |grid| _ = grid.stack.remove(index))?;
+            }
+
+            KeyCode::Char('t') => self.begin(Task::Start),
+            KeyCode::Char('R') => self.begin(Task::Fill),
+            KeyCode::Char('N') => self.begin(Task::Blank),
+            KeyCode::Char('Z') => self.begin(Task::Resize),
+            KeyCode::Char('u') => self.draft.undo().then_some(()).ok_or("nothing to undo")?,
+            KeyCode::Char('U') => self.draft.redo().then_some(()).ok_or("nothing to redo")?,
+            KeyCode::Char('w') => self.go_to_warning()?,
+            KeyCode::Char('l') => self.ask(Ask::Location, "Go to row and column"),
+            KeyCode::Char('o') => self.ask(Ask::Open, "Open file or shipped world"),
+            KeyCode::Char('s') => self.save()?,
+            KeyCode::Char('S') => self.ask_for_name(),
+            KeyCode::Char('q') => self.leave(Leave::Quit)?,
+            KeyCode::Char('?') => self.dialog = Some(Dialog::Help),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn ask(&mut self, purpose: Ask, question: &str) {
+        self.dialog = Some(Dialog::Prompt(Prompt::new(purpose, question, "")));
+    }
+
+    fn press_in(&mut self, dialog: Dialog, key: &KeyEvent) -> Result<(), String> {
+        let code = match key.code {
+            KeyCode::Char('c') if key.modifiers.contains(KeyModifiers::CONTROL) => KeyCode::Esc,
+            code => code,
+        };
+        match dialog {
+            Dialog::Help => {}
+            Dialog::Question(question) => self.answer(question, code)?,
+            Dialog::LayerKind(depth) => {
+                if let Some(layer) = code.as_char().and_then(new_layer) {
+                    self.begin(Task::Insert(depth, layer));
+                }
+            }
+            Dialog::Prompt(mut prompt) => match prompt.press(key) {
+                Answer::Pending => self.dialog = Some(Dialog::Prompt(prompt)),
+                Answer::Given(text) if !text.is_empty() => self.follow(prompt.purpose, &text)?,
+                _ => {}
+            },
+            Dialog::Form(mut form) => match form.press(key) {
+                Answer::Pending => self.dialog = Some(Dialog::Form(form)),
+                Answer::Cancelled => {}
+                Answer::Given(_) => {
+                    if let Err(cause) = self.finish(&mut form) {
+                        form.error = cause;
+                        self.dialog = Some(Dialog::Form(form));
+                    }
+                }
+            },
+        }
+        Ok(())
+    }
+
+    fn follow(&mut self, purpose: Ask, text: &str) -> Result<(), String> {
+        let path = PathBuf::from(text);
+        match purpose {
+            Ask::Open => self.leave(Leave::Open(path)),
+            Ask::SaveAs if path.extension().is_none() && !path.exists() => {
+                self.save_as(path.with_extension("toml"))
+            }
+            Ask::SaveAs => self.save_as(path),
+            Ask::Location => {
+                let at = read_location(text).filter(|&at| self.draft.world().contains(at));
+                self.camera.cursor =
+                    at.ok_or("write a row and a column on the map, such as 0 3")?;
+                Ok(())
+            }
+        }
+    }
+
+    fn point(&mut self, mouse: &MouseEvent) -> Result<(), String> {
+        match (mouse.kind, self.camera.grid_at(mouse.column, mouse.row)) {
+            (MouseEventKind::Down(button), Some(at)) => {
+                (self.camera.cursor, self.stroke, self.notice) = (at, None, None);
+                if button == MouseButton::Left && self.brush.is_some() {
+                    self.put_pen_down()?;
+                }
+            }
+            (MouseEventKind::Drag(_), Some(at)) => {
+                self.camera.cursor = at;
+                self.paint_on()?;
+            }
+            (MouseEventKind::Up(_), _) => self.stroke = None,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Turns to the view that shows what the brush does.
+    pub(super) fn pick(&mut self, brush: Brush) {
+        self.view = if matches!(brush, Brush::Cost(_)) { View::Cost } else { View::Terrain };
+        self.brush = Some(brush);
+    }
+
+    fn put_pen_down(&mut self) -> Result<(), String> {
+        self.brush.as_ref().ok_or("choose a brush first: n, c, f, x, m, p or y")?;
+        self.stroke = Some(Stroke::begin(&mut self.draft, self.camera.cursor));
+        self.paint_on()
+    }
+
+    fn paint_on(&mut self) -> Result<(), String> {
+        match (&mut self.stroke, &self.brush) {
+            (Some(stroke), Some(brush)) => stroke.reach(self.camera.cursor, brush, &mut self.draft),
+            _ => Ok(()),
+        }
+    }
+
+    /// Its index in the stack, which counts from the bottom.
+    fn chosen_layer(&self) -> Result<usize, &'static str> {
+        let height = self.draft.world()[self.camera.cursor].stack.len();
+        height.checked_sub(self.depth + 1).ok_or("this grid has no layers; r, v and g add one")
+    }
+
+    /// Also spells it out, since a small terminal has no room for all of them.
+    fn go_to_warning(&mut self) -> Result<(), &'static str> {
+        self.refresh_survey();
+        let advice = &mut self.survey.advice;
+        let (at, cause) = advice.first().cloned().ok_or("there are no warnings")?;
+        advice.rotate_left(1);
+        self.camera.cursor = at.unwrap_or(self.camera.cursor);
+        self.notice = Some(Err(cause));
+        Ok(())
+    }
+}

@@ -1,0 +1,235 @@
+//! Draws the builder.
+
+use ares_wid::world::Start;
+use ratatui::Frame;
+use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::style::{Style, Stylize};
+use ratatui::text::{Line, Span, Text};
+use ratatui::widgets::{Block, Clear, List, ListState, Padding, Paragraph, Wrap};
+
+use super::input::KEYS;
+use super::{Builder, Dialog};
+use crate::{help, map, theme, tiles};
+
+/// Leaves a 16 x 16 map three columns for each grid in a terminal of 80.
+const NARROW_SIDE: u16 = 28;
+const WIDE_SIDE: u16 = 44;
+const SMALLEST: (u16, u16) = (44, 12);
+
+impl Builder {
+    pub(super) fn lay_out(&mut self, frame: &mut Frame<'_>) {
+        let area = frame.area();
+        frame.render_widget(Block::new().style(theme::BASE), area);
+        if area.width < SMALLEST.0 || area.height < SMALLEST.1 {
+            let text = format!("The builder needs {} x {} characters.", SMALLEST.0, SMALLEST.1);
+            return frame.render_widget(wrapped(text), area);
+        }
+        let (line, rest) = (Constraint::Length(1), Constraint::Fill(1));
+        let [title, body, legend, brushes, foot] =
+            Layout::vertical([line, rest, line, line, line]).areas(area);
+        let side = Constraint::Length(if area.width < 120 { NARROW_SIDE } else { WIDE_SIDE });
+        let [ground, side] = Layout::horizontal([rest, side]).spacing(1).areas(body);
+
+        frame.render_widget(self.title(), title);
+        self.draw_map(frame, ground);
+        self.draw_side(frame, side);
+        let mut key = tiles::legend(self.view, self.survey.scale);
+        key.extend([start_mark(), " start".fg(theme::FAINT)]);
+        frame.render_widget(key, legend);
+        frame.render_widget(self.brush_line(), brushes);
+        self.draw_dialog(frame, foot);
+    }
+
+    fn title(&self) -> Line<'static> {
+        let (world, census) = (self.draft.world(), self.survey.census);
+        let state = if self.is_unsaved() { " (unsaved)" } else { "" };
+        let figures = format!(
+            "  {} x {}  survivors {}  rubble {}",
+            world.rows(),
+            world.cols(),
+            census.people(),
+            census.rubble
+        );
+        Line::from(vec![
+            theme::inline(&self.file.name()).bold(),
+            state.fg(theme::ACCENT),
+            figures.fg(theme::FAINT),
+        ])
+    }
+
+    fn draw_map(&mut self, frame: &mut Frame<'_>, area: Rect) {
+        let world = self.draft.world();
+        map::draw(frame.buffer_mut(), area, &mut self.camera, (world.rows(), world.cols()), |at| {
+            let mut tile = self.view.tile(&world[at], self.survey.scale);
+            tile.occupant = self.survey.starts.contains(&at).then(start_mark);
+            tile
+        });
+    }
+
+    fn draw_side(&self, frame: &mut Frame<'_>, area: Rect) {
+        let bullet = |(_, cause): &(_, String)| {
+            fold(vec!["!".fg(theme::BAD).bold(), cause.clone().into()], area.width - 2)
+        };
+        let warnings: Text = self.survey.advice.iter().flat_map(bullet).collect();
+        let height = (warnings.height() as u16 + 2).min(area.height / 2);
+        let [grid, below] =
+            Layout::vertical([Constraint::Fill(1), Constraint::Length(height)]).areas(area);
+        if warnings.height() == 0 {
+            return self.draw_grid(frame, area);
+        }
+        self.draw_grid(frame, grid);
+        let panel = theme::panel(format!("Warnings: {}", self.survey.advice.len()), false);
+        let panel = panel.title_bottom(theme::hints(&[(" w", "go to the next")]));
+        frame.render_widget(Paragraph::new(warnings).block(panel), below);
+    }
+
+    fn draw_grid(&self, frame: &mut Frame<'_>, area: Rect) {
+        let (world, at) = (self.draft.world(), self.camera.cursor);
+        let grid = &world[at];
+        let mut panel = theme::panel(format!("Grid {at}"), false);
+        if !grid.stack.is_empty() {
+            panel = panel.title_bottom(theme::hints(&[(" [ ]", "layer"), ("Enter", "edit")]));
+        }
+        let inner = panel.inner(area);
+        frame.render_widget(panel, area);
+
+        let mut facts = vec![Line::from(format!(
+            "{}, move cost {}",
+            tiles::kind_name(grid.kind),
+            grid.move_cost
+        ))];
+        let starts = world.starts.iter().filter(|start| start.at == at);
+        facts.extend(
+            starts.flat_map(|start| fold(vec![start_mark(), describe(start).into()], inner.width)),
+        );
+        let heading = match grid.stack.len() {
+            0 => "no layers".to_owned(),
+            _ => format!("people {}, life {}", grid.people(), grid.life()),
+        };
+        facts.extend([Line::from(heading).fg(theme::FAINT), Line::default()]);
+        let height = Constraint::Length((facts.len() as u16).min(inner.height / 2 + 1));
+        let [top, stack] = Layout::vertical([height, Constraint::Fill(1)]).areas(inner);
+        frame.render_widget(Text::from(facts), top);
+
+        let layers =
+            grid.layers().map(|layer| fold(tiles::layer_line(layer).spans, inner.width - 2));
+        let list = List::new(layers).highlight_symbol("> ").highlight_style(Style::new().bold());
+        frame.render_stateful_widget(
+            list,
+            stack,
+            &mut ListState::default().with_selected(Some(self.depth)),
+        );
+    }
+
+    fn brush_line(&self) -> Line<'static> {
+        let Some(brush) = &self.brush else {
+            let mut line = theme::hints(&[
+                ("n", "normal"),
+                ("c", "charging"),
+                ("f", "fire"),
+                ("x", "killer"),
+                ("m", "cost"),
+                ("p", "start"),
+                ("y", "copy"),
+            ]);
+            line.spans.insert(0, "Brush: ".into());
+            return line;
+        };
+        let mut line = Line::from(vec![
+            "Brush: ".into(),
+            format!(" {} ", brush.name()).reversed().bold(),
+            "  ".into(),
+        ]);
+        line.extend(match self.stroke {
+            Some(_) => theme::hints(&[("pen down:", "moving paints"), ("d", "pen up")]),
+            None => {
+                theme::hints(&[("Space click", "paint"), ("d", "pen down"), ("Esc", "put away")])
+            }
+        });
+        line
+    }
+
+    fn draw_dialog(&self, frame: &mut Frame<'_>, foot: Rect) {
+        match (&self.dialog, &self.notice) {
+            (Some(Dialog::Help), _) => help::draw(frame, &KEYS),
+            (Some(Dialog::Form(form)), _) => form.draw(frame),
+            (Some(Dialog::Prompt(prompt)), _) => prompt.draw(frame, foot),
+            (Some(Dialog::Question(question)), _) => {
+                let (text, keys) = question.wording();
+                draw_question(frame, &text, keys);
+            }
+            (Some(Dialog::LayerKind(depth)), _) => {
+                let side = if *depth == self.depth { "above" } else { "below" };
+                let keys = [("r", "rubble"), ("v", "survivor"), ("g", "group"), ("Esc", "cancel")];
+                draw_question(frame, &format!("What goes {side} the chosen layer?"), &keys);
+            }
+            (None, Some(Ok(text))) => {
+                frame.render_widget(theme::inline(text).fg(theme::GOOD), foot)
+            }
+            (None, Some(Err(cause))) => {
+                // A long one grows upwards, since its end is often what tells.
+                let lines = fold(vec!["!".into(), theme::inline(cause).into()], foot.width);
+                let height = (lines.len() as u16).min(foot.y);
+                let area = Rect { y: foot.bottom() - height, height, ..foot };
+                frame.render_widget(Clear, area);
+                frame.render_widget(Paragraph::new(lines).style(theme::BASE.fg(theme::BAD)), area);
+            }
+            (None, None) => {
+                let keys = [
+                    ("?", "keys"),
+                    ("r v g", "add a layer"),
+                    ("R", "random fill"),
+                    ("u", "undo"),
+                    ("s", "save"),
+                    ("q", "quit"),
+                ];
+                frame.render_widget(theme::hints(&keys), foot);
+            }
+        }
+    }
+}
+
+fn start_mark() -> Span<'static> {
+    "@".fg(theme::ACCENT).bold()
+}
+
+fn describe(start: &Start) -> String {
+    let limits =
+        [("team", start.team.map(|team| team.0)), ("agent", start.agent), ("count", start.count)];
+    let named =
+        limits.into_iter().filter_map(|(name, figure)| Some(format!(", {name} {}", figure?)));
+    named.fold("start".to_owned(), |text, limit| text + &limit)
+}
+
+fn wrapped(text: String) -> Paragraph<'static> {
+    Paragraph::new(text).wrap(Wrap { trim: true })
+}
+
+/// Breaks between words, and indents every line but the first.
+fn fold(spans: Vec<Span<'_>>, width: u16) -> Vec<Line<'static>> {
+    let (mut lines, mut line) = (Vec::new(), Line::default());
+    for span in &spans {
+        for word in span.content.split_whitespace() {
+            let word = Span::styled(word.to_owned(), span.style);
+            if line.width() > 0 {
+                if line.width() + 1 + word.width() > width.into() {
+                    lines.push(std::mem::replace(&mut line, Line::from(" ")));
+                }
+                line.push_span(" ");
+            }
+            line.push_span(word);
+        }
+    }
+    lines.push(line);
+    lines
+}
+
+fn draw_question(frame: &mut Frame<'_>, text: &str, keys: &[(&str, &str)]) {
+    let area = frame.area().centered(Constraint::Max(60), Constraint::Max(6));
+    let mut hints = theme::hints(keys);
+    hints.spans.insert(0, " ".into());
+    let panel =
+        theme::panel("Question", true).title_bottom(hints).padding(Padding::new(1, 1, 1, 0));
+    frame.render_widget(Clear, area);
+    frame.render_widget(wrapped(theme::inline(text)).block(panel).style(theme::BASE), area);
+}

@@ -1,0 +1,173 @@
+//! A world's file as its author wrote it. A save changes in it only what changed in the world.
+
+mod drawing;
+mod list;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::mem::discriminant;
+
+use ares_protocol::{Layer, Location};
+use ares_wid::world::{Grid, Loaded, World};
+use toml_edit::{DocumentMut, Item, TableLike, Value};
+
+use list::Slot;
+
+pub struct Manuscript {
+    document: DocumentMut,
+    /// What the document says.
+    world: World,
+    has_windows_line_ends: bool,
+}
+
+impl Manuscript {
+    /// `None` unless `text`, from which `world` was read, is in the native format.
+    pub fn read(text: &str, world: &World) -> Option<Self> {
+        let document: DocumentMut = text.replace("\r\n", "\n").parse().ok()?;
+        document.get("map")?;
+        Some(Self { document, world: world.clone(), has_windows_line_ends: text.contains("\r\n") })
+    }
+
+    /// The file for `world`. It is read back first, so that no layout can cost a part of the world.
+    pub fn revised(&self, world: &World) -> String {
+        let says_it = |text: &String| {
+            Loaded::from_bytes("", text.as_bytes())
+                .is_ok_and(|read| renumbered(read.world) == renumbered(world.clone()))
+        };
+        let text = self.patched(world).filter(says_it);
+        let text =
+            text.unwrap_or_else(|| world.to_toml() + &list::comments(&self.document.to_string()));
+        if self.has_windows_line_ends { text.replace('\n', "\r\n") } else { text }
+    }
+
+    fn patched(&self, world: &World) -> Option<String> {
+        let (old, mut document) = (&self.world, self.document.clone());
+        let has_serials = renumbered(old.clone()) != *old;
+        let fresh = if has_serials { world.to_toml() } else { renumbered(world.clone()).to_toml() };
+        let fresh: DocumentMut = fresh.parse().ok()?;
+
+        if old.description != world.description {
+            set(&mut document, &fresh, "description", world.description.as_str().into());
+        }
+        for drawing in drawing::BOTH {
+            let written = document.get(drawing.key).and_then(Item::as_value);
+            if let Some(value) = drawing.revised(written, old, world) {
+                set(&mut document, &fresh, drawing.key, value);
+            }
+        }
+        let mut orphans = String::new();
+        if old.starts != world.starts {
+            let slots = list::align(&old.starts, &world.starts, list::entries(fresh.get("starts")));
+            match document.get_mut("starts") {
+                Some(starts) => orphans += &list::rebuild(starts, slots),
+                None => set(&mut document, &fresh, "starts", fresh["starts"].as_value()?.clone()),
+            }
+        }
+        match (document.get_mut("stack"), fresh.get("stack")) {
+            (Some(stacks), fresh) => orphans += &patch_stacks(stacks, fresh, old, world)?,
+            (None, Some(fresh)) => {
+                let stacks = document.entry("stack").or_insert(toml_edit::array());
+                patch_stacks(stacks, Some(fresh), old, world)?;
+            }
+            (None, None) => {}
+        }
+        let gap = if orphans.is_empty() { "" } else { "\n" };
+        Some(format!("{document}{gap}{orphans}"))
+    }
+}
+
+/// A new key is laid out as the `fresh` file has it.
+fn set(document: &mut DocumentMut, fresh: &DocumentMut, key: &str, value: Value) {
+    match (document.get_mut(key).and_then(Item::as_value_mut), fresh.key(key)) {
+        (Some(written), _) => overwrite(written, value),
+        (None, Some(key)) => drop(document.insert_formatted(key, Item::Value(value))),
+        (None, None) => {}
+    }
+}
+
+fn overwrite(written: &mut Value, mut value: Value) {
+    *value.decor_mut() = written.decor().clone();
+    *written = value;
+}
+
+/// Returns the comments that are left without an entry to stand above.
+fn patch_stacks(
+    stacks: &mut Item,
+    fresh: Option<&Item>,
+    old: &World,
+    world: &World,
+) -> Option<String> {
+    let fresh = list::entries(fresh).into_iter().map(|stack| Some((place(stack)?, stack)));
+    let fresh: BTreeMap<_, _> = fresh.collect::<Option<_>>()?;
+    let (mut slots, mut kept, mut orphans) = (Vec::new(), BTreeSet::new(), String::new());
+    for stack in list::entries_mut(stacks) {
+        let at = place(stack)?;
+        let is_real = !list::entries(stack.get("layers")).is_empty();
+        match fresh.get(&at) {
+            Some(fresh) if is_real => {
+                let (layers, fresh) =
+                    (stack.get_mut("layers")?, list::entries(fresh.get("layers")));
+                let slots =
+                    list::align(&identities(&old[at]), &identities(&world[at]), fresh.clone());
+                orphans += &list::rebuild(layers, slots);
+                list::entries_mut(layers).into_iter().zip(fresh).for_each(patch_figures);
+                kept.insert(at);
+            }
+            None if !is_real && world.contains(at) => {}
+            _ => {
+                slots.push(Slot::Drop);
+                continue;
+            }
+        }
+        slots.push(Slot::Keep);
+    }
+    slots.extend(fresh.iter().filter(|(at, _)| !kept.contains(at)).map(|(_, &new)| Slot::Add(new)));
+    Some(orphans + &list::rebuild(stacks, slots))
+}
+
+fn place(stack: &dyn TableLike) -> Option<Location> {
+    let number = |index| stack.get("at")?.get(index)?.as_integer()?.try_into().ok();
+    Some(Location::new(number(0)?, number(1)?))
+}
+
+/// From the top. A layer keeps its kind and serial through any change of its figures.
+fn identities(grid: &Grid) -> Vec<impl PartialEq + use<>> {
+    grid.stack.iter().rev().map(|stacked| (discriminant(&stacked.layer), stacked.serial)).collect()
+}
+
+fn patch_figures((layer, fresh): (&mut dyn TableLike, &dyn TableLike)) {
+    for key in ["agents", "count", "energy", "damage", "mass", "mental", "serial"] {
+        let wanted = fresh.get(key).and_then(Item::as_integer);
+        match (layer.get_mut(key).and_then(Item::as_value_mut), wanted) {
+            (Some(_), None) if key == "serial" => {}
+            (Some(written), _) if written.as_integer() != wanted.or(Some(0)) => {
+                overwrite(written, wanted.unwrap_or(0).into());
+            }
+            (None, Some(wanted)) => {
+                layer.insert(key, toml_edit::value(wanted));
+                layer.fmt();
+            }
+            _ => {}
+        }
+    }
+}
+
+/// With the serials that a file implies when it names none.
+pub fn renumbered(mut world: World) -> World {
+    let stacks = world.grids().filter(|(_, grid)| !grid.stack.is_empty());
+    let mut next = [0; 3];
+    for at in stacks.map(|(at, _)| at).collect::<Vec<_>>() {
+        for stacked in &mut world[at].stack {
+            let next = match stacked.layer {
+                Layer::Rubble { .. } => &mut next[0],
+                Layer::Survivor { .. } => &mut next[1],
+                Layer::Group { .. } => &mut next[2],
+            };
+            stacked.serial = *next;
+            *next += 1;
+        }
+    }
+    world
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,124 @@
+//! Saving, leaving and recovering, with the questions that keep work from being lost.
+
+use std::path::{Path, PathBuf};
+
+use ratatui::crossterm::event::KeyCode;
+
+use super::draft::Draft;
+use super::file::Clash;
+use super::{Ask, Builder, Dialog};
+use crate::prompt::Prompt;
+
+/// Where the user is going once the work is safe.
+pub enum Leave {
+    Quit,
+    Open(PathBuf),
+}
+
+pub enum Question {
+    Unsaved,
+    Overwrite(PathBuf, Clash),
+    Recover(PathBuf),
+}
+
+impl Question {
+    /// The question, and the keys that answer it.
+    pub fn wording(&self) -> (String, &'static [(&'static str, &'static str)]) {
+        const OVERWRITE: &[(&str, &str)] =
+            &[("y", "overwrite it"), ("n", "choose another name"), ("Esc", "cancel")];
+        match self {
+            Self::Unsaved => (
+                "This world has unsaved changes. Save them?".into(),
+                &[("y", "save"), ("n", "throw them away"), ("Esc", "cancel")],
+            ),
+            Self::Overwrite(path, Clash::ChangedOnDisk) => {
+                (format!("{} has changed on disk since it was read.", path.display()), OVERWRITE)
+            }
+            Self::Overwrite(path, _) => (format!("{} already exists.", path.display()), OVERWRITE),
+            Self::Recover(_) => (
+                "The builder was stopped with unsaved changes to this world. Bring them back?"
+                    .into(),
+                &[("y", "recover"), ("n", "delete them"), ("Esc", "decide next time")],
+            ),
+        }
+    }
+}
+
+impl Builder {
+    pub(super) fn save(&mut self) -> Result<(), String> {
+        if !self.file.is_named {
+            self.ask_for_name();
+            return Ok(());
+        }
+        self.save_as(self.file.path.clone())
+    }
+
+    pub(super) fn ask_for_name(&mut self) {
+        let suggestion = self.file.path.to_string_lossy();
+        self.dialog = Some(Dialog::Prompt(Prompt::new(Ask::SaveAs, "Save as", suggestion)));
+    }
+
+    pub(super) fn save_as(&mut self, path: PathBuf) -> Result<(), String> {
+        match self.file.clash(&path) {
+            None => return self.write(&path),
+            Some(Clash::Original) => {
+                return Err("that is the original, in another format; choose another name".into());
+            }
+            Some(clash) => self.dialog = Some(Dialog::Question(Question::Overwrite(path, clash))),
+        }
+        Ok(())
+    }
+
+    fn write(&mut self, path: &Path) -> Result<(), String> {
+        let saved = self.file.save(path, self.draft.world());
+        saved.map_err(|error| format!("cannot write {}: {error}", path.display()))?;
+        self.notice = Some(Ok(format!("saved {}", path.display())));
+        self.depart()
+    }
+
+    pub(super) fn leave(&mut self, leave: Leave) -> Result<(), String> {
+        self.leaving = Some(leave);
+        if !self.is_unsaved() {
+            return self.depart();
+        }
+        self.dialog = Some(Dialog::Question(Question::Unsaved));
+        Ok(())
+    }
+
+    fn depart(&mut self) -> Result<(), String> {
+        match self.leaving.take() {
+            None => {}
+            Some(Leave::Quit) => {
+                self.file.drop_recovery();
+                self.is_done = true;
+            }
+            Some(Leave::Open(path)) => {
+                let next = Self::open(Some(&path), self.rules.clone())
+                    .map_err(|problem| problem.to_string())?;
+                std::mem::replace(self, next).file.drop_recovery();
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn answer(&mut self, question: Question, key: KeyCode) -> Result<(), String> {
+        match (key, question) {
+            (KeyCode::Esc, _) => {}
+            (KeyCode::Char('y'), Question::Unsaved) => self.save()?,
+            (KeyCode::Char('n'), Question::Unsaved) => self.depart()?,
+            (KeyCode::Char('y'), Question::Overwrite(path, _)) => self.write(&path)?,
+            (KeyCode::Char('n'), Question::Overwrite(..)) => self.ask_for_name(),
+            (KeyCode::Char('y'), Question::Recover(path)) => {
+                self.draft =
+                    Draft::new(self.file.recover(&path).map_err(|problem| problem.to_string())?);
+                self.survey = super::Survey::of(&self.draft, &self.rules);
+            }
+            (KeyCode::Char('n'), Question::Recover(path)) => {
+                std::fs::remove_file(&path)
+                    .map_err(|error| format!("cannot delete {}: {error}", path.display()))?;
+            }
+            (_, question) => self.dialog = Some(Dialog::Question(question)),
+        }
+        Ok(())
+    }
+}

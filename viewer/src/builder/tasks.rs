@@ -1,0 +1,179 @@
+//! The builder's forms: what each asks, and what its answers do.
+
+use ares_protocol::{Energy, Layer, TeamId};
+use ares_wid::generator::{Recipe, generate, parse_amount};
+use ares_wid::limits::{AGENTS, FIGURE, SEED, SIDE};
+use ares_wid::world::{Start, World};
+
+use super::brush::Brush;
+use super::draft::{Change, resized, with_settings_of};
+use super::form::{Form, number};
+use super::{Builder, Dialog};
+
+#[derive(Clone, Copy)]
+pub enum Task {
+    /// Under this many layers.
+    Insert(usize, Layer),
+    Modify(Layer),
+    Cost,
+    Start,
+    Fill,
+    Resize,
+    Blank,
+}
+
+/// What a new layer starts from, by the key that adds it.
+pub fn new_layer(key: char) -> Option<Layer> {
+    match key {
+        'r' => Some(Layer::Rubble { agents: 1, energy: Energy(5) }),
+        'v' => Some(Layer::Survivor { energy: Energy(100), damage: 0, mass: 0, mental: 0 }),
+        'g' => Some(Layer::Group { count: 3, energy: Energy(300) }),
+        _ => None,
+    }
+}
+
+type Fields = Vec<(&'static str, String)>;
+
+fn figures<const N: usize>(fields: [(&'static str, impl ToString); N]) -> Fields {
+    fields.map(|(label, figure)| (label, figure.to_string())).into()
+}
+
+fn layer_fields(layer: Layer) -> (&'static str, Fields) {
+    match layer {
+        Layer::Rubble { agents, energy } => {
+            ("Rubble", figures([("agents needed", agents), ("energy from each", energy.0)]))
+        }
+        Layer::Group { count, energy } => {
+            ("Group", figures([("survivors", count), ("life energy of all", energy.0)]))
+        }
+        Layer::Survivor { energy, damage, mass, mental } => (
+            "Survivor",
+            figures([
+                ("life energy", energy.0),
+                ("damage", damage),
+                ("body mass", mass),
+                ("mental state", mental),
+            ]),
+        ),
+    }
+}
+
+fn read_layer(form: &mut Form<Task>, like: Layer) -> Result<Layer, String> {
+    let mut figure = |index| form.read(index, number(0..=FIGURE));
+    Ok(match like {
+        Layer::Rubble { .. } => Layer::Rubble { agents: figure(0)?, energy: Energy(figure(1)?) },
+        Layer::Group { .. } => Layer::Group { count: figure(0)?, energy: Energy(figure(1)?) },
+        Layer::Survivor { .. } => Layer::Survivor {
+            energy: Energy(figure(0)?),
+            damage: figure(1)?,
+            mass: figure(2)?,
+            mental: figure(3)?,
+        },
+    })
+}
+
+fn recipe_fields(recipe: &Recipe) -> Fields {
+    let amount = |amount: Option<u32>| match amount {
+        None => "on".to_owned(),
+        Some(0) => "off".to_owned(),
+        Some(count) => count.to_string(),
+    };
+    vec![
+        ("seed", recipe.seed.to_string()),
+        ("fire (on, off or grids)", amount(recipe.fire)),
+        ("killer", amount(recipe.killer)),
+        ("charging", amount(recipe.charging)),
+        ("survivors (on, off or people)", amount(recipe.survivors)),
+        ("most agents for rubble", recipe.max_lift.to_string()),
+    ]
+}
+
+fn read_recipe(form: &mut Form<Task>, world: &World) -> Result<Recipe, String> {
+    Ok(Recipe {
+        rows: world.rows(),
+        cols: world.cols(),
+        seed: form.read(0, number(0..=SEED))?,
+        fire: form.read(1, parse_amount)?,
+        killer: form.read(2, parse_amount)?,
+        charging: form.read(3, parse_amount)?,
+        survivors: form.read(4, parse_amount)?,
+        max_lift: form.read(5, number(1..=AGENTS))?,
+    })
+}
+
+fn read_limit(text: &str) -> Result<Option<u32>, String> {
+    if matches!(text, "" | "any") { Ok(None) } else { number(1..=AGENTS)(text).map(Some) }
+}
+
+impl Builder {
+    pub(super) fn begin(&mut self, task: Task) {
+        let (world, at) = (self.draft.world(), self.camera.cursor);
+        let size = figures([("rows", world.rows()), ("columns", world.cols())]);
+        let (title, fields) = match task {
+            Task::Insert(_, layer) | Task::Modify(layer) => {
+                let (name, fields) = layer_fields(layer);
+                (format!("{name} at {at}"), fields)
+            }
+            Task::Cost => {
+                ("Paint a move cost".into(), figures([("energy to enter", world[at].move_cost)]))
+            }
+            Task::Start => {
+                let fields = [
+                    ("for team", "any"),
+                    ("for its agent number", "any"),
+                    ("count of agents", "any"),
+                ];
+                (format!("Start place at {at}"), figures(fields))
+            }
+            Task::Fill => ("Random fill".into(), recipe_fields(&self.recipe)),
+            Task::Resize => ("Resize".into(), size),
+            Task::Blank => ("Blank world".into(), size),
+        };
+        self.dialog = Some(Dialog::Form(Form::new(task, title, &fields)));
+    }
+
+    pub(super) fn finish(&mut self, form: &mut Form<Task>) -> Result<(), String> {
+        let (old, at) = (self.draft.world(), self.camera.cursor);
+        match form.purpose {
+            Task::Insert(depth, like) => {
+                self.draft.insert(at, depth, read_layer(form, like)?)?;
+                self.depth = depth;
+                Ok(())
+            }
+            Task::Modify(like) => {
+                let (layer, index) =
+                    (read_layer(form, like)?, old[at].stack.len() - 1 - self.depth);
+                self.draft.change_grid(at, |grid| grid.stack[index].layer = layer)
+            }
+            Task::Cost => {
+                self.pick(Brush::Cost(Energy(form.read(0, number(0..=FIGURE))?)));
+                Ok(())
+            }
+            Task::Start => {
+                let team = form.read(0, read_limit)?.map(TeamId);
+                let (agent, count) = (form.read(1, read_limit)?, form.read(2, read_limit)?);
+                if agent.is_some() && count.is_some() {
+                    return Err("a place kept for one agent takes no count".to_owned());
+                }
+                self.draft.change(Change::Starts(
+                    [&old.starts[..], &[Start { at, team, agent, count }]].concat(),
+                ))
+            }
+            Task::Fill => {
+                let recipe = read_recipe(form, old)?;
+                let world = with_settings_of(old, generate(&recipe)?);
+                self.recipe = Recipe { seed: (recipe.seed + 1) & SEED, ..recipe };
+                self.draft.change(Change::World(world.into()))
+            }
+            Task::Resize | Task::Blank => {
+                let (rows, cols) =
+                    (form.read(0, number(1..=SIDE))?, form.read(1, number(1..=SIDE))?);
+                let world = match form.purpose {
+                    Task::Resize => resized(old, rows, cols)?,
+                    _ => with_settings_of(old, World::blank(rows, cols)?),
+                };
+                self.draft.change(Change::World(world.into()))
+            }
+        }
+    }
+}

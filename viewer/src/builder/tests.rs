@@ -1,0 +1,221 @@
+use std::fs;
+use std::os::unix::fs::{PermissionsExt, symlink};
+use std::path::PathBuf;
+
+use ares_protocol::{Energy, GridKind, Layer};
+use ares_wid::generator::generate;
+use ares_wid::world::{Loaded, World};
+use insta::assert_snapshot;
+use ratatui::Terminal;
+use ratatui::backend::TestBackend;
+use ratatui::crossterm::event::{KeyCode, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
+use tempfile::TempDir;
+
+use super::*;
+
+const SMALL: &str = "# Mine.\nversion = 1\nmap = '''\n. . .\n. . .\n'''\n";
+
+fn screen(builder: &mut Builder, width: u16, height: u16) -> String {
+    let mut terminal = Terminal::new(TestBackend::new(width, height)).unwrap();
+    terminal.draw(|frame| builder.draw(frame)).unwrap();
+    terminal.backend().to_string()
+}
+
+fn open(world: impl AsRef<Path>) -> Builder {
+    let mut builder = Builder::open(Some(world.as_ref()), Rules::default()).unwrap();
+    screen(&mut builder, 80, 24);
+    builder
+}
+
+fn file(name: &str, text: &str) -> (TempDir, PathBuf) {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join(name);
+    fs::write(&path, text).unwrap();
+    (folder, path)
+}
+
+fn press(builder: &mut Builder, keys: &str) {
+    for key in keys.chars() {
+        let code = match key {
+            '\n' => KeyCode::Enter,
+            '\t' => KeyCode::Tab,
+            '⎋' => KeyCode::Esc,
+            '⌦' => KeyCode::Delete,
+            '→' => KeyCode::Right,
+            '↓' => KeyCode::Down,
+            _ => KeyCode::Char(key),
+        };
+        builder.handle(&Event::Key(code.into()));
+    }
+}
+
+fn after(world: &str, keys: &str) -> String {
+    let mut builder = open(world);
+    press(&mut builder, keys);
+    screen(&mut builder, 80, 24)
+}
+
+fn kinds(world: &World) -> String {
+    world.grids().map(|(_, grid)| ares_wid::world::symbol(grid.kind)).collect()
+}
+
+fn on_disk(path: &Path) -> String {
+    kinds(&Loaded::open(path).unwrap().world)
+}
+
+#[test]
+fn screens() {
+    assert_snapshot!("blank", after("new.toml", ""));
+    assert_snapshot!("keys", after("new.toml", "?"));
+    assert_snapshot!("random_fill_refused", after("new.toml", "R\t999\n"));
+    assert_snapshot!("town", after("new.toml", "R\nl4 12\n]f"));
+    assert_snapshot!("costs", after("new.toml", "R\nm12\nd→→"));
+    assert_snapshot!("warnings", after("new.toml", "N4\t6\nv\t5\nr9\n→xd↓d↓↓↓p l1 0\nx ww"));
+    assert_snapshot!("unsaved", after("new.toml", "f q"));
+}
+
+#[test]
+fn every_screen_draws_at_every_size() {
+    for keys in ["", "?", "R\tx\n", "f q", "S", "v\na", "v\nr9\n+++++++", "N1\t1\nx ", "N300\t2\n"]
+    {
+        let mut builder = open("new.toml");
+        press(&mut builder, keys);
+        for (width, height) in [(1, 1), (43, 30), (44, 12), (45, 13), (120, 12), (200, 60)] {
+            let shown = screen(&mut builder, width, height);
+            assert!(width < 44 || !shown.contains("The builder needs"), "{shown}");
+        }
+    }
+}
+
+#[test]
+fn layers_are_added_inserted_changed_and_removed() {
+    let mut builder = open("new.toml");
+    press(&mut builder, "v90\t1\t2\t3\nr2\t7\nbg4\t80\nar3\n]]\n55\n[[[⌦");
+    let layers: Vec<_> = builder.draft.world()[Location::default()].layers().collect();
+    let wanted = [
+        Layer::Rubble { agents: 3, energy: Energy(5) },
+        Layer::Group { count: 4, energy: Energy(80) },
+        Layer::Survivor { energy: Energy(55), damage: 1, mass: 2, mental: 3 },
+    ];
+    assert_eq!(layers, wanted);
+}
+
+#[test]
+fn a_drag_paints_every_grid_on_its_way_and_is_one_step() {
+    let (_folder, path) = file("small.toml", SMALL);
+    let mut builder = open(path);
+    press(&mut builder, "c f");
+    let places: Vec<_> = builder.camera.grids().map(|(_, place)| place).collect();
+    let (down, drag, up) = (MouseEventKind::Down, MouseEventKind::Drag, MouseEventKind::Up);
+    let (left, right) = (MouseButton::Left, MouseButton::Right);
+    for (kind, grid) in
+        [(down(left), 3), (drag(left), 5), (up(left), 5), (down(right), 1), (drag(right), 2)]
+    {
+        let (column, row, modifiers) = (places[grid].x, places[grid].y, KeyModifiers::NONE);
+        builder.handle(&Event::Mouse(MouseEvent { kind, column, row, modifiers }));
+    }
+    assert_eq!(kinds(builder.draft.world()), "C..FFF");
+    press(&mut builder, "u");
+    assert_eq!(kinds(builder.draft.world()), "C.....");
+}
+
+#[test]
+fn every_step_can_be_undone_and_redone() {
+    let mut builder = open("new.toml");
+    let mut worlds = vec![builder.draft.world().clone()];
+    for keys in ["R7\n", "l15 15\ng\n", "Z5\t4\n", "p ", "t2\t1\n", "y⎋l0 0\nm9\nd→↓d", "N\n"]
+    {
+        press(&mut builder, keys);
+        assert!(worlds.last() != Some(builder.draft.world()), "{keys}");
+        worlds.push(builder.draft.world().clone());
+    }
+    assert!(worlds[1] == generate(&Recipe { seed: 7, ..Recipe::default() }).unwrap());
+    let steps = worlds.iter().rev().skip(1).map(|world| ("u", world));
+    for (key, world) in steps.chain(worlds[1..].iter().map(|world| ("U", world))) {
+        press(&mut builder, key);
+        assert!(builder.draft.world() == world);
+    }
+}
+
+#[test]
+fn the_last_safe_grid_stays_safe() {
+    let mut builder = open("new.toml");
+    press(&mut builder, "N1\t2\nfd→");
+    assert_eq!(kinds(builder.draft.world()), "F.");
+    press(&mut builder, "Z1\t1\n");
+    assert!(screen(&mut builder, 80, 24).contains("has to stay safe"));
+}
+
+#[test]
+fn quitting_asks_and_a_failed_save_does_not_quit() {
+    let (_folder, path) = file("small.toml", SMALL);
+    let mut builder = open(&path);
+    press(&mut builder, "f q⎋s→ ");
+    assert!(!builder.is_done);
+    fs::set_permissions(&path, fs::Permissions::from_mode(0o444)).unwrap();
+    press(&mut builder, "qy");
+    assert!(!builder.is_done && screen(&mut builder, 200, 24).contains("read-only"));
+    fs::set_permissions(&path, fs::Permissions::from_mode(0o600)).unwrap();
+    press(&mut builder, "qy");
+    assert!(builder.is_done);
+    assert_eq!(fs::read_to_string(&path).unwrap(), SMALL.replacen(". .", "F F", 1));
+    assert_eq!(fs::metadata(&path).unwrap().permissions().mode() & 0o777, 0o600);
+}
+
+#[test]
+fn a_save_follows_a_link_and_asks_before_it_overwrites() {
+    let (folder, path) = file("small.toml", SMALL);
+    let (link, other) = (folder.path().join("link.toml"), folder.path().join("other.toml"));
+    symlink(&path, &link).unwrap();
+    let mut builder = open(&link);
+    fs::write(&path, SMALL.replacen(". .", "C C", 1)).unwrap();
+    press(&mut builder, "f s");
+    assert!(screen(&mut builder, 80, 24).contains("changed"));
+    press(&mut builder, "⎋");
+    assert_eq!(on_disk(&path), "CC....");
+    press(&mut builder, "sy");
+    assert_eq!(on_disk(&path), "F.....");
+
+    fs::write(&other, SMALL).unwrap();
+    press(&mut builder, &format!("S{}\n⎋", other.display()));
+    assert_eq!(on_disk(&other), "......");
+}
+
+#[test]
+fn another_format_is_saved_beside_its_original() {
+    let original = include_str!("../../../wid/tests/fixtures/ares.world");
+    let (_folder, path) = file("old.world", original);
+    let mut builder = open(&path);
+    press(&mut builder, &format!("s{}\nys\n", path.display()));
+    assert_eq!(fs::read_to_string(&path).unwrap(), original);
+    let copy = Loaded::open(&path.with_extension("toml")).unwrap();
+    assert_eq!(copy.world, Loaded::open(&path).unwrap().world);
+}
+
+#[test]
+fn a_shipped_world_is_opened_and_saved_as_a_copy() {
+    let (folder, path) = file("small.toml", SMALL);
+    let copy = folder.path().join("copy");
+    let mut builder = open(path);
+    press(&mut builder, &format!("f ovillage\nns{}\n", copy.display()));
+    let saved = Loaded::open(&copy.with_extension("toml")).unwrap();
+    assert_eq!(saved.world, Loaded::open(Path::new("village")).unwrap().world);
+}
+
+#[test]
+fn work_survives_a_panic_until_it_is_saved() {
+    let (folder, path) = file("small.toml", SMALL);
+    let ended = open(&path).guard(|builder| {
+        press(builder, "x ");
+        panic!("a fault");
+    });
+    assert!(ended.unwrap_err().to_string().contains(".recovery"));
+    press(&mut open(&path), "⎋q");
+
+    let mut builder = open(&path);
+    press(&mut builder, "y");
+    assert_eq!(builder.draft.world()[Location::default()].kind, GridKind::Killer);
+    press(&mut builder, "s");
+    assert_eq!(fs::read_to_string(&path).unwrap(), SMALL.replacen(". .", "X .", 1));
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+}
