@@ -4,6 +4,8 @@
 //! [`folder::Folder`]. Everything else, from standings to marks, is computed from those.
 
 pub mod audit;
+pub mod check;
+pub mod compare;
 pub mod folder;
 pub mod grades;
 pub mod intake;

@@ -6,14 +6,13 @@ use ares_wid::outcome::{AgentOutcome, Fate};
 
 use crate::plan::{Entry, Plan, Role, Scoring, Start, VERSION};
 use crate::results::{Played, Standing, Standings, games_of};
-use crate::statistics::{Estimate, Stratum, are_apart, estimate, mean, rounded};
+use crate::statistics::{Estimate, Stratum, are_apart, difference, estimate, mean, rounded};
 
 /// By world, then rule set, then seed.
 type Table = Vec<Vec<Vec<f64>>>;
 
 pub fn rank(plan: &Plan, games: &[Played]) -> Standings {
-    let baseline = plan.entries.iter().position(|entry| entry.role == Role::Baseline);
-    let scale = Scale { plan, baseline: baseline.map(|entry| points(plan, games, entry)) };
+    let scale = Scale::new(plan, games);
     let mut rows: Vec<_> =
         plan.students().map(|(index, entry)| standing(&scale, games, index, entry)).collect();
     let merit = |row: &Standing| (-row.score, row.mean_rescue_round.unwrap_or(f64::INFINITY));
@@ -40,6 +39,12 @@ pub fn rank(plan: &Plan, games: &[Played]) -> Standings {
     }
 }
 
+/// How far one entry's score lies above another's, seed by seed.
+pub fn lead(plan: &Plan, games: &[Played], entry: usize, over: usize) -> Estimate {
+    let strata = |entry| Scale::new(plan, games).strata(&points(plan, games, entry), None);
+    difference(&strata(entry), &strata(over))
+}
+
 /// Head to head, each is the mean over opponents and sides.
 fn points(plan: &Plan, games: &[Played], entry: usize) -> Table {
     let mut scores = BTreeMap::<_, Vec<f64>>::new();
@@ -64,7 +69,12 @@ struct Scale<'a> {
     baseline: Option<Table>,
 }
 
-impl Scale<'_> {
+impl<'a> Scale<'a> {
+    fn new(plan: &'a Plan, games: &[Played]) -> Self {
+        let baseline = plan.entries.iter().position(|entry| entry.role == Role::Baseline);
+        Self { plan, baseline: baseline.map(|entry| points(plan, games, entry)) }
+    }
+
     /// The points that count as a score of 1. Where that is 0, nobody can be measured.
     fn unit(&self, world: usize, rules: usize) -> f64 {
         match (self.plan.scoring, &self.baseline) {

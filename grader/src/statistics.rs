@@ -52,14 +52,18 @@ pub fn estimate(strata: &[Stratum]) -> Estimate {
     Estimate { mean, margin: Some(rounded(margin)) }
 }
 
-/// Whether two teams differ by more than luck. They met the same seeds, so shared luck cancels.
-pub fn are_apart(first: &[Stratum], second: &[Stratum]) -> bool {
+/// How far the first team leads the second. They met the same seeds, so shared luck cancels.
+pub fn difference(first: &[Stratum], second: &[Stratum]) -> Estimate {
     let difference = |(first, second): (&Stratum, &Stratum)| Stratum {
         weight: first.weight,
         values: first.values.iter().zip(&second.values).map(|(a, b)| a - b).collect(),
     };
-    let Estimate { mean, margin } =
-        estimate(&first.iter().zip(second).map(difference).collect::<Vec<_>>());
+    estimate(&first.iter().zip(second).map(difference).collect::<Vec<_>>())
+}
+
+/// Whether two teams differ by more than luck.
+pub fn are_apart(first: &[Stratum], second: &[Stratum]) -> bool {
+    let Estimate { mean, margin } = difference(first, second);
     margin.is_some_and(|margin| mean.abs() > margin)
 }
 

@@ -158,7 +158,7 @@ fn complete(folder: Folder, mut plan: Plan, means: &Means<'_>) -> Result<Results
     Ok(results)
 }
 
-fn build_all(folder: &Folder, plan: &mut Plan, means: &Means<'_>) -> Result<()> {
+pub(crate) fn build_all(folder: &Folder, plan: &mut Plan, means: &Means<'_>) -> Result<()> {
     let needs_build =
         |entry: &&Entry| matches!(entry.start, Start::Files(Manifest { build: Some(_), .. }));
     // Identical submissions are built once.

@@ -65,6 +65,11 @@ pub fn gather_one(
     admit(HandIn::plain(name, node), run, store, work)
 }
 
+/// Whether [`gather_one`] would unpack `source`.
+pub fn is_archive(source: &Path) -> bool {
+    source.is_file() && kinds::has_ending(&source.to_string_lossy(), &kinds::ARCHIVES)
+}
+
 fn open(source: &Path, store: &Path, work: &Path) -> Result<(String, Node)> {
     let problem = |cause: String| Problem::new(source.display(), cause);
     let path =

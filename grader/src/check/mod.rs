@@ -1,0 +1,186 @@
+//! `ares check`: builds a team, plays probing games, and says what to fix.
+
+mod diagnosis;
+mod language;
+mod probe;
+mod source;
+mod spelling;
+mod usage;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use anyhow::Result;
+use ares_kernel::{BuildFailure, Config, Machine, SandboxMode, Team};
+use ares_protocol::Dialect;
+use ares_wid::link::Setup;
+use ares_wid::rules::Rules;
+use serde::Serialize;
+
+use language::Language;
+use probe::Probe;
+
+/// Each with its most rounds. The opening of the first is played twice.
+const WORLDS: [(&str, u32); 3] = [("village", 200), ("harbour", 30), ("mine", 30)];
+const REPEATED_ROUNDS: u32 = 60;
+const SEED: u64 = 1;
+
+/// The course's conditions.
+pub struct Conditions {
+    pub rules: Rules,
+    /// Wins over each world's own limit.
+    pub rounds: Option<u32>,
+    pub sandbox: SandboxMode,
+    pub allowed: Vec<PathBuf>,
+    pub secrets: Vec<PathBuf>,
+    pub environment: Vec<PathBuf>,
+    pub dialect: Option<Dialect>,
+    pub interrupted: Arc<AtomicBool>,
+}
+
+#[derive(Debug, Default, Serialize)]
+pub struct Report {
+    pub version: u32,
+    pub passed: bool,
+    pub problems: Vec<Finding>,
+    pub notes: Vec<Finding>,
+    pub untested: Vec<String>,
+    pub games: Vec<Game>,
+    pub max_turn_cpu_ms: Option<f64>,
+    pub peak_memory_mb: Option<u64>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Finding {
+    pub kind: Kind,
+    pub cause: String,
+    pub cure: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    HandIn,
+    Start,
+    Build,
+    Connect,
+    Flush,
+    Misspelt,
+    StrayPrint,
+    EndTurn,
+    Crash,
+    Cpu,
+    Memory,
+    Unrepeatable,
+    LostMessage,
+    Death,
+    Idle,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Game {
+    pub world: String,
+    pub seed: u64,
+    pub rounds: u32,
+    pub score: u64,
+}
+
+impl Report {
+    fn problem(&mut self, kind: Kind, cause: impl Into<String>, cure: impl Into<String>) {
+        add_once(&mut self.problems, Finding { kind, cause: cause.into(), cure: cure.into() });
+    }
+
+    fn note(&mut self, kind: Kind, cause: impl Into<String>, cure: impl Into<String>) {
+        add_once(&mut self.notes, Finding { kind, cause: cause.into(), cure: cure.into() });
+    }
+
+    fn has(&self, kind: Kind) -> bool {
+        self.problems.iter().any(|problem| problem.kind == kind)
+    }
+}
+
+/// Copies of one program go wrong in one way, which is told once.
+fn add_once(findings: &mut Vec<Finding>, new: Finding) {
+    if !findings.iter().any(|told| told.kind == new.kind && told.cure == new.cure) {
+        findings.push(new);
+    }
+}
+
+/// An error is in the command line or the machine. What is wrong with the team is in the report.
+pub fn run(spec: &str, conditions: &Conditions) -> Result<Report> {
+    let mut report = Report { version: 1, ..Report::default() };
+    let desk = tempfile::tempdir()?;
+    let mut is_framed = false;
+    if let Some(team) = source::find(spec, &desk.path().canonicalize()?, conditions, &mut report)? {
+        is_framed = team.is_framed();
+        try_out(team, conditions, &mut report)?;
+    }
+    let sandbox = Machine::this_one()?.sandbox_report(conditions.sandbox, is_framed);
+    if !(sandbox.files && sandbox.network && sandbox.signals) {
+        let gap = &sandbox.gaps[0];
+        report.untested.push(format!("whether it works in the grader's sandbox: here {gap}"));
+    }
+    report.passed = report.problems.is_empty();
+    if !report.passed {
+        report.untested.push("whatever these problems hide: fix them, and check again".to_owned());
+    }
+    Ok(report)
+}
+
+fn try_out(team: Team, conditions: &Conditions, report: &mut Report) -> Result<()> {
+    let language = Language::of(&team);
+    let mut config = conditions.config(team);
+    let secrets = config.all_secrets();
+    let built =
+        config.teams[0].build(config.sandbox, &config.allowed, &secrets, &config.interrupted);
+    if let Err(error) = built {
+        report.problem(
+            Kind::Build,
+            format!("The team does not build: {}", error.downcast::<BuildFailure>()?),
+            "Correct the first error, or the `build` line of agent.toml. A build runs in a copy \
+             of the folder, with no network.",
+        );
+        return Ok(());
+    }
+
+    let mut probes = Vec::new();
+    for (world, rounds) in WORLDS {
+        config.setup.world = world.into();
+        let probe = Probe::play(&config, rounds)?;
+        diagnosis::examine(&probe, &conditions.rules, language, report);
+        if probes.is_empty() && report.problems.is_empty() {
+            let again = Probe::play(&config, probe.outcome.rounds.min(REPEATED_ROUNDS))?;
+            diagnosis::examine(&again, &conditions.rules, language, report);
+            diagnosis::compare(&probe, &again, language, report);
+        }
+        if probes.push_mut(probe).was_slow || !report.problems.is_empty() {
+            break;
+        }
+    }
+    if report.problems.is_empty() {
+        diagnosis::require_action(&probes, report);
+    }
+    usage::sum_up(&probes, report);
+    Ok(())
+}
+
+impl Conditions {
+    fn config(&self, team: Team) -> Config {
+        let setup = Setup {
+            world: WORLDS[0].0.into(),
+            rules: self.rules.clone(),
+            seed: Some(SEED),
+            rounds: self.rounds,
+            replay: None,
+            watched: true,
+        };
+        Config {
+            sandbox: self.sandbox,
+            allowed: self.allowed.clone(),
+            secrets: self.secrets.clone(),
+            interrupted: Arc::clone(&self.interrupted),
+            ..Config::new(setup, vec![team])
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! Finds the team that a `SPEC` names, and what the grader would make of it.
+
+use std::path::Path;
+
+use anyhow::Result;
+use ares_kernel::{Manifest, Team};
+use ares_wid::Problem;
+
+use super::{Conditions, Kind, Report};
+use crate::intake;
+use crate::plan::Start;
+use crate::planning::start_of;
+
+const HAND_IN: &str = "Hand in one team that holds all it needs, with an agent.toml at its top \
+                       that has a line such as: run = \"python3 agent.py\"";
+
+/// `None` if it cannot start, and the report says why. `desk` is an empty folder.
+pub fn find(
+    spec: &str,
+    desk: &Path,
+    conditions: &Conditions,
+    report: &mut Report,
+) -> Result<Option<Team>> {
+    let path = Path::new(spec);
+    let team = if path.is_dir() || intake::is_archive(path) {
+        handed_in(path, desk, conditions, report)?
+    } else {
+        Some(
+            Team::from_spec(spec, ares_teams::NAMES)
+                .map_err(|wrong| Problem::new(spec, wrong.cause))?,
+        )
+    };
+    let Some(mut team) = team else { return Ok(None) };
+    team.default_to(conditions.dialect);
+    team.environment.clone_from(&conditions.environment);
+    if let Some(program) = team.missing_program() {
+        lacks(&format!("it needs {program}, which this machine lacks"), report);
+        return Ok(None);
+    }
+    Ok(Some(team))
+}
+
+fn lacks(reason: &str, report: &mut Report) {
+    let cure = "Install that program, or correct the command in agent.toml.";
+    report.problem(Kind::Start, format!("The team cannot start: {reason}."), cure);
+}
+
+/// A folder is played as `ares run` plays it, and an archive as the grader does.
+fn handed_in(
+    path: &Path,
+    desk: &Path,
+    conditions: &Conditions,
+    report: &mut Report,
+) -> Result<Option<Team>> {
+    let store = desk.join("store");
+    let submission = intake::gather_one(path, None, &store, &desk.join("work"))?;
+    let cleaned = store.join(submission.hash.as_deref().unwrap_or_default());
+    let (forced, course) = Default::default();
+    let graded = start_of(&submission, &store, forced, course, &conditions.environment);
+    let changes: String = submission.notes.iter().map(|note| format!("\n| {note}")).collect();
+
+    let folder = path.canonicalize()?;
+    let own = Manifest::read(&folder).and_then(|own| own.unwrap_or_default().completed(&folder));
+    let own = own.ok().filter(|_| folder.is_dir());
+    match (&graded, &own) {
+        (Start::Failed(reason), _) => {
+            let cause = format!("The grader would not start this team: {reason}{changes}");
+            report.problem(Kind::HandIn, cause, HAND_IN);
+        }
+        (Start::Held(reason), None) => lacks(&reason.replace("the grading", "this"), report),
+        (Start::Files(theirs), Some(own)) => {
+            if let Some(how) = difference(own, &folder, theirs, &cleaned) {
+                let cause = format!("The grader would start this team differently: {how}{changes}");
+                report.note(Kind::HandIn, cause, format!("{HAND_IN}. Then check the zip itself."));
+            }
+        }
+        (Start::Files(theirs), None) => {
+            if !changes.is_empty() {
+                let cause =
+                    format!("The grader cleans this hand-in, and its copy was played:{changes}");
+                report.note(Kind::HandIn, cause, "Make sure that the team needs nothing left out.");
+            }
+            return Ok(Some(Team::at(&cleaned, theirs)));
+        }
+        _ => {}
+    }
+    Ok(own.map(|own| Team::at(&folder, &own)))
+}
+
+fn difference(own: &Manifest, folder: &Path, theirs: &Manifest, cleaned: &Path) -> Option<String> {
+    let commands = |manifest: &Manifest| {
+        manifest.build.iter().chain(&manifest.run).cloned().collect::<Vec<_>>().join(" && ")
+    };
+    let (here, there) = (commands(own), commands(theirs));
+    if here != there {
+        return Some(format!("with `{there}`, where ares run uses `{here}`."));
+    }
+    // What a build makes need not be handed in.
+    let words = shlex::split(own.build.as_ref().or(own.run.as_ref())?)?;
+    let is_lost = |word: &&String| folder.join(word).exists() && !cleaned.join(word).exists();
+    words.iter().find(is_lost).map(|word| format!("its copy lacks {word}, which `{here}` needs."))
+}

@@ -1,0 +1,160 @@
+//! "Did my change help?" A tournament of two versions of a team, in a folder that is thrown away.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+use ares_kernel::{Manifest, SandboxMode, Team};
+use ares_wid::Problem;
+use serde::Serialize;
+
+use crate::folder::Folder;
+use crate::plan::{Plan, Role, Start};
+use crate::planning::Draft;
+use crate::playing::Venue;
+use crate::results::Results;
+use crate::settings::Settings;
+use crate::statistics::{Estimate, rounded};
+use crate::tournament::{self, Means, News};
+use crate::{intake, standings};
+
+const NAMES: [&str; 2] = ["old", "new"];
+
+/// Scores are shares of the most that a world can give.
+#[derive(Debug, Serialize)]
+pub struct Comparison {
+    pub version: u32,
+    pub seeds: usize,
+    pub worlds: Vec<String>,
+    pub old: Version,
+    pub new: Version,
+    /// New less old.
+    pub difference: f64,
+    /// 95%, over paired seeds. `None` with a single seed.
+    pub interval: Option<[f64; 2]>,
+    pub verdict: Verdict,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Version {
+    pub score: f64,
+    pub by_world: Vec<Option<f64>>,
+    pub problems: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    Better,
+    Worse,
+    /// Equal in every game.
+    Same,
+    CannotTell,
+}
+
+/// `specs` are the old version and the new. With no worlds in `settings`, the shipped ones are played.
+pub fn run(specs: [&str; 2], mut settings: Settings, means: &Means<'_>) -> Result<Comparison> {
+    if settings.worlds.is_empty() {
+        settings.worlds = ares_wid::world::shipped().map(PathBuf::from).collect();
+    }
+    settings.sandbox = SandboxMode::Auto;
+    // No mark hangs on these seeds, so a number that everyone knows will do as their secret.
+    settings.seed = 1;
+    let mut draft = Draft::new(&settings)?;
+    let scratch = tempfile::tempdir()?;
+    let (folder, _lock) = Folder::claim(scratch.path())?;
+    for (name, spec) in NAMES.into_iter().zip(specs) {
+        enrol(&mut draft, name, spec, &folder)?;
+    }
+    for (world, text) in draft.plan.worlds.iter().zip(&draft.texts) {
+        folder.write(folder.world(world), text)?;
+    }
+    let Draft { mut plan, warnings, .. } = draft;
+    warnings.into_iter().for_each(|warning| (means.tell)(News::Warning(warning)));
+    tournament::build_all(&folder, &mut plan, means)?;
+    for (entry, spec) in plan.entries.iter().zip(specs) {
+        if let Start::Failed(reason) | Start::Held(reason) = &entry.start {
+            bail!(Problem::new(spec, reason));
+        }
+    }
+
+    let slots = plan.slots();
+    (means.tell)(News::Stage("playing", slots.len()));
+    let venue = Venue { folder: &folder, plan: &plan, interrupted: &means.interrupted };
+    let jobs = means.jobs.unwrap_or_else(tournament::cores);
+    tournament::play_here(&venue, &slots, jobs, means.tell)?;
+    Ok(judge(&Results::gather(folder, plan)?))
+}
+
+fn enrol(draft: &mut Draft, name: &str, spec: &str, folder: &Folder) -> Result<()> {
+    let path = Path::new(spec);
+    let (store, work) = (folder.submissions(), folder.workspace()?);
+    let (mut source, mut forced) = (path.to_owned(), Manifest::default());
+    if spec.starts_with("cmd:") {
+        let cure = "put each version in a folder, with its command as `run` in agent.toml";
+        bail!(Problem::new(spec, cure));
+    } else if !path.is_dir() && !intake::is_archive(path) {
+        let team = Team::from_spec(spec, ares_teams::NAMES);
+        let team = team.map_err(|wrong| Problem::new(spec, wrong.cause))?;
+        if let Some(built_in) = spec.strip_prefix("builtin:") {
+            draft.add_built_in(Role::Student, built_in);
+            rename_last(&mut draft.plan, name);
+            return Ok(());
+        }
+        // As under --team, a program brings the sources of its language that lie beside it.
+        let file = path.canonicalize().map_err(|error| Problem::new(spec, error))?;
+        (source, forced) = (work.path().join("team"), forced.completed(&file)?);
+        copy(&team.entries(), &source)?;
+        fs::write(source.join(Manifest::FILE), "")?;
+    }
+    let submission = intake::gather_one(&source, None, &store, &work.path().join("work"))?;
+    draft.add(Role::Student, submission, &store, forced, Manifest::default());
+    rename_last(&mut draft.plan, name);
+    Ok(())
+}
+
+fn rename_last(plan: &mut Plan, name: &str) {
+    plan.entries.last_mut().into_iter().for_each(|entry| entry.submission.name = name.to_owned());
+}
+
+fn copy(tops: &[PathBuf], to: &Path) -> Result<()> {
+    fs::create_dir(to)?;
+    for top in tops {
+        for entry in walkdir::WalkDir::new(top).into_iter().flatten() {
+            let copy = to.join(entry.path().strip_prefix(top.parent().unwrap_or(top))?);
+            if entry.path().is_dir() {
+                fs::create_dir(copy)?;
+            } else if entry.path().is_file() {
+                fs::copy(entry.path(), copy)?;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn judge(results: &Results) -> Comparison {
+    let Results { plan, games, standings, .. } = results;
+    let [old, new] = NAMES.map(|name| {
+        let found = standings.teams.iter().find(|team| team.name == name);
+        let team = found.expect("both versions are in the plan").clone();
+        Version { score: team.score, by_world: team.by_world, problems: team.problems }
+    });
+    let Estimate { mean, margin } = standings::lead(plan, games, 1, 0);
+    let scores = |entry| results.games_of(entry).map(|(game, _)| game.outcome.teams[0].score);
+    let verdict = match margin {
+        Some(margin) if mean > margin => Verdict::Better,
+        Some(margin) if mean < -margin => Verdict::Worse,
+        Some(_) if scores(0).eq(scores(1)) => Verdict::Same,
+        _ => Verdict::CannotTell,
+    };
+    Comparison {
+        version: 1,
+        seeds: standings.seeds,
+        worlds: plan.worlds.iter().map(|world| world.name.clone()).collect(),
+        old,
+        new,
+        difference: mean,
+        interval: margin.map(|margin| [mean - margin, mean + margin].map(rounded)),
+        verdict,
+    }
+}

@@ -1,0 +1,99 @@
+//! `ares compare`
+
+use std::fmt::{self, Write};
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use ares_grader::compare::{self, Comparison, Verdict};
+use ares_grader::settings::Settings;
+use ares_grader::tournament::Means;
+
+use crate::options::{self, RulesOptions};
+use crate::output::{self, count};
+use crate::progress::Progress;
+
+/// Did my change help? Play two versions of a team on the same worlds and seeds
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  ares compare last-week my-team --seeds 20")]
+pub struct Args {
+    /// The version to beat: a folder, a zip, a source file or program, or builtin:NAME
+    old: String,
+    /// The changed version
+    new: String,
+    /// World files, folders of them, or names of shipped worlds [default: all shipped worlds]
+    #[arg(long, value_name = "PATH", num_args = 1..)]
+    worlds: Vec<PathBuf>,
+    /// Seeds for each world
+    #[arg(long, value_name = "N", default_value_t = Settings::default().seeds)]
+    seeds: u32,
+    #[command(flatten)]
+    rules: RulesOptions,
+    /// Games at a time [default: all cores]
+    #[arg(long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    /// Print the comparison as one JSON document
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let mut settings = Settings {
+        worlds: args.worlds,
+        rules: Vec::from_iter(args.rules.choice().map(Path::to_owned)),
+        set: args.rules.set,
+        seeds: args.seeds,
+        ..Settings::default()
+    };
+    settings.anchor(Path::new(""));
+    let progress = Progress::new();
+    let means = Means {
+        jobs: args.jobs.map(usize::from),
+        slurm: None,
+        interrupted: options::interruption()?,
+        tell: &|news| progress.show(news),
+    };
+    let comparison = compare::run([&args.old, &args.new], settings, &means)?;
+    drop(progress);
+    if args.json {
+        return output::json(&comparison);
+    }
+    let mut text = String::new();
+    describe(&mut text, &comparison)?;
+    output::text(&text)
+}
+
+fn describe(out: &mut String, comparison: &Comparison) -> fmt::Result {
+    let Comparison { old, new, seeds, .. } = comparison;
+    writeln!(out, "{:>7}  {:>7}  {:>7}  world", "old", "new", "change")?;
+    let by_world = old.by_world.iter().zip(&new.by_world).map(|(old, new)| old.zip(*new));
+    let rows = by_world.zip(comparison.worlds.iter().map(String::as_str));
+    for (scores, world) in rows.chain([(Some((old.score, new.score)), "(all)")]) {
+        let world = output::name(world);
+        match scores.map(|(old, new)| (100.0 * old, 100.0 * new)) {
+            Some((old, new)) => {
+                writeln!(out, "{old:>6.1}%  {new:>6.1}%  {:>+7.1}  {world}", new - old)?
+            }
+            None => writeln!(out, "{0:>7}  {0:>7}  {0:>7}  {world}, where nobody can score", "-")?,
+        }
+    }
+    let (change, played) = (100.0 * comparison.difference, count(*seeds as u64, "seed"));
+    write!(out, "\nThe change is {change:+.1} percentage points, on {played} for each world")?;
+    match comparison.interval.map(|ends| ends.map(|end| 100.0 * end)) {
+        Some([low, high]) => writeln!(out, " (95% interval: {low:+.1} to {high:+.1}).")?,
+        None => writeln!(out, ", which gives no interval.")?,
+    }
+    for (name, version) in [("old", old), ("new", new)] {
+        for problem in &version.problems {
+            writeln!(out, "The {name} version: {problem}; see `ares check`.")?;
+        }
+    }
+    match comparison.verdict {
+        Verdict::Better => writeln!(out, "The new version is better on these worlds."),
+        Verdict::Worse => writeln!(out, "The new version is worse on these worlds."),
+        Verdict::Same => writeln!(out, "No difference: both scored the same in every game."),
+        Verdict::CannotTell => {
+            writeln!(out, "Cannot tell yet; try more seeds, such as --seeds {}.", 4 * seeds)
+        }
+    }
+}
