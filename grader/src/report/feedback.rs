@@ -7,6 +7,7 @@ use minijinja::{Value, context};
 use serde::Serialize;
 
 use super::axis::Axis;
+use super::pages::Pages;
 use super::{Game, Team, highlights};
 use crate::plan::{Plan, Scoring};
 use crate::record::Record;
@@ -15,7 +16,7 @@ use crate::results::Results;
 /// Different texts of one kind on a page.
 const MOST_TEXTS: usize = 10;
 
-pub fn page(results: &Results, team: &Team<'_>) -> Result<Value> {
+pub fn page(results: &Results, team: &Team<'_>, pages: &Pages) -> Result<Value> {
     let (plan, standing) = (&results.plan, team.standing);
     let worlds = (0..plan.worlds.len()).map(|world| world_name(plan, world));
     let rules = plan.rules.iter().map(|rules| &rules.name);
@@ -24,6 +25,11 @@ pub fn page(results: &Results, team: &Team<'_>) -> Result<Value> {
     let least_top = if plan.scoring == Scoring::Raw { 0.0 } else { 1.0 };
     let highest = own_scores.fold(standing.interval[1].max(least_top), f64::max);
     let highlights = highlights::of(plan, team).into_iter().filter(|_| plan.reveal);
+    let highlight = |(why, game): (_, Game<'_>)| {
+        // A page shows every team's name, mail and logs.
+        let page = pages.of(results, game).filter(|_| game.played.outcome.teams.len() == 1);
+        context! { why, page, ..row(results, game) }
+    };
     let agents = team.games.iter().flat_map(|game| game.agents());
     Ok(context! {
         name => standing.name,
@@ -44,7 +50,7 @@ pub fn page(results: &Results, team: &Team<'_>) -> Result<Value> {
         worlds => worlds.zip(&standing.by_world).collect::<Vec<_>>(),
         rules => rules.zip(&standing.by_rules).collect::<Vec<_>>(),
         games => team.games.iter().map(|&game| row(results, game)).collect::<Value>(),
-        highlights => highlights.map(|(why, game)| context! { why, ..row(results, game) }).collect::<Value>(),
+        highlights => highlights.map(highlight).collect::<Value>(),
         overruns => team.total(Game::overruns),
         stalls => team.total(Game::stalls),
         longest_turn_ms => agents.map(|agent| agent.max_turn_cpu_ms).fold(0.0, f64::max),

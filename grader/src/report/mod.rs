@@ -4,6 +4,7 @@ mod axis;
 mod feedback;
 mod highlights;
 mod overview;
+mod pages;
 mod resemblance;
 mod templates;
 
@@ -14,18 +15,22 @@ use crate::folder::{FEEDBACK, Folder, REPORT};
 use crate::plain;
 use crate::plan::{Entry, Start};
 use crate::results::{Played, Results, Standing};
+use pages::Pages;
 use templates::Templates;
 
 pub fn write(results: &Results) -> Result<()> {
     let templates = Templates::new(results.plan.scoring)?;
     let teams: Vec<_> =
         results.standings.teams.iter().map(|standing| Team::new(results, standing)).collect();
+    let pages = Pages::write(results, &teams);
     for team in &teams {
-        let page = templates.render("feedback.html", feedback::page(results, team)?)?;
+        let page = templates.render("feedback.html", feedback::page(results, team, &pages)?)?;
         results.folder.write(team.feedback_path(), page)?;
     }
     // The report goes last, so that none of its links is ever dead.
-    results.folder.write(REPORT, templates.render("report.html", overview::page(results, &teams))?)
+    results
+        .folder
+        .write(REPORT, templates.render("report.html", overview::page(results, &teams, &pages))?)
 }
 
 /// A student team, with the games that count for it.

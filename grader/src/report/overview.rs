@@ -6,12 +6,13 @@ use ares_wid::outcome::Protection;
 use minijinja::{Value, context};
 
 use super::axis::Axis;
+use super::pages::Pages;
 use super::{Game, Team, highlights, resemblance};
 use crate::plan::{Role, Scoring};
 use crate::results::{Results, Standing};
 use crate::statistics::mean;
 
-pub fn page(results: &Results, teams: &[Team<'_>]) -> Value {
+pub fn page(results: &Results, teams: &[Team<'_>], pages: &Pages) -> Value {
     let Results { plan, standings, games, .. } = results;
     let worlds = plan.worlds.iter().enumerate().map(|(index, world)| {
         let class = column(results, |standing| standing.by_world[index]);
@@ -43,7 +44,7 @@ pub fn page(results: &Results, teams: &[Team<'_>]) -> Value {
         worlds => worlds.collect::<Value>(),
         rules => rules.collect::<Value>(),
         axis => Axis::reaching(highest(standings.teams.iter().map(|team| team.interval[1]))),
-        teams => teams.iter().map(|team| row(results, team)).collect::<Value>(),
+        teams => teams.iter().map(|team| row(results, team, pages)).collect::<Value>(),
         notes => teams_by_note(teams),
         protections => protections(results),
         resemblance => resemblance::find(&resemblance::players(results)),
@@ -66,12 +67,13 @@ fn highest(scores: impl Iterator<Item = f64>) -> f64 {
     scores.fold(0.0, f64::max)
 }
 
-fn row(results: &Results, team: &Team<'_>) -> Value {
+fn row(results: &Results, team: &Team<'_>, pages: &Pages) -> Value {
     let describe = |game: Game<'_>| {
         context! {
             world => results.plan.worlds[game.played.slot.world].name,
             points => game.points(),
             replay => game.replay(results),
+            page => pages.of(results, game),
         }
     };
     let highlights = highlights::of(&results.plan, team).into_iter();
