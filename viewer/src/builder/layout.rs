@@ -61,7 +61,11 @@ impl Builder {
         let world = self.draft.world();
         map::draw(frame.buffer_mut(), area, &mut self.camera, (world.rows(), world.cols()), |at| {
             let mut tile = self.view.tile(&world[at], self.survey.scale);
-            tile.occupant = self.survey.starts.contains(&at).then(start_mark);
+            // As an occupant it would hide the fire or the move cost beneath it.
+            if self.survey.starts.contains(&at) {
+                tile.marks.retain(|mark| mark.content != "·");
+                tile.marks.insert(0, start_mark());
+            }
             tile
         });
     }
