@@ -1,0 +1,246 @@
+package ares;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HexFormat;
+import java.util.Iterator;
+import java.util.List;
+import java.util.NoSuchElementException;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Random;
+
+/**
+ * One agent's side of a game. Of a turn's actions, the last one counts.
+ *
+ * <pre>{@code
+ * Game game = Game.connect();
+ * for (Turn turn : game.turns()) {
+ *     game.move(Direction.NORTH);
+ * }
+ * }</pre>
+ *
+ * <p>Read the SDK's records by field name, since later versions may add fields.
+ */
+public final class Game {
+    private final Link link;
+    private final int id;
+    private final Rules rules;
+    private final WorldMap map;
+    private final Random random;
+    private final Easel easel = new Easel();
+    private final List<String> messages = new ArrayList<>();
+    private List<Integer> team;
+    private String action = "null";
+    private Turn waiting;
+    private boolean inTurn;
+
+    private Game(Link link, Fields welcome) {
+        Fields briefing = welcome.object("briefing");
+        this.link = link;
+        id = welcome.number("id");
+        team = briefing.list("team");
+        rules = new Rules(briefing.object("rules"));
+        map = new WorldMap(briefing, rules.number("energy.upkeep"));
+        String seed = variable("ARES_SEED");
+        random = new Random(seed.isEmpty() ? id : new BigInteger(seed).longValue());
+    }
+
+    /**
+     * Joins the game: at ARES_CONNECT=HOST:PORT if that is set, else over the pipes of {@code ares
+     * run}. Over pipes, {@code System.out} goes to the agent's log from then on.
+     */
+    public static Game connect() {
+        String address = variable("ARES_CONNECT");
+        Link link = address.isEmpty() ? Link.pipes() : Link.dial(address);
+        String team = address.isEmpty() ? "" : variable("ARES_TEAM");
+        link.say("{\"connect\":{" + (team.isEmpty() ? "" : "\"team\":" + Json.quote(team)) + "}}");
+        for (Fields told = link.hear(); told != null; told = link.hear()) {
+            if (told.word("type").equals("welcome")) return new Game(link, told);
+        }
+        System.err.println("The game ended before this agent had joined it.");
+        System.exit(0);
+        throw new AssertionError("exit does not return");
+    }
+
+    /** The agent's id. */
+    public int id() {
+        return id;
+    }
+
+    /** The ids of the agent's team, its own included. It is final once the turns begin. */
+    public List<Integer> team() {
+        return team;
+    }
+
+    /** The rules in force. */
+    public Rules rules() {
+        return rules;
+    }
+
+    /** The map as known so far. */
+    public WorldMap map() {
+        return map;
+    }
+
+    /** Draw from this, and a game on the same seed plays the same again. */
+    public Random random() {
+        return random;
+    }
+
+    /** Shows on the viewer's map what the agent has in mind. */
+    public Easel draw() {
+        return easel;
+    }
+
+    /** Each turn, until the agent dies or the game ends. A turn ends with the loop's body. */
+    public Iterable<Turn> turns() {
+        return Turns::new;
+    }
+
+    /** Enters a neighbouring grid, at its move cost. STAY_PUT just shows the surroundings. */
+    public void move(Direction direction) {
+        action = "{\"type\":\"move\",\"direction\":\"" + direction.word + "\"}";
+    }
+
+    /** Digs at the rubble on top of this grid's stack. */
+    public void dig() {
+        action = "{\"type\":\"dig\"}";
+    }
+
+    /** Takes out the survivor or group on top of this grid's stack. */
+    public void save() {
+        action = "{\"type\":\"save\"}";
+    }
+
+    /** Recharges, where the rule {@code energy.recharge} allows it. */
+    public void sleep() {
+        action = "{\"type\":\"sleep\"}";
+    }
+
+    /** Looks at any grid from afar. */
+    public void observe(Location at) {
+        action = "{\"type\":\"observe\",\"at\":[" + at.row() + "," + at.col() + "]}";
+    }
+
+    /**
+     * Sends mail to all in reach. It arrives next round. Where the rule {@code communication.cost}
+     * is "action", this is an action like any other.
+     */
+    public void send(String text) {
+        post(Json.quote(text), List.of());
+    }
+
+    /** Sends any bytes to all in reach. */
+    public void send(byte[] payload) {
+        post(hex(payload), List.of());
+    }
+
+    /** Sends text to the agents {@code to}, and so to nobody if that is empty. */
+    public void send(String text, Collection<Integer> to) {
+        if (!to.isEmpty()) post(Json.quote(text), to);
+    }
+
+    /** Sends any bytes to the agents {@code to}, and so to nobody if that is empty. */
+    public void send(byte[] payload, Collection<Integer> to) {
+        if (!to.isEmpty()) post(hex(payload), to);
+    }
+
+    private void post(String payload, Collection<Integer> to) {
+        messages.add("{\"to\":" + List.copyOf(to) + ",\"payload\":" + payload + "}");
+        if (rules.word("communication.cost").equals("action")) action = "null";
+    }
+
+    private static String hex(byte[] payload) {
+        return "{\"hex\":\"" + HexFormat.of().formatHex(payload) + "\"}";
+    }
+
+    private static String variable(String name) {
+        return Objects.requireNonNullElse(System.getenv(name), "");
+    }
+
+    private final class Turns implements Iterator<Turn> {
+        @Override
+        public boolean hasNext() {
+            if (inTurn) endTurn();
+            while (waiting == null) {
+                Fields told = link.hear();
+                if (told == null) return false;
+                if (told.word("type").equals("team")) team = told.list("team");
+                if (told.word("type").equals("turn")) waiting = readTurn(told);
+            }
+            return true;
+        }
+
+        @Override
+        public Turn next() {
+            if (!hasNext()) throw new NoSuchElementException("the game is over for this agent");
+            Turn turn = waiting;
+            waiting = null;
+            inTurn = true;
+            return turn;
+        }
+    }
+
+    private void endTurn() {
+        String answer =
+                "\"action\":" + action + ",\"messages\":[" + String.join(",", messages) + "]";
+        link.say("{" + answer + easel.take(answer) + "}");
+        action = "null";
+        messages.clear();
+        inTurn = false;
+    }
+
+    private Turn readTurn(Fields told) {
+        int round = told.number("round");
+        return new Turn(
+                round,
+                told.number("energy"),
+                told.location("at"),
+                told.optionalNumber("cpu_left_ms"),
+                told.get("result") instanceof Fields result ? readResult(result, round) : null,
+                readMail(told.list("mail")));
+    }
+
+    private Result readResult(Fields told, int round) {
+        return switch (told.word("type")) {
+            case "move", "dig", "save" -> {
+                List<Grid> around = new ArrayList<>();
+                for (Fields view : told.<Fields>list("around")) {
+                    around.add(map.learn(view, round, null, true));
+                }
+                Grid here = map.learn(told.object("here"), round, told.list("signals"), true);
+                yield new Surroundings(here, Collections.unmodifiableList(around));
+            }
+            case "observe" -> {
+                Fields view = told.object("grid");
+                if (view == null) yield new Observation(Optional.empty());
+                Grid grid = map.learn(view, round, told.list("signals"), false);
+                yield new Observation(Optional.of(grid));
+            }
+            case "sleep" -> new Slept((Boolean) told.get("charged"));
+            default -> null;
+        };
+    }
+
+    private static List<Mail> readMail(List<Fields> messages) {
+        List<Mail> mail = new ArrayList<>();
+        for (Fields told : messages) {
+            byte[] payload;
+            if (told.get("payload") instanceof String text) {
+                payload = text.getBytes(UTF_8);
+            } else if (told.get("payload") instanceof Fields coded
+                    && coded.get("hex") instanceof String hex) {
+                payload = HexFormat.of().parseHex(hex);
+            } else {
+                continue;
+            }
+            mail.add(new Mail(told.number("from"), told.list("to"), payload));
+        }
+        return Collections.unmodifiableList(mail);
+    }
+}

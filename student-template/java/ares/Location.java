@@ -1,0 +1,30 @@
+package ares;
+
+/** The place of a grid. (0, 0) is the north-west corner. */
+public record Location(int row, int col) implements Place {
+    /** The place one move away, which may be off the map. */
+    public Location step(Direction direction) {
+        return new Location(row + direction.down, col + direction.right);
+    }
+
+    /** The move that heads for {@code other}, whatever lies between. */
+    public Direction towards(Location other) {
+        int down = Integer.compare(other.row, row);
+        int right = Integer.compare(other.col, col);
+        for (Direction direction : Direction.values()) {
+            if (direction.down == down && direction.right == right) return direction;
+        }
+        throw new AssertionError("the nine directions cover every case");
+    }
+
+    // A record's own equals and hashCode are linked on first use, at the cost of that turn's CPU.
+    @Override
+    public boolean equals(Object other) {
+        return other instanceof Location at && at.row == row && at.col == col;
+    }
+
+    @Override
+    public int hashCode() {
+        return row * 1021 + col;
+    }
+}

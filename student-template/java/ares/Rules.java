@@ -1,0 +1,43 @@
+package ares;
+
+import java.util.Map;
+import java.util.TreeMap;
+
+/** The rules in force, by the keys that {@code ares rules show} lists, such as "energy.upkeep". */
+public final class Rules {
+    private final Map<String, Object> values;
+
+    Rules(Fields told) {
+        values = told.values();
+    }
+
+    /** Any rule, such as {@code rubble.max_lift}, which is an Integer or "none". */
+    public Object get(String key) {
+        Object value = values.get(key);
+        if (value != null) return value;
+        String keys = String.join(", ", new TreeMap<>(values).keySet());
+        throw new IllegalArgumentException(key + " is no rule; choose from " + keys);
+    }
+
+    /** A rule that is a number, such as {@code energy.max}. */
+    public int number(String key) {
+        return typed(key, Integer.class, "number");
+    }
+
+    /** A rule that is a choice, such as {@code energy.recharge}. */
+    public String word(String key) {
+        return typed(key, String.class, "word");
+    }
+
+    /** A rule that is on or off, such as {@code briefing.move_costs}. */
+    public boolean isOn(String key) {
+        return typed(key, Boolean.class, "switch");
+    }
+
+    private <T> T typed(String key, Class<T> type, String noun) {
+        Object value = get(key);
+        if (type.isInstance(value)) return type.cast(value);
+        throw new IllegalArgumentException(
+                "the rule " + key + " is " + value + ", which is no " + noun);
+    }
+}

@@ -1,0 +1,4 @@
+package ares;
+
+/** The result of sleeping. */
+public record Slept(boolean charged) implements Result {}

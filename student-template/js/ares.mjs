@@ -1,0 +1,782 @@
+// The ARES SDK: all that an agent needs to play. It speaks the protocol's `json` dialect.
+//
+//     const game = await ares.connect();
+//     for await (const turn of game.turns()) game.move(ares.Direction.NORTH);
+//
+// Importing it sends `console.log` to the agent's log. Later versions may add fields to records.
+
+import { Buffer } from "node:buffer";
+import { Console } from "node:console";
+import { once } from "node:events";
+import { readSync, writeSync } from "node:fs";
+import { createConnection } from "node:net";
+import { Writable } from "node:stream";
+import { StringDecoder } from "node:string_decoder";
+import { isatty } from "node:tty";
+
+const { console, process } = globalThis;
+
+/** @typedef {(typeof Direction)[keyof typeof Direction]} Direction */
+export const Direction = Object.freeze({
+  NORTH_WEST: "north_west",
+  NORTH: "north",
+  NORTH_EAST: "north_east",
+  EAST: "east",
+  SOUTH_EAST: "south_east",
+  SOUTH: "south",
+  SOUTH_WEST: "south_west",
+  WEST: "west",
+  STAY_PUT: "stay_put",
+});
+
+/** @typedef {(typeof Kind)[keyof typeof Kind]} Kind An agent dies on a fire or killer grid. */
+export const Kind = Object.freeze({
+  NORMAL: "normal",
+  CHARGING: "charging",
+  FIRE: "fire",
+  KILLER: "killer",
+});
+
+/**
+ * Goes when `agents` dig in the same round. Each digger pays `energy`.
+ * @typedef {{kind: "rubble", id: number, agents: number, energy: number}} Rubble
+ */
+
+/**
+ * One person, who is dead at energy 0.
+ * @typedef {{kind: "survivor", id: number, energy: number, damage: number, mass: number,
+ *   mental: number}} Survivor
+ */
+
+/**
+ * `count` people, saved by one action. `energy` is their total.
+ * @typedef {{kind: "group", id: number, count: number, energy: number}} Group
+ */
+
+/**
+ * What is known of one grid. The fields after `seen` tell how it was in that round.
+ * @typedef {object} Grid
+ * @property {Location} at
+ * @property {Kind} kind
+ * @property {number | null} moveCost The energy that it takes to enter, or null while hidden.
+ * @property {number} survivors The briefing's figure, never updated: see `briefing.survivors`.
+ * @property {number | null} seen The round of the last turn that showed this grid, if any has.
+ * @property {Rubble | Survivor | Group | null} top Null for an empty stack, and for one not seen.
+ * @property {readonly number[]} agents The ids of the agents on it, of every team.
+ * @property {readonly number[] | null} signals Each layer's life signal, from the top. Only
+ *   standing on the grid or observing it gives them.
+ */
+
+/**
+ * The result of moving, digging or saving. `around` has the neighbours that are on the map,
+ * clockwise from the north-west.
+ * @typedef {{kind: "surroundings", here: Grid, around: Grid[]}} Surroundings
+ */
+
+/**
+ * The result of observing: distorted by distance, and null for a place off the map.
+ * @typedef {{kind: "observation", grid: Grid | null}} Observation
+ */
+
+/** @typedef {{kind: "slept", charged: boolean}} Slept The result of sleeping. */
+
+/**
+ * A message of the last round. A broadcast has an empty `to`, and reaches its sender too. `text` is
+ * the payload, read as UTF-8.
+ * @typedef {{sender: number, to: readonly number[], payload: Buffer, text: string}} Mail
+ */
+
+/**
+ * All that the agent is told as its turn starts.
+ * @typedef {object} Turn
+ * @property {number} round
+ * @property {number} energy
+ * @property {Location} at
+ * @property {number | null} cpuLeftMs The turn's CPU time and the bank together, if metered.
+ * @property {Surroundings | Observation | Slept | null} result What came of the last action.
+ * @property {Mail[]} mail
+ */
+
+/** @typedef {{row: number, col: number}} Place A `Location`, or any object with these fields. */
+
+/** @type {Direction[]} As they lie round an agent, row by row. */
+// prettier-ignore
+const COMPASS = [
+  "north_west", "north", "north_east",
+  "west", "stay_put", "east",
+  "south_west", "south", "south_east",
+];
+const KINDS = new Set(Object.values(Kind));
+const LAYERS = new Set(["rubble", "survivor", "group"]);
+const COLORS = "red orange yellow green cyan blue magenta white gray black".split(" ");
+const LINE_BYTES = 65_000; // The kernel takes a line of this length under any rules.
+
+// Keys of the methods that only this file calls.
+const LEARN = Symbol("learn");
+const TAKE = Symbol("take");
+
+/** A place. (0, 0) is the north-west corner. Each has one object, so `===`, Set and Map work. */
+export class Location {
+  /** @type {Location[][]} */
+  static #made = [];
+
+  /** @param {number} row @param {number} col @returns {Location} */
+  static of(row, col) {
+    return Location.#made[row]?.[col] ?? new Location(row, col);
+  }
+
+  /** @private @param {number} row @param {number} col */
+  constructor(row, col) {
+    if (!isInt32(row) || !isInt32(col)) {
+      throw new TypeError(`(${row}, ${col}) is no place; give a whole row and column`);
+    }
+    /** @readonly */
+    this.row = row;
+    /** @readonly */
+    this.col = col;
+    return ((Location.#made[row] ??= [])[col] ??= Object.freeze(this));
+  }
+
+  /** The place one move away, which may be off the map. @param {Direction} direction */
+  step(direction) {
+    const index = compassIndex(direction);
+    return Location.of(this.row + Math.floor(index / 3) - 1, this.col + (index % 3) - 1);
+  }
+
+  /** The move that heads for `other`, whatever lies between. @param {Place} other */
+  towards(other) {
+    return COMPASS[4 + 3 * Math.sign(other.row - this.row) + Math.sign(other.col - this.col)];
+  }
+
+  toString() {
+    return `(${this.row}, ${this.col})`;
+  }
+}
+
+/** @param {number} number */
+function isInt32(number) {
+  return (number | 0) === number;
+}
+
+/** @param {Direction} direction */
+function compassIndex(direction) {
+  const index = COMPASS.indexOf(direction);
+  if (index >= 0) return index;
+  throw new TypeError(`${direction} is no direction; choose from ${COMPASS.join(", ")}`);
+}
+
+/** The rules in force, by the keys that `ares rules show` lists, such as "energy.upkeep". */
+export class Rules {
+  #values;
+
+  /** @param {Record<string, boolean | number | string>} values */
+  constructor(values) {
+    this.#values = new Map(Object.entries(values));
+  }
+
+  /** Any rule, such as `rubble.max_lift`, which is a number or "none". @param {string} key */
+  get(key) {
+    const value = this.#values.get(key);
+    if (value !== undefined) return value;
+    throw new RangeError(`${key} is no rule; choose from ${[...this.#values.keys()].join(", ")}`);
+  }
+
+  /** A rule that is a number, such as `energy.max`. @param {string} key */
+  number(key) {
+    const value = this.get(key);
+    if (typeof value === "number") return value;
+    throw new TypeError(`the rule ${key} is ${value}, which is no number`);
+  }
+
+  /** A rule that is a choice, such as `energy.recharge`. @param {string} key */
+  word(key) {
+    const value = this.get(key);
+    if (typeof value === "string") return value;
+    throw new TypeError(`the rule ${key} is ${value}, which is no word`);
+  }
+
+  /** A rule that is on or off, such as `briefing.move_costs`. @param {string} key */
+  switch(key) {
+    const value = this.get(key);
+    if (typeof value === "boolean") return value;
+    throw new TypeError(`the rule ${key} is ${value}, which is no switch`);
+  }
+}
+
+/** The end of a path under search. */
+class Step {
+  /** @param {number} spent @param {number} index @param {Step | null} before */
+  constructor(spent, index, before) {
+    this.spent = spent;
+    this.index = index;
+    this.before = before;
+    /** @type {number} */
+    this.moves = before ? before.moves + 1 : 0;
+  }
+
+  /** @param {Step} other */
+  precedes(other) {
+    return (this.spent - other.spent || this.moves - other.moves || this.index - other.index) < 0;
+  }
+}
+
+/** A binary heap of steps, the best first. */
+class Frontier {
+  /** @type {Step[]} */
+  #heap = [];
+
+  /** @param {Step} step */
+  push(step) {
+    const heap = this.#heap;
+    let hole = heap.length;
+    while (hole > 0 && step.precedes(heap[(hole - 1) >> 1])) {
+      heap[hole] = heap[(hole - 1) >> 1];
+      hole = (hole - 1) >> 1;
+    }
+    heap[hole] = step;
+  }
+
+  pop() {
+    const heap = this.#heap;
+    const last = heap.pop();
+    if (!last || heap.length === 0) return last;
+    const best = heap[0];
+    let hole = 0;
+    for (let child = 1; child < heap.length; child = 2 * hole + 1) {
+      if (child + 1 < heap.length && heap[child + 1].precedes(heap[child])) child++;
+      if (last.precedes(heap[child])) break;
+      heap[hole] = heap[child];
+      hole = child;
+    }
+    heap[hole] = last;
+    return best;
+  }
+}
+
+/**
+ * The briefing's map, corrected by all that the agent has seen since. A loop over it gives every
+ * grid, row by row.
+ */
+export class WorldMap {
+  /** @type {Grid[]} */
+  #grids = [];
+  #hasExactCost;
+  #energyToEnter;
+
+  /** @param {any} briefing @param {number} upkeep */
+  constructor(briefing, upkeep) {
+    /** @readonly @type {number} */
+    this.rows = briefing.rows;
+    /** @readonly @type {number} */
+    this.cols = briefing.cols;
+    this.#hasExactCost = new Uint8Array(this.rows * this.cols);
+    this.#energyToEnter = (/** @type {Grid} */ grid) => upkeep + (grid.moveCost ?? 1);
+    for (const [index, shown] of briefing.grids.entries()) {
+      this.#grids.push({
+        at: Location.of(Math.floor(index / this.cols), index % this.cols),
+        kind: KINDS.has(shown.kind) ? shown.kind : Kind.NORMAL,
+        moveCost: shown.move_cost,
+        survivors: shown.survivors,
+        seen: null,
+        top: null,
+        agents: [],
+        signals: null,
+      });
+    }
+  }
+
+  /** Whether a place is on the map. @param {Place} at */
+  has({ row, col }) {
+    return row >>> 0 === row && col >>> 0 === col && row < this.rows && col < this.cols;
+  }
+
+  /** The grid at a place, which must be on the map. @param {Place} at */
+  get(at) {
+    return this.#grids[this.#index(at)];
+  }
+
+  [Symbol.iterator]() {
+    return this.#grids.values();
+  }
+
+  /**
+   * The places to enter on the way to the goal that is cheapest to reach.
+   *
+   * The list is empty if `start` is a goal, and null if no goal can be reached. A path never enters
+   * a fire or killer grid. Entering any other costs its move cost (1 while hidden) plus the upkeep,
+   * unless you pass `cost`, which returns 0 or more, or null to keep out. Ties go to fewer moves,
+   * then to the lower row, then to the lower column.
+   * @param {Place} start
+   * @param {(grid: Grid) => boolean} isGoal
+   * @param {(grid: Grid) => number | null} [cost]
+   * @returns {Location[] | null}
+   */
+  cheapestPath(start, isGoal, cost = this.#energyToEnter) {
+    const grids = this.#grids;
+    const reached = new Uint8Array(grids.length);
+    const frontier = new Frontier();
+    reached[this.#index(start)] = 1;
+    frontier.push(new Step(0, this.#index(start), null));
+    for (let step = frontier.pop(); step; step = frontier.pop()) {
+      if (isGoal(grids[step.index])) return this.#pathTo(step);
+      const { at } = grids[step.index];
+      const lastRow = Math.min(at.row + 1, this.rows - 1);
+      const lastCol = Math.min(at.col + 1, this.cols - 1);
+      for (let row = Math.max(at.row - 1, 0); row <= lastRow; row++) {
+        for (let col = Math.max(at.col - 1, 0); col <= lastCol; col++) {
+          // A grid costs the same from every side, so the first way to reach it is the best.
+          const beside = row * this.cols + col;
+          if (reached[beside]) continue;
+          reached[beside] = 1;
+          const grid = grids[beside];
+          const price = grid.kind === Kind.FIRE || grid.kind === Kind.KILLER ? null : cost(grid);
+          if (typeof price === "number") frontier.push(new Step(step.spent + price, beside, step));
+        }
+      }
+    }
+    return null;
+  }
+
+  /** @param {Step} goal */
+  #pathTo(goal) {
+    const path = [];
+    for (let step = goal; step.before; step = step.before) path.push(this.#grids[step.index].at);
+    return path.reverse();
+  }
+
+  /** @param {Place} at */
+  #index(at) {
+    if (this.has(at)) return at.row * this.cols + at.col;
+    throw new RangeError(`(${at.row}, ${at.col}) is off the ${this.rows} x ${this.cols} map`);
+  }
+
+  /**
+   * @param {any} view @param {number} round @param {number[] | null} signals @param {boolean} exact
+   * @returns {Grid}
+   */
+  [LEARN](view, round, signals, exact) {
+    const index = view.at[0] * this.cols + view.at[1];
+    const old = this.#grids[index];
+    const top = view.top && LAYERS.has(view.top.kind) ? view.top : null;
+    if (exact) this.#hasExactCost[index] = 1;
+    return (this.#grids[index] = {
+      at: old.at,
+      kind: KINDS.has(view.kind) ? view.kind : old.kind,
+      moveCost: !exact && this.#hasExactCost[index] ? old.moveCost : view.move_cost,
+      survivors: old.survivors,
+      seen: round,
+      top,
+      agents: view.agents,
+      // Earlier signals describe the stack for as long as the same layer is on top.
+      signals: signals ?? (top?.id === old.top?.id ? old.signals : null),
+    });
+  }
+}
+
+/**
+ * Draws on the viewer's map, for your eyes only. It is `game.draw`.
+ *
+ * Each shape goes into a set with a dotted name, such as "plan.path". What a turn draws in a set
+ * replaces all that the set held, and stays until a later turn draws in it or clears it. Places may
+ * have fractions. A color is "#rrggbb", or one of red, orange, yellow, green, cyan, blue, magenta,
+ * white, gray and black.
+ */
+export class Easel {
+  /** @type {Map<string, string[]>} */
+  #sets = new Map();
+
+  /** A dot. @param {string} name @param {Place} at */
+  point(name, at, color = "white") {
+    this.#add(name, "point", color, `"at":${point(at)}`);
+  }
+
+  /** A line through all of `points`. @param {string} name @param {Iterable<Place>} points */
+  line(name, points, color = "white") {
+    this.#add(name, "line", color, `"points":[${Array.from(points, point)}]`);
+  }
+
+  /**
+   * A ring, with its radius in grids.
+   * @param {string} name @param {Place} at @param {number} radius
+   */
+  circle(name, at, radius, color = "white") {
+    this.#add(name, "circle", color, `"at":${point(at)},"radius":${measure(radius)}`);
+  }
+
+  /** A closed shape with these corners. @param {string} name @param {Iterable<Place>} points */
+  polygon(name, points, color = "white") {
+    this.#add(name, "polygon", color, `"points":[${Array.from(points, point)}]`);
+  }
+
+  /** A tint over one grid. @param {string} name @param {Place} at */
+  fill(name, at, color = "white") {
+    this.#add(name, "fill", color, `"at":${point(at)}`);
+  }
+
+  /** A label. @param {string} name @param {Place} at @param {string} text */
+  text(name, at, text, color = "white") {
+    this.#add(name, "text", color, `"at":${point(at)},"text":${quote(String(text))}`);
+  }
+
+  /** Empty a set, of this turn's shapes too. @param {string} name */
+  clear(name) {
+    this.#shapes(name).length = 0;
+  }
+
+  /** @param {string} name @param {string} shape @param {string} color @param {string} rest */
+  #add(name, shape, color, rest) {
+    if (!COLORS.includes(color) && !/^#[0-9a-f]{6}$/i.test(color)) {
+      throw new RangeError(`'${color}' is no color; write #rrggbb or ${COLORS.join(", ")}`);
+    }
+    this.#shapes(name).push(`{"shape":"${shape}","color":"${color}",${rest}}`);
+  }
+
+  /** @param {string} name */
+  #shapes(name) {
+    let shapes = this.#sets.get(name);
+    if (shapes) return shapes;
+    if (typeof name !== "string" || name.length > 64 || !/^[\w-]+(\.[\w-]+)*$/.test(name)) {
+      const advice = "write up to 64 letters, digits, _ and -, with dots between the parts";
+      throw new RangeError(`'${name}' is no name for a set; ${advice}`);
+    }
+    this.#sets.set(name, (shapes = []));
+    return shapes;
+  }
+
+  /**
+   * The turn's sets that fit beside `answer`. A longer line would lose its action too.
+   * @param {string} answer
+   */
+  [TAKE](answer) {
+    if (this.#sets.size === 0) return "";
+    let room = LINE_BYTES - Buffer.byteLength(answer);
+    const kept = [];
+    for (const [name, shapes] of this.#sets) {
+      const drawn = `"${name}":[${shapes}]`;
+      const bytes = Buffer.byteLength(drawn);
+      if (bytes < room) {
+        kept.push(drawn);
+        room -= bytes + 1;
+      } else {
+        console.error(`[ares] ${name} was dropped: too much is drawn in one turn`);
+      }
+    }
+    this.#sets.clear();
+    return `,"drawings":{${kept}}`;
+  }
+}
+
+/** @param {Place} at */
+function point(at) {
+  return `[${measure(at.row)},${measure(at.col)}]`;
+}
+
+/** Six digits are enough, and keep the line short. @param {number} grids */
+function measure(grids) {
+  if (Number.isFinite(grids)) return Number.isInteger(grids) ? grids : Number(grids.toPrecision(6));
+  throw new RangeError(`cannot draw with ${grids}, which is no finite number`);
+}
+
+/** Going through UTF-8 mends half an emoji, which the kernel would refuse. @param {string} text */
+function quote(text) {
+  return JSON.stringify(Buffer.from(text).toString());
+}
+
+/** SplitMix64, since `Math.random` takes no seed. @param {bigint} state */
+function seededRandom(state) {
+  return () => {
+    state = BigInt.asUintN(64, state + 0x9e3779b97f4a7c15n);
+    let bits = BigInt.asUintN(64, (state ^ (state >> 30n)) * 0xbf58476d1ce4e5b9n);
+    bits = BigInt.asUintN(64, (bits ^ (bits >> 27n)) * 0x94d049bb133111ebn);
+    return Number((bits ^ (bits >> 31n)) >> 11n) / 2 ** 53;
+  };
+}
+
+/** One agent's side of a game, made by `connect`. Of a turn's actions, the last one counts. */
+export class Game {
+  #link;
+  #action = "null";
+  /** @type {string[]} */
+  #messages = [];
+
+  /** @param {Link} link @param {any} welcome */
+  constructor(link, { id, briefing }) {
+    this.#link = link;
+    /** @readonly @type {number} */
+    this.id = id;
+    /**
+     * The ids of the agent's team, its own included. It is final once the turns begin.
+     * @type {readonly number[]}
+     */
+    this.team = briefing.team;
+    /** @readonly */
+    this.rules = new Rules(briefing.rules);
+    /** @readonly */
+    this.map = new WorldMap(briefing, this.rules.number("energy.upkeep"));
+    /** Like `Math.random`, but a game on the same seed plays the same again. @readonly */
+    this.random = seededRandom(BigInt(process.env.ARES_SEED || id));
+    /** Shows on the viewer's map what the agent has in mind. @readonly */
+    this.draw = new Easel();
+  }
+
+  /**
+   * Each turn, until the agent dies or the game ends. A turn ends with the loop's body.
+   * @returns {AsyncGenerator<Turn, void, void>}
+   */
+  async *turns() {
+    try {
+      for (let told; (told = await this.#link.hear()); ) {
+        if (told.type === "team") this.team = told.team;
+        if (told.type !== "turn") continue;
+        yield this.#readTurn(told);
+        const answer = `"action":${this.#action},"messages":[${this.#messages}]`;
+        this.#link.say(`{${answer}${this.draw[TAKE](answer)}}`);
+        this.#action = "null";
+        this.#messages = [];
+      }
+    } finally {
+      this.#link.release();
+    }
+  }
+
+  /**
+   * Enter a neighbouring grid, at its move cost. STAY_PUT just shows the surroundings.
+   * @param {Direction} direction
+   */
+  move(direction) {
+    this.#action = `{"type":"move","direction":"${COMPASS[compassIndex(direction)]}"}`;
+  }
+
+  /** Dig at the rubble on top of this grid's stack. */
+  dig() {
+    this.#action = '{"type":"dig"}';
+  }
+
+  /** Take out the survivor or group on top of this grid's stack. */
+  save() {
+    this.#action = '{"type":"save"}';
+  }
+
+  /** Recharge, where the rule `energy.recharge` allows it. */
+  sleep() {
+    this.#action = '{"type":"sleep"}';
+  }
+
+  /** Look at any grid from afar. @param {Place} at */
+  observe(at) {
+    const { row, col } = Location.of(at.row, at.col);
+    this.#action = `{"type":"observe","at":[${row},${col}]}`;
+  }
+
+  /**
+   * Send mail to the agents `to`, or without it to all in reach. It arrives next round.
+   *
+   * Where the rule `communication.cost` is "action", this is an action like any other.
+   * @param {string | Uint8Array} payload
+   * @param {Iterable<number>} [to]
+   */
+  send(payload, to) {
+    if (typeof payload !== "string" && !(payload instanceof Uint8Array)) {
+      throw new TypeError("a payload is a string or a Uint8Array; try JSON.stringify");
+    }
+    const ids = to === undefined ? [] : [...to];
+    if (!ids.every(isInt32)) throw new TypeError(`${JSON.stringify(ids)} is no list of ids`);
+    if (to !== undefined && ids.length === 0) return; // The protocol would take it for a broadcast.
+    const body =
+      typeof payload === "string"
+        ? quote(payload)
+        : `{"hex":"${Buffer.from(payload).toString("hex")}"}`;
+    this.#messages.push(`{"to":[${ids}],"payload":${body}}`);
+    if (this.rules.get("communication.cost") === "action") this.#action = "null";
+  }
+
+  /** @param {any} told @returns {Turn} */
+  #readTurn(told) {
+    return {
+      round: told.round,
+      energy: told.energy,
+      at: Location.of(told.at[0], told.at[1]),
+      cpuLeftMs: told.cpu_left_ms,
+      result: this.#readResult(told.result, told.round),
+      mail: told.mail.flatMap(readMail),
+    };
+  }
+
+  /** @param {any} told @param {number} round @returns {Turn["result"]} */
+  #readResult(told, round) {
+    switch (told?.type) {
+      case "move":
+      case "dig":
+      case "save": {
+        const around = [];
+        for (const view of told.around) around.push(this.map[LEARN](view, round, null, true));
+        const here = this.map[LEARN](told.here, round, told.signals, true);
+        return { kind: "surroundings", here, around };
+      }
+      case "observe": {
+        const grid = told.grid && this.map[LEARN](told.grid, round, told.signals, false);
+        return { kind: "observation", grid };
+      }
+      case "sleep":
+        return { kind: "slept", charged: told.charged };
+      default:
+        return null;
+    }
+  }
+}
+
+/** @param {any} told @returns {Mail[]} None for a payload in a form that is unknown here. */
+function readMail({ from, to, payload: body }) {
+  const isText = typeof body === "string";
+  if (!isText && typeof body?.hex !== "string") return [];
+  const payload = isText ? Buffer.from(body) : Buffer.from(body.hex, "hex");
+  return [{ sender: from, to, payload, text: isText ? body : payload.toString() }];
+}
+
+/** JSON lines to and from the kernel. A kernel that hangs up has ended the game. */
+class Link {
+  #read;
+  #write;
+  #unread = "";
+  #over = false;
+
+  /**
+   * @param {() => string | null | Promise<string | null>} read More input, or null at its end.
+   * @param {(text: string) => void} write
+   * @param {() => void} release Lets the process exit while the kernel is still there.
+   */
+  constructor(read, write, release = () => {}) {
+    this.#read = read;
+    this.#write = write;
+    this.release = release;
+  }
+
+  /** @param {string} line */
+  say(line) {
+    this.#write(`${line}\n`);
+  }
+
+  /** @returns {Promise<any>} The next object, or null once the game is over for this agent. */
+  async hear() {
+    while (!this.#over) {
+      const end = this.#unread.indexOf("\n");
+      if (end < 0) {
+        const more = await this.#read();
+        if (more === null) break;
+        this.#unread += more;
+        continue;
+      }
+      const told = parse(this.#unread.slice(0, end));
+      this.#unread = this.#unread.slice(end + 1);
+      if (told?.type === "death" || told?.type === "disconnect") break;
+      // A refused line does not end the turn, so waiting for the next would hang.
+      if (told?.type === "unknown") {
+        throw new Error(`ARES refused what this agent sent: ${told.reason}`);
+      }
+      if (told) return told;
+    }
+    this.#over = true;
+    return null;
+  }
+}
+
+/** @param {string} line */
+function parse(line) {
+  try {
+    return JSON.parse(line);
+  } catch {
+    return null;
+  }
+}
+
+/**
+ * Waits for a read or write on a pipe, and gives its count of bytes: 0 if the other end is closed.
+ * Node's streams would cost more CPU, and leave the log unwritten when an agent crashes.
+ * @param {() => number} transfer
+ */
+function blocking(transfer) {
+  for (;;) {
+    try {
+      return transfer();
+    } catch (error) {
+      const { code } = /** @type {NodeJS.ErrnoException} */ (error);
+      if (code === "EPIPE" || code === "ECONNRESET" || code === "EOF") return 0;
+      if (code !== "EAGAIN" && code !== "EINTR") throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+    }
+  }
+}
+
+/** @param {number} descriptor @param {Uint8Array} bytes */
+function writeAll(descriptor, bytes) {
+  for (let done = 0; done < bytes.length; ) {
+    const count = blocking(() => writeSync(descriptor, bytes, done));
+    if (count === 0) return;
+    done += count;
+  }
+}
+
+/** Keep the real stdout for the protocol, and send all other output to the log. */
+function claimStdout() {
+  const log = new Writable({
+    write(bytes, _encoding, done) {
+      writeAll(2, bytes);
+      done();
+    },
+  });
+  for (const name of ["stdout", "stderr"]) {
+    Object.defineProperty(process, name, { value: log, configurable: true });
+  }
+  Object.assign(console, new Console(log));
+}
+
+// Done on import, so that even a print before `connect` stays out of the protocol.
+const ADDRESS = process.env.ARES_CONNECT;
+if (!ADDRESS) claimStdout();
+
+/** @param {string} advice @returns {never} */
+function quit(advice, status = 1) {
+  console.error(advice);
+  return process.exit(status);
+}
+
+function pipes() {
+  if (isatty(0)) quit("An agent needs a game. Start one with: ares run --team FOLDER");
+  const buffer = Buffer.alloc(65_536);
+  const decoder = new StringDecoder();
+  const read = () => {
+    const count = blocking(() => readSync(0, buffer, 0, buffer.length, null));
+    return count ? decoder.write(buffer.subarray(0, count)) : null;
+  };
+  return new Link(read, (text) => writeAll(1, Buffer.from(text)));
+}
+
+/** @param {string} address */
+async function dial(address) {
+  const [, host, port] = /^\[?(.+?)\]?:(\d+)$/.exec(address) ?? [];
+  if (!host || Number(port) > 65_535) {
+    quit(`ARES_CONNECT is '${address}'; write HOST:PORT, such as localhost:6001`);
+  }
+  // Node 18 tries only a name's first address unless asked, and `localhost` may have two.
+  const socket = createConnection({ host, port: Number(port), autoSelectFamily: true });
+  const advice = `start \`ares run --listen ${port}\` first`;
+  await once(socket, "connect").catch((error) =>
+    quit(`cannot reach ARES at ${address} (${error.code}); ${advice}`),
+  );
+  socket.setNoDelay().setEncoding("utf8");
+  socket.on("error", () => {}); // The next read finds that the game is over.
+  const chunks = socket[Symbol.asyncIterator]();
+  const read = () => chunks.next().then(({ value }) => value ?? null, () => null);
+  return new Link(read, (text) => socket.write(text), () => socket.unref());
+}
+
+/** Join the game: over the pipes of `ares run`, or at ARES_CONNECT=HOST:PORT if that is set. */
+export async function connect() {
+  const link = ADDRESS ? await dial(ADDRESS) : pipes();
+  const team = ADDRESS && process.env.ARES_TEAM;
+  link.say(JSON.stringify({ connect: team ? { team } : {} }));
+  for (let told; (told = await link.hear()); ) {
+    if (told.type === "welcome") return new Game(link, told);
+  }
+  return quit("The game ended before this agent had joined it.", 0);
+}
