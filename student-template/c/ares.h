@@ -1,0 +1,215 @@
+// The ARES SDK: all that an agent needs to play. It speaks the protocol's `json` dialect.
+//
+//   const AresGame *game = ares_connect();
+//   for (const AresTurn *turn; (turn = ares_next_turn());) ares_move(ARES_NORTH);
+//
+// A process is one agent, so no call takes a handle. The SDK owns all that it returns: free
+// nothing. A mistake, such as a misspelt rule, ends the agent with the reason in its log. Later
+// versions may add fields to the records and values to the enums.
+#ifndef ARES_H
+#define ARES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+// Places
+
+// (0, 0) is the north-west corner.
+typedef struct {
+  int row, col;
+} AresLocation;
+
+typedef enum {
+  ARES_NORTH_WEST,
+  ARES_NORTH,
+  ARES_NORTH_EAST,
+  ARES_EAST,
+  ARES_SOUTH_EAST,
+  ARES_SOUTH,
+  ARES_SOUTH_WEST,
+  ARES_WEST,
+  ARES_STAY_PUT
+} AresDirection;
+
+// The place one move away, which may be off the map.
+AresLocation ares_step(AresLocation from, AresDirection direction);
+// The move that heads for `to`, whatever lies between.
+AresDirection ares_towards(AresLocation from, AresLocation to);
+
+// The map
+
+// Stands for a figure that the agent is not told.
+enum { ARES_UNKNOWN = -1 };
+
+typedef struct {
+  int count;
+  const int *items;
+} AresNumbers;
+
+// An agent dies on a fire or killer grid.
+typedef enum { ARES_NORMAL, ARES_CHARGING, ARES_FIRE, ARES_KILLER } AresKind;
+
+typedef enum { ARES_NO_LAYER, ARES_RUBBLE, ARES_SURVIVOR, ARES_GROUP } AresLayerKind;
+
+// A figure that a kind of layer lacks is 0.
+typedef struct {
+  AresLayerKind kind;
+  int id;
+  int energy;  // What each digger pays for rubble, or the life energy of a survivor or group.
+  int agents;  // Rubble goes when this many dig in the same round.
+  int count;   // The people of a group, who are saved by one action.
+  int damage, mass, mental;  // Of a survivor.
+} AresLayer;
+
+// What is known of one grid. The fields after `seen` tell how it was in that round.
+typedef struct {
+  AresLocation at;
+  AresKind kind;
+  int move_cost;  // The energy that it takes to enter, or ARES_UNKNOWN while the rules hide it.
+  int survivors;  // The briefing's figure, never updated: see the rule `briefing.survivors`.
+  int seen;       // The round of the last turn that showed this grid, or 0 if none has.
+  AresLayer top;  // ARES_NO_LAYER for an empty stack, and for a grid not yet seen.
+  AresNumbers agents;   // The ids of the agents on it, of every team.
+  bool has_signals;     // Only standing on it or observing it gives them.
+  AresNumbers signals;  // Each layer's life signal, from the top.
+} AresGrid;
+
+// The briefing's grid, corrected by all seen since, or NULL off the map. It changes between turns.
+const AresGrid *ares_grid(AresLocation at);
+
+// The places to enter, in order.
+typedef struct {
+  int count;
+  const AresLocation *steps;
+} AresPath;
+
+typedef bool AresGoal(const AresGrid *grid, void *context);
+typedef double AresCost(const AresGrid *grid, void *context);
+
+// The way to the goal that is cheapest to reach. It lasts until the turn ends.
+//
+// It is empty if `start` is a goal, and NULL if no goal can be reached. A path never enters a fire
+// or killer grid. If `cost` is NULL, entering any other costs its move cost (1 while hidden) plus
+// the upkeep. A `cost` returns 0 or more, or less to keep out. Both functions are handed `context`.
+// Ties go to fewer moves, then to the lower row, then to the lower column.
+const AresPath *ares_cheapest_path(AresLocation start, AresGoal *is_goal, AresCost *cost,
+                                   void *context);
+
+// Turns
+
+typedef enum {
+  ARES_NO_RESULT,
+  ARES_SURROUNDINGS,  // Of moving, digging or saving.
+  ARES_OBSERVATION,
+  ARES_SLEPT
+} AresResultKind;
+
+typedef struct {
+  AresResultKind kind;
+  // The agent's own grid, or the observed one: distorted by distance, and NULL if off the map.
+  const AresGrid *grid;
+  int around_count;
+  const AresGrid *around[8];  // The neighbours that are on the map, clockwise from the north-west.
+  bool charged;               // Whether sleep recharged.
+} AresResult;
+
+// A message of the last round. A broadcast has an empty `to`, and reaches its sender too.
+typedef struct {
+  int sender;
+  AresNumbers to;
+  size_t size;
+  const char *payload;  // `size` bytes and then a NUL, so that text is a string.
+} AresMail;
+
+// All that the agent is told as its turn starts. It lasts until the turn ends.
+typedef struct {
+  int round, energy;
+  AresLocation at;
+  int cpu_left_ms;    // The turn's CPU time and the bank together, or ARES_UNKNOWN if not metered.
+  AresResult result;  // What came of the last turn's action.
+  int mail_count;
+  const AresMail *mail;
+} AresTurn;
+
+typedef struct {
+  int id;
+  AresNumbers team;  // The ids of the team, the agent's included. Final once the turns begin.
+  int rows, cols;
+  const AresGrid *grids;  // The whole map, row by row.
+} AresGame;
+
+// Joins the game: over the pipes of `ares run`, or at ARES_CONNECT=HOST:PORT if that is set.
+// Call it first, and once. Over pipes, it sends printf to the agent's log.
+const AresGame *ares_connect(void);
+// Ends the turn, and waits for the next. NULL once the agent has died or the game is over.
+const AresTurn *ares_next_turn(void);
+
+// Actions. Of a turn's actions, the last one counts.
+
+// Enters a neighbouring grid, at its move cost. ARES_STAY_PUT just shows the surroundings.
+void ares_move(AresDirection direction);
+// Digs at the rubble on top of this grid's stack.
+void ares_dig(void);
+// Takes out the survivor or group on top of this grid's stack.
+void ares_save(void);
+// Recharges, where the rule `energy.recharge` allows it.
+void ares_sleep(void);
+// Looks at any grid from afar.
+void ares_observe(AresLocation at);
+
+// Mail arrives next round. Where `communication.cost` is "action", it is an action like any other.
+
+// Sends any bytes to the `count` agents whose ids are at `to`.
+void ares_send(const void *payload, size_t size, const int *to, int count);
+// Sends any bytes to all in reach.
+void ares_broadcast(const void *payload, size_t size);
+
+// The rules in force, by the keys that `ares rules show` lists.
+
+// A rule such as "energy.max".
+int ares_rule_number(const char *key);
+// A rule that is a choice, such as "energy.recharge".
+const char *ares_rule_word(const char *key);
+// A rule that is on or off, such as "briefing.move_costs".
+bool ares_rule_switch(const char *key);
+// For a rule such as "rubble.max_lift", which is a number or "none".
+bool ares_rule_is_number(const char *key);
+
+// Draw from these, and a game on the same seed plays the same again.
+
+// At least 0, and less than 1.
+double ares_random(void);
+// At least 0, and less than `limit`.
+int ares_random_below(int limit);
+
+// Drawings on the viewer's map, for your eyes only.
+//
+// Each shape goes into a set with a dotted name, such as "plan.path". What a turn draws in a set
+// replaces all that the set held, and stays until a later turn draws in it or clears it. A color is
+// "#rrggbb", or one of red, orange, yellow, green, cyan, blue, magenta, white, gray and black.
+
+// A place that may have fractions.
+typedef struct {
+  double row, col;
+} AresPoint;
+
+// The centre of a grid.
+AresPoint ares_point(AresLocation at);
+// A dot.
+void ares_draw_point(const char *set, AresPoint at, const char *color);
+// A line through all of `points`.
+void ares_draw_line(const char *set, const AresPoint *points, int count, const char *color);
+// A line through a path's steps.
+void ares_draw_path(const char *set, const AresPath *path, const char *color);
+// A ring, with its radius in grids.
+void ares_draw_circle(const char *set, AresPoint at, double radius, const char *color);
+// A closed shape with these corners.
+void ares_draw_polygon(const char *set, const AresPoint *points, int count, const char *color);
+// A tint over one grid.
+void ares_draw_fill(const char *set, AresPoint at, const char *color);
+// A label. Bytes that are not UTF-8 show as question marks.
+void ares_draw_text(const char *set, AresPoint at, const char *text, const char *color);
+// Empties a set, of this turn's shapes too.
+void ares_draw_clear(const char *set);
+
+#endif

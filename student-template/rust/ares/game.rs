@@ -1,0 +1,143 @@
+//! One agent's side of a game.
+
+use std::io::Write;
+use std::process::exit;
+
+use crate::json::Json;
+use crate::link::{setting, Link};
+use crate::{Direction, Easel, Location, Map, Random, Rules, Turn};
+
+/// The kernel takes a line of this length under any rules.
+const LINE_BYTES: usize = 65_000;
+
+/// Joins the game: over the pipes of `ares run`, or at `ARES_CONNECT=HOST:PORT` if that is set.
+///
+/// Call it first, and once. Over pipes, it sends `println!` to the agent's log. If there is no game
+/// to join, it says why and exits.
+pub fn connect() -> Game {
+    let mut link = Link::open().unwrap_or_else(|reason| {
+        eprintln!("{reason}");
+        exit(1)
+    });
+    let Some((id, team, rules, map)) = link.hear(read_welcome) else {
+        eprintln!("The game ended before this agent had joined it.");
+        exit(0)
+    };
+    let seed = setting("ARES_SEED").and_then(|seed| seed.parse::<i128>().ok()).unwrap_or(id.into());
+    let (random, draw) = (Random(seed as u64), Easel::new());
+    Game {
+        id,
+        team,
+        rules,
+        map,
+        random,
+        draw,
+        link,
+        in_turn: false,
+        action: None,
+        messages: Vec::new(),
+    }
+}
+
+fn read_welcome(told: &Json) -> Option<(i32, Vec<i32>, Rules, Map)> {
+    (told["type"].text() == "welcome").then(|| {
+        let briefing = &told["briefing"];
+        let rules = Rules::read(&briefing["rules"]);
+        let map = Map::read(briefing, rules.number("energy.upkeep"));
+        (told["id"].number(), briefing["team"].numbers(), rules, map)
+    })
+}
+
+/// One agent's side of a game, made by [`connect`]. Of a turn's actions, the last one counts.
+pub struct Game {
+    pub id: i32,
+    /// The ids of the agent's team, its own included. It is final once the turns begin.
+    pub team: Vec<i32>,
+    pub rules: Rules,
+    pub map: Map,
+    pub random: Random,
+    /// Shows on the viewer's map what the agent has in mind.
+    pub draw: Easel,
+    link: Link,
+    in_turn: bool,
+    action: Option<String>,
+    messages: Vec<String>,
+}
+
+impl Game {
+    /// Ends the turn, and waits for the next. `None` once the agent has died or the game is over.
+    pub fn next_turn(&mut self) -> Option<Turn> {
+        if self.in_turn {
+            self.end_turn();
+        }
+        let turn = self.link.hear(|told| match told["type"].text() {
+            "turn" => Turn::read(told, &mut self.map),
+            "team" => {
+                self.team = told["team"].numbers();
+                None
+            }
+            _ => None,
+        });
+        self.in_turn = turn.is_some();
+        turn
+    }
+
+    /// Moves to a neighbouring grid, at its move cost. `StayPut` just shows the surroundings.
+    pub fn go(&mut self, direction: Direction) {
+        self.action = Some(format!(r#"{{"type":"move","direction":"{}"}}"#, direction.word()));
+    }
+
+    /// Digs at the rubble on top of this grid's stack.
+    pub fn dig(&mut self) {
+        self.action = Some(r#"{"type":"dig"}"#.to_owned());
+    }
+
+    /// Takes out the survivor or group on top of this grid's stack.
+    pub fn save(&mut self) {
+        self.action = Some(r#"{"type":"save"}"#.to_owned());
+    }
+
+    /// Recharges, where the rule `energy.recharge` allows it.
+    pub fn sleep(&mut self) {
+        self.action = Some(r#"{"type":"sleep"}"#.to_owned());
+    }
+
+    /// Looks at any grid from afar.
+    pub fn observe(&mut self, at: Location) {
+        self.action = Some(format!(r#"{{"type":"observe","at":[{},{}]}}"#, at.row, at.col));
+    }
+
+    /// Sends text or any bytes to the agents `to`. It arrives next round.
+    ///
+    /// Where the rule `communication.cost` is "action", this is an action like any other.
+    pub fn send(&mut self, payload: impl AsRef<[u8]>, to: &[i32]) {
+        // The protocol would take an empty list for a broadcast.
+        if !to.is_empty() {
+            self.post(payload.as_ref(), to);
+        }
+    }
+
+    /// As [`Game::send`], to all in reach.
+    pub fn broadcast(&mut self, payload: impl AsRef<[u8]>) {
+        self.post(payload.as_ref(), &[]);
+    }
+
+    fn post(&mut self, payload: &[u8], to: &[i32]) {
+        let digits = payload.iter().flat_map(|byte| [byte >> 4, byte & 15]);
+        let hex: String = digits.filter_map(|digit| char::from_digit(digit.into(), 16)).collect();
+        self.messages.push(format!(r#"{{"to":{to:?},"payload":{{"hex":"{hex}"}}}}"#));
+        if self.rules.word("communication.cost") == "action" {
+            self.action = None;
+        }
+    }
+
+    fn end_turn(&mut self) {
+        // Half a printed line belongs in this round's log, and is no reason to fail.
+        let _ = std::io::stdout().flush();
+        let action = self.action.take().unwrap_or_else(|| "null".to_owned());
+        let messages = std::mem::take(&mut self.messages).join(",");
+        let answer = format!(r#""action":{action},"messages":[{messages}]"#);
+        let drawings = self.draw.take(LINE_BYTES.saturating_sub(answer.len()));
+        self.link.say(format!(r#"{{{answer},"drawings":{{{drawings}}}}}"#));
+    }
+}

@@ -1,0 +1,241 @@
+//! The map as known so far, and paths across it.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::ops::Index;
+
+use crate::json::Json;
+use crate::{Direction, Location};
+
+/// An agent dies on a fire or killer grid.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Kind {
+    Normal,
+    Charging,
+    Fire,
+    Killer,
+}
+
+impl Kind {
+    fn read(told: &Json) -> Option<Kind> {
+        match told.text() {
+            "normal" => Some(Kind::Normal),
+            "charging" => Some(Kind::Charging),
+            "fire" => Some(Kind::Fire),
+            "killer" => Some(Kind::Killer),
+            _ => None,
+        }
+    }
+}
+
+/// One layer of a grid's stack.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Layer {
+    /// Goes when `agents` dig in the same round. Each digger pays `energy`.
+    #[non_exhaustive]
+    Rubble { id: i32, agents: usize, energy: i32 },
+    /// One person, who is dead at energy 0.
+    #[non_exhaustive]
+    Survivor { id: i32, energy: i32, damage: i32, mass: i32, mental: i32 },
+    /// `count` people, saved by one action. `energy` is their total.
+    #[non_exhaustive]
+    Group { id: i32, count: usize, energy: i32 },
+}
+
+impl Layer {
+    fn id(self) -> i32 {
+        let (Layer::Rubble { id, .. } | Layer::Survivor { id, .. } | Layer::Group { id, .. }) =
+            self;
+        id
+    }
+
+    fn read(told: &Json) -> Option<Layer> {
+        let number = |key| told[key].number();
+        let (id, energy) = (number("id"), number("energy"));
+        match told["kind"].text() {
+            "rubble" => Some(Layer::Rubble { id, agents: number("agents") as usize, energy }),
+            "survivor" => {
+                let [damage, mass, mental] = ["damage", "mass", "mental"].map(number);
+                Some(Layer::Survivor { id, energy, damage, mass, mental })
+            }
+            "group" => Some(Layer::Group { id, count: number("count") as usize, energy }),
+            _ => None,
+        }
+    }
+}
+
+/// What is known of one grid. The fields after `seen` tell how it was in that round.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Grid {
+    pub at: Location,
+    pub kind: Kind,
+    /// The energy that it takes to enter, or `None` while the rules hide it.
+    pub move_cost: Option<i32>,
+    /// The briefing's figure, never updated: see the rule `briefing.survivors`.
+    pub survivors: i32,
+    /// The round of the last turn that showed this grid, or `None` if none has.
+    pub seen: Option<i32>,
+    /// `None` for an empty stack, and for a grid not yet seen.
+    pub top: Option<Layer>,
+    /// The ids of the agents on it, of every team.
+    pub agents: Vec<i32>,
+    /// Each layer's life signal, from the top. Only standing on it or observing it gives them.
+    pub signals: Option<Vec<i32>>,
+    has_exact_cost: bool,
+}
+
+/// The briefing's map, corrected by all that the agent has seen since.
+///
+/// `map[at]` is a [`Grid`], and panics off the map.
+#[derive(Clone, Debug)]
+pub struct Map {
+    rows: i32,
+    cols: i32,
+    upkeep: i32,
+    grids: Vec<Grid>,
+}
+
+impl Map {
+    /// The map's height.
+    pub fn rows(&self) -> i32 {
+        self.rows
+    }
+
+    /// The map's width.
+    pub fn cols(&self) -> i32 {
+        self.cols
+    }
+
+    /// The grid at a place, or `None` off the map.
+    pub fn get(&self, at: Location) -> Option<&Grid> {
+        self.grids.get(self.offset(at)?)
+    }
+
+    /// Every grid, row by row.
+    pub fn iter(&self) -> impl Iterator<Item = &Grid> {
+        self.grids.iter()
+    }
+
+    /// The places to enter on the way to the goal that is cheapest to reach.
+    ///
+    /// The path is empty if `start` is a goal, and `None` if no goal can be reached. It never enters
+    /// a fire or killer grid. Entering any other costs its move cost (1 while hidden) plus the
+    /// upkeep. Ties go to fewer moves, then to the lower row, then to the lower column.
+    #[track_caller]
+    pub fn cheapest_path(
+        &self,
+        start: Location,
+        is_goal: impl FnMut(&Grid) -> bool,
+    ) -> Option<Vec<Location>> {
+        let energy = |grid: &Grid| f64::from(self.upkeep) + f64::from(grid.move_cost.unwrap_or(1));
+        self.cheapest_path_by(start, is_goal, |grid| Some(energy(grid)))
+    }
+
+    /// As [`Map::cheapest_path`], with your own `cost` of entering: 0 or more, or `None` to keep out.
+    #[track_caller]
+    pub fn cheapest_path_by(
+        &self,
+        start: Location,
+        mut is_goal: impl FnMut(&Grid) -> bool,
+        mut cost: impl FnMut(&Grid) -> Option<f64>,
+    ) -> Option<Vec<Location>> {
+        let first = self.offset_on_map(start);
+        let mut came_from = vec![None; self.grids.len()];
+        came_from[first] = Some(first);
+        // Floats of 0 or more have the same order as their bits.
+        let mut frontier = BinaryHeap::from([Reverse((0f64.to_bits(), 0, first))]);
+        while let Some(Reverse((spent, moves, offset))) = frontier.pop() {
+            let grid = &self.grids[offset];
+            if is_goal(grid) {
+                let back = std::iter::successors(Some(offset), |&step| came_from[step]);
+                let mut path: Vec<_> = back.take(moves).map(|step| self.grids[step].at).collect();
+                path.reverse();
+                return Some(path);
+            }
+            for beside in Direction::ALL.iter().filter_map(|&way| self.offset(grid.at.step(way))) {
+                // A grid costs the same from every side, so the first way to reach it is the best.
+                if came_from[beside].is_some() {
+                    continue;
+                }
+                came_from[beside] = Some(offset);
+                let neighbour = &self.grids[beside];
+                if matches!(neighbour.kind, Kind::Fire | Kind::Killer) {
+                    continue;
+                }
+                if let Some(price) = cost(neighbour) {
+                    assert!(price >= 0.0, "a cost is 0 or more, not {price}");
+                    let spent = f64::from_bits(spent) + price;
+                    frontier.push(Reverse((spent.to_bits(), moves + 1, beside)));
+                }
+            }
+        }
+        None
+    }
+
+    pub(crate) fn read(briefing: &Json, upkeep: i32) -> Map {
+        let (rows, cols) = (briefing["rows"].number(), briefing["cols"].number());
+        let places = (0..rows).flat_map(|row| (0..cols).map(move |col| Location { row, col }));
+        let grids = places.zip(briefing["grids"].items()).map(|(at, shown)| Grid {
+            at,
+            kind: Kind::read(&shown["kind"]).unwrap_or(Kind::Normal),
+            move_cost: shown["move_cost"].as_number(),
+            survivors: shown["survivors"].number(),
+            seen: None,
+            top: None,
+            agents: Vec::new(),
+            signals: None,
+            has_exact_cost: false,
+        });
+        Map { rows, cols, upkeep, grids: grids.collect() }
+    }
+
+    /// Updates the grid that `view` shows. A neighbour comes without `signals`.
+    pub(crate) fn learn(
+        &mut self,
+        view: &Json,
+        round: i32,
+        signals: Option<Vec<i32>>,
+        exact: bool,
+    ) -> Option<Grid> {
+        let offset = self.offset(Location::read(&view["at"])?)?;
+        let grid = self.grids.get_mut(offset)?;
+        let top = Layer::read(&view["top"]);
+        // Earlier signals describe the stack for as long as the same layer is on top.
+        if signals.is_some() || top.map(Layer::id) != grid.top.map(Layer::id) {
+            grid.signals = signals;
+        }
+        if exact || !grid.has_exact_cost {
+            grid.move_cost = view["move_cost"].as_number();
+        }
+        grid.has_exact_cost |= exact;
+        grid.kind = Kind::read(&view["kind"]).unwrap_or(grid.kind);
+        grid.seen = Some(round);
+        grid.top = top;
+        grid.agents = view["agents"].numbers();
+        Some(grid.clone())
+    }
+
+    fn offset(&self, at: Location) -> Option<usize> {
+        let on_map = (0..self.rows).contains(&at.row) && (0..self.cols).contains(&at.col);
+        on_map.then(|| (at.row * self.cols + at.col) as usize)
+    }
+
+    #[track_caller]
+    fn offset_on_map(&self, at: Location) -> usize {
+        let Some(offset) = self.offset(at) else {
+            panic!("({}, {}) is off the {} x {} map", at.row, at.col, self.rows, self.cols)
+        };
+        offset
+    }
+}
+
+impl Index<Location> for Map {
+    type Output = Grid;
+
+    #[track_caller]
+    fn index(&self, at: Location) -> &Grid {
+        &self.grids[self.offset_on_map(at)]
+    }
+}
