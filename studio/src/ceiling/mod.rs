@@ -1,0 +1,69 @@
+//! A score that no team can pass, alone in a world. `docs/ceiling.md` has the proof.
+
+mod knapsack;
+mod reach;
+pub(crate) mod survey;
+mod toll;
+
+use ares_wid::rules::Rules;
+use ares_wid::world::World;
+
+use knapsack::Item;
+use survey::{Site, Survey};
+use toll::Toll;
+
+/// The seed matters only for where the agents start.
+pub fn bound(world: &World, rules: &Rules, seed: u64) -> u64 {
+    of_survey(&Survey::new(world, rules, seed))
+}
+
+pub(crate) fn of_survey(survey: &Survey) -> u64 {
+    let Rules { score, game, .. } = survey.rules();
+    let earliest = reach::earliest_rounds(survey);
+    let tolls = [Toll::rounds(survey), Toll::energy(survey)];
+    let work = tolls.each_ref().map(|toll| toll.work(survey));
+    // `deadline` takes a layer's last living round, and gives the last in which it counts.
+    let most_people = |deadline: &dyn Fn(u32) -> u32| {
+        let under = |(toll, work): (&Toll, &Vec<Vec<u128>>)| {
+            let sites = survey.sites.iter().zip(&earliest).zip(work);
+            let items = sites.flat_map(|((site, earliest), work)| {
+                knapsack::share_out(in_time(site, earliest, work, deadline))
+            });
+            knapsack::most_people(items.collect(), |round| toll.budget(round))
+        };
+        tolls.iter().zip(&work).map(under).min().unwrap_or(0)
+    };
+    let anyhow = most_people(&|_| game.rounds);
+    let in_the_better_state = if score.alive >= score.dead {
+        most_people(&|last| last.min(game.rounds))
+    } else {
+        most_people(&|last| if last < game.rounds { game.rounds } else { 0 })
+    };
+    [
+        (anyhow, score.alive.min(score.dead)),
+        (in_the_better_state, score.alive.abs_diff(score.dead)),
+        (game.agents.into(), score.agent_alive),
+    ]
+    .into_iter()
+    .fold(0, |sum, (count, each)| sum.saturating_add(count.saturating_mul(each.into())))
+}
+
+/// The site's layers of people that can be out by their deadlines, with all the work down to each.
+fn in_time(
+    site: &Site,
+    earliest: &[u32],
+    work: &[u128],
+    deadline: &dyn Fn(u32) -> u32,
+) -> Vec<Item> {
+    let layers = site.layers.iter().zip(earliest).zip(work);
+    layers
+        .filter(|((layer, earliest), _)| {
+            layer.people > 0 && **earliest <= deadline(layer.last_alive)
+        })
+        .map(|((layer, _), &work)| Item {
+            people: layer.people.into(),
+            work,
+            deadline: deadline(layer.last_alive),
+        })
+        .collect()
+}

@@ -1,0 +1,101 @@
+//! What the ceiling and the planner know of a game before its first round.
+
+use ares_protocol::{Action, Direction, GridKind, Layer, Location};
+use ares_wid::game::Game;
+use ares_wid::rules::{Recharge, Rules};
+use ares_wid::world::{Grid, World};
+
+pub const TEAM: &str = "planner";
+
+pub struct Survey {
+    /// The team has joined it.
+    pub game: Game,
+    pub sites: Vec<Site>,
+}
+
+/// A grid with people on it.
+pub struct Site {
+    pub at: Location,
+    /// From the top, down to the last people that the team is large enough to uncover.
+    pub layers: Vec<Chore>,
+}
+
+/// The removal of one layer.
+#[derive(Clone, Copy)]
+pub struct Chore {
+    pub action: Action,
+    pub agents: usize,
+    /// What each of them pays.
+    pub energy: u32,
+    pub people: u32,
+    /// The last round in which a save finds them alive, or 0.
+    pub last_alive: u32,
+}
+
+impl Survey {
+    pub fn new(world: &World, rules: &Rules, seed: u64) -> Self {
+        let mut rules = rules.clone();
+        world
+            .adapt(&mut rules, None)
+            .expect("a world's own round limit was checked as it was read");
+        let mut game = Game::new(world.clone(), rules, seed);
+        for _ in 0..game.rules().game.agents {
+            game.join(TEAM);
+        }
+        let sites = game.world().grids().filter_map(|(at, grid)| Site::new(at, grid, game.rules()));
+        Self { sites: sites.collect(), game }
+    }
+
+    pub fn world(&self) -> &World {
+        self.game.world()
+    }
+
+    pub fn rules(&self) -> &Rules {
+        self.game.rules()
+    }
+
+    pub fn starts(&self) -> impl Iterator<Item = Location> {
+        self.game.agents().iter().map(|agent| agent.at)
+    }
+
+    pub fn area(&self) -> usize {
+        (self.world().rows() * self.world().cols()) as usize
+    }
+
+    /// The neighbours that an agent can enter and live.
+    pub fn safe_around(&self, at: Location) -> impl Iterator<Item = Location> {
+        let around = Direction::AROUND.into_iter().map(move |direction| at.step(direction));
+        around.filter(|&next| self.world().contains(next) && !self.world()[next].kind.is_deadly())
+    }
+
+    pub fn recharges_at(&self, at: Location) -> bool {
+        self.rules().energy.recharge == Recharge::Anywhere
+            || self.world()[at].kind == GridKind::Charging
+    }
+}
+
+impl Site {
+    fn new(at: Location, grid: &Grid, rules: &Rules) -> Option<Self> {
+        let chores = grid.layers().map(|layer| Chore::new(layer, rules));
+        let mut layers: Vec<_> =
+            chores.take_while(|chore| chore.agents <= rules.game.agents as usize).collect();
+        layers.truncate(layers.iter().rposition(|chore| chore.people > 0)? + 1);
+        Some(Self { at, layers })
+    }
+}
+
+impl Chore {
+    fn new(layer: Layer, rules: &Rules) -> Self {
+        let people = layer.people();
+        let last_alive = match (layer.life().0, rules.survivors.decay.0.saturating_mul(people)) {
+            (0, _) => 0,
+            (_, 0) => u32::MAX,
+            (life, loss) => life.div_ceil(loss),
+        };
+        let (action, agents, energy) = match layer {
+            Layer::Rubble { agents, energy } => (Action::Dig, agents.max(1) as usize, energy.0),
+            _ => (Action::Save, 1, rules.energy.action.0),
+        };
+        Self { action, agents, energy, people, last_alive }
+    }
+}
