@@ -16,7 +16,7 @@ pub fn print(Results { standings, folder, .. }: &Results, json: bool) -> Result<
     }
     let shown = |score: f64| match standings.scoring {
         Scoring::Raw => format!("{score:.2}"),
-        Scoring::Share | Scoring::Baseline => format!("{:.1}%", 100.0 * score),
+        _ => format!("{:.1}%", 100.0 * score),
     };
     let has_intervals = standings.seeds > 1;
     let column = |text: &str| if has_intervals { format!("{text:^19}  ") } else { String::new() };

@@ -8,8 +8,10 @@ use anyhow::Result;
 use ares_grader::plan::{Plan, Scoring, Start};
 use ares_grader::settings::Settings;
 use ares_grader::tournament::{self, Means};
+use ares_grader::yardstick::Yardstick;
 use ares_kernel::{Manifest, SandboxMode};
 use ares_protocol::Dialect;
+use ares_studio::{ceiling, planner};
 use ares_wid::rules::DEFAULT_FILE;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde_json::json;
@@ -75,7 +77,7 @@ struct Choices {
     /// A secret number from which the seeds are drawn; needed where students have the worlds
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=ares_wid::limits::SEED))]
     seed: Option<u64>,
-    /// Count points, the share of each world's survivors, or the share of a baseline team's points [default: share]
+    /// Count points, or their share of: each world's survivors, a baseline team's, the ceiling, or the planner's [default: share]
     #[arg(long, value_parser = scoring())]
     score: Option<Scoring>,
     /// The team to measure against: builtin:NAME, or a folder with an agent.toml
@@ -105,8 +107,16 @@ struct Choices {
 }
 
 fn scoring() -> impl TypedValueParser<Value = Scoring> {
-    PossibleValuesParser::new(["raw", "share", "baseline"])
+    PossibleValuesParser::new(["raw", "share", "baseline", "ceiling", "planner"])
         .try_map(|word| serde_json::from_value(word.into()))
+}
+
+fn yardstick(scoring: Scoring) -> Option<Yardstick> {
+    match scoring {
+        Scoring::Ceiling => Some(ceiling::bound),
+        Scoring::Planner => Some(|world, rules, seed| planner::plan(world, rules, seed).score),
+        Scoring::Raw | Scoring::Share | Scoring::Baseline => None,
+    }
 }
 
 fn weight(text: &str) -> Result<(String, f64), &'static str> {
@@ -129,7 +139,10 @@ pub fn run(args: Args) -> Result<()> {
     let results = match args.out.filter(|_| !args.dry_run) {
         None => return show_entries(&tournament::rehearse(&settings()?, &means)?, args.json),
         Some(out) if goes_on => tournament::resume(&out, &means)?,
-        Some(out) => tournament::run(&settings()?, &out, &means)?,
+        Some(out) => {
+            let settings = settings()?;
+            tournament::run(&settings, settings.score.and_then(yardstick), &out, &means)?
+        }
     };
     drop(progress);
     standings::print(&results, args.json)

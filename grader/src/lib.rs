@@ -24,3 +24,4 @@ pub mod statistics;
 pub mod submission;
 mod tables;
 pub mod tournament;
+pub mod yardstick;

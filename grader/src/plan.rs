@@ -42,6 +42,21 @@ pub enum Scoring {
     Share,
     /// Of the baseline team's points.
     Baseline,
+    /// Of the points that no team can pass.
+    Ceiling,
+    /// Of the points that a team with full knowledge wins.
+    Planner,
+}
+
+impl Scoring {
+    pub fn has_yardstick(self) -> bool {
+        matches!(self, Self::Ceiling | Self::Planner)
+    }
+
+    /// Whether no score can be above 1.
+    pub fn is_capped(self) -> bool {
+        matches!(self, Self::Share | Self::Ceiling)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -85,6 +100,9 @@ pub struct WorldEntry {
     pub people: u64,
     pub rounds: Option<u32>,
     pub seeds: Vec<u64>,
+    /// The ceiling's or the planner's points, by rule set and then by seed, if the scoring needs them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub yardstick: Vec<Vec<u64>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -159,6 +177,12 @@ impl Plan {
             || self.worlds.iter().any(|world| world.seeds.len() != seeds)
         {
             return Err("it needs rules, and worlds that all have the same number of seeds");
+        }
+        let is_measured = |WorldEntry { yardstick, .. }: &WorldEntry| {
+            yardstick.len() == self.rules.len() && yardstick.iter().all(|row| row.len() == seeds)
+        };
+        if self.scoring.has_yardstick() && !self.worlds.iter().all(is_measured) {
+            return Err("its scoring needs a yardstick for each world, rule set and seed");
         }
         Ok(())
     }

@@ -47,6 +47,10 @@ impl Draft {
             }
             (score, None) => score.unwrap_or_default(),
         };
+        if scoring.has_yardstick() && settings.head_to_head {
+            let cause = "the ceiling and the planner are for a team alone; choose another --score";
+            return Err(Problem::new("--head-to-head", cause));
+        }
         let real = |path: &PathBuf| {
             path.canonicalize().map_err(|error| Problem::new(path.display(), error))
         };
@@ -103,6 +107,7 @@ impl Draft {
             weight: 1.0,
             people: loaded.world.census().people(),
             rounds: loaded.world.rounds,
+            yardstick: Vec::new(),
         });
         self.texts.push(text);
         Ok(())

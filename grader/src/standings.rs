@@ -66,11 +66,17 @@ fn points(plan: &Plan, games: &[Played], entry: usize) -> Table {
 /// Turns points into the score that the instructor chose.
 struct Scale<'a> {
     plan: &'a Plan,
+    /// The points of the baseline team, the ceiling or the planner.
     baseline: Option<Table>,
 }
 
 impl<'a> Scale<'a> {
     fn new(plan: &'a Plan, games: &[Played]) -> Self {
+        if plan.scoring.has_yardstick() {
+            let row = |seeds: &Vec<u64>| seeds.iter().map(|&points| points as f64).collect();
+            let table = plan.worlds.iter().map(|world| world.yardstick.iter().map(row).collect());
+            return Self { plan, baseline: Some(table.collect()) };
+        }
         let baseline = plan.entries.iter().position(|entry| entry.role == Role::Baseline);
         Self { plan, baseline: baseline.map(|entry| points(plan, games, entry)) }
     }
@@ -78,12 +84,11 @@ impl<'a> Scale<'a> {
     /// The points that count as a score of 1. Where that is 0, nobody can be measured.
     fn unit(&self, world: usize, rules: usize) -> f64 {
         match (self.plan.scoring, &self.baseline) {
-            (Scoring::Baseline, Some(baseline)) => mean(baseline[world][rules].iter().copied()),
+            (Scoring::Baseline | Scoring::Ceiling | Scoring::Planner, Some(baseline)) => {
+                mean(baseline[world][rules].iter().copied())
+            }
             (Scoring::Share, _) => {
-                let rules = &self.plan.rules[rules].rules;
-                let rescues = self.plan.worlds[world].people as f64
-                    * f64::from(rules.score.alive.max(rules.score.dead));
-                rescues + f64::from(rules.game.agents) * f64::from(rules.score.agent_alive)
+                self.plan.rules[rules].rules.most_points(self.plan.worlds[world].people)
             }
             _ => 1.0,
         }
@@ -92,9 +97,8 @@ impl<'a> Scale<'a> {
     /// A score for each seed.
     fn scores(&self, points: &Table, world: usize, rules: usize) -> Vec<f64> {
         let (own, unit) = (&points[world][rules], self.unit(world, rules));
-        let Some(baseline) =
-            self.baseline.as_ref().filter(|_| self.plan.scoring == Scoring::Baseline)
-        else {
+        let is_relative = !matches!(self.plan.scoring, Scoring::Raw | Scoring::Share);
+        let Some(baseline) = self.baseline.as_ref().filter(|_| is_relative) else {
             return own.iter().map(|points| points / unit).collect();
         };
         // These have the ratio of the means as their mean, and the baseline's luck in their spread.
@@ -129,10 +133,10 @@ impl<'a> Scale<'a> {
 
     fn left_out(&self) -> impl Iterator<Item = String> {
         let plan = self.plan;
-        let why = if plan.scoring == Scoring::Baseline {
-            "the baseline scored nothing"
-        } else {
-            "nobody can score"
+        let why = match plan.scoring {
+            Scoring::Baseline => "the baseline scored nothing",
+            Scoring::Planner => "the planner scored nothing",
+            _ => "nobody can score",
         };
         let pairs = (0..plan.worlds.len())
             .flat_map(|world| (0..plan.rules.len()).map(move |rules| (world, rules)));
@@ -155,7 +159,7 @@ fn standing(
     let strata = scale.strata(&points, None);
     let Estimate { mean: score, margin } = estimate(&strata);
     let margin = margin.unwrap_or(0.0);
-    let highest = if scale.plan.scoring == Scoring::Share { 1.0 } else { f64::INFINITY };
+    let highest = if scale.plan.scoring.is_capped() { 1.0 } else { f64::INFINITY };
 
     let own: Vec<_> = games_of(games, index).collect();
     let sides = || own.iter().map(|&(game, side)| &game.sides[side]);

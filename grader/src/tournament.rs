@@ -17,6 +17,7 @@ use crate::playing::Venue;
 use crate::record::Record;
 use crate::results::Results;
 use crate::settings::Settings;
+use crate::yardstick::{self, Yardstick};
 use crate::{pool, report, slurm, tables};
 
 /// Where and how the games are played. None of it changes a result.
@@ -71,7 +72,13 @@ pub fn rehearse(settings: &Settings, means: &Means<'_>) -> Result<Plan> {
     Ok(draft.plan)
 }
 
-pub fn run(settings: &Settings, out: &Path, means: &Means<'_>) -> Result<Results> {
+/// `yardstick` is the one that `settings.score` names, if it names one.
+pub fn run(
+    settings: &Settings,
+    yardstick: Option<Yardstick>,
+    out: &Path,
+    means: &Means<'_>,
+) -> Result<Results> {
     let mut draft = Draft::new(settings)?;
     let source = submissions(settings)?;
     if std::path::absolute(out)?
@@ -92,6 +99,9 @@ pub fn run(settings: &Settings, out: &Path, means: &Means<'_>) -> Result<Results
     draft.warnings.into_iter().for_each(|warning| (means.tell)(News::Warning(warning)));
     for (world, text) in draft.plan.worlds.iter().zip(&draft.texts) {
         folder.write(folder.world(world), text)?;
+    }
+    if let Some(yardstick) = yardstick {
+        yardstick::measure(&folder, &mut draft.plan, yardstick, means)?;
     }
     // The instructor's own file may lie here, comments and all.
     if !Settings::load(&folder.path(folder::SETTINGS)).is_ok_and(|stored| stored == *settings) {

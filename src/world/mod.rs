@@ -1,5 +1,6 @@
 //! `ares world`
 
+mod check;
 mod new;
 
 use std::fmt::{self, Write};
@@ -20,7 +21,7 @@ use crate::output::{self, count};
 /// Generate, build, inspect and convert worlds
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Generate a town after an earthquake, or a blank world
+    /// Generate a town after an earthquake, a test world or a blank world
     #[command(after_help = "Example:\n  ares world new town.toml --rows 20 --cols 30 --seed 7")]
     New(new::Args),
     /// Build or change a world in the terminal
@@ -40,17 +41,9 @@ pub enum Command {
         #[arg(long)]
         json: bool,
     },
-    /// Read a world, and warn of what would spoil a game under the rules
+    /// Warn of what would spoil a game under the rules, and show what a team can score
     #[command(after_help = "Example:\n  ares world check maze.toml --set game.agents=3")]
-    Check {
-        /// A world file, or the name of a shipped world
-        world: PathBuf,
-        #[command(flatten)]
-        rules: RulesOptions,
-        /// Print the figures and the warnings as one JSON document
-        #[arg(long)]
-        json: bool,
-    },
+    Check(check::Args),
     /// Write a world of any format in the native one
     #[command(after_help = "Example:\n  ares world convert Maze1.world maze.toml")]
     Convert {
@@ -66,10 +59,7 @@ pub fn run(command: Command) -> Result<()> {
         Command::New(args) => new::run(args),
         Command::Edit { world, rules } => edit(world.as_deref(), &rules),
         Command::Show { world, json } => show(&open(&world)?, json),
-        Command::Check { world, rules, json } => {
-            let loaded = Loaded::open(&world)?;
-            check(&loaded, &loaded.advice(&rules.load()?), json)
-        }
+        Command::Check(args) => check::run(args),
         Command::Convert { world, output: None } => {
             output::verbatim(&open(&world)?.world.to_toml())
         }
@@ -148,20 +138,6 @@ fn glyph(grid: &Grid, is_start: bool) -> String {
     };
     let glyph: String = ground.into_iter().chain(content).collect();
     if glyph.is_empty() { ".".to_owned() } else { glyph }
-}
-
-fn check(loaded: &Loaded, warnings: &[Problem], json: bool) -> Result<()> {
-    warnings.iter().for_each(output::warn);
-    if json {
-        let mut document = figures(loaded);
-        document["warnings"] = warnings.iter().map(Problem::to_string).collect();
-        return output::json(&document);
-    }
-    output::text(&format!(
-        "{}; playable, with {}\n",
-        headline(&loaded.name(), &loaded.world),
-        count(warnings.len() as u64, "warning")
-    ))
 }
 
 fn convert(world: &Path, to: &Path) -> Result<()> {

@@ -168,6 +168,8 @@ pub(super) fn in_words(scoring: Scoring, points: f64, curve: &Curve) -> String {
         Scoring::Raw => "the mean points of a game",
         Scoring::Share => "the share won of the points that a world offers",
         Scoring::Baseline => "the team's points over the baseline team's",
+        Scoring::Ceiling => "the team's points over a ceiling that no team can pass",
+        Scoring::Planner => "the team's points over those of a planner that knows the whole world",
     };
     format!("Marks are out of {points}. A score is {score}. {}", curve.in_words())
 }

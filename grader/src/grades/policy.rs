@@ -155,7 +155,7 @@ impl Policy {
         let curve = self.curve.as_ref()?;
         let top = curve.get_ref().top()[0];
         let cause = format!("the curve runs to a score of {top}, but a share is at most 1");
-        (scoring == Scoring::Share && top > 1.0).then(|| self.problem(curve, cause))
+        (scoring.is_capped() && top > 1.0).then(|| self.problem(curve, cause))
     }
 
     pub(super) fn problem<T>(&self, at: &Spanned<T>, cause: String) -> Problem {

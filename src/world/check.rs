@@ -1,0 +1,61 @@
+//! `ares world check`
+
+use std::fs::File;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use ares_studio::{ceiling, planner};
+use ares_wid::Problem;
+use ares_wid::world::Loaded;
+
+use crate::options::{self, RulesOptions};
+use crate::output::{self, count};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A world file, or the name of a shipped world
+    world: PathBuf,
+    #[command(flatten)]
+    rules: RulesOptions,
+    /// The game's seed, which draws the start places [default: the world's, else 1]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=ares_wid::limits::SEED))]
+    seed: Option<u64>,
+    /// Keep the planner's game as a replay
+    #[arg(long, value_name = "FILE")]
+    replay: Option<PathBuf>,
+    /// Print the figures and the warnings as one JSON document
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let mut loaded = Loaded::open(&args.world)?;
+    let rules = args.rules.load()?;
+    let warnings = loaded.advice(&rules);
+    warnings.iter().for_each(output::warn);
+    loaded.world.rounds = rules.explicit_rounds(&args.rules.set).or(loaded.world.rounds);
+    let (world, seed) = (&loaded.world, args.seed.or(loaded.world.seed).unwrap_or(1));
+
+    let (ceiling, plan) = (ceiling::bound(world, &rules, seed), planner::plan(world, &rules, seed));
+    if let Some(path) = &args.replay {
+        options::refuse_to_overwrite(path, args.rules.choice().into_iter().chain([&*args.world]))?;
+        let file = File::create(path).map_err(|error| {
+            Problem::new(path.display(), format!("cannot write the replay: {error}"))
+        })?;
+        planner::write_replay(file, &plan, &loaded.name(), world, &rules, seed)
+            .with_context(|| format!("cannot write {}", path.display()))?;
+    }
+    if args.json {
+        let mut document = super::figures(&loaded);
+        document["warnings"] = warnings.iter().map(Problem::to_string).collect();
+        document["ceiling"] = ceiling.into();
+        document["planner"] = plan.score.into();
+        return output::json(&document);
+    }
+    output::text(&format!(
+        "{}; playable, with {}\nceiling: no team can score more than {ceiling}\nplanner: a team that knows the whole world scores {}\n",
+        super::headline(&loaded.name(), world),
+        count(warnings.len() as u64, "warning"),
+        plan.score
+    ))
+}
