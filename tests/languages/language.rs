@@ -1,0 +1,48 @@
+//! The languages of `ares new`. The benchmark uses this file too.
+
+use std::fs;
+use std::io::{Write, stderr};
+use std::path::Path;
+use std::process::Command;
+
+pub struct Language {
+    pub name: &'static str,
+    /// The starter's file, within a team.
+    pub starter: &'static str,
+    /// A shell command that succeeds where the toolchain is installed.
+    probe: &'static str,
+}
+
+pub const LANGUAGES: [Language; 5] = [
+    Language { name: "python", starter: "agent.py", probe: "python3 --version" },
+    Language { name: "java", starter: "Agent.java", probe: "javac -version && java -version" },
+    Language { name: "c", starter: "agent.c", probe: "cc --version" },
+    Language { name: "rust", starter: "src/main.rs", probe: "cargo --version" },
+    Language { name: "js", starter: "agent.mjs", probe: "node --version" },
+];
+
+impl Language {
+    pub fn installed() -> Vec<&'static Self> {
+        LANGUAGES.iter().filter(|language| has_toolchain(language.name, language.probe)).collect()
+    }
+
+    /// Replaces a team's starter with one of the programs in `agents/`.
+    pub fn swap_in(&self, program: &str, team: &Path) {
+        let agents = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/languages/agents");
+        let extension = Path::new(self.starter).extension().unwrap();
+        let source = agents.join(self.name).join(program).with_extension(extension);
+        fs::copy(&source, team.join(self.starter))
+            .unwrap_or_else(|error| panic!("{}: {error}", source.display()));
+    }
+}
+
+pub fn has_toolchain(name: &str, probe: &str) -> bool {
+    let found = Command::new("sh").args(["-c", probe]).output().unwrap().status.success();
+    if !found {
+        let required = std::env::var("ARES_ALL_LANGUAGES").is_ok_and(|value| value == "1");
+        assert!(!required, "ARES_ALL_LANGUAGES needs {name}, but `{probe}` fails");
+        // Written past the test harness, which would keep it from view.
+        stderr().write_all(format!("skipped {name}: `{probe}` fails\n").as_bytes()).unwrap();
+    }
+    found
+}

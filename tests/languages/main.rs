@@ -1,0 +1,9 @@
+//! The student's kit, in each language whose toolchain is installed. With `ARES_ALL_LANGUAGES=1`, a
+//! missing one fails.
+
+mod commands;
+#[path = "../common/mod.rs"]
+mod common;
+mod language;
+mod mixed;
+mod starters;
