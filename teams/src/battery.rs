@@ -49,6 +49,17 @@ impl Battery {
         self.vet(belief, Action::Sleep).unwrap_or(Action::Sleep)
     }
 
+    /// Starts a recharge before the need is pressing, or with `None` breaks one off.
+    pub fn charge_to(&mut self, level: Option<Energy>) {
+        self.charging_to = level;
+    }
+
+    /// The energy beyond what it takes to reach a charging grid.
+    pub fn spare(&mut self, belief: &Belief, wanted: Energy) -> Energy {
+        let reserve = self.reserve_at(belief, belief.at, belief.energy - wanted);
+        belief.energy - reserve
+    }
+
     /// The next action of a recharge that is under way.
     pub fn recharge(&mut self, belief: &Belief) -> Option<Action> {
         let (rules, level) = (&belief.rules, self.charging_to?);
@@ -95,7 +106,7 @@ impl Battery {
     }
 }
 
-fn way_to_charger(belief: &Belief, from: Location) -> Option<Path> {
+pub fn way_to_charger(belief: &Belief, from: Location) -> Option<Path> {
     Path::cheapest(belief, from, Pricing::Cautious, |grid| belief.rules.recharges_on(grid.kind))
 }
 

@@ -4,11 +4,27 @@ use ares_protocol::{
     ActionResult, AgentId, Briefing, Energy, GridKind, GridView, Layer, Location, MapGrid,
     TopLayer, Turn, Welcome,
 };
+use serde::{Deserialize, Serialize};
 
 use crate::rules::Rules;
 
 /// A hidden move cost is planned for as the first figure, and budgeted for as the second.
 const HIDDEN_COST: (Energy, Energy) = (Energy(2), Energy(10));
+
+/// The life that stands in for one percent of chance, and for a person who shows none.
+const LIFE_PER_PERCENT: u32 = 5;
+const LIFE_UNSHOWN: u32 = 50;
+
+/// In a stack of up to this many layers, only the dying give no signal.
+const AUDIBLE_LAYERS: u32 = 4;
+
+/// What an agent has learnt by standing on a grid, in a form that it can pass on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Finding {
+    pub at: Location,
+    pub life: u32,
+    pub need: u32,
+}
 
 /// Whether somebody whose rescue would score lies on a grid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -33,6 +49,12 @@ pub struct Grid {
     pub top: Option<TopLayer>,
     /// The agent counts itself. Other teams are left out, so they can never sway a decision.
     pub teammates: u32,
+    /// The life buried here, as it would have been before any decay.
+    pub life: u32,
+    /// The agents that the top layer takes, as seen or told.
+    pub need: Option<u32>,
+    /// Somebody has stood here, so `life` is no longer the map's guess.
+    pub probed: bool,
 }
 
 impl Grid {
@@ -47,7 +69,12 @@ impl Grid {
 
 pub struct Belief {
     pub rules: Rules,
+    pub id: AgentId,
     pub team: Vec<AgentId>,
+    /// The teammates last seen on the agent's grid, itself included, by id.
+    pub company: Vec<AgentId>,
+    /// How many more were on the grids around.
+    pub neighbours: u32,
     pub round: u32,
     pub at: Location,
     pub energy: Energy,
@@ -66,7 +93,10 @@ impl Belief {
         };
         Self {
             rules,
+            id: welcome.id,
             team: briefing.team.clone(),
+            company: vec![welcome.id],
+            neighbours: 0,
             round: 0,
             at: welcome.at,
             energy: welcome.energy,
@@ -83,11 +113,50 @@ impl Belief {
         {
             seen.around.iter().chain([&seen.here]).for_each(|view| self.see(view));
             self.listen(seen.here.at, &seen.signals);
+            self.company.clone_from(&seen.here.agents);
+            self.company.retain(|id| self.team.contains(id));
+            self.company.sort_unstable();
+            self.neighbours = seen.around.iter().map(|view| self.grid(view.at).teammates).sum();
         }
     }
 
+    pub fn finding(&self, at: Location) -> Finding {
+        let grid = self.grid(at);
+        Finding { at, life: grid.life, need: grid.need.unwrap_or(1) }
+    }
+
+    /// Takes a teammate's word, unless the agent knows better.
+    pub fn believe(&mut self, Finding { at, life, need }: Finding) {
+        if !(0..self.rows).contains(&at.row) || !(0..self.cols).contains(&at.col) {
+            return;
+        }
+        let offset = self.offset(at);
+        let grid = &mut self.grids[offset];
+        if grid.seen != Some(self.round) && !(grid.probed && grid.life == 0) {
+            (grid.life, grid.need, grid.probed) = (life, Some(need), true);
+        } else if at != self.at {
+            grid.life = grid.life.min(life);
+        }
+    }
+
+    /// The life that a rescue on `grid` is expected to save, if it were made now.
+    pub fn worth(&self, grid: &Grid) -> u32 {
+        match grid.life {
+            life if life <= self.decayed() => 0,
+            life if grid.probed || grid.hope == Hope::Strong => life,
+            // Most such figures are distortion.
+            life => life.div_ceil(16),
+        }
+    }
+
+    /// The life that each person has lost so far, where that can cost points.
+    fn decayed(&self) -> u32 {
+        let decay = if self.rules.dead_score { 0 } else { self.rules.decay };
+        decay.saturating_mul(self.round.saturating_sub(1))
+    }
+
     fn see(&mut self, view: &GridView) {
-        let offset = self.offset(view.at);
+        let (offset, decayed) = (self.offset(view.at), self.decayed());
         let grid = &mut self.grids[offset];
         grid.kind = view.kind;
         (grid.move_cost, grid.cautious_cost) = (view.move_cost, view.move_cost);
@@ -98,11 +167,19 @@ impl Belief {
             Some(top) if self.rules.scores(top.layer) => Hope::Strong,
             Some(_) => grid.hope,
         };
+        grid.need = Some(grid.lift());
+        match view.top {
+            None => (grid.life, grid.probed) = (0, true),
+            Some(top) if self.rules.scores(top.layer) => {
+                grid.life = grid.life.max(top.layer.life().0.max(1).saturating_add(decayed));
+            }
+            Some(_) => {}
+        }
     }
 
     /// Weighs the life signals of the grid that the agent stands on.
     fn listen(&mut self, at: Location, signals: &[Energy]) {
-        let offset = self.offset(at);
+        let (offset, decayed) = (self.offset(at), self.decayed());
         let grid = &mut self.grids[offset];
         let scores_on_top = grid.top.is_some_and(|top| self.rules.scores(top.layer));
         grid.hope = if scores_on_top || signals.iter().any(|&signal| signal > Energy::ZERO) {
@@ -115,6 +192,16 @@ impl Belief {
         } else {
             grid.hope.min(Hope::Faint)
         };
+        let heard = signals.iter().fold(Energy::ZERO, |sum, &signal| sum + signal).0;
+        let layers = signals.len() as u32;
+        grid.life = match grid.hope {
+            Hope::Strong => heard.max(LIFE_UNSHOWN).saturating_add(decayed),
+            Hope::Faint if layers > AUDIBLE_LAYERS || self.rules.dead_score => {
+                layers.saturating_add(decayed)
+            }
+            _ => 0,
+        };
+        grid.probed = true;
     }
 
     /// Rows and columns.
@@ -166,6 +253,12 @@ fn from_map(at: Location, shown: &MapGrid, rules: &Rules, noise: u32) -> Grid {
         seen: None,
         top: None,
         teammates: 0,
+        life: match rules.map_shows_chance {
+            true => shown.survivors.saturating_mul(LIFE_PER_PERCENT),
+            false => shown.survivors.max(rules.dead_score.into()),
+        },
+        need: None,
+        probed: false,
     }
 }
 

@@ -2,23 +2,42 @@
 //!
 //! Internal to ARES. Every team is deterministic: its replies depend on its seed and its percepts.
 
-pub mod kit;
 mod battery;
 mod belief;
+mod blackboard;
 mod connection;
 mod dice;
 mod greedy;
 mod idle;
+pub mod kit;
+mod market;
+mod master_slave;
+mod member;
+mod negotiation;
 mod path;
+mod prospect;
 mod random;
+mod rescuer;
 mod rules;
+mod selected_info;
+mod super_agent;
 
 use std::io::{self, BufRead, Write};
 
 use ares_protocol::json::Reply;
 use ares_protocol::{AgentId, Briefing, Turn, Welcome};
 
-pub const NAMES: &[&str] = &["idle", "random", "greedy"];
+pub const NAMES: &[&str] = &[
+    "idle",
+    "random",
+    "greedy",
+    "super-agent",
+    "selected-info",
+    "blackboard",
+    "master-slave",
+    "negotiation",
+    "market",
+];
 
 /// One member of a team. It does no I/O, so that it can play in any process.
 pub trait Agent {
@@ -39,6 +58,12 @@ pub fn recruit(name: &str) -> Option<Recruit> {
         "greedy" => {
             |welcome, briefing, seed| Box::new(greedy::Greedy::new(welcome, briefing, seed))
         }
+        "super-agent" => member::recruit::<super_agent::SuperAgent>,
+        "selected-info" => member::recruit::<selected_info::SelectedInfo>,
+        "blackboard" => member::recruit::<blackboard::Blackboard>,
+        "master-slave" => member::recruit::<master_slave::MasterSlave>,
+        "negotiation" => member::recruit::<negotiation::Negotiation>,
+        "market" => member::recruit::<market::Market>,
         _ => return None,
     })
 }

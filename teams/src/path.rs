@@ -12,6 +12,8 @@ use crate::belief::{Belief, Grid};
 pub enum Pricing {
     Likely,
     Cautious,
+    /// The likely cost, and the worth of the round that the move takes.
+    Timely,
 }
 
 impl Pricing {
@@ -21,6 +23,7 @@ impl Pricing {
             + match self {
                 Self::Likely => grid.move_cost,
                 Self::Cautious => grid.cautious_cost,
+                Self::Timely => grid.move_cost + belief.rules.round_price(),
             }
     }
 }
@@ -42,6 +45,16 @@ impl Path {
         pricing: Pricing,
         is_goal: impl Fn(&Grid) -> bool,
     ) -> Option<Self> {
+        Self::search(belief, from, pricing, |grid, _| is_goal(grid))
+    }
+
+    /// Shows `is_goal` each grid and the price of reaching it, cheapest first, until it says yes.
+    pub fn search(
+        belief: &Belief,
+        from: Location,
+        pricing: Pricing,
+        mut is_goal: impl FnMut(&Grid, u64) -> bool,
+    ) -> Option<Self> {
         const UNREACHED: usize = usize::MAX;
         let (grids, (rows, cols), capacity) = (belief.grids(), belief.size(), belief.capacity());
         let start = belief.offset(from);
@@ -50,7 +63,7 @@ impl Path {
         came_from[start] = start;
         let mut frontier = BinaryHeap::from([Reverse((0_u64, 0_u32, start))]);
         while let Some(Reverse((spent, moves, offset))) = frontier.pop() {
-            if is_goal(&grids[offset]) {
+            if is_goal(&grids[offset], spent) {
                 return Some(Self::traced(belief, pricing, came_from, offset));
             }
             let at = grids[offset].at;
@@ -89,6 +102,10 @@ impl Path {
 
     pub fn energy(&self) -> Energy {
         self.steps.iter().fold(Energy::ZERO, |sum, &(_, price)| sum + price)
+    }
+
+    pub fn moves(&self) -> u32 {
+        self.steps.len() as u32
     }
 
     /// Where to go next. `None` calls for a new path: the agent has arrived or strayed, or the

@@ -1,0 +1,140 @@
+//! Cooperation through a blackboard.
+//!
+//! Nobody addresses anybody. Agents write what they find and which site they take, and read the
+//! board to find work that lacks hands. ARES has no shared memory, so each agent keeps a copy of
+//! the board, and a write is a message to all.
+
+use std::collections::BTreeMap;
+
+use ares_protocol::{Action, AgentId, Location};
+use serde::{Deserialize, Serialize};
+
+use crate::belief::Finding;
+use crate::member::{Idea, Letter};
+use crate::prospect::Prospect;
+use crate::rescuer::{PATIENCE, Rescuer, Shortage};
+
+/// A site that others have signed up for counts this many times.
+const STARTED_WEIGHT: u64 = 3;
+
+/// Under costly mail, a walk shorter than this is not worth a turn's writing.
+const SHORT_WALK: u32 = 3;
+
+#[derive(Serialize, Deserialize)]
+pub enum Entry {
+    Found(Finding),
+    Task(Shortage),
+    /// Replaces the writer's last.
+    SignUp(SignUp),
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct SignUp {
+    site: Location,
+    arrival: u32,
+}
+
+/// Findings go straight onto the belief map. The rest is wiped when stale, as the dead wipe nothing.
+#[derive(Default)]
+pub struct Blackboard {
+    /// Each with the round of its writing, and who stood there then.
+    tasks: BTreeMap<Location, (Shortage, u32)>,
+    sign_ups: BTreeMap<AgentId, SignUp>,
+}
+
+impl Idea for Blackboard {
+    type Note = Entry;
+
+    fn hear(&mut self, me: &mut Rescuer, from: AgentId, entry: Entry) {
+        self.chalk(me, from, &entry);
+    }
+
+    fn decide(&mut self, me: &mut Rescuer, letter: &mut Letter<Entry>) -> Action {
+        let round = me.belief.round;
+        self.tasks.retain(|&site, (_, since)| round <= *since + PATIENCE && me.is_feasible(site));
+        self.sign_ups.retain(|_, it| round <= it.arrival + PATIENCE && me.is_feasible(it.site));
+        if let Some(site) = self.open_task(me) {
+            me.set_site(Some(site));
+        } else if me.site().is_some_and(|site| !me.is_on_site() && self.vacancies(me, site) == 0) {
+            me.set_site(None);
+        }
+        let action = me.step(|me| self.open_task(me).or_else(|| self.fresh_site(me)));
+        letter.notes = self.entries(me);
+        letter.notes.iter().for_each(|entry| self.chalk(me, me.belief.id, entry));
+        action
+    }
+}
+
+impl Blackboard {
+    fn chalk(&mut self, me: &mut Rescuer, writer: AgentId, entry: &Entry) {
+        match *entry {
+            Entry::Found(finding) => me.belief.believe(finding),
+            Entry::Task(shortage) => {
+                me.belief.believe(shortage.finding);
+                self.tasks.insert(shortage.site(), (shortage, me.belief.round));
+            }
+            Entry::SignUp(sign_up) => {
+                self.sign_ups.insert(writer, sign_up);
+            }
+        }
+    }
+
+    /// The places in the crew of `site` that nobody takes who would be there before this agent.
+    fn vacancies(&self, me: &Rescuer, site: Location) -> u32 {
+        let id = me.belief.id;
+        let own = self.sign_ups.get(&id).filter(|own| own.site == site).map(|own| own.arrival);
+        let place = (own.unwrap_or(u32::MAX), id);
+        let ahead =
+            self.sign_ups.iter().filter(|&(&id, it)| it.site == site && (it.arrival, id) < place);
+        me.crew_for(site).saturating_sub(ahead.count() as u32)
+    }
+
+    /// The most urgent task with a place for this agent, which may be the one it is on.
+    fn open_task(&self, me: &Rescuer) -> Option<Location> {
+        let has_place = |site| {
+            let is_near = me.belief.at.distance(site) < PATIENCE;
+            me.is_open(site) && is_near && (site == me.belief.at || self.vacancies(me, site) > 0)
+        };
+        let tasks = self.tasks.values().map(|(task, _)| task).filter(|task| has_place(task.site()));
+        tasks.max_by_key(|task| task.urgency()).map(Shortage::site).filter(|_| !me.is_digging())
+    }
+
+    fn fresh_site(&self, me: &mut Rescuer) -> Option<Location> {
+        let mut signed = BTreeMap::<Location, u32>::new();
+        for (_, sign_up) in self.sign_ups.iter().filter(|&(&id, _)| id != me.belief.id) {
+            *signed.entry(sign_up.site).or_default() += 1;
+        }
+        me.choose_by(|prospects: &mut Vec<Prospect>| {
+            prospects.retain_mut(|prospect| {
+                if let Some(&signed) = signed.get(&prospect.site) {
+                    prospect.crew = prospect.crew.saturating_sub(signed);
+                    prospect.rate *= STARTED_WEIGHT;
+                }
+                prospect.crew > 0
+            });
+        })
+    }
+
+    fn entries(&self, me: &mut Rescuer) -> Vec<Entry> {
+        let is_free = me.belief.rules.mail_is_free;
+        let task = me.shortage_to_tell().filter(|task| {
+            self.tasks.get(&task.site()).is_none_or(|(old, _)| old.finding.need < task.finding.need)
+        });
+        let mut entries = Vec::from_iter(task.map(Entry::Task));
+        let signed = self.sign_ups.get(&me.belief.id).map(|own| own.site);
+        if let Some(site) = me.site().filter(|&site| signed != Some(site)) {
+            let walk = me.belief.at.distance(site);
+            if is_free
+                || task.is_some()
+                || walk >= SHORT_WALK
+                || me.shortage().is_some() && me.waited() > 0
+            {
+                entries.push(Entry::SignUp(SignUp { site, arrival: me.belief.round + walk }));
+            }
+        }
+        if is_free || !entries.is_empty() {
+            entries.extend(me.news().into_iter().map(Entry::Found));
+        }
+        entries
+    }
+}

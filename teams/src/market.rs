@@ -1,0 +1,144 @@
+//! Cooperation through a market: a contract net with sealed bids.
+//!
+//! An agent that lacks hands puts the work out to tender, with the life at stake as its budget.
+//! Each bidder asks the life that it would save elsewhere in that time. The cheapest win, and
+//! are bound. A site that costs more than it is worth finds no crew, and is left for later.
+
+use ares_protocol::{Action, AgentId, Location};
+use serde::{Deserialize, Serialize};
+
+use crate::belief::Finding;
+use crate::member::{Idea, Letter};
+use crate::prospect::WORK_ROUNDS;
+use crate::rescuer::{PATIENCE, Rescuer, Shortage};
+
+/// A tender and its bids take a round each.
+const BID_ROUNDS: u32 = 2;
+
+#[derive(Serialize, Deserialize)]
+pub enum Note {
+    Tender(Shortage),
+    Bid {
+        site: Location,
+        price: u64,
+    },
+    /// With no winners, the site is given up.
+    Award {
+        site: Location,
+        winners: Vec<AgentId>,
+    },
+    Empty(Finding),
+}
+
+struct Auction {
+    site: Location,
+    closes: u32,
+    bids: Vec<(u64, AgentId)>,
+}
+
+#[derive(Default)]
+pub struct Market {
+    auction: Option<Auction>,
+    /// This turn's tenders, with their sellers.
+    tenders: Vec<(Shortage, AgentId)>,
+    /// The site that it has won, or expects to.
+    contract: Option<Location>,
+    /// The last tender for the agent's own grid, and until when it stands.
+    tendered: Option<(Finding, u32)>,
+}
+
+impl Idea for Market {
+    type Note = Note;
+
+    fn hear(&mut self, me: &mut Rescuer, from: AgentId, note: Note) {
+        match note {
+            Note::Tender(lot) if lot.site() == me.belief.at => {
+                self.tendered = Some((lot.finding, me.belief.round + PATIENCE));
+            }
+            Note::Tender(lot) => {
+                me.belief.believe(lot.finding);
+                self.tenders.push((lot, from));
+            }
+            Note::Bid { site, price } => {
+                let auction = self.auction.iter_mut().filter(|auction| auction.site == site);
+                auction.for_each(|auction| auction.bids.push((price, from)));
+            }
+            Note::Award { site, winners } if !winners.contains(&me.belief.id) => {
+                self.contract.take_if(|bid_for| *bid_for == site);
+                if me.site() == Some(site) && (winners.is_empty() || !me.is_on_site()) {
+                    me.give_up();
+                }
+            }
+            Note::Award { .. } => {}
+            Note::Empty(finding) => me.belief.believe(finding),
+        }
+    }
+
+    fn decide(&mut self, me: &mut Rescuer, letter: &mut Letter<Note>) -> Action {
+        self.contract.take_if(|&mut site| !me.is_open(site) || me.belief.at == site);
+        letter.notes.extend(self.bid(me));
+        if let Some(site) = self.contract.filter(|_| !me.is_digging()) {
+            me.set_site(Some(site));
+        }
+        letter.notes.extend(self.sell(me));
+        if me.belief.rules.mail_is_free || !letter.notes.is_empty() {
+            letter.notes.extend(me.news().into_iter().map(Note::Empty));
+        }
+        me.step(Rescuer::choose)
+    }
+}
+
+impl Market {
+    /// A bidder holds one contract at a time, and sets out at once in the hope of winning.
+    fn bid(&mut self, me: &Rescuer) -> Option<Note> {
+        let lots = self.tenders.drain(..).map(|(lot, _)| lot).filter(|lot| me.is_open(lot.site()));
+        let lot = lots.max_by_key(Shortage::urgency).filter(|_| self.contract.is_none())?;
+        let (site, own) = (lot.site(), me.shortage());
+        let delay = if me.is_digging() { WORK_ROUNDS } else { 0 };
+        let rounds = delay + me.belief.at.distance(site);
+        if rounds >= PATIENCE || own.is_some_and(|own| own.urgency() > lot.urgency()) {
+            return None;
+        }
+        // A rate is in hundredths, and is the whole crew's.
+        let earnings = match me.site().filter(|&own| own != site && !me.is_on_site()) {
+            Some(own) => me.present_rate() / u64::from(100 * me.crew_for(own)),
+            None => 0,
+        };
+        let price = (1 + earnings) * u64::from(rounds);
+        (price <= u64::from(lot.finding.life)).then(|| {
+            self.contract = Some(site);
+            Note::Bid { site, price }
+        })
+    }
+
+    fn sell(&mut self, me: &mut Rescuer) -> Option<Note> {
+        let round = me.belief.round;
+        let Some(Auction { site, mut bids, .. }) = self.auction.take_if(|it| round >= it.closes)
+        else {
+            let is_out = |lot: &Shortage| {
+                self.tendered.is_some_and(|(old, until)| {
+                    (old.at, old.need) == (lot.site(), lot.finding.need) && round < until
+                })
+            };
+            let lot = me.shortage_to_tell().filter(|lot| self.auction.is_none() && !is_out(lot))?;
+            self.tendered = Some((lot.finding, round + PATIENCE));
+            self.auction =
+                Some(Auction { site: lot.site(), closes: round + BID_ROUNDS, bids: Vec::new() });
+            return Some(Note::Tender(lot));
+        };
+        let missing = me.shortage().filter(|lot| lot.site() == site).map_or(0, |lot| lot.missing);
+        bids.retain(|(_, bidder)| !me.belief.company.contains(bidder));
+        bids.sort_unstable();
+        if bids.len() == missing as usize {
+            // Every bidder has won and is on its way, so no word is needed.
+            return None;
+        }
+        if bids.len() + (me.belief.neighbours as usize) < missing as usize {
+            me.give_up();
+            return Some(Note::Award { site, winners: Vec::new() });
+        }
+        let hired = bids.iter().take(missing as usize).map(|&(_, bidder)| bidder);
+        let crew = me.belief.company.iter().copied().filter(|_| me.belief.at == site);
+        Some(Note::Award { site, winners: hired.chain(crew).collect() })
+    }
+}

@@ -1,0 +1,187 @@
+//! Cooperation by master and slaves.
+//!
+//! The agent with the lowest id plans for everybody. The others choose nothing: they work through
+//! their orders, and report to the master alone. When a master falls silent, the next id takes over.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use ares_protocol::{Action, AgentId, Location};
+use serde::{Deserialize, Serialize};
+
+use crate::belief::Finding;
+use crate::member::{Idea, Letter};
+use crate::prospect::WORK_ROUNDS;
+use crate::rescuer::{PATIENCE, Rescuer};
+
+/// Sites planned ahead for each agent, so that it need not wait for orders after each.
+const ROUTE: usize = 3;
+
+/// Rounds that a slave waits for orders before it reports again, and reports before it gives up.
+const REPLY_ROUNDS: u32 = 4;
+const UNANSWERED: u32 = 3;
+
+type Routes = BTreeMap<AgentId, VecDeque<Location>>;
+
+#[derive(Serialize, Deserialize)]
+pub enum Note {
+    Report(Report),
+    Orders(Routes),
+}
+
+/// One agent speaks for all on its grid.
+#[derive(Serialize, Deserialize)]
+pub struct Report {
+    at: Location,
+    crew: Vec<AgentId>,
+    findings: Vec<Finding>,
+    needs_orders: bool,
+}
+
+#[derive(Default)]
+pub struct MasterSlave {
+    /// The master's place in the team, by id.
+    master: usize,
+    route: VecDeque<Location>,
+    next_report: u32,
+    unanswered: u32,
+    /// The rest is the master's: where and when each agent was last heard of, and its orders.
+    roll: BTreeMap<AgentId, (Location, u32)>,
+    routes: Routes,
+    must_plan: bool,
+}
+
+impl Idea for MasterSlave {
+    type Note = Note;
+
+    fn hear(&mut self, me: &mut Rescuer, from: AgentId, note: Note) {
+        match note {
+            Note::Report(report) => self.file(me, report),
+            Note::Orders(routes) if routes.contains_key(&me.belief.id) => {
+                let place = me.belief.team.iter().position(|&id| id == from).unwrap_or(0);
+                if place <= self.master {
+                    self.master = place;
+                    self.obey(me, &routes);
+                }
+            }
+            Note::Orders(_) => {}
+        }
+    }
+
+    fn decide(&mut self, me: &mut Rescuer, letter: &mut Letter<Note>) -> Action {
+        if let Some(look) = me.first_look() {
+            return look;
+        }
+        self.route.retain(|&site| me.is_open(site));
+        let master = me.belief.team.get(self.master).copied().unwrap_or(me.belief.id);
+        let report = self.report(me, master);
+        if master != me.belief.id {
+            letter.to = Some(master);
+            letter.notes.extend(report.map(Note::Report));
+        } else {
+            report.into_iter().for_each(|report| self.file(me, report));
+            if std::mem::take(&mut self.must_plan) {
+                let routes = self.plan(me);
+                self.obey(me, &routes);
+                if routes.len() > 1 {
+                    letter.notes.push(Note::Orders(routes.clone()));
+                }
+                self.routes = routes;
+            }
+        }
+        if !me.is_digging() {
+            me.set_site(self.route.front().copied());
+        }
+        me.step(|_| None)
+    }
+}
+
+impl MasterSlave {
+    fn obey(&mut self, me: &Rescuer, routes: &Routes) {
+        self.route = routes.get(&me.belief.id).cloned().unwrap_or_default();
+        self.route.retain(|&site| me.can_reach(site));
+        self.unanswered = 0;
+        if self.route.is_empty() {
+            self.next_report = me.belief.round + REPLY_ROUNDS;
+        }
+    }
+
+    fn report(&mut self, me: &mut Rescuer, master: AgentId) -> Option<Report> {
+        let (round, is_master) = (me.belief.round, master == me.belief.id);
+        let speaks = is_master || me.rank() == 0 || round >= self.next_report + REPLY_ROUNDS;
+        let is_idle = self.route.is_empty() && !me.is_digging();
+        let shortage = me.shortage().filter(|_| me.waited() % PATIENCE.div_ceil(2) <= 1);
+        let is_stuck = shortage.is_some_and(|it| me.belief.neighbours < it.missing);
+        let needs_orders = speaks && (is_idle || is_stuck) && round >= self.next_report;
+        if !(is_idle || is_stuck) {
+            self.next_report = self.next_report.max(round);
+        }
+        let is_cheap = is_master || me.belief.rules.mail_is_free;
+        let mut findings = if needs_orders || is_cheap { me.news() } else { Vec::new() };
+        if needs_orders {
+            findings.extend(shortage.map(|shortage| shortage.finding));
+            (self.next_report, self.unanswered) = (round + REPLY_ROUNDS, self.unanswered + 1);
+            if self.unanswered > UNANSWERED && !is_master {
+                (self.master, self.unanswered) = (self.master + 1, 0);
+            }
+        }
+        let (at, crew) = (me.belief.at, &me.belief.company);
+        (needs_orders || !findings.is_empty()).then(|| Report {
+            at,
+            crew: crew.clone(),
+            findings,
+            needs_orders,
+        })
+    }
+
+    fn file(&mut self, me: &mut Rescuer, report: Report) {
+        // Agents that are cut off from the master get no orders, and so find one of their own.
+        if me.can_reach(report.at) {
+            report.findings.into_iter().for_each(|finding| me.belief.believe(finding));
+            self.roll.extend(report.crew.iter().map(|&id| (id, (report.at, me.belief.round))));
+            self.must_plan |= report.needs_orders;
+        }
+    }
+
+    /// Again and again, takes the site that saves most for the rounds of the crew that can be
+    /// there first. All routes follow this one order, so no two crews wait for each other.
+    fn plan(&mut self, me: &Rescuer) -> Routes {
+        let round = me.belief.round;
+        self.roll.insert(me.belief.id, (me.belief.at, round));
+        self.roll.retain(|_, &mut (_, heard)| round <= heard + 4 * PATIENCE);
+        let mut hands: Vec<_> =
+            self.roll.keys().map(|&id| (0, id, self.whereabouts(me, id))).collect();
+        let mut routes: Routes = self.roll.keys().map(|&id| (id, VecDeque::new())).collect();
+        let mut sites = me.prospects(24);
+        sites.retain(|it| me.belief.grid(it.site).need.unwrap_or(1) as usize <= hands.len());
+        for _ in 0..(ROUTE * hands.len().div_ceil(2)).min(sites.len()) {
+            let mut muster = |site: Location, crew: u32| {
+                let arrival =
+                    |&(free, id, at): &(u32, AgentId, Location)| (free + at.distance(site), id);
+                hands.sort_unstable_by_key(arrival);
+                let crew = &hands[..hands.len().min(crew as usize)];
+                let done = crew.last().map_or(0, |last| arrival(last).0) + WORK_ROUNDS;
+                (crew.len(), done, crew.iter().map(|&(free, ..)| done - free).sum::<u32>())
+            };
+            let best = (0..sites.len()).max_by_key(|&index| {
+                let (crew, done, spent) = muster(sites[index].site, sites[index].crew);
+                let worth = me.belief.worth(me.belief.grid(sites[index].site));
+                1000 * u64::from(worth) / u64::from(spent / crew as u32 + done)
+            });
+            let Some(best) = best.map(|index| sites.swap_remove(index)) else { break };
+            let (crew, done, _) = muster(best.site, best.crew);
+            for (free, id, at) in &mut hands[..crew] {
+                (*free, *at) = (done, best.site);
+                routes.entry(*id).or_default().push_back(best.site);
+            }
+        }
+        routes
+    }
+
+    /// An agent that has not just reported is taken to be at the first open site of its route.
+    fn whereabouts(&self, me: &Rescuer, id: AgentId) -> Location {
+        let (at, heard) = self.roll[&id];
+        let sent_to =
+            self.routes.get(&id).and_then(|route| route.iter().find(|&&it| me.is_open(it)));
+        sent_to.copied().filter(|_| heard + 1 < me.belief.round).unwrap_or(at)
+    }
+}

@@ -1,0 +1,153 @@
+//! Cooperation by negotiation.
+//!
+//! Agents are equals, and each values its own site. One that lacks hands proposes joint work.
+//! Others accept, refuse by silence, or counter with "mine first, then yours". Each time that a
+//! proposal is repeated, its hearers concede more, until there is a deal or the proposer withdraws.
+
+use std::collections::{BTreeSet, VecDeque};
+
+use ares_protocol::{Action, AgentId, Location};
+use serde::{Deserialize, Serialize};
+
+use crate::belief::Finding;
+use crate::member::{Idea, Letter};
+use crate::rescuer::{PATIENCE, Rescuer, Shortage};
+
+/// The share of its own rate, in percent, that an agent holds out for at each asking.
+const DEMANDS: [u64; 3] = [40, 15, 0];
+
+/// A proposal and its answer take a round each.
+const ANSWER_ROUNDS: u32 = 2;
+
+#[derive(Serialize, Deserialize)]
+pub enum Note {
+    Propose {
+        shortage: Shortage,
+        asking: usize,
+    },
+    Accept(Location),
+    /// Help at `first`, and the speaker will come to `then`.
+    Counter {
+        first: Shortage,
+        then: Location,
+    },
+    Withdraw(Location),
+    Empty(Finding),
+}
+
+/// The agent's own proposal.
+struct Talks {
+    shortage: Shortage,
+    asked: usize,
+    answers_due: u32,
+    partners: BTreeSet<AgentId>,
+}
+
+#[derive(Default)]
+pub struct Negotiation {
+    talks: Option<Talks>,
+    /// Sites where it has agreed to work, in order.
+    promises: VecDeque<Location>,
+    /// This turn's proposals, each with how often it was made before.
+    table: Vec<(Shortage, usize)>,
+    /// The last site that a teammate spoke for, and when.
+    spoken_for: Option<(Location, u32)>,
+}
+
+impl Idea for Negotiation {
+    type Note = Note;
+
+    fn hear(&mut self, me: &mut Rescuer, from: AgentId, note: Note) {
+        match note {
+            Note::Propose { shortage, asking } => self.table(me, shortage, asking),
+            Note::Accept(site) => {
+                let talks = self.talks.iter_mut().filter(|talks| talks.shortage.site() == site);
+                talks.for_each(|talks| talks.partners.extend([from]));
+            }
+            // An offer of help in return is the best that an agent can hope for.
+            Note::Counter { first, then } if me.site() == Some(then) => {
+                self.table(me, first, DEMANDS.len() - 1);
+            }
+            Note::Counter { first, .. } => self.table(me, first, 0),
+            Note::Withdraw(site) => {
+                self.promises.retain(|&promised| promised != site);
+                if me.site() == Some(site) && !me.is_digging() {
+                    me.give_up();
+                }
+            }
+            Note::Empty(finding) => me.belief.believe(finding),
+        }
+    }
+
+    fn decide(&mut self, me: &mut Rescuer, letter: &mut Letter<Note>) -> Action {
+        self.promises.retain(|&site| me.is_open(site));
+        let note = self.answer(me).or_else(|| self.propose(me));
+        letter.notes.extend(note);
+        if me.belief.rules.mail_is_free || !letter.notes.is_empty() {
+            letter.notes.extend(me.news().into_iter().map(Note::Empty));
+        }
+        if let Some(&site) = self.promises.front().filter(|_| !me.is_digging()) {
+            me.set_site(Some(site));
+        }
+        me.step(Rescuer::choose)
+    }
+}
+
+impl Negotiation {
+    fn table(&mut self, me: &mut Rescuer, shortage: Shortage, asking: usize) {
+        me.belief.believe(shortage.finding);
+        if shortage.site() == me.belief.at {
+            self.spoken_for = Some((shortage.site(), me.belief.round));
+        } else if me.is_open(shortage.site()) && me.belief.at.distance(shortage.site()) < PATIENCE {
+            self.table.push((shortage, asking));
+        }
+    }
+
+    fn answer(&mut self, me: &Rescuer) -> Option<Note> {
+        let (theirs, asking) = self.table.drain(..).max_by_key(|(it, _)| it.urgency())?;
+        let site = theirs.site();
+        if let Some(mine) = me.shortage() {
+            // Both need help. Whoever has less at stake concedes, and is helped in return.
+            self.promises.retain(|&promised| promised != site && promised != mine.site());
+            if mine.urgency() > theirs.urgency() {
+                self.promises.push_front(site);
+                self.promises.push_front(mine.site());
+                return (me.rank() == 0).then_some(Note::Counter { first: mine, then: site });
+            }
+            self.promises.push_front(mine.site());
+            self.promises.push_front(site);
+            return Some(Note::Accept(site));
+        }
+        let demand = DEMANDS.get(asking).copied().unwrap_or(0);
+        let is_good = 100 * me.prospect(site).rate >= demand * me.present_rate()
+            || me.is_digging() && asking > 0;
+        (is_good && self.promises.is_empty()).then(|| {
+            self.promises.push_back(site);
+            Note::Accept(site)
+        })
+    }
+
+    fn propose(&mut self, me: &mut Rescuer) -> Option<Note> {
+        let round = me.belief.round;
+        self.talks.take_if(|it| me.shortage().is_none_or(|now| now.site() != it.shortage.site()));
+        let is_spoken_for =
+            |site| self.spoken_for.is_some_and(|(at, when)| at == site && round < when + PATIENCE);
+        if self.talks.is_none() {
+            let shortage = me.shortage_to_tell().filter(|it| !is_spoken_for(it.site()))?;
+            self.talks =
+                Some(Talks { shortage, asked: 0, answers_due: 0, partners: BTreeSet::new() });
+        }
+        let talks = self.talks.as_mut()?;
+        let unmet =
+            talks.shortage.missing.min(me.shortage()?.missing) as usize > talks.partners.len();
+        if !unmet || round < talks.answers_due {
+            return None;
+        }
+        if talks.asked > DEMANDS.len() {
+            me.give_up();
+            return Some(Note::Withdraw(talks.shortage.site()));
+        }
+        (talks.asked, talks.answers_due) = (talks.asked + 1, round + ANSWER_ROUNDS);
+        Some(Note::Propose { shortage: talks.shortage, asking: talks.asked - 1 })
+    }
+}

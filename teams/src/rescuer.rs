@@ -1,0 +1,293 @@
+//! What every reference agent can do by itself: walk to a site, dig with whoever is there, wait
+//! for more hands, and stay alive. Whom to help, and how to agree on it, is left to the team.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use ares_protocol::{Action, Briefing, Direction, Energy, Layer, Location, Turn, Welcome};
+use serde::{Deserialize, Serialize};
+
+use crate::battery::Battery;
+use crate::belief::{Belief, Finding};
+use crate::path::{Path, Pricing};
+
+/// Rounds to wait at one layer before giving the site up, and for how long it is then shunned.
+pub const PATIENCE: u32 = 14;
+const SHUN_ROUNDS: u32 = 25;
+
+/// Rounds between searches once one has found nothing.
+const SEARCH_PAUSE: u32 = 5;
+
+/// The energy that a site is expected to take, with the walk to it.
+const SITE_ENERGY: Energy = Energy(45);
+
+/// The most news for one letter.
+const NEWS: usize = 16;
+
+/// Staying put shows the surroundings.
+pub const LOOK: Action = Action::Move { direction: Direction::StayPut };
+
+/// Rubble that is too heavy for those who stand on it.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Shortage {
+    pub finding: Finding,
+    pub missing: u32,
+}
+
+impl Shortage {
+    pub fn site(&self) -> Location {
+        self.finding.at
+    }
+
+    /// An order that all agents share, so that two crews never wait for each other.
+    pub fn urgency(&self) -> (u32, Location) {
+        (self.finding.life, self.finding.at)
+    }
+}
+
+/// The agent's time at one layer of rubble.
+#[derive(Clone, Copy)]
+struct Vigil {
+    layer: u32,
+    since: u32,
+    /// Enough agents were there, and yet it did not go.
+    tried: bool,
+}
+
+pub struct Rescuer {
+    pub belief: Belief,
+    pub battery: Battery,
+    site: Option<Location>,
+    path: Option<Path>,
+    vigil: Option<Vigil>,
+    /// Sites given up, each until a round.
+    shunned: BTreeMap<Location, u32>,
+    /// By offset: whether any safe way leads there.
+    reachable: Vec<bool>,
+    next_search: u32,
+    /// Grids that it has found empty, or emptied, and told nobody of.
+    untold: BTreeSet<Location>,
+}
+
+impl Rescuer {
+    pub fn new(welcome: &Welcome, briefing: &Briefing) -> Self {
+        let belief = Belief::new(welcome, briefing);
+        let mut reachable = vec![false; belief.grids().len()];
+        Path::search(&belief, belief.at, Pricing::Likely, |grid, _| {
+            reachable[belief.offset(grid.at)] = !grid.kind.is_deadly();
+            false
+        });
+        Self {
+            belief,
+            battery: Battery::default(),
+            site: None,
+            path: None,
+            vigil: None,
+            shunned: BTreeMap::new(),
+            reachable,
+            next_search: 0,
+            untold: BTreeSet::new(),
+        }
+    }
+
+    pub fn learn(&mut self, turn: &Turn) {
+        let places = [Some(turn.at), self.site];
+        let hoped = places.map(|at| at.filter(|&at| self.belief.grid(at).life > 0));
+        self.belief.learn(turn);
+        self.untold.extend(hoped.iter().flatten().filter(|&&at| self.belief.grid(at).life == 0));
+        let layer = self.belief.here().top.map(|top| top.id);
+        self.vigil.take_if(|vigil| Some(vigil.layer) != layer);
+    }
+
+    /// The sites that turned out empty since it was last asked.
+    pub fn news(&mut self) -> Vec<Finding> {
+        let untold = std::iter::from_fn(|| self.untold.pop_first());
+        untold.take(NEWS).map(|at| self.belief.finding(at)).collect()
+    }
+
+    pub fn site(&self) -> Option<Location> {
+        self.site
+    }
+
+    pub fn set_site(&mut self, site: Option<Location>) {
+        if site != self.site {
+            (self.site, self.vigil) = (site, None);
+        }
+    }
+
+    pub fn give_up(&mut self) {
+        let until = self.belief.round + SHUN_ROUNDS;
+        self.shunned.extend(self.site.map(|site| (site, until)));
+        self.set_site(None);
+    }
+
+    pub fn can_reach(&self, at: Location) -> bool {
+        let (rows, cols) = self.belief.size();
+        let on_map = (0..rows).contains(&at.row) && (0..cols).contains(&at.col);
+        on_map && self.reachable[self.belief.offset(at)]
+    }
+
+    /// Whether the team could rescue somebody there.
+    pub fn is_feasible(&self, site: Location) -> bool {
+        self.can_reach(site) && {
+            let grid = self.belief.grid(site);
+            self.belief.worth(grid) > 0 && grid.need.unwrap_or(1) as usize <= self.belief.team.len()
+        }
+    }
+
+    /// Feasible, and not given up lately.
+    pub fn is_open(&self, site: Location) -> bool {
+        let is_shunned = self.shunned.get(&site).is_some_and(|&until| self.belief.round < until);
+        !is_shunned && self.is_feasible(site)
+    }
+
+    pub fn may_search(&self) -> bool {
+        self.belief.round >= self.next_search
+    }
+
+    pub fn search_later(&mut self) {
+        if self.may_search() {
+            self.next_search = self.belief.round + SEARCH_PAUSE;
+        }
+    }
+
+    /// How many teammates on the agent's grid have a lower id.
+    pub fn rank(&self) -> u32 {
+        self.belief.company.partition_point(|&id| id < self.belief.id) as u32
+    }
+
+    pub fn is_on_site(&self) -> bool {
+        self.site == Some(self.belief.at) && self.is_feasible(self.belief.at)
+    }
+
+    /// On its site with hands enough.
+    pub fn is_digging(&self) -> bool {
+        self.is_on_site() && self.belief.here().lift() <= self.belief.here().teammates
+    }
+
+    pub fn shortage(&self) -> Option<Shortage> {
+        let here = self.belief.here();
+        let missing = here.lift().saturating_sub(here.teammates);
+        (self.is_on_site() && missing > 0)
+            .then(|| Shortage { finding: self.belief.finding(here.at), missing })
+    }
+
+    /// The shortage, once it falls to this agent to speak of it: lower ids go first, and
+    /// teammates next door get a moment to arrive.
+    pub fn shortage_to_tell(&self) -> Option<Shortage> {
+        self.shortage().filter(|shortage| {
+            let grace = if self.belief.neighbours >= shortage.missing { 2 } else { 0 };
+            self.waited() >= grace + 2 * self.rank()
+        })
+    }
+
+    /// The rounds spent at the present layer.
+    pub fn waited(&self) -> u32 {
+        self.vigil.map_or(0, |vigil| self.belief.round - vigil.since)
+    }
+
+    pub fn can_spare_a_turn(&mut self) -> bool {
+        let margin = self.belief.rules.upkeep + self.belief.rules.upkeep;
+        self.battery.spare(&self.belief, margin) > margin
+    }
+
+    /// The level to recharge to, if the agent is too low for another site and sleep would help.
+    pub fn needed_charge(&mut self) -> Option<Energy> {
+        let (belief, rules) = (&self.belief, &self.belief.rules);
+        let low = SITE_ENERGY.min(Energy(rules.max_energy.0 / 4));
+        let rounds_left = rules.rounds.saturating_sub(belief.round);
+        // A walk to a charging grid has to pay for itself. Sleep on the spot can be short.
+        let most = if rules.recharge_anywhere { 6 } else { 30 };
+        let gain = rules.net_charge().saturating_mul(most.min(rounds_left / 3));
+        (gain > 0 && self.battery.spare(belief, low) < low)
+            .then(|| (belief.energy + Energy(gain)).min(rules.max_energy - rules.upkeep))
+    }
+
+    /// The way off a deadly start.
+    pub fn escape(&self) -> Option<Action> {
+        let belief = &self.belief;
+        belief.here().kind.is_deadly().then_some(())?;
+        let mut way =
+            Path::cheapest(belief, belief.at, Pricing::Cautious, |to| !to.kind.is_deadly())?;
+        Some(Action::Move { direction: way.next_move(belief)? })
+    }
+
+    /// A look at a grid that it has never seen, since an unseen move cost can kill.
+    pub fn first_look(&self) -> Option<Action> {
+        let (belief, rules) = (&self.belief, &self.belief.rules);
+        (belief.here().seen.is_none() && belief.energy > rules.action + rules.upkeep)
+            .then_some(LOOK)
+    }
+
+    /// Carries on with its site, and asks `next` for another when that one is over.
+    pub fn step(&mut self, mut next: impl FnMut(&mut Self) -> Option<Location>) -> Action {
+        if let Some(action) = self.first_look().or_else(|| self.pursue()) {
+            return action;
+        }
+        self.site = next(self);
+        if let Some(level) = self.needed_charge() {
+            self.battery.charge_to(Some(level));
+        }
+        self.pursue().unwrap_or_else(|| self.battery.rest(&self.belief))
+    }
+
+    /// The next action for its site. `None` says that it no longer has one.
+    pub fn pursue(&mut self) -> Option<Action> {
+        let Some(site) = self.site.filter(|&site| self.is_feasible(site)) else {
+            self.set_site(None);
+            return None;
+        };
+        let action = if site == self.belief.at { self.work() } else { self.walk_to(site) };
+        if action.is_none() {
+            self.give_up();
+        }
+        action
+    }
+
+    /// `None` if there is no way that the agent can afford.
+    pub fn walk_to(&mut self, goal: Location) -> Option<Action> {
+        self.vigil = None;
+        if let Some(action) = self.battery.recharge(&self.belief) {
+            return Some(action);
+        }
+        let belief = &self.belief;
+        let planned = self.path.as_mut().filter(|path| path.goal == goal);
+        let direction = planned.and_then(|path| path.next_move(belief)).or_else(|| {
+            self.path = Path::cheapest(belief, belief.at, Pricing::Timely, |grid| grid.at == goal);
+            self.path.as_mut()?.next_move(belief)
+        })?;
+        self.battery.vet(belief, Action::Move { direction })
+    }
+
+    /// Works on the agent's own grid. `None` if that is in vain.
+    pub fn work(&mut self) -> Option<Action> {
+        if let Some(action) = self.battery.recharge(&self.belief) {
+            self.vigil = None;
+            return Some(action);
+        }
+        let (belief, here, rank) = (&self.belief, self.belief.here(), self.rank());
+        let top = here.top?;
+        let Layer::Rubble { agents, energy } = top.layer else {
+            return self.battery.vet(belief, Action::Save);
+        };
+        let fresh = Vigil { layer: top.id, since: belief.round, tried: false };
+        let vigil = self.vigil.get_or_insert(fresh);
+        if belief.round - vigil.since > PATIENCE {
+            return None;
+        }
+        let unseen_for = belief.round - here.seen?;
+        let wish = if here.teammates + belief.neighbours < agents && unseen_for < 2 {
+            // Help is two moves away at least.
+            Action::Sleep
+        } else if unseen_for > 0 {
+            // Others may have uncovered dearer rubble meanwhile.
+            if belief.energy > energy + energy + SITE_ENERGY { Action::Dig } else { LOOK }
+        } else if here.teammates > agents && !std::mem::replace(&mut vigil.tried, true) {
+            // They take turns to dig, and the rest take out whoever is uncovered in that round.
+            let turn = (rank + top.id % here.teammates) % here.teammates;
+            if turn < agents { Action::Dig } else { Action::Save }
+        } else {
+            Action::Dig
+        };
+        self.battery.vet(belief, wish)
+    }
+}

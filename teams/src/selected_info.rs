@@ -1,0 +1,95 @@
+//! Cooperation by giving out selected information.
+//!
+//! Nobody asks, promises or commands. An agent passes on the few facts that could change what a
+//! teammate does, and each listener draws its own conclusion.
+
+use std::collections::BTreeMap;
+
+use ares_protocol::{Action, AgentId, Location};
+use serde::{Deserialize, Serialize};
+
+use crate::belief::Finding;
+use crate::member::{Idea, Letter};
+use crate::rescuer::{PATIENCE, Rescuer, Shortage};
+
+/// A site where teammates wait counts this many times, since their rounds are being lost too.
+const WAITING_WEIGHT: u64 = 4;
+
+#[derive(Serialize, Deserialize)]
+pub enum Fact {
+    TooHeavy(Shortage),
+    /// Enough hands have come, so nobody else need.
+    Manned(Location),
+    Empty(Finding),
+}
+
+#[derive(Default)]
+pub struct SelectedInfo {
+    /// Where teammates are known to wait, and the round of that news.
+    waiting: BTreeMap<Location, (Shortage, u32)>,
+    /// The site that this agent has said is too heavy.
+    told: Option<Location>,
+}
+
+impl Idea for SelectedInfo {
+    type Note = Fact;
+
+    fn hear(&mut self, me: &mut Rescuer, _: AgentId, fact: Fact) {
+        match fact {
+            Fact::TooHeavy(shortage) => {
+                me.belief.believe(shortage.finding);
+                self.waiting.insert(shortage.site(), (shortage, me.belief.round));
+            }
+            Fact::Manned(site) => {
+                self.waiting.remove(&site);
+                if me.site() == Some(site) && !me.is_on_site() {
+                    me.give_up();
+                }
+            }
+            Fact::Empty(finding) => me.belief.believe(finding),
+        }
+    }
+
+    fn decide(&mut self, me: &mut Rescuer, letter: &mut Letter<Fact>) -> Action {
+        let round = me.belief.round;
+        self.waiting.retain(|&site, (_, told)| round <= *told + PATIENCE && me.is_feasible(site));
+        if let Some(site) = self.worth_joining(me) {
+            me.set_site(Some(site));
+        }
+        self.select(me, &mut letter.notes);
+        me.step(|me| self.worth_joining(me).or_else(|| me.choose()))
+    }
+}
+
+impl SelectedInfo {
+    fn worth_joining(&self, me: &Rescuer) -> Option<Location> {
+        let shortages = self.waiting.values().map(|(shortage, _)| shortage);
+        let near = shortages.filter(|shortage| me.belief.at.distance(shortage.site()) < PATIENCE);
+        let site = near.max_by_key(|shortage| shortage.urgency())?.site();
+        let is_better = me.shortage().is_some()
+            || me.site().is_some_and(|own| !me.is_feasible(own))
+            || WAITING_WEIGHT * me.prospect(site).rate >= me.present_rate();
+        (is_better && !me.is_digging() && me.is_open(site)).then_some(site)
+    }
+
+    /// Under costly mail only a shortage is worth a turn, and the end of one that may still be
+    /// drawing teammates. Other facts ride along.
+    fn select(&mut self, me: &mut Rescuer, facts: &mut Vec<Fact>) {
+        let is_free = me.belief.rules.mail_is_free;
+        let untold = |shortage: &Shortage| !self.waiting.contains_key(&shortage.site());
+        if let Some(shortage) = me.shortage_to_tell().filter(untold) {
+            self.waiting.insert(shortage.site(), (shortage, me.belief.round));
+            self.told = Some(shortage.site());
+            facts.push(Fact::TooHeavy(shortage));
+        } else if let Some(site) = self.told.take_if(|_| me.shortage().is_none()) {
+            let in_sight = me.belief.company.len() + me.belief.neighbours as usize;
+            if is_free && me.is_digging() && in_sight < me.belief.team.len() {
+                self.waiting.remove(&site);
+                facts.push(Fact::Manned(site));
+            }
+        }
+        if is_free || !facts.is_empty() {
+            facts.extend(me.news().into_iter().map(Fact::Empty));
+        }
+    }
+}

@@ -1,0 +1,162 @@
+//! The winner of the course of 2002: the agents meet, and from then on act as one.
+//!
+//! They all draw the same tour from the same map, so they have only two things to say: where
+//! they start, and that one of them needs sleep.
+
+use std::collections::VecDeque;
+
+use ares_protocol::{Action, AgentId, Location};
+use serde::{Deserialize, Serialize};
+
+use crate::battery::way_to_charger;
+use crate::belief::{Belief, Grid, Hope};
+use crate::member::{Idea, Letter};
+use crate::path::{Path, Pricing};
+use crate::rescuer::{LOOK, PATIENCE, Rescuer};
+
+const MOST_STOPS: usize = 400;
+
+#[derive(Serialize, Deserialize)]
+pub enum Note {
+    Start(Location),
+    /// Only where each agent has a map of its own. The tour of the lowest id holds.
+    Tour(VecDeque<Location>),
+    SleepUntil(u32),
+}
+
+#[derive(Default)]
+pub struct SuperAgent {
+    /// The next stop is first. The very first is the meeting place.
+    tour: VecDeque<Location>,
+    guide: Option<AgentId>,
+    /// Where the teammates start that can reach the meeting place.
+    starts: Vec<Location>,
+    has_spoken: bool,
+    has_met: bool,
+    sleep_until: Option<u32>,
+}
+
+impl Idea for SuperAgent {
+    type Note = Note;
+
+    fn prepare(&mut self, me: &Rescuer) {
+        self.tour = tour(me);
+    }
+
+    fn hear(&mut self, me: &mut Rescuer, from: AgentId, note: Note) {
+        match note {
+            Note::Start(at) if me.can_reach(at) => self.starts.push(at),
+            Note::Tour(tour)
+                if from < self.guide.unwrap_or(me.belief.id)
+                    && tour.iter().all(|&stop| me.can_reach(stop)) =>
+            {
+                (self.tour, self.guide) = (tour, Some(from));
+            }
+            Note::SleepUntil(round) if self.has_met => {
+                self.sleep_until = self.sleep_until.max(Some(round));
+            }
+            _ => {}
+        }
+    }
+
+    fn decide(&mut self, me: &mut Rescuer, letter: &mut Letter<Note>) -> Action {
+        if !std::mem::replace(&mut self.has_spoken, true) {
+            self.starts.push(me.belief.at);
+            letter.notes.push(Note::Start(me.belief.at));
+            if !me.belief.rules.map_is_shared {
+                letter.notes.push(Note::Tour(self.tour.clone()));
+            }
+            return me.first_look().unwrap_or(Action::Sleep);
+        }
+        me.first_look()
+            .or_else(|| self.meet(me))
+            .or_else(|| self.sleep(me, letter))
+            .or_else(|| self.follow_tour(me))
+            .unwrap_or_else(|| me.battery.rest(&me.belief))
+    }
+}
+
+impl SuperAgent {
+    fn meet(&mut self, me: &mut Rescuer) -> Option<Action> {
+        let place = *self.tour.front().filter(|_| !self.has_met)?;
+        let here = me.belief.here();
+        let is_light_work = here.hope == Hope::Strong && here.lift() == 1;
+        let farthest = self.starts.iter().map(|start| start.distance(place)).max().unwrap_or(0);
+        let all_here = here.teammates as usize >= self.starts.len();
+        let action = if here.at == place && (all_here || me.belief.round > 3 * farthest + PATIENCE)
+        {
+            None
+        } else if let Some(work) = is_light_work.then(|| me.work()).flatten() {
+            Some(work)
+        } else if me.belief.at == place {
+            me.battery.vet(&me.belief, LOOK)
+        } else {
+            me.walk_to(place)
+        };
+        self.has_met = action.is_none();
+        action
+    }
+
+    /// All sleep when one is low, on a charging grid if the rules ask for that.
+    fn sleep(&mut self, me: &mut Rescuer, letter: &mut Letter<Note>) -> Option<Action> {
+        if self.sleep_until.is_none() {
+            let (level, belief) = (me.needed_charge()?, &me.belief);
+            let way = way_to_charger(belief, belief.at)?;
+            let rounds = (level + way.energy() - belief.energy).0 / belief.rules.net_charge();
+            let until = belief.round + 1 + way.moves() + rounds;
+            self.sleep_until = Some(until);
+            letter.notes.push(Note::SleepUntil(until));
+        }
+        if self.sleep_until.take_if(|until| me.belief.round >= *until).is_some() {
+            me.battery.charge_to(None);
+            return None;
+        }
+        me.battery.charge_to(Some(me.belief.rules.max_energy));
+        Some(me.battery.rest(&me.belief))
+    }
+
+    fn follow_tour(&mut self, me: &mut Rescuer) -> Option<Action> {
+        while let Some(&stop) = self.tour.front() {
+            me.set_site(Some(stop));
+            if let Some(action) = me.pursue() {
+                return Some(action);
+            }
+            self.tour.pop_front();
+        }
+        // Past the tour's end, they go by what they have seen together.
+        me.pursue().or_else(|| {
+            let nearest = me.may_search().then(|| me.prospects(1).pop()).flatten();
+            if nearest.is_none() {
+                me.search_later();
+            }
+            me.set_site(nearest.map(|prospect| prospect.site));
+            me.pursue()
+        })
+    }
+}
+
+/// From the grid with most life, always on to the nearest with enough: half the mean of those
+/// that are left.
+fn tour(me: &Rescuer) -> VecDeque<Location> {
+    let belief: &Belief = &me.belief;
+    let is_stop = |grid: &&Grid| grid.hope == Hope::Strong && me.can_reach(grid.at);
+    let mut left = vec![0; belief.grids().len()];
+    let (mut count, mut total) = (0, 0);
+    for grid in belief.grids().iter().filter(is_stop) {
+        left[belief.offset(grid.at)] = u64::from(grid.life);
+        (count, total) = (count + 1, total + u64::from(grid.life));
+    }
+    let mut next =
+        belief.grids().iter().filter(is_stop).max_by_key(|grid| grid.life).map(|grid| grid.at);
+    let mut tour = VecDeque::new();
+    while let Some(stop) = next {
+        tour.push_back(stop);
+        (count, total) = (count - 1, total - std::mem::take(&mut left[belief.offset(stop)]));
+        if count == 0 || tour.len() >= MOST_STOPS.min(belief.rules.rounds as usize) {
+            break;
+        }
+        let has_enough = |grid: &Grid| left[belief.offset(grid.at)] > total / count / 2;
+        next = Path::cheapest(belief, stop, Pricing::Timely, has_enough).map(|way| way.goal);
+    }
+    tour
+}
