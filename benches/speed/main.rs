@@ -7,14 +7,20 @@ mod footprint;
 mod grader;
 mod harness;
 mod peer;
+mod sdk;
+mod studio;
 mod turns;
+mod viewer;
 
 const SECTIONS: &[(&str, fn())] = &[
     ("pipe", turns::against_the_bare_loop),
     ("replay", turns::cost_of_a_replay),
     ("map", turns::cost_of_a_large_map),
     ("python", peer::python_against_aegis),
+    ("sdk", sdk::cpu_per_turn),
     ("memory", footprint::kernel_and_wid),
+    ("viewer", viewer::opening_and_seeking),
+    ("studio", studio::in_process_and_a_study),
     ("jobs", grader::two_jobs_against_one),
     ("grader", grader::overhead),
     ("many", grader::many_games),

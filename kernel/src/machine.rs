@@ -44,6 +44,14 @@ const WITHOUT: &str = "ARES_WITHOUT";
 /// Tries each feature for real, which changes the process for good, and prints what worked.
 pub fn report_machine() -> anyhow::Result<()> {
     let without = std::env::var(WITHOUT).unwrap_or_default();
+    let is_known = |name: &str| {
+        ["", "perf", "cgroup", "landlock", "landlock-scopes", "seccomp", "namespaces"]
+            .contains(&name.trim())
+    };
+    ensure!(
+        without.split(',').all(is_known),
+        "{WITHOUT}={without} names a feature that ARES does not have"
+    );
     let machine =
         system::probe(|feature| !without.split(',').any(|unused| unused.trim() == feature));
     Ok(serde_json::to_writer(std::io::stdout(), &machine)?)

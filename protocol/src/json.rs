@@ -108,6 +108,9 @@ pub(crate) fn read_commands(line: &[u8], commands: &mut Vec<Command>) -> Result<
             commands.extend(drawings.iter().flat_map(|drawings| read_drawings(drawings)));
             commands.push(Command::EndTurn);
         }
+        Said { connect: None, drawings: Some(drawings), .. } => {
+            commands.extend(read_drawings(&drawings))
+        }
         _ => return refuse(r#"expected "action" or "messages", or "connect" alone"#),
     }
     Ok(())

@@ -250,7 +250,9 @@ class Map:
         self._unread: dict[int, tuple[dict[str, Any], int]] = {}
         for index, shown in enumerate(briefing["grids"]):
             at = Location(*divmod(index, self.cols))
-            grid = Grid(at, _KINDS[shown["kind"]], shown["move_cost"], shown["survivors"])
+            grid = Grid(
+                at, _KINDS.get(shown["kind"], Kind.NORMAL), shown["move_cost"], shown["survivors"]
+            )
             self._grids[self._offset(at)] = grid
 
     def __contains__(self, at: tuple[int, int]) -> bool:
@@ -345,13 +347,19 @@ def _updated(
     old: Grid, view: dict[str, Any], round: int, signals: tuple[int, ...] | None = None
 ) -> Grid:
     top = view["top"]
-    if top:
+    if top and top["kind"] not in _LAYERS:
+        top = None  # A later release may add kinds.
+    elif top:
         record, fields = _LAYERS[top["kind"]]
         top = _make(record, fields(top))
     # Earlier signals describe the stack for as long as the same layer is on top.
     if signals is None and (top and top.id) == (old.top and old.top.id):
         signals = old.signals
-    kind, cost, agents = _KINDS[view["kind"]], view["move_cost"], tuple(view["agents"])
+    kind, cost, agents = (
+        _KINDS.get(view["kind"], old.kind),
+        view["move_cost"],
+        tuple(view["agents"]),
+    )
     return _make(Grid, (old.at, kind, cost, old.survivors, round, top, agents, signals))
 
 

@@ -18,8 +18,9 @@ pub fn files(language: &str) -> Vec<(PathBuf, &'static str)> {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         match entry {
             // Left there by tools that were run in the checkout.
-            _ if name.starts_with('.')
-                || matches!(&*name, "__pycache__" | "target" | "node_modules") => {}
+            DirEntry::Dir(_)
+                if name.starts_with('.')
+                    || matches!(&*name, "__pycache__" | "target" | "node_modules") => {}
             DirEntry::Dir(folder) => entries.extend(folder.entries()),
             DirEntry::File(file) => {
                 // Under their real names, cargo and git would take these two for the project's own.

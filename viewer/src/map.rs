@@ -66,7 +66,11 @@ pub fn draw(
 fn draw_tile(buffer: &mut Buffer, place: Rect, tile: &Tile, is_cursor: bool) {
     buffer.set_style(place, Style::new().bg(tile.ground));
     if place.height == 1 {
-        draw_marks(buffer, place, tile.occupant.iter().chain(&tile.marks));
+        draw_marks(
+            buffer,
+            place,
+            tile.occupant.as_ref().map_or(tile.marks.as_slice(), std::slice::from_ref).iter(),
+        );
         if is_cursor {
             buffer.set_style(
                 place,

@@ -14,7 +14,7 @@ const ROUGH: Color = Color::from_u32(0x48503a);
 const HEAP: Color = Color::from_u32(0x5e4630);
 
 /// For a screen's help.
-pub const KEY: (&str, &str) = ("1 2 3 4", "terrain, cost, depth, life");
+pub const KEY: (&str, &str) = ("1 2 3 4", "terrain/cost/depth/life");
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum View {
@@ -186,7 +186,7 @@ pub fn layer_line(layer: Layer) -> Line<'static> {
             ("rubble".fg(theme::RUBBLE), format!("for {agents}, {energy} energy each"))
         }
         Layer::Group { count, energy } => {
-            (living(format!("group of {count}")), format!("energy {energy}"))
+            (living(format!("group of {count},")), format!("energy {energy}"))
         }
         Layer::Survivor { energy, damage: 0, mass: 0, mental: 0 } => {
             (living("survivor".to_owned()), format!("energy {energy}"))

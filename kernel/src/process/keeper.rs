@@ -106,7 +106,7 @@ fn prepare(plan: &Plan, enclosure: &Enclosure) -> Result<()> {
     if plan.confinement.is_some() {
         limits.push((Resource::RLIMIT_FSIZE, plan.resources.scratch_bytes));
     }
-    if cfg!(target_os = "linux") {
+    if cfg!(target_os = "linux") && plan.confinement.is_some() {
         // A backstop between patrols. It is loose because it counts untouched thread stacks.
         limits.push((
             Resource::RLIMIT_DATA,

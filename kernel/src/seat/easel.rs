@@ -27,6 +27,8 @@ impl Easel {
             self.refusal = Some(format!("the limit is {TURN_WEIGHT} points a turn"));
         } else if !is_known && sets == SETS {
             self.refusal = Some(format!("the limit is {SETS} sets"));
+        } else if shapes.is_empty() {
+            self.drawn.insert(set, shapes);
         } else {
             self.drawn.entry(set).or_default().extend(shapes);
         }
@@ -81,6 +83,15 @@ mod tests {
             [("a".into(), 2), ("b".into(), 1)]
         );
         assert_eq!(turn(easel, [line("a", 3), line("b", 2)]).0, [("a".into(), 1)]);
+    }
+
+    #[test]
+    fn clearing_also_undoes_what_this_turn_drew() {
+        let clear = Drawing { set: "a".to_owned(), shapes: Vec::new() };
+        assert_eq!(
+            turn(&mut Easel::default(), [line("a", 2), clear, line("a", 3)]).0,
+            [("a".into(), 1)]
+        );
     }
 
     #[test]

@@ -84,7 +84,7 @@ impl Team {
             }
             let folder =
                 Path::new(".").canonicalize().map_err(|error| problem(error.to_string()))?;
-            Self::new("team", Home::Current(folder), command_for(script))
+            Self::new("command", Home::Current(folder), command_for(script))
         } else {
             let path =
                 Path::new(spec).canonicalize().map_err(|error| match built_in.contains(&spec) {

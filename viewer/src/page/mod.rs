@@ -33,9 +33,11 @@ pub fn html(film: &Film) -> Result<String> {
     let mut programme = Programme::new(film, &frame(film.rounds())?);
     let (mut reels, mut reel) = (String::new(), Reel::default());
     for round in 0..=film.rounds() {
-        let frame = frame(round)?;
-        programme.note(&frame);
-        reel.add(film, &frame)?;
+        // A whole frame costs as much as the map is large, and only an event changes the standings.
+        if round == 0 || film.events().binary_search_by_key(&round, |(when, _)| *when).is_ok() {
+            programme.note(&frame(round)?);
+        }
+        reel.add(film, round)?;
         if reel.is_full() || round == film.rounds() {
             reels += &packed(&format!("data-until=\"{round}\""), &std::mem::take(&mut reel))?;
         }

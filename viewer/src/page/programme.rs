@@ -105,7 +105,7 @@ impl Programme {
         }
     }
 
-    /// Takes each frame, in order.
+    /// Takes the first frame and each one with events, in order.
     pub fn note(&mut self, frame: &Frame) {
         let Statistics { buried, saved } = frame.statistics;
         let standing = Standing {

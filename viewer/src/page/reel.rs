@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use anyhow::Result;
 use ares_protocol::{AgentId, Command, Energy, Location, Payload, Shape, text};
-use ares_wid::film::{AgentFrame, Film, Frame};
+use ares_wid::film::{AgentFrame, Film};
 use ares_wid::outcome::Lapse;
 use ares_wid::plain;
 use serde::Serialize;
@@ -47,10 +47,11 @@ impl Reel {
         self.bytes >= FULL_BYTES + 2 * self.first_round_bytes
     }
 
-    pub fn add(&mut self, film: &Film, frame: &Frame) -> Result<()> {
-        let turns = frame.agents.iter().map(|agent| self.turn(agent)).collect::<Result<_>>()?;
+    pub fn add(&mut self, film: &Film, round: u32) -> Result<()> {
+        let (agents, sets) = film.cast(round).map_err(anyhow::Error::msg)?;
+        let turns = agents.iter().map(|agent| self.turn(agent)).collect::<Result<_>>()?;
         let mut drawings = Vec::new();
-        for set in &frame.drawings {
+        for set in &sets {
             let mut shapes = set.shapes.clone();
             for shape in &mut shapes {
                 if let Shape::Text { text, .. } = shape {
@@ -59,11 +60,11 @@ impl Reel {
             }
             drawings.push((set.agent, self.keep(&plain::text(&set.name))?, self.keep(&shapes)?));
         }
-        self.bytes += TURN_BYTES * (1 + frame.agents.len());
+        self.bytes += TURN_BYTES * (1 + agents.len());
         if self.rounds.is_empty() {
             self.first_round_bytes = self.bytes;
         }
-        self.rounds.push(Round { weakening: film.weakening(frame.round), turns, drawings });
+        self.rounds.push(Round { weakening: film.weakening(round), turns, drawings });
         Ok(())
     }
 

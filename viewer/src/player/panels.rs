@@ -45,6 +45,10 @@ fn listed<T: ToString>(items: impl IntoIterator<Item = T>) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
 }
 
+fn crew(agents: &[ares_protocol::AgentId]) -> String {
+    agents.iter().map(|id| format!("@{id}")).collect::<Vec<_>>().join(" ")
+}
+
 fn payload(payload: &Payload) -> String {
     inline(&String::from_utf8_lossy(&payload.0).chars().take(PAYLOAD_CHARS).collect::<String>())
 }
@@ -219,18 +223,18 @@ impl Player {
     fn message_lines(&self) -> Vec<Line<'static>> {
         let tell = |(round, event): &(u32, Event)| {
             let news = match event {
-                Event::Dug { at, by } => format!("{} dug at {at}", listed(by)).fg(theme::RUBBLE),
+                Event::Dug { at, by } => format!("{} dug at {at}", crew(by)).fg(theme::RUBBLE),
                 Event::Saved { at, by, people, alive: true, .. } => {
-                    format!("{} saved {people} at {at}", listed(by)).fg(theme::GOOD)
+                    format!("{} saved {people} at {at}", crew(by)).fg(theme::GOOD)
                 }
                 Event::Saved { at, by, people, .. } => {
-                    format!("{} took out {people} dead at {at}", listed(by)).into()
+                    format!("{} took out {people} dead at {at}", crew(by)).into()
                 }
                 Event::Perished { at, people } => {
                     format!("{people} died buried at {at}").fg(theme::FAINT)
                 }
-                Event::Died { agent, cause } => format!("agent {agent} {cause}").fg(theme::BAD),
-                Event::Failed { agent } => format!("agent {agent} failed").fg(theme::BAD),
+                Event::Died { agent, cause } => format!("@{agent} {cause}").fg(theme::BAD),
+                Event::Failed { agent } => format!("@{agent} failed").fg(theme::BAD),
                 Event::Weakened { .. } => return None,
             };
             Some(Line::from(vec![format!("{round:>4} ").fg(theme::FAINT), news]))

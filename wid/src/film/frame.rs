@@ -85,6 +85,17 @@ impl Film {
         })
     }
 
+    /// The parts of a frame that do not grow with the map.
+    pub fn cast(&self, round: u32) -> Result<(Vec<AgentFrame>, Vec<DrawnSet>), String> {
+        let agents = self.agents(
+            round,
+            self.record(round)?.as_ref(),
+            self.record(round.saturating_sub(1))?.as_ref(),
+        )?;
+        let drawings = self.drawings(round, &agents);
+        Ok((agents, drawings))
+    }
+
     fn agents(
         &self,
         round: u32,
