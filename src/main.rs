@@ -3,8 +3,10 @@
 mod check;
 mod compare;
 mod completions;
+mod course;
 mod doctor;
 mod grades;
+mod hunt;
 mod internal;
 mod new;
 mod options;
@@ -14,6 +16,7 @@ mod rerun;
 mod rules;
 mod run;
 mod standings;
+mod study;
 mod summary;
 mod tournament;
 mod verify;
@@ -48,6 +51,9 @@ enum Command {
     Rules(rules::Command),
     Tournament(Box<tournament::Args>),
     Grades(grades::Args),
+    Course(course::Args),
+    Study(study::Args),
+    Hunt(hunt::Args),
     Doctor(doctor::Args),
     Completions(completions::Args),
     #[command(subcommand, name = ares_kernel::INTERNAL, hide = true)]
@@ -68,6 +74,9 @@ fn main() -> ExitCode {
         Command::Rules(command) => rules::run(command),
         Command::Tournament(args) => tournament::run(*args),
         Command::Grades(args) => grades::run(&args),
+        Command::Course(args) => course::run(args),
+        Command::Study(args) => study::run(args),
+        Command::Hunt(args) => hunt::run(args),
         Command::Doctor(args) => doctor::run(&args),
         Command::Internal(role) => internal::run(role),
     };

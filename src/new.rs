@@ -1,11 +1,9 @@
 //! `ares new`
 
-use std::fs;
 use std::path::PathBuf;
 
 use anyhow::Result;
 use ares_teams::kit::{self, LANGUAGES};
-use ares_wid::Problem;
 use clap::builder::PossibleValuesParser;
 
 use crate::output;
@@ -23,21 +21,7 @@ pub struct Args {
 }
 
 pub fn run(Args { folder, lang }: Args) -> Result<()> {
-    let files = kit::files(&lang.to_lowercase());
-    let places = files.iter().map(|(name, _)| folder.join(name));
-    if let Some(taken) = places.clone().find(|place| place.symlink_metadata().is_ok()) {
-        return Err(Problem::new(
-            taken.display(),
-            "this is already there, so nothing was written; name another folder",
-        )
-        .into());
-    }
-    for (place, (_, text)) in places.zip(&files) {
-        let unmade =
-            |error| Problem::new(folder.display(), format!("cannot make the folder: {error}"));
-        fs::create_dir_all(place.parent().unwrap_or(&folder)).map_err(unmade)?;
-        output::file(&place, text)?;
-    }
+    output::new_files(&folder, &kit::files(&lang.to_lowercase()))?;
     // A folder's name must reach the shell, and then `--team`, as just that.
     let path = folder.to_string_lossy();
     let path = if path.starts_with('-') || path.starts_with("cmd:") || path.starts_with("builtin:")

@@ -47,6 +47,16 @@ pub struct Confinement {
 }
 
 impl Confinement {
+    pub fn conditions(self) -> Result<ares_studio::contender::Conditions> {
+        let Self { sandbox, allow: allowed, environment } = self;
+        Ok(ares_studio::contender::Conditions {
+            sandbox,
+            allowed,
+            environment,
+            interrupted: interruption()?,
+        })
+    }
+
     pub fn apply(self, config: &mut ares_kernel::Config) {
         (config.sandbox, config.allowed) = (self.sandbox, self.allow);
         config.teams.iter_mut().for_each(|team| team.environment.clone_from(&self.environment));

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, ErrorKind, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use ares_wid::{Problem, plain};
@@ -39,6 +39,22 @@ pub fn file(path: &Path, content: &str) -> Result<()> {
     create(path)?
         .write_all(content.as_bytes())
         .with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Writes files into a folder, unless any of them is there already.
+pub fn new_files(folder: &Path, files: &[(PathBuf, impl AsRef<str>)]) -> Result<()> {
+    let places = files.iter().map(|(name, _)| folder.join(name));
+    if let Some(taken) = places.clone().find(|place| place.symlink_metadata().is_ok()) {
+        let cause = "this is already there, so nothing was written; name another folder";
+        return Err(Problem::new(taken.display(), cause).into());
+    }
+    for (place, (_, text)) in places.zip(files) {
+        let unmade =
+            |error| Problem::new(folder.display(), format!("cannot make the folder: {error}"));
+        std::fs::create_dir_all(place.parent().unwrap_or(folder)).map_err(unmade)?;
+        file(&place, text.as_ref())?;
+    }
+    Ok(())
 }
 
 pub fn progress(line: &str) {

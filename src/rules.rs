@@ -19,9 +19,28 @@ pub enum Command {
         #[arg(long)]
         json: bool,
     },
+    /// Print the rules in plain prose for students, as Markdown
+    #[command(after_help = "Example:\n  ares rules handout > HANDOUT.md")]
+    Handout {
+        #[command(flatten)]
+        rules: RulesOptions,
+    },
+    /// Print the JSON Schema of a rules file, for editors
+    #[command(after_help = "Example:\n  ares rules schema > rules.schema.json")]
+    Schema {
+        /// The schema is JSON with or without this
+        #[arg(long, hide = true)]
+        json: bool,
+    },
 }
 
-pub fn run(Command::Show { rules, json }: Command) -> Result<()> {
-    let rules = rules.load()?;
-    if json { output::json(&rules) } else { output::verbatim(&rules.to_toml()) }
+pub fn run(command: Command) -> Result<()> {
+    match command {
+        Command::Show { rules, json: true } => output::json(&rules.load()?),
+        Command::Show { rules, json: false } => output::verbatim(&rules.load()?.to_toml()),
+        Command::Handout { rules } => {
+            output::verbatim(&ares_studio::handout::handout(&rules.load()?)?)
+        }
+        Command::Schema { .. } => output::json(&ares_wid::rules::Rules::schema()),
+    }
 }

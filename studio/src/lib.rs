@@ -3,4 +3,10 @@
 //! Internal to ARES.
 
 pub mod arena;
+pub mod ceiling;
 pub mod contender;
+pub mod course;
+pub mod handout;
+pub mod hunt;
+pub mod study;
+pub mod planner;

@@ -27,11 +27,15 @@ impl Rules {
         })
     }
 
+    pub(super) fn presets() -> impl Iterator<Item = &'static str> {
+        embedded(&PRESETS).map(|(name, _)| name)
+    }
+
     pub fn preset(name: &str) -> Result<Self, String> {
         match embedded(&PRESETS).find(|(preset, _)| preset.eq_ignore_ascii_case(name)) {
             Some((name, text)) => from_toml(&Source::new(name, text)).map_err(|e| e.to_string()),
             None => {
-                let names: Vec<_> = embedded(&PRESETS).map(|(name, _)| name).collect();
+                let names: Vec<_> = Self::presets().collect();
                 Err(format!("no preset is called {name:?}; the presets are {}", names.join(", ")))
             }
         }

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 
 use ares_protocol::{Dialect, Energy, RuleValue};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use serde_json::{Value, json};
 
 use super::{KEYS, Rules};
 
@@ -17,12 +18,15 @@ pub struct Key {
     pub(super) set: fn(&mut Rules, &RuleValue) -> Option<()>,
     /// The values that it takes, in words.
     pub allowed: fn() -> String,
+    /// The same, as JSON Schema.
+    pub schema: fn() -> Value,
 }
 
 pub(super) trait Setting: Sized {
     fn value(&self) -> RuleValue;
     fn read(value: &RuleValue, range: Range) -> Option<Self>;
     fn allowed(range: Range) -> String;
+    fn schema(range: Range) -> Value;
 }
 
 macro_rules! range_or_any {
@@ -65,6 +69,7 @@ macro_rules! rules {
                 Some(())
             },
             allowed: || <$type as key::Setting>::allowed(range_or_any!($($range)?)),
+            schema: || <$type as key::Setting>::schema(range_or_any!($($range)?)),
         },)+)+];
     };
 }
@@ -111,6 +116,10 @@ impl<T: Choice> Setting for T {
     fn allowed(_: Range) -> String {
         T::WORDS.iter().map(|(_, word)| format!("{word:?}")).collect::<Vec<_>>().join(" or ")
     }
+
+    fn schema(_: Range) -> Value {
+        json!({ "enum": T::WORDS.iter().map(|(_, word)| word).collect::<Vec<_>>() })
+    }
 }
 
 impl Setting for bool {
@@ -124,6 +133,10 @@ impl Setting for bool {
 
     fn allowed(_: Range) -> String {
         "true or false".to_owned()
+    }
+
+    fn schema(_: Range) -> Value {
+        json!({ "type": "boolean" })
     }
 }
 
@@ -140,6 +153,10 @@ impl Setting for u32 {
     fn allowed(range: Range) -> String {
         format!("a whole number from {} to {}", range.start(), range.end())
     }
+
+    fn schema(range: Range) -> Value {
+        json!({ "type": "integer", "minimum": range.start(), "maximum": range.end() })
+    }
 }
 
 impl Setting for Energy {
@@ -153,6 +170,10 @@ impl Setting for Energy {
 
     fn allowed(range: Range) -> String {
         u32::allowed(range)
+    }
+
+    fn schema(range: Range) -> Value {
+        u32::schema(range)
     }
 }
 
@@ -170,6 +191,10 @@ impl Setting for Option<u32> {
 
     fn allowed(range: Range) -> String {
         format!("{}, or \"none\"", u32::allowed(range))
+    }
+
+    fn schema(range: Range) -> Value {
+        json!({ "anyOf": [u32::schema(range), { "const": "none" }] })
     }
 }
 

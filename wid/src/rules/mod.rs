@@ -5,6 +5,7 @@ mod file;
 mod key;
 mod legacy;
 mod render;
+mod schema;
 
 use ares_protocol::{Dialect, Energy};
 
@@ -107,6 +108,14 @@ choices! {
     Recharge { Anywhere = "anywhere", ChargingGrids = "charging_grids" }
     Credit { All = "all", Majority = "majority", Random = "random" }
     Tie { All = "all", Random = "random" }
+}
+
+impl Rules {
+    /// For taking out this many people, with no agent lost.
+    pub fn most_points(&self, people: u64) -> f64 {
+        let rescues = people as f64 * f64::from(self.score.alive.max(self.score.dead));
+        rescues + f64::from(self.game.agents) * f64::from(self.score.agent_alive)
+    }
 }
 
 impl ScoreRules {

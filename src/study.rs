@@ -1,0 +1,195 @@
+//! `ares study`
+
+use std::fmt::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::Result;
+use ares_grader::tournament::News;
+use ares_studio::contender::Contender;
+use ares_studio::study::{self, Design, Figure, Findings, Grid, PAPERS_RULES, Sample, Study};
+use ares_wid::generator::{FAMILIES, of_family};
+use ares_wid::world::Loaded;
+use ares_wid::{Problem, limits};
+use clap::builder::PossibleValuesParser;
+use clap::value_parser;
+
+use crate::options::{Confinement, RulesOptions};
+use crate::output::{self, count};
+use crate::progress::Progress;
+
+/// Find out what rules reward: teams against a grid of rule values, over generated worlds
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  ares study --rules last-term.toml --vary rubble.max_lift=2,3,5 --html study.html"
+)]
+pub struct Args {
+    /// A team to compare; repeats [default: the reference teams]; greedy always takes part
+    #[arg(long, value_name = "[NAME=]SPEC")]
+    team: Vec<String>,
+    /// Last term's winner, whose lead is to be ended [default: the leader under the base rules]
+    #[arg(long, value_name = "[NAME=]SPEC")]
+    winner: Option<String>,
+    #[command(flatten)]
+    rules: RulesOptions,
+    /// Values for one rule, beside the base rules' own; repeats [default: the paper's four rules]
+    #[arg(long, value_name = "KEY=VALUE,VALUE")]
+    vary: Vec<String>,
+    /// A family of generated worlds, studied on its own; repeats [default: town]
+    #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(FAMILIES))]
+    family: Vec<String>,
+    /// World files or shipped worlds, each studied on its own
+    #[arg(long, value_name = "PATH", num_args = 1..)]
+    worlds: Vec<PathBuf>,
+    /// Worlds to generate, or seeds on which to play each given world
+    #[arg(long, value_name = "N", default_value = "20", value_parser = value_parser!(u64).range(1..=10_000))]
+    seeds: u64,
+    /// The first of those seeds
+    #[arg(long, value_name = "N", default_value = "1", value_parser = value_parser!(u64).range(..=limits::SEED - 10_000))]
+    seed: u64,
+    /// Also write the findings as a page with plots
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    #[command(flatten)]
+    confinement: Confinement,
+    /// Print the findings as one JSON document
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let base = args.rules.load()?;
+    let grid = if args.vary.is_empty() {
+        Grid::new(&base, &PAPERS_RULES)?
+    } else {
+        Grid::new(&base, &args.vary)?
+    };
+    let samples = args.samples()?;
+    let mut specs = args.team;
+    if specs.is_empty() {
+        specs.extend(
+            ares_teams::NAMES
+                .iter()
+                .skip_while(|&&name| name != "greedy")
+                .map(|name| format!("builtin:{name}")),
+        );
+    }
+    for spec in ["builtin:greedy".to_owned()].into_iter().chain(args.winner.clone()) {
+        if !specs.contains(&spec) {
+            specs.push(spec);
+        }
+    }
+    let conditions = args.confinement.conditions()?;
+    let teams =
+        specs.iter().map(|spec| Contender::new(spec, &conditions)).collect::<Result<Vec<_>>>()?;
+    let winner = specs.iter().position(|spec| Some(spec) == args.winner.as_ref());
+
+    let (design, progress) =
+        (Design { teams: &teams, grid: &grid, samples: &samples, winner }, Progress::new());
+    progress.show(News::Stage("playing", design.games()));
+    let study = design.run(&|| progress.show(News::Step))?;
+    drop(progress);
+    if args.json {
+        output::json(&study)?
+    } else {
+        output::text(&describe(&study)?)?
+    }
+    args.html.iter().try_for_each(|file| output::file(file, &study::html(&study)?))
+}
+
+impl Args {
+    fn samples(&self) -> Result<Vec<Sample>, Problem> {
+        let seeds = || self.seed..self.seed + self.seeds;
+        let given = |path: &PathBuf| {
+            let loaded = Loaded::open(path)?;
+            Ok(Sample {
+                name: loaded.name(),
+                games: seeds().map(|seed| (loaded.world.clone(), seed)).collect(),
+            })
+        };
+        let generated = |family: &str| {
+            let game = |seed| {
+                Ok((
+                    of_family(family, seed).map_err(|cause| Problem::new("--family", cause))?,
+                    seed,
+                ))
+            };
+            Ok(Sample {
+                name: family.to_owned(),
+                games: seeds().map(game).collect::<Result<_, Problem>>()?,
+            })
+        };
+        let default = (self.family.is_empty() && self.worlds.is_empty()).then_some(FAMILIES[0]);
+        let families = self.family.iter().map(String::as_str).chain(default);
+        families.map(generated).chain(self.worlds.iter().map(given)).collect()
+    }
+}
+
+fn points(figure: Figure) -> String {
+    let margin =
+        figure.margin().map(|margin| format!("±{:.0}", 100.0 * margin)).unwrap_or_default();
+    format!("{:.0}{margin}", 100.0 * figure.mean)
+}
+
+fn changes(list: &[String]) -> String {
+    if list.is_empty() { "the base rules".to_owned() } else { list.join(" ") }
+}
+
+fn describe(study: &Study) -> Result<String, fmt::Error> {
+    let teams: Vec<_> = study.teams.iter().map(|team| output::name(team)).collect();
+    let mut text = "Percent of each world's survivors, ± the 95% margin. * leads, or is level with the leader.\n".to_owned();
+    study.findings.iter().try_for_each(|found| describe_findings(&mut text, &teams, found))?;
+    Ok(text)
+}
+
+fn describe_findings(out: &mut String, teams: &[String], found: &Findings) -> fmt::Result {
+    let row = |cells: &mut dyn Iterator<Item = String>| -> String {
+        cells
+            .zip(teams)
+            .map(|(cell, team)| format!("{cell:>0$} ", team.chars().count().max(7)))
+            .collect()
+    };
+    writeln!(
+        out,
+        "\n{}, {} each\n{} rules",
+        output::name(&found.worlds),
+        count(found.games as u64, "game"),
+        row(&mut teams.iter().cloned())
+    )?;
+    for cell in &found.rule_sets {
+        let mut scores = cell
+            .teams
+            .iter()
+            .map(|team| format!("{}{}", if team.leads { "*" } else { "" }, points(team.score)));
+        writeln!(out, "{} {}", row(&mut scores), changes(&cell.changes))?;
+    }
+    let mut gains = found.rule_sets[0]
+        .teams
+        .iter()
+        .map(|team| team.gain_over_greedy.map(points).unwrap_or_default());
+    writeln!(out, "{} gain over greedy, under the base rules", row(&mut gains))?;
+
+    writeln!(out, "\nWhich rule matters most:")?;
+    for effect in &found.effects {
+        let [leads, scores, upsets] =
+            [effect.on_leads, effect.on_scores, effect.upsets].map(|share| 100.0 * share);
+        writeln!(
+            out,
+            "  {} moves a team against the others by {leads:.1} and scores by {scores:.1}, and unseats the leader {upsets:.0}% of the time",
+            effect.rule
+        )?;
+    }
+    writeln!(out, "\nRules under which {} does not lead:", output::name(&found.winner))?;
+    for advice in &found.advice {
+        writeln!(
+            out,
+            "  {}: {} leads it by {}",
+            changes(&advice.changes),
+            output::name(&advice.leader),
+            points(advice.lead)
+        )?;
+    }
+    if found.advice.is_empty() {
+        writeln!(out, "  none of these, clearly; vary other rules, or play more seeds")?;
+    }
+    Ok(())
+}

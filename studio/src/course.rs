@@ -1,0 +1,53 @@
+//! The files with which a semester starts.
+
+use std::path::PathBuf;
+
+use anyhow::{Error, Result};
+use ares_wid::generator::{FAMILIES, of_family};
+use ares_wid::limits;
+use ares_wid::rules::{DEFAULT_FILE, Rules};
+
+/// Of towns; the other families get one world each.
+const TOWNS: u64 = 3;
+
+const GUIDE: &str = "\
+# This semester
+
+- `students/` is for handing out: the rules, the handout and the practice worlds.
+- `hidden/` holds the tournament's worlds. Keep it, and `tournament.toml`, to yourself.
+
+After changing `students/world_rules.toml`, see what the rules reward, and write the handout again:
+
+    ares study --rules students/world_rules.toml --html study.html
+    ares rules handout --rules students/world_rules.toml > students/HANDOUT.md
+
+At the end of term:
+
+    ares tournament submissions.zip --config tournament.toml --out results
+    ares grades results
+";
+
+/// Each file's path within the course folder, and its text. `secret` decides the hidden worlds.
+pub fn files(rules: &Rules, secret: u64) -> Result<Vec<(PathBuf, String)>> {
+    let settings = format!(
+        "version = 1\nworlds = [\"hidden\"]\nrules = [\"students/{DEFAULT_FILE}\"]\nseeds = 5\nseed = {secret}\n"
+    );
+    let mut files = vec![
+        ("README.md".into(), GUIDE.to_owned()),
+        ("tournament.toml".into(), settings),
+        (format!("students/{DEFAULT_FILE}").into(), rules.to_toml()),
+        ("students/HANDOUT.md".into(), crate::handout::handout(rules)?),
+    ];
+    for &family in FAMILIES {
+        for number in 1..=if family == FAMILIES[0] { TOWNS } else { 1 } {
+            // Practice worlds name their seeds, so the hidden ones' must not follow from those.
+            let hidden =
+                secret.wrapping_mul(2 * number + 1).wrapping_add(TOWNS + number) & limits::SEED;
+            for (folder, seed) in [("students/worlds", number), ("hidden", hidden)] {
+                let world = of_family(family, seed).map_err(Error::msg)?;
+                files.push((format!("{folder}/{family}-{number}.toml").into(), world.to_toml()));
+            }
+        }
+    }
+    Ok(files)
+}

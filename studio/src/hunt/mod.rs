@@ -1,0 +1,125 @@
+//! Searches for a world on which a team crashes or does far worse than a reference.
+
+mod shrink;
+mod vary;
+
+use anyhow::Result;
+use ares_wid::world::World;
+use rayon::prelude::*;
+
+use crate::contender::Showing;
+
+/// Worlds tried between looks at the best so far. Fixed, so that the cores do not change the find.
+const BATCH: u32 = 4;
+
+/// Plays a world on the world's own seed.
+pub type Player<'a> = &'a (dyn Fn(&World) -> Result<Showing> + Sync);
+
+pub struct Hunt<'a> {
+    pub team: Player<'a>,
+    pub reference: Player<'a>,
+    pub seed: u64,
+    pub tries: u32,
+    /// The most agents that rubble may need.
+    pub max_lift: u32,
+}
+
+#[derive(Clone, Debug)]
+pub struct Trial {
+    pub world: World,
+    pub team: Showing,
+    pub reference: Showing,
+}
+
+impl Trial {
+    /// The share of the reference's score that the team misses.
+    fn shortfall(&self) -> f64 {
+        self.reference.score.saturating_sub(self.team.score) as f64
+            / self.reference.score.max(1) as f64
+    }
+
+    fn shows_a_fault(&self) -> bool {
+        self.team.failure.is_some() || self.shortfall() >= 0.5
+    }
+
+    /// Shrinking must not slide from one fault to another.
+    fn shows_the_fault_of(&self, first: &Self) -> bool {
+        let gist = |trial: &Self| {
+            trial
+                .team
+                .failure
+                .as_ref()
+                .map(|reason| reason.replace(|c: char| c.is_ascii_digit() || c == '-', ""))
+        };
+        self.shows_a_fault() && gist(self) == gist(first)
+    }
+}
+
+impl Hunt<'_> {
+    /// Half of the tries are fresh worlds, and half are variations on the most telling one so far.
+    pub fn find(&self) -> Result<Option<Trial>> {
+        let mut best: Option<Trial> = None;
+        for first in (0..self.tries).step_by(BATCH as usize) {
+            let attempt = |index: u32| {
+                let parent = best.as_ref().filter(|best| index % 2 == 1 && best.shortfall() > 0.0);
+                self.trial(vary::world(
+                    self.seed,
+                    index,
+                    self.max_lift,
+                    parent.map(|best| &best.world),
+                ))
+            };
+            let trials: Vec<_> = (first..self.tries.min(first + BATCH))
+                .into_par_iter()
+                .map(attempt)
+                .collect::<Result<_>>()?;
+            for trial in trials {
+                if trial.shows_a_fault() {
+                    return Ok(Some(trial));
+                }
+                if best.as_ref().is_none_or(|best| trial.shortfall() >= best.shortfall()) {
+                    best = Some(trial);
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// Simplifies the world until no single step keeps the fault.
+    pub fn shrink(&self, found: &Trial) -> Result<Trial> {
+        let mut smallest = found.clone();
+        // Steps that failed once mostly fail again, so they wait until the others have had their turn.
+        let mut resume = 0;
+        loop {
+            let steps = shrink::steps(&smallest.world);
+            let in_turn: Vec<_> =
+                (0..steps.len()).map(|offset| (resume + offset) % steps.len()).collect();
+            let attempt = |&index: &usize| {
+                self.retrial(&steps[index], found)
+                    .map(|kept| kept.map(|trial| (index, trial)))
+                    .transpose()
+            };
+            let kept = in_turn
+                .chunks(rayon::current_num_threads())
+                .find_map(|chunk| chunk.par_iter().find_map_first(attempt));
+            match kept.transpose()? {
+                Some((index, trial)) => (resume, smallest) = (index, trial),
+                None => return Ok(smallest),
+            }
+        }
+    }
+
+    fn trial(&self, world: World) -> Result<Trial> {
+        Ok(Trial { team: (self.team)(&world)?, reference: (self.reference)(&world)?, world })
+    }
+
+    fn retrial(&self, world: &World, found: &Trial) -> Result<Option<Trial>> {
+        // The reference is the cheap one, and where it scores nothing there can be no shortfall.
+        let reference = (self.reference)(world)?;
+        if reference.score == 0 && found.team.failure.is_none() {
+            return Ok(None);
+        }
+        let trial = Trial { team: (self.team)(world)?, reference, world: world.clone() };
+        Ok(trial.shows_the_fault_of(found).then_some(trial))
+    }
+}

@@ -1,0 +1,62 @@
+//! The worlds that a hunt tries: small towns, with the oddities that agents forget.
+
+use ares_protocol::{Energy, GridKind, Layer, Location};
+use ares_wid::generator::{Recipe, generate};
+use ares_wid::world::{Stacked, Start, World};
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{RngCore, SeedableRng};
+
+struct Dice(ChaCha8Rng);
+
+impl Dice {
+    fn within(&mut self, least: u32, most: u32) -> u32 {
+        least + self.0.next_u32() % (most - least + 1)
+    }
+}
+
+/// A variation on `parent`, or else a fresh world.
+pub fn world(seed: u64, index: u32, max_lift: u32, parent: Option<&World>) -> World {
+    let mut dice = Dice(ChaCha8Rng::seed_from_u64(seed));
+    dice.0.set_stream(index.into());
+    let mut world = parent.cloned().unwrap_or_else(|| town(&mut dice, max_lift));
+    for _ in 0..dice.within(u32::from(parent.is_some()), 6) {
+        disturb(&mut world, &mut dice, max_lift);
+    }
+    world
+}
+
+fn town(dice: &mut Dice, max_lift: u32) -> World {
+    let (rows, cols) = (dice.within(3, 12) as i32, dice.within(3, 12) as i32);
+    let (survivors, max_lift) = (Some(dice.within(1, 16)), dice.within(1, max_lift));
+    let seed = dice.within(1, u32::MAX).into();
+    let mut world =
+        generate(&Recipe { rows, cols, seed, survivors, max_lift, ..Recipe::default() })
+            .expect("the recipe is within the limits");
+    (world.seed, world.description) = (Some(seed), String::new());
+    world
+}
+
+fn disturb(world: &mut World, dice: &mut Dice, max_lift: u32) {
+    let mut side = |length: i32| dice.within(0, length as u32 - 1) as i32;
+    let at = Location::new(side(world.rows()), side(world.cols()));
+    let is_start = world.starts.iter().any(|start| start.at == at);
+    let is_free = !is_start && world[at].stack.is_empty();
+    let survivor =
+        |energy| Layer::Survivor { energy: Energy(energy), damage: 0, mass: 0, mental: 0 };
+    let layer = match dice.within(0, 9) {
+        0 if is_free => return world[at].kind = GridKind::Fire,
+        1 if is_free => return world[at].kind = GridKind::Killer,
+        2 => return world[at].move_cost = Energy(dice.within(10, 600)),
+        3 => return world.energy = Some(Energy(dice.within(15, 200))),
+        4 if !world[at].kind.is_deadly() => return world.starts = vec![Start::open(at)],
+        5 => survivor(0),
+        6 => survivor(dice.within(5, 300)),
+        7 => Layer::Group { count: dice.within(2, 6), energy: Energy(dice.within(50, 900)) },
+        _ => {
+            Layer::Rubble { agents: dice.within(1, max_lift), energy: Energy(dice.within(0, 200)) }
+        }
+    };
+    if !world[at].kind.is_deadly() && world[at].stack.len() < 8 {
+        world[at].stack.push(Stacked { layer, serial: 0 });
+    }
+}

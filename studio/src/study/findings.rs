@@ -1,0 +1,173 @@
+//! What a study's games show. The games are the sample, and all comparisons are paired by game.
+
+use ares_grader::statistics::{Stratum, estimate, mean, rounded};
+use serde::Serialize;
+
+use super::{Design, Sample};
+
+/// Does not cooperate, so what a team gains over it is what cooperation is worth.
+const LONER: &str = "greedy";
+const MOST_ADVICE: usize = 5;
+
+#[derive(Debug, Serialize)]
+pub struct Findings {
+    pub worlds: String,
+    /// For each team under each rule set.
+    pub games: usize,
+    /// The first has the base rules.
+    pub rule_sets: Vec<Cell>,
+    /// The rule that matters most comes first.
+    pub effects: Vec<Effect>,
+    /// The team that the advice is against.
+    pub winner: String,
+    pub advice: Vec<Advice>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Cell {
+    /// From the base rules.
+    pub changes: Vec<String>,
+    /// In the order of the study's teams.
+    pub teams: Vec<Showing>,
+    pub leader: String,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Showing {
+    pub score: Figure,
+    /// Whether it is the leader, or cannot be told apart from the leader.
+    pub leads: bool,
+    pub gain_over_greedy: Option<Figure>,
+}
+
+/// With its 95% interval, where there is more than one game.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Figure {
+    pub mean: f64,
+    pub interval: Option<[f64; 2]>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Effect {
+    pub rule: String,
+    /// How far changing it alone moves a team's score, on average.
+    pub on_scores: f64,
+    /// How far it moves a team against the others, which is what changes strategies.
+    pub on_leads: f64,
+    /// The share of such changes after which the leader is clearly beaten.
+    pub upsets: f64,
+}
+
+/// Rules under which the winner is clearly beaten.
+#[derive(Debug, Serialize)]
+pub struct Advice {
+    pub changes: Vec<String>,
+    pub leader: String,
+    pub lead: Figure,
+}
+
+impl Figure {
+    fn of(values: Vec<f64>) -> Self {
+        let found = estimate(&[Stratum { weight: 1.0, values }]);
+        Self {
+            mean: found.mean,
+            interval: found
+                .margin
+                .map(|margin| [found.mean - margin, found.mean + margin].map(rounded)),
+        }
+    }
+
+    pub fn of_difference(one: &[f64], other: &[f64]) -> Self {
+        Self::of(one.iter().zip(other).map(|(one, other)| one - other).collect())
+    }
+
+    pub fn is_clearly_positive(self) -> bool {
+        self.interval.is_some_and(|[low, _]| low > 0.0)
+    }
+
+    pub fn margin(self) -> Option<f64> {
+        self.interval.map(|[low, high]| (high - low) / 2.0)
+    }
+}
+
+impl Findings {
+    /// `shares` goes by rule set, then team, then game.
+    pub(super) fn new(design: &Design<'_>, sample: &Sample, shares: &[Vec<Vec<f64>>]) -> Self {
+        let name = |team: usize| design.teams[team].name().to_owned();
+        let means: Vec<Vec<_>> = shares
+            .iter()
+            .map(|set| set.iter().map(|games| rounded(mean(games.iter().copied()))).collect())
+            .collect();
+        let leader = |set: usize| {
+            (0..design.teams.len())
+                .rev()
+                .max_by(|&a, &b| means[set][a].total_cmp(&means[set][b]))
+                .unwrap_or(0)
+        };
+        let lead_over = |set: usize, team: usize| {
+            Figure::of_difference(&shares[set][leader(set)], &shares[set][team])
+        };
+        let loner = design.teams.iter().position(|team| team.built_in() == Some(LONER));
+
+        let cell = |set: usize| {
+            let showing = |(team, games): (usize, &Vec<f64>)| Showing {
+                score: Figure::of(games.clone()),
+                leads: !lead_over(set, team).is_clearly_positive(),
+                gain_over_greedy: loner
+                    .filter(|&loner| loner != team)
+                    .map(|loner| Figure::of_difference(games, &shares[set][loner])),
+            };
+            Cell {
+                changes: design.grid.changes(set),
+                teams: shares[set].iter().enumerate().map(showing).collect(),
+                leader: name(leader(set)),
+            }
+        };
+        let effect = |(key, rule): (usize, &String)| {
+            let contrasts: Vec<_> = design.grid.contrasts(key).collect();
+            let shifts: Vec<Vec<_>> = contrasts
+                .iter()
+                .map(|&(from, to)| {
+                    means[from].iter().zip(&means[to]).map(|(from, to)| to - from).collect()
+                })
+                .collect();
+            let against_the_field = |shifts: &Vec<f64>| {
+                let common = mean(shifts.iter().copied());
+                mean(shifts.iter().map(|shift| (shift - common).abs()))
+            };
+            let both_ways = contrasts.iter().flat_map(|&(one, other)| [(one, other), (other, one)]);
+            Effect {
+                rule: rule.clone(),
+                on_scores: rounded(mean(shifts.iter().flatten().map(|shift| shift.abs()))),
+                on_leads: rounded(mean(shifts.iter().map(against_the_field))),
+                upsets: rounded(mean(
+                    both_ways
+                        .map(|(from, to)| lead_over(to, leader(from)).is_clearly_positive().into()),
+                )),
+            }
+        };
+        let mut effects: Vec<_> = design.grid.keys.iter().enumerate().map(effect).collect();
+        effects.sort_by(|a, b| b.on_leads.total_cmp(&a.on_leads));
+
+        let winner = design.winner.unwrap_or_else(|| leader(0));
+        let advice = (0..shares.len()).map(|set| Advice {
+            changes: design.grid.changes(set),
+            leader: name(leader(set)),
+            lead: lead_over(set, winner),
+        });
+        let mut advice: Vec<_> =
+            advice.filter(|advice| advice.lead.is_clearly_positive()).collect();
+        advice.sort_by(|a, b| {
+            a.changes.len().cmp(&b.changes.len()).then(b.lead.mean.total_cmp(&a.lead.mean))
+        });
+        advice.truncate(MOST_ADVICE);
+        Self {
+            worlds: sample.name.clone(),
+            games: sample.games.len(),
+            rule_sets: (0..shares.len()).map(cell).collect(),
+            effects,
+            winner: name(winner),
+            advice,
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! Every combination of the values that some rules are to take.
+
+use ares_protocol::RuleValue;
+use ares_wid::Problem;
+use ares_wid::rules::Rules;
+
+/// The four rules that the paper lets an instructor choose.
+pub const PAPERS_RULES: [&str; 4] = [
+    "communication.cost=action,free",
+    "briefing.distortion_percent=5,40",
+    "energy.recharge=anywhere,charging_grids",
+    "rubble.max_lift=5,2",
+];
+
+const MOST_SETS: usize = 4096;
+
+pub struct Grid {
+    pub(super) keys: Vec<String>,
+    /// The first is the base.
+    pub(super) sets: Vec<RuleSet>,
+}
+
+#[derive(Clone)]
+pub(super) struct RuleSet {
+    pub rules: Rules,
+    /// Beside each of the grid's keys.
+    pub values: Vec<RuleValue>,
+}
+
+impl Grid {
+    /// Each of `varied` is `KEY=VALUE,VALUE`. The base's own value always takes part.
+    pub fn new(base: &Rules, varied: &[impl AsRef<str>]) -> Result<Self, Problem> {
+        let mut grid = Self {
+            keys: Vec::new(),
+            sets: vec![RuleSet { rules: base.clone(), values: Vec::new() }],
+        };
+        for text in varied.iter().map(AsRef::as_ref) {
+            grid.vary(base, text).map_err(|cause| Problem::new(format!("--vary {text}"), cause))?;
+        }
+        Ok(grid)
+    }
+
+    fn vary(&mut self, base: &Rules, text: &str) -> Result<(), String> {
+        let (key, listed) = text
+            .split_once('=')
+            .ok_or("write it as KEY=VALUE,VALUE, such as rubble.max_lift=2,5")?;
+        let key = key.trim().to_lowercase();
+        let mut values = Vec::from_iter(base.by_key().remove(&key));
+        for value in listed.split(',') {
+            let mut rules = base.clone();
+            rules.set(&key, &RuleValue::from_bare(value.trim()))?;
+            let value = rules.by_key().remove(&key).filter(|value| !values.contains(value));
+            values.extend(value);
+        }
+        if self.keys.contains(&key) {
+            return Err("this rule is varied twice; list all its values in one place".to_owned());
+        }
+        if self.sets.len() * values.len() > MOST_SETS {
+            return Err(format!("that makes more than the limit of {MOST_SETS} rule sets"));
+        }
+        for set in std::mem::take(&mut self.sets) {
+            for value in &values {
+                let set = self.sets.push_mut(set.clone());
+                set.rules.set(&key, set.values.push_mut(value.clone()))?;
+            }
+        }
+        self.keys.push(key);
+        Ok(())
+    }
+
+    /// How a set differs from the base, as `--set` would take it.
+    pub(super) fn changes(&self, set: usize) -> Vec<String> {
+        let values = self.keys.iter().zip(&self.sets[set].values).zip(&self.sets[0].values);
+        values
+            .filter(|((_, value), base)| value != base)
+            .map(|((key, value), _)| format!("{key}={value}"))
+            .collect()
+    }
+
+    /// The pairs of sets that differ in this key alone.
+    pub(super) fn contrasts(&self, key: usize) -> impl Iterator<Item = (usize, usize)> {
+        let pairs =
+            (0..self.sets.len()).flat_map(|second| (0..second).map(move |first| (first, second)));
+        pairs.filter(move |&(first, second)| {
+            let values = self.sets[first].values.iter().zip(&self.sets[second].values);
+            values.enumerate().all(|(index, (one, other))| (one != other) == (index == key))
+        })
+    }
+}

@@ -1,0 +1,70 @@
+//! Teams against a grid of rule values.
+
+mod findings;
+mod grid;
+mod page;
+
+use anyhow::Result;
+use ares_wid::world::World;
+use rayon::prelude::*;
+use serde::Serialize;
+
+pub use findings::{Advice, Cell, Effect, Figure, Findings, Showing};
+pub use grid::{Grid, PAPERS_RULES};
+pub use page::html;
+
+use crate::contender::Contender;
+
+/// Worlds of one kind, each with the seed to play it on. Each kind gets findings of its own.
+pub struct Sample {
+    pub name: String,
+    pub games: Vec<(World, u64)>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Study {
+    pub version: u32,
+    pub teams: Vec<String>,
+    pub findings: Vec<Findings>,
+}
+
+pub struct Design<'a> {
+    pub teams: &'a [Contender],
+    pub grid: &'a Grid,
+    pub samples: &'a [Sample],
+    /// The team whose lead is to be ended. Without one, whichever leads under the base rules.
+    pub winner: Option<usize>,
+}
+
+impl Design<'_> {
+    pub fn games(&self) -> usize {
+        self.teams.len()
+            * self.grid.sets.len()
+            * self.samples.iter().map(|sample| sample.games.len()).sum::<usize>()
+    }
+
+    pub fn run(&self, played: &(dyn Fn() + Sync)) -> Result<Study> {
+        let findings = |sample| Ok(Findings::new(self, sample, &self.shares(sample, played)?));
+        Ok(Study {
+            version: 1,
+            teams: self.teams.iter().map(|team| team.name().to_owned()).collect(),
+            findings: self.samples.iter().map(findings).collect::<Result<_>>()?,
+        })
+    }
+
+    /// By rule set, then team, then game: the share of the points that the world's people could give.
+    fn shares(&self, sample: &Sample, played: &(dyn Fn() + Sync)) -> Result<Vec<Vec<Vec<f64>>>> {
+        let of_set = |set: &grid::RuleSet| {
+            let of_team = |team: &Contender| {
+                let of_game = |(world, seed): &(World, u64)| {
+                    let score = team.play(world, &set.rules, *seed)?.score;
+                    played();
+                    Ok(score as f64 / set.rules.most_points(world.census().people()).max(1.0))
+                };
+                sample.games.par_iter().map(of_game).collect()
+            };
+            self.teams.par_iter().map(of_team).collect()
+        };
+        self.grid.sets.par_iter().map(of_set).collect()
+    }
+}

@@ -1,0 +1,120 @@
+//! `ares study` and `ares hunt`.
+
+mod common;
+
+use ares_wid::rules::Rules;
+use ares_wid::world::Loaded;
+use common::{Desk, assert_says};
+
+/// Saves on the spot for ever, so it wins where nothing lies on top.
+const SAVER: &str = "echo CONNECT; while read -r line; do [ \"$line\" = ROUND_START ] && printf 'SAVE_SURV\\nEND_TURN\\n'; done";
+
+#[test]
+fn built_in_teams_play_the_same_game_in_process() {
+    let (desk, world) = (Desk::new(), Loaded::open("harbour".as_ref()).unwrap().world);
+    for (index, name) in ares_teams::NAMES.iter().enumerate() {
+        let mut rules = Rules::default();
+        let sets =
+            ["game.rounds=50", ["briefing.shared=false", "communication.cost=free"][index % 2]];
+        sets.iter().for_each(|set| rules.assign(set).unwrap());
+        let mut world = world.clone();
+        world.rounds = None;
+        let in_process =
+            ares_studio::arena::play(&world, &rules, 9, ares_teams::recruit(name).unwrap());
+        let through_the_kernel = desk.json(&format!(
+            "run harbour --team builtin:{name} --seed 9 --set {}",
+            sets.join(" --set ")
+        ));
+        assert_eq!(through_the_kernel["digest"], in_process.digest(), "{name}");
+    }
+}
+
+#[test]
+fn a_study_finds_the_rule_that_ends_a_lead() {
+    let desk = Desk::new();
+    // Greedy looks before it saves, which costs it the one round that a quick decay leaves.
+    desk.write("saver.sh", SAVER).write(
+        "spot.toml",
+        "version = 1\nmap = '..'\nstarts = [{ at = [0, 0] }]\n[[stack]]\nat = [0, 0]\nlayers = [{ kind = 'survivor', energy = 100 }]\n\
+         [[stack]]\nat = [0, 1]\nlayers = [{ kind = 'group', count = 3, energy = 300 }]",
+    );
+    let study = "study --team '<b>=saver.sh' --worlds spot.toml --seeds 2 --set game.agents=1 --set game.rounds=8 --vary survivors.decay=100 --vary energy.charge=3";
+    let found = &desk.json(&format!("{study} --html study.html"))["findings"][0];
+    let scores = |set: usize| {
+        [0, 1].map(|team| found["rule_sets"][set]["teams"][team]["score"]["mean"].as_f64().unwrap())
+    };
+    assert_eq!((scores(0), scores(2)), ([0.25, 1.0], [0.25, 0.0]));
+    assert_eq!(found["rule_sets"][0]["teams"][0]["gain_over_greedy"]["mean"], -0.75);
+    assert_eq!(
+        (&found["effects"][0]["rule"], &found["effects"][1]["on_scores"]),
+        (&"survivors.decay".into(), &0.0.into())
+    );
+    assert_eq!(
+        (&found["winner"], &found["advice"][0]["changes"]),
+        (&"greedy".into(), &serde_json::json!(["survivors.decay=100"]))
+    );
+    let page = desk.read("study.html");
+    assert!(page.contains("&lt;b&gt; leads it by 25.0") && page.contains("<svg"), "{page}");
+    assert_says(
+        &desk.ares(&format!("{study} --winner '<b>=saver.sh'")).succeeded().stdout,
+        "the base rules: greedy leads it by 75±0",
+    );
+    desk.ares("study --vary rubble.max_lft=2").refused(2, "did you mean rubble.max_lift");
+}
+
+#[test]
+fn a_hunt_shrinks_a_crash_to_a_world_that_shows_it() {
+    let desk = Desk::new();
+    desk.write(
+        "agent.sh",
+        SAVER
+            .replace(
+                "do [",
+                "do case $line in *'ON_FIRE TRUE'*) echo too hot >&2; exit 3;; esac; [",
+            )
+            .replace("SAVE_SURV", "MOVE(SOUTH_EAST)"),
+    );
+    let rules =
+        "--team agent.sh --set game.agents=1 --set game.rounds=10 --set game.stop_early=false";
+    let found = desk.json(&format!("hunt {rules} --baseline builtin:idle --out trap.toml"));
+    assert_eq!(found["rows"].as_u64().unwrap() * found["cols"].as_u64().unwrap(), 2);
+    assert_says(&desk.ares(&format!("run trap.toml {rules}")).succeeded().stdout, "too hot");
+    assert_eq!(desk.json("hunt --team builtin:greedy --tries 4")["found"], false);
+}
+
+#[test]
+fn a_course_folder_is_ready_to_grade_and_its_hidden_worlds_are_fresh() {
+    let desk = Desk::new();
+    desk.ares("course spring --set communication.cost=free --set game.agents=1").succeeded();
+    desk.ares("course autumn").succeeded();
+    desk.ares("course spring").refused(2, "nothing was written");
+    assert_says(&desk.read("spring/students/HANDOUT.md"), "Talk is free");
+    assert_eq!(
+        desk.read("spring/students/HANDOUT.md"),
+        desk.ares("rules handout --rules spring/students/world_rules.toml").stdout
+    );
+    let town = |folder: &str| desk.read(&format!("{folder}/town-1.toml"));
+    assert!(
+        town("spring/hidden") != town("autumn/hidden")
+            && town("spring/hidden") != town("spring/students/worlds")
+    );
+    desk.write("class/one/agent.sh", SAVER);
+    let standings = desk.json("tournament class --config spring/tournament.toml --out results --seeds 1 --rounds 2 --sandbox auto");
+    assert_eq!(standings["teams"][0]["games"], 11);
+}
+
+#[test]
+fn the_schema_has_every_rule_with_its_default_and_range() {
+    let desk = Desk::new();
+    let schema = desk.json("rules schema");
+    for (section, rules) in desk.json("rules show").as_object().unwrap() {
+        for (name, value) in rules.as_object().unwrap() {
+            assert_eq!(&schema["properties"][section]["properties"][name]["default"], value);
+        }
+    }
+    assert_eq!(schema["properties"]["game"]["properties"]["agents"]["maximum"], 1024);
+    assert_eq!(
+        schema["properties"]["communication"]["properties"]["cost"]["enum"],
+        serde_json::json!(["action", "free"])
+    );
+}
