@@ -21,7 +21,7 @@ pub struct Args {
     old: String,
     /// The changed version
     new: String,
-    /// World files, folders of them, or names of shipped worlds [default: all shipped worlds]
+    /// World files, folders of them, or names of shipped worlds [default: the practice worlds]
     #[arg(long, value_name = "PATH", num_args = 1..)]
     worlds: Vec<PathBuf>,
     /// Seeds for each world

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use ares_kernel::{Manifest, SandboxMode, Team};
 use ares_wid::Problem;
+use ares_wid::generator::FAMILIES;
 use serde::Serialize;
 
 use crate::folder::Folder;
@@ -52,10 +53,11 @@ pub enum Verdict {
     CannotTell,
 }
 
-/// `specs` are the old version and the new. With no worlds in `settings`, the shipped ones are played.
+/// `specs` are the old version and the new. With no worlds in `settings`, the practice ones are played.
 pub fn run(specs: [&str; 2], mut settings: Settings, means: &Means<'_>) -> Result<Comparison> {
     if settings.worlds.is_empty() {
-        settings.worlds = ares_wid::world::shipped().map(PathBuf::from).collect();
+        let practice = ares_wid::world::shipped().filter(|name| !FAMILIES.contains(name));
+        settings.worlds = practice.map(PathBuf::from).collect();
     }
     settings.sandbox = SandboxMode::Auto;
     // No mark hangs on these seeds, so a number that everyone knows will do as their secret.

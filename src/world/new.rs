@@ -6,52 +6,96 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use ares_wid::Problem;
-use ares_wid::generator::{Recipe, generate, parse_amount};
+use ares_wid::generator::{FAMILIES, Recipe, generate, of_family, parse_amount};
 use ares_wid::world::World;
+use clap::builder::PossibleValuesParser;
 
 use crate::output;
 
-/// Behind an alias, clap takes the `Option` for the value and not for a flag that may be left out.
+/// Behind an alias, clap takes this `Option` for the value and not for a flag that may be left out.
 type Amount = Option<u32>;
+
+const TOWN: &str = FAMILIES[0];
 
 #[derive(clap::Args)]
 pub struct Args {
     /// The file to write, which must not exist [default: standard output]
     output: Option<PathBuf>,
-    #[arg(long, value_name = "N", default_value_t = Recipe::default().rows, help = "Rows of grids")]
-    rows: i32,
-    #[arg(long, value_name = "N", default_value_t = Recipe::default().cols, help = "Columns of grids")]
-    cols: i32,
+    /// The kind of world. All but the town test one ability, and take only --seed
+    #[arg(long, value_name = "NAME", default_value = TOWN, value_parser = PossibleValuesParser::new(FAMILIES))]
+    family: String,
+    #[arg(long, value_name = "N", help = with_default("Rows of grids", Recipe::default().rows))]
+    rows: Option<i32>,
+    #[arg(long, value_name = "N", help = with_default("Columns of grids", Recipe::default().cols))]
+    cols: Option<i32>,
     /// The same seed and flags give the same world
     #[arg(long, value_name = "N", default_value_t = Recipe::default().seed)]
     seed: u64,
-    /// Grids on fire
-    #[arg(long, value_name = "on|off|N", default_value = "on", value_parser = parse_amount)]
-    fire: Amount,
-    /// Killer grids
-    #[arg(long, value_name = "on|off|N", default_value = "on", value_parser = parse_amount)]
-    killer: Amount,
-    /// Charging grids
-    #[arg(long, value_name = "on|off|N", default_value = "on", value_parser = parse_amount)]
-    charging: Amount,
+    /// Grids on fire [default: on]
+    #[arg(long, value_name = "on|off|N", value_parser = parse_amount)]
+    fire: Option<Amount>,
+    /// Killer grids [default: on]
+    #[arg(long, value_name = "on|off|N", value_parser = parse_amount)]
+    killer: Option<Amount>,
+    /// Charging grids [default: on]
+    #[arg(long, value_name = "on|off|N", value_parser = parse_amount)]
+    charging: Option<Amount>,
     /// People to bury [default: one for every three grids]
     #[arg(long, value_name = "N")]
     survivors: Option<u32>,
-    /// The most agents that any rubble needs
-    #[arg(long, value_name = "N", default_value_t = Recipe::default().max_lift)]
-    max_lift: u32,
+    #[arg(long, value_name = "N", help = with_default("The most agents that any rubble needs", Recipe::default().max_lift))]
+    max_lift: Option<u32>,
     /// Only normal, empty grids
-    #[arg(long, conflicts_with_all = ["seed", "fire", "killer", "charging", "survivors", "max_lift"])]
+    #[arg(long, conflicts_with_all = ["family", "seed", "fire", "killer", "charging", "survivors", "max_lift"])]
     blank: bool,
 }
 
+fn with_default(help: &str, default: impl std::fmt::Display) -> String {
+    format!("{help} [default: {default}]")
+}
+
+impl Args {
+    fn world(&self) -> Result<World, String> {
+        if self.family != TOWN {
+            return match self.town_flag() {
+                Some(flag) => {
+                    Err(format!("{flag} shapes a town, and {} takes only --seed", self.family))
+                }
+                None => of_family(&self.family, self.seed),
+            };
+        }
+        let usual = Recipe::default();
+        let recipe = Recipe {
+            rows: self.rows.unwrap_or(usual.rows),
+            cols: self.cols.unwrap_or(usual.cols),
+            seed: self.seed,
+            fire: self.fire.flatten(),
+            killer: self.killer.flatten(),
+            charging: self.charging.flatten(),
+            survivors: self.survivors,
+            max_lift: self.max_lift.unwrap_or(usual.max_lift),
+        };
+        if self.blank { World::blank(recipe.rows, recipe.cols) } else { generate(&recipe) }
+    }
+
+    /// The first flag given that only a town takes.
+    fn town_flag(&self) -> Option<&'static str> {
+        let flags = [
+            ("--rows", self.rows.is_some()),
+            ("--cols", self.cols.is_some()),
+            ("--fire", self.fire.is_some()),
+            ("--killer", self.killer.is_some()),
+            ("--charging", self.charging.is_some()),
+            ("--survivors", self.survivors.is_some()),
+            ("--max-lift", self.max_lift.is_some()),
+        ];
+        flags.into_iter().find_map(|(flag, given)| given.then_some(flag))
+    }
+}
+
 pub fn run(args: Args) -> Result<()> {
-    let Args { output, rows, cols, seed, fire, killer, charging, survivors, max_lift, blank } =
-        args;
-    let recipe = Recipe { rows, cols, seed, fire, killer, charging, survivors, max_lift };
-    let world = if blank { World::blank(rows, cols) } else { generate(&recipe) };
-    let world = world.map_err(|cause| Problem::new("the new world", cause))?;
-    let Some(file) = output else { return output::verbatim(&world.to_toml()) };
+    let world = args.world().map_err(|cause| Problem::new("the new world", cause))?;
+    let Some(file) = args.output else { return output::verbatim(&world.to_toml()) };
     create(&file, &world.to_toml())?;
     output::text(&(super::headline(&file.to_string_lossy(), &world) + "\n"))
 }
@@ -62,4 +106,26 @@ fn create(path: &Path, text: &str) -> Result<()> {
         _ => Problem::new(path.display(), format!("cannot write it: {error}")),
     })?;
     file.write_all(text.as_bytes()).with_context(|| format!("cannot write {}", path.display()))
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::{Args as _, FromArgMatches};
+
+    use super::*;
+
+    fn world(flags: &str) -> Result<World, String> {
+        let command = Args::augment_args(clap::Command::new("new").no_binary_name(true));
+        Args::from_arg_matches(&command.get_matches_from(flags.split(' '))).unwrap().world()
+    }
+
+    #[test]
+    fn a_test_family_takes_a_seed_and_no_flag_of_the_town() {
+        assert!(world("--family weak-group --seed 9") == of_family("weak-group", 9));
+        for flag in ["rows", "cols", "fire", "killer", "charging", "survivors", "max-lift"] {
+            assert!(world(&format!("--family town --{flag} 4")).is_ok());
+            let refusal = world(&format!("--family weak-group --{flag} 4")).unwrap_err();
+            assert!(refusal.starts_with(&format!("--{flag} shapes a town")), "{refusal}");
+        }
+    }
 }

@@ -1,8 +1,9 @@
-//! Seeded worlds that look like a town after an earthquake.
+//! Seeded worlds that look like a town after an earthquake, and the families of test worlds.
 //!
 //! Every choice is integer arithmetic on [`Luck`], so a recipe gives one world on every machine.
 
 mod burial;
+mod families;
 mod hazards;
 mod town;
 
@@ -12,6 +13,8 @@ use crate::limits;
 use crate::luck::{Luck, Purpose};
 use crate::world::{Start, World};
 use town::{Ground, Town};
+
+pub use families::{FAMILIES, of_family};
 
 /// A group's life energy has to fit [`limits::FIGURE`], even with everybody on one grid.
 const MOST_SURVIVORS: u32 = 1_000_000;

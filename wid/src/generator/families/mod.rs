@@ -1,0 +1,52 @@
+//! Seeded families of worlds. Apart from the town, each tests one ability of a team.
+
+mod equal_life;
+mod fire_ring;
+mod fork;
+mod heavy_rubble;
+mod misleading_map;
+mod near_or_far;
+mod recharging;
+mod scattered_starts;
+mod sketch;
+mod weak_group;
+
+use super::{Recipe, generate};
+use crate::world::World;
+use sketch::Draws;
+
+/// The town, and then the test worlds.
+pub const FAMILIES: &[&str] = &[
+    "town",
+    "fire-ring",
+    "near-or-far",
+    "equal-life",
+    "weak-group",
+    "recharging",
+    "heavy-rubble",
+    "misleading-map",
+    "scattered-starts",
+];
+
+/// The world of that seed in one of the [`FAMILIES`].
+pub fn of_family(name: &str, seed: u64) -> Result<World, String> {
+    let recipe = Recipe { seed, ..Recipe::default() };
+    recipe.check()?;
+    let sketch = match name {
+        "town" => return generate(&recipe),
+        "fire-ring" => fire_ring::sketch,
+        "near-or-far" => near_or_far::sketch,
+        "equal-life" => equal_life::sketch,
+        "weak-group" => weak_group::sketch,
+        "recharging" => recharging::sketch,
+        "heavy-rubble" => heavy_rubble::sketch,
+        "misleading-map" => misleading_map::sketch,
+        "scattered-starts" => scattered_starts::sketch,
+        _ => return Err(format!("{name:?} is no family; choose from {}", FAMILIES.join(", "))),
+    };
+    let mut draws = Draws::new(name, seed);
+    Ok(sketch(&mut draws).turned(&mut draws))
+}
+
+#[cfg(test)]
+mod tests;
