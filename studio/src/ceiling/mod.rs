@@ -19,8 +19,8 @@ pub fn bound(world: &World, rules: &Rules, seed: u64) -> u64 {
 
 pub(crate) fn of_survey(survey: &Survey) -> u64 {
     let Rules { score, game, .. } = survey.rules();
-    let earliest = reach::earliest_rounds(survey);
     let tolls = [Toll::rounds(survey), Toll::energy(survey)];
+    let earliest = reach::earliest_rounds(survey, &tolls);
     let work = tolls.each_ref().map(|toll| toll.work(survey));
     // `deadline` takes a layer's last living round, and gives the last in which it counts.
     let most_people = |deadline: &dyn Fn(u32) -> u32| {

@@ -11,21 +11,18 @@ use super::survey::{Site, Survey};
 pub struct Toll {
     per_action: u64,
     per_energy: u64,
-    /// An agent's budget for the first round, and for each further one.
-    first: u64,
-    further: u64,
+    /// What an agent can spend and live: `savings`, and `income` for each round.
+    savings: u64,
+    income: u64,
+    /// The most that an agent's last action can count.
+    dying_act: u64,
     agents: u32,
 }
 
 impl Toll {
     pub fn rounds(survey: &Survey) -> Self {
-        Self {
-            per_action: 1,
-            per_energy: 0,
-            first: 1,
-            further: 1,
-            agents: survey.rules().game.agents,
-        }
+        let agents = survey.rules().game.agents;
+        Self { per_action: 1, per_energy: 0, savings: 0, income: 1, dying_act: 1, agents }
     }
 
     /// An action also costs the sleep that it takes the place of.
@@ -36,13 +33,42 @@ impl Toll {
         let per_action = u64::from(energy.upkeep.0) + gain;
         let chores = survey.sites.iter().flat_map(|site| &site.layers);
         let dying_act = per_action + u64::from(chores.map(|chore| chore.energy).max().unwrap_or(0));
-        let first = u64::from(energy.initial.0.saturating_sub(1)) + dying_act;
-        Self { per_action, per_energy: 1, first, further: gain, agents: survey.rules().game.agents }
+        let (savings, agents) =
+            (energy.initial.0.saturating_sub(1).into(), survey.rules().game.agents);
+        Self { per_action, per_energy: 1, savings, income: gain, dying_act, agents }
+    }
+
+    /// The fewest rounds in which one agent can spend `toll` and live.
+    pub fn rounds_to_afford(&self, toll: u64) -> Option<u32> {
+        match (toll.saturating_sub(self.savings), self.income) {
+            (0, _) => Some(0),
+            (_, 0) => None,
+            (lacking, income) => lacking.div_ceil(income).try_into().ok(),
+        }
+    }
+
+    /// By the map's offset, the least that a walk from one of `starts` counts.
+    pub fn walks_from(&self, survey: &Survey, starts: &[Location]) -> Vec<Option<u64>> {
+        let world = survey.world();
+        let mut tolls = vec![None; survey.area()];
+        starts.iter().for_each(|&at| tolls[world.offset(at)] = Some(0));
+        let mut queue: BinaryHeap<_> = starts.iter().map(|&at| Reverse((0, at))).collect();
+        while let Some(Reverse((toll, at))) = queue.pop() {
+            for next in survey.safe_around(at) {
+                tolls[world.offset(next)].get_or_insert_with(|| {
+                    let toll = toll + self.of(world[next].move_cost.0);
+                    queue.push(Reverse((toll, next)));
+                    toll
+                });
+            }
+        }
+        tolls
     }
 
     /// For the whole team, up to the end of `round`.
     pub fn budget(&self, round: u32) -> u128 {
-        u128::from(self.agents) * u128::from(self.first + self.further * u64::from(round - 1))
+        u128::from(self.agents)
+            * u128::from(self.savings + self.income * u64::from(round - 1) + self.dying_act)
     }
 
     /// By site, then by layer: the least that removing it and all above it counts.

@@ -6,8 +6,11 @@ use super::atlas::{Atlas, Pace};
 use super::trip::{Guide, Manner, Trip, Worker};
 use crate::ceiling::survey::{Chore, Survey};
 
+/// The most rounds by which a fined save may be late.
+const GRACE: i64 = 5;
+
 /// Clears a site down to one layer of people.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Job {
     pub site: usize,
     pub depth: usize,
@@ -36,12 +39,16 @@ pub struct Progress {
     /// By site: the layers removed, and the round in which the last one went.
     sites: Vec<(usize, i64)>,
     pub points: u64,
+    /// Rounds by which saves that were counted came too late. Only at 0 are the points real.
+    pub lateness: i64,
 }
 
 /// Room for working out jobs, and a count of the effort.
 #[derive(Default)]
 pub struct Desk {
     pub effort: u64,
+    /// Lets a save that is a little late count, where that gains more than this for each round.
+    pub fine: Option<f64>,
     before: Vec<Worker>,
     offers: Vec<((bool, bool, i64, i64), usize, Trip)>,
     steps: Option<Vec<(usize, Step)>>,
@@ -59,7 +66,7 @@ impl Progress {
     pub fn copy(&mut self, other: &Self) {
         self.workers.clone_from(&other.workers);
         self.sites.clone_from(&other.sites);
-        self.points = other.points;
+        (self.points, self.lateness) = (other.points, other.lateness);
     }
 }
 
@@ -88,6 +95,7 @@ impl<'a> Scheduler<'a> {
             workers: workers.collect(),
             sites: vec![(0, 0); self.atlas.sites.len()],
             points: 0,
+            lateness: 0,
         }
     }
 
@@ -98,7 +106,7 @@ impl<'a> Scheduler<'a> {
     /// Does the job and notes its crew in it, or changes nothing if its own people would not score.
     pub fn attempt(&self, progress: &mut Progress, job: &mut Job, desk: &mut Desk) -> bool {
         desk.effort += 1;
-        if progress.sites[job.site].0 > job.depth {
+        if progress.sites[job.site].0 > job.depth || self.is_too_late(progress, job) {
             return false;
         }
         desk.before.clone_from(&progress.workers);
@@ -111,10 +119,27 @@ impl<'a> Scheduler<'a> {
         done
     }
 
+    /// A quick look, which spares most of the work on jobs that do not fit.
+    fn is_too_late(&self, progress: &Progress, job: &Job) -> bool {
+        let chores = &self.layers(job.site)[progress.sites[job.site].0..=job.depth];
+        let deadline = match (self.survey.rules().score.dead, chores.last()) {
+            (0, Some(people)) => self.rounds.min(people.last_alive.into()),
+            _ => self.rounds,
+        };
+        let stops = &self.atlas.stops;
+        let in_time = |worker: &&Worker| {
+            worker.energy > 0
+                && worker.round + i64::from(stops[worker.stop].distance(stops[job.site]))
+                    < deadline + GRACE
+        };
+        let present = progress.workers.iter().filter(in_time).count();
+        chores.iter().any(|chore| chore.agents > present)
+    }
+
     fn clear(&self, progress: &mut Progress, job: &mut Job, desk: &mut Desk) -> Option<()> {
         let (layers, score) = (self.layers(job.site), &self.survey.rules().score);
         let (removed, mut round) = progress.sites[job.site];
-        let (mut crew, mut points, mut last_points) = (0, 0, 0);
+        let (mut crew, mut points, mut last_points, mut lateness) = (0, 0, 0, 0);
         for depth in removed..=job.depth {
             let chore = &layers[depth];
             let follows_dig = depth > 0 && layers[depth - 1].action == Action::Dig;
@@ -124,13 +149,25 @@ impl<'a> Scheduler<'a> {
                 earliest = earliest.max(last_alive + 1);
             }
             round = self.remove(chore, earliest, &mut progress.workers, job, &mut crew, desk)?;
-            let each = if round <= last_alive { score.alive } else { score.dead };
-            last_points = u64::from(chore.people) * u64::from(each);
+            let worth = |round| match round {
+                _ if round > self.rounds => 0,
+                _ if round > last_alive => u64::from(chore.people) * u64::from(score.dead),
+                _ => u64::from(chore.people) * u64::from(score.alive),
+            };
+            last_points = worth(round);
+            let deadline = last_alive.min(self.rounds);
+            let (late, gain) = (round - deadline, worth(deadline).saturating_sub(last_points));
+            if (1..=GRACE).contains(&late)
+                && desk.fine.is_some_and(|fine| fine * (late as f64) < gain as f64)
+            {
+                (last_points, lateness) = (worth(deadline), lateness + late);
+            }
             points = last_points.saturating_add(points);
         }
         (last_points > 0).then(|| {
             progress.sites[job.site] = (job.depth + 1, round);
             progress.points = progress.points.saturating_add(points);
+            progress.lateness += lateness;
             job.crew = crew;
         })
     }
@@ -146,7 +183,8 @@ impl<'a> Scheduler<'a> {
         desk: &mut Desk,
     ) -> Option<i64> {
         let cost = i64::from(chore.energy) + self.guide.upkeep;
-        let asked = job.crew | *crew;
+        let is_open = job.manner.hasty && chore.action == Action::Save;
+        let asked = if is_open { u64::MAX } else { job.crew | *crew };
         desk.offers.clear();
         for is_stranger in [false, true] {
             for (agent, &worker) in workers.iter().enumerate() {
@@ -179,8 +217,8 @@ impl<'a> Scheduler<'a> {
             .iter()
             .map(|&((_, _, round, _), ..)| round)
             .max()
-            .filter(|&round| round <= self.rounds)?;
-        for &(_, agent, Trip { ready, by, .. }) in chosen {
+            .filter(|&round| round <= self.rounds + GRACE)?;
+        for &(_, agent, Trip { ready, relays, by, .. }) in chosen {
             // Time to spare is best spent on the charger.
             let spare = round - 1 - ready.round;
             let energy = match by {
@@ -195,9 +233,16 @@ impl<'a> Scheduler<'a> {
             if energy <= 0 {
                 return None;
             }
+            let mut worker = workers[agent];
             workers[agent] = Worker { stop: job.site, round, energy: (energy - cost).max(0) };
             *crew |= bit(agent);
             if let Some(steps) = &mut desk.steps {
+                for _ in 0..relays {
+                    worker = self.guide.relay(worker, job.site)?;
+                    let walk = Step::Walk { to: worker.stop, pace: Pace::Thrifty };
+                    let sleep = Step::Act { round: worker.round, action: Action::Sleep };
+                    steps.extend([(agent, walk), (agent, sleep)]);
+                }
                 let pace = job.manner.pace;
                 if let Some((to, left)) = by {
                     let sleep = Step::Act { round: left + spare, action: Action::Sleep };

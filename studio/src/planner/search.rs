@@ -8,21 +8,27 @@ use super::schedule::{Desk, Job, Progress, Scheduler, bit};
 use super::trip::Manner;
 
 /// About one for each trip that is worked out.
-const EFFORT: u64 = 10_000_000;
+const EFFORT: u64 = 8_000_000;
 /// A small world needs less: this many changes for each pair of a job and a job or agent.
 const CHANGES: usize = 60;
 /// At the start, a change may lose up to this share of the points of a mean job.
 const HEAT: f64 = 0.8;
 /// Time saved is worth this share of what the team earns in that time.
-const HASTE: f64 = 0.5;
+const HASTE: f64 = 0.2;
+/// A round of lateness costs this share of the points of a mean job at first, and more and more.
+const FINE: f64 = 0.05;
+/// The weight of energy beside time.
 const THRIFT: f64 = 0.5;
+/// A changed list is worked out from the last checkpoint before the change.
+const CHECKPOINTS: usize = 8;
 
 /// Stops early at `ceiling`.
 pub fn best_jobs(scheduler: &Scheduler<'_>, ceiling: u64) -> Vec<Job> {
     let mut desk = Desk::default();
     let manners = [(Pace::Thrifty, 2, 1.0), (Pace::Quick, 2, 0.0), (Pace::Thrifty, 8, 0.5)];
     let drafts = manners.map(|(pace, spare, thrift)| {
-        let manner = Manner { pace, reckless: false, selfless: false, tops_up: false, spare };
+        let manner =
+            Manner { pace, hasty: false, reckless: false, selfless: false, tops_up: false, spare };
         greedy(scheduler, manner, thrift, &mut desk)
     });
     match drafts.into_iter().max_by_key(|(_, progress)| scheduler.score(progress)) {
@@ -86,33 +92,52 @@ fn anneal(
         scheduler.score(progress) as f64 - rate * scheduler.spent(progress, THRIFT)
     };
     let mut done = jobs.iter().rposition(|job| job.crew != 0).map_or(1, |last| last + 1);
-    let heat = HEAT * points / done as f64;
+    let (first_done, mut lateness) = (done as f64, 0);
+    let heat = HEAT * points / first_done;
     let changes = CHANGES * jobs.len() * (jobs.len() + start.workers.len());
 
     let (mut best, mut best_score, mut merit) =
         (jobs.clone(), scheduler.score(first), merit_of(first));
     let (mut changed, mut progress, mut idle) = (Vec::new(), Progress::default(), Vec::new());
+    let stride = jobs.len().div_ceil(CHECKPOINTS);
+    let mut checkpoints = vec![start.clone(); CHECKPOINTS + 1];
+    let (mut new_checkpoints, mut settled) = (checkpoints.clone(), 0);
     for change in 0..changes {
         let used = (desk.effort as f64 / EFFORT as f64).max(change as f64 / changes as f64);
         if used >= 1.0 || best_score >= ceiling {
             break;
         }
+        let fine =
+            FINE * points / first_done * (1.0 + 3.0 * used) / (1.0 - used * used * used * used);
+        desk.fine = Some(fine);
         changed.clone_from(&jobs);
         alter(scheduler, &mut changed, done, start.workers.len(), &mut dice);
-        progress.copy(&start);
-        changed.retain_mut(|job| {
-            let is_done = scheduler.attempt(&mut progress, job, &mut desk);
-            idle.extend((!is_done).then_some(Job { crew: 0, ..*job }));
-            is_done
-        });
-        let now_done = changed.len();
-        if scheduler.score(&progress) > best_score {
+        let unchanged = jobs[..settled].iter().zip(&changed).take_while(|(old, new)| old == new);
+        let from = unchanged.count() / stride;
+        progress.copy(&checkpoints[from]);
+        let mut now_done = from * stride;
+        for index in now_done..changed.len() {
+            let mut job = changed[index];
+            if scheduler.attempt(&mut progress, &mut job, &mut desk) {
+                changed[now_done] = job;
+                now_done += 1;
+                if now_done % stride == 0 {
+                    new_checkpoints[now_done / stride].copy(&progress);
+                }
+            } else {
+                idle.push(Job { crew: 0, ..job });
+            }
+        }
+        changed.truncate(now_done);
+        if progress.lateness == 0 && scheduler.score(&progress) > best_score {
             (best, best_score) = (changed.clone(), scheduler.score(&progress));
         }
         changed.append(&mut idle);
         let tolerance = heat * (1.0 - used) * dice.fraction() * dice.fraction();
-        if merit_of(&progress) + tolerance >= merit {
-            (merit, done) = (merit_of(&progress), now_done.max(1));
+        if merit_of(&progress) + tolerance >= merit + fine * (progress.lateness - lateness) as f64 {
+            lateness = progress.lateness;
+            (merit, done, settled) = (merit_of(&progress), now_done.max(1), now_done);
+            checkpoints[from + 1..].swap_with_slice(&mut new_checkpoints[from + 1..]);
             std::mem::swap(&mut jobs, &mut changed);
         }
     }
@@ -165,21 +190,22 @@ fn alter(
                 job.crew ^= pair;
             }
         }
-        14 if dice.below(2) == 0 => {
+        14 if dice.below(3) == 0 => {
             jobs[one].crew = 0;
             jobs[one..].rotate_left(1);
         }
         _ => {
             let index = if dice.below(4) == 0 { dice.below(jobs.len()) } else { one };
             let manner = &mut jobs[index].manner;
-            match dice.below(if scheduler.atlas.chargers.is_empty() { 3 } else { 8 }) {
+            match dice.below(if scheduler.atlas.chargers.is_empty() { 4 } else { 9 }) {
                 0 | 1 => {
                     manner.pace =
                         if manner.pace == Pace::Quick { Pace::Thrifty } else { Pace::Quick }
                 }
                 2 => manner.selfless ^= true,
-                3 => manner.reckless ^= true,
+                3 => manner.hasty ^= true,
                 4 => manner.tops_up ^= true,
+                5 => manner.reckless ^= true,
                 _ => manner.spare = (dice.below(17) * dice.below(17) / 16) as i64,
             }
         }

@@ -15,9 +15,11 @@ pub struct Worker {
     pub energy: i64,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Manner {
     pub pace: Pace,
+    /// Leaves a save to whoever can make it first, in the crew or not.
+    pub hasty: bool,
     /// Keeps no energy back for the way to a charger.
     pub reckless: bool,
     /// Would rather die of the work than sleep first.
@@ -32,6 +34,8 @@ pub struct Manner {
 pub struct Trip {
     /// On the site and ready to work.
     pub ready: Worker,
+    /// Full charges before the rest of the trip, each as [`Guide::relay`] gives it.
+    pub relays: usize,
     /// A charger on the way, and the last round of sleep there.
     pub by: Option<(usize, i64)>,
     pub is_fatal: bool,
@@ -89,7 +93,7 @@ impl<'a> Guide<'a> {
         let arrived = self.walk(worker, site, manner.pace);
         let direct = |need| {
             let ready = self.sleep_for(arrived?, need)?;
-            Some(Trip { ready, by: None, is_fatal: ready.energy <= cost })
+            Some(Trip { ready, relays: 0, by: None, is_fatal: ready.energy <= cost })
         };
         let reserve = match self.refuges[site] {
             Some((_, energy)) if !manner.reckless && !self.recharges[site] => energy,
@@ -98,7 +102,21 @@ impl<'a> Guide<'a> {
         let need = if manner.selfless { 1 } else { cost + 1 + reserve };
         let detour = || self.by_charger(worker, site, need, manner);
         let topped_up = if manner.tops_up && worker.stop != site { detour() } else { None };
-        topped_up.or_else(|| direct(need)).or_else(detour).or_else(|| direct(1))
+        topped_up.or_else(|| direct(need)).or_else(detour).or_else(|| direct(1)).or_else(|| {
+            let rest = self.trip(self.relay(worker, site)?, site, cost, manner)?;
+            Some(Trip { relays: rest.relays + 1, ..rest })
+        })
+    }
+
+    /// Fully charged on the charger in reach that is nearest to `site`, if that is a step forward.
+    pub fn relay(&self, worker: Worker, site: usize) -> Option<Worker> {
+        let rank = |worker: &Worker| {
+            self.atlas.leg(worker.stop, site, Pace::Thrifty).map(|leg| (leg.energy, -worker.energy))
+        };
+        let charged =
+            |charger| self.sleep_for(self.walk(worker, charger, Pace::Thrifty)?, self.full);
+        let ahead = |next: &Worker| rank(next).is_some() && rank(next) < rank(&worker);
+        self.atlas.chargers.clone().filter_map(charged).filter(ahead).min_by_key(rank)
     }
 
     fn by_charger(&self, worker: Worker, site: usize, need: i64, manner: Manner) -> Option<Trip> {
@@ -108,7 +126,7 @@ impl<'a> Guide<'a> {
             let wanted = least.max(self.full.min(least + self.full * manner.spare / 16));
             let charged = self.sleep_for(self.walk(worker, charger, manner.pace)?, wanted)?;
             let ready = self.walk(charged, site, manner.pace)?;
-            Some(Trip { ready, by: Some((charger, charged.round)), is_fatal: false })
+            Some(Trip { ready, relays: 0, by: Some((charger, charged.round)), is_fatal: false })
         };
         self.atlas
             .chargers
