@@ -54,6 +54,11 @@ impl Battery {
         self.charging_to = level;
     }
 
+    /// The action that it vetted last may not be taken, so its reserve may be for the wrong grid.
+    pub fn forget_reserve(&mut self) {
+        self.reserve = None;
+    }
+
     /// The energy beyond what it takes to reach a charging grid.
     pub fn spare(&mut self, belief: &Belief, wanted: Energy) -> Energy {
         let reserve = self.reserve_at(belief, belief.at, belief.energy - wanted);

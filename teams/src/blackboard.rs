@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::belief::Finding;
 use crate::member::{Idea, Letter};
 use crate::prospect::Prospect;
-use crate::rescuer::{PATIENCE, Rescuer, Shortage};
+use crate::rescuer::{FARTHEST_HELP, LATENESS, PATIENCE, Rescuer, Shortage};
 
 /// A site that others have signed up for counts this many times.
 const STARTED_WEIGHT: u64 = 3;
@@ -37,7 +37,7 @@ pub struct SignUp {
 /// Findings go straight onto the belief map. The rest is wiped when stale, as the dead wipe nothing.
 #[derive(Default)]
 pub struct Blackboard {
-    /// Each with the round of its writing, and who stood there then.
+    /// Each with the round until which it stands.
     tasks: BTreeMap<Location, (Shortage, u32)>,
     sign_ups: BTreeMap<AgentId, SignUp>,
 }
@@ -51,8 +51,11 @@ impl Idea for Blackboard {
 
     fn decide(&mut self, me: &mut Rescuer, letter: &mut Letter<Entry>) -> Action {
         let round = me.belief.round;
-        self.tasks.retain(|&site, (_, since)| round <= *since + PATIENCE && me.is_feasible(site));
-        self.sign_ups.retain(|_, it| round <= it.arrival + PATIENCE && me.is_feasible(it.site));
+        self.tasks.retain(|&site, (_, until)| round <= *until && me.is_feasible(site));
+        self.sign_ups.retain(|_, it| {
+            (round <= it.arrival + LATENESS || self.tasks.contains_key(&it.site))
+                && me.is_feasible(it.site)
+        });
         if let Some(site) = self.open_task(me) {
             me.set_site(Some(site));
         } else if me.site().is_some_and(|site| !me.is_on_site() && self.vacancies(me, site) == 0) {
@@ -71,10 +74,16 @@ impl Blackboard {
             Entry::Found(finding) => me.belief.believe(finding),
             Entry::Task(shortage) => {
                 me.belief.believe(shortage.finding);
-                self.tasks.insert(shortage.site(), (shortage, me.belief.round));
+                self.tasks.insert(shortage.site(), (shortage, me.belief.round + PATIENCE));
             }
             Entry::SignUp(sign_up) => {
                 self.sign_ups.insert(writer, sign_up);
+                if let Some((_, until)) = self.tasks.get_mut(&sign_up.site) {
+                    *until = (*until).max(sign_up.arrival + LATENESS);
+                }
+                if me.site() == Some(sign_up.site) {
+                    me.expect_help(sign_up.arrival);
+                }
             }
         }
     }
@@ -89,12 +98,20 @@ impl Blackboard {
         me.crew_for(site).saturating_sub(ahead.count() as u32)
     }
 
-    /// The most urgent task with a place for this agent, which may be the one it is on.
+    /// The most urgent task with a place for this agent. It keeps to a task that it is on the way
+    /// to, or whose crew is complete.
     fn open_task(&self, me: &Rescuer) -> Option<Location> {
         let has_place = |site| {
-            let is_near = me.belief.at.distance(site) < PATIENCE;
+            let is_near = me.belief.at.distance(site) <= FARTHEST_HELP;
             me.is_open(site) && is_near && (site == me.belief.at || self.vacancies(me, site) > 0)
         };
+        if let Some(own) = me.site().filter(|&own| self.tasks.contains_key(&own) && has_place(own))
+        {
+            let signed = self.sign_ups.values().filter(|it| it.site == own).count() as u32;
+            if !me.is_on_site() || signed >= me.crew_for(own) {
+                return Some(own);
+            }
+        }
         let tasks = self.tasks.values().map(|(task, _)| task).filter(|task| has_place(task.site()));
         tasks.max_by_key(|task| task.urgency()).map(Shortage::site).filter(|_| !me.is_digging())
     }
@@ -123,12 +140,10 @@ impl Blackboard {
         let mut entries = Vec::from_iter(task.map(Entry::Task));
         let signed = self.sign_ups.get(&me.belief.id).map(|own| own.site);
         if let Some(site) = me.site().filter(|&site| signed != Some(site)) {
-            let walk = me.belief.at.distance(site);
-            if is_free
-                || task.is_some()
-                || walk >= SHORT_WALK
-                || me.shortage().is_some() && me.waited() > 0
-            {
+            let distance = me.belief.at.distance(site);
+            let is_waiting = me.shortage().is_some() && (task.is_some() || me.waited() > 0);
+            if is_free || is_waiting || distance >= SHORT_WALK {
+                let walk = me.walk(site).unwrap_or(distance);
                 entries.push(Entry::SignUp(SignUp { site, arrival: me.belief.round + walk }));
             }
         }

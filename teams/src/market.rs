@@ -21,6 +21,7 @@ pub enum Note {
     Bid {
         site: Location,
         price: u64,
+        arrival: u32,
     },
     /// With no winners, the site is given up.
     Award {
@@ -33,7 +34,7 @@ pub enum Note {
 struct Auction {
     site: Location,
     closes: u32,
-    bids: Vec<(u64, AgentId)>,
+    bids: Vec<(u64, AgentId, u32)>,
 }
 
 #[derive(Default)]
@@ -59,9 +60,9 @@ impl Idea for Market {
                 me.belief.believe(lot.finding);
                 self.tenders.push((lot, from));
             }
-            Note::Bid { site, price } => {
+            Note::Bid { site, price, arrival } => {
                 let auction = self.auction.iter_mut().filter(|auction| auction.site == site);
-                auction.for_each(|auction| auction.bids.push((price, from)));
+                auction.for_each(|auction| auction.bids.push((price, from, arrival)));
             }
             Note::Award { site, winners } if !winners.contains(&me.belief.id) => {
                 self.contract.take_if(|bid_for| *bid_for == site);
@@ -95,8 +96,8 @@ impl Market {
         let lot = lots.max_by_key(Shortage::urgency).filter(|_| self.contract.is_none())?;
         let (site, own) = (lot.site(), me.shortage());
         let delay = if me.is_digging() { WORK_ROUNDS } else { 0 };
-        let rounds = delay + me.belief.at.distance(site);
-        if rounds >= PATIENCE || own.is_some_and(|own| own.urgency() > lot.urgency()) {
+        let rounds = delay + me.walk(site)?;
+        if own.is_some_and(|own| own.urgency() > lot.urgency()) {
             return None;
         }
         // A rate is in hundredths, and is the whole crew's.
@@ -107,7 +108,7 @@ impl Market {
         let price = (1 + earnings) * u64::from(rounds);
         (price <= u64::from(lot.finding.life)).then(|| {
             self.contract = Some(site);
-            Note::Bid { site, price }
+            Note::Bid { site, price, arrival: me.belief.round + rounds }
         })
     }
 
@@ -127,8 +128,9 @@ impl Market {
             return Some(Note::Tender(lot));
         };
         let missing = me.shortage().filter(|lot| lot.site() == site).map_or(0, |lot| lot.missing);
-        bids.retain(|(_, bidder)| !me.belief.company.contains(bidder));
+        bids.retain(|(_, bidder, _)| !me.belief.company.contains(bidder));
         bids.sort_unstable();
+        bids.iter().take(missing as usize).for_each(|&(.., arrival)| me.expect_help(arrival));
         if bids.len() == missing as usize {
             // Every bidder has won and is on its way, so no word is needed.
             return None;
@@ -137,7 +139,7 @@ impl Market {
             me.give_up();
             return Some(Note::Award { site, winners: Vec::new() });
         }
-        let hired = bids.iter().take(missing as usize).map(|&(_, bidder)| bidder);
+        let hired = bids.iter().take(missing as usize).map(|&(_, bidder, _)| bidder);
         let crew = me.belief.company.iter().copied().filter(|_| me.belief.at == site);
         Some(Note::Award { site, winners: hired.chain(crew).collect() })
     }

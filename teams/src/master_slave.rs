@@ -3,7 +3,7 @@
 //! The agent with the lowest id plans for everybody. The others choose nothing: they work through
 //! their orders, and report to the master alone. When a master falls silent, the next id takes over.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use ares_protocol::{Action, AgentId, Location};
 use serde::{Deserialize, Serialize};
@@ -15,6 +15,12 @@ use crate::rescuer::{PATIENCE, Rescuer};
 
 /// Sites planned ahead for each agent, so that it need not wait for orders after each.
 const ROUTE: usize = 3;
+
+/// A site where a crew got stuck counts this many times, or the walk there would be wasted.
+const STARTED_WEIGHT: u64 = 3;
+
+/// How many of the sites nearest to the master it plans with.
+const SHORTLIST: usize = 24;
 
 /// Rounds that a slave waits for orders before it reports again, and reports before it gives up.
 const REPLY_ROUNDS: u32 = 4;
@@ -42,11 +48,16 @@ pub struct MasterSlave {
     /// The master's place in the team, by id.
     master: usize,
     route: VecDeque<Location>,
+    /// Ordered sites that are done with, and that the master has not been told of.
+    done: BTreeSet<Location>,
     next_report: u32,
     unanswered: u32,
     /// The rest is the master's: where and when each agent was last heard of, and its orders.
     roll: BTreeMap<AgentId, (Location, u32)>,
     routes: Routes,
+    /// Sites where a crew has got stuck.
+    started: BTreeSet<Location>,
+
     must_plan: bool,
 }
 
@@ -71,6 +82,7 @@ impl Idea for MasterSlave {
         if let Some(look) = me.first_look() {
             return look;
         }
+        self.done.extend(self.route.iter().filter(|&&site| !me.is_feasible(site)));
         self.route.retain(|&site| me.is_open(site));
         let master = me.belief.team.get(self.master).copied().unwrap_or(me.belief.id);
         let report = self.report(me, master);
@@ -90,6 +102,10 @@ impl Idea for MasterSlave {
         }
         if !me.is_digging() {
             me.set_site(self.route.front().copied());
+        }
+        // The rest of its crew may have other sites to finish first.
+        if me.shortage().is_some() && me.waited() < 2 * PATIENCE {
+            me.expect_help(me.belief.round);
         }
         me.step(|_| None)
     }
@@ -116,7 +132,12 @@ impl MasterSlave {
             self.next_report = self.next_report.max(round);
         }
         let is_cheap = is_master || me.belief.rules.mail_is_free;
-        let mut findings = if needs_orders || is_cheap { me.news() } else { Vec::new() };
+        let mut findings = Vec::new();
+        if needs_orders || is_cheap {
+            findings.extend(
+                std::mem::take(&mut self.done).into_iter().map(|site| me.belief.finding(site)),
+            );
+        }
         if needs_orders {
             findings.extend(shortage.map(|shortage| shortage.finding));
             (self.next_report, self.unanswered) = (round + REPLY_ROUNDS, self.unanswered + 1);
@@ -136,7 +157,12 @@ impl MasterSlave {
     fn file(&mut self, me: &mut Rescuer, report: Report) {
         // Agents that are cut off from the master get no orders, and so find one of their own.
         if me.can_reach(report.at) {
-            report.findings.into_iter().for_each(|finding| me.belief.believe(finding));
+            for finding in report.findings {
+                me.belief.believe(finding);
+                if finding.life > 0 {
+                    self.started.insert(finding.at);
+                }
+            }
             self.roll.extend(report.crew.iter().map(|&id| (id, (report.at, me.belief.round))));
             self.must_plan |= report.needs_orders;
         }
@@ -151,7 +177,8 @@ impl MasterSlave {
         let mut hands: Vec<_> =
             self.roll.keys().map(|&id| (0, id, self.whereabouts(me, id))).collect();
         let mut routes: Routes = self.roll.keys().map(|&id| (id, VecDeque::new())).collect();
-        let mut sites = me.prospects(24);
+        let mut sites = me.prospects(SHORTLIST);
+
         sites.retain(|it| me.belief.grid(it.site).need.unwrap_or(1) as usize <= hands.len());
         for _ in 0..(ROUTE * hands.len().div_ceil(2)).min(sites.len()) {
             let mut muster = |site: Location, crew: u32| {
@@ -165,10 +192,13 @@ impl MasterSlave {
             let best = (0..sites.len()).max_by_key(|&index| {
                 let (crew, done, spent) = muster(sites[index].site, sites[index].crew);
                 let worth = me.belief.worth(me.belief.grid(sites[index].site));
-                1000 * u64::from(worth) / u64::from(spent / crew as u32 + done)
+                let weight =
+                    if self.started.contains(&sites[index].site) { STARTED_WEIGHT } else { 1 };
+                1000 * weight * u64::from(worth) / u64::from(spent / crew as u32 + done)
             });
             let Some(best) = best.map(|index| sites.swap_remove(index)) else { break };
             let (crew, done, _) = muster(best.site, best.crew);
+
             for (free, id, at) in &mut hands[..crew] {
                 (*free, *at) = (done, best.site);
                 routes.entry(*id).or_default().push_back(best.site);

@@ -25,7 +25,10 @@ pub enum Note {
         shortage: Shortage,
         asking: usize,
     },
-    Accept(Location),
+    Accept {
+        site: Location,
+        arrival: u32,
+    },
     /// Help at `first`, and the speaker will come to `then`.
     Counter {
         first: Shortage,
@@ -41,6 +44,12 @@ struct Talks {
     asked: usize,
     answers_due: u32,
     partners: BTreeSet<AgentId>,
+}
+
+impl Talks {
+    fn new(shortage: Shortage) -> Self {
+        Self { shortage, asked: 0, answers_due: 0, partners: BTreeSet::new() }
+    }
 }
 
 #[derive(Default)]
@@ -60,7 +69,10 @@ impl Idea for Negotiation {
     fn hear(&mut self, me: &mut Rescuer, from: AgentId, note: Note) {
         match note {
             Note::Propose { shortage, asking } => self.table(me, shortage, asking),
-            Note::Accept(site) => {
+            Note::Accept { site, arrival } => {
+                if me.site() == Some(site) {
+                    me.expect_help(arrival);
+                }
                 let talks = self.talks.iter_mut().filter(|talks| talks.shortage.site() == site);
                 talks.for_each(|talks| talks.partners.extend([from]));
             }
@@ -98,7 +110,7 @@ impl Negotiation {
         me.belief.believe(shortage.finding);
         if shortage.site() == me.belief.at {
             self.spoken_for = Some((shortage.site(), me.belief.round));
-        } else if me.is_open(shortage.site()) && me.belief.at.distance(shortage.site()) < PATIENCE {
+        } else if me.is_open(shortage.site()) {
             self.table.push((shortage, asking));
         }
     }
@@ -106,24 +118,37 @@ impl Negotiation {
     fn answer(&mut self, me: &Rescuer) -> Option<Note> {
         let (theirs, asking) = self.table.drain(..).max_by_key(|(it, _)| it.urgency())?;
         let site = theirs.site();
+        let accept = Note::Accept { site, arrival: me.belief.round + me.walk(site)? };
         if let Some(mine) = me.shortage() {
+            if self
+                .talks
+                .as_ref()
+                .is_some_and(|talks| talks.partners.len() >= mine.missing as usize)
+            {
+                // It has a deal already, and keeps to it.
+                return None;
+            }
             // Both need help. Whoever has less at stake concedes, and is helped in return.
             self.promises.retain(|&promised| promised != site && promised != mine.site());
             if mine.urgency() > theirs.urgency() {
                 self.promises.push_front(site);
                 self.promises.push_front(mine.site());
-                return (me.rank() == 0).then_some(Note::Counter { first: mine, then: site });
+                let counter = Note::Counter { first: mine, then: site };
+                (me.rank() == 0).then_some(())?;
+                self.talks.get_or_insert_with(|| Talks::new(mine)).answers_due =
+                    me.belief.round + ANSWER_ROUNDS;
+                return Some(counter);
             }
             self.promises.push_front(mine.site());
             self.promises.push_front(site);
-            return Some(Note::Accept(site));
+            return Some(accept);
         }
         let demand = DEMANDS.get(asking).copied().unwrap_or(0);
         let is_good = 100 * me.prospect(site).rate >= demand * me.present_rate()
             || me.is_digging() && asking > 0;
         (is_good && self.promises.is_empty()).then(|| {
             self.promises.push_back(site);
-            Note::Accept(site)
+            accept
         })
     }
 
@@ -134,8 +159,7 @@ impl Negotiation {
             |site| self.spoken_for.is_some_and(|(at, when)| at == site && round < when + PATIENCE);
         if self.talks.is_none() {
             let shortage = me.shortage_to_tell().filter(|it| !is_spoken_for(it.site()))?;
-            self.talks =
-                Some(Talks { shortage, asked: 0, answers_due: 0, partners: BTreeSet::new() });
+            self.talks = Some(Talks::new(shortage));
         }
         let talks = self.talks.as_mut()?;
         let unmet =
@@ -144,6 +168,9 @@ impl Negotiation {
             return None;
         }
         if talks.asked > DEMANDS.len() {
+            if !talks.partners.is_empty() {
+                return None;
+            }
             me.give_up();
             return Some(Note::Withdraw(talks.shortage.site()));
         }

@@ -10,9 +10,13 @@ use crate::battery::Battery;
 use crate::belief::{Belief, Finding};
 use crate::path::{Path, Pricing};
 
-/// Rounds to wait at one layer before giving the site up, and for how long it is then shunned.
+/// Rounds to wait for one more teammate before giving the site up, and for how long it is then shunned.
 pub const PATIENCE: u32 = 14;
 const SHUN_ROUNDS: u32 = 25;
+
+/// How far away a teammate can be of help, and how late it may be.
+pub const FARTHEST_HELP: u32 = 20;
+pub const LATENESS: u32 = 8;
 
 /// Rounds between searches once one has found nothing.
 const SEARCH_PAUSE: u32 = 5;
@@ -49,6 +53,8 @@ impl Shortage {
 struct Vigil {
     layer: u32,
     since: u32,
+    /// The most teammates seen there, and the round in which the last of them came.
+    hands: (u32, u32),
     /// Enough agents were there, and yet it did not go.
     tried: bool,
 }
@@ -64,6 +70,8 @@ pub struct Rescuer {
     /// By offset: whether any safe way leads there.
     reachable: Vec<bool>,
     next_search: u32,
+    /// The round by which promised help should have come.
+    help_due: u32,
     /// Grids that it has found empty, or emptied, and told nobody of.
     untold: BTreeSet<Location>,
 }
@@ -85,6 +93,7 @@ impl Rescuer {
             shunned: BTreeMap::new(),
             reachable,
             next_search: 0,
+            help_due: 0,
             untold: BTreeSet::new(),
         }
     }
@@ -110,8 +119,21 @@ impl Rescuer {
 
     pub fn set_site(&mut self, site: Option<Location>) {
         if site != self.site {
-            (self.site, self.vigil) = (site, None);
+            (self.site, self.vigil, self.help_due) = (site, None, 0);
         }
+    }
+
+    /// Makes it wait at its site for a teammate who is due in `round`.
+    pub fn expect_help(&mut self, round: u32) {
+        self.help_due = self.help_due.max(round.saturating_add(LATENESS));
+    }
+
+    /// The moves that it takes to reach `site`, if that is near enough to be of help there.
+    pub fn walk(&self, site: Location) -> Option<u32> {
+        (self.belief.at.distance(site) <= FARTHEST_HELP).then_some(())?;
+        let way =
+            Path::cheapest(&self.belief, self.belief.at, Pricing::Timely, |grid| grid.at == site)?;
+        Some(way.moves())
     }
 
     pub fn give_up(&mut self) {
@@ -186,6 +208,7 @@ impl Rescuer {
     }
 
     pub fn can_spare_a_turn(&mut self) -> bool {
+        self.battery.forget_reserve();
         let margin = self.belief.rules.upkeep + self.belief.rules.upkeep;
         self.battery.spare(&self.belief, margin) > margin
     }
@@ -269,9 +292,12 @@ impl Rescuer {
         let Layer::Rubble { agents, energy } = top.layer else {
             return self.battery.vet(belief, Action::Save);
         };
-        let fresh = Vigil { layer: top.id, since: belief.round, tried: false };
+        let fresh = Vigil { layer: top.id, since: belief.round, hands: (0, 0), tried: false };
         let vigil = self.vigil.get_or_insert(fresh);
-        if belief.round - vigil.since > PATIENCE {
+        if here.teammates > vigil.hands.0 {
+            vigil.hands = (here.teammates, belief.round);
+        }
+        if belief.round > self.help_due.max(vigil.hands.1 + PATIENCE) {
             return None;
         }
         let unseen_for = belief.round - here.seen?;

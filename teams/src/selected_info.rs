@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::belief::Finding;
 use crate::member::{Idea, Letter};
-use crate::rescuer::{PATIENCE, Rescuer, Shortage};
+use crate::rescuer::{FARTHEST_HELP, PATIENCE, Rescuer, Shortage};
 
 /// A site where teammates wait counts this many times, since their rounds are being lost too.
 const WAITING_WEIGHT: u64 = 4;
@@ -64,7 +64,8 @@ impl Idea for SelectedInfo {
 impl SelectedInfo {
     fn worth_joining(&self, me: &Rescuer) -> Option<Location> {
         let shortages = self.waiting.values().map(|(shortage, _)| shortage);
-        let near = shortages.filter(|shortage| me.belief.at.distance(shortage.site()) < PATIENCE);
+        let near =
+            shortages.filter(|shortage| me.belief.at.distance(shortage.site()) <= FARTHEST_HELP);
         let site = near.max_by_key(|shortage| shortage.urgency())?.site();
         let is_better = me.shortage().is_some()
             || me.site().is_some_and(|own| !me.is_feasible(own))
@@ -72,8 +73,7 @@ impl SelectedInfo {
         (is_better && !me.is_digging() && me.is_open(site)).then_some(site)
     }
 
-    /// Under costly mail only a shortage is worth a turn, and the end of one that may still be
-    /// drawing teammates. Other facts ride along.
+    /// Under costly mail only a shortage is worth a turn. News of empty grids rides along.
     fn select(&mut self, me: &mut Rescuer, facts: &mut Vec<Fact>) {
         let is_free = me.belief.rules.mail_is_free;
         let untold = |shortage: &Shortage| !self.waiting.contains_key(&shortage.site());
