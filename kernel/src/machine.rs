@@ -38,6 +38,8 @@ pub enum MeterKind {
     ProcessTree,
 }
 
+const PERF_GAP: &str = "on a virtual machine, an agent's child processes are also billed for time that the host takes from them";
+
 /// Names features to leave unused, to see how ARES behaves on a machine that lacks them.
 const WITHOUT: &str = "ARES_WITHOUT";
 
@@ -76,7 +78,7 @@ impl Machine {
 
     pub fn meter_report(self) -> Meter {
         let (name, gap) = match self.meter {
-            MeterKind::Perf => ("perf", None),
+            MeterKind::Perf => ("perf", Some(PERF_GAP)),
             MeterKind::Cgroup => ("cgroup", None),
             MeterKind::ProcessTree => ("process-tree", Some(system::PROCESS_TREE_GAP)),
         };

@@ -73,7 +73,11 @@ fn start(plan: &Plan, enclosure: &mut Enclosure) -> Result<Pid> {
     }
 
     let (mut complaints, mut complain) = io::pipe()?;
+    let (mut gate, gate_open) = io::pipe()?;
     let Some(agent) = system::fork()? else {
+        // It waits until it has been adopted.
+        drop(gate_open);
+        let _ = gate.read(&mut [0]);
         if let Err(error) = prepare(plan, enclosure) {
             let _ = write!(complain, "{error:#}");
             system::exit_now(1);
@@ -81,7 +85,7 @@ fn start(plan: &Plan, enclosure: &mut Enclosure) -> Result<Pid> {
         become_agent(plan);
     };
     enclosure.adopt(agent);
-    drop(complain);
+    drop((complain, gate_open));
     let mut complaint = String::new();
     complaints.read_to_string(&mut complaint)?;
     if !complaint.is_empty() {

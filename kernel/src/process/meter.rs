@@ -23,16 +23,17 @@ pub struct Meter {
 }
 
 enum Source {
-    Perf(File),
+    Perf { whole: File, leader: Option<File> },
     Cgroup(File),
     Walk(Walk),
 }
 
 impl Meter {
-    pub fn new(kind: MeterKind, counter: Option<OwnedFd>) -> Self {
-        let source = match (kind, counter) {
-            (MeterKind::Perf, Some(counter)) => Source::Perf(counter.into()),
-            (MeterKind::Cgroup, Some(counter)) => Source::Cgroup(counter.into()),
+    pub fn new(kind: MeterKind, counters: Vec<OwnedFd>) -> Self {
+        let mut counters = counters.into_iter().map(File::from);
+        let source = match (kind, counters.next()) {
+            (MeterKind::Perf, Some(whole)) => Source::Perf { whole, leader: counters.next() },
+            (MeterKind::Cgroup, Some(counter)) => Source::Cgroup(counter),
             _ => Source::Walk(Walk::default()),
         };
         Self { source, reading: Duration::ZERO }
@@ -41,13 +42,23 @@ impl Meter {
     /// Never goes back, and keeps its last value once the tree is gone.
     pub fn read(&mut self, tree: &Tree) -> Duration {
         let reading = match &mut self.source {
-            Source::Perf(counter) => read_perf(counter),
+            Source::Perf { whole, leader: None } => read_perf(whole),
+            Source::Perf { whole, leader: Some(leader) } => {
+                read_perf_less_steal(whole, leader, tree)
+            }
             Source::Cgroup(statistics) => read_cgroup(statistics),
             Source::Walk(walk) => Some(walk.read(tree)),
         };
         self.reading = self.reading.max(reading.unwrap_or_default());
         self.reading
     }
+}
+
+/// perf also counts time that a hypervisor steals from a running process, which the scheduler's
+/// clock leaves out. So the first process is billed by that clock, and only the rest by perf.
+fn read_perf_less_steal(whole: &mut File, leader: &mut File, tree: &Tree) -> Option<Duration> {
+    let others = read_perf(whole)?.saturating_sub(read_perf(leader)?);
+    Some(others + system::cpu(tree.leader())?)
 }
 
 fn read_perf(counter: &mut File) -> Option<Duration> {

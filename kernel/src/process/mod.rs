@@ -104,7 +104,7 @@ impl Process {
             keeper,
             control,
             report,
-            meter: Meter::new(plan.machine.meter, descriptors.pop()),
+            meter: Meter::new(plan.machine.meter, descriptors),
             tree,
             resources: plan.resources,
             scratch: (!plan.scratch_in_memory()).then(|| plan.scratch.clone()),

@@ -43,7 +43,7 @@ pub fn inherit_only(kept: RawFd) -> io::Result<OwnedFd> {
     Ok(kept)
 }
 
-/// Reads one message, with up to two descriptors.
+/// Reads one message, with up to three descriptors.
 pub fn receive_descriptors(
     socket: RawFd,
     into: &mut [IoSliceMut<'_>],
@@ -52,7 +52,7 @@ pub fn receive_descriptors(
     let flags = MsgFlags::MSG_CMSG_CLOEXEC;
     #[cfg(not(target_os = "linux"))]
     let flags = MsgFlags::empty();
-    let mut space = nix::cmsg_space!([RawFd; 2]);
+    let mut space = nix::cmsg_space!([RawFd; 3]);
     let message = recvmsg::<()>(socket, into, Some(&mut space), flags)?;
     let mut descriptors = Vec::new();
     for part in message.cmsgs().map_err(|_| Errno::EMFILE)? {

@@ -6,6 +6,7 @@ use std::os::fd::OwnedFd;
 use std::path::PathBuf;
 
 use nix::sys::wait::{WaitStatus, waitpid};
+use nix::unistd::Pid;
 use perf_event::events::Software;
 use perf_event::{Builder, ReadFormat};
 
@@ -14,24 +15,33 @@ use crate::system::{exit_now, fork, raw};
 
 pub struct Counter {
     descriptor: OwnedFd,
+    /// With perf: the same for the threads of the first process alone.
+    leader: Option<OwnedFd>,
     cgroup: Option<Cgroup>,
 }
 
 struct Cgroup(PathBuf);
 
+/// Children inherit it, and it starts for them at exec, so the keeper is not billed.
+fn task_clock() -> Builder<'static> {
+    let mut clock = Builder::new(Software::TASK_CLOCK);
+    clock.inherit(true).enable_on_exec(true).read_format(ReadFormat::empty());
+    clock
+}
+
 impl Counter {
     pub fn new(kind: MeterKind) -> io::Result<Option<Self>> {
         Ok(match kind {
-            MeterKind::Perf => {
-                // Children inherit it, and it starts for them at exec, so the keeper is not billed.
-                let mut clock = Builder::new(Software::TASK_CLOCK);
-                clock.inherit(true).enable_on_exec(true).read_format(ReadFormat::empty());
-                Some(Self { descriptor: raw::counter_descriptor(clock.build()?), cgroup: None })
-            }
+            MeterKind::Perf => Some(Self {
+                descriptor: raw::counter_descriptor(task_clock().build()?),
+                leader: None,
+                cgroup: None,
+            }),
             MeterKind::Cgroup => {
                 let cgroup = Cgroup::new()?;
                 Some(Self {
                     descriptor: File::open(cgroup.0.join("cpu.stat"))?.into(),
+                    leader: None,
                     cgroup: Some(cgroup),
                 })
             }
@@ -55,8 +65,16 @@ impl Counter {
             .try_for_each(|Cgroup(folder)| fs::write(folder.join("cgroup.procs"), "0"))
     }
 
-    pub fn descriptor(&self) -> &OwnedFd {
-        &self.descriptor
+    /// This needs Linux 5.13. Without it, the one counter has to do.
+    pub fn single_out(&mut self, leader: Pid) {
+        if self.cgroup.is_none() {
+            let counter = task_clock().observe_pid(leader.as_raw()).inherit_thread(true).build();
+            self.leader = counter.ok().map(raw::counter_descriptor);
+        }
+    }
+
+    pub fn descriptors(&self) -> impl Iterator<Item = &OwnedFd> {
+        [&self.descriptor].into_iter().chain(&self.leader)
     }
 }
 

@@ -95,8 +95,10 @@ impl Enclosure {
         Ok(())
     }
 
-    /// Landlock knows the agent's `/proc/self` by its inode, which lasts only while it is open.
+    /// In the keeper, while the forked agent waits.
     pub fn adopt(&mut self, agent: Pid) {
+        self.counter.iter_mut().for_each(|counter| counter.single_out(agent));
+        // Landlock knows the agent's `/proc/self` by its inode, which lasts only while it is open.
         self.own_proc = File::open(format!("/proc/{agent}")).ok();
     }
 
@@ -106,7 +108,7 @@ impl Enclosure {
 
     /// For the kernel: the meter's, then the port's.
     pub fn descriptors(&self) -> Vec<&OwnedFd> {
-        self.counter.iter().map(Counter::descriptor).chain(&self.port).collect()
+        self.counter.iter().flat_map(Counter::descriptors).chain(&self.port).collect()
     }
 }
 
