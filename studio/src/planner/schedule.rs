@@ -43,6 +43,9 @@ pub struct Progress {
     pub lateness: i64,
 }
 
+/// Lowest is best: not of the crew, would die, the round it can act in, and the time that takes it.
+type Rank = (bool, bool, i64, i64);
+
 /// Room for working out jobs, and a count of the effort.
 #[derive(Default)]
 pub struct Desk {
@@ -50,7 +53,7 @@ pub struct Desk {
     /// Lets a save that is a little late count, where that gains more than this for each round.
     pub fine: Option<f64>,
     before: Vec<Worker>,
-    offers: Vec<((bool, bool, i64, i64), usize, Trip)>,
+    offers: Vec<(Rank, usize, Trip)>,
     steps: Option<Vec<(usize, Step)>>,
 }
 

@@ -116,12 +116,12 @@ fn anneal(
         let from = unchanged.count() / stride;
         progress.copy(&checkpoints[from]);
         let mut now_done = from * stride;
-        for index in now_done..changed.len() {
+        for index in from * stride..changed.len() {
             let mut job = changed[index];
             if scheduler.attempt(&mut progress, &mut job, &mut desk) {
                 changed[now_done] = job;
                 now_done += 1;
-                if now_done % stride == 0 {
+                if now_done.is_multiple_of(stride) {
                     new_checkpoints[now_done / stride].copy(&progress);
                 }
             } else {
