@@ -8,5 +8,5 @@ pub mod contender;
 pub mod course;
 pub mod handout;
 pub mod hunt;
-pub mod study;
 pub mod planner;
+pub mod study;

@@ -124,7 +124,7 @@ fn a_plain_java_agent_loses_no_turn() {
     desk.write("java/Agent.java", agent);
     let game = desk.json(&format!("{RUN} --rounds 50 --team java"));
     let agent = first_agent(&game);
-    assert_eq!(agent["energy"], 500 - 50 * 2, "{agent}");
+    assert_eq!(agent["energy"], 300 - 50 * 2, "{agent}");
     assert_eq!(game["depends_on_timing"], false);
 }
 

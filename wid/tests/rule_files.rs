@@ -43,7 +43,7 @@ fn the_presets_differ_from_the_defaults_as_their_servers_did() {
         communication.cost=free communication.reach=all communication.max_bytes=1048576 \
         briefing.move_costs=false briefing.survivors=chance energy.upkeep=0 energy.charge=5 \
         energy.recharge=charging_grids rubble.max_lift=none survivors.decay=0 \
-        observe.distortion_percent=0 score.credit=all";
+        observe.distortion_percent=0 score.credit=all energy.initial=500";
     assert_eq!(preset("ares-2014", ""), changed(Rules::default(), of_2014));
     let of_aegis = "protocol.framed=aegis-2025 briefing.move_costs=true game.stop_early=true \
         briefing.distortion_percent=0 score.alive=100 score.dead=100";

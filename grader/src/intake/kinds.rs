@@ -5,7 +5,8 @@ use ares_kernel::Manifest;
 use super::tree::{self, Node, Tree};
 
 /// Also those that are refused, so that their authors hear why.
-pub const ARCHIVES: [&str; 10] = ["zip", "tar", "tgz", "gz", "rar", "7z", "bz2", "xz", "zst", "zipx"];
+pub const ARCHIVES: [&str; 10] =
+    ["zip", "tar", "tgz", "gz", "rar", "7z", "bz2", "xz", "zst", "zipx"];
 const PROGRAMS: [&str; 21] = [
     "py", "sh", "js", "mjs", "cjs", "ts", "jar", "java", "class", "kt", "scala", "c", "cc", "cpp",
     "cs", "rs", "go", "hs", "rb", "lua", "ipynb",

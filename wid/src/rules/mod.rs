@@ -63,7 +63,7 @@ rules! {
     }
     energy: EnergyRules {
         /// An agent's energy at the start. A world's own figure wins.
-        initial: Energy = Energy(500), 1..=FIGURE;
+        initial: Energy = Energy(300), 1..=FIGURE;
         /// Sleep recharges up to this.
         max: Energy = Energy(1000), 1..=FIGURE;
         /// Lost each round, whatever the agent does.
