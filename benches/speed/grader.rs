@@ -67,14 +67,12 @@ pub fn many_games() {
     (1..=100).for_each(|team| {
         bench.write(
             &format!("class/{team}/agent.sh"),
-            format!("# {team}\necho CONNECT; exec yes END_TURN"),
+            format!("# {team}\necho CONNECT; while read -r _; do echo END_TURN; done"),
         )
     });
     let per_game = [10, 100].map(|seeds| {
-        let command = tournament(
-            &bench,
-            &format!("--worlds {world} --agents 1 --rounds 200 --seeds {seeds}"),
-        );
+        let command =
+            tournament(&bench, &format!("--worlds {world} --agents 1 --rounds 20 --seeds {seeds}"));
         let began = std::time::Instant::now();
         let megabytes = peaks(command)["own"];
         let milliseconds = 1000.0 * began.elapsed().as_secs_f64() / f64::from(100 * seeds);

@@ -23,7 +23,8 @@ pub struct Meter {
 }
 
 enum Source {
-    Perf { whole: File, leader: Option<File> },
+    Perf(File),
+    SplitPerf(SplitPerf),
     Cgroup(File),
     Walk(Walk),
 }
@@ -32,7 +33,10 @@ impl Meter {
     pub fn new(kind: MeterKind, counters: Vec<OwnedFd>) -> Self {
         let mut counters = counters.into_iter().map(File::from);
         let source = match (kind, counters.next()) {
-            (MeterKind::Perf, Some(whole)) => Source::Perf { whole, leader: counters.next() },
+            (MeterKind::Perf, Some(whole)) => match counters.next() {
+                Some(leader) => Source::SplitPerf(SplitPerf::new(whole, leader)),
+                None => Source::Perf(whole),
+            },
             (MeterKind::Cgroup, Some(counter)) => Source::Cgroup(counter),
             _ => Source::Walk(Walk::default()),
         };
@@ -42,10 +46,8 @@ impl Meter {
     /// Never goes back, and keeps its last value once the tree is gone.
     pub fn read(&mut self, tree: &Tree) -> Duration {
         let reading = match &mut self.source {
-            Source::Perf { whole, leader: None } => read_perf(whole),
-            Source::Perf { whole, leader: Some(leader) } => {
-                read_perf_less_steal(whole, leader, tree)
-            }
+            Source::Perf(whole) => read_perf(whole),
+            Source::SplitPerf(counters) => counters.read(tree),
             Source::Cgroup(statistics) => read_cgroup(statistics),
             Source::Walk(walk) => Some(walk.read(tree)),
         };
@@ -56,9 +58,35 @@ impl Meter {
 
 /// perf also counts time that a hypervisor steals from a running process, which the scheduler's
 /// clock leaves out. So the first process is billed by that clock, and only the rest by perf.
-fn read_perf_less_steal(whole: &mut File, leader: &mut File, tree: &Tree) -> Option<Duration> {
-    let others = read_perf(whole)?.saturating_sub(read_perf(leader)?);
-    Some(others + system::cpu(tree.leader())?)
+struct SplitPerf {
+    whole: File,
+    leader: File,
+    others: Duration,
+    read_at: Instant,
+    grew_at: Instant,
+}
+
+impl SplitPerf {
+    /// Most agents are one process, and reading the counters each turn would be most of the meter's cost.
+    const READ_EVERY: Duration = Duration::from_millis(10);
+    const STAYS_ALERT: Duration = Duration::from_millis(200);
+
+    fn new(whole: File, leader: File) -> Self {
+        let now = Instant::now();
+        Self { whole, leader, others: Duration::ZERO, read_at: now, grew_at: now }
+    }
+
+    fn read(&mut self, tree: &Tree) -> Option<Duration> {
+        let now = Instant::now();
+        if now - self.read_at >= Self::READ_EVERY || now - self.grew_at < Self::STAYS_ALERT {
+            let others = read_perf(&mut self.whole)?.saturating_sub(read_perf(&mut self.leader)?);
+            if others > self.others {
+                (self.others, self.grew_at) = (others, now);
+            }
+            self.read_at = now;
+        }
+        Some(self.others + system::cpu(tree.leader())?)
+    }
 }
 
 fn read_perf(counter: &mut File) -> Option<Duration> {
