@@ -70,12 +70,11 @@ fn nothing_outside_the_scratch_folder_is_changed() {
 fn the_scratch_folder_can_be_written_and_is_removed() {
     let trial = Trial::of(
         "os.mkdir(SCRATCH + '/notes'); open(SCRATCH + '/notes/a', 'w').write('a')\n\
-         print(SCRATCH, file=sys.stderr, flush=True); os.mkdir(SCRATCH + '/shut', 0)",
+         os.mkdir(SCRATCH + '/shut', 0); print(SCRATCH, file=sys.stderr); be_seen()",
     );
     for without in MACHINES {
-        // The path is printed only once the writing has worked. Whether the agent then lives
-        // depends on whether a patrol meets the folder that it cannot read.
         let played = trial.play(without, "");
+        played.succeeded();
         let scratch = std::path::Path::new(played.log.lines().next().unwrap());
         assert!(scratch.is_absolute() && !scratch.ancestors().nth(2).unwrap().exists());
     }

@@ -82,6 +82,14 @@ for _ in range(N):
 }
 
 #[test]
+fn scratch_space_in_an_unreadable_folder() {
+    let attempt = "
+os.mkdir('shut', 0o300)
+for n in range(N): open(f'shut/{n}', 'wb').write(bytes(1 << 20))";
+    assert_scratch_limited(attempt, [60, 66]);
+}
+
+#[test]
 fn scratch_files() {
     assert_scratch_limited("for n in range(N): open(str(n), 'w')", [9_900, 10_001]);
 }

@@ -7,6 +7,7 @@ pub mod keeper;
 mod launcher;
 mod meter;
 mod plan;
+mod scratch;
 mod tree;
 
 use std::io::{self, IoSliceMut, Read, Write};
@@ -194,11 +195,7 @@ impl Process {
                 most.memory_bytes / MIB
             ));
         }
-        let (bytes, files) = tree::disk_use(self.scratch.as_deref()?, &members, most.scratch_files);
-        (bytes > most.scratch_bytes || files > most.scratch_files).then(|| {
-            let (mib, files) = (most.scratch_bytes / MIB, most.scratch_files);
-            format!("filled its scratch folder past the limit of {mib} MiB or {files} files")
-        })
+        scratch::check(self.scratch.as_deref()?, &members, most).err()
     }
 
     /// How the agent's first process ended, once it has.

@@ -1,10 +1,6 @@
 //! The processes below a keeper. Orphans stay among them, since the keeper adopts them.
 
-use std::os::unix::fs::MetadataExt;
-use std::path::Path;
-
 use nix::unistd::Pid;
-use walkdir::WalkDir;
 
 use super::plan::Started;
 use crate::system;
@@ -53,18 +49,4 @@ pub fn descendants(root: Pid) -> Vec<Pid> {
         next += 1;
     }
     found
-}
-
-/// Bytes and entries in `folder`, and in files that `members` hold open after deleting them.
-pub fn disk_use(folder: &Path, members: &[Pid], most_files: u64) -> (u64, u64) {
-    let named = WalkDir::new(folder)
-        .into_iter()
-        .take(most_files as usize + 1)
-        .map(|entry| entry.ok()?.metadata().ok());
-    let deleted = members.iter().flat_map(|&pid| system::deleted_files(pid)).map(Some);
-    // A folder that cannot be read could hide anything.
-    let hidden = |folder: &std::fs::Metadata| folder.is_dir() && folder.mode() & 0o500 != 0o500;
-    named.chain(deleted).flatten().fold((0, 0), |(bytes, files), file| {
-        (bytes + file.blocks() * 512, files + if hidden(&file) { most_files + 1 } else { 1 })
-    })
 }
