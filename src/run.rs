@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use ares_kernel::{BuildFailure, Config, Listen, News, Team};
+use ares_kernel::{Config, Listen, News, Team};
 use ares_protocol::{AgentId, Dialect};
+use ares_wid::limits;
 use ares_wid::link::Setup;
 use ares_wid::outcome::Ending;
-use ares_wid::{Problem, limits};
 use clap::value_parser;
 
 use crate::options::{self, Confinement, RulesOptions};
@@ -162,14 +162,8 @@ impl Args {
 pub fn build_teams(config: &mut Config) -> Result<()> {
     let secrets = config.all_secrets();
     for team in &mut config.teams {
-        team.build(config.sandbox, &config.allowed, &secrets, &config.interrupted).map_err(
-            |error| match error.downcast::<BuildFailure>() {
-                Ok(failure) => {
-                    Problem::new(format!("team {}", output::name(&team.name)), failure).into()
-                }
-                Err(ours) => ours,
-            },
-        )?;
+        team.build(config.sandbox, &config.allowed, &secrets, &config.interrupted)
+            .map_err(|error| team.blame(error))?;
     }
     Ok(())
 }

@@ -5,10 +5,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Result, ensure};
-use ares_kernel::{BuildFailure, Config, SandboxMode, Team};
+use ares_kernel::{Config, SandboxMode, Team};
 use ares_protocol::TeamId;
 use ares_teams::Recruit;
-use ares_wid::Problem;
 use ares_wid::link::Setup;
 use ares_wid::outcome::Fate;
 use ares_wid::rules::Rules;
@@ -44,12 +43,8 @@ impl Contender {
     pub fn new(argument: &str, conditions: &Conditions) -> Result<Self> {
         let mut team = Team::from_spec(argument, ares_teams::NAMES)?;
         team.environment.clone_from(&conditions.environment);
-        let built =
-            team.build(conditions.sandbox, &conditions.allowed, &[], &conditions.interrupted);
-        built.map_err(|error| match error.downcast::<BuildFailure>() {
-            Ok(failure) => Problem::new(format!("team {}", team.name), failure).into(),
-            Err(ours) => ours,
-        })?;
+        team.build(conditions.sandbox, &conditions.allowed, &[], &conditions.interrupted)
+            .map_err(|error| team.blame(error))?;
         Ok(Self {
             recruit: team.built_in().and_then(ares_teams::recruit),
             team,

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use anyhow::{Context, Result, bail};
+use ares_wid::Problem;
 use walkdir::WalkDir;
 
 use super::{Home, Team};
@@ -62,6 +63,15 @@ impl Team {
             bail!(BuildFailure("its build removed or replaced its own folder".to_owned()));
         }
         Ok(restore_run_bits(&folder)?)
+    }
+
+    /// Makes a [`BuildFailure`] the user's mistake. Any other error of a build stays ours.
+    pub fn blame(&self, error: anyhow::Error) -> anyhow::Error {
+        let place = format!("team {}", self.name.replace('\n', "\\n"));
+        match error.downcast::<BuildFailure>() {
+            Ok(failure) => Problem::new(place, failure).into(),
+            Err(ours) => ours,
+        }
     }
 
     /// Plays from what [`Self::build_in`] left in `workshop`.
