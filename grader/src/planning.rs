@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use ares_kernel::{Manifest, Team};
+use ares_kernel::{Manifest, Team, unused_name};
 use ares_wid::rules::Rules;
 use ares_wid::world::Loaded;
 use ares_wid::{Problem, limits};
@@ -97,7 +97,7 @@ impl Draft {
             let name = file.display();
             self.warnings.push(format!("students have the world {name} and can work out its seeds; for marks, add --seed SECRET_NUMBER"));
         }
-        let name = unused(&loaded.name(), self.plan.worlds.iter().map(|world| &world.name));
+        let name = unused_name(&loaded.name(), self.plan.worlds.iter().map(|world| &world.name));
         let text = loaded.world.to_toml();
         let hash = hash_of(&[&name, &text]);
         self.plan.worlds.push(WorldEntry {
@@ -319,7 +319,7 @@ fn rule_sets(settings: &Settings) -> Result<Vec<RulesEntry>, Problem> {
             }
         }
         let rounds = rules.explicit_rounds(&settings.set);
-        let name = unused(&name, entries.iter().map(|entry| &entry.name));
+        let name = unused_name(&name, entries.iter().map(|entry| &entry.name));
         let mut parts = vec![name.clone(), rounds.is_some().to_string()];
         parts.extend(rules.by_key().iter().map(|(key, value)| format!("{key}={value}")));
         entries.push(RulesEntry {
@@ -355,10 +355,4 @@ fn world_files(choices: &[PathBuf]) -> Result<Vec<PathBuf>, Problem> {
         files.append(&mut inside);
     }
     Ok(files)
-}
-
-fn unused<'a>(wanted: &str, taken: impl Iterator<Item = &'a String> + Clone) -> String {
-    let mut names =
-        [wanted.to_owned()].into_iter().chain((2..).map(|number| format!("{wanted}-{number}")));
-    names.find(|name| taken.clone().all(|other| other != name)).unwrap_or_default()
 }

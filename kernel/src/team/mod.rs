@@ -136,14 +136,8 @@ impl Team {
     /// Numbers the teams that would otherwise share a name, and so become one.
     pub fn tell_apart(teams: &mut [Self]) {
         for index in 1..teams.len() {
-            let (earlier, rest) = teams.split_at_mut(index);
-            let wanted = rest[0].name.clone();
-            for number in 2.. {
-                if earlier.iter().all(|team| team.name != rest[0].name) {
-                    break;
-                }
-                rest[0].name = format!("{wanted}-{number}");
-            }
+            let earlier = teams[..index].iter().map(|team| &team.name);
+            teams[index].name = crate::unused_name(&teams[index].name, earlier);
         }
     }
 
