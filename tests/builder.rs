@@ -2,53 +2,12 @@
 
 mod common;
 
-use std::fs::File;
-use std::io::{Read, Write};
-use std::process::Child;
-
+use common::terminal::Sitting;
 use common::{Desk, assert_says};
-use nix::pty::{Winsize, openpty};
-use nix::sys::signal::{Signal, kill};
-use nix::unistd::Pid;
+use nix::sys::signal::Signal;
 
-struct Sitting {
-    child: Child,
-    terminal: File,
-    shown: Vec<u8>,
-}
-
-impl Sitting {
-    fn edit(desk: &Desk, world: &str) -> Self {
-        let size = Winsize { ws_row: 24, ws_col: 80, ws_xpixel: 0, ws_ypixel: 0 };
-        let pty = openpty(&size, None).unwrap();
-        let end = || pty.slave.try_clone().unwrap();
-        let mut command = desk.command(&format!("world edit {world}"));
-        let child = command.stdin(end()).stdout(end()).stderr(end()).spawn().unwrap();
-        Self { child, terminal: pty.master.into(), shown: Vec::new() }
-    }
-
-    fn read_more(&mut self) -> bool {
-        let mut chunk = [0; 4096];
-        let length = self.terminal.read(&mut chunk).unwrap_or(0);
-        self.shown.extend(&chunk[..length]);
-        length > 0
-    }
-
-    /// Types `keys` once `sign` has been on the screen.
-    fn after(mut self, sign: &str, keys: &str) -> Self {
-        while !String::from_utf8_lossy(&self.shown).contains(sign) {
-            assert!(self.read_more(), "no {sign}: {}", String::from_utf8_lossy(&self.shown));
-        }
-        self.terminal.write_all(keys.as_bytes()).unwrap();
-        self
-    }
-
-    fn end(mut self, code: i32) -> String {
-        while self.read_more() {}
-        let shown = String::from_utf8_lossy(&self.shown).into_owned();
-        assert_eq!(self.child.wait().unwrap().code(), Some(code), "{shown}");
-        shown
-    }
+fn edit(desk: &Desk, world: &str) -> Sitting {
+    Sitting::start(desk, &format!("world edit {world}"))
 }
 
 #[test]
@@ -57,7 +16,7 @@ fn a_world_built_by_keys_is_saved_and_played() {
     let (blank, start, fire) = ("N3\t4\r", "p ", "l0 1\rf l1 1\r ");
     let (group, roof, survivor) = ("l0 3\rg4\t800\r", "r1\t6\r", "l2 3\rv150\r");
     let keys = [blank, start, fire, group, roof, survivor, "qy"].concat();
-    Sitting::edit(&desk, "yard.toml").after("quit", &keys).end(0);
+    edit(&desk, "yard.toml").after("quit", &keys).end(0);
 
     assert_says(&desk.read("yard.toml"), ". F . .\n. F . .\n. . . .\n");
     let world = desk.json("world check yard.toml");
@@ -70,12 +29,12 @@ fn work_cut_off_by_a_signal_is_offered_again() {
     for signal in [Signal::SIGHUP, Signal::SIGTERM] {
         let desk = Desk::new();
         desk.write("w.toml", "version = 1 # mine\nmap = '. .'\n");
-        let sitting = Sitting::edit(&desk, "w.toml").after("quit", "c ").after("unsaved", "");
-        kill(Pid::from_raw(sitting.child.id() as i32), signal).unwrap();
+        let mut sitting = edit(&desk, "w.toml");
+        sitting.after("quit", "c ").after("unsaved", "").signal(signal);
         assert_says(&sitting.end(1), ".recovery");
         assert_says(&desk.read("w.toml"), "'. .'");
 
-        Sitting::edit(&desk, "w.toml").after("recover", "ysq").end(0);
+        edit(&desk, "w.toml").after("recover", "ysq").end(0);
         assert_eq!(desk.read("w.toml"), "version = 1 # mine\nmap = 'C .'\n");
     }
 }
