@@ -27,6 +27,7 @@ pub enum Role {
 }
 
 pub fn run(role: Role) -> Result<()> {
+    ares_kernel::program::restore_name();
     // The standard streams would split one message into several writes at its line ends.
     let input = || io::stdin().as_fd().try_clone_to_owned().map(File::from);
     let output = || io::stdout().as_fd().try_clone_to_owned().map(File::from);

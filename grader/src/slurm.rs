@@ -86,7 +86,8 @@ fn submit(
     let shares: Vec<Vec<_>> =
         (0..tasks).map(|task| slots.iter().skip(task).step_by(tasks).collect()).collect();
     folder.write(SHARES, serde_json::to_vec(&shares)?)?;
-    let program = std::env::current_exe()?;
+    // Other machines can reach the program only by its path.
+    let program = ares_kernel::program::installed()?;
     let words =
         [&program.to_string_lossy(), ares_kernel::INTERNAL, TASK, &folder.root().to_string_lossy()];
     folder.write(

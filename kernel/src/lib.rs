@@ -18,12 +18,14 @@ mod lobby;
 mod machine;
 mod names;
 mod process;
+pub mod program;
 mod rerun;
 mod seat;
 mod system;
 mod team;
 mod wid;
 
+use std::os::unix::process::CommandExt;
 use std::process::Command;
 
 pub use checkup::Checkup;
@@ -46,9 +48,9 @@ fn block_on<T>(work: impl Future<Output = anyhow::Result<T>>) -> anyhow::Result<
 }
 
 fn own_command(role: &str) -> std::io::Result<Command> {
-    let mut command = Command::new(std::env::current_exe()?);
-    command.args([INTERNAL, role]);
+    let mut command = Command::new(program::running()?);
+    command.arg0(program::installed()?).args([INTERNAL, role]);
     // A group of its own, so that Ctrl-C reaches only the kernel, which then tidies up.
-    std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    command.process_group(0);
     Ok(command)
 }

@@ -6,7 +6,7 @@ use std::os::unix::process::CommandExt;
 use nix::sys::signal::{Signal, kill, killpg};
 use nix::unistd::Pid;
 
-use crate::common::{Desk, assert_says};
+use crate::common::{ARES, Desk, Ran, assert_says};
 use crate::stage::{RUN, Running, desk, shell_agent, wait_until};
 
 fn descendants(pid: Pid) -> Vec<Pid> {
@@ -93,4 +93,23 @@ fn killing_the_wid_gives_an_error_and_no_score() {
     assert_eq!((ran.code, ran.stdout.as_str()), (Some(1), ""));
     assert_says(&ran.stderr, "the WID process ended");
     assert!(processes.into_iter().all(is_gone));
+}
+
+#[test]
+fn replacing_the_program_does_not_end_its_game() {
+    for without in ["", "namespaces,landlock-scopes"] {
+        let desk = desk();
+        // The rules come through a pipe, which holds the program back until its file is replaced.
+        let script = format!(
+            "cp \"$0\" ares; mkfifo rules.toml
+             ./ares {RUN} --rules rules.toml --team builtin:greedy --team digger --json &
+             {{ rm ares; echo newer > ares; echo 'game.rounds = 3'; }} > rules.toml; wait $!"
+        );
+        let mut command = std::process::Command::new("sh");
+        command.args(["-c", &script, ARES]).current_dir(desk.root()).env("ARES_WITHOUT", without);
+        let game = Ran::from(command.output().unwrap()).json();
+        for team in [0, 1] {
+            assert_eq!(game["teams"][team]["agents"][0]["status"], "alive", "{game:#}");
+        }
+    }
 }

@@ -9,8 +9,8 @@ use anyhow::Result;
 
 use super::Grant;
 use super::environment::{HOMES, tool_home};
-use crate::Team;
 use crate::team::Home;
+use crate::{Team, program};
 
 const SYSTEM: &str = "
     /usr /bin /sbin /lib /lib32 /lib64 /nix/store /dev/zero /dev/random /dev/urandom
@@ -37,7 +37,6 @@ pub struct Access {
 
 impl Access {
     pub fn new(team: &Team, allowed: &[PathBuf], secrets: &[PathBuf]) -> Result<Self> {
-        let program = std::env::current_exe()?.canonicalize()?;
         let secrets = secrets
             .iter()
             .filter_map(|path| resolved(path))
@@ -46,9 +45,11 @@ impl Access {
         let mut access = Self { grants: vec![Grant::Write("/dev/null".into())], secrets };
         // The program holds the built-in teams, which a submission may not pass off as its own.
         if team.home == Home::BuiltIn {
-            access.grant(&program);
+            access.grants.push(Grant::Read(program::running()?));
         } else {
-            access.secrets.push(program);
+            access.secrets.push(program::installed()?.to_owned());
+            // Its file may have been moved aside for a newer one.
+            access.secrets.extend(program::running()?.canonicalize());
         }
 
         let mut readable: Vec<_> = SYSTEM.split_whitespace().map(PathBuf::from).collect();

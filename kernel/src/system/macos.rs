@@ -20,6 +20,13 @@ pub fn probe(_wanted: impl Fn(&str) -> bool) -> Machine {
     Machine::default()
 }
 
+/// This system knows a program only by its path.
+pub fn running_program() -> std::io::Result<std::path::PathBuf> {
+    std::env::current_exe()
+}
+
+pub fn restore_name() {}
+
 pub fn cpu(pid: Pid) -> Option<Duration> {
     task_info(pid)
         .map(|task| Duration::from_nanos(nanoseconds(task.pti_total_user + task.pti_total_system)))

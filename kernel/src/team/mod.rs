@@ -74,7 +74,7 @@ impl Team {
             if !built_in.contains(&name) {
                 return Err(problem(format!("the built-in teams are {}", built_in.join(", "))));
             }
-            let program = std::env::current_exe().map_err(|error| problem(error.to_string()))?;
+            let program = crate::program::running().map_err(|error| problem(error.to_string()))?;
             let command =
                 [&program.to_string_lossy(), crate::INTERNAL, "agent", name].map(str::to_owned);
             Self::new(name, Home::BuiltIn, command.into())

@@ -68,8 +68,9 @@ pub fn pack(
         cfg!(all(target_os = "linux", target_arch = "x86_64")),
         "the zip carries this very program, so make it on x86-64 Linux, which Gradescope runs"
     );
-    let program =
-        std::env::current_exe().and_then(std::fs::read).context("cannot read this program")?;
+    let program = ares_kernel::program::running()
+        .and_then(std::fs::read)
+        .context("cannot read this program")?;
     let glibc = glibc_needed(&program);
 
     let needs = programs_used(plan).map(|(program, package)| format!("need {program} {package}\n"));

@@ -42,6 +42,16 @@ pub fn probe(wanted: impl Fn(&str) -> bool) -> Machine {
     }
 }
 
+/// Leads to this program even once its file is replaced, in this process and in its forks.
+pub fn running_program() -> std::io::Result<PathBuf> {
+    Ok("/proc/self/exe".into())
+}
+
+/// A process started from [`running_program`] would be listed as `exe`.
+pub fn restore_name() {
+    let _ = prctl::set_name(c"ares");
+}
+
 /// Old clients write a command and `END_TURN` separately, and hold the second back until the
 /// first is acknowledged, which the system would otherwise delay by 40 ms.
 pub fn acknowledge_now(socket: &TcpStream) {
