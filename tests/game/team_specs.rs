@@ -29,7 +29,7 @@ fn a_folder_a_file_and_a_command_each_give_a_named_team() {
         ("digger/agent.sh", "agent"),
         ("red=digger", "red"),
         ("\"it's a=b\"", "it's a=b"),
-        ("'cmd:A=1 sh digger/agent.sh'", "command"),
+        ("'cmd:A=1 sh digger/agent.sh'", "agent"),
         ("'red=cmd:cd digger && sh agent.sh'", "red"),
     ] {
         assert_eq!(assert_saves(&desk, team)["teams"][0]["name"], name);

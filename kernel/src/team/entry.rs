@@ -52,6 +52,10 @@ fn language(file: &Path) -> Option<&'static Language> {
     LANGUAGES.iter().find(|language| has_ending(file, language.endings[0]))
 }
 
+pub fn is_source(file: &Path) -> bool {
+    language(file).is_some()
+}
+
 fn is_executable(file: &Path) -> bool {
     file.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o100 != 0)
 }

@@ -84,7 +84,12 @@ impl Team {
             }
             let folder =
                 Path::new(".").canonicalize().map_err(|error| problem(error.to_string()))?;
-            Self::new("command", Home::Current(folder), command_for(script))
+            let name = needs::name_of(script);
+            Self::new(
+                name.as_deref().unwrap_or("command"),
+                Home::Current(folder),
+                command_for(script),
+            )
         } else {
             let path =
                 Path::new(spec).canonicalize().map_err(|error| match built_in.contains(&spec) {

@@ -87,6 +87,17 @@ impl Team {
     }
 }
 
+/// What to call a command line: its script, or else its program.
+pub fn name_of(script: &str) -> Option<String> {
+    let all = commands(script).0;
+    let words = all.iter().find(|words| !is_among(HARMLESS_BUILT_INS, &words[0])).or(all.first())?;
+    let may_interpret = !words[0].contains('/');
+    let is_script = |word: &&Path| entry::is_source(word) || (may_interpret && word.is_file());
+    let mut paths = words.iter().map(Path::new);
+    let named = paths.find(is_script).unwrap_or(Path::new(&words[0]));
+    Some(named.file_stem()?.to_string_lossy().into_owned())
+}
+
 fn is_among(list: &str, word: &str) -> bool {
     list.split(' ').any(|listed| listed == word)
 }
@@ -116,6 +127,21 @@ fn commands(script: &str) -> (Vec<Vec<String>>, bool) {
 mod tests {
     use super::*;
     use crate::Manifest;
+
+    #[test]
+    fn a_command_line_is_named_after_its_script_or_program() {
+        for (script, name) in [
+            ("python3 -u src/digger.py --fast", Some("digger")),
+            ("cd red && A=1 exec venv/bin/python 'my bot.py'", Some("my bot")),
+            ("java -cp team.jar Agent.Main 127.0.0.1", Some("team")),
+            ("nolang Cargo.toml", Some("Cargo")),
+            ("./bot Cargo.toml", Some("bot")),
+            ("false", Some("false")),
+            ("while :; do :; done", None),
+        ] {
+            assert_eq!(name_of(script).as_deref(), name, "{script}");
+        }
+    }
 
     #[test]
     fn only_a_program_of_the_machine_counts_as_missing() {
