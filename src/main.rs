@@ -61,7 +61,8 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let done = match Cli::parse().command {
+    let cli = Cli::try_parse().unwrap_or_else(|error| run::with_world_tip(error).exit());
+    let done = match cli.command {
         Command::New(args) => new::run(args),
         Command::Rerun(args) => rerun::run(args),
         Command::Completions(args) => completions::run(args),

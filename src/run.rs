@@ -9,6 +9,7 @@ use ares_protocol::{AgentId, Dialect};
 use ares_wid::limits;
 use ares_wid::link::Setup;
 use ares_wid::outcome::Ending;
+use clap::error::{ContextKind, ContextValue};
 use clap::value_parser;
 
 use crate::options::{self, Confinement, RulesOptions};
@@ -86,6 +87,20 @@ pub fn run(args: Args) -> Result<()> {
     summary::print(&outcome, json)?;
     ensure!(outcome.ending != Ending::Interrupted, "interrupted after round {}", outcome.rounds);
     Ok(())
+}
+
+/// Other commands take `--worlds`, and the nearest flag here would be `--hold`.
+pub fn with_world_tip(mut error: clap::Error) -> clap::Error {
+    let flag = error.get(ContextKind::InvalidArg).map(ToString::to_string);
+    if matches!(flag.as_deref(), Some("--world" | "--worlds"))
+        && std::env::args_os().nth(1).is_some_and(|command| command == "run")
+    {
+        let tip = "give the world without a flag, as in 'ares run village'";
+        error.remove(ContextKind::SuggestedArg);
+        error.remove(ContextKind::Usage);
+        error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+    }
+    error
 }
 
 pub fn report(news: News) {

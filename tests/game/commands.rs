@@ -80,6 +80,8 @@ fn bad_input_is_named_with_exit_status_2() {
     let listen = format!("run --listen {}", taken.local_addr().unwrap());
     for (arguments, saying) in [
         ("run nowhere.toml", "nowhere.toml"),
+        ("run --world lane.toml", "give the world without a flag"),
+        ("run --worlds=lane.toml", "give the world without a flag"),
         ("run bad.toml", "bad.toml:11"),
         ("world check bad.toml", "bad.toml:11"),
         ("run --rules rules.toml", "rules.toml:2"),
