@@ -97,6 +97,25 @@ fn the_cure_is_in_the_teams_language() {
 }
 
 #[test]
+fn a_stray_script_does_not_decide_the_language() {
+    let desk = Desk::new();
+    desk.write("plot.py", "").write("mute.sh", "read -r line");
+    desk.write("shell/plot.py", "").write("shell/agent.sh", "read -r line");
+    desk.write("launched/run.sh", "exec python3 bot.py").write("launched/bot.py", "input()");
+    desk.write("built/agent.toml", "build = 'true make.py'\nrun = 'read -r line'")
+        .write("built/bot.c", "");
+    for (team, cure) in [
+        ("mute.sh", "call flush"),
+        ("cmd:cat>/dev/null", "call flush"),
+        ("shell", "call flush"),
+        ("launched", "flush=True"),
+        ("built", "fflush(stdout)"),
+    ] {
+        assert_problem(&check(&desk, team), "flush", "never flushed", cure);
+    }
+}
+
+#[test]
 fn a_misspelt_command_is_a_problem_and_a_stray_print_a_note() {
     let report = check_file("agent.py", &sleeper("say('MOVE ( NROTH )')"), "");
     assert_problem(&report, "misspelt", "(column 8", "MOVE ( NORTH )");

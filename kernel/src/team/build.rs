@@ -22,6 +22,10 @@ const LEFT_OUT: [&str; 2] = [".git", "target"];
 const BUILT: &str = "team";
 
 impl Team {
+    pub fn needs_build(&self) -> bool {
+        self.build.is_some()
+    }
+
     /// Builds in a temporary folder. Does nothing for a team that needs no build.
     pub fn build(
         &mut self,

@@ -24,11 +24,21 @@ impl Team {
 
     /// Leaves out the build, whose compiler a machine that only plays need not have.
     pub fn missing_to_run(&self) -> Option<String> {
-        let run = match &self.command[..] {
+        self.missing_from(&self.run_line())
+    }
+
+    /// The words of the command that starts an agent, after those of the launch script behind it.
+    pub fn words_to_run(&self) -> Vec<String> {
+        let run = self.run_line();
+        let behind = commands(&run).0.into_iter().flat_map(|words| self.behind(&words));
+        behind.chain(shlex::split(&run)).flatten().collect()
+    }
+
+    fn run_line(&self) -> String {
+        match &self.command[..] {
             [.., script] if self.command == super::shell(script) => script.clone(),
             words => words.join(" "),
-        };
-        self.missing_from(&run)
+        }
     }
 
     fn missing_from(&self, script: &str) -> Option<String> {
