@@ -245,4 +245,5 @@ fn compare_takes_files_and_folders_and_leaves_nothing_behind() {
     assert_eq!((files(&desk), files(&temporary)), (2, 0));
     desk.write("new/agent.toml", "build = 'echo broken; false'");
     desk.ares("compare builtin:idle new").refused(2, "| broken");
+    desk.ares("compare cmd:./old new").refused(2, "plays from a copy of its files");
 }

@@ -93,8 +93,9 @@ fn enrol(draft: &mut Draft, name: &str, spec: &str, folder: &Folder) -> Result<(
     let (store, work) = (folder.submissions(), folder.workspace()?);
     let (mut source, mut forced) = (path.to_owned(), Manifest::default());
     if spec.starts_with("cmd:") {
-        let cure = "put each version in a folder, with its command as `run` in agent.toml";
-        bail!(Problem::new(spec, cure));
+        let cause = "each version plays from a copy of its files, and a command line does not say which \
+                     those are; name the script itself, or a folder with the command as `run` in agent.toml";
+        bail!(Problem::new(spec, cause));
     } else if !path.is_dir() && !intake::is_archive(path) {
         let team = Team::from_spec(spec, ares_teams::NAMES);
         let team = team.map_err(|wrong| Problem::new(spec, wrong.cause))?;
