@@ -83,8 +83,9 @@ pub fn run(args: Args) -> Result<()> {
         specs.iter().map(|spec| Contender::new(spec, &conditions)).collect::<Result<Vec<_>>>()?;
     let winner = specs.iter().position(|spec| Some(spec) == args.winner.as_ref());
 
-    let (design, progress) =
-        (Design { teams: &teams, grid: &grid, samples: &samples, winner }, Progress::new());
+    let design = Design { teams: &teams, grid: &grid, samples: &samples, winner };
+    design.warnings().iter().for_each(|warning| output::warn(output::name(warning)));
+    let progress = Progress::new();
     progress.show(News::Stage("playing", design.games()));
     let study = design.run(&|| progress.show(News::Step))?;
     drop(progress);

@@ -63,6 +63,29 @@ fn a_study_finds_the_rule_that_ends_a_lead() {
 }
 
 #[test]
+fn a_study_warns_of_a_varied_rule_that_a_world_overrules() {
+    let desk = Desk::new();
+    for (name, own) in [("brief", "rounds = 2"), ("weary", "energy = 9"), ("plain", "")] {
+        desk.write(&format!("{name}.toml"), format!("version = 1\n{own}\nmap = '..'"));
+    }
+    let warnings = |varied: &str| {
+        let study = "study --team builtin:idle --seeds 1 --worlds brief.toml weary.toml plain.toml";
+        let said = desk.ares(&format!("{study} {varied}")).succeeded().stderr;
+        Vec::from_iter(
+            said.lines().filter_map(|line| line.strip_prefix("warning: ")).map(str::to_owned),
+        )
+    };
+    assert_eq!(
+        warnings("--vary game.rounds=3 --vary energy.initial=5"),
+        [
+            "varying game.rounds changes nothing on brief, which sets its own `rounds`",
+            "varying energy.initial changes nothing on weary, which sets its own `energy`"
+        ]
+    );
+    assert!(warnings("--vary energy.charge=3").is_empty());
+}
+
+#[test]
 fn a_hunt_shrinks_a_crash_to_a_world_that_shows_it() {
     let desk = Desk::new();
     desk.write(

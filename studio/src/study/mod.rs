@@ -43,6 +43,25 @@ impl Design<'_> {
             * self.samples.iter().map(|sample| sample.games.len()).sum::<usize>()
     }
 
+    /// One for each varied rule that a sample's worlds overrule, so that it seems not to matter.
+    pub fn warnings(&self) -> Vec<String> {
+        let mut warnings = Vec::new();
+        for Sample { name, games } in self.samples {
+            let any = |has: fn(&World) -> bool| games.iter().any(|(world, _)| has(world));
+            for (rule, own, is_masked) in [
+                ("game.rounds", "rounds", any(|world| world.rounds.is_some())),
+                ("energy.initial", "energy", any(|world| world.energy.is_some())),
+            ] {
+                if is_masked && self.grid.keys.iter().any(|key| key == rule) {
+                    warnings.push(format!(
+                        "varying {rule} changes nothing on {name}, which sets its own `{own}`"
+                    ));
+                }
+            }
+        }
+        warnings
+    }
+
     pub fn run(&self, played: &(dyn Fn() + Sync)) -> Result<Study> {
         let findings = |sample| Ok(Findings::new(self, sample, &self.shares(sample, played)?));
         Ok(Study {
