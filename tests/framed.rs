@@ -8,6 +8,8 @@ use std::process::{Child, ChildStderr, Stdio};
 use std::time::Duration;
 
 use common::{Desk, Ran, assert_says};
+use nix::sys::signal::{Signal, kill};
+use nix::unistd::Pid;
 use serde_json::Value;
 
 /// A survivor lies north of where everyone starts, which is row 2 and so `Y 0`.
@@ -132,7 +134,10 @@ impl Server {
 
 impl Drop for Server {
     fn drop(&mut self) {
-        let _ = self.child.kill();
+        // Killed outright, it could not remove its temporary folder.
+        if let Ok(None) = self.child.try_wait() {
+            let _ = kill(Pid::from_raw(self.child.id() as i32), Signal::SIGTERM);
+        }
         let _ = self.child.wait();
     }
 }
