@@ -144,8 +144,12 @@ fn describe(Rerun { agent, rounds, failure, difference, interrupted }: &Rerun) -
 
 fn deeds(orders: &Orders) -> String {
     let mut lines = Vec::new();
-    for command in
-        orders.messages.iter().cloned().map(Command::Send).chain(orders.action.map(Command::Act))
+    for command in orders
+        .messages
+        .iter()
+        .cloned()
+        .map(Command::Send)
+        .chain(orders.action.clone().map(Command::Act))
     {
         ares_protocol::text::write_command(&command, &mut lines);
     }

@@ -6,17 +6,14 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use ares_kernel::{Config, Listen, News, Team};
 use ares_protocol::{AgentId, Dialect};
-use ares_wid::limits;
 use ares_wid::link::Setup;
 use ares_wid::outcome::Ending;
+use ares_wid::{Problem, limits};
 use clap::error::{ContextKind, ContextValue};
 use clap::value_parser;
 
 use crate::options::{self, Confinement, RulesOptions};
 use crate::{output, summary, watch};
-
-const DEFAULT_WORLD: &str = "village";
-const DEFAULT_TEAM: &str = "builtin:greedy";
 
 /// Play a game
 #[derive(clap::Args)]
@@ -24,10 +21,9 @@ const DEFAULT_TEAM: &str = "builtin:greedy";
     after_help = "Example:\n  ares run village --team student-template/python --replay game.ares"
 )]
 pub struct Args {
-    /// A world file, or the name of a shipped world
-    #[arg(default_value = DEFAULT_WORLD)]
-    world: PathBuf,
-    /// A folder, a source file or program, builtin:NAME or cmd:COMMAND; repeats [default: builtin:greedy]
+    /// A world file, or the name of a shipped world [default: one that suits the rules]
+    world: Option<PathBuf>,
+    /// A folder, a source file or program, builtin:NAME or cmd:COMMAND; repeats [default: a built-in team that suits the rules]
     #[arg(long, value_name = "[NAME=]SPEC")]
     team: Vec<String>,
     /// The dialect of each team whose agent.toml names none: ares-2014, aegis-2024 or aegis-2025
@@ -124,19 +120,22 @@ pub fn invitation(id: AgentId, seed: u32, address: std::net::SocketAddr) -> Stri
 impl Args {
     fn into_config(self) -> Result<Config> {
         let mut rules = self.rules.load()?;
-        rules.game.agents = self.agents.unwrap_or(rules.game.agents);
+        if let Some(agents) = self.agents {
+            rules.set_team_size(agents.into()).map_err(|cause| Problem::new("--agents", cause))?;
+        }
+        let world = self.world.unwrap_or_else(|| rules.leading_family().world.into());
         let rounds = self.rounds.or(rules.explicit_rounds(&self.rules.set));
         let mut secrets = Vec::from_iter(self.rules.choice().map(Path::to_owned));
         if let Some(replay) = &self.replay {
-            options::refuse_to_overwrite(replay, secrets.iter().chain([&self.world]))?;
+            options::refuse_to_overwrite(replay, secrets.iter().chain([&world]))?;
         }
         // AEGIS agents read their server's settings as they start.
         secrets.retain(|rules| !rules.ends_with("aegis_config.json"));
 
         let default_team = (self.team.is_empty()
             && (self.listen.is_none() || !self.attach.is_empty()))
-        .then_some(DEFAULT_TEAM);
-        let specs = self.team.iter().map(String::as_str).chain(default_team);
+        .then(|| format!("builtin:{}", rules.leading_family().team));
+        let specs = self.team.iter().chain(&default_team);
         let mut teams = specs
             .map(|spec| Team::from_spec(spec, ares_teams::NAMES))
             .collect::<Result<Vec<_>, _>>()?;
@@ -155,7 +154,7 @@ impl Args {
                 .map(|ms| if ms == 0 { Duration::MAX } else { Duration::from_millis(ms) }),
         });
         let setup = Setup {
-            world: self.world,
+            world,
             rules,
             seed: self.seed,
             rounds,

@@ -80,7 +80,8 @@ fn check_game(
     let mut rules = entry.rules.clone();
     map.adapt(&mut rules, entry.rounds).map_err(anyhow::Error::msg)?;
     let same_world = hash_of(&[&world.name, &header.world]) == world.hash
-        && map.census().people() == world.people;
+        && map.census().people() == world.people
+        && crate::plan::WorldEntry::bonuses(&map, &plan.rules) == world.bonuses;
     ensure!(
         same_world && header.rules == rules && header.seed == plan.seed(slot),
         "it has another world, rules or seed than planned"

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use ares_kernel::{Manifest, SandboxMode};
 use ares_wid::limits;
 use ares_wid::rules::Rules;
+use ares_wid::world::World;
 use serde::{Deserialize, Serialize};
 
 use crate::submission::{Submission, hash_of};
@@ -98,6 +99,9 @@ pub struct WorldEntry {
     pub weight: f64,
     /// Living or not.
     pub people: u64,
+    /// By rule set, the points that rule families offer here beside rescues. Empty for none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub bonuses: Vec<u64>,
     pub rounds: Option<u32>,
     pub seeds: Vec<u64>,
     /// The ceiling's or the planner's points, by rule set and then by seed, if the scoring needs them.
@@ -144,6 +148,11 @@ impl Entry {
 }
 
 impl WorldEntry {
+    pub(crate) fn bonuses(world: &World, rules: &[RulesEntry]) -> Vec<u64> {
+        let bonuses: Vec<_> = rules.iter().map(|entry| world.bonus(&entry.rules)).collect();
+        if bonuses.iter().any(|&bonus| bonus > 0) { bonuses } else { Vec::new() }
+    }
+
     /// Seeds come from the world's own content, so they are the same for every run and every
     /// team, and cannot be guessed by anyone who lacks the world or the secret.
     pub fn draw_seeds(hash: &str, secret: u64, count: u32) -> Vec<u64> {
@@ -185,6 +194,12 @@ impl Plan {
             return Err("its scoring needs a yardstick for each world, rule set and seed");
         }
         Ok(())
+    }
+
+    /// For a game in which everything is won and no agent lost.
+    pub fn most_points(&self, world: usize, rules: usize) -> f64 {
+        let WorldEntry { people, bonuses, .. } = &self.worlds[world];
+        self.rules[rules].rules.most_points(*people) + *bonuses.get(rules).unwrap_or(&0) as f64
     }
 
     pub fn students(&self) -> impl Iterator<Item = (usize, &Entry)> {

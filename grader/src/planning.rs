@@ -72,6 +72,11 @@ impl Draft {
                 .filter(|path| path.exists())
                 .collect(),
         };
+        let family = plan.rules.iter().find_map(|entry| entry.rules.families().next());
+        if let Some(family) = family.filter(|_| scoring == Scoring::Planner) {
+            let cause = format!("it does not apply under the {} rules", family.name);
+            return Err(Problem::new("--score planner", cause));
+        }
         let mut draft = Self { plan, texts: Vec::new(), warnings: Vec::new() };
         for file in world_files(&settings.worlds)? {
             draft.add_world(&file, settings)?;
@@ -106,6 +111,7 @@ impl Draft {
             hash,
             weight: 1.0,
             people: loaded.world.census().people(),
+            bonuses: WorldEntry::bonuses(&loaded.world, &self.plan.rules),
             rounds: loaded.world.rounds,
             yardstick: Vec::new(),
         });

@@ -8,7 +8,7 @@ use anyhow::Result;
 use ares_protocol::{Action, AgentId, Direction};
 use ares_wid::Problem;
 use ares_wid::game::{Event, Orders};
-use ares_wid::outcome::Outcome;
+use ares_wid::outcome::{Outcome, TeamOutcome};
 use ares_wid::replay::{Entry, Reader};
 use serde::{Deserialize, Serialize};
 
@@ -33,7 +33,7 @@ pub struct Record {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Side {
-    /// People taken out for points, and the sum of the rounds in which each was.
+    /// People taken out for points and other things scored, and the sum of their rounds.
     pub rescues: u64,
     pub rescue_rounds: u64,
     /// A letter for each of its first turns, round by round.
@@ -81,15 +81,25 @@ impl Side {
                 side.moves.extend(turns.map(|turn| letter(&turn.orders)));
             }
             for event in &round.events {
+                if let Event::Scored { agent, .. } = event {
+                    let has_it = |team: &TeamOutcome| team.agents.iter().any(|it| it.id == *agent);
+                    if let Some(team) = outcome.teams.iter().position(has_it) {
+                        sides[team].count(1, round.round);
+                    }
+                }
                 let Event::Saved { people, alive, teams, .. } = event else { continue };
                 for team in teams.iter().filter(|_| points.per_person(*alive) > 0) {
                     let Some(side) = sides.get_mut(team.index()) else { continue };
-                    side.rescues += u64::from(*people);
-                    side.rescue_rounds += u64::from(*people) * u64::from(round.round);
+                    side.count(*people, round.round);
                 }
             }
         }
         Ok(sides)
+    }
+
+    fn count(&mut self, rescues: u32, round: u32) {
+        self.rescues += u64::from(rescues);
+        self.rescue_rounds += u64::from(rescues) * u64::from(round);
     }
 }
 
@@ -99,6 +109,7 @@ fn letter(orders: &Orders) -> char {
         Some(Action::Move { direction }) => (b'1' + direction as u8).into(),
         Some(Action::Dig) => 'd',
         Some(Action::Save) => 's',
+        Some(Action::Family(_)) => 'f',
         Some(Action::Observe { .. }) => 'o',
         None if !orders.messages.is_empty() => 'm',
         Some(Action::Sleep) | None => REST.into(),

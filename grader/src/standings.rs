@@ -87,9 +87,7 @@ impl<'a> Scale<'a> {
             (Scoring::Baseline | Scoring::Ceiling | Scoring::Planner, Some(baseline)) => {
                 mean(baseline[world][rules].iter().copied())
             }
-            (Scoring::Share, _) => {
-                self.plan.rules[rules].rules.most_points(self.plan.worlds[world].people)
-            }
+            (Scoring::Share, _) => self.plan.most_points(world, rules),
             _ => 1.0,
         }
     }

@@ -2,11 +2,12 @@
 
 use std::net::SocketAddr;
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use anyhow::Result;
+use ares_protocol::Fact;
 use ares_wid::Problem;
 use ares_wid::link::Setup;
 use ares_wid::outcome::{Outcome, Protection};
@@ -30,12 +31,26 @@ pub struct Config {
     pub interrupted: Arc<AtomicBool>,
     /// The last round that may be played for now. A viewer holds the game with it.
     pub leash: Option<Arc<AtomicU32>>,
+    /// The features that a person drops in. Each round takes those that have come.
+    pub interventions: Arc<Mutex<Vec<Fact>>>,
 }
 
 impl Config {
     pub fn new(setup: Setup, teams: Vec<Team>) -> Self {
-        let (listen, sandbox, allowed, secrets, logs, interrupted, leash) = Default::default();
-        Self { setup, teams, listen, sandbox, allowed, secrets, logs, interrupted, leash }
+        let (listen, sandbox, allowed, secrets, logs, interrupted, leash, interventions) =
+            Default::default();
+        Self {
+            setup,
+            teams,
+            listen,
+            sandbox,
+            allowed,
+            secrets,
+            logs,
+            interrupted,
+            leash,
+            interventions,
+        }
     }
 
     /// All that agents and builds are kept from, every team's files included.
@@ -166,7 +181,8 @@ async fn play_rounds(
             break;
         }
         let turns = hall.seats.iter_mut().map(|seat| seat.close_round(&hall.table)).collect();
-        step = hall.table.informant.wid()?.play(turns)?;
+        let dropped = config.interventions.lock().map(|mut dropped| std::mem::take(&mut *dropped));
+        step = hall.table.informant.wid()?.play(turns, dropped.unwrap_or_default())?;
     }
     Ok(())
 }

@@ -11,7 +11,7 @@ use std::task::Poll;
 use std::time::Duration;
 
 use anyhow::{Context as _, Result};
-use ares_protocol::{Context, Roster};
+use ares_protocol::{Context, Form, Roster};
 use ares_wid::link::Opened;
 use ares_wid::rules::Rules;
 use tempfile::TempDir;
@@ -30,6 +30,8 @@ const WID_CHECK: Duration = Duration::from_millis(100);
 pub struct Table {
     pub informant: Informant,
     pub rules: Rules,
+    /// The commands that the rules add.
+    pub forms: Vec<Form>,
     pub seed: u64,
     pub rows: i32,
     pub roster: Roster,
@@ -40,7 +42,7 @@ pub struct Table {
 
 impl Table {
     pub fn context(&self) -> Context<'_> {
-        Context { rows: self.rows, roster: &self.roster }
+        Context { rows: self.rows, roster: &self.roster, forms: &self.forms }
     }
 }
 
@@ -64,7 +66,16 @@ impl Hall {
         let (roster, briefings) = Default::default();
         Ok(Self {
             seats: Vec::new(),
-            table: Table { informant, rules, seed, rows, roster, briefings, open_seats },
+            table: Table {
+                informant,
+                forms: rules.forms(),
+                rules,
+                seed,
+                rows,
+                roster,
+                briefings,
+                open_seats,
+            },
             tick: Box::pin(sleep(TICK)),
             wid_checked: Instant::now(),
             interrupted: Arc::clone(&config.interrupted),

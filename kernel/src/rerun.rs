@@ -101,8 +101,9 @@ async fn feed(hall: &mut Hall, life: &Life, before: &mut dyn FnMut(u32)) -> Resu
             .cloned()
             .unwrap_or_default();
         rerun.failure.clone_from(&now.failure);
-        let gist =
-            |orders: &Orders| (orders.action, orders.messages.clone(), orders.failure.is_some());
+        let gist = |orders: &Orders| {
+            (orders.action.clone(), orders.messages.clone(), orders.failure.is_some())
+        };
         if gist(&now) != gist(&recorded) {
             rerun.difference =
                 Some(Difference { round: first.told.round, recorded, now, depends_on_timing });

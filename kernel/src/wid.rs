@@ -4,7 +4,7 @@ use std::io::Read;
 use std::process::{Child, ChildStdin, ChildStdout, Stdio};
 
 use anyhow::{Context, Result, anyhow};
-use ares_protocol::{AgentId, Map, Welcome};
+use ares_protocol::{AgentId, Fact, Map, Welcome};
 use ares_wid::Problem;
 use ares_wid::link::{Json, Link, Opened, Request, Setup, Step};
 use ares_wid::outcome::{Entrant, Outcome, Protection};
@@ -64,8 +64,8 @@ impl Wid {
         self.ask(&Request::Start(Json((entrants, protection))))
     }
 
-    pub fn play(&mut self, turns: Vec<TurnRecord>) -> Result<Step> {
-        self.ask(&Request::Play(turns))
+    pub fn play(&mut self, turns: Vec<TurnRecord>, interventions: Vec<Fact>) -> Result<Step> {
+        self.ask(&Request::Play(turns, interventions))
     }
 
     pub fn finish(&mut self) -> Result<Outcome> {

@@ -6,7 +6,7 @@ use std::fmt;
 use borsh::{BorshDeserialize, BorshSerialize};
 use serde::{Deserialize, Serialize};
 
-use crate::{AgentId, Energy, GridKind, Location};
+use crate::{AgentId, Energy, Fact, GridKind, Location};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Briefing {
@@ -25,6 +25,9 @@ pub struct Map {
     pub cols: i32,
     /// Row by row.
     pub grids: Vec<MapGrid>,
+    /// What the rule families add.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub facts: Vec<Fact>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,7 +3,7 @@
 use borsh::{BorshDeserialize, BorshSerialize};
 use serde::{Deserialize, Serialize};
 
-use crate::{AgentId, Direction, Drawing, Location, TeamId};
+use crate::{AgentId, Direction, Drawing, Fact, Location, TeamId};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Command {
@@ -18,16 +18,29 @@ pub enum Command {
     EndTurn,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[derive(Serialize, Deserialize, BorshSerialize, BorshDeserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
-#[serde(expecting = "an action, such as {\"type\":\"dig\"}")]
+#[serde(expecting = "expected an action, such as {\"type\":\"dig\"}")]
 pub enum Action {
-    Move { direction: Direction },
+    Move {
+        direction: Direction,
+    },
     Dig,
     Save,
     Sleep,
-    Observe { at: Location },
+    Observe {
+        at: Location,
+    },
+    /// A command of a rule family.
+    #[serde(untagged)]
+    Family(Box<Fact>),
+}
+
+impl From<Fact> for Action {
+    fn from(command: Fact) -> Self {
+        Self::Family(Box::new(command))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

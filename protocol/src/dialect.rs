@@ -5,7 +5,9 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{AgentId, Briefing, Command, Roster, SyntaxError, Turn, Welcome, framed, json, text};
+use crate::{
+    AgentId, Briefing, Command, Form, Roster, SyntaxError, Turn, Welcome, framed, json, text,
+};
 
 /// Where clients of the framed dialects connect, on localhost. They cannot be told otherwise.
 pub const FRAMED_PORT: u16 = 6001;
@@ -25,6 +27,8 @@ pub enum Dialect {
 pub struct Context<'a> {
     pub rows: i32,
     pub roster: &'a Roster,
+    /// The commands of the rule families that are on.
+    pub forms: &'a [Form],
 }
 
 /// Something that the kernel tells an agent.
@@ -83,8 +87,8 @@ impl Dialect {
     ) -> Result<(), SyntaxError> {
         let message = without_bom(message);
         match self {
-            Self::Text => commands.push(text::read_command(message)?),
-            Self::Json => json::read_commands(message, commands)?,
+            Self::Text => commands.push(text::read_command(message, context.forms)?),
+            Self::Json => json::read_commands(message, context.forms, commands)?,
             framed => commands.extend(framed::read_command(framed, message, context)?),
         }
         Ok(())

@@ -7,8 +7,8 @@ use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::value::RawValue;
 
 use crate::{
-    Action, Address, AgentId, Briefing, Command, Context, Drawing, Message, Notice, SyntaxError,
-    Turn, Welcome,
+    Action, Address, AgentId, Briefing, Command, Context, Direction, Drawing, Fact, Form, Message,
+    Notice, SyntaxError, Turn, Welcome,
 };
 
 /// An agent's first line.
@@ -90,7 +90,11 @@ fn present<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Option<Action>>,
     Option::deserialize(from).map(Some)
 }
 
-pub(crate) fn read_commands(line: &[u8], commands: &mut Vec<Command>) -> Result<(), SyntaxError> {
+pub(crate) fn read_commands(
+    line: &[u8],
+    forms: &[Form],
+    commands: &mut Vec<Command>,
+) -> Result<(), SyntaxError> {
     let refuse = |cause: &str| Err(SyntaxError { column: 1, cause: cause.to_owned() });
     if !line.trim_ascii_start().starts_with(b"{") {
         return refuse("expected a JSON object");
@@ -103,6 +107,14 @@ pub(crate) fn read_commands(line: &[u8], commands: &mut Vec<Command>) -> Result<
         Said { connect: None, action, messages, drawings }
             if action.is_some() || messages.is_some() =>
         {
+            if let Some(Some(Action::Family(command))) = &action
+                && let Err(cause) = check(command, forms)
+            {
+                // The fault is in the word that the cause quotes, or else in the action's name.
+                let word = cause.split('`').nth(1).unwrap_or(&command.name).as_bytes();
+                let start = line.windows(word.len().max(1)).position(|found| found == word);
+                return Err(SyntaxError { column: start.unwrap_or(0) + 1, cause });
+            }
             commands.extend(messages.into_iter().flatten().map(Command::Send));
             commands.extend(action.flatten().map(Command::Act));
             commands.extend(drawings.iter().flat_map(|drawings| read_drawings(drawings)));
@@ -114,6 +126,30 @@ pub(crate) fn read_commands(line: &[u8], commands: &mut Vec<Command>) -> Result<
         _ => return refuse(r#"expected "action" or "messages", or "connect" alone"#),
     }
     Ok(())
+}
+
+/// Any action that is not a well-formed classic one reads as a family's.
+fn check(command: &Fact, forms: &[Form]) -> Result<(), String> {
+    let name = command.name.as_ref();
+    if let Some(form) = forms.iter().find(|form| form.name == name) {
+        return form.check(command);
+    }
+    let unknown = |what: &str, word: &str, known: Vec<String>| {
+        format!("unknown {what} `{word:.40}`, expected one of `{}`", known.join("`, `"))
+    };
+    Err(match (name, command.word("direction")) {
+        ("move", Some(word)) => {
+            let known = Direction::AROUND.into_iter().chain([Direction::StayPut]);
+            unknown("direction", word, known.map(|it| it.word().to_lowercase()).collect())
+        }
+        ("move", None) => r#"expected a "direction", such as "north_west""#.to_owned(),
+        ("observe", _) => r#"expected "at": [row, column]"#.to_owned(),
+        _ => {
+            let known = ["move", "dig", "save", "sleep", "observe"].into_iter();
+            let known = known.chain(forms.iter().map(|form| form.name));
+            unknown("action", name, known.map(str::to_owned).collect())
+        }
+    })
 }
 
 fn read_drawings(drawings: &RawValue) -> Vec<Command> {

@@ -3,7 +3,7 @@
 use borsh::{BorshDeserialize, BorshSerialize};
 use serde::{Deserialize, Serialize};
 
-use crate::{Address, AgentId, Energy, GridKind, Layer, Location, Payload};
+use crate::{Address, AgentId, Energy, Fact, GridKind, Layer, Location, Payload};
 
 /// An agent's place in the game, told in answer to its `CONNECT`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,6 +25,9 @@ pub struct Turn {
     pub cpu_left_ms: Option<u32>,
     pub result: Option<ActionResult>,
     pub mail: Vec<Mail>,
+    /// What the rule families tell it: how its command went, what it has and what it sees.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub facts: Vec<Fact>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

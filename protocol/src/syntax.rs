@@ -75,7 +75,7 @@ pub fn word(input: &[u8]) -> Parsed<'_, &[u8]> {
 }
 
 /// The one of `choices` whose name comes next.
-pub fn one_of<'a, T: Copy>(
+pub fn one_of<'a, T>(
     wanted: &'static str,
     choices: impl Iterator<Item = (&'static str, T)> + Clone,
 ) -> impl Piece<'a, T> {

@@ -2,8 +2,8 @@
 
 use ares_protocol::{
     Action, ActionResult, Address, AgentId, Briefing, Color, Command, Direction, Drawing, Energy,
-    GridKind, GridView, Layer, Location, Mail, Map, MapGrid, Measure, Message, Payload, Point,
-    RuleValue, Shape, Surroundings, TopLayer, Turn, Welcome,
+    Fact, GridKind, GridView, Layer, Location, Mail, Map, MapGrid, Measure, Message, Name, Payload,
+    Point, RuleValue, Shape, Surroundings, TopLayer, Turn, Value, Welcome,
 };
 use proptest::collection::{btree_map, btree_set, vec};
 use proptest::option;
@@ -115,8 +115,17 @@ pub fn turn(kinds: &'static [GridKind]) -> impl Strategy<Value = Turn> {
         to,
         payload,
     });
-    (any::<u32>(), energy(), place(), any::<Option<u32>>(), option::of(result), vec(mail, 0..3))
-        .prop_map(|(round, energy, at, cpu_left_ms, result, mail)| Turn {
+    (
+        any::<u32>(),
+        energy(),
+        place(),
+        any::<Option<u32>>(),
+        option::of(result),
+        vec(mail, 0..3),
+        vec(fact(), 0..3),
+    )
+        .prop_map(|(round, energy, at, cpu_left_ms, result, mail, facts)| Turn {
+            facts,
             round,
             energy,
             at,
@@ -125,6 +134,19 @@ pub fn turn(kinds: &'static [GridKind]) -> impl Strategy<Value = Turn> {
             mail,
         })
         .boxed()
+}
+
+pub fn fact() -> impl Strategy<Value = Fact> {
+    let value = prop_oneof![
+        (0..=Fact::MOST).prop_map(Value::Number),
+        "[a-z][a-z_0-9]{0,5}".prop_map(|word| Value::Word(word.into())),
+    ];
+    let values = btree_map("(rows|co|k[a-z_]{0,4})".prop_map(Name::from), value, 0..3);
+    ("x[a-z_0-9]{0,6}", option::of(place()), values).prop_map(|(name, at, values)| Fact {
+        name: name.into(),
+        at,
+        values,
+    })
 }
 
 pub fn welcome() -> impl Strategy<Value = Welcome> {
@@ -143,12 +165,18 @@ pub fn briefing() -> impl Strategy<Value = Briefing> {
     ];
     let grid = (select(GridKind::ALL.to_vec()), option::of(energy()), any::<u32>())
         .prop_map(|(kind, move_cost, survivors)| MapGrid { kind, move_cost, survivors });
-    (btree_map("[a-z]{1,5}\\.[a-z_]{1,5}", value, 0..4), ids(), 1..4, 1..4, vec(grid, 9)).prop_map(
-        |(rules, team, rows, cols, mut grids)| {
-            grids.truncate((rows * cols) as usize);
-            Briefing { rules, team, map: Map { rows, cols, grids } }
-        },
+    (
+        btree_map("[a-z]{1,5}\\.[a-z_]{1,5}", value, 0..4),
+        ids(),
+        1..4,
+        1..4,
+        vec(grid, 9),
+        vec(fact(), 0..3),
     )
+        .prop_map(|(rules, team, rows, cols, mut grids, facts)| {
+            grids.truncate((rows * cols) as usize);
+            Briefing { rules, team, map: Map { rows, cols, grids, facts } }
+        })
 }
 
 /// One of `samples` with a few stretches replaced by awkward bytes.

@@ -32,6 +32,7 @@ fn briefing_file(dialect: Dialect, figure: &str, move_cost: Option<Energy>) -> S
         rules: [("briefing.survivors".into(), RuleValue::Word(figure.into()))].into(),
         team: Vec::new(),
         map: Map {
+            facts: Vec::new(),
             rows: 2,
             cols: 2,
             grids: kinds.into_iter().zip([0, 7, 0, 35]).map(grid).collect(),

@@ -23,8 +23,8 @@ fn a_stray_print_does_not_end_the_turn() {
 #[test]
 fn a_faulty_reply_is_refused_whole_with_its_cause() {
     for (line, cause) in [
-        (r#"{"messages":[{"payload":"x"}],"action":{"type":"fly"}}"#, "unknown variant `fly`"),
-        (r#"{"action":{"type":"move"}}"#, "missing field `direction`"),
+        (r#"{"messages":[{"payload":"x"}],"action":{"type":"fly"}}"#, "unknown action `fly`"),
+        (r#"{"action":{"type":"move"}}"#, "expected a \"direction\""),
         (r#"{"messages":[{"too":[1],"payload":"x"}]}"#, "unknown field `too`"),
         (r#"{"messages":[{"to":["1"],"payload":"x"}]}"#, "an address must be an agent's id"),
         (r#"{"messages":[{"payload":{"x":1}}]}"#, "a payload must be a string"),

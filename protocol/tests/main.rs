@@ -1,6 +1,7 @@
 //! Every test of the protocol, in one binary.
 
 mod arbitrary;
+mod facts;
 mod framed;
 mod json;
 mod manual;

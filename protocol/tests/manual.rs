@@ -94,6 +94,7 @@ fn the_text_examples_are_exact() {
                 first(Notice::Turn(&Turn { energy, result: Some(result), ..Turn::default() }))
             }
             Line::Mail(mail) => first(Notice::Turn(&Turn { mail: vec![mail], ..Turn::default() })),
+            Line::Fact(fact) => first(Notice::Turn(&Turn { facts: vec![fact], ..Turn::default() })),
             Line::RoundStart => first(Notice::Turn(&Turn::default())),
             Line::RoundEnd => first(Notice::RoundEnd),
             Line::Death => first(Notice::Death),

@@ -49,7 +49,7 @@ proptest! {
         let mut line = Vec::new();
         text::write_command(&command, &mut line);
         prop_assert_eq!(line.iter().position(|&byte| byte == b'\n'), Some(line.len() - 1));
-        prop_assert_eq!(text::read_command(&line), Ok(command));
+        prop_assert_eq!(text::read_command(&line, &[]), Ok(command));
     }
 
     #[test]
@@ -58,7 +58,7 @@ proptest! {
         text::write_command(&Command::Draw(drawing.clone()), &mut lines);
         let mut shapes = Vec::new();
         for line in lines.split_inclusive(|&byte| byte == b'\n') {
-            let Ok(Command::Draw(part)) = text::read_command(line) else {
+            let Ok(Command::Draw(part)) = text::read_command(line, &[]) else {
                 panic!("{} is no drawing", line.escape_ascii())
             };
             prop_assert_eq!(&part.set, &drawing.set);
@@ -78,7 +78,7 @@ proptest! {
     fn text_turns_read_back(turn in arbitrary::turn(TEXT_KINDS)) {
         let result = turn.result.clone().map(|result| Line::Result { energy: turn.energy, result });
         let mail = turn.mail.iter().cloned().map(Line::Mail);
-        let expected: Vec<_> = result.into_iter().chain(mail).chain([Line::RoundStart]).collect();
+        let expected: Vec<_> = result.into_iter().chain(mail).chain(turn.facts.iter().cloned().map(Line::Fact)).chain([Line::RoundStart]).collect();
         prop_assert_eq!(text_lines(Notice::Turn(&turn)), expected);
     }
 
@@ -99,7 +99,7 @@ proptest! {
         messages in vec(arbitrary::message(), 0..3),
     ) {
         let mut line = Vec::new();
-        Reply { action, messages: messages.clone() }.write(&mut line);
+        Reply { action: action.clone(), messages: messages.clone() }.write(&mut line);
         let said = messages.into_iter().map(Command::Send).chain(action.map(Command::Act));
         prop_assert_eq!(read(Dialect::Json, line), Ok(said.chain([Command::EndTurn]).collect()));
     }

@@ -1,16 +1,23 @@
 //! Speaks a dialect in a world of three rows, where agents 1 and 2 are red and agent 3 is blue.
 
 use ares_protocol::{
-    Address, AgentId, Command, Context, Dialect, Mail, Message, Notice, Payload, Roster,
+    Address, AgentId, Command, Context, Dialect, Form, Key, Mail, Message, Notice, Payload, Roster,
     SyntaxError, Turn,
 };
+
+/// Two commands of the fire family, and one that has a key of each kind.
+pub const FORMS: &[Form] = &[
+    Form::placed("extinguish"),
+    Form::bare("refill"),
+    Form::placed("paint").with(&[Key::number("coats"), Key::word("colour", &["red", "blue"])]),
+];
 
 fn in_context<T>(speak: impl FnOnce(Context<'_>) -> T) -> T {
     let mut roster = Roster::default();
     for team in ["red", "red", "blue"] {
         roster.join(team);
     }
-    speak(Context { rows: 3, roster: &roster })
+    speak(Context { rows: 3, roster: &roster, forms: FORMS })
 }
 
 pub fn read(dialect: Dialect, message: impl AsRef<[u8]>) -> Result<Vec<Command>, SyntaxError> {

@@ -36,26 +36,34 @@ pub fn run(args: Args) -> Result<()> {
     loaded.world.rounds = rules.explicit_rounds(&args.rules.set).or(loaded.world.rounds);
     let (world, seed) = (&loaded.world, args.seed.or(loaded.world.seed).unwrap_or(1));
 
-    let (ceiling, plan) = (ceiling::bound(world, &rules, seed), planner::plan(world, &rules, seed));
+    let ceiling = ceiling::bound(world, &rules, seed);
+    let plan = planner::suits(&rules).map(|()| planner::plan(world, &rules, seed));
     if let Some(path) = &args.replay {
+        let plan = plan.as_ref().map_err(|why| Problem::new("--replay", why))?;
         options::refuse_to_overwrite(path, args.rules.choice().into_iter().chain([&*args.world]))?;
         let file = File::create(path).map_err(|error| {
             Problem::new(path.display(), format!("cannot write the replay: {error}"))
         })?;
-        planner::write_replay(file, &plan, &loaded.name(), world, &rules, seed)
+        planner::write_replay(file, plan, &loaded.name(), world, &rules, seed)
             .with_context(|| format!("cannot write {}", path.display()))?;
     }
     if args.json {
         let mut document = super::figures(&loaded);
         document["warnings"] = warnings.iter().map(Problem::to_string).collect();
         document["ceiling"] = ceiling.into();
-        document["planner"] = plan.score.into();
+        document["planner"] = plan.ok().map(|plan| plan.score).into();
         return output::json(&document);
     }
+    let (ceiling, planner) = match plan {
+        Ok(plan) => (
+            ceiling.to_string(),
+            format!("a team that knows the whole world scores {}", plan.score),
+        ),
+        Err(why) => (format!("{ceiling}, which is all that there is to win"), why),
+    };
     output::text(&format!(
-        "{}; playable, with {}\nceiling: no team can score more than {ceiling}\nplanner: a team that knows the whole world scores {}\n",
+        "{}; playable, with {}\nceiling: no team can score more than {ceiling}\nplanner: {planner}\n",
         super::headline(&loaded.name(), world),
         count(warnings.len() as u64, "warning"),
-        plan.score
     ))
 }

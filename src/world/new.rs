@@ -6,10 +6,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use ares_wid::Problem;
-use ares_wid::generator::{FAMILIES, Recipe, generate, of_family, parse_amount};
+use ares_wid::generator::{FAMILIES, Recipe, generate_for, of_family, parse_amount};
+use ares_wid::rules::Rules;
 use ares_wid::world::World;
 use clap::builder::PossibleValuesParser;
 
+use crate::options::RulesOptions;
 use crate::output;
 
 /// Behind an alias, clap takes this `Option` for the value and not for a flag that may be left out.
@@ -24,9 +26,13 @@ pub struct Args {
     /// The kind of world. All but the town test one ability, and take only --seed
     #[arg(long, value_name = "NAME", default_value = TOWN, value_parser = PossibleValuesParser::new(FAMILIES))]
     family: String,
-    #[arg(long, value_name = "N", help = with_default("Rows of grids", Recipe::default().rows))]
+    #[command(flatten)]
+    rules: RulesOptions,
+    /// Rows of grids [default: 16, or what suits the rules]
+    #[arg(long, value_name = "N")]
     rows: Option<i32>,
-    #[arg(long, value_name = "N", help = with_default("Columns of grids", Recipe::default().cols))]
+    /// Columns of grids [default: 16, or what suits the rules]
+    #[arg(long, value_name = "N")]
     cols: Option<i32>,
     /// The same seed and flags give the same world
     #[arg(long, value_name = "N", default_value_t = Recipe::default().seed)]
@@ -55,7 +61,7 @@ fn with_default(help: &str, default: impl std::fmt::Display) -> String {
 }
 
 impl Args {
-    fn world(&self) -> Result<World, String> {
+    fn world(&self, rules: &Rules) -> Result<World, String> {
         if self.family != TOWN {
             return match self.town_flag() {
                 Some(flag) => {
@@ -64,7 +70,7 @@ impl Args {
                 None => of_family(&self.family, self.seed),
             };
         }
-        let usual = Recipe::default();
+        let usual = Recipe::suiting(rules);
         let recipe = Recipe {
             rows: self.rows.unwrap_or(usual.rows),
             cols: self.cols.unwrap_or(usual.cols),
@@ -75,7 +81,11 @@ impl Args {
             survivors: self.survivors,
             max_lift: self.max_lift.unwrap_or(usual.max_lift),
         };
-        if self.blank { World::blank(recipe.rows, recipe.cols) } else { generate(&recipe) }
+        if self.blank {
+            World::blank(recipe.rows, recipe.cols)
+        } else {
+            generate_for(&recipe, rules)
+        }
     }
 
     /// The first flag given that only a town takes.
@@ -94,7 +104,8 @@ impl Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let world = args.world().map_err(|cause| Problem::new("the new world", cause))?;
+    let world =
+        args.world(&args.rules.load()?).map_err(|cause| Problem::new("the new world", cause))?;
     let Some(file) = args.output else { return output::verbatim(&world.to_toml()) };
     create(&file, &world.to_toml())?;
     output::text(&(super::headline(&file.to_string_lossy(), &world) + "\n"))
@@ -116,7 +127,9 @@ mod tests {
 
     fn world(flags: &str) -> Result<World, String> {
         let command = Args::augment_args(clap::Command::new("new").no_binary_name(true));
-        Args::from_arg_matches(&command.get_matches_from(flags.split(' '))).unwrap().world()
+        Args::from_arg_matches(&command.get_matches_from(flags.split(' ')))
+            .unwrap()
+            .world(&Rules::default())
     }
 
     #[test]

@@ -134,7 +134,9 @@ fn exhaustive_best(case: &Case) -> u64 {
             };
             lineups = actions
                 .iter()
-                .flat_map(|&action| lineups.iter().map(move |lineup| extended(lineup, action)))
+                .flat_map(|action| {
+                    lineups.iter().map(move |lineup| extended(lineup, action.clone()))
+                })
                 .collect();
         }
         for orders in lineups {

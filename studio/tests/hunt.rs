@@ -24,7 +24,7 @@ impl Agent for Faulty {
             self.top = seen.here.top.map(|top| top.layer);
         }
         let mut reply = self.sound.turn(turn);
-        reply.action.take_if(|action| (self.balks)(self.top, *action));
+        reply.action.take_if(|action| (self.balks)(self.top, action.clone()));
         reply
     }
 }

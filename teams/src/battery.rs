@@ -29,7 +29,7 @@ impl Battery {
         if let Some(action) = self.recharge(belief) {
             return Some(action);
         }
-        let (cost, ends_at) = outlay(belief, wish);
+        let (cost, ends_at) = outlay(belief, &wish);
         let reserve = self.reserve_at(belief, ends_at, belief.energy - cost);
         if belief.energy > cost + reserve {
             self.reserve = Some(reserve);
@@ -77,12 +77,12 @@ impl Battery {
             (belief.energy < level.min(full)).then_some(Action::Sleep)
         } else {
             let step = self.towards_charger(belief).map(|direction| Action::Move { direction });
-            let step = step.filter(|&step| belief.energy > outlay(belief, step).0);
+            let step = step.filter(|step| belief.energy > outlay(belief, step).0);
             self.stranded = step.is_none();
             step
         };
         self.reserve = None;
-        self.charging_to = action.and(self.charging_to);
+        self.charging_to = action.as_ref().and(self.charging_to);
         action
     }
 
@@ -116,11 +116,11 @@ pub fn way_to_charger(belief: &Belief, from: Location) -> Option<Path> {
 }
 
 /// The most that `action` takes, upkeep included, and where it leaves the agent.
-fn outlay(belief: &Belief, action: Action) -> (Energy, Location) {
+fn outlay(belief: &Belief, action: &Action) -> (Energy, Location) {
     let rules = &belief.rules;
     let cost = match (action, belief.here().top.map(|top| top.layer)) {
-        (Action::Move { direction }, _) if direction != Direction::StayPut => {
-            let to = belief.at.step(direction);
+        (Action::Move { direction }, _) if *direction != Direction::StayPut => {
+            let to = belief.at.step(*direction);
             return (Pricing::Cautious.of(belief.grid(to), belief), to);
         }
         (Action::Dig, Some(Layer::Rubble { energy, .. })) => energy.max(rules.action),

@@ -283,6 +283,7 @@ impl Belief {
             survivors: 0,
         };
         let map = ares_protocol::Map {
+            facts: Vec::new(),
             rows: drawing.len() as i32,
             cols: drawing[0].len() as i32,
             grids: drawing.concat().chars().map(grid).collect(),

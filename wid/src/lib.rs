@@ -2,6 +2,10 @@
 //!
 //! Internal to ARES. This crate knows nothing of processes, sockets or clocks beyond its pipe.
 
+#[macro_use]
+pub mod rules;
+
+pub mod families;
 pub mod film;
 pub mod game;
 pub mod generator;
@@ -11,7 +15,6 @@ mod luck;
 pub mod outcome;
 pub mod plain;
 pub mod replay;
-pub mod rules;
 pub mod server;
 mod source;
 pub mod world;

@@ -9,7 +9,7 @@ pub const AGENTS: u32 = 1024;
 pub const ROUNDS: u32 = 1_000_000;
 pub const FILE_BYTES: u64 = 256 << 20;
 /// Any energy, cost or count. It fits the 32-bit integers of every client.
-pub const FIGURE: u32 = 1_000_000_000;
+pub const FIGURE: u32 = ares_protocol::Fact::MOST;
 /// Any JSON reader keeps a seed up to this one exact.
 pub const SEED: u64 = (1 << 53) - 1;
 /// Messages from one agent in one turn.

@@ -3,7 +3,7 @@
 use std::io::{self, Read, Write};
 use std::path::PathBuf;
 
-use ares_protocol::{AgentId, Turn};
+use ares_protocol::{AgentId, Fact, Turn};
 use borsh::{BorshDeserialize, BorshSerialize};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -23,8 +23,8 @@ pub enum Request {
     Map(AgentId),
     /// Answered by a [`Step`].
     Start(Json<(Vec<Entrant>, Protection)>),
-    /// Answered by a [`Step`].
-    Play(Vec<TurnRecord>),
+    /// With what a person dropped in. Answered by a [`Step`].
+    Play(Vec<TurnRecord>, Vec<Fact>),
     /// Answered by `Json<Outcome>`.
     Finish,
 }

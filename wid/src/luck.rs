@@ -17,6 +17,7 @@ pub(crate) enum Purpose {
     Signal = 6,
     Observation = 7,
     Credit = 8,
+    Named = 9,
     Streets = 20,
     Blocks = 21,
     Rivers = 22,
@@ -33,6 +34,13 @@ pub(crate) struct Luck(SipHasher24);
 impl Luck {
     pub fn new(seed: u64, purpose: Purpose) -> Self {
         Self(SipHasher24::new_with_keys(seed, purpose as u64))
+    }
+
+    /// For a rule family, which names its purposes itself, such as `"fire.fuel"`.
+    pub fn named(seed: u64, purpose: &str) -> Self {
+        let mut luck = Self::new(seed, Purpose::Named).with(purpose.len() as u32);
+        luck.0.write(purpose.as_bytes());
+        luck
     }
 
     pub fn with(mut self, key: u32) -> Self {

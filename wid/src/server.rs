@@ -117,17 +117,18 @@ fn play(
     link.send(&Step { turns, notes: Vec::new(), game_over: false, line: header_line })?;
     loop {
         match next(link)? {
-            Some(Request::Play(mut turns)) => {
+            Some(Request::Play(mut turns, mut interventions)) => {
                 // A replay holds only orders that counted, so that none can be altered unnoticed.
                 for (turn, agent) in turns.iter_mut().zip(ongoing.game().agents()) {
                     if !agent.is_alive() {
                         turn.orders = Orders::default();
                     }
                 }
-                let played = ongoing.play(&turns);
+                interventions.retain(|feature| ongoing.game().admits(feature));
+                let played = ongoing.play(&turns, &interventions);
                 let game_over = ongoing.game().ending().is_some();
-                let record =
-                    (watched || writer.is_some()).then(|| ongoing.record(turns, played.events));
+                let record = (watched || writer.is_some())
+                    .then(|| ongoing.record(turns, interventions, played.events));
                 let line =
                     record.as_ref().filter(|_| watched).map(serde_json::to_vec).transpose()?;
                 let sent =

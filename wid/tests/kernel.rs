@@ -81,7 +81,7 @@ impl Kernel {
         requests.extend(TEAMS.map(|team| Request::Join { team: team.to_owned() }));
         requests.push(Request::Start(Json((TEAMS.map(entrant).into(), Protection::default()))));
         let script = script().into_iter().take(rounds);
-        requests.extend(script.map(|round| Request::Play(round.map(turn).into())));
+        requests.extend(script.map(|round| Request::Play(round.map(turn).into(), Vec::new())));
         requests
     }
 

@@ -97,7 +97,7 @@ fn a_sender_cannot_flood_or_crash_a_recipient() {
 #[test]
 fn a_framed_client_gets_a_copy_for_each_mention_up_to_four() {
     let mut play = two_teams("").start();
-    play.game.show_serials_to(AgentId(2));
+    play.game.treat_as_framed(AgentId(2));
     let play = play.round(&[&say(&[1, 1, 2, 2], "a"), &say(&[2; 9], "b")]);
     assert_eq!(play.mail(), ["a", "a a b b b b", ""]);
 }

@@ -1,6 +1,9 @@
 //! Every test of the WID, in one binary.
 
 mod arbitrary;
+mod dungeon;
+mod families;
+mod fire;
 mod frozen;
 mod kernel;
 mod mail;
@@ -9,6 +12,7 @@ mod paper_rules;
 mod percepts;
 mod properties;
 mod replays;
+mod roles;
 mod rule_files;
 mod scene;
 mod scoring;

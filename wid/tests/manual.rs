@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use ares_protocol::RuleValue;
-use ares_wid::rules::{KEYS, Rules};
+use ares_wid::rules::{FAMILIES, KEYS, Rules};
 use ares_wid::world::Loaded;
 use serde_json::{Map, Value};
 
@@ -28,37 +28,54 @@ fn example(page: &str, label: &str) -> String {
     rest.split_once("```").unwrap().0.to_owned()
 }
 
-fn key_table() -> String {
+/// Of the keys in the sections that are `wanted`, with a column for each of these presets.
+fn key_table(presets: &[&str], wanted: impl Fn(&str) -> bool) -> String {
     let cell = |value: &RuleValue| match value {
         RuleValue::Word(word) => format!("`{word:?}`"),
         other => other.to_string(),
     };
-    let mut table = "\n| key | default | `ares-2014` | `aegis` | takes | meaning |\n".to_owned();
-    table += "|---|---|---|---|---|---|\n";
-    for key in KEYS {
+    let columns: String = presets.iter().map(|name| format!(" `{name}` |")).collect();
+    let mut table = format!("\n| key | default |{columns} takes | meaning |\n");
+    table += &format!("{}|\n", "|---".repeat(presets.len() + 4));
+    for key in KEYS.iter().filter(|key| wanted(key.parts().0)) {
         let default = (key.get)(&Rules::default());
-        let [of_2014, of_aegis] = ["ares-2014", "aegis"]
-            .map(|name| (key.get)(&preset(name, "")))
-            .map(|value| if value == default { String::new() } else { cell(&value) });
-        let takes = (key.allowed)().replace("a whole number from ", "");
-        let meaning = key.doc.concat().trim().to_owned();
-        let cells = [format!("`{}`", key.name), cell(&default), of_2014, of_aegis, takes, meaning];
+        let mut cells = vec![format!("`{}`", key.name), cell(&default)];
+        let values = presets.iter().map(|name| (key.get)(&preset(name, "")));
+        cells.extend(
+            values.map(|value| if value == default { String::new() } else { cell(&value) }),
+        );
+        cells.push((key.allowed)().replace("a whole number from ", ""));
+        cells.push(key.doc.concat().trim().to_owned());
         table += &format!("| {} |\n", cells.join(" | "));
     }
     table
 }
 
+fn check_table(page: &str, current: &str) {
+    let text = read(page);
+    let (prose, table) = text.split_once(TABLE_MARK).unwrap();
+    if env::var_os("UPDATE").is_some() {
+        return fs::write(path(page), [prose, TABLE_MARK, current].concat()).unwrap();
+    }
+    assert!(table == current, "docs/{page} is stale: run UPDATE=1 cargo test -p ares-wid manual");
+}
+
 #[test]
 fn the_table_of_keys_is_current() {
-    let page = read("rules.md");
-    let (prose, table) = page.split_once(TABLE_MARK).unwrap();
-    if env::var_os("UPDATE").is_some() {
-        return fs::write(path("rules.md"), [prose, TABLE_MARK, &key_table()].concat()).unwrap();
+    let is_classic = |section: &str| FAMILIES.iter().all(|family| family.name != section);
+    check_table("rules.md", &key_table(&["ares-2014", "aegis"], is_classic));
+}
+
+#[test]
+fn each_family_has_a_page_with_its_keys_commands_and_features() {
+    for family in FAMILIES {
+        let page = format!("{}.md", family.name);
+        check_table(&page, &key_table(&[family.preset], |section| section == family.name));
+        let features = family.features.iter().map(|feature| &feature.form);
+        for form in family.commands.iter().chain(features) {
+            assert!(read(&page).to_lowercase().contains(&format!("`{}", form.name)), "{form:?}");
+        }
     }
-    assert!(
-        table == key_table(),
-        "docs/rules.md is stale: run UPDATE=1 cargo test -p ares-wid manual"
-    );
 }
 
 #[test]
@@ -74,6 +91,13 @@ fn the_example_worlds_load_without_a_warning() {
         assert_eq!(loaded.world.census().people(), people);
         assert_eq!(loaded.advice(&Rules::default()), []);
     }
+}
+
+#[test]
+fn the_example_of_features_loads_without_a_warning() {
+    let loaded = Loaded::from_bytes("w", example("worlds.md", "toml features").as_bytes()).unwrap();
+    assert_eq!(loaded.world.features.iter().count(), 4);
+    assert_eq!(loaded.advice(&preset("dungeon", "")), []);
 }
 
 #[test]

@@ -169,7 +169,7 @@ fn a_wrong_file_is_unreadable_with_its_line_and_cause() {
         (r#""version":1"#, r#""version":2"#, "unreadable at 1: this replay has version 2, and"),
         (". C F", ". C ?", "unreadable at 1: its world:"),
         (r#""decay":2"#, r#""decay":-2"#, "unreadable at 1: survivors.decay must be"),
-        (r#""sleep""#, r#""nap""#, "unreadable at 3: unknown variant `nap`"),
+        (r#""sleep""#, r#""nap""#, "unreadable at 3: its rules have no such action: nap"),
         (
             r#"{"cpu_us":505},"#,
             "",

@@ -57,7 +57,7 @@ pub fn say(to: &[u32], payload: &str) -> String {
 pub fn orders(commands: &str, rules: &Rules) -> (Orders, Vec<String>) {
     let (mut orders, mut notes) = (Orders::default(), Vec::new());
     for line in commands.split(';').map(str::trim).filter(|line| !line.is_empty()) {
-        match text::read_command(line.as_bytes()) {
+        match text::read_command(line.as_bytes(), &rules.forms()) {
             Ok(Command::Act(action)) => notes.extend(orders.act(action, &rules.communication)),
             Ok(Command::Send(message)) => notes.extend(orders.send(message, &rules.communication)),
             _ if line == "CRASH" => orders.failure = Some("it crashed".to_owned()),

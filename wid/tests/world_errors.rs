@@ -90,7 +90,7 @@ fn what_is_no_world_is_refused() {
     assert_eq!(refusal(""), "w:1: this is no world: not native TOML, ARES or AEGIS");
     assert_eq!(
         refusal("version = 1\nmap = 'FX'"),
-        "w: every grid is deadly, so no agent could start"
+        "w: every grid is deadly or blocked, so no agent could start"
     );
     let missing = Loaded::open(Path::new("no-such-world")).unwrap_err();
     assert!(missing.cause.starts_with("there is no such file; the shipped worlds are "));

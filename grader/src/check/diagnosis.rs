@@ -129,8 +129,9 @@ fn deaths(probe: &Probe, report: &mut Report) {
                 Cause::Exhaustion => {
                     "Watch its energy, and sleep in time, where energy.recharge allows."
                 }
-                Cause::Fire => "Keep off the grids that the briefing marks as fire.",
+                Cause::Fire => "Keep off the grids that burn, or are about to.",
                 Cause::Killer => "Keep off killer grids. Only the briefing marks them.",
+                Cause::Wounds => "Keep away from what hurts it, or sleep to mend.",
             };
             if let Some(dead) = probe.agents().nth(agent.index()) {
                 let place = record.agents[agent.index()].0;

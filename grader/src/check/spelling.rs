@@ -106,13 +106,13 @@ mod tests {
     #[test]
     fn every_example_is_a_command() {
         for example in EXAMPLES {
-            assert!(read_command(example.as_bytes()).is_ok(), "{example}");
+            assert!(read_command(example.as_bytes(), &[]).is_ok(), "{example}");
         }
     }
 
     #[test]
     fn slips_are_told_from_prints() {
-        let cure = |line: &str| text_cure(line, &read_command(line.as_bytes()).unwrap_err());
+        let cure = |line: &str| text_cure(line, &read_command(line.as_bytes(), &[]).unwrap_err());
         for (line, meant) in [
             ("MVOE ( EAST )", "is MOVE"),
             ("move(nroth)", "MOVE ( NORTH )"),

@@ -18,9 +18,7 @@ pub fn of<'a>(plan: &Plan, team: &Team<'a>) -> Vec<(Highlight, Game<'a>)> {
     // By points alone, the best game would always be in the largest world.
     let merit = |game: &Game<'_>| {
         let slot = &game.played.slot;
-        let points = &plan.rules[slot.rules].rules.score;
-        let people = plan.worlds[slot.world].people as f64;
-        game.points() as f64 / (people * f64::from(points.alive.max(points.dead))).max(1.0)
+        game.points() as f64 / plan.most_points(slot.world, slot.rules).max(1.0)
     };
     let games = || team.games.iter().copied();
     let best = games().min_by(|a, b| merit(b).total_cmp(&merit(a)));

@@ -156,7 +156,9 @@ impl Seat {
         self.wire = Some(caller.0);
         self.wall_limit = wall_limit.unwrap_or(self.wall_limit);
         self.greet(dialect, table)?;
-        self.phase = Phase::BetweenTurns;
+        if !self.has_left() {
+            self.phase = Phase::BetweenTurns;
+        }
         Ok(())
     }
 
@@ -323,6 +325,11 @@ impl Seat {
 
     fn greet(&mut self, dialect: Dialect, table: &mut Table) -> Result<()> {
         let agent = self.welcome.id;
+        if let Some(why) = table.rules.refusal_of(dialect) {
+            self.dialect = Some(dialect);
+            self.fail(&format!("was refused: {why}"));
+            return Ok(());
+        }
         // Seats that are still open are counted in, and the agent is told later if that was wrong.
         let seated = table.roster.teams().map(|(_, ids)| ids.len()).sum::<usize>();
         let open = (seated..seated + table.open_seats as usize).map(AgentId::from_index);
@@ -335,7 +342,8 @@ impl Seat {
         let notice =
             Notice::Welcome { welcome: &self.welcome, briefing, file: &file.to_string_lossy() };
         if let Some(wire) = &mut self.wire {
-            let context = ares_protocol::Context { rows: table.rows, roster: &table.roster };
+            let context =
+                ares_protocol::Context { rows: table.rows, roster: &table.roster, forms: &[] };
             dialect.write(notice, context, &mut wire.outbox);
         }
         self.flush();

@@ -6,7 +6,7 @@ use nom::Parser;
 use nom::bytes::complete::is_not;
 use nom::combinator::{opt, rest};
 
-use super::ids;
+use super::{fact, ids};
 use crate::syntax::{
     Parsed, SyntaxError, bracketed, coordinate, energy, first, location, number, one_of,
     rest_as_text, then, token, whole, word,
@@ -33,23 +33,27 @@ pub(crate) fn write_briefing(Briefing { rules, team, map }: &Briefing) -> Vec<u8
         }
         put!(out; " , SURVIVORS ", grid.survivors, " )\n");
     }
+    for line in &map.facts {
+        fact::write(line, out);
+        out.push(b'\n');
+    }
     file
 }
 
 pub fn read_briefing(file: &[u8]) -> Result<Briefing, SyntaxError> {
-    let map = Map { rows: 0, cols: 0, grids: Vec::new() };
+    let map = Map { rows: 0, cols: 0, grids: Vec::new(), facts: Vec::new() };
     let mut briefing = Briefing { rules: BTreeMap::new(), team: Vec::new(), map };
     for line in file.split(|&byte| byte == b'\n').filter(|line| !line.trim_ascii().is_empty()) {
-        let (name, fact) = whole(line, (word, rest))?;
+        let (name, inside) = whole(line, (word, rest))?;
         match name.to_ascii_uppercase().as_slice() {
             b"SIZE" => {
                 let size = bracketed((first("ROWS", coordinate), then("COLS", coordinate)));
-                (briefing.map.rows, briefing.map.cols) = whole(fact, size)?;
+                (briefing.map.rows, briefing.map.cols) = whole(inside, size)?;
             }
-            b"RULE" => briefing.rules.extend([whole(fact, bracketed(rule))?]),
-            b"TEAM" => briefing.team = whole(fact, ids)?,
-            b"GRID" => briefing.map.grids.push(whole(fact, bracketed(grid))?),
-            _ => {}
+            b"RULE" => briefing.rules.extend([whole(inside, bracketed(rule))?]),
+            b"TEAM" => briefing.team = whole(inside, ids)?,
+            b"GRID" => briefing.map.grids.push(whole(inside, bracketed(grid))?),
+            _ => briefing.map.facts.extend(whole(line, fact::fact)),
         }
     }
     Ok(briefing)

@@ -3,15 +3,15 @@
 use nom::Parser;
 use nom::combinator::cut;
 
-use super::{drawing, ids, payload, write_payload};
+use super::{drawing, fact, ids, payload, write_payload};
 use crate::syntax::{
     Parsed, Piece, SyntaxError, bracketed, direction, expected, first, literal, location, number,
-    one_of, rest_as_text, then, whole,
+    one_of, rest_as_text, then, whole, word,
 };
 use crate::words::{APPENDIX_A, Words, put};
-use crate::{Action, Address, Command, Message};
+use crate::{Action, Address, Command, Form, Message};
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 enum Verb {
     Connect,
     Move,
@@ -32,7 +32,16 @@ const VERBS: [(&str, Verb); 8] = [
     ("CONNECT", Verb::Connect),
 ];
 
-pub fn read_command(line: &[u8]) -> Result<Command, SyntaxError> {
+/// `forms` are the commands of the rule families that are on.
+pub fn read_command(line: &[u8], forms: &[Form]) -> Result<Command, SyntaxError> {
+    let is_meant = |form: &&Form| {
+        word(line).is_ok_and(|(_, verb)| verb.eq_ignore_ascii_case(form.name.as_bytes()))
+    };
+    if let Some(form) = forms.iter().find(is_meant) {
+        let command = whole(line, fact::fact)?;
+        form.check(&command).map_err(|cause| SyntaxError { column: 1, cause })?;
+        return Ok(Command::Act(command.into()));
+    }
     if drawing::is_drawing(line) {
         return whole(line, drawing::drawing).map(Command::Draw);
     }
@@ -93,6 +102,7 @@ pub fn write_command(command: &Command, out: &mut Vec<u8>) {
         Command::Act(Action::Observe { at }) => {
             put!(out; "OBSERVE ( ROW ", at.row, " , COL ", at.col, " )");
         }
+        Command::Act(Action::Family(command)) => fact::write(command, out),
         Command::Send(Message { to, payload }) => {
             put!(out; "SEND_MESSAGE ( NumTo ", to.len(), " , MsgSize ", payload.0.len());
             put!(out; " , ID_List ( ");

@@ -3,6 +3,7 @@
 mod briefing;
 mod command;
 mod drawing;
+mod fact;
 mod percept;
 
 pub use briefing::read_briefing;

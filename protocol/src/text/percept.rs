@@ -4,15 +4,15 @@ use nom::Parser;
 use nom::branch::alt;
 use nom::combinator::value;
 
-use super::{ids, payload, write_payload};
+use super::{fact, ids, payload, write_payload};
 use crate::syntax::{
-    Parsed, SyntaxError, boolean, bracketed, energy, expected, first, list, literal, location,
-    number, one_of, rest_as_text, then, whole, word,
+    Parsed, SyntaxError, boolean, bracketed, energy, first, list, literal, location, number,
+    one_of, rest_as_text, then, whole, word,
 };
 use crate::words::{APPENDIX_A, Writer, put};
 use crate::{
-    ActionResult, Address, AgentId, Context, Direction, Energy, GridKind, GridView, Layer, Mail,
-    Notice, Surroundings, TopLayer, Welcome,
+    ActionResult, Address, AgentId, Context, Direction, Energy, Fact, GridKind, GridView, Layer,
+    Mail, Notice, Surroundings, TopLayer, Welcome,
 };
 
 /// One line from the kernel. Appendix A has no word for a killer grid, so one reads as normal.
@@ -22,6 +22,7 @@ pub enum Line {
     Team(Vec<AgentId>),
     Result { energy: Energy, result: ActionResult },
     Mail(Mail),
+    Fact(Fact),
     RoundStart,
     RoundEnd,
     Unknown,
@@ -45,6 +46,10 @@ pub(crate) fn write_notice(notice: Notice<'_>, context: Context<'_>, out: &mut V
             for mail in &turn.mail {
                 writer.mail_head(mail, mail.payload.0.len());
                 write_payload(&mail.payload, writer.out);
+                writer.out.push(b'\n');
+            }
+            for line in &turn.facts {
+                fact::write(line, writer.out);
                 writer.out.push(b'\n');
             }
             put!(writer.out; "ROUND_START");
@@ -94,7 +99,7 @@ fn any_line(input: &[u8]) -> Parsed<'_, Line> {
                 })
                 .parse(rest)
         }
-        _ => expected(input, "a message from the kernel"),
+        _ => fact::fact.map(Line::Fact).parse(input),
     }
 }
 

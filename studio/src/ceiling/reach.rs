@@ -41,12 +41,12 @@ fn uncover(site: &Site, mut arrivals: Vec<(u32, usize)>) -> Vec<u32> {
     };
     let (mut round, mut diggers) = (0_u32, None);
     let rounds = site.layers.iter().map(|chore| {
-        let shares_the_round = chore.action == Action::Save
+        let shares_the_round = chore.action == &Action::Save
             && diggers.is_some_and(|diggers| gathered(diggers + 1) <= round);
         if !shares_the_round {
             round = round.saturating_add(1).max(gathered(chore.agents));
         }
-        diggers = (chore.action == Action::Dig).then_some(chore.agents);
+        diggers = (chore.action == &Action::Dig).then_some(chore.agents);
         round
     });
     rounds.collect()

@@ -23,7 +23,7 @@ pub struct Site {
 /// The removal of one layer.
 #[derive(Clone, Copy)]
 pub struct Chore {
-    pub action: Action,
+    pub action: &'static Action,
     pub agents: usize,
     /// What each of them pays.
     pub energy: u32,
@@ -93,8 +93,8 @@ impl Chore {
             (life, loss) => life.div_ceil(loss),
         };
         let (action, agents, energy) = match layer {
-            Layer::Rubble { agents, energy } => (Action::Dig, agents.max(1) as usize, energy.0),
-            _ => (Action::Save, 1, rules.energy.action.0),
+            Layer::Rubble { agents, energy } => (&Action::Dig, agents.max(1) as usize, energy.0),
+            _ => (&Action::Save, 1, rules.energy.action.0),
         };
         Self { action, agents, energy, people, last_alive }
     }

@@ -43,7 +43,7 @@ fn next_action(game: &Game, atlas: &Atlas, agent: &Agent, steps: &mut VecDeque<S
                 };
             }
             Step::Act { round, action } if agent.is_alive() && round >= now => {
-                return if round == now { action } else { Action::Sleep };
+                return if round == now { action.clone() } else { Action::Sleep };
             }
             _ => steps.pop_front(),
         };

@@ -10,6 +10,7 @@ mod search;
 mod trip;
 
 use ares_protocol::Action;
+use ares_wid::families::Family;
 use ares_wid::game::Orders;
 use ares_wid::rules::Rules;
 use ares_wid::world::World;
@@ -33,11 +34,20 @@ impl Plan {
     /// For each agent, in a round counted from 1.
     pub fn orders(&self, round: u32) -> Vec<Orders> {
         let planned = round.checked_sub(1).and_then(|index| self.actions.get(index as usize));
-        let action = |agent| planned.map_or(Action::Sleep, |actions: &Vec<_>| actions[agent]);
+        let action = |agent: usize| {
+            planned.map_or(Action::Sleep, |actions: &Vec<Action>| actions[agent].clone())
+        };
         (0..self.agents)
             .map(|agent| Orders { action: Some(action(agent)), ..Orders::default() })
             .collect()
     }
+}
+
+/// Says why the planner does not apply to these rules.
+pub fn suits(rules: &Rules) -> Result<(), String> {
+    let refuse =
+        |family: &Family| Err(format!("it does not apply under the {} rules", family.name));
+    rules.families().next().map_or(Ok(()), refuse)
 }
 
 /// The same arguments give the same plan on every machine.

@@ -53,8 +53,8 @@ pub fn write_replay(
         };
         let orders = plan.orders(ongoing.game().round() + 1);
         let turns: Vec<_> = orders.into_iter().zip(ongoing.game().agents()).map(turn).collect();
-        let events = ongoing.play(&turns).events;
-        writer.round(&ongoing.record(turns, events))?;
+        let events = ongoing.play(&turns, &[]).events;
+        writer.round(&ongoing.record(turns, Vec::new(), events))?;
     }
     writer.finish(&ongoing.outcome())
 }

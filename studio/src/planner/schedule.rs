@@ -28,7 +28,7 @@ pub enum Step {
     /// Sleeps until this round, and then acts.
     Act {
         round: i64,
-        action: Action,
+        action: &'static Action,
     },
 }
 
@@ -145,8 +145,8 @@ impl<'a> Scheduler<'a> {
         let (mut crew, mut points, mut last_points, mut lateness) = (0, 0, 0, 0);
         for depth in removed..=job.depth {
             let chore = &layers[depth];
-            let follows_dig = depth > 0 && layers[depth - 1].action == Action::Dig;
-            let mut earliest = round + i64::from(!(follows_dig && chore.action == Action::Save));
+            let follows_dig = depth > 0 && layers[depth - 1].action == &Action::Dig;
+            let mut earliest = round + i64::from(!(follows_dig && chore.action == &Action::Save));
             let last_alive = i64::from(chore.last_alive);
             if score.dead > score.alive && last_alive < self.rounds {
                 earliest = earliest.max(last_alive + 1);
@@ -186,7 +186,7 @@ impl<'a> Scheduler<'a> {
         desk: &mut Desk,
     ) -> Option<i64> {
         let cost = i64::from(chore.energy) + self.guide.upkeep;
-        let is_open = job.manner.hasty && chore.action == Action::Save;
+        let is_open = job.manner.hasty && chore.action == &Action::Save;
         let asked = if is_open { u64::MAX } else { job.crew | *crew };
         desk.offers.clear();
         for is_stranger in [false, true] {
@@ -243,12 +243,12 @@ impl<'a> Scheduler<'a> {
                 for _ in 0..relays {
                     worker = self.guide.relay(worker, job.site)?;
                     let walk = Step::Walk { to: worker.stop, pace: Pace::Thrifty };
-                    let sleep = Step::Act { round: worker.round, action: Action::Sleep };
+                    let sleep = Step::Act { round: worker.round, action: &Action::Sleep };
                     steps.extend([(agent, walk), (agent, sleep)]);
                 }
                 let pace = job.manner.pace;
                 if let Some((to, left)) = by {
-                    let sleep = Step::Act { round: left + spare, action: Action::Sleep };
+                    let sleep = Step::Act { round: left + spare, action: &Action::Sleep };
                     steps.extend([(agent, Step::Walk { to, pace }), (agent, sleep)]);
                 }
                 let work = Step::Act { round, action: chore.action };

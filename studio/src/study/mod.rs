@@ -78,7 +78,7 @@ impl Design<'_> {
                 let of_game = |(world, seed): &(World, u64)| {
                     let score = team.play(world, &set.rules, *seed)?.score;
                     played();
-                    Ok(score as f64 / set.rules.most_points(world.census().people()).max(1.0))
+                    Ok(score as f64 / world.most_points(&set.rules).max(1.0))
                 };
                 sample.games.par_iter().map(of_game).collect()
             };

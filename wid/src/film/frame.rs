@@ -1,6 +1,8 @@
 //! The game as it stood after one round.
 
-use ares_protocol::{Action, AgentId, Energy, Location, Mail, Shape, TeamId};
+use std::collections::BTreeMap;
+
+use ares_protocol::{Action, AgentId, Energy, Fact, Location, Mail, Shape, TeamId};
 
 use super::Film;
 use crate::game::{Event, Status, Tally};
@@ -27,6 +29,8 @@ pub struct AgentFrame {
     pub at: Location,
     pub energy: Energy,
     pub status: Status,
+    /// What the rule families say of it.
+    pub badges: Vec<Fact>,
     /// What it did in this round, with its CPU and its log.
     pub turn: TurnRecord,
     /// What came of that, in words.
@@ -68,9 +72,11 @@ impl Film {
     pub fn frame(&self, round: u32) -> Result<Frame, String> {
         let round = round.min(self.rounds());
         let mut world = self.world().clone();
-        for (at, _) in self.world().grids().filter(|(_, grid)| !grid.stack.is_empty()) {
+        let stacked = self.world().grids().filter(|(_, grid)| !grid.stack.is_empty());
+        for at in stacked.map(|(at, _)| at).chain(self.changes.grids()) {
             world[at] = self.grid_after(round, at);
         }
+        self.changes.refurnish(round, &mut world.features);
         let (record, previous) = (self.record(round)?, self.record(round.saturating_sub(1))?);
         let agents = self.agents(round, record.as_ref(), previous.as_ref())?;
         let (saved, teams) = self.teams(round, &agents);
@@ -121,6 +127,7 @@ impl Film {
                 at,
                 energy,
                 status: Status::Alive,
+                badges: self.changes.badges(round, id, &agent.badges),
                 turn,
                 result,
                 mail: Vec::new(),
@@ -141,10 +148,19 @@ impl Film {
                 _ => {}
             }
         }
+        let mut heard = BTreeMap::new();
+        for event in previous.iter().flat_map(|record| &record.events) {
+            if let Event::Heard { from, message, by } = event {
+                heard.insert((*from, *message), by.clone());
+            }
+        }
         for (index, turn) in previous.iter().flat_map(|record| &record.turns).enumerate() {
             let from = AgentId::from_index(index);
-            for message in &turn.orders.messages {
-                for to in self.start.recipients(from, message).0 {
+            for (index, message) in (0..).zip(&turn.orders.messages) {
+                for to in heard
+                    .remove(&(from, index))
+                    .unwrap_or_else(|| self.start.recipients(from, message).0)
+                {
                     if agents[to.index()].played_in(round) {
                         agents[to.index()].mail.push(Mail {
                             from,
@@ -167,9 +183,15 @@ impl Film {
         let (mut saved, mut teams): (Tally, Vec<_>) =
             (Tally::default(), self.roster().teams().map(team).collect());
         for (_, event) in self.events_until(round) {
-            if let Event::Saved { people, alive, teams: credited, .. } = event {
-                saved.add(*people, *alive);
-                credited.iter().for_each(|team| teams[team.index()].saved.add(*people, *alive));
+            match event {
+                Event::Saved { people, alive, teams: credited, .. } => {
+                    saved.add(*people, *alive);
+                    credited.iter().for_each(|team| teams[team.index()].saved.add(*people, *alive));
+                }
+                Event::Scored { agent, points } => {
+                    teams[agents[agent.index()].team.index()].saved.bonus += u64::from(*points)
+                }
+                _ => {}
             }
         }
         for (team, (_, ids)) in teams.iter_mut().zip(self.roster().teams()) {
@@ -231,9 +253,13 @@ fn result(
         Event::Saved { by, people, alive, .. } if by.contains(&id) => {
             Some(format!("took out {people} {}", if *alive { "alive" } else { "dead" }))
         }
+        Event::Refused { agent, why } if *agent == id => {
+            Some(format!("refused: {}", why.replace('_', " ")))
+        }
         _ => None,
     });
-    let what = deed.unwrap_or_else(|| match turn.orders.action {
+    let what = deed.unwrap_or_else(|| match &turn.orders.action {
+        Some(Action::Family(_)) => "done".to_owned(),
         Some(Action::Move { .. }) if at != from => format!("entered {at}"),
         Some(Action::Move { .. }) => "stayed put".to_owned(),
         Some(Action::Dig) => "nothing was lifted".to_owned(),

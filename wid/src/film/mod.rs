@@ -1,6 +1,7 @@
 //! A game as something to watch. It shows what was recorded and applies no rule, so a replay from
 //! before a correction still shows what happened then.
 
+mod changes;
 mod eyes;
 mod frame;
 
@@ -16,7 +17,10 @@ use serde_json::value::RawValue;
 pub use eyes::{Eyes, Known, Sighting};
 pub use frame::{AgentFrame, DrawnSet, Frame, Statistics, TeamFrame};
 
+use changes::Changes;
+
 use crate::Problem;
+use crate::families::Feature;
 use crate::game::{Event, Game};
 use crate::outcome::{Lapse, Outcome};
 use crate::replay::{self, Header, Reader};
@@ -37,8 +41,9 @@ pub struct Film {
     bytes: usize,
     /// Round by round, and within a round by agent.
     traces: Vec<Trace>,
-    /// All but the weakening, each with its round.
+    /// The rescues, deaths and the like, each with its round.
     events: Vec<(u32, Event)>,
+    changes: Changes,
     /// The rounds in which each grid lost a layer.
     removals: BTreeMap<Location, Vec<u32>>,
     /// What each person has lost by the end of each round, from round 0.
@@ -120,10 +125,7 @@ impl Film {
     }
 
     fn new(header: Header, world: World) -> Self {
-        let mut start = Game::new(world, header.rules.clone(), header.seed);
-        for entrant in &header.agents {
-            start.join(&entrant.team);
-        }
+        let start = header.game(world);
         let (outcome, lines, bytes, traces, events, removals, lapses, swaps) = Default::default();
         Self {
             header,
@@ -133,6 +135,7 @@ impl Film {
             bytes,
             traces,
             events,
+            changes: Changes::default(),
             removals,
             weakening: vec![Energy::ZERO],
             lapses,
@@ -166,6 +169,7 @@ impl Film {
         }
         let mut weakening = self.weakening[round as usize - 1];
         for event in skimmed.events {
+            let Some(event) = self.changes.take(round, event) else { continue };
             match event {
                 Event::Weakened { each } => {
                     weakening += each;
@@ -197,9 +201,24 @@ impl Film {
         let on_map = |at: &Location| self.world().contains(*at);
         let is_team = |team: &TeamId| !self.roster().team(*team).is_empty();
         let exists = |event: &Event| match event {
-            Event::Dug { at, .. } | Event::Perished { at, .. } => on_map(at),
+            Event::Dug { at, .. }
+            | Event::Perished { at, .. }
+            | Event::Removed { at, .. }
+            | Event::Turned { at, .. } => on_map(at),
+            Event::Restacked { at, layers } => on_map(at) && layers.len() <= crate::limits::LAYERS,
+            Event::Put { feature } => {
+                let kind = Feature::named(&feature.name);
+                feature.at.iter().all(on_map)
+                    && kind.is_some_and(|kind| kind.form.check(feature).is_ok())
+            }
+            Event::Heard { from, by, .. } => by.iter().chain([from]).all(|id| id.index() < agents),
             Event::Saved { at, teams, .. } => on_map(at) && teams.iter().all(is_team),
-            Event::Died { agent, .. } | Event::Failed { agent } => agent.index() < agents,
+            Event::Died { agent, .. }
+            | Event::Failed { agent }
+            | Event::Refused { agent, .. }
+            | Event::Pinned { agent, .. }
+            | Event::Unpinned { agent, .. }
+            | Event::Scored { agent, .. } => agent.index() < agents,
             Event::Weakened { .. } => true,
         };
         if !round.events.iter().all(exists) || !round.agents.iter().all(|(at, _)| on_map(at)) {
@@ -238,7 +257,7 @@ impl Film {
         self.lines.len() as u32
     }
 
-    /// Everything but the survivors' weakening, each with its round.
+    /// What was dug, rescued and scored and who died, each with its round.
     pub fn events(&self) -> &[(u32, Event)] {
         &self.events
     }
@@ -249,7 +268,9 @@ impl Film {
             self.events.iter().filter(|(_, event)| wanted(event)).map(|(round, _)| *round).collect()
         };
         match moment {
-            Moment::Rescue => rounds_of(|event| matches!(event, Event::Saved { .. })),
+            Moment::Rescue => {
+                rounds_of(|event| matches!(event, Event::Saved { .. } | Event::Scored { .. }))
+            }
             Moment::Death => {
                 rounds_of(|event| matches!(event, Event::Died { .. } | Event::Failed { .. }))
             }
@@ -266,14 +287,16 @@ impl Film {
         &self.events[..self.events.partition_point(|(when, _)| *when <= round)]
     }
 
-    fn grid_after(&self, round: u32, at: Location) -> Grid {
+    /// `at` is on the map.
+    pub fn grid_after(&self, round: u32, at: Location) -> Grid {
         let mut grid = self.world()[at].clone();
-        let removed = self
-            .removals
-            .get(&at)
-            .map_or(0, |rounds| rounds.partition_point(|&when| when <= round));
-        grid.stack.truncate(grid.stack.len().saturating_sub(removed));
-        grid.weaken(self.weakening(round));
+        grid.kind = self.changes.kind(round, at).unwrap_or(grid.kind);
+        let since = self.changes.restack(round, at, &mut grid.stack);
+        let removed_by = |round| {
+            self.removals.get(&at).map_or(0, |rounds| rounds.partition_point(|&when| when <= round))
+        };
+        grid.stack.truncate(grid.stack.len().saturating_sub(removed_by(round) - removed_by(since)));
+        grid.weaken(self.weakening(round) - self.weakening(since));
         grid
     }
 }

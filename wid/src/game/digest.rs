@@ -2,14 +2,14 @@
 //!
 //! It holds no names, timing, paths or dialect. Changing a word here breaks every stored replay.
 
-use ares_protocol::{Action, AgentId, Layer, Location, Roster};
+use ares_protocol::{Action, AgentId, Fact, Layer, Location, Roster, Value};
 use sha2::{Digest as _, Sha256};
 
 use super::round::Round;
 use super::{Agent, Event, Orders};
 use crate::world::World;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct Digest([u8; 32]);
 
 /// The next link of the chain.
@@ -17,13 +17,14 @@ struct Link(Sha256);
 
 impl Digest {
     pub fn of_world(world: &World) -> Self {
-        let mut digest = Self([0; 32]);
+        let mut digest = Self::default();
         digest.extend(|link| {
             link.place(Location::new(world.rows(), world.cols()));
             for (_, grid) in world.grids() {
                 link.words([grid.kind as u32, grid.move_cost.0, grid.stack.len() as u32]);
                 grid.layers().for_each(|layer| link.layer(layer));
             }
+            world.features.iter().for_each(|(_, feature)| link.fact(feature));
         });
         digest
     }
@@ -32,6 +33,7 @@ impl Digest {
         self.extend(|link| {
             link.words([agent.member.team.0, agent.energy.0]);
             link.place(agent.at);
+            agent.badges.iter().for_each(|badge| link.fact(badge));
         });
     }
 
@@ -83,8 +85,29 @@ impl Link {
         }
     }
 
+    fn name(&mut self, name: &str) {
+        self.words([name.len() as u32]);
+        self.0.update(name);
+    }
+
+    fn fact(&mut self, Fact { name, at, values }: &Fact) {
+        self.name(name);
+        self.words([at.is_some().into(), values.len() as u32]);
+        at.iter().for_each(|&at| self.place(at));
+        for (key, value) in values {
+            self.name(key);
+            match value {
+                Value::Number(number) => self.words([1, *number]),
+                Value::Word(word) => {
+                    self.words([2]);
+                    self.name(word);
+                }
+            }
+        }
+    }
+
     fn orders(&mut self, orders: &Orders, roster: &Roster) {
-        match orders.action {
+        match &orders.action {
             None => self.words([0]),
             Some(Action::Move { direction }) => {
                 self.words([1]);
@@ -95,7 +118,11 @@ impl Link {
             Some(Action::Sleep) => self.words([4]),
             Some(Action::Observe { at }) => {
                 self.words([5]);
-                self.place(at);
+                self.place(*at);
+            }
+            Some(Action::Family(command)) => {
+                self.words([6]);
+                self.fact(command);
             }
         }
         self.words([orders.messages.len() as u32]);
@@ -127,6 +154,39 @@ impl Link {
             }
             Event::Died { agent, cause } => self.words([5, agent.0, *cause as u32]),
             Event::Failed { agent } => self.words([6, agent.0]),
+            // The reason is for people, and may be reworded.
+            Event::Refused { agent, .. } => self.words([7, agent.0]),
+            Event::Put { feature } => {
+                self.words([8]);
+                self.fact(feature);
+            }
+            Event::Removed { at, feature } => {
+                self.words([9]);
+                self.place(*at);
+                self.name(feature);
+            }
+            Event::Turned { at, kind } => {
+                self.words([10, *kind as u32]);
+                self.place(*at);
+            }
+            Event::Restacked { at, layers } => {
+                self.words([11, layers.len() as u32]);
+                self.place(*at);
+                layers.iter().for_each(|&layer| self.layer(layer));
+            }
+            Event::Pinned { agent, badge } => {
+                self.words([12, agent.0]);
+                self.fact(badge);
+            }
+            Event::Unpinned { agent, badge } => {
+                self.words([13, agent.0]);
+                self.name(badge);
+            }
+            Event::Scored { agent, points } => self.words([14, agent.0, *points]),
+            Event::Heard { from, message, by } => {
+                self.words([15, from.0, *message]);
+                self.agents(by);
+            }
         }
     }
 }

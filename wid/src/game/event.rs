@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use ares_protocol::{AgentId, Energy, Location, TeamId};
+use ares_protocol::{AgentId, Energy, Fact, GridKind, Layer, Location, Name, TeamId};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -36,6 +36,49 @@ pub enum Event {
     Failed {
         agent: AgentId,
     },
+    /// The agent's command had no effect. This and all below come only from rule families.
+    Refused {
+        agent: AgentId,
+        why: Name,
+    },
+    /// A feature appears, or takes the place of the one of its kind on that grid.
+    Put {
+        feature: Fact,
+    },
+    Removed {
+        at: Location,
+        feature: Name,
+    },
+    /// The grid is now of this kind.
+    Turned {
+        at: Location,
+        kind: GridKind,
+    },
+    /// The grid's whole stack as the round ends, from the top.
+    Restacked {
+        at: Location,
+        layers: Vec<Layer>,
+    },
+    /// The agent has a new badge, or a new state of one.
+    Pinned {
+        agent: AgentId,
+        badge: Fact,
+    },
+    Unpinned {
+        agent: AgentId,
+        badge: Name,
+    },
+    /// The agent's team wins points for something other than a rescue.
+    Scored {
+        agent: AgentId,
+        points: u32,
+    },
+    /// Of those that the sender's message of this index was for, only these hear it.
+    Heard {
+        from: AgentId,
+        message: u32,
+        by: Vec<AgentId>,
+    },
 }
 
 /// The numbers are frozen: digests depend on them.
@@ -45,6 +88,7 @@ pub enum Cause {
     Exhaustion = 1,
     Fire = 2,
     Killer = 3,
+    Wounds = 4,
 }
 
 impl fmt::Display for Cause {
@@ -53,6 +97,7 @@ impl fmt::Display for Cause {
             Self::Exhaustion => "ran out of energy",
             Self::Fire => "stood on a fire grid",
             Self::Killer => "stood on a killer grid",
+            Self::Wounds => "lost its last energy to wounds",
         })
     }
 }

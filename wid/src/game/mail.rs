@@ -10,19 +10,21 @@ use crate::rules::Reach;
 /// get them. Without a limit, one long list would flood the recipient.
 const MOST_COPIES: usize = 4;
 
+/// A message on its way. A rule family may strike recipients out.
+pub struct Delivery<'a> {
+    pub from: AgentId,
+    /// Its place among the sender's messages of this round, from 0.
+    pub index: u32,
+    pub message: &'a Message,
+    pub to: Vec<AgentId>,
+}
+
 pub(super) fn deliver(game: &mut Game, round: &mut Round<'_>) {
+    let mut deliveries = Vec::new();
     for &(from, orders) in &round.orders {
-        for message in &orders.messages {
-            let (reached, missed) = game.recipients(from, message);
-            for id in reached {
-                if let Some(turn) = &mut round.played.turns[id.index()] {
-                    turn.mail.push(Mail {
-                        from,
-                        to: message.to.clone(),
-                        payload: message.payload.clone(),
-                    });
-                }
-            }
+        for (index, message) in (0..).zip(&orders.messages) {
+            let (to, missed) = game.recipients(from, message);
+            deliveries.push(Delivery { from, index, message, to });
             let whom = match missed.first() {
                 Some(&id) if game.roster.member(id).is_some() => {
                     format!("agent {id} was dropped: communication.reach is \"team\"")
@@ -34,6 +36,15 @@ pub(super) fn deliver(game: &mut Game, round: &mut Round<'_>) {
                 None => continue,
             };
             round.played.notes.push((from, format!("a message to {whom}")));
+        }
+    }
+    game.let_families_sort(&mut deliveries, &mut round.played);
+    for Delivery { from, message, to, .. } in deliveries {
+        for id in to {
+            if let Some(turn) = &mut round.played.turns[id.index()] {
+                let Message { to, payload } = message.clone();
+                turn.mail.push(Mail { from, to, payload });
+            }
         }
     }
 }
@@ -60,7 +71,7 @@ impl Game {
             message.to.iter().flat_map(|to| self.roster.named(to)).copied().collect();
         named.sort_unstable();
         let copies = named.chunk_by(AgentId::eq).flat_map(|mentions| {
-            let is_old = self.agents.get(mentions[0].index()).is_some_and(|to| to.sees_serials);
+            let is_old = self.agents.get(mentions[0].index()).is_some_and(|to| to.is_framed);
             mentions.iter().take(if is_old { MOST_COPIES } else { 1 })
         });
         copies.copied().partition(in_reach)

@@ -30,6 +30,7 @@ impl Game {
                     SurvivorFigure::Chance => {
                         self.chance(grid.people(), luck(Purpose::MapChance, at))
                     }
+                    SurvivorFigure::Nothing => 0,
                 },
             }
         };
@@ -37,6 +38,7 @@ impl Game {
             rows: self.world.rows(),
             cols: self.world.cols(),
             grids: self.world.grids().map(draw).collect(),
+            facts: self.briefed_facts(agent),
         }
     }
 

@@ -2,19 +2,24 @@
 
 mod digest;
 mod event;
+mod hooks;
 mod mail;
 mod map;
 mod orders;
 pub(crate) mod percepts;
 mod round;
 mod starts;
+mod tracked;
 
-use ares_protocol::{AgentId, Energy, Location, Member, Roster, TeamId, Welcome};
+use ares_protocol::{AgentId, Energy, Fact, Location, Member, Roster, TeamId, Welcome};
 
 pub use event::{Cause, Event};
+pub use mail::Delivery;
 pub use orders::Orders;
 pub use round::Played;
+pub use tracked::Tracked;
 
+use crate::families::Simulator;
 use crate::luck::{Luck, Purpose};
 use crate::outcome::Ending;
 use crate::rules::{Rules, ScoreRules};
@@ -41,6 +46,10 @@ pub struct Game {
     saved: Tally,
     /// How many agents each of the world's start places has taken.
     started: Vec<u32>,
+    /// One for each rule family that is on, in their order.
+    simulators: Vec<Box<dyn Simulator>>,
+    /// What a person has done since the last round.
+    interventions: Vec<Fact>,
     digest: Digest,
 }
 
@@ -50,8 +59,10 @@ pub struct Agent {
     pub at: Location,
     pub energy: Energy,
     pub status: Status,
-    /// Whether its percepts name layers by their serial numbers, as the older servers did.
-    pub sees_serials: bool,
+    /// What the rule families say of it, such as its role or its water, in order of name.
+    pub badges: Vec<Fact>,
+    /// It gets layers' serial numbers and copies of mail, as the older servers' agents did.
+    pub is_framed: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -61,11 +72,12 @@ pub enum Status {
     Failed { round: u32, reason: String },
 }
 
-/// People taken out.
+/// People taken out, and the points that a rule family gave for anything else.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Tally {
     pub alive: u64,
     pub dead: u64,
+    pub bonus: u64,
 }
 
 #[derive(Clone, Default)]
@@ -84,13 +96,19 @@ impl Tally {
     pub(crate) fn points(self, agents: usize, rules: &ScoreRules) -> u64 {
         [(self.alive, rules.alive), (self.dead, rules.dead), (agents as u64, rules.agent_alive)]
             .into_iter()
-            .fold(0, |sum, (count, each)| sum.saturating_add(count.saturating_mul(each.into())))
+            .fold(self.bonus, |sum, (count, each)| {
+                sum.saturating_add(count.saturating_mul(each.into()))
+            })
     }
 }
 
 impl Agent {
     pub fn is_alive(&self) -> bool {
         self.status == Status::Alive
+    }
+
+    pub fn badge(&self, name: &str) -> Option<&Fact> {
+        self.badges.iter().find(|badge| badge.name == name)
     }
 }
 
@@ -99,22 +117,28 @@ impl Game {
         if let Some(max_lift) = rules.rubble.max_lift {
             world.limit_lift(max_lift);
         }
+        world.features.retain(|feature| rules.has_feature(&feature.name));
         let inhabited = world.grids().filter(|(_, grid)| grid.life() > Energy::ZERO);
-        Self {
+        let mut game = Self {
             sites: vec![Site::default(); (world.rows() * world.cols()) as usize],
             inhabited: inhabited.map(|(at, _)| at).collect(),
             buried: world.census(),
             saved: Tally::default(),
             started: vec![0; world.starts.len()],
-            digest: Digest::of_world(&world),
+            digest: Digest::default(),
             round: 0,
             roster: Roster::default(),
             agents: Vec::new(),
             teams: Vec::new(),
+            simulators: Vec::new(),
+            interventions: Vec::new(),
             world,
             rules,
             seed,
-        }
+        };
+        game.start_families();
+        game.digest = Digest::of_world(&game.world);
+        game
     }
 
     /// Puts a new agent on the map. All agents join before the first round.
@@ -124,19 +148,26 @@ impl Game {
         let energy = self.world.energy.unwrap_or(self.rules.energy.initial);
         self.teams.resize(self.roster.teams().count(), Tally::default());
         self.site_mut(at).agents.push(id);
-        let agent = self.agents.push_mut(Agent {
+        self.agents.push(Agent {
             member,
             at,
             energy,
             status: Status::Alive,
-            sees_serials: false,
+            badges: Vec::new(),
+            is_framed: false,
         });
-        self.digest.add_agent(agent);
+        self.equip(id);
+        self.digest.add_agent(&self.agents[id.index()]);
+        self.welcome(id)
+    }
+
+    pub(crate) fn welcome(&self, id: AgentId) -> Welcome {
+        let Agent { energy, at, .. } = *self.agent(id);
         Welcome { id, energy, at }
     }
 
-    pub fn show_serials_to(&mut self, agent: AgentId) {
-        self.agents[agent.index()].sees_serials = true;
+    pub fn treat_as_framed(&mut self, agent: AgentId) {
+        self.agents[agent.index()].is_framed = true;
     }
 
     pub fn world(&self) -> &World {
@@ -164,8 +195,23 @@ impl Game {
         &self.agents
     }
 
+    pub fn agent(&self, id: AgentId) -> &Agent {
+        &self.agents[id.index()]
+    }
+
+    /// The living agents on a grid, in order of arrival.
+    pub fn agents_at(&self, at: Location) -> &[AgentId] {
+        &self.site(at).agents
+    }
+
+    /// The grids where somebody may be alive.
+    pub fn inhabited(&self) -> &[Location] {
+        &self.inhabited
+    }
+
+    /// All that is not rescued, on the map or on its way.
     pub fn buried(&self) -> Census {
-        self.buried
+        self.simulators.iter().fold(self.buried, |sum, family| sum + family.carried())
     }
 
     /// Each person counts once here, however many teams were credited.
@@ -189,14 +235,17 @@ impl Game {
     /// Why the game is over, if it is.
     pub fn ending(&self) -> Option<Ending> {
         let points = &self.rules.score;
+        let buried = self.buried();
         let worth_saving = if points.dead > 0 {
-            self.buried.people() > 0
+            buried.people() > 0
         } else {
-            points.alive > 0 && self.buried.alive > 0
+            points.alive > 0 && buried.alive > 0
         };
+        let goes_on =
+            worth_saving || self.simulators.iter().any(|family| family.offers_points(self));
         if self.round == 0 {
             None
-        } else if self.rules.game.stop_early && !worth_saving {
+        } else if self.rules.game.stop_early && !goes_on {
             Some(Ending::NobodyLeft)
         } else if !self.agents.iter().any(Agent::is_alive) {
             Some(Ending::NoAgents)

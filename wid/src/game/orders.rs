@@ -47,7 +47,7 @@ impl Orders {
     pub(crate) fn obey(&self, rules: &CommunicationRules) -> bool {
         let mut again = Self::default();
         self.messages.iter().all(|message| again.send(message.clone(), rules).is_none())
-            && self.action.is_none_or(|action| again.act(action, rules).is_none())
+            && self.action.clone().is_none_or(|action| again.act(action, rules).is_none())
     }
 }
 

@@ -15,8 +15,12 @@ use crate::world::Grid;
 pub(super) fn perceive(game: &mut Game, round: &mut Round<'_>) {
     round.played.turns.resize(game.agents.len(), None);
     for &(id, orders) in &round.orders {
-        let result = orders.action.map(|action| game.result(id, action));
-        round.played.turns[id.index()] = Some(Turn { result, ..game.next_turn(id) });
+        let result = orders.action.as_ref().and_then(|action| game.result(id, action));
+        let mut turn = Turn { result, ..game.next_turn(id) };
+        if let Some(verdict) = round.verdict(id, orders, turn.energy) {
+            turn.facts.insert(0, verdict);
+        }
+        round.played.turns[id.index()] = Some(turn);
     }
 }
 
@@ -24,19 +28,26 @@ impl Game {
     /// The coming turn with no result and no mail, as the first one is.
     pub fn next_turn(&self, agent: AgentId) -> Turn {
         let Agent { at, energy, .. } = self.agents[agent.index()];
-        Turn { round: self.round + 1, energy, at, ..Turn::default() }
+        Turn {
+            round: self.round + 1,
+            energy,
+            at,
+            facts: self.sensed_facts(agent),
+            ..Turn::default()
+        }
     }
 
-    fn result(&self, id: AgentId, action: Action) -> ActionResult {
+    fn result(&self, id: AgentId, action: &Action) -> Option<ActionResult> {
         let agent = &self.agents[id.index()];
-        match action {
+        Some(match *action {
             Action::Move { .. } => ActionResult::Move(self.surroundings(agent)),
             Action::Dig => ActionResult::Dig(self.surroundings(agent)),
             Action::Save => ActionResult::Save(self.surroundings(agent)),
             Action::Sleep => ActionResult::Sleep { charged: self.recharges_at(agent.at) },
             Action::Observe { at } if self.world.contains(at) => self.observation(id, at),
             Action::Observe { .. } => ActionResult::Observe { grid: None, signals: Vec::new() },
-        }
+            Action::Family(_) => return None,
+        })
     }
 
     fn surroundings(&self, agent: &Agent) -> Surroundings {
@@ -56,7 +67,7 @@ impl Game {
         // Counting from the top as it first stood gives an id that tells nothing of what is below.
         let stable_id = (self.world.offset(at) * limits::LAYERS) as u32 + site.layers_removed;
         let top = grid.stack.last().map(|top| TopLayer {
-            id: if viewer.sees_serials { top.serial } else { stable_id },
+            id: if viewer.is_framed { top.serial } else { stable_id },
             layer: top.layer,
         });
         GridView {

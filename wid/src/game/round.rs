@@ -2,16 +2,28 @@
 
 use std::collections::BTreeMap;
 
-use ares_protocol::{Action, AgentId, Energy, GridKind, Layer, Location, TeamId, Turn};
+use ares_protocol::{Action, AgentId, Energy, GridKind, Layer, Location, Name, TeamId, Turn};
 
-use super::{Agent, Cause, Event, Game, Orders, Status, mail, percepts};
+use super::{Agent, Cause, Event, Game, Orders, Status, hooks, mail, percepts};
 use crate::luck::Purpose;
 use crate::rules::{Credit, Recharge, Tie};
 
 type Stage = fn(&mut Game, &mut Round<'_>);
 
-const STAGES: [Stage; 10] =
-    [dig, save, travel, sleep, observe, upkeep, weaken, percepts::perceive, mail::deliver, deaths];
+const STAGES: [Stage; 12] = [
+    hooks::screen,
+    dig,
+    save,
+    travel,
+    sleep,
+    observe,
+    upkeep,
+    weaken,
+    hooks::simulate,
+    percepts::perceive,
+    mail::deliver,
+    deaths,
+];
 
 /// What came of a round.
 #[derive(Debug, Default)]
@@ -23,15 +35,22 @@ pub struct Played {
     pub notes: Vec<(AgentId, String)>,
 }
 
+#[derive(Default)]
 pub(super) struct Round<'a> {
     /// Of the agents that were alive as the round began, by id.
     pub orders: Vec<(AgentId, &'a Orders)>,
+    /// The agents whose action a rule family refused, and why.
+    pub refused: BTreeMap<AgentId, Name>,
+    /// The agents that a rule family hurt.
+    pub wounded: Vec<AgentId>,
     pub played: Played,
 }
 
-impl Round<'_> {
-    fn actions(&self) -> impl Iterator<Item = (AgentId, Action)> {
-        self.orders.iter().filter_map(|(id, orders)| Some((*id, orders.action?)))
+impl<'a> Round<'a> {
+    /// Those that count.
+    pub fn actions(&self) -> impl Iterator<Item = (AgentId, &'a Action)> {
+        let allowed = self.orders.iter().filter(|(id, _)| !self.refused.contains_key(id));
+        allowed.filter_map(|&(id, orders)| Some((id, orders.action.as_ref()?)))
     }
 }
 
@@ -42,7 +61,7 @@ impl Game {
         let everyone = (0..).map(AgentId::from_index).zip(orders).zip(&self.agents);
         let orders =
             everyone.filter(|(_, agent)| agent.is_alive()).map(|(orders, _)| orders).collect();
-        let mut round = Round { orders, played: Played::default() };
+        let mut round = Round { orders, ..Round::default() };
         for stage in STAGES {
             stage(self, &mut round);
         }
@@ -53,7 +72,7 @@ impl Game {
     /// The agents that chose `action`, by grid. The grids come in order of their first agent.
     fn crews(&self, round: &Round<'_>, action: Action) -> Vec<(Location, Vec<AgentId>)> {
         let mut crews = BTreeMap::<Location, Vec<AgentId>>::new();
-        for (id, _) in round.actions().filter(|&(_, chosen)| chosen == action) {
+        for (id, _) in round.actions().filter(|&(_, chosen)| *chosen == action) {
             crews.entry(self.agents[id.index()].at).or_default().push(id);
         }
         let mut crews = Vec::from_iter(crews);
@@ -61,7 +80,7 @@ impl Game {
         crews
     }
 
-    fn charge(&mut self, crew: &[AgentId], cost: Energy) {
+    pub(super) fn charge(&mut self, crew: &[AgentId], cost: Energy) {
         for id in crew {
             self.agents[id.index()].energy -= cost;
         }
@@ -75,6 +94,14 @@ impl Game {
     pub(super) fn recharges_at(&self, at: Location) -> bool {
         self.rules.energy.recharge == Recharge::Anywhere
             || self.world[at].kind == GridKind::Charging
+    }
+
+    /// Counts `layer`, which has left the map, as rescued.
+    pub(super) fn credit(&mut self, at: Location, by: Vec<AgentId>, layer: Layer) -> Event {
+        let (people, alive, teams) = (layer.people(), layer.is_alive(), self.credited(at, &by));
+        self.saved.add(people, alive);
+        teams.iter().for_each(|team| self.teams[team.index()].add(people, alive));
+        Event::Saved { at, by, people, alive, teams }
     }
 
     fn credited(&self, at: Location, savers: &[AgentId]) -> Vec<TeamId> {
@@ -119,16 +146,13 @@ fn save(game: &mut Game, round: &mut Round<'_>) {
         game.remove_top(at);
         let (people, alive) = (layer.people(), layer.is_alive());
         *if alive { &mut game.buried.alive } else { &mut game.buried.dead } -= u64::from(people);
-        game.saved.add(people, alive);
-        let teams = game.credited(at, &crew);
-        teams.iter().for_each(|team| game.teams[team.index()].add(people, alive));
-        round.played.events.push(Event::Saved { at, by: crew, people, alive, teams });
+        round.played.events.push(game.credit(at, crew, layer));
     }
 }
 
 fn travel(game: &mut Game, round: &mut Round<'_>) {
     for (id, action) in round.actions() {
-        let Action::Move { direction } = action else { continue };
+        let Action::Move { direction } = *action else { continue };
         let from = game.agents[id.index()].at;
         let to = from.step(direction);
         if to == from || !game.world.contains(to) {
@@ -145,7 +169,7 @@ fn travel(game: &mut Game, round: &mut Round<'_>) {
 fn sleep(game: &mut Game, round: &mut Round<'_>) {
     for (id, action) in round.actions() {
         let Agent { at, energy, .. } = game.agents[id.index()];
-        if action == Action::Sleep && game.recharges_at(at) {
+        if *action == Action::Sleep && game.recharges_at(at) {
             let rules = &game.rules.energy;
             game.agents[id.index()].energy = (energy + rules.charge).min(rules.max).max(energy);
         }
@@ -190,7 +214,9 @@ fn deaths(game: &mut Game, round: &mut Round<'_>) {
         let cause = match game.world[agent.at].kind {
             GridKind::Fire => Some(Cause::Fire),
             GridKind::Killer => Some(Cause::Killer),
-            _ => (agent.energy == Energy::ZERO).then_some(Cause::Exhaustion),
+            _ if agent.energy > Energy::ZERO => None,
+            _ if round.wounded.contains(&id) => Some(Cause::Wounds),
+            _ => Some(Cause::Exhaustion),
         };
         let (status, event) = match (&orders.failure, cause) {
             (Some(reason), _) => (

@@ -33,7 +33,7 @@ impl Game {
             luck.pick(&open.map(|(_, start)| start.at).collect::<Vec<_>>())
         };
         draw(|start| start.team.is_some()).or_else(|| draw(|_| true)).unwrap_or_else(|| {
-            let safe = || self.world.grids().filter(|(_, grid)| !grid.kind.is_deadly());
+            let safe = || self.world.grids().filter(|&(at, _)| self.world.is_open(at));
             let drawn = luck.within(0..=(safe().count() as u32).saturating_sub(1));
             safe().nth(drawn as usize).map_or_else(Location::default, |(at, _)| at)
         })

@@ -5,12 +5,13 @@
 mod burial;
 mod families;
 mod hazards;
-mod town;
+pub(crate) mod town;
 
 use ares_protocol::{GridKind, Location};
 
 use crate::limits;
 use crate::luck::{Luck, Purpose};
+use crate::rules::Rules;
 use crate::world::{Start, World};
 use town::{Ground, Town};
 
@@ -45,6 +46,12 @@ impl Default for Recipe {
 }
 
 impl Recipe {
+    /// Of the size that the rule families in force are made for.
+    pub fn suiting(rules: &Rules) -> Self {
+        let side = rules.leading_family().side;
+        Self { rows: side, cols: side, ..Self::default() }
+    }
+
     fn check(&self) -> Result<(), String> {
         let within = |what: &str, value: u64, least: u64, most: u64| {
             (least..=most).contains(&value).then_some(()).ok_or_else(|| {
@@ -66,7 +73,13 @@ impl Recipe {
     }
 
     /// `wanted` grids of a kind, or the `usual` number as far as there is `room`.
-    fn amount(&self, kind: &str, wanted: Option<u32>, usual: u32, room: usize) -> Amount {
+    pub(crate) fn amount(
+        &self,
+        kind: &str,
+        wanted: Option<u32>,
+        usual: u32,
+        room: usize,
+    ) -> Amount {
         match wanted {
             None => Ok(room.min(usual as usize)),
             Some(wanted) if wanted as usize <= room => Ok(wanted as usize),
@@ -107,6 +120,18 @@ pub fn generate(recipe: &Recipe) -> Result<World, String> {
     Ok(world)
 }
 
+/// A world that suits `rules`: laid out by the last rule family that has a layout of its own, or
+/// as a town, and then furnished by each.
+pub fn generate_for(recipe: &Recipe, rules: &Rules) -> Result<World, String> {
+    World::blank(recipe.rows, recipe.cols).and(recipe.check())?;
+    let mut world = match rules.families().filter_map(|family| family.lay_out).last() {
+        Some(lay_out) => lay_out(recipe, rules)?,
+        None => generate(recipe)?,
+    };
+    rules.families().try_for_each(|family| (family.furnish)(&mut world, recipe, rules))?;
+    Ok(world)
+}
+
 fn place_chargers(
     world: &mut World,
     town: &Town,
@@ -125,12 +150,12 @@ fn place_chargers(
 }
 
 /// A random rank.
-fn lot(luck: Luck) -> u32 {
+pub(crate) fn lot(luck: Luck) -> u32 {
     luck.within(0..=u32::MAX)
 }
 
 /// The `count` places of lowest rank, lowest first. The map's order settles ties.
-fn best<R: Ord>(
+pub(crate) fn best<R: Ord>(
     places: impl IntoIterator<Item = Location>,
     count: usize,
     rank: impl Fn(Location) -> R,

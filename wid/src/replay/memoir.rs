@@ -11,7 +11,6 @@ use flate2::write::GzEncoder;
 use serde::{Deserialize, Serialize};
 
 use super::{Entry, Match, Reader, Refusal, TurnRecord};
-use crate::game::Game;
 use crate::rules::Rules;
 use crate::source::json_cause;
 use crate::{Problem, limits};
@@ -126,9 +125,10 @@ impl Memoir {
         super::verify(replay)?;
         let mut reader = Reader::open(replay)?;
         let header = reader.header.clone();
-        let mut game = Game::new(reader.world.clone(), header.rules.clone(), header.seed);
-        let welcomes: Vec<_> =
-            header.agents.iter().map(|entrant| game.join(&entrant.team)).collect();
+        let game = header.game(reader.world.clone());
+        let welcomes: Vec<_> = (0..game.agents().len())
+            .map(|index| game.welcome(AgentId::from_index(index)))
+            .collect();
         let team = game.roster().team_of(agent).to_vec();
         let life = |&id: &AgentId| Life {
             welcome: welcomes[id.index()],
@@ -155,7 +155,7 @@ impl Memoir {
                 let did = TurnRecord { orders, cpu_us, lapse, ..TurnRecord::default() };
                 life.rounds.extend(told[index].take().map(|told| Lived { told, did }));
             }
-            told = again.play(&record.turns).turns;
+            told = again.play(&record.turns, &record.interventions).turns;
         }
         Ok(memoir)
     }

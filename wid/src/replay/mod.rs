@@ -8,7 +8,7 @@ mod read;
 mod verify;
 mod write;
 
-use ares_protocol::{Drawings, Energy, Location};
+use ares_protocol::{Drawings, Energy, Fact, Location};
 use borsh::{BorshDeserialize, BorshSerialize};
 use serde::{Deserialize, Serialize};
 
@@ -21,6 +21,7 @@ pub use write::Writer;
 use crate::game::{Event, Game, Orders, Played};
 use crate::outcome::{Entrant, Lapse, Outcome, Protection, Usage};
 use crate::rules::Rules;
+use crate::world::World;
 
 pub const FORMAT: &str = "ares-replay";
 pub const VERSION: i64 = 1;
@@ -40,6 +41,17 @@ pub struct Header {
     pub agents: Vec<Entrant>,
     #[serde(flatten)]
     pub protection: Protection,
+}
+
+impl Header {
+    /// The game before its first round, with everyone in it.
+    pub(crate) fn game(&self, world: World) -> Game {
+        let mut game = Game::new(world, self.rules.clone(), self.seed);
+        for entrant in &self.agents {
+            game.join(&entrant.team);
+        }
+        game
+    }
 }
 
 /// What the kernel has to say of one agent's turn.
@@ -65,6 +77,9 @@ pub struct RoundRecord {
     pub round: u32,
     /// By agent.
     pub turns: Vec<TurnRecord>,
+    /// The features that a person dropped in before this round.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub interventions: Vec<Fact>,
     pub events: Vec<Event>,
     /// Each agent's place and energy after the round.
     pub agents: Vec<(Location, Energy)>,
@@ -89,7 +104,7 @@ impl Match {
     pub fn new(mut game: Game, header: Header) -> Self {
         for (index, entrant) in header.agents.iter().enumerate() {
             if entrant.dialect.is_some_and(ares_protocol::Dialect::is_framed) {
-                game.show_serials_to(ares_protocol::AgentId::from_index(index));
+                game.treat_as_framed(ares_protocol::AgentId::from_index(index));
             }
         }
         Self { usage: vec![Usage::default(); header.agents.len()], game, header }
@@ -99,7 +114,8 @@ impl Match {
         &self.game
     }
 
-    pub fn play(&mut self, turns: &[TurnRecord]) -> Played {
+    pub fn play(&mut self, turns: &[TurnRecord], interventions: &[Fact]) -> Played {
+        self.game.intervene(interventions);
         for (usage, turn) in self.usage.iter_mut().zip(turns) {
             usage.add(turn.cpu_us, turn.lapse);
         }
@@ -107,11 +123,16 @@ impl Match {
     }
 
     /// The round that was just played.
-    pub fn record(&self, turns: Vec<TurnRecord>, events: Vec<Event>) -> RoundRecord {
+    pub fn record(
+        &self,
+        turns: Vec<TurnRecord>,
+        interventions: Vec<Fact>,
+        events: Vec<Event>,
+    ) -> RoundRecord {
         let mut check = self.game.digest();
         check.truncate(8);
         let agents = self.game.agents().iter().map(|agent| (agent.at, agent.energy)).collect();
-        RoundRecord { round: self.game.round(), turns, events, agents, check }
+        RoundRecord { round: self.game.round(), turns, interventions, events, agents, check }
     }
 
     pub fn outcome(&self) -> Outcome {

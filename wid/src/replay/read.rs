@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, ErrorKind, Read};
 use std::path::Path;
 
+use ares_protocol::Action;
 use flate2::bufread::MultiGzDecoder;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -93,6 +94,13 @@ impl Reader {
             return Err(
                 self.problem(format!("this round does not have the header's {agents} agents"))
             );
+        }
+        for turn in &record.turns {
+            if let Some(Action::Family(command)) = &turn.orders.action
+                && !self.header.rules.has_command(command)
+            {
+                return Err(self.problem(format!("its rules have no such action: {command}")));
+            }
         }
         self.rounds += 1;
         if self.rounds > limits::ROUNDS {

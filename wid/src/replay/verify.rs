@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Entry, Match, Reader, TurnRecord};
+use super::{Entry, Match, Reader, RoundRecord, TurnRecord};
 use crate::Problem;
 use crate::game::{ENGINE, Game, Orders};
 use crate::outcome::Outcome;
@@ -25,11 +25,7 @@ pub enum Refusal {
 pub fn verify(path: &Path) -> Result<Verified, Refusal> {
     let mut reader = Reader::open(path)?;
     let header = reader.header.clone();
-    let mut game = Game::new(reader.world.clone(), header.rules.clone(), header.seed);
-    for entrant in &header.agents {
-        game.join(&entrant.team);
-    }
-    let mut again = Match::new(game, header);
+    let mut again = Match::new(header.game(reader.world.clone()), header);
 
     while let Some(entry) = reader.next_entry()? {
         let record = match entry {
@@ -49,14 +45,14 @@ pub fn verify(path: &Path) -> Result<Verified, Refusal> {
             }
         };
         let round = again.game().round() + 1;
-        if !allows(again.game(), &record.turns) {
+        if !allows(again.game(), &record) {
             return Err(disagreement(
                 &reader,
                 &format!("the rules do not allow round {round} as recorded"),
             ));
         }
-        let events = again.play(&record.turns).events;
-        if again.record(record.turns.clone(), events) != record {
+        let events = again.play(&record.turns, &record.interventions).events;
+        if again.record(record.turns.clone(), record.interventions.clone(), events) != record {
             return Err(disagreement(
                 &reader,
                 &format!("round {round} does not play out as recorded"),
@@ -66,9 +62,10 @@ pub fn verify(path: &Path) -> Result<Verified, Refusal> {
     Ok(Verified { outcome: again.outcome(), cut_short: true })
 }
 
-fn allows(game: &Game, turns: &[TurnRecord]) -> bool {
+fn allows(game: &Game, round: &RoundRecord) -> bool {
     game.ending().is_none()
-        && turns.iter().zip(game.agents()).all(|(TurnRecord { orders, .. }, agent)| {
+        && round.interventions.iter().all(|feature| game.admits(feature))
+        && round.turns.iter().zip(game.agents()).all(|(TurnRecord { orders, .. }, agent)| {
             if agent.is_alive() {
                 orders.obey(&game.rules().communication)
             } else {

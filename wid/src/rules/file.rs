@@ -68,7 +68,25 @@ impl Rules {
             return Err(problem("write it as KEY=VALUE, such as turn.cpu_ms=50".to_owned()));
         };
         let value = RuleValue::from_bare(value.trim().trim_matches(['"', '\'']));
-        self.set(key.trim(), &value).map_err(problem)
+        match (key.trim(), value) {
+            (key, RuleValue::Number(agents @ 1..)) if key.eq_ignore_ascii_case("game.agents") => {
+                self.set_team_size(agents)
+            }
+            (key, value) => self.set(key, &value),
+        }
+        .map_err(problem)
+    }
+
+    /// Refuses a size that the rules would override.
+    pub fn set_team_size(&mut self, agents: i64) -> Result<(), String> {
+        self.set("game.agents", &RuleValue::Number(agents))?;
+        if i64::from(self.game.agents) == agents {
+            return Ok(());
+        }
+        Err(format!(
+            "these rules make a team of {} from its roles; set the number in each role instead",
+            self.game.agents
+        ))
     }
 }
 

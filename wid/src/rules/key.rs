@@ -15,14 +15,14 @@ pub struct Key {
     pub name: &'static str,
     pub doc: &'static [&'static str],
     pub get: fn(&Rules) -> RuleValue,
-    pub(super) set: fn(&mut Rules, &RuleValue) -> Option<()>,
+    pub(crate) set: fn(&mut Rules, &RuleValue) -> Option<()>,
     /// The values that it takes, in words.
     pub allowed: fn() -> String,
     /// The same, as JSON Schema.
     pub schema: fn() -> Value,
 }
 
-pub(super) trait Setting: Sized {
+pub(crate) trait Setting: Sized {
     fn value(&self) -> RuleValue;
     fn read(value: &RuleValue, range: Range) -> Option<Self>;
     fn allowed(range: Range) -> String;
@@ -38,39 +38,61 @@ macro_rules! range_or_any {
     };
 }
 
-macro_rules! rules {
-    ($($section:ident: $Section:ident {
+/// One section of the rules file: its struct, its defaults and its keys.
+macro_rules! section {
+    ($section:ident: $Section:ident {
         $($(#[doc = $doc:literal])+ $key:ident: $type:ty = $default:expr $(, $range:expr)?;)+
-    })+) => {
+    }) => {
         #[derive(Clone, Debug, PartialEq, Eq)]
+        pub struct $Section {
+            $($(#[doc = $doc])+ pub $key: $type,)+
+        }
+
+        impl Default for $Section {
+            fn default() -> Self {
+                Self { $($key: $default,)+ }
+            }
+        }
+
+        impl $Section {
+            pub(crate) const KEYS: &[$crate::rules::Key] = {
+                use $crate::rules::key::Setting;
+                &[$($crate::rules::Key {
+                    name: concat!(stringify!($section), ".", stringify!($key)),
+                    doc: &[$($doc),+],
+                    get: |rules| Setting::value(&rules.$section.$key),
+                    set: |rules, value| {
+                        rules.$section.$key = Setting::read(value, range_or_any!($($range)?))?;
+                        Some(())
+                    },
+                    allowed: || <$type as Setting>::allowed(range_or_any!($($range)?)),
+                    schema: || <$type as Setting>::schema(range_or_any!($($range)?)),
+                },)+]
+            };
+        }
+    };
+}
+
+/// The classic sections, and then the modules of `families` that each bring one of their own.
+macro_rules! rules {
+    ($($section:ident: $Section:ident $keys:tt)+ [$($(#[$when:meta])* $family:ident),+]) => {
+        $(section! { $section: $Section $keys })+
+
+        #[derive(Clone, Debug, Default, PartialEq, Eq)]
         pub struct Rules {
             $(pub $section: $Section,)+
+            $($(#[$when])* pub $family: crate::families::$family::Section,)+
         }
 
-        $(
-            #[derive(Clone, Debug, PartialEq, Eq)]
-            pub struct $Section {
-                $($(#[doc = $doc])+ pub $key: $type,)+
-            }
-        )+
+        pub static KEYS: std::sync::LazyLock<Vec<&Key>> = std::sync::LazyLock::new(|| {
+            let sections =
+                [$($Section::KEYS,)+ $($(#[$when])* crate::families::$family::Section::KEYS,)+];
+            sections.into_iter().flatten().collect()
+        });
 
-        impl Default for Rules {
-            fn default() -> Self {
-                Self { $($section: $Section { $($key: $default,)+ },)+ }
-            }
-        }
-
-        pub const KEYS: &[Key] = &[$($(Key {
-            name: concat!(stringify!($section), ".", stringify!($key)),
-            doc: &[$($doc),+],
-            get: |rules| key::Setting::value(&rules.$section.$key),
-            set: |rules, value| {
-                rules.$section.$key = key::Setting::read(value, range_or_any!($($range)?))?;
-                Some(())
-            },
-            allowed: || <$type as key::Setting>::allowed(range_or_any!($($range)?)),
-            schema: || <$type as key::Setting>::schema(range_or_any!($($range)?)),
-        },)+)+];
+        /// In the order in which they take their part of a round.
+        pub static FAMILIES: &[&crate::families::Family] =
+            &[$($(#[$when])* &crate::families::$family::FAMILY,)+];
     };
 }
 
@@ -81,13 +103,13 @@ macro_rules! choices {
             $($Variant,)+
         }
 
-        impl key::Choice for $Name {
+        impl $crate::rules::key::Choice for $Name {
             const WORDS: &[(Self, &str)] = &[$((Self::$Variant, $word)),+];
         }
     )+};
 }
 
-pub(super) trait Choice: Copy + PartialEq + 'static {
+pub(crate) trait Choice: Copy + PartialEq + 'static {
     const WORDS: &[(Self, &str)];
 }
 
@@ -222,7 +244,9 @@ impl Rules {
             return Err(format!("there is no rule {typed}; did you mean {nearest}?"));
         };
         (key.set)(self, value)
-            .ok_or_else(|| format!("{} must be {}, not {value}", key.name, (key.allowed)()))
+            .ok_or_else(|| format!("{} must be {}, not {value}", key.name, (key.allowed)()))?;
+        self.game.agents = self.fixed_team_size().unwrap_or(self.game.agents);
+        Ok(())
     }
 
     pub fn by_key(&self) -> BTreeMap<String, RuleValue> {
@@ -235,7 +259,7 @@ type Sections<K> = BTreeMap<K, BTreeMap<K, RuleValue>>;
 impl Serialize for Rules {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
         let mut sections = Sections::new();
-        for key in KEYS {
+        for key in KEYS.iter() {
             let (section, name) = key.parts();
             sections.entry(section).or_default().insert(name, (key.get)(self));
         }

@@ -2,7 +2,7 @@
 
 mod file;
 #[macro_use]
-mod key;
+pub(crate) mod key;
 mod legacy;
 mod render;
 mod schema;
@@ -20,7 +20,7 @@ rules! {
     game: GameRules {
         /// The most rounds that a game lasts. A world's own limit wins.
         rounds: u32 = 200, 1..=ROUNDS;
-        /// Agents on each team.
+        /// Agents on each team. With roles on, it is the sum of their numbers.
         agents: u32 = 5, 1..=AGENTS;
         /// End the game once nobody is left whose rescue would score.
         stop_early: bool = true;
@@ -58,7 +58,8 @@ rules! {
         shared: bool = true;
         /// Whether the map shows move costs.
         move_costs: bool = true;
-        /// What the map says of survivors: each grid's sum of life energy, or a rough percentage.
+        /// What the map says of survivors: each grid's sum of life energy, a rough percentage, or
+        /// nothing.
         survivors: SurvivorFigure = SurvivorFigure::LifeEnergy;
     }
     energy: EnergyRules {
@@ -86,6 +87,8 @@ rules! {
     observe: ObserveRules {
         /// Each number seen by observing is off by up to this share for each grid of distance.
         distortion_percent: u32 = 5, 0..=100;
+        /// Under a rule family, an agent sees what the family puts on the grids this near.
+        sight: u32 = 3, 0..=64;
     }
     score: ScoreRules {
         /// Points for each person taken out alive.
@@ -99,12 +102,13 @@ rules! {
         /// Who scores when several teams have the most savers.
         tie: Tie = Tie::All;
     }
+    [fire, roles, dungeon, #[cfg(test)] aftershocks]
 }
 
 choices! {
     MessageCost { Action = "action", Free = "free" }
     Reach { Team = "team", All = "all" }
-    SurvivorFigure { LifeEnergy = "life_energy", Chance = "chance" }
+    SurvivorFigure { LifeEnergy = "life_energy", Chance = "chance", Nothing = "nothing" }
     Recharge { Anywhere = "anywhere", ChargingGrids = "charging_grids" }
     Credit { All = "all", Majority = "majority", Random = "random" }
     Tie { All = "all", Random = "random" }

@@ -13,7 +13,7 @@ impl Rules {
              version = {VERSION}\n"
         );
         let mut open_section = "";
-        for key in KEYS {
+        for key in KEYS.iter() {
             let (section, name) = key.parts();
             file.push('\n');
             if section != open_section {

@@ -10,7 +10,7 @@ impl Rules {
             "version": { "type": "integer", "minimum": 1, "maximum": VERSION },
             "extends": { "enum": Self::presets().collect::<Vec<_>>(), "description": "The preset to start from." },
         });
-        for key in KEYS {
+        for key in KEYS.iter() {
             let (section, name) = key.parts();
             let mut schema = (key.schema)();
             schema["description"] = key.doc.concat().trim().into();

@@ -7,7 +7,8 @@ use ares_protocol::{Direction, Layer, Location};
 use super::draft::problem;
 use super::{Loaded, World};
 use crate::Problem;
-use crate::rules::Rules;
+use crate::families::Family;
+use crate::rules::{FAMILIES, Rules};
 
 /// A warning about a world, and the first grid that it concerns.
 pub type Advice = (Option<Location>, String);
@@ -46,7 +47,11 @@ impl World {
                     ),
                 )
             });
-        let reachable = self.reachable();
+        // Under a rule family, fires go out and doors open, so the family gives its own advice.
+        let reachable = match rules.families().next() {
+            Some(_) => vec![true; self.grids.len()],
+            None => self.reachable(),
+        };
         let cut_off =
             self.grids().filter(|(at, grid)| grid.people() > 0 && !reachable[self.offset(*at)]);
         let cut_off =
@@ -54,13 +59,27 @@ impl World {
 
         let found =
             [first_of(lowered), first_of(too_heavy), first_of(deadly_starts), first_of(cut_off)];
-        found.into_iter().chain([self.nobody_scores(rules)]).flatten().collect()
+        let general = [self.nobody_scores(rules), self.idle_features(rules)];
+        let of_families = rules.families().flat_map(|family| (family.advice)(self, rules));
+        found.into_iter().chain(general).flatten().chain(of_families).collect()
+    }
+
+    fn idle_features(&self, rules: &Rules) -> Option<Advice> {
+        let (at, fact) = self.features.iter().find(|(_, fact)| !rules.has_feature(&fact.name))?;
+        let has_all = |family: &&Family| {
+            self.features.iter().all(|(_, fact)| family.feature(&fact.name).is_some())
+        };
+        let owners = || FAMILIES.iter().copied().filter(|it| it.feature(&fact.name).is_some());
+        let preset = owners().rfind(has_all).or(owners().next_back())?.preset;
+        let cause = format!("these rules ignore the {} at {at}; try --rules {preset}", fact.name);
+        Some((Some(at), cause))
     }
 
     fn nobody_scores(&self, rules: &Rules) -> Option<Advice> {
         let census = self.census();
         let why = match (census.people(), census.alive, rules.score.alive) {
             _ if rules.score.dead > 0 && census.people() > 0 => return None,
+            _ if self.bonus(rules) > 0 => return None,
             (0, _, _) => "the world has no survivors",
             (_, 0, _) => "all its survivors have energy 0, and score.dead is 0",
             (_, _, 0) => "score.alive and score.dead are both 0",
@@ -99,7 +118,7 @@ fn lift(layer: Layer) -> u32 {
     if let Layer::Rubble { agents, .. } = layer { agents } else { 0 }
 }
 
-fn first_of(mut cases: impl Iterator<Item = (Location, String)>) -> Option<Advice> {
+pub fn first_of(mut cases: impl Iterator<Item = (Location, String)>) -> Option<Advice> {
     let (at, cause) = cases.next()?;
     Some(match cases.count() {
         0 => (Some(at), cause),

@@ -124,8 +124,9 @@ impl Draft {
     }
 
     pub fn finish(self) -> Result<Loaded, Problem> {
-        if self.world.grids().all(|(_, grid)| grid.kind.is_deadly()) {
-            return Err(self.problem(None, "every grid is deadly, so no agent could start"));
+        if self.world.grids().all(|(at, _)| !self.world.is_open(at)) {
+            let cause = "every grid is deadly or blocked, so no agent could start";
+            return Err(self.problem(None, cause));
         }
         let Self { world, source, warnings, marks, .. } = self;
         Ok(Loaded { world, warnings, source, marks })

@@ -1,10 +1,11 @@
 //! One model of a world, behind every file format.
 
-mod advice;
+pub(crate) mod advice;
 mod aegis_json;
 mod aegis_protobuf;
 pub(crate) mod ares;
 mod draft;
+mod features;
 mod load;
 mod native;
 mod native_writer;
@@ -14,6 +15,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::rules::Rules;
 
+pub use features::Features;
+pub(crate) use features::put_by_name;
 pub use load::{Loaded, shipped};
 pub use native::{VERSION, symbol};
 
@@ -23,6 +26,8 @@ pub struct World {
     cols: i32,
     grids: Vec<Grid>,
     pub starts: Vec<Start>,
+    /// What the rule families put on the grids.
+    pub features: Features,
     pub description: String,
     /// The game's seed, unless the user names one.
     pub seed: Option<u64>,
@@ -77,8 +82,29 @@ pub struct Census {
 }
 
 impl Census {
+    pub fn of(layers: impl IntoIterator<Item = Layer>) -> Self {
+        let mut census = Self::default();
+        for layer in layers {
+            match layer {
+                Layer::Rubble { .. } => census.rubble += 1,
+                _ if layer.is_alive() => census.alive += u64::from(layer.people()),
+                _ => census.dead += u64::from(layer.people()),
+            }
+        }
+        census
+    }
+
     pub fn people(self) -> u64 {
         self.alive + self.dead
+    }
+}
+
+impl std::ops::Add for Census {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        let Self { alive, dead, rubble } = other;
+        Self { alive: self.alive + alive, dead: self.dead + dead, rubble: self.rubble + rubble }
     }
 }
 
@@ -148,6 +174,7 @@ impl World {
             cols,
             grids: vec![grid; (rows * cols) as usize],
             starts: Vec::new(),
+            features: Features::default(),
             description: String::new(),
             seed: None,
             rounds: None,
@@ -181,15 +208,22 @@ impl World {
     }
 
     pub fn census(&self) -> Census {
-        let mut census = Census::default();
-        for layer in self.grids.iter().flat_map(Grid::layers) {
-            match layer {
-                Layer::Rubble { .. } => census.rubble += 1,
-                _ if layer.is_alive() => census.alive += u64::from(layer.people()),
-                _ => census.dead += u64::from(layer.people()),
-            }
-        }
-        census
+        Census::of(self.grids.iter().flat_map(Grid::layers))
+    }
+
+    /// Whether an agent may stand there and live.
+    pub fn is_open(&self, at: Location) -> bool {
+        self.contains(at) && !self[at].kind.is_deadly() && self.features.obstacle(at).is_none()
+    }
+
+    /// For rescuing everybody and winning all that the rule families offer, with no agent lost.
+    pub fn most_points(&self, rules: &Rules) -> f64 {
+        rules.most_points(self.census().people()) + self.bonus(rules) as f64
+    }
+
+    /// The most points that the rule families give for anything but rescues.
+    pub fn bonus(&self, rules: &Rules) -> u64 {
+        rules.families().map(|family| (family.points)(self, rules)).sum()
     }
 
     pub fn limit_lift(&mut self, max_lift: u32) {

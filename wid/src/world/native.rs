@@ -1,11 +1,14 @@
 //! Reads the native format: TOML that a person can write and diff.
 
-use ares_protocol::{Energy, GridKind, Layer, Location, TeamId};
+use std::collections::{BTreeMap, BTreeSet};
+
+use ares_protocol::{Energy, Fact, GridKind, Layer, Location, TeamId, Value};
 use serde::Deserialize;
 use toml::Spanned;
 
 use super::draft::{Draft, Mark};
 use super::{Levels, Loaded, Start};
+use crate::families::Feature;
 use crate::{Problem, Source};
 
 pub const VERSION: i64 = 1;
@@ -36,7 +39,18 @@ struct File {
     #[serde(default)]
     starts: Vec<Spanned<StartEntry>>,
     #[serde(default)]
+    features: Vec<Spanned<FeatureEntry>>,
+    #[serde(default)]
     stack: Vec<StackEntry>,
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "a feature, such as { kind = \"wall\", at = [0, 0] }")]
+struct FeatureEntry {
+    kind: String,
+    at: Vec<i32>,
+    #[serde(flatten)]
+    values: BTreeMap<String, Value>,
 }
 
 #[derive(Deserialize)]
@@ -87,6 +101,7 @@ pub(super) fn read(source: Source) -> Result<Loaded, Problem> {
     for start in &file.starts {
         read_start(&mut draft, mark(start), start.get_ref())?;
     }
+    read_features(&mut draft, &file.features)?;
     read_stacks(&mut draft, &file.stack)?;
     if let Some(seed) = &file.seed {
         draft.set_seed(mark(seed), *seed.get_ref())?;
@@ -130,12 +145,17 @@ fn read_kinds(draft: &mut Draft, rows: &[(Mark, &str)]) -> Result<(), Problem> {
     for (row, &(mark, text)) in (0..).zip(rows) {
         check_width(draft, mark, symbols(text).count(), "grids")?;
         for (col, drawn) in (0..).zip(symbols(text)) {
-            let kind =
-                GridKind::ALL.into_iter().find(|&kind| symbol(kind) == drawn.to_ascii_uppercase());
-            draft.world[Location::new(row, col)].kind = kind.ok_or_else(|| {
-                let legend = ". (normal), C (charging), F (fire) or X (killer)";
-                draft.problem(mark, format!("{drawn:?} is no kind of grid; draw {legend}"))
-            })?;
+            let (at, upper) = (Location::new(row, col), drawn.to_ascii_uppercase());
+            if let Some(kind) = GridKind::ALL.into_iter().find(|&kind| symbol(kind) == upper) {
+                draft.world[at].kind = kind;
+            } else if let Some(feature) = Feature::all().find(|feature| feature.symbol == upper) {
+                draft.world.features.put(Fact::placed(feature.form.name, at));
+            } else {
+                let legend = ". (normal), C (charging), F (fire), X (killer) or the symbol of a \
+                              rule family's feature";
+                let cause = format!("{drawn:?} is no kind of grid; draw {legend}");
+                return Err(draft.problem(mark, cause));
+            }
         }
     }
     Ok(())
@@ -184,6 +204,33 @@ fn read_start(draft: &mut Draft, mark: Mark, entry: &StartEntry) -> Result<(), P
     }
     let at = place(draft, mark, &entry.at)?;
     draft.add_start(mark, Start { at, team: team.map(TeamId), agent, count });
+    Ok(())
+}
+
+/// An entry takes the place of a drawn feature of its kind, and so gives it figures.
+fn read_features(draft: &mut Draft, entries: &[Spanned<FeatureEntry>]) -> Result<(), Problem> {
+    let mut listed = BTreeSet::new();
+    for entry in entries {
+        let (mark, FeatureEntry { kind, at, values }) = (mark(entry), entry.get_ref());
+        let at = place(draft, mark, at)?;
+        let Some(Feature { form, .. }) = Feature::named(&kind.to_lowercase()) else {
+            let kinds: Vec<_> = Feature::all().map(|feature| feature.form.name).collect();
+            let cause = format!("{kind:?} is no kind of feature; choose from {}", kinds.join(", "));
+            return Err(draft.problem(mark, cause));
+        };
+        if !listed.insert((at, form.name)) {
+            return Err(draft.problem(mark, format!("{} at {at} is listed twice", form.name)));
+        }
+        let fact = values.iter().fold(Fact::placed(form.name, at), |fact, (key, value)| {
+            let value = match value {
+                Value::Word(word) => Value::Word(word.to_lowercase().into()),
+                number => number.clone(),
+            };
+            fact.with(key.to_lowercase(), value)
+        });
+        form.check(&fact).map_err(|cause| draft.problem(mark, cause))?;
+        draft.world.features.put(fact);
+    }
     Ok(())
 }
 

@@ -2,15 +2,30 @@
 
 use std::fmt::{self, Write};
 
-use ares_protocol::{Energy, Layer};
+use ares_protocol::{Energy, Fact, GridKind, Layer, Location, Value};
 
-use super::{Grid, Levels, Serials, Stacked, Start, VERSION, World, symbol};
+use super::{Levels, Serials, Stacked, Start, VERSION, World, symbol};
+use crate::families::Feature;
 
 impl World {
     pub fn to_toml(&self) -> String {
         let mut file = String::new();
         self.write_toml(&mut file).expect("a string can grow");
         file
+    }
+
+    /// How the map draws a grid: by its kind, or by the uppermost feature of a normal one.
+    pub fn symbol(&self, at: Location) -> char {
+        let feature = self.features.uppermost(at).filter(|_| self[at].kind == GridKind::Normal);
+        feature.map_or(symbol(self[at].kind), |(feature, _)| feature.symbol)
+    }
+
+    /// Those that the map alone does not describe.
+    pub fn listed_features(&self) -> impl Iterator<Item = (Location, &Fact)> {
+        self.features.iter().filter(|&(at, fact)| {
+            !fact.values.is_empty()
+                || Feature::named(&fact.name).is_none_or(|kind| kind.symbol != self.symbol(at))
+        })
     }
 
     fn write_toml(&self, out: &mut String) -> fmt::Result {
@@ -31,15 +46,30 @@ impl World {
         }
 
         writeln!(out, "\n# . normal   C charging   F fire   X killer")?;
-        self.write_drawing(out, "map", 1, |grid| symbol(grid.kind))?;
+        let is_drawn = |feature: &&Feature| {
+            let mut facts = self.features.named(feature.form.name);
+            facts.any(|(at, _)| self.symbol(at) == feature.symbol)
+        };
+        let legend = |feature: &Feature| format!("{} {}", feature.symbol, feature.form.name);
+        let legend: Vec<_> = Feature::all().filter(is_drawn).map(legend).collect();
+        if !legend.is_empty() {
+            writeln!(out, "# {}", legend.join("   "))?;
+        }
+        self.write_drawing(out, "map", 1, |at| self.symbol(at))?;
         if self.grids.iter().any(|grid| grid.move_cost != Energy(1)) {
             let dearest = self.grids.iter().map(|grid| grid.move_cost).max().unwrap_or_default();
             writeln!(out)?;
-            self.write_drawing(out, "costs", dearest.to_string().len(), |grid| grid.move_cost)?;
+            self.write_drawing(out, "costs", dearest.to_string().len(), |at| self[at].move_cost)?;
         }
         if !self.starts.is_empty() {
             writeln!(out, "\nstarts = [")?;
             self.starts.iter().try_for_each(|start| write_start(out, start))?;
+            writeln!(out, "]")?;
+        }
+        let mut listed = self.listed_features().peekable();
+        if listed.peek().is_some() {
+            writeln!(out, "\nfeatures = [")?;
+            listed.try_for_each(|(at, fact)| write_feature(out, at, fact))?;
             writeln!(out, "]")?;
         }
 
@@ -61,12 +91,12 @@ impl World {
         out: &mut String,
         key: &str,
         width: usize,
-        draw: impl Fn(&Grid) -> T,
+        draw: impl Fn(Location) -> T,
     ) -> fmt::Result {
         writeln!(out, "{key} = \"\"\"")?;
-        for (at, grid) in self.grids() {
+        for (at, _) in self.grids() {
             let gap = if at.col + 1 == self.cols { '\n' } else { ' ' };
-            write!(out, "{:>width$}{gap}", draw(grid))?;
+            write!(out, "{:>width$}{gap}", draw(at))?;
         }
         writeln!(out, "\"\"\"")
     }
@@ -76,6 +106,17 @@ fn write_start(out: &mut String, start: &Start) -> fmt::Result {
     write!(out, "  {{ at = [{}, {}]", start.at.row, start.at.col)?;
     let team = start.team.map(|team| team.0);
     write_keys(out, [("team", team), ("agent", start.agent), ("count", start.count)])
+}
+
+fn write_feature(out: &mut String, at: Location, fact: &Fact) -> fmt::Result {
+    write!(out, "  {{ kind = \"{}\", at = [{}, {}]", fact.name, at.row, at.col)?;
+    for (key, value) in &fact.values {
+        match value {
+            Value::Number(number) => write!(out, ", {key} = {number}")?,
+            Value::Word(word) => write!(out, ", {key} = \"{word}\"")?,
+        }
+    }
+    writeln!(out, " }},")
 }
 
 fn write_layer(out: &mut String, stacked: &Stacked, implied_serial: u32) -> fmt::Result {
