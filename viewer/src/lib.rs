@@ -4,6 +4,7 @@
 
 pub mod builder;
 pub mod camera;
+pub mod features;
 pub mod help;
 pub mod map;
 pub mod page;

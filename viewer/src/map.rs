@@ -9,6 +9,10 @@ use ratatui::text::Span;
 use crate::camera::Camera;
 use crate::theme;
 
+/// The mark of a grid with nothing on it.
+pub const BARE: &str = "·";
+pub const SOLID: &str = "█";
+
 /// One grid's looks. Its marks say everything without colour too.
 #[derive(Clone, Debug, Default)]
 pub struct Tile {
@@ -17,6 +21,8 @@ pub struct Tile {
     pub occupant: Option<Span<'static>>,
     /// What lies here, most telling first.
     pub marks: Vec<Span<'static>>,
+    /// Filled in, as a wall is.
+    pub is_solid: bool,
 }
 
 pub fn draw(
@@ -39,7 +45,7 @@ pub fn draw(
     let label_every = if label_every > 2 { 5 } else { i32::from(label_every) };
     for (at, place) in camera.grids() {
         let mut tile = tile(at);
-        if width > 2 && (at.row + at.col) % 2 == 1 {
+        if width > 2 && !tile.is_solid && (at.row + at.col) % 2 == 1 {
             tile.ground = theme::blend(tile.ground, Color::Rgb(255, 255, 255), 0.04);
         }
         draw_tile(buffer, place, &tile, at == camera.cursor);
@@ -65,6 +71,11 @@ pub fn draw(
 
 fn draw_tile(buffer: &mut Buffer, place: Rect, tile: &Tile, is_cursor: bool) {
     buffer.set_style(place, Style::new().bg(tile.ground));
+    if tile.is_solid && !is_cursor {
+        for cell in place.positions() {
+            buffer[cell].set_symbol(SOLID).set_fg(tile.ground);
+        }
+    }
     if place.height == 1 {
         draw_marks(
             buffer,

@@ -1,12 +1,14 @@
 //! What a grid looks like in each view of the map.
 
-use ares_protocol::{GridKind, Layer};
+use ares_protocol::{Fact, GridKind, Layer, Location};
+use ares_wid::families::Feature;
 use ares_wid::world::{Grid, World, symbol};
 use ratatui::crossterm::event::KeyCode;
 use ratatui::style::{Color, Stylize};
 use ratatui::text::{Line, Span};
 
-use crate::map::Tile;
+use crate::features;
+use crate::map::{self, Tile};
 use crate::theme::{self, blend};
 
 const PLAIN: Color = Color::from_u32(0x232a30);
@@ -108,6 +110,24 @@ impl View {
         tile
     }
 
+    /// A grid with its features.
+    pub fn tile_at(self, world: &World, at: Location, scale: Scale) -> Tile {
+        let mut tile = self.tile(&world[at], scale);
+        self.furnish(&mut tile, world[at].kind, world.features.at(at));
+        tile
+    }
+
+    /// The views of figures show only obstacles, in place of their grids' figures.
+    pub fn furnish(self, tile: &mut Tile, kind: GridKind, facts: &[Fact]) {
+        let blocks = |fact: &&Fact| Feature::named(&fact.name).is_some_and(|kind| kind.blocks);
+        if self == Self::Terrain {
+            features::add(tile, kind, facts);
+        } else if let Some(obstacle) = facts.iter().find(blocks) {
+            tile.marks.retain(|_| self != Self::Cost);
+            features::add(tile, kind, [obstacle]);
+        }
+    }
+
     pub fn tile(self, grid: &Grid, scale: Scale) -> Tile {
         let mut tile = self.bare_tile(grid.kind, Some(self.figure(grid)), scale);
         if self == Self::Terrain {
@@ -139,7 +159,7 @@ pub fn add_content(
     }
     tile.marks.extend(people.into_iter().chain(is_heap.then(|| "#".fg(theme::RUBBLE))));
     if tile.marks.is_empty() {
-        tile.marks.push("·".fg(theme::BORDER));
+        tile.marks.push(map::BARE.fg(theme::BORDER));
     }
 }
 

@@ -1,0 +1,85 @@
+//! What the rule families' features look like, from their descriptions alone.
+
+use ares_protocol::{Fact, GridKind};
+use ares_wid::families::{Feature, Paint, Shown};
+use ares_wid::rules::Rules;
+use ratatui::style::{Color, Stylize};
+use ratatui::text::{Line, Span};
+
+use crate::map::{self, Tile};
+use crate::theme;
+
+pub fn in_force(rules: &Rules) -> impl Iterator<Item = &'static Feature> {
+    Feature::all().filter(|kind| rules.has_feature(kind.form.name))
+}
+
+fn ground(kind: &Feature) -> Option<Color> {
+    let Paint::Ground([red, green, blue]) = kind.paint else { return None };
+    Some(Color::Rgb(red, green, blue))
+}
+
+fn is_solid(kind: &Feature) -> bool {
+    kind.blocks && kind.glyph == ' '
+}
+
+/// Never blank, since colour must not be needed.
+pub fn mark(kind: &Feature) -> Span<'static> {
+    let glyph = if kind.glyph == ' ' { kind.symbol } else { kind.glyph }.to_string();
+    match kind.paint {
+        Paint::Ink([red, green, blue]) => glyph.fg(Color::Rgb(red, green, blue)).bold(),
+        Paint::Ground([red, green, blue]) => glyph.fg(theme::against(Color::Rgb(red, green, blue))),
+    }
+}
+
+/// As the map shows it, in one column.
+pub fn sample(kind: &Feature) -> Span<'static> {
+    match ground(kind) {
+        Some(ground) if is_solid(kind) => map::SOLID.fg(ground),
+        Some(ground) => mark(kind).bg(ground),
+        None => mark(kind),
+    }
+}
+
+/// One entry of a legend.
+pub fn entry(kind: &Feature) -> Line<'static> {
+    vec![sample(kind), format!(" {}  ", kind.form.name).fg(theme::FAINT)].into()
+}
+
+/// `lock 2, damage 5`
+pub fn figures(fact: &Fact) -> String {
+    let figures = fact.values.iter().map(|(key, value)| format!("{key} {value}"));
+    theme::inline(&figures.collect::<Vec<_>>().join(", "))
+}
+
+/// One feature with all its figures.
+pub fn line(fact: &Fact) -> Line<'static> {
+    let sample = Feature::named(&fact.name).map_or(" ".into(), sample);
+    let name = format!(" {} ", theme::inline(&fact.name));
+    vec![sample, name.into(), figures(fact).fg(theme::FAINT)].into()
+}
+
+/// Adds a grid's features to its tile.
+pub fn add<'a>(tile: &mut Tile, grid: GridKind, features: impl IntoIterator<Item = &'a Fact>) {
+    let mut kinds: Vec<_> =
+        features.into_iter().filter_map(|fact| Feature::named(&fact.name)).collect();
+    kinds.sort_by_key(|kind| kind.height);
+    if !kinds.is_empty() {
+        tile.marks.retain(|mark| mark.content != map::BARE);
+    }
+    let mut floor = None;
+    for kind in kinds {
+        // A lasting floor, such as fuel, must not hide that a grid is deadly or charges.
+        let is_covered = grid != GridKind::Normal && kind.shown == Shown::Fixed && !kind.blocks;
+        match ground(kind) {
+            Some(_) if is_covered => {}
+            Some(ground) => (tile.ground, floor) = (ground, Some(kind)),
+            None => tile.marks.insert(0, mark(kind)),
+        }
+    }
+    match floor {
+        Some(kind) if is_solid(kind) => tile.is_solid = true,
+        Some(kind) if kind.blocks => tile.marks.insert(0, mark(kind)),
+        Some(kind) => tile.marks.push(mark(kind)),
+        None => {}
+    }
+}
