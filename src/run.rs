@@ -66,20 +66,30 @@ pub struct Args {
     /// Wait for a key before the first round
     #[arg(long, requires = "watch")]
     hold: bool,
+    /// Play this agent yourself, by keyboard; implies --watch
+    #[arg(long, value_name = "ID")]
+    play: Option<u32>,
     /// Print the result as one JSON document
     #[arg(long)]
     json: bool,
 }
 
-pub fn run(args: Args) -> Result<()> {
-    let Args { json, watch, hold, .. } = args;
+pub fn run(mut args: Args) -> Result<()> {
+    args.watch |= args.play.is_some();
+    let Args { json, watch, hold, play, .. } = args;
+    if let Some(id) = play.filter(|id| args.attach.contains(id)) {
+        return Err(Problem::new(format!("--play {id}"), "--attach names that agent too").into());
+    }
     if watch {
         ares_viewer::terminal::require("record the game with --replay FILE instead")?;
     }
     let mut config = args.into_config()?;
     build_teams(&mut config)?;
-    let outcome =
-        if watch { watch::play(config, hold)? } else { ares_kernel::play(&config, &mut report)? };
+    let outcome = if watch {
+        watch::play(config, hold, play.map(AgentId))?
+    } else {
+        ares_kernel::play(&config, &mut report)?
+    };
     summary::print(&outcome, json)?;
     ensure!(outcome.ending != Ending::Interrupted, "interrupted after round {}", outcome.rounds);
     Ok(())
@@ -133,7 +143,7 @@ impl Args {
         secrets.retain(|rules| !rules.ends_with("aegis_config.json"));
 
         let default_team = (self.team.is_empty()
-            && (self.listen.is_none() || !self.attach.is_empty()))
+            && (self.listen.is_none() || !self.attach.is_empty() || self.play.is_some()))
         .then(|| format!("builtin:{}", rules.leading_family().team));
         let specs = self.team.iter().chain(&default_team);
         let mut teams = specs

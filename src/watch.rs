@@ -4,17 +4,25 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, mpsc};
 
 use anyhow::Result;
-use ares_kernel::{Config, News};
-use ares_viewer::player::{Cue, Live};
+use ares_kernel::{Config, News, Person};
+use ares_protocol::AgentId;
+use ares_viewer::player::{Cue, Live, Reins};
 use ares_viewer::terminal;
 use ares_wid::outcome::Outcome;
 
 use crate::output;
 
-pub fn play(mut config: Config, holds_start: bool) -> Result<Outcome> {
+pub fn play(mut config: Config, holds_start: bool, played: Option<AgentId>) -> Result<Outcome> {
     let leash = Arc::new(AtomicU32::new(0));
     config.leash = Some(Arc::clone(&leash));
     let (cues, received) = mpsc::channel();
+    let mut live = Live::new(received, leash, holds_start);
+    config.interventions = live.chute();
+    if let Some(agent) = played {
+        let ((ask, turns), (answers, hear)) = (mpsc::channel(), mpsc::channel());
+        config.person = Some(Person::new(agent, ask, hear));
+        live.hand(Reins { agent, turns, answers });
+    }
     let (config, mut warnings) = (&config, Vec::new());
     let (shown, played) = std::thread::scope(|scope| {
         let warnings = &mut warnings;
@@ -36,7 +44,6 @@ pub fn play(mut config: Config, holds_start: bool) -> Result<Outcome> {
             outcome.inspect(|outcome| cue(Cue::Finished(Box::new(outcome.clone()))))
         });
         // The scope waits for the game, so it must also be told to end if the viewer panics.
-        let mut live = Live::new(received, leash, holds_start);
         let show = std::panic::AssertUnwindSafe(|| terminal::run(&mut live, &config.interrupted));
         let shown = std::panic::catch_unwind(show);
         config.interrupted.store(true, Ordering::Relaxed);

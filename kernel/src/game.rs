@@ -15,7 +15,7 @@ use nix::sys::resource::{Resource, getrlimit, setrlimit};
 
 use crate::hall::Hall;
 use crate::wid::{Informant, Wid};
-use crate::{Conduct, Machine, SandboxMode, Team, lobby};
+use crate::{Conduct, Machine, Person, SandboxMode, Team, lobby};
 
 pub struct Config {
     pub setup: Setup,
@@ -33,6 +33,8 @@ pub struct Config {
     pub leash: Option<Arc<AtomicU32>>,
     /// The features that a person drops in. Each round takes those that have come.
     pub interventions: Arc<Mutex<Vec<Fact>>>,
+    /// Plays one of the teams' agents, which is then not started.
+    pub person: Option<Person>,
 }
 
 impl Config {
@@ -50,6 +52,7 @@ impl Config {
             interrupted,
             leash,
             interventions,
+            person: None,
         }
     }
 
@@ -163,7 +166,13 @@ async fn play_rounds(
         for (seat, _) in hall.seats.iter_mut().zip(&step.turns).filter(|(_, turn)| turn.is_none()) {
             seat.bury(&hall.table);
         }
-        while !step.game_over && is_held() && !hall.is_interrupted() {
+        let person = config.person.as_ref().filter(|it| !step.game_over && it.ask(&step.turns));
+        let mut answer = None;
+        let mut is_thinking = || {
+            answer = answer.take().or_else(|| person?.answer());
+            person.is_some() && answer.is_none()
+        };
+        while !step.game_over && (is_thinking() || is_held()) && !hall.is_interrupted() {
             hall.seats.iter_mut().for_each(|seat| seat.pause());
             hall.attend_for_a_tick().await?;
         }
@@ -175,6 +184,9 @@ async fn play_rounds(
         }
         for (seat, turn) in hall.seats.iter_mut().zip(step.turns) {
             turn.into_iter().for_each(|turn| seat.open_round(turn, &hall.table));
+        }
+        if let Some((person, commands)) = person.zip(answer) {
+            hall.seats[person.agent.index()].hear_person(commands, &hall.table);
         }
         hall.attend_all().await?;
         if hall.is_interrupted() {
@@ -190,10 +202,12 @@ async fn play_rounds(
 fn check_head_count(config: &Config) -> Result<(), Problem> {
     let started = config.teams.len() as u64 * u64::from(config.setup.rules.game.agents);
     let total = started + config.listen.as_ref().map_or(0, |listen| u64::from(listen.expect));
-    let mut attached = config.listen.iter().flat_map(|listen| &listen.attach);
-    if let Some(id) = attached.find(|id| !(1..=started).contains(&id.0.into())) {
+    let attached = config.listen.iter().flat_map(|listen| &listen.attach);
+    let played = config.person.iter().map(|person| ("--play", &person.agent));
+    let mut kept = attached.map(|id| ("--attach", id)).chain(played);
+    if let Some((flag, id)) = kept.find(|(_, id)| !(1..=started).contains(&id.0.into())) {
         return Err(Problem::new(
-            format!("--attach {id}"),
+            format!("{flag} {id}"),
             format!("the teams' agents are 1 to {started}"),
         ));
     }

@@ -36,10 +36,12 @@ pub async fn seat_everyone(
             tell(News::Waiting { id, team: team.name.clone() });
         }
     }
+    let played = config.person.as_ref().map(|person| person.agent);
+    played.into_iter().for_each(|id| hall.seats[id.index()].admit_person());
     for (team, ids) in config.teams.iter().zip(joined) {
         let started: Vec<_> = ids
             .into_iter()
-            .filter(|id| !attached(config).contains(id))
+            .filter(|id| !attached(config).contains(id) && played != Some(*id))
             .map(AgentId::index)
             .collect();
         start_team(hall, config, team, &started, tell).await?;

@@ -115,6 +115,11 @@ impl Seat {
         Ok(read.is_err())
     }
 
+    /// A person's whole turn.
+    pub fn hear_person(&mut self, commands: Vec<Command>, table: &Table) {
+        commands.into_iter().chain([Command::EndTurn]).for_each(|it| self.obey(it, table));
+    }
+
     fn obey(&mut self, command: Command, table: &Table) {
         self.conduct.hear(self.round, &command);
         let (orders, rules) = (&mut self.record.orders, &table.rules.communication);

@@ -42,7 +42,7 @@ pub struct Seat {
     welcome: Welcome,
     team: String,
     locker: PathBuf,
-    /// `None` for an agent that connected by itself.
+    /// `None` for an agent that connected by itself, and for a person.
     process: Option<Process>,
     /// Where a framed agent is yet to connect, and whether other agents could connect there too.
     port: Option<(TcpListener, bool)>,
@@ -160,6 +160,11 @@ impl Seat {
             self.phase = Phase::BetweenTurns;
         }
         Ok(())
+    }
+
+    /// Seats a person, whose turns come and go outside any wire.
+    pub fn admit_person(&mut self) {
+        self.phase = Phase::BetweenTurns;
     }
 
     pub fn lift_cpu_limit(&mut self) {

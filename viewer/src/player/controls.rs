@@ -16,7 +16,7 @@ use crate::prompt::{Answer, Prompt, read_location};
 use crate::tiles::{self, View};
 use crate::{camera, theme};
 
-pub const KEYS: [(&str, &str); 28] = [
+pub const KEYS: [(&str, &str); 29] = [
     ("Space", "play or pause"),
     (". ,", "step forwards, back"),
     ("> <", "ten rounds at a step"),
@@ -31,6 +31,7 @@ pub const KEYS: [(&str, &str); 28] = [
     ("t", "drawings: Enter toggles"),
     ("/", "filter the drawings"),
     ("w", "save the world as it is"),
+    ("h", "drop in a feature, live"),
     camera::KEYS[0],
     camera::KEYS[1],
     camera::KEYS[2],
@@ -54,6 +55,9 @@ pub enum Question {
     Agent,
     Filter,
     WorldFile,
+    Drop,
+    Message,
+    Figures,
 }
 
 pub fn quits(key: &KeyEvent) -> bool {
@@ -79,6 +83,9 @@ impl Player {
             }
             (Event::Key(key), None) => {
                 self.message = None;
+                if self.steer(key) {
+                    return;
+                }
                 let in_sets =
                     self.panel == Panel::Drawings && self.sets.press(key.code, &self.film);
                 let cursor = self.camera.cursor;
@@ -126,9 +133,8 @@ impl Player {
                 self.follows ^= true;
                 self.monitor(self.agent);
             }
-            KeyCode::Char('e') => {
-                self.eyes = self.eyes.is_none().then(|| self.film.eyes(self.agent, round))
-            }
+            KeyCode::Char('e') => self.toggle_eyes(),
+            KeyCode::Char('h') => self.begin_drop(),
             KeyCode::Char('g') => self.ask(Question::Round, "Go to round:", String::new()),
             KeyCode::Char('i') => self.ask(Question::Grid, "Inspect row, column:", String::new()),
             KeyCode::Char('m') => self.ask(Question::Agent, "Monitor agent:", String::new()),
@@ -171,7 +177,9 @@ impl Player {
             }
             (MouseEventKind::Down(MouseButton::Left), target) => {
                 let shift = if let Some((_, Target::Eyes(shift))) = target { shift } else { 0 };
-                if let Some(at) = self.camera.grid_at(mouse.column + shift, mouse.row) {
+                if let Some(at) = self.camera.grid_at(mouse.column + shift, mouse.row)
+                    && !self.aim_at(at)
+                {
                     self.inspect(at);
                 }
             }
@@ -179,7 +187,7 @@ impl Player {
         }
     }
 
-    fn ask(&mut self, question: Question, text: &str, suggestion: String) {
+    pub(super) fn ask(&mut self, question: Question, text: &str, suggestion: String) {
         self.prompt = Some(Prompt::new(question, text, suggestion));
     }
 
@@ -212,12 +220,19 @@ impl Player {
                 self.sets.filter_by(text);
                 self.open(Panel::Drawings);
             }
+            Question::Drop => return self.drop_in(text).map(Some),
+            Question::Message => return self.say(text),
+            Question::Figures => self.give_figures(text)?,
             Question::WorldFile => {
                 let world = self.frame.to_world(&self.film).to_toml();
                 let saved =
                     File::create_new(text).and_then(|mut file| file.write_all(world.as_bytes()));
                 saved.map_err(|error| format!("Cannot write {}: {error}", theme::inline(text)))?;
-                return Ok(Some(format!("Saved {}.", theme::inline(text))));
+                let lost = match self.frame.carried {
+                    0 => String::new(),
+                    carried => format!(", without the {carried} being carried"),
+                };
+                return Ok(Some(format!("Saved {}{lost}.", theme::inline(text))));
             }
         }
         Ok(None)

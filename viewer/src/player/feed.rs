@@ -16,8 +16,9 @@ use ratatui::style::Stylize;
 use ratatui::text::Line;
 use ratatui::widgets::{Padding, Paragraph, Wrap};
 
-use super::Player;
 use super::controls::quits;
+use super::drops::Chute;
+use super::{Player, Reins};
 use crate::terminal::Screen;
 use crate::theme;
 
@@ -38,6 +39,9 @@ pub struct Live {
     /// The last round that the kernel may play.
     leash: Arc<AtomicU32>,
     holds_start: bool,
+    chute: Chute,
+    /// Until there is a player to take them.
+    reins: Option<Reins>,
     notes: Vec<String>,
     /// Each agent's team, and whether it is ready.
     agents: BTreeMap<AgentId, (String, bool)>,
@@ -47,8 +51,18 @@ pub struct Live {
 
 impl Live {
     pub fn new(cues: Receiver<Cue>, leash: Arc<AtomicU32>, holds_start: bool) -> Self {
-        let (notes, agents, player, is_done) = Default::default();
-        Self { cues, leash, holds_start, notes, agents, player, is_done }
+        let (chute, reins, notes, agents, player, is_done) = Default::default();
+        Self { cues, leash, holds_start, chute, reins, notes, agents, player, is_done }
+    }
+
+    /// Where the features that a person drops in are left for the kernel.
+    pub fn chute(&self) -> Chute {
+        Arc::clone(&self.chute)
+    }
+
+    /// Lets the person at the keyboard play an agent.
+    pub fn hand(&mut self, reins: Reins) {
+        self.reins = Some(reins);
     }
 
     fn take(&mut self, cue: Cue) -> Result<(), String> {
@@ -59,10 +73,15 @@ impl Live {
             (Cue::Line(line), Some(player)) => player.film.push(&line)?,
             (Cue::Line(header), None) => {
                 let player = self.player.insert(Player::new(Film::begin(&header)?)?);
-                (player.playback.is_live, player.playback.is_playing) = (true, !self.holds_start);
-                player.message = self
-                    .holds_start
-                    .then(|| Ok("All agents are ready. Space starts the game.".to_owned()));
+                (player.playback.is_live, player.drops.chute) = (true, Arc::clone(&self.chute));
+                match self.reins.take() {
+                    Some(reins) => player.take_reins(reins),
+                    None if self.holds_start => {
+                        let news = "All agents are ready. Space starts the game.";
+                        player.message = Some(Ok(news.to_owned()));
+                    }
+                    None => player.playback.is_playing = true,
+                }
             }
             (Cue::Finished(outcome), Some(player)) => {
                 player.film.finish(*outcome);
@@ -121,6 +140,7 @@ impl Screen for Live {
 
     fn tick(&mut self, elapsed: Duration) -> bool {
         let mut changed = false;
+        let taken = self.player.as_ref().is_some_and(|player| player.drops.are_taken());
         for _ in 0..CUES_PER_TICK {
             match self.cues.try_recv() {
                 Ok(cue) => {
@@ -138,8 +158,12 @@ impl Screen for Live {
             }
         }
         let Some(player) = &mut self.player else { return changed };
+        if let Some(news) = player.drops.review(&player.film, taken) {
+            (player.message, changed) = (Some(news), true);
+        }
         changed |= player.tick(elapsed);
-        self.leash.store(player.playback.wanted(), Ordering::Relaxed);
+        let answered = player.pilot.as_ref().map_or(0, super::Pilot::answered);
+        self.leash.store(player.playback.wanted().max(answered), Ordering::Relaxed);
         changed
     }
 }

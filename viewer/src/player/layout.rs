@@ -9,7 +9,7 @@ use ratatui::widgets::{LineGauge, Paragraph, Wrap};
 
 use super::panels::Panel;
 use super::{Player, Target, controls};
-use crate::{help, theme, tiles};
+use crate::{help, theme};
 
 const SMALLEST: (u16, u16) = (50, 14);
 /// A further panel is shown for each this many rows.
@@ -34,21 +34,15 @@ impl Player {
                 format!("Make the window at least {} x {}, or press q.", SMALLEST.0, SMALLEST.1);
             return frame.render_widget(Paragraph::new(plea).wrap(Wrap { trim: true }), area);
         }
-        let [head, body, legend, foot] =
-            area.layout(&Layout::vertical([Length(1), Fill(1), Length(1), Length(1)]));
+        let key = self.legend(area.width);
+        let rows = [Length(1), Fill(1), Length(key.len() as u16), Length(1)];
+        let [head, body, legend, foot] = area.layout(&Layout::vertical(rows));
         let [map, side] =
             body.layout(&Layout::horizontal([Fill(1), Length((area.width / 3).clamp(32, 50))]));
         self.draw_head(frame, head);
         self.draw_maps(frame.buffer_mut(), map);
         self.draw_side(frame, side);
-        let mut key = tiles::legend(self.view, self.scale);
-        key.spans.extend([
-            "@1".fg(theme::BACKGROUND).bg(theme::team(ares_protocol::TeamId(1))).bold(),
-            " agent  ".fg(theme::FAINT),
-            "×3".fg(theme::BACKGROUND).bg(theme::team(ares_protocol::TeamId(1))).bold(),
-            " several".fg(theme::FAINT),
-        ]);
-        frame.render_widget(key, legend);
+        frame.render_widget(Paragraph::new(key), legend);
         self.draw_foot(frame, foot);
         if self.shows_help {
             help::draw(frame, &controls::KEYS);
@@ -58,6 +52,7 @@ impl Player {
     fn draw_head(&mut self, frame: &mut Frame<'_>, area: Rect) {
         let (round, last) = (self.frame.round, self.last_round());
         let state = match (self.playback.is_playing, self.film.outcome()) {
+            _ if let Some(pilot) = &self.pilot => pilot.state().to_owned(),
             (true, _) => format!("▶ {}/s", self.playback.speed()),
             (false, Some(_)) if round == last => "■ the end".to_owned(),
             (false, None) if round == last && !self.playback.is_live => "■ cut short".to_owned(),
@@ -80,13 +75,20 @@ impl Player {
         self.targets.push((bar, Target::Timeline));
     }
 
-    fn draw_side(&mut self, frame: &mut Frame<'_>, area: Rect) {
-        let statistics = self.statistics();
-        let [top, rest] =
-            area.layout(&Layout::vertical([Length(statistics.len() as u16 + 2), Fill(1)]));
+    fn draw_side(&mut self, frame: &mut Frame<'_>, mut rest: Rect) {
         let world = &self.frame.world;
-        let title = format!("World {} x {}", world.rows(), world.cols());
-        frame.render_widget(Paragraph::new(statistics).block(theme::panel(title, false)), top);
+        let statistics = (format!("World {} x {}", world.rows(), world.cols()), self.statistics());
+        let pilot = self.pilot.as_ref().filter(|pilot| pilot.has_the_keys());
+        let keys = pilot.map(|pilot| ("Keys".to_owned(), pilot.key_lines(rest.width - 2)));
+        // In a small window, the keys of a person who plays take the place of the statistics.
+        for (index, (title, lines)) in keys.into_iter().chain([statistics]).enumerate() {
+            let height = lines.len() as u16 + 2;
+            if index == 0 || rest.height >= height + PANEL_ROWS {
+                let [top, below] = rest.layout(&Layout::vertical([Length(height), Fill(1)]));
+                frame.render_widget(Paragraph::new(lines).block(theme::panel(title, false)), top);
+                rest = below;
+            }
+        }
 
         // The first few panels are always there. One further down takes the last place.
         let mut shown = Panel::ALL[..usize::from(rest.height / PANEL_ROWS).clamp(1, 4)].to_vec();
@@ -110,6 +112,7 @@ impl Player {
             (None, Some(Err(problem))) => {
                 Line::styled(theme::inline(problem), Style::new().fg(theme::BAD).bold())
             }
+            (None, None) if let Some(pilot) = &self.pilot => pilot.hints(),
             (None, None) if self.panel == Panel::Drawings => theme::hints(&[
                 ("?", "keys"),
                 ("↑↓", "choose"),
@@ -117,6 +120,20 @@ impl Player {
                 ("/", "filter"),
                 ("Esc", "back to the map"),
             ]),
+            (None, None)
+                if self.playback.is_live
+                    && let Some(name) = self.droppable().first() =>
+            {
+                theme::hints(&[
+                    ("?", "keys"),
+                    ("Space", if self.playback.is_playing { "pause" } else { "play" }),
+                    (", .", "step"),
+                    ("a", "agent"),
+                    ("e", "its eyes"),
+                    ("h", name),
+                    ("q", "quit"),
+                ])
+            }
             (None, None) => theme::hints(&[
                 ("?", "keys"),
                 ("Space", if self.playback.is_playing { "pause" } else { "play" }),

@@ -1,11 +1,15 @@
 //! The viewer: plays a film, recorded or still being made.
 
 mod controls;
+mod drops;
 mod feed;
 mod layout;
+mod legend;
 mod overlay;
 mod panels;
+mod pilot;
 mod playback;
+mod roles;
 mod scene;
 mod sets;
 
@@ -17,14 +21,18 @@ use ratatui::crossterm::event::Event;
 use ratatui::layout::Rect;
 
 pub use feed::{Cue, Live};
+pub use pilot::Reins;
 
 use crate::camera::Camera;
 use crate::prompt::Prompt;
 use crate::terminal::Screen;
 use crate::tiles::{Scale, View};
 use controls::Question;
+use drops::Drops;
 use panels::Panel;
+use pilot::Pilot;
 use playback::Playback;
+use roles::Roles;
 use sets::Sets;
 
 pub struct Player {
@@ -34,6 +42,12 @@ pub struct Player {
     camera: Camera,
     view: View,
     scale: Scale,
+    roles: Roles,
+    /// The most points that the rule families give a team, rescues aside.
+    bonus: u64,
+    drops: Drops,
+    /// While a person plays an agent.
+    pilot: Option<Pilot>,
     /// The one in the monitor.
     agent: AgentId,
     follows: bool,
@@ -63,7 +77,12 @@ impl Player {
         let frame = film.frame(0)?;
         let mut camera = Camera::default();
         camera.cursor = frame.agents.first().ok_or("the game has no agents")?.at;
+        let rules = &film.header().rules;
         Ok(Self {
+            roles: Roles::new(rules.roles()),
+            bonus: rules.families().map(|family| (family.points)(film.world(), rules)).sum(),
+            drops: Drops::default(),
+            pilot: None,
             playback: Playback::new(),
             scale: Scale::of(film.world()),
             film,
@@ -101,6 +120,15 @@ impl Player {
         true
     }
 
+    fn toggle_eyes(&mut self) {
+        self.eyes = self.eyes.is_none().then(|| self.film.eyes(self.agent, self.frame.round));
+    }
+
+    /// A person who plays sees the agent's map alone.
+    fn hides_truth(&self) -> bool {
+        self.pilot.is_some() && self.eyes.is_some()
+    }
+
     fn monitor(&mut self, agent: AgentId) {
         self.agent = agent;
         if self.eyes.is_some() {
@@ -128,6 +156,6 @@ impl Screen for Player {
 
     fn tick(&mut self, elapsed: Duration) -> bool {
         let stopped = self.playback.advance(elapsed, &self.film);
-        self.catch_up() || stopped
+        self.catch_up() | self.tend_pilot() | stopped
     }
 }

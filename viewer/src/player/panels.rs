@@ -1,7 +1,7 @@
 //! What stands beside the map.
 
-use ares_protocol::{Command, Payload, TeamId};
-use ares_wid::film::{AgentFrame, Known};
+use ares_protocol::{Action, Command, Fact, Payload, TeamId};
+use ares_wid::film::{AgentFrame, Eyes, Known};
 use ares_wid::game::{Event, Status};
 use ares_wid::outcome::Lapse;
 use ratatui::Frame;
@@ -12,6 +12,7 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::{Axis, Chart, Dataset, GraphType, Paragraph, Wrap};
 
 use super::Player;
+use crate::features;
 use crate::theme::{self, inline};
 use crate::tiles::{kind_name, layer_line};
 
@@ -53,6 +54,10 @@ fn payload(payload: &Payload) -> String {
     inline(&String::from_utf8_lossy(&payload.0).chars().take(PAYLOAD_CHARS).collect::<String>())
 }
 
+fn mail_line(mail: &ares_protocol::Mail) -> Line<'static> {
+    fact(&format!("from {}", mail.from), payload(&mail.payload))
+}
+
 impl Player {
     pub(super) fn statistics(&self) -> Vec<Line<'static>> {
         let (agents, figures) = (&self.frame.agents, self.frame.statistics);
@@ -63,14 +68,28 @@ impl Player {
         let mut lines = vec![
             fact("", format!("{:>6} {:>6} {:>6}", "all", "alive", "dead").fg(theme::FAINT)),
             row("agents", living, agents.len() as u64 - living),
-            row(
-                "people",
-                figures.buried.alive + figures.saved.alive,
-                figures.buried.dead + figures.saved.dead,
-            ),
-            row(" buried", figures.buried.alive, figures.buried.dead),
-            row(" saved", figures.saved.alive, figures.saved.dead),
         ];
+        let (buried, saved, carried) = (figures.buried, figures.saved, self.frame.carried);
+        let (alive, dead) = (buried.alive + saved.alive, buried.dead + saved.dead);
+        if alive + dead + carried > 0 || self.bonus == 0 {
+            lines.push(fact(
+                "people",
+                format!("{:>6} {alive:>6} {dead:>6}", alive + dead + carried),
+            ));
+            lines.push(row(" buried", buried.alive, buried.dead));
+            // Kept while it is 0, so that the panels below stay still.
+            if carried > 0 || !self.roles.all.is_empty() {
+                lines.push(Line::from(vec![
+                    " carried".fg(theme::FAINT),
+                    format!("{carried:>6}").into(),
+                ]));
+            }
+            lines.push(row(" saved", saved.alive, saved.dead));
+        }
+        if self.bonus > 0 {
+            let won: u64 = self.frame.teams.iter().map(|team| team.saved.bonus).sum();
+            lines.push(fact("points", format!("{:>6} {won:>6} won", self.bonus.max(won))));
+        }
         for (index, team) in self.frame.teams.iter().enumerate().take(TEAMS_LISTED) {
             let name = format!("{:<15.15}", inline(&team.name))
                 .fg(theme::team(TeamId::from_index(index)))
@@ -97,6 +116,7 @@ impl Player {
             ),
             Panel::Grid => (format!("Grid {}", self.camera.cursor), self.grid_lines()),
             Panel::Messages => ("Messages".to_owned(), self.message_lines()),
+            Panel::Rescues if self.bonus > 0 => ("Points".to_owned(), Vec::new()),
             Panel::Rescues => ("Rescues".to_owned(), Vec::new()),
             Panel::Drawings => (self.sets.title(), Vec::new()),
         };
@@ -125,6 +145,12 @@ impl Player {
         }
     }
 
+    /// What a family has told the person who plays, beside badges and features.
+    pub(super) fn senses(&self) -> Vec<&Fact> {
+        let Some(pilot) = &self.pilot else { return Vec::new() };
+        pilot.senses(self.frame.round, &self.frame.agents[pilot.agent().index()].badges)
+    }
+
     fn monitor_lines(&self, agent: &AgentFrame) -> Vec<Line<'static>> {
         let (turn, rules) = (&agent.turn, &self.film.header().rules);
         let mut lines = vec![fact("place", format!("{}, energy {}", agent.at, agent.energy))];
@@ -134,19 +160,42 @@ impl Player {
             Status::Failed { round, reason } => format!("Failed in round {round}: {reason}"),
         };
         lines.extend(fate.lines().map(|line| Line::from(inline(line)).fg(theme::BAD)));
+        let badges = agent.badges.iter().map(|badge| {
+            let figures = match badge.values.values().collect::<Vec<_>>().as_slice() {
+                [only] => inline(&only.to_string()),
+                _ => features::figures(badge),
+            };
+            fact(&inline(&badge.name), figures.fg(theme::ACCENT))
+        });
+        lines.extend(badges);
+        let pilot = self.pilot.as_ref().filter(|pilot| pilot.agent() == agent.id);
+        if pilot.is_some() {
+            lines.push(fact("score", self.frame.teams[agent.team.index()].score.to_string()));
+        }
         if self.frame.round == 0 || !agent.played_in(self.frame.round) {
             return lines;
         }
 
         let mut command = Vec::new();
-        turn.orders.action.into_iter().for_each(|action| {
+        turn.orders.action.clone().into_iter().for_each(|action| {
             ares_protocol::text::write_command(&Command::Act(action), &mut command)
         });
-        let command = String::from_utf8_lossy(command.trim_ascii_end()).into_owned();
-        lines.extend([
-            fact("command", if command.is_empty() { "none".to_owned() } else { command }),
-            fact("result", agent.result.clone()),
-        ]);
+        let command = match &turn.orders.action {
+            None => "none".to_owned(),
+            Some(Action::Family(command)) => command.to_string(),
+            Some(_) => String::from_utf8_lossy(command.trim_ascii_end()).into_owned(),
+        };
+        let is_refused = self.frame.events.iter().any(
+            |event| matches!(event, Event::Refused { agent: refused, .. } if *refused == agent.id),
+        );
+        let result = inline(&agent.result).fg(if is_refused { theme::BAD } else { theme::TEXT });
+        lines.extend([fact("command", inline(&command)), fact("result", result)]);
+        // A person needs what the coming turn brings, and not what the last one did.
+        if let Some(coming) = pilot.and_then(|pilot| pilot.fresh_turn(self.frame.round)) {
+            lines.extend(self.senses().iter().map(|it| fact("!", inline(&it.to_string()))));
+            lines.extend(coming.mail.iter().map(mail_line));
+            return lines;
+        }
         let (used, budget) = (turn.cpu_us as f64 / 1000.0, rules.turn.cpu_ms);
         let filled = ((6.0 * used / f64::from(budget)).round() as usize).min(6);
         let cpu = format!("{}{} {used:.1}/{budget} ms", "█".repeat(filled), "░".repeat(6 - filled));
@@ -164,12 +213,7 @@ impl Player {
             };
             fact("", what.fg(theme::BAD).bold())
         }));
-        lines.extend(
-            agent
-                .mail
-                .iter()
-                .map(|mail| fact(&format!("from {}", mail.from), payload(&mail.payload))),
-        );
+        lines.extend(agent.mail.iter().map(mail_line));
         lines.extend(turn.orders.messages.iter().map(|message| {
             let to = listed(message.to.iter().flat_map(|to| self.film.roster().named(to)));
             fact(
@@ -186,12 +230,21 @@ impl Player {
     }
 
     fn grid_lines(&self) -> Vec<Line<'static>> {
+        let truth = if self.hides_truth() { Vec::new() } else { self.true_grid_lines() };
+        truth
+            .into_iter()
+            .chain(self.eyes.iter().flat_map(|eyes| self.told_grid_lines(eyes)))
+            .collect()
+    }
+
+    fn true_grid_lines(&self) -> Vec<Line<'static>> {
         let (at, grid) = (self.camera.cursor, &self.frame.world[self.camera.cursor]);
         let danger = if grid.kind.is_deadly() { " (deadly)" } else { "" };
         let mut lines = vec![
             fact("kind", format!("{}{danger}", kind_name(grid.kind))),
             fact("cost", format!("{} to enter", grid.move_cost)),
         ];
+        lines.extend(self.frame.world.features.at(at).iter().map(features::line));
         let agents: Vec<_> = self.agents_at(at).map(|agent| agent.id).collect();
         lines.push(fact(
             "agents",
@@ -199,12 +252,20 @@ impl Player {
         ));
         lines.push(fact("stack", if grid.stack.is_empty() { "empty" } else { "from the top:" }));
         lines.extend(grid.layers().map(layer_line));
-        let Some(eyes) = &self.eyes else { return lines };
+        lines
+    }
 
-        let Known { briefed, seen } = eyes.grid(&self.film, at);
+    fn told_grid_lines(&self, eyes: &Eyes) -> Vec<Line<'static>> {
+        let (known, mut lines) = (eyes.grid(&self.film, self.camera.cursor), Vec::new());
+        let (kind, Known { briefed, seen, features, sighted }) = (known.kind(), known);
         let cost = briefed.move_cost.map_or("hidden".to_owned(), |cost| cost.to_string());
         lines.push(Line::from(format!("Told to agent {}:", eyes.agent)).fg(theme::ACCENT));
         lines.push(fact("map", format!("cost {cost}, life {}", briefed.survivors)));
+        if self.hides_truth() || kind != self.frame.world[self.camera.cursor].kind {
+            lines.push(fact("kind", kind_name(kind)));
+        }
+        lines.extend(sighted.map(|round| fact("sighted", format!("round {round}"))));
+        lines.extend(features.iter().map(features::line));
         let Some(seen) = seen else { return [lines, vec![fact("seen", "never")]].concat() };
         lines.push(fact(
             if seen.observed { "afar" } else { "seen" },
@@ -235,7 +296,10 @@ impl Player {
                 }
                 Event::Died { agent, cause } => format!("@{agent} {cause}").fg(theme::BAD),
                 Event::Failed { agent } => format!("@{agent} failed").fg(theme::BAD),
-                Event::Weakened { .. } => return None,
+                Event::Scored { agent, points } => {
+                    format!("@{agent} scored {points}").fg(theme::GOOD)
+                }
+                _ => return None,
             };
             Some(Line::from(vec![format!("{round:>4} ").fg(theme::FAINT), news]))
         };
@@ -251,6 +315,10 @@ impl Player {
     }
 
     fn draw_plot(&self, frame: &mut Frame<'_>, area: Rect) {
+        // Rescues are counted in people, unless there are other points to add them to.
+        let score = &self.film.header().rules.score;
+        let worth =
+            |alive: bool| if self.bonus > 0 { score.per_person(alive) } else { alive.into() };
         let mut curves = vec![vec![(0.0, 0.0)]; self.frame.teams.len()];
         let mut extend = |team: usize, round: u32, people: u32| {
             let (_, saved) = curves[team][curves[team].len() - 1];
@@ -259,8 +327,15 @@ impl Player {
         for (round, event) in
             self.film.events().iter().take_while(|(round, _)| *round <= self.frame.round)
         {
-            if let Event::Saved { people, alive: true, teams, .. } = event {
-                teams.iter().for_each(|team| extend(team.index(), *round, *people));
+            match event {
+                Event::Saved { people, alive, teams, .. } => {
+                    let gain = people.saturating_mul(worth(*alive));
+                    teams.iter().for_each(|team| extend(team.index(), *round, gain));
+                }
+                Event::Scored { agent, points } => {
+                    extend(self.frame.agents[agent.index()].team.index(), *round, *points)
+                }
+                _ => {}
             }
         }
         (0..self.frame.teams.len()).for_each(|team| extend(team, self.frame.round, 0));
@@ -279,11 +354,14 @@ impl Player {
         };
         let people = self.frame.statistics.buried.people()
             + self.frame.statistics.saved.alive
-            + self.frame.statistics.saved.dead;
+            + self.frame.statistics.saved.dead
+            + self.frame.carried;
+        let most =
+            people.saturating_mul(worth(true).max(worth(false)).into()).saturating_add(self.bonus);
         frame.render_widget(
             Chart::new(datasets.collect())
                 .x_axis(axis(self.last_round().into()))
-                .y_axis(axis(people))
+                .y_axis(axis(most))
                 .style(theme::BASE),
             area,
         );

@@ -6,14 +6,14 @@ use ares_wid::game::Status;
 use ares_wid::rules::SurvivorFigure;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
-use ratatui::style::Stylize;
+use ratatui::style::{Color, Stylize};
 use ratatui::text::Span;
 use ratatui::widgets::Widget;
 
 use super::{Player, Target, overlay};
 use crate::map::{self, Tile};
-use crate::theme;
 use crate::tiles::{self, View};
+use crate::{features, theme};
 
 impl Player {
     /// Those who leave in this round are still shown, where it happened.
@@ -28,6 +28,10 @@ impl Player {
         let Some(eyes) = self.eyes.take() else {
             return self.draw_map(buffer, area, format!("Map: {}", self.view.name()), None);
         };
+        if self.pilot.is_some() {
+            self.draw_map(buffer, area, format!("Told to agent {}", eyes.agent), Some(&eyes));
+            return self.eyes = Some(eyes);
+        }
         let half = Rect { width: area.width / 2, ..area };
         self.draw_map(buffer, half, format!("Told to agent {}", eyes.agent), Some(&eyes));
         self.draw_map(buffer, Rect { x: half.right(), ..half }, "The truth".to_owned(), None);
@@ -44,27 +48,31 @@ impl Player {
         panel.render(area, buffer);
 
         let mut camera = self.camera.clone();
-        let noise = eyes.map_or(0, |eyes| self.noise(eyes));
+        let (noise, senses) = (eyes.map_or(0, |eyes| self.noise(eyes)), self.senses());
         map::draw(
             buffer,
             space,
             &mut camera,
             (self.frame.world.rows(), self.frame.world.cols()),
-            |at| match eyes {
-                Some(eyes) => {
-                    let own = self
-                        .agents_at(at)
-                        .filter(|agent| agent.id == eyes.agent)
-                        .collect::<Vec<_>>();
-                    Tile {
-                        occupant: self.badge(&own),
-                        ..self.told_tile(&eyes.grid(&self.film, at), noise)
+            |at| {
+                let mut agents: Vec<_> = self.agents_at(at).collect();
+                let mut tile = match eyes {
+                    Some(eyes) => {
+                        let known = eyes.grid(&self.film, at);
+                        let is_fresh =
+                            known.seen.as_ref().is_some_and(|seen| seen.round == self.frame.round);
+                        agents.retain(|agent| is_fresh || agent.id == eyes.agent);
+                        self.told_tile(&known, noise)
                     }
+                    None => self.view.tile_at(&self.frame.world, at, self.scale),
+                };
+                if senses.iter().any(|fact| fact.at == Some(at)) {
+                    tile.marks.insert(0, "!".fg(theme::ACCENT).bold());
                 }
-                None => {
-                    let occupant = self.badge(&self.agents_at(at).collect::<Vec<_>>());
-                    Tile { occupant, ..self.view.tile(&self.frame.world[at], self.scale) }
+                if let Some(kind) = self.drops.falling_on(at) {
+                    tile.marks.insert(0, features::mark(kind).slow_blink().italic());
                 }
+                Tile { occupant: self.badge(&agents), ..tile }
             },
         );
         let sets =
@@ -77,9 +85,10 @@ impl Player {
 
     fn badge(&self, agents: &[&AgentFrame]) -> Option<Span<'static>> {
         let first = agents.iter().find(|agent| agent.id == self.agent).or(agents.first())?;
+        let role = self.roles.of(first.id, &self.film);
         let text = match agents {
             [only] if only.status != Status::Alive => format!("✖{}", only.id),
-            [only] => format!("@{}", only.id),
+            [only] => format!("{}{}", role.map_or('@', |role| role.letter), only.id),
             _ => format!("×{}", agents.len()),
         };
         // Cut at the edge of a small tile, a longer id would read as another.
@@ -89,10 +98,12 @@ impl Player {
             text
         };
         let is_mixed = agents.iter().any(|agent| agent.team != first.team);
-        let badge = text
-            .fg(theme::BACKGROUND)
-            .bg(if is_mixed { theme::TEXT } else { theme::team(first.team) })
-            .bold();
+        let colour = match role {
+            _ if is_mixed => theme::TEXT,
+            Some(role) if agents.len() == 1 && self.frame.teams.len() == 1 => role.colour,
+            _ => theme::team(first.team),
+        };
+        let badge = text.fg(theme::BACKGROUND).bg(colour).bold();
         Some(if first.id == self.agent { badge.underlined() } else { badge })
     }
 
@@ -107,7 +118,8 @@ impl Player {
         }
     }
 
-    fn told_tile(&self, Known { briefed, seen }: &Known, noise: u32) -> Tile {
+    fn told_tile(&self, known: &Known, noise: u32) -> Tile {
+        let (Known { briefed, seen, features, sighted }, kind) = (known, known.kind());
         let signals = seen.as_ref().and_then(|seen| seen.signals.as_ref());
         let is_bare = seen.as_ref().is_some_and(|seen| seen.top.is_none());
         let felt = signals
@@ -120,7 +132,7 @@ impl Player {
             View::Depth => signals.map(|signals| signals.len() as u32).or(is_bare.then_some(0)),
             View::Life => felt.or(Some(briefed.survivors)),
         };
-        let mut tile = self.view.bare_tile(briefed.kind, figure, self.scale);
+        let mut tile = self.view.bare_tile(kind, figure, self.scale);
         if self.view == View::Terrain {
             let top = seen.as_ref().and_then(|seen| seen.top);
             let people = match top {
@@ -134,11 +146,22 @@ impl Player {
             };
             let is_blank = seen.is_none() && people.is_none() && tile.marks.is_empty();
             if !is_blank {
-                tiles::add_content(&mut tile, briefed.kind, people, top);
+                tiles::add_content(&mut tile, kind, people, top);
             }
         }
-        if seen.is_none() {
-            tile.ground = theme::blend(tile.ground, ratatui::style::Color::Rgb(0, 0, 0), 0.6);
+        self.view.furnish(&mut tile, kind, features);
+        let darkness = match *sighted {
+            Some(round) if round == self.frame.round => 0.0,
+            Some(_) => 0.35,
+            None if seen.is_some() => 0.0,
+            None => 0.6,
+        };
+        tile.ground = theme::blend(tile.ground, Color::Rgb(0, 0, 0), darkness);
+        // What has gone out of sight may have moved on.
+        if darkness > 0.0 && !features.is_empty() {
+            for ink in tile.marks.iter_mut().filter_map(|mark| mark.style.fg.as_mut()) {
+                *ink = theme::blend(*ink, tile.ground, 0.35);
+            }
         }
         tile
     }

@@ -2,15 +2,18 @@
 
 use std::collections::BTreeMap;
 
-use ares_protocol::{AgentId, Direction, Energy, Layer, Location, Map, MapGrid};
+use ares_protocol::{AgentId, Direction, Energy, Fact, GridKind, Layer, Location, Map, MapGrid};
 
 use super::{Film, Verb};
-use crate::game::percepts;
+use crate::families::Shown;
+use crate::game::{Event, percepts};
 
 pub struct Eyes {
     pub agent: AgentId,
     briefing: Map,
     glances: BTreeMap<Location, Glance>,
+    /// Under a rule family, the last round after which it had a turn on each grid.
+    stands: BTreeMap<Location, u32>,
 }
 
 #[derive(Clone, Copy)]
@@ -30,12 +33,23 @@ enum Manner {
 pub struct Known {
     pub briefed: MapGrid,
     pub seen: Option<Sighting>,
+    /// As briefed, or as it last had them in sight.
+    pub features: Vec<Fact>,
+    /// The last round after which the grid was within `observe.sight`.
+    pub sighted: Option<u32>,
+}
+
+impl Known {
+    pub fn kind(&self) -> GridKind {
+        self.seen.as_ref().map_or(self.briefed.kind, |seen| seen.kind)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Sighting {
     /// The round whose result showed it.
     pub round: u32,
+    pub kind: GridKind,
     pub move_cost: Energy,
     pub top: Option<Layer>,
     /// Only standing on a grid or observing it gives them.
@@ -65,7 +79,23 @@ impl Film {
                 _ => {}
             }
         }
-        Eyes { agent, briefing: self.start.map_for(agent), glances }
+        let stands = self.stands(agent, round);
+        Eyes { agent, briefing: self.start.map_for(agent), glances, stands }
+    }
+
+    fn stands(&self, agent: AgentId, round: u32) -> BTreeMap<Location, u32> {
+        if self.header.rules.families().next().is_none() {
+            return BTreeMap::new();
+        }
+        // The round in which it leaves the game is followed by no turn.
+        let left = self.events_until(round).iter().find(|(_, event)| {
+            matches!(event, Event::Died { agent: who, .. } | Event::Failed { agent: who } if *who == agent)
+        });
+        let traces = self.traces.iter().skip(agent.index()).step_by(self.header.agents.len());
+        let places = [self.start.agent(agent).at].into_iter().chain(traces.map(|trace| trace.at));
+        let mut stands = BTreeMap::new();
+        stands.extend(places.zip(0..=left.map_or(round, |(last, _)| last - 1)));
+        stands
     }
 }
 
@@ -89,16 +119,28 @@ impl Eyes {
             let observed = matches!(manner, Manner::ObservedFrom(_));
             Sighting {
                 round,
+                kind: grid.kind,
                 move_cost,
                 top,
                 signals: (manner != Manner::Beside).then_some(signals),
                 observed,
             }
         };
+        let sighted = self.last_in_sight(at, film.header.rules.observe.sight as i32);
+        let mut features = film.features_after(sighted.unwrap_or(0), at);
+        features.retain(|feature| sighted.is_some() || Shown::of(feature).is_briefed());
         Known {
+            features,
+            sighted,
             briefed: self.briefing.grids[film.world().offset(at)],
             seen: self.glances.get(&at).map(sighting),
         }
+    }
+
+    fn last_in_sight(&self, at: Location, sight: i32) -> Option<u32> {
+        let across = |row| Location::new(row, at.col - sight)..=Location::new(row, at.col + sight);
+        let near = (at.row - sight..=at.row + sight).flat_map(|row| self.stands.range(across(row)));
+        near.map(|(_, round)| *round).max()
     }
 
     pub fn briefing(&self) -> &Map {

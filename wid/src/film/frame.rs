@@ -17,6 +17,8 @@ pub struct Frame {
     pub agents: Vec<AgentFrame>,
     pub teams: Vec<TeamFrame>,
     pub statistics: Statistics,
+    /// The people whom a rule family has taken off the map, and who are not yet rescued.
+    pub carried: u64,
     /// Of this round.
     pub events: Vec<Event>,
     /// Of the agents still in the game, or leaving it in this round.
@@ -80,9 +82,11 @@ impl Film {
         let (record, previous) = (self.record(round)?, self.record(round.saturating_sub(1))?);
         let agents = self.agents(round, record.as_ref(), previous.as_ref())?;
         let (saved, teams) = self.teams(round, &agents);
+        let buried = world.census();
         Ok(Frame {
             round,
-            statistics: Statistics { buried: world.census(), saved },
+            statistics: Statistics { buried, saved },
+            carried: self.people.saturating_sub(buried.people() + saved.alive + saved.dead),
             world,
             teams,
             drawings: self.drawings(round, &agents),
@@ -276,6 +280,8 @@ impl Frame {
     /// As a world to start a new game from, with the living agents' places kept for them.
     pub fn to_world(&self, film: &Film) -> World {
         let living = self.agents.iter().filter(|agent| agent.status == Status::Alive);
+        // An obstacle may have come to share an agent's grid, where no agent can start.
+        let living = living.filter(|agent| self.world.is_open(agent.at));
         let start = |agent: &AgentFrame| {
             let number = film.roster().member(agent.id).map(|member| member.number);
             crate::world::Start {

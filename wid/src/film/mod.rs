@@ -36,6 +36,8 @@ pub struct Film {
     outcome: Option<Outcome>,
     /// Before the first round.
     start: Game,
+    /// All that the world began with.
+    people: u64,
     /// By round, from round 1.
     lines: Vec<Box<str>>,
     bytes: usize,
@@ -130,6 +132,7 @@ impl Film {
         Self {
             header,
             outcome,
+            people: start.world().census().people(),
             start,
             lines,
             bytes,
