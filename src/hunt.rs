@@ -19,9 +19,9 @@ pub struct Args {
     /// The team to break
     #[arg(long, value_name = "SPEC")]
     team: String,
-    /// A world counts if the team fails on it, or gets at most half of this team's score
-    #[arg(long, value_name = "SPEC", default_value = "builtin:greedy")]
-    baseline: String,
+    /// A world counts if the team fails on it, or gets at most half of this team's score [default: a built-in team that suits the rules]
+    #[arg(long, value_name = "SPEC")]
+    baseline: Option<String>,
     #[command(flatten)]
     rules: RulesOptions,
     /// The most worlds to try
@@ -45,8 +45,10 @@ pub fn run(args: Args) -> Result<()> {
         return Err(Problem::new(file.display(), "this is already there; name another file").into());
     }
     let (rules, conditions) = (args.rules.load()?, args.confinement.conditions()?);
+    let baseline =
+        args.baseline.clone().unwrap_or(format!("builtin:{}", rules.leading_family().team));
     let (team, baseline) =
-        (Contender::new(&args.team, &conditions)?, Contender::new(&args.baseline, &conditions)?);
+        (Contender::new(&args.team, &conditions)?, Contender::new(&baseline, &conditions)?);
     let play =
         |who: &Contender, world: &World| who.play(world, &rules, world.seed.unwrap_or_default());
     let max_lift = rules.rubble.max_lift.unwrap_or(u32::MAX).min(rules.game.agents);

@@ -8,6 +8,7 @@ use ares_grader::tournament::News;
 use ares_studio::contender::Contender;
 use ares_studio::study::{self, Design, Figure, Findings, Grid, PAPERS_RULES, Sample, Study};
 use ares_wid::generator::{FAMILIES, of_family};
+use ares_wid::rules::Rules;
 use ares_wid::world::Loaded;
 use ares_wid::{Problem, limits};
 use clap::builder::PossibleValuesParser;
@@ -63,13 +64,14 @@ pub fn run(args: Args) -> Result<()> {
     } else {
         Grid::new(&base, &args.vary)?
     };
-    let samples = args.samples()?;
+    let samples = args.samples(&base)?;
     let mut specs = args.team;
     if specs.is_empty() {
         specs.extend(
             ares_teams::NAMES
                 .iter()
                 .skip_while(|&&name| name != "greedy")
+                .filter(|name| base.suit_team(name))
                 .map(|name| format!("builtin:{name}")),
         );
     }
@@ -98,10 +100,11 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 impl Args {
-    fn samples(&self) -> Result<Vec<Sample>, Problem> {
+    fn samples(&self, rules: &Rules) -> Result<Vec<Sample>, Problem> {
         let seeds = || self.seed..self.seed + self.seeds;
         let given = |path: &PathBuf| {
-            let loaded = Loaded::open(path)?;
+            let mut loaded = Loaded::open(path)?;
+            loaded.world.rounds = rules.explicit_rounds(&self.rules.set).or(loaded.world.rounds);
             Ok(Sample {
                 name: loaded.name(),
                 games: seeds().map(|seed| (loaded.world.clone(), seed)).collect(),
@@ -110,7 +113,8 @@ impl Args {
         let generated = |family: &str| {
             let game = |seed| {
                 Ok((
-                    of_family(family, seed).map_err(|cause| Problem::new("--family", cause))?,
+                    of_family(family, seed, rules)
+                        .map_err(|cause| Problem::new("--family", cause))?,
                     seed,
                 ))
             };
@@ -137,7 +141,9 @@ fn changes(list: &[String]) -> String {
 
 fn describe(study: &Study) -> Result<String, fmt::Error> {
     let teams: Vec<_> = study.teams.iter().map(|team| output::name(team)).collect();
-    let mut text = "Percent of each world's survivors, ± the 95% margin. * leads, or is level with the leader.\n".to_owned();
+    let mut text =
+        "Percent of each world's points, ± the 95% margin. * leads, or is level with the leader.\n"
+            .to_owned();
     study.findings.iter().try_for_each(|found| describe_findings(&mut text, &teams, found))?;
     Ok(text)
 }

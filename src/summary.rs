@@ -20,26 +20,29 @@ pub fn print(outcome: &Outcome, json: bool) -> Result<()> {
 }
 
 fn describe(out: &mut String, outcome: &Outcome) -> fmt::Result {
+    let people = outcome.survivors;
+    let total = people.saved_alive + people.saved_dead + people.buried_alive + people.buried_dead;
     let why = match outcome.ending {
         Ending::RoundLimit => "time was up",
+        Ending::NobodyLeft if total == 0 => "nothing was left to win",
         Ending::NobodyLeft => "nobody was left to save",
         Ending::NoAgents => "no agent was left",
         Ending::Interrupted => "it was interrupted",
     };
     let (world, rounds) = (output::name(&outcome.world), count(outcome.rounds, "round"));
     writeln!(out, "{world}, seed {}: the game ended after {rounds}, when {why}.", outcome.seed)?;
-    let people = outcome.survivors;
-    let total = people.saved_alive + people.saved_dead + people.buried_alive + people.buried_dead;
-    writeln!(
-        out,
-        "Of {}, {} saved alive and {} taken out dead; still buried are {} alive and {} dead.",
-        count(total, "survivor"),
-        people.saved_alive,
-        people.saved_dead,
-        people.buried_alive,
-        people.buried_dead
-    )?;
-    outcome.teams.iter().try_for_each(|team| describe_team(out, team))?;
+    if total > 0 {
+        writeln!(
+            out,
+            "Of {}, {} saved alive and {} taken out dead; still buried are {} alive and {} dead.",
+            count(total, "survivor"),
+            people.saved_alive,
+            people.saved_dead,
+            people.buried_alive,
+            people.buried_dead
+        )?;
+    }
+    outcome.teams.iter().try_for_each(|team| describe_team(out, team, total > 0))?;
     if outcome.depends_on_timing {
         writeln!(
             out,
@@ -49,13 +52,15 @@ fn describe(out: &mut String, outcome: &Outcome) -> fmt::Result {
     writeln!(out, "\ndigest {}", outcome.digest)
 }
 
-fn describe_team(out: &mut String, team: &TeamOutcome) -> fmt::Result {
-    let name = output::name(&team.name);
-    writeln!(
-        out,
-        "\nTeam {name} scored {}: {} saved alive, {} dead.",
-        team.score, team.saved_alive, team.saved_dead
-    )?;
+fn describe_team(out: &mut String, team: &TeamOutcome, has_survivors: bool) -> fmt::Result {
+    write!(out, "\nTeam {} scored {}", output::name(&team.name), team.score)?;
+    if has_survivors {
+        write!(out, ": {} saved alive, {} dead", team.saved_alive, team.saved_dead)?;
+        team.bonus
+            .iter()
+            .try_for_each(|&bonus| write!(out, ", {} besides", count(bonus, "point")))?;
+    }
+    writeln!(out, ".")?;
     let living = team.agents.iter().filter(|agent| agent.status == Fate::Alive).count();
     let slowest = team
         .agents

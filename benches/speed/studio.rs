@@ -10,7 +10,8 @@ use crate::harness::{Bench, medians, timed};
 const TEAM: &str = "market";
 
 pub fn in_process_and_a_study() {
-    let (bench, world, seeds) = (Bench::new(), of_family("town", 1).unwrap(), 1..=10);
+    let (bench, world, seeds) =
+        (Bench::new(), of_family("town", 1, &Default::default()).unwrap(), 1..=10);
     bench.write("town.toml", world.to_toml());
     let game = |seed| {
         timed(&mut bench.ares(&format!("run town.toml --team builtin:{TEAM} --seed {seed}"))).0

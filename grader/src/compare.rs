@@ -6,12 +6,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use ares_kernel::{Manifest, SandboxMode, Team};
 use ares_wid::Problem;
-use ares_wid::generator::FAMILIES;
 use serde::Serialize;
 
 use crate::folder::Folder;
 use crate::plan::{Plan, Role, Start};
-use crate::planning::Draft;
+use crate::planning::{self, Draft};
 use crate::playing::Venue;
 use crate::results::Results;
 use crate::settings::Settings;
@@ -56,8 +55,8 @@ pub enum Verdict {
 /// `specs` are the old version and the new. With no worlds in `settings`, the practice ones are played.
 pub fn run(specs: [&str; 2], mut settings: Settings, means: &Means<'_>) -> Result<Comparison> {
     if settings.worlds.is_empty() {
-        let practice = ares_wid::world::shipped().filter(|name| !FAMILIES.contains(name));
-        settings.worlds = practice.map(PathBuf::from).collect();
+        let rules = &planning::rule_sets(&settings)?[0].rules;
+        settings.worlds = ares_wid::world::practice(rules).map(PathBuf::from).collect();
     }
     settings.sandbox = SandboxMode::Auto;
     // No mark hangs on these seeds, so a number that everyone knows will do as their secret.

@@ -197,7 +197,8 @@ impl Draft {
                 self.add(Role::Baseline, team, store, Manifest::default(), Manifest::default());
             }
         }
-        for name in ares_teams::NAMES.iter().filter(|&&name| name != "idle") {
+        let is_telling = |name: &&str| *name != "idle" && self.plan.rules[0].rules.suit_team(name);
+        for name in Vec::from_iter(ares_teams::NAMES.iter().copied().filter(is_telling)) {
             self.add_built_in(Role::Reference, name);
         }
         let starter = work.join("starter");
@@ -301,7 +302,7 @@ pub(crate) fn start_of(
         .unwrap_or_else(Start::Failed)
 }
 
-fn rule_sets(settings: &Settings) -> Result<Vec<RulesEntry>, Problem> {
+pub(crate) fn rule_sets(settings: &Settings) -> Result<Vec<RulesEntry>, Problem> {
     let named = |choice: &PathBuf| {
         Ok((
             choice.file_stem().unwrap_or_default().to_string_lossy().into_owned(),

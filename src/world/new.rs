@@ -67,7 +67,7 @@ impl Args {
                 Some(flag) => {
                     Err(format!("{flag} shapes a town, and {} takes only --seed", self.family))
                 }
-                None => of_family(&self.family, self.seed),
+                None => of_family(&self.family, self.seed, rules),
             };
         }
         let usual = Recipe::suiting(rules);
@@ -134,7 +134,9 @@ mod tests {
 
     #[test]
     fn a_test_family_takes_a_seed_and_no_flag_of_the_town() {
-        assert!(world("--family weak-group --seed 9") == of_family("weak-group", 9));
+        assert!(
+            world("--family weak-group --seed 9") == of_family("weak-group", 9, &Rules::default())
+        );
         for flag in ["rows", "cols", "fire", "killer", "charging", "survivors", "max-lift"] {
             assert!(world(&format!("--family town --{flag} 4")).is_ok());
             let refusal = world(&format!("--family weak-group --{flag} 4")).unwrap_err();

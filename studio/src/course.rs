@@ -38,13 +38,18 @@ pub fn files(rules: &Rules, secret: u64) -> Result<Vec<(PathBuf, String)>> {
         (format!("students/{DEFAULT_FILE}").into(), rules.to_toml()),
         ("students/HANDOUT.md".into(), crate::handout::handout(rules)?),
     ];
-    for &family in FAMILIES {
-        for number in 1..=if family == FAMILIES[0] { TOWNS } else { 1 } {
+    // The test worlds are for the classic game, so under a rule family more towns take their place.
+    let (families, towns) = match rules.families().next() {
+        Some(_) => (&FAMILIES[..1], 2 * TOWNS),
+        None => (FAMILIES, TOWNS),
+    };
+    for &family in families {
+        for number in 1..=if family == FAMILIES[0] { towns } else { 1 } {
             // Practice worlds name their seeds, so the hidden ones' must not follow from those.
             let hidden =
-                secret.wrapping_mul(2 * number + 1).wrapping_add(TOWNS + number) & limits::SEED;
+                secret.wrapping_mul(2 * number + 1).wrapping_add(towns + number) & limits::SEED;
             for (folder, seed) in [("students/worlds", number), ("hidden", hidden)] {
-                let world = of_family(family, seed).map_err(Error::msg)?;
+                let world = of_family(family, seed, rules).map_err(Error::msg)?;
                 files.push((format!("{folder}/{family}-{number}.toml").into(), world.to_toml()));
             }
         }

@@ -25,7 +25,7 @@ impl Agent for Late {
 
 fn shares(team: Recruit, rules: &Rules) -> Vec<f64> {
     let share = |seed| {
-        let world = of_family("town", seed).unwrap();
+        let world = of_family("town", seed, &Default::default()).unwrap();
         arena::play(&world, rules, seed, team).score(TeamId(1)) as f64
             / world.census().people() as f64
     };

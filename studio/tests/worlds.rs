@@ -23,7 +23,7 @@ macro_rules! team {
 fn assert_separates(family: &str, able: Recruit, unable: Recruit) {
     let (mut people, mut totals) = (0, [0, 0]);
     for seed in 1..=SEEDS {
-        let world = of_family(family, seed).unwrap();
+        let world = of_family(family, seed, &Default::default()).unwrap();
         let [with, without] = [able, unable]
             .map(|team| arena::play(&world, &Rules::default(), seed, team).score(TeamId(1)));
         assert!(with > without, "{family}, seed {seed}: {with} against {without}");

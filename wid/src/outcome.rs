@@ -50,6 +50,9 @@ pub struct TeamOutcome {
     pub score: u64,
     pub saved_alive: u64,
     pub saved_dead: u64,
+    /// The part of the score that a rule family gave for something other than rescues.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bonus: Option<u64>,
     pub agents: Vec<AgentOutcome>,
 }
 
@@ -160,6 +163,7 @@ impl Outcome {
                 score: game.score(team),
                 saved_alive: game.saved_by(team).alive,
                 saved_dead: game.saved_by(team).dead,
+                bonus: Some(game.saved_by(team).bonus).filter(|&bonus| bonus > 0),
                 agents: ids.iter().map(agent).collect(),
             }
         };

@@ -21,8 +21,9 @@ use serde::Serialize;
 use language::Language;
 use probe::Probe;
 
-/// Each with its most rounds. The opening of the first is played twice.
-const WORLDS: [(&str, u32); 3] = [("village", 200), ("harbour", 30), ("mine", 30)];
+/// The most rounds on the first practice world, whose opening is played twice, and on each other.
+const FIRST_ROUNDS: u32 = 200;
+const OTHER_ROUNDS: u32 = 30;
 const REPEATED_ROUNDS: u32 = 60;
 const SEED: u64 = 1;
 
@@ -145,7 +146,11 @@ fn try_out(team: Team, conditions: &Conditions, report: &mut Report) -> Result<(
     }
 
     let mut probes = Vec::new();
-    for (world, rounds) in WORLDS {
+    let first = conditions.rules.leading_family().world;
+    let others = ares_wid::world::practice(&conditions.rules).filter(|&world| world != first);
+    for (world, rounds) in
+        [(first, FIRST_ROUNDS)].into_iter().chain(others.map(|it| (it, OTHER_ROUNDS)))
+    {
         config.setup.world = world.into();
         let probe = Probe::play(&config, rounds)?;
         diagnosis::examine(&probe, &conditions.rules, language, report);
@@ -168,7 +173,7 @@ fn try_out(team: Team, conditions: &Conditions, report: &mut Report) -> Result<(
 impl Conditions {
     fn config(&self, team: Team) -> Config {
         let setup = Setup {
-            world: WORLDS[0].0.into(),
+            world: self.rules.leading_family().world.into(),
             rules: self.rules.clone(),
             seed: Some(SEED),
             rounds: self.rounds,

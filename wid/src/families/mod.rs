@@ -160,6 +160,14 @@ impl Rules {
         self.families().last().unwrap_or(&Family::PLAIN)
     }
 
+    /// Whether the built-in team of this name is made for these rules.
+    pub fn suit_team(&self, name: &str) -> bool {
+        match FAMILIES.iter().find(|family| family.team == name && name != Family::PLAIN.team) {
+            Some(family) => (family.is_on)(self),
+            None => self.families().all(|family| family.suits_old_clients),
+        }
+    }
+
     /// The commands that they add.
     pub fn forms(&self) -> Vec<Form> {
         self.families().flat_map(|family| family.commands).copied().collect()

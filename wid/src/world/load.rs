@@ -7,14 +7,31 @@ use ares_protocol::Location;
 use include_dir::{Dir, include_dir};
 
 use super::{World, aegis_json, aegis_protobuf, ares, native};
+use crate::families::WALL;
+use crate::rules::Rules;
 use crate::source::{embedded, read_bytes};
-use crate::{Problem, Source};
+use crate::{Problem, Source, generator};
 
 static SHIPPED: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../worlds");
 
 /// The names of the worlds that are built into the program.
 pub fn shipped() -> impl Iterator<Item = &'static str> {
     embedded(&SHIPPED).map(|(name, _)| name)
+}
+
+/// Those that are made for these rules, without the test worlds.
+pub fn practice(rules: &Rules) -> impl Iterator<Item = &'static str> {
+    let is_telling =
+        |name: &str| rules.leading_family().feature(name).is_some() && name != WALL.form.name;
+    embedded(&SHIPPED).filter_map(move |(name, bytes)| {
+        let world = Loaded::from_bytes(name, bytes).ok()?.world;
+        let features = || world.features.iter().map(|(_, fact)| fact.name.as_ref());
+        let suits = match rules.families().next() {
+            Some(_) => features().all(|name| rules.has_feature(name)) && features().any(is_telling),
+            None => world.features.is_empty() && !generator::FAMILIES.contains(&name),
+        };
+        suits.then_some(name)
+    })
 }
 
 /// A world, with enough of its file to point at a line.
@@ -56,6 +73,11 @@ impl Loaded {
             Some(_) => native::read(source),
             None => Err(source.problem_at(0, "this is no world: not native TOML, ARES or AEGIS")),
         }
+    }
+
+    /// The file as it was written. Empty for a binary one.
+    pub fn text(&self) -> &str {
+        &self.source.text
     }
 
     /// The file's name without its folder or ending.

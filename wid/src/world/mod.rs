@@ -17,7 +17,7 @@ use crate::rules::Rules;
 
 pub use features::Features;
 pub(crate) use features::put_by_name;
-pub use load::{Loaded, shipped};
+pub use load::{Loaded, practice, shipped};
 pub use native::{VERSION, symbol};
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -11,7 +11,8 @@ mod scattered_starts;
 mod sketch;
 mod weak_group;
 
-use super::{Recipe, generate};
+use super::{Recipe, generate_for};
+use crate::rules::Rules;
 use crate::world::World;
 use sketch::Draws;
 
@@ -28,12 +29,12 @@ pub const FAMILIES: &[&str] = &[
     "scattered-starts",
 ];
 
-/// The world of that seed in one of the [`FAMILIES`].
-pub fn of_family(name: &str, seed: u64) -> Result<World, String> {
-    let recipe = Recipe { seed, ..Recipe::default() };
+/// The world of that seed in one of the [`FAMILIES`]. Only the town follows the rules.
+pub fn of_family(name: &str, seed: u64, rules: &Rules) -> Result<World, String> {
+    let recipe = Recipe { seed, ..Recipe::suiting(rules) };
     recipe.check()?;
     let sketch = match name {
-        "town" => return generate(&recipe),
+        "town" => return generate_for(&recipe, rules),
         "fire-ring" => fire_ring::sketch,
         "near-or-far" => near_or_far::sketch,
         "equal-life" => equal_life::sketch,

@@ -9,7 +9,9 @@ use crate::rules::Rules;
 use crate::world::{Grid, Loaded};
 
 fn worlds(family: &str) -> impl Iterator<Item = World> {
-    (0..40).chain([limits::SEED]).map(move |seed| of_family(family, seed).unwrap())
+    (0..40)
+        .chain([limits::SEED])
+        .map(move |seed| of_family(family, seed, &Default::default()).unwrap())
 }
 
 #[test]
@@ -32,7 +34,7 @@ fn each_shipped_test_world_is_seed_1_of_its_family() {
     for family in &FAMILIES[1..] {
         let shipped = Loaded::open(Path::new(family)).unwrap().world;
         let remedy = format!("ares world new --family {family} > worlds/{family}.toml");
-        assert!(shipped == of_family(family, 1).unwrap(), "{remedy}");
+        assert!(shipped == of_family(family, 1, &Default::default()).unwrap(), "{remedy}");
     }
 }
 
@@ -58,11 +60,22 @@ fn no_team_has_time_for_the_far_site_after_the_near_one() {
 
 #[test]
 fn the_town_is_the_default_recipe() {
-    assert!(of_family("town", 7) == generate(&Recipe { seed: 7, ..Recipe::default() }));
+    assert!(
+        of_family("town", 7, &Default::default())
+            == crate::generator::generate(&Recipe { seed: 7, ..Recipe::default() })
+    );
 }
 
 #[test]
 fn an_unknown_family_or_a_seed_past_the_limit_is_refused() {
-    assert!(of_family("fire", 1).unwrap_err().contains("choose from town, fire-ring"));
-    assert!(of_family("fire-ring", limits::SEED + 1).unwrap_err().contains("the seed is"));
+    assert!(
+        of_family("fire", 1, &Default::default())
+            .unwrap_err()
+            .contains("choose from town, fire-ring")
+    );
+    assert!(
+        of_family("fire-ring", limits::SEED + 1, &Default::default())
+            .unwrap_err()
+            .contains("the seed is")
+    );
 }
