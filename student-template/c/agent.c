@@ -61,7 +61,8 @@ static void think(void) {
   const AresGrid *here = ares_grid(turn->at);
   ares_draw_clear("plan.path");
   ares_draw_clear("plan.goal");
-  ares_sleep();  // Unless a later action takes its place.
+  ares_sleep();                          // Unless a later action takes its place.
+  if (turn->refused) give_up(turn->at);  // Some rules leave this work to another role.
   // Break off work at a tenth of the most energy, and go back to it at a quarter.
   recharging = turn->energy < ares_rule_number("energy.max") / (recharging ? 4 : 10);
   if (recharging) {

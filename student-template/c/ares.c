@@ -19,33 +19,17 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "json.h"
-
-#define COUNT(array) ((int)(sizeof(array) / sizeof(array)[0]))
-#define FAIL(...) (fprintf(stderr, __VA_ARGS__), fputc('\n', stderr), exit(EXIT_FAILURE))
+#include "ares_private.h"
 
 // The kernel takes a line of this length under any rules.
 enum { LINE_BYTES = 65000 };
 
 // Memory and text
 
-static void *resize(void *memory, size_t size) {
-  void *resized = realloc(memory, size ? size : 1);
-  if (!resized) FAIL("out of memory");
-  return resized;
-}
-
-static void *zeroed(int count, size_t size) {
-  void *memory = calloc(count ? (size_t)count : 1, size);
-  if (!memory) FAIL("out of memory");
-  return memory;
-}
-
 static void **turn_memory;
 static size_t turn_memory_count;
 
-// Frees `memory` when the turn ends.
-static void *for_this_turn(void *memory) {
+void *ares_for_this_turn(void *memory) {
   turn_memory = (void **)resize(turn_memory, (turn_memory_count + 1) * sizeof *turn_memory);
   return turn_memory[turn_memory_count++] = memory;
 }
@@ -433,17 +417,17 @@ static Reached heap_pop(Reached *heap, int *count) {
 }
 
 static const AresPath *trace_back(Reached goal, const AresGrid *const *came_from) {
-  AresLocation *steps = (AresLocation *)for_this_turn(zeroed(goal.moves, sizeof *steps));
+  AresLocation *steps = (AresLocation *)ares_for_this_turn(zeroed(goal.moves, sizeof *steps));
   const AresGrid *grid = &grids[goal.offset];
   for (int i = goal.moves; i-- > 0; grid = came_from[grid - grids]) steps[i] = grid->at;
-  AresPath *path = (AresPath *)for_this_turn(zeroed(1, sizeof *path));
+  AresPath *path = (AresPath *)ares_for_this_turn(zeroed(1, sizeof *path));
   path->count = goal.moves;
   path->steps = steps;
   return path;
 }
 
-const AresPath *ares_cheapest_path(AresLocation start, AresGoal *is_goal, AresCost *cost,
-                                   void *context) {
+static const AresPath *search(AresLocation start, AresGoal *is_goal, AresCost *cost, void *context,
+                              bool approach) {
   double upkeep = ares_rule_number("energy.upkeep");
   Reached origin = {0, 0, offset_of(start)};
   if (origin.offset < 0) {
@@ -468,9 +452,11 @@ const AresPath *ares_cheapest_path(AresLocation start, AresGoal *is_goal, AresCo
       if (offset < 0 || came_from[offset]) continue;
       came_from[offset] = grid;
       const AresGrid *beside = &grids[offset];
-      if (beside->kind == ARES_FIRE || beside->kind == ARES_KILLER) continue;
+      bool shut =
+          beside->kind == ARES_FIRE || beside->kind == ARES_KILLER || ares_is_barred(offset);
+      if (shut && !(approach && is_goal(beside, context))) continue;
       int move_cost = beside->move_cost == ARES_UNKNOWN ? 1 : beside->move_cost;
-      double price = cost ? cost(beside, context) : upkeep + move_cost;
+      double price = shut ? 0 : cost ? cost(beside, context) : upkeep + move_cost;
       Reached next = {best.spent + price, best.moves + 1, offset};
       if (price >= 0) heap_push(frontier, &waiting, next);
     }
@@ -478,6 +464,15 @@ const AresPath *ares_cheapest_path(AresLocation start, AresGoal *is_goal, AresCo
   free(frontier);
   free(came_from);
   return path;
+}
+
+const AresPath *ares_cheapest_path(AresLocation start, AresGoal *is_goal, AresCost *cost,
+                                   void *context) {
+  return search(start, is_goal, cost, context, false);
+}
+
+const AresPath *ares_cheapest_approach(AresLocation start, AresGoal *is_goal, void *context) {
+  return search(start, is_goal, NULL, context, true);
 }
 
 // Drawings
@@ -633,21 +628,42 @@ static void put_drawings(Text *answer) {
 
 // Actions and mail
 
-static char action[80] = "null";
-static Text messages;
+static Text action, messages;
+
+// Takes the place of any earlier action. The turn's answer closes the object.
+static void act(const char *type) {
+  action.size = 0;
+  put(&action, "{\"type\":\"");
+  put(&action, type);
+  put(&action, "\"");
+}
 
 void ares_move(AresDirection direction) {
   check_direction(direction);
-  snprintf(action, sizeof action, "{\"type\":\"move\",\"direction\":\"%s\"}",
-           directions[direction].name);
+  act("move");
+  put_format(&action, ",\"direction\":\"%s\"", directions[direction].name);
 }
 
-void ares_dig(void) { strcpy(action, "{\"type\":\"dig\"}"); }
-void ares_save(void) { strcpy(action, "{\"type\":\"save\"}"); }
-void ares_sleep(void) { strcpy(action, "{\"type\":\"sleep\"}"); }
+void ares_dig(void) { act("dig"); }
+void ares_save(void) { act("save"); }
+void ares_sleep(void) { act("sleep"); }
+void ares_observe(AresLocation at) { ares_command("observe", &at, NULL, 0); }
 
-void ares_observe(AresLocation at) {
-  snprintf(action, sizeof action, "{\"type\":\"observe\",\"at\":[%d,%d]}", at.row, at.col);
+void ares_command(const char *name, const AresLocation *at, const AresValue *values, int count) {
+  action.size = 0;
+  put(&action, "{\"type\":");
+  put_quoted(&action, name);
+  if (at) put_format(&action, ",\"at\":[%d,%d]", at->row, at->col);
+  for (int i = 0; i < count; i++) {
+    put(&action, ",");
+    put_quoted(&action, values[i].key);
+    put(&action, ":");
+    if (values[i].word) {
+      put_quoted(&action, values[i].word);
+    } else {
+      put_format(&action, "%d", values[i].number);
+    }
+  }
 }
 
 static void post(const void *payload, size_t size, const int *to, int count) {
@@ -661,7 +677,7 @@ static void post(const void *payload, size_t size, const int *to, int count) {
     put_bytes(&messages, pair, 2);
   }
   put(&messages, "\"}}");
-  if (strcmp(ares_rule_word("communication.cost"), "action") == 0) strcpy(action, "null");
+  if (strcmp(ares_rule_word("communication.cost"), "action") == 0) action.size = 0;
 }
 
 void ares_send(const void *payload, size_t size, const int *to, int count) {
@@ -705,7 +721,7 @@ static bool read_mail(AresMail *mail, const Json *told) {
     mail->size = (size_t)payload->count;
     mail->payload = payload->text;
   } else if (hex->type == JSON_STRING) {
-    char *bytes = (char *)for_this_turn(zeroed(hex->count / 2 + 1, 1));
+    char *bytes = (char *)ares_for_this_turn(zeroed(hex->count / 2 + 1, 1));
     mail->size = (size_t)hex->count / 2;
     mail->payload = bytes;
     for (size_t i = 0; i < mail->size; i++) {
@@ -716,7 +732,7 @@ static bool read_mail(AresMail *mail, const Json *told) {
   }
   mail->sender = number_of(told, "from");
   read_numbers(&mail->to, ares_json_get(told, "to"));
-  for_this_turn((void *)mail->to.items);
+  ares_for_this_turn((void *)mail->to.items);
   return true;
 }
 
@@ -728,20 +744,25 @@ static void begin_turn(const Json *told) {
   turn.cpu_left_ms = number_or_unknown(told, "cpu_left_ms");
   read_result(&turn.result, ares_json_get(told, "result"));
   const Json *letters = ares_json_get(told, "mail");
-  AresMail *mail = (AresMail *)for_this_turn(zeroed(letters->count, sizeof *mail));
+  AresMail *mail = (AresMail *)ares_for_this_turn(zeroed(letters->count, sizeof *mail));
   turn.mail = mail;
   JSON_EACH(letter, letters) turn.mail_count += read_mail(&mail[turn.mail_count], letter);
+  turn.facts = ares_read_facts(told, false);
+  const AresFact *refusal = ares_badge(&turn, "refused");
+  if (refusal) turn.refused = ares_fact_word(refusal, "why");
+  ares_look(&turn, grids);
   in_turn = true;
 }
 
 static void end_turn(void) {
-  put_format(&answer, "{\"action\":%s,\"messages\":[", action);
+  put(&answer, "{\"action\":");
+  put_bytes(&answer, action.bytes, action.size);
+  put(&answer, action.size ? "},\"messages\":[" : "null,\"messages\":[");
   put_bytes(&answer, messages.bytes, messages.size);
   put(&answer, "]");
   if (set_count > 0) put_drawings(&answer);
   put(&answer, "}");
-  strcpy(action, "null");
-  messages.size = 0;
+  action.size = messages.size = 0;
   while (turn_memory_count > 0) free(turn_memory[--turn_memory_count]);
   in_turn = false;
   say(&answer);
@@ -797,6 +818,8 @@ const AresGame *ares_connect(void) {
     read_numbers(&game.team, ares_json_get(briefing, "team"));
     keep_rules(ares_json_get(briefing, "rules"));
     read_map(briefing);
+    game.facts = ares_read_facts(briefing, true);
+    ares_brief_features(&game);
     return &game;
   }
   fputs("The game ended before this agent had joined it.\n", stderr);

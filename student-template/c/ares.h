@@ -36,6 +36,32 @@ AresLocation ares_step(AresLocation from, AresDirection direction);
 // The move that heads for `to`, whatever lies between.
 AresDirection ares_towards(AresLocation from, AresLocation to);
 
+// Facts: all that a rule family tells, be it a feature of a grid, a badge of the agent, or news.
+
+// What a fact or a command holds under a key: a word, or a number where `word` is NULL.
+typedef struct {
+  const char *key, *word;
+  int number;
+} AresValue;
+
+typedef struct {
+  const char *name;
+  bool placed;  // Whether it has an `at`.
+  AresLocation at;
+  int value_count;
+  const AresValue *values;
+} AresFact;
+
+typedef struct {
+  int count;
+  const AresFact *items;
+} AresFacts;
+
+// The number under `key`, or ARES_UNKNOWN if there is none or `fact` is NULL.
+int ares_fact_number(const AresFact *fact, const char *key);
+// The word under `key`, or "" if there is none or `fact` is NULL.
+const char *ares_fact_word(const AresFact *fact, const char *key);
+
 // The map
 
 // Stands for a figure that the agent is not told.
@@ -77,6 +103,15 @@ typedef struct {
 // The briefing's grid, corrected by all seen since, or NULL off the map. It changes between turns.
 const AresGrid *ares_grid(AresLocation at);
 
+// Features out of sight are as last seen. What these three return lasts until the turn ends.
+
+// The feature of this kind, such as "door", or NULL if none is known to be there.
+const AresFact *ares_feature(AresLocation at, const char *kind);
+// The known features of a grid, by name.
+AresFacts ares_features_at(AresLocation at);
+// All known features of a kind, row by row.
+AresFacts ares_features(const char *kind);
+
 // The places to enter, in order.
 typedef struct {
   int count;
@@ -89,11 +124,15 @@ typedef double AresCost(const AresGrid *grid, void *context);
 // The way to the goal that is cheapest to reach. It lasts until the turn ends.
 //
 // It is empty if `start` is a goal, and NULL if no goal can be reached. A path never enters a fire
-// or killer grid. If `cost` is NULL, entering any other costs its move cost (1 while hidden) plus
-// the upkeep. A `cost` returns 0 or more, or less to keep out. Both functions are handed `context`.
-// Ties go to fewer moves, then to the lower row, then to the lower column.
+// or killer grid, smoke, or a feature that blocks. If `cost` is NULL, entering any other grid costs
+// its move cost (1 while hidden) plus the upkeep. A `cost` returns 0 or more, or less to keep out.
+// Both functions are handed `context`. Ties go to fewer moves, then to the lower row, then to the
+// lower column.
 const AresPath *ares_cheapest_path(AresLocation start, AresGoal *is_goal, AresCost *cost,
                                    void *context);
+// The same, but the goal may be a grid to keep out of, such as a blockade's. The goal is the path's
+// last step. When that is the only one, the agent is beside it.
+const AresPath *ares_cheapest_approach(AresLocation start, AresGoal *is_goal, void *context);
 
 // Turns
 
@@ -126,16 +165,22 @@ typedef struct {
   int round, energy;
   AresLocation at;
   int cpu_left_ms;    // The turn's CPU time and the bank together, or ARES_UNKNOWN if not metered.
-  AresResult result;  // What came of the last turn's action.
+  AresResult result;  // What came of the last turn's action. A family's command has none.
   int mail_count;
   const AresMail *mail;
+  AresFacts facts;      // How the last action went, badges, and what is in sight.
+  const char *refused;  // Why the last action had no effect, such as "blocked_by_wall", or NULL.
 } AresTurn;
+
+// The turn's fact of this name that has no place, such as "tank", or NULL.
+const AresFact *ares_badge(const AresTurn *turn, const char *name);
 
 typedef struct {
   int id;
   AresNumbers team;  // The ids of the team, the agent's included. Final once the turns begin.
   int rows, cols;
   const AresGrid *grids;  // The whole map, row by row.
+  AresFacts facts;        // What the rule families add to the briefing.
 } AresGame;
 
 // Joins the game: over the pipes of `ares run`, or at ARES_CONNECT=HOST:PORT if that is set.
@@ -156,6 +201,45 @@ void ares_save(void);
 void ares_sleep(void);
 // Looks at any grid from afar.
 void ares_observe(AresLocation at);
+// Gives any rule family's command, with the `count` keys at `values`. `at` may be NULL.
+void ares_command(const char *name, const AresLocation *at, const AresValue *values, int count);
+
+// Fire
+
+// Puts water on a grid within the rule `fire.range`.
+void ares_extinguish(AresLocation at);
+// Takes water into the tank.
+void ares_refill(void);
+// What is in the agent's tank, and 0 without one.
+int ares_water(const AresTurn *turn);
+
+// Roles. The lists last until the turn ends.
+
+// "ambulance", "brigade", "police" or "centre", and "" under other rules.
+const char *ares_role(const AresGame *game);
+// Those of the team who have this role.
+AresNumbers ares_teammates(const AresGame *game, const char *role);
+// An ambulance takes up a survivor from the top of this grid's stack.
+void ares_load(void);
+// An ambulance sets its survivor down, which at a refuge is the rescue.
+void ares_unload(void);
+// The police work at a blockade beside them.
+void ares_clear(AresLocation at);
+// Whether the agent has somebody loaded.
+bool ares_carrying(const AresTurn *turn);
+
+typedef struct {
+  int count;
+  const AresLocation *items;
+} AresLocations;
+
+// The places within earshot from which survivors call for help.
+AresLocations ares_calls(const AresTurn *turn);
+
+// Dungeon
+
+// Strikes at a hunter.
+void ares_attack(AresLocation at);
 
 // Mail arrives next round. Where `communication.cost` is "action", it is an action like any other.
 

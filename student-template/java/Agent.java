@@ -28,6 +28,7 @@ public final class Agent {
         Grid here = map.get(turn.at());
         game.draw().clear("plan.path");
         game.draw().clear("plan.goal");
+        if (turn.refused().isPresent()) givenUp.add(turn.at()); // It may be another role's work.
         // Break off work at a tenth of the most energy, and go back to it at a quarter.
         recharging = turn.energy() < rules.number("energy.max") / (recharging ? 4 : 10);
         if (recharging && recharge(turn)) return;

@@ -18,6 +18,7 @@ function think(turn) {
   const here = map.get(turn.at);
   game.draw.clear("plan.path");
   game.draw.clear("plan.goal");
+  if (turn.refused) givenUp.add(turn.at); // Some rules leave this work to another role.
   // Break off work at a tenth of the most energy, and go back to it at a quarter.
   recharging = turn.energy < Math.floor(rules.number("energy.max") / (recharging ? 4 : 10));
   if (recharging && recharge(turn)) return;

@@ -86,16 +86,7 @@ export const Kind = Object.freeze({
  * @typedef {{sender: number, to: readonly number[], payload: Buffer, text: string}} Mail
  */
 
-/**
- * All that the agent is told as its turn starts.
- * @typedef {object} Turn
- * @property {number} round
- * @property {number} energy
- * @property {Location} at
- * @property {number | null} cpuLeftMs The turn's CPU time and the bank together, if metered.
- * @property {Surroundings | Observation | Slept | null} result What came of the last action.
- * @property {Mail[]} mail
- */
+/** @typedef {Surroundings | Observation | Slept} Result */
 
 /** @typedef {{row: number, col: number}} Place A `Location`, or any object with these fields. */
 
@@ -109,10 +100,17 @@ const COMPASS = [
 const KINDS = new Set(Object.values(Kind));
 const LAYERS = new Set(["rubble", "survivor", "group"]);
 const COLORS = "red orange yellow green cyan blue magenta white gray black".split(" ");
+const HEADCOUNTS = {
+  ambulance: "roles.ambulances",
+  brigade: "roles.brigades",
+  police: "roles.police",
+  centre: "roles.centres",
+};
 const LINE_BYTES = 65_000; // The kernel takes a line of this length under any rules.
 
 // Keys of the methods that only this file calls.
 const LEARN = Symbol("learn");
+const LOOK = Symbol("look");
 const TAKE = Symbol("take");
 
 /** A place. (0, 0) is the north-west corner. Each has one object, so `===`, Set and Map work. */
@@ -163,6 +161,81 @@ function compassIndex(direction) {
   const index = COMPASS.indexOf(direction);
   if (index >= 0) return index;
   throw new TypeError(`${direction} is no direction; choose from ${COMPASS.join(", ")}`);
+}
+
+/** Anything that a rule family tells: a feature of a grid, a badge of the agent, or news. */
+export class Fact {
+  /** @param {any} told */
+  constructor({ type, at, ...values }) {
+    /** @readonly @type {string} */
+    this.name = type;
+    /** @readonly */
+    this.at = at ? Location.of(at[0], at[1]) : null;
+    /** @readonly @type {Readonly<Record<string, number | string>>} */
+    this.values = values;
+  }
+
+  /** The number under `key`, if there is one. @param {string} key */
+  number(key) {
+    const value = this.values[key];
+    return typeof value === "number" ? value : null;
+  }
+
+  /** The word under `key`, if there is one. @param {string} key */
+  word(key) {
+    const value = this.values[key];
+    return typeof value === "string" ? value : null;
+  }
+}
+
+/** @param {{facts?: any[]}} told @returns {readonly Fact[]} */
+function readFacts({ facts }) {
+  return facts ? facts.map((fact) => new Fact(fact)) : [];
+}
+
+/** All that the agent is told as its turn starts. */
+export class Turn {
+  /** @param {any} told @param {Result | null} result */
+  constructor(told, result) {
+    /** @type {number} */
+    this.round = told.round;
+    /** @type {number} */
+    this.energy = told.energy;
+    this.at = Location.of(told.at[0], told.at[1]);
+    /** The turn's CPU time and the bank together, if metered. @type {number | null} */
+    this.cpuLeftMs = told.cpu_left_ms;
+    /** What came of the last action. A family's command has none. */
+    this.result = result;
+    /** @type {Mail[]} */
+    this.mail = told.mail.flatMap(readMail);
+    /** What the rule families tell: how the last action went, badges, and what is in sight. */
+    this.facts = readFacts(told);
+  }
+
+  /** The fact of this name that has no place, such as "tank". @param {string} name */
+  badge(name) {
+    return this.facts.find((fact) => fact.name === name && !fact.at) ?? null;
+  }
+
+  /** Why the last action had no effect, such as "blocked_by_wall", if it was refused. */
+  get refused() {
+    return this.badge("refused")?.word("why") ?? null;
+  }
+
+  /** Fire: what is in the agent's tank, and 0 without one. */
+  get water() {
+    return this.badge("tank")?.number("water") ?? 0;
+  }
+
+  /** Roles: whether the agent has somebody loaded. */
+  get carrying() {
+    return this.badge("load") !== null;
+  }
+
+  /** Roles: the places within earshot from which survivors call for help. */
+  get calls() {
+    return this.facts.flatMap(({ name, at }) => (name === "call" && at ? [at] : []));
+  }
 }
 
 /** The rules in force, by the keys that `ares rules show` lists, such as "energy.upkeep". */
@@ -253,6 +326,49 @@ class Frontier {
   }
 }
 
+/** Those of the briefing, and the others as they were when last in sight. */
+class Features {
+  /** @type {Map<string | null, Fact>} */
+  legend = new Map();
+  /** @type {Map<number, Fact[]>} By the index of their grid. */
+  on = new Map();
+  #cols;
+
+  /** @param {readonly Fact[]} briefed @param {number} rows @param {number} cols */
+  constructor(briefed, rows, cols) {
+    this.#cols = cols;
+    this.barred = new Uint8Array(rows * cols);
+    for (const fact of briefed) {
+      if (fact.name === "feature") this.legend.set(fact.word("kind"), fact);
+    }
+    this.add(briefed);
+  }
+
+  /** @param {readonly Fact[]} facts */
+  add(facts) {
+    for (const fact of facts) {
+      if (!fact.at || !this.legend.has(fact.name)) continue;
+      const index = fact.at.row * this.#cols + fact.at.col;
+      const others = this.on.get(index)?.filter(({ name }) => name !== fact.name) ?? [];
+      this.#set(index, [...others, fact].sort((a, b) => (a.name < b.name ? -1 : 1)));
+    }
+  }
+
+  /** @param {number} index */
+  forget(index) {
+    const fixed = this.on.get(index)?.filter(({ name }) => this.legend.get(name)?.number("fixed"));
+    if (fixed) this.#set(index, fixed);
+  }
+
+  /** @param {number} index @param {Fact[]} here */
+  #set(index, here) {
+    this.on.set(index, here);
+    const blocks = here.some(({ name }) => this.legend.get(name)?.number("blocks"));
+    // Smoke burns by the time that a move arrives.
+    this.barred[index] = Number(blocks || here.some(({ name }) => name === "smoke"));
+  }
+}
+
 /**
  * The briefing's map, corrected by all that the agent has seen since. A loop over it gives every
  * grid, row by row.
@@ -262,13 +378,15 @@ export class WorldMap {
   #grids = [];
   #hasExactCost;
   #energyToEnter;
+  #features;
 
-  /** @param {any} briefing @param {number} upkeep */
-  constructor(briefing, upkeep) {
+  /** @param {any} briefing @param {number} upkeep @param {readonly Fact[]} facts */
+  constructor(briefing, upkeep, facts) {
     /** @readonly @type {number} */
     this.rows = briefing.rows;
     /** @readonly @type {number} */
     this.cols = briefing.cols;
+    this.#features = new Features(facts, this.rows, this.cols);
     this.#hasExactCost = new Uint8Array(this.rows * this.cols);
     this.#energyToEnter = (/** @type {Grid} */ grid) => upkeep + (grid.moveCost ?? 1);
     for (const [index, shown] of briefing.grids.entries()) {
@@ -300,19 +418,63 @@ export class WorldMap {
   }
 
   /**
+   * The feature of this kind, such as "door", if one is known to be there.
+   * @param {Place} at @param {string} kind
+   */
+  feature(at, kind) {
+    return this.featuresAt(at).find(({ name }) => name === kind) ?? null;
+  }
+
+  /** The known features of a grid, by name. @param {Place} at @returns {readonly Fact[]} */
+  featuresAt(at) {
+    return (this.has(at) && this.#features.on.get(this.#index(at))) || [];
+  }
+
+  /**
+   * All known features of a kind, row by row. Those out of sight are as last seen.
+   * @param {string} kind
+   */
+  features(kind) {
+    const isWanted = (/** @type {Fact} */ fact) => fact.name === kind;
+    const found = [...this.#features.on].filter(([, here]) => here.some(isWanted));
+    return found.sort(([a], [b]) => a - b).flatMap(([, here]) => here.filter(isWanted));
+  }
+
+  /**
    * The places to enter on the way to the goal that is cheapest to reach.
    *
    * The list is empty if `start` is a goal, and null if no goal can be reached. A path never enters
-   * a fire or killer grid. Entering any other costs its move cost (1 while hidden) plus the upkeep,
-   * unless you pass `cost`, which returns 0 or more, or null to keep out. Ties go to fewer moves,
-   * then to the lower row, then to the lower column.
+   * a fire or killer grid, smoke, or a feature that blocks. Entering any other grid costs its move
+   * cost (1 while hidden) plus the upkeep, unless you pass `cost`, which returns 0 or more, or null
+   * to keep out. Ties go to fewer moves, then to the lower row, then to the lower column.
    * @param {Place} start
-   * @param {(grid: Grid) => boolean} isGoal
+   * @param {(grid: Grid) => unknown} isGoal
    * @param {(grid: Grid) => number | null} [cost]
    * @returns {Location[] | null}
    */
   cheapestPath(start, isGoal, cost = this.#energyToEnter) {
+    return this.#search(start, isGoal, cost, false);
+  }
+
+  /**
+   * As `cheapestPath`, but the goal may be a grid to keep out of, such as a blockade's.
+   *
+   * The goal is the list's last place. When that is the only one, the agent is beside it.
+   * @param {Place} start
+   * @param {(grid: Grid) => unknown} isGoal
+   * @returns {Location[] | null}
+   */
+  cheapestApproach(start, isGoal) {
+    return this.#search(start, isGoal, this.#energyToEnter, true);
+  }
+
+  /**
+   * @param {Place} start @param {(grid: Grid) => unknown} isGoal
+   * @param {(grid: Grid) => number | null} cost @param {boolean} approach
+   */
+  #search(start, isGoal, cost, approach) {
     const grids = this.#grids;
+    const { barred } = this.#features;
     const reached = new Uint8Array(grids.length);
     const frontier = new Frontier();
     reached[this.#index(start)] = 1;
@@ -329,7 +491,8 @@ export class WorldMap {
           if (reached[beside]) continue;
           reached[beside] = 1;
           const grid = grids[beside];
-          const price = grid.kind === Kind.FIRE || grid.kind === Kind.KILLER ? null : cost(grid);
+          const open = grid.kind !== Kind.FIRE && grid.kind !== Kind.KILLER && !barred[beside];
+          const price = open ? cost(grid) : approach && isGoal(grid) ? 0 : null;
           if (typeof price === "number") frontier.push(new Step(step.spent + price, beside, step));
         }
       }
@@ -348,6 +511,29 @@ export class WorldMap {
   #index(at) {
     if (this.has(at)) return at.row * this.cols + at.col;
     throw new RangeError(`(${at.row}, ${at.col}) is off the ${this.rows} x ${this.cols} map`);
+  }
+
+  /**
+   * A turn lists all that can change within sight, so what it leaves out is gone.
+   * @param {Turn} turn @param {Rules} rules
+   */
+  [LOOK]({ at, facts }, rules) {
+    if (this.#features.legend.size === 0) return;
+    const sight = rules.number("observe.sight");
+    const lastRow = Math.min(at.row + sight, this.rows - 1);
+    const lastCol = Math.min(at.col + sight, this.cols - 1);
+    for (let row = Math.max(at.row - sight, 0); row <= lastRow; row++) {
+      for (let col = Math.max(at.col - sight, 0); col <= lastCol; col++) {
+        this.#features.forget(row * this.cols + col);
+      }
+    }
+    this.#features.add(facts);
+    for (const { name, at: place } of facts) {
+      if (!place || !["blaze", "doused", "ashes"].includes(name)) continue;
+      const [grid, burns] = [this.get(place), name === "blaze"];
+      if (burns === (grid.kind === Kind.FIRE)) continue;
+      this.#grids[this.#index(place)] = { ...grid, kind: burns ? Kind.FIRE : Kind.NORMAL };
+    }
   }
 
   /**
@@ -511,8 +697,13 @@ export class Game {
     this.team = briefing.team;
     /** @readonly */
     this.rules = new Rules(briefing.rules);
+    /** What the rule families add to the briefing. @readonly */
+    this.facts = readFacts(briefing);
     /** @readonly */
-    this.map = new WorldMap(briefing, this.rules.number("energy.upkeep"));
+    this.map = new WorldMap(briefing, this.rules.number("energy.upkeep"), this.facts);
+    const member = this.facts.find((fact) => fact.name === "member" && fact.number("id") === id);
+    /** Roles: "ambulance", "brigade", "police" or "centre". Null under other rules. @readonly */
+    this.role = member?.word("role") ?? null;
     /** Like `Math.random`, but a game on the same seed plays the same again. @readonly */
     this.random = seededRandom(BigInt(process.env.ARES_SEED || id));
     /** Shows on the viewer's map what the agent has in mind. @readonly */
@@ -569,6 +760,60 @@ export class Game {
   }
 
   /**
+   * Give any rule family's command as the action. See `Turn.refused` for how it went.
+   * @param {string} name
+   * @param {Place | null} [at]
+   * @param {Record<string, number | string>} [values]
+   */
+  command(name, at, values) {
+    const place = at && Location.of(at.row, at.col);
+    const where = place && { at: [place.row, place.col] };
+    this.#action = JSON.stringify({ type: name, ...where, ...values });
+  }
+
+  /** Fire: put water on a grid within the rule `fire.range`. @param {Place} at */
+  extinguish(at) {
+    this.command("extinguish", at);
+  }
+
+  /** Fire: take water into the tank. */
+  refill() {
+    this.command("refill");
+  }
+
+  /** Roles: an ambulance takes up a survivor from the top of this grid's stack. */
+  load() {
+    this.command("load");
+  }
+
+  /** Roles: an ambulance sets its survivor down, which at a refuge is the rescue. */
+  unload() {
+    this.command("unload");
+  }
+
+  /** Roles: the police work at a blockade beside them. @param {Place} at */
+  clear(at) {
+    this.command("clear", at);
+  }
+
+  /** Dungeon: strike at a hunter. @param {Place} at */
+  attack(at) {
+    this.command("attack", at);
+  }
+
+  /** Roles: those of `team` who have this role. @param {string} role */
+  teammates(role) {
+    // The briefing's members lack those who connect later, but roles go by place in the team.
+    let first = 0;
+    for (const [name, key] of Object.entries(HEADCOUNTS)) {
+      const count = this.role ? this.rules.number(key) : 0;
+      if (name === role) return this.team.slice(first, first + count);
+      first += count;
+    }
+    throw new RangeError(`${role} is no role; choose from ${Object.keys(HEADCOUNTS).join(", ")}`);
+  }
+
+  /**
    * Send mail to the agents `to`, or without it to all in reach. It arrives next round.
    *
    * Where the rule `communication.cost` is "action", this is an action like any other.
@@ -592,17 +837,12 @@ export class Game {
 
   /** @param {any} told @returns {Turn} */
   #readTurn(told) {
-    return {
-      round: told.round,
-      energy: told.energy,
-      at: Location.of(told.at[0], told.at[1]),
-      cpuLeftMs: told.cpu_left_ms,
-      result: this.#readResult(told.result, told.round),
-      mail: told.mail.flatMap(readMail),
-    };
+    const turn = new Turn(told, this.#readResult(told.result, told.round));
+    this.map[LOOK](turn, this.rules);
+    return turn;
   }
 
-  /** @param {any} told @param {number} round @returns {Turn["result"]} */
+  /** @param {any} told @param {number} round @returns {Result | null} */
   #readResult(told, round) {
     switch (told?.type) {
       case "move":

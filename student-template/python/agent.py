@@ -20,6 +20,8 @@ class Agent:
         game, here = self.game, self.game.map[turn.at]
         game.draw.clear("plan.path")
         game.draw.clear("plan.goal")
+        if turn.refused:
+            self.given_up.add(turn.at)  # Some rules leave this work to another role.
         # Break off work at a tenth of the most energy, and go back to it at a quarter.
         full = game.rules.number("energy.max")
         self.recharging = turn.energy < (full // 4 if self.recharging else full // 10)

@@ -17,6 +17,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from enum import Enum
 from heapq import heappop, heappush
+from itertools import product
 from operator import itemgetter
 from random import Random
 from typing import Any, BinaryIO, NamedTuple
@@ -24,6 +25,7 @@ from typing import Any, BinaryIO, NamedTuple
 __all__ = [
     "Direction",
     "Easel",
+    "Fact",
     "Game",
     "Grid",
     "Group",
@@ -173,6 +175,24 @@ class Mail(NamedTuple):
         return self.payload.decode(errors="replace")
 
 
+class Fact(NamedTuple):
+    """Anything that a rule family tells: a feature of a grid, a badge of the agent, or news."""
+
+    name: str
+    at: Location | None
+    values: dict[str, int | str]
+
+    def number(self, key: str) -> int | None:
+        """The number under `key`, if there is one."""
+        value = self.values.get(key)
+        return value if isinstance(value, int) else None
+
+    def word(self, key: str) -> str | None:
+        """The word under `key`, if there is one."""
+        value = self.values.get(key)
+        return value if isinstance(value, str) else None
+
+
 class Turn(NamedTuple):
     """All that the agent is told as its turn starts."""
 
@@ -182,8 +202,36 @@ class Turn(NamedTuple):
     cpu_left_ms: int | None
     """The turn's CPU time and the bank together, or None for an agent that is not metered."""
     result: Surroundings | Observation | Slept | None
-    """What came of the last turn's action, if there was one."""
+    """What came of the last turn's action, if there was one. A family's command has none."""
     mail: tuple[Mail, ...]
+    facts: tuple[Fact, ...] = ()
+    """What the rule families tell: how the last action went, badges, and what is in sight."""
+
+    def badge(self, name: str) -> Fact | None:
+        """The fact of this name that has no place, such as "tank"."""
+        return next((fact for fact in self.facts if fact.name == name and not fact.at), None)
+
+    @property
+    def refused(self) -> str | None:
+        """Why the last action had no effect, such as "blocked_by_wall", if it was refused."""
+        verdict = self.badge("refused") if self.facts else None
+        return verdict.word("why") if verdict else None
+
+    @property
+    def water(self) -> int:
+        """Fire: what is in the agent's tank, and 0 without one."""
+        tank = self.badge("tank")
+        return (tank.number("water") or 0) if tank else 0
+
+    @property
+    def carrying(self) -> bool:
+        """Roles: whether the agent has somebody loaded."""
+        return self.badge("load") is not None
+
+    @property
+    def calls(self) -> tuple[Location, ...]:
+        """Roles: the places within earshot from which survivors call for help."""
+        return tuple(fact.at for fact in self.facts if fact.name == "call" and fact.at)
 
 
 class Rules:
@@ -232,6 +280,43 @@ _LAYERS = {
 _make = tuple.__new__
 
 
+def _fact(told: dict[str, Any]) -> Fact:
+    name, at = told.pop("type"), told.pop("at", None)
+    return _make(Fact, (name, at and _make(Location, at), told))
+
+
+class _Features:
+    """Those of the briefing, and the others as they were when last in sight."""
+
+    def __init__(self, briefed: tuple[Fact, ...]) -> None:
+        legend = {fact.word("kind"): fact for fact in briefed if fact.name == "feature"}
+        self.kinds = set(legend)
+        self._fixed = {kind for kind, entry in legend.items() if entry.number("fixed")}
+        self._barring = {kind for kind, entry in legend.items() if entry.number("blocks")}
+        self._barring.add("smoke")  # It burns by the time that a move arrives.
+        self.on: dict[tuple[int, int], dict[str, Fact]] = {}
+        self.barred: set[tuple[int, int]] = set()
+        self._changing: set[tuple[int, int]] = set()
+        self.add(briefed)
+
+    def add(self, facts: tuple[Fact, ...]) -> None:
+        for fact in facts:
+            name, at, _ = fact
+            if at and name in self.kinds:
+                self.on.setdefault(at, {})[name] = fact
+                if name in self._barring:
+                    self.barred.add(at)
+                if name not in self._fixed:
+                    self._changing.add(at)
+
+    def forget(self, places: Iterable[tuple[int, int]]) -> None:
+        for at in self._changing.intersection(places):
+            self._changing.remove(at)
+            self.on[at] = {name: fact for name, fact in self.on[at].items() if name in self._fixed}
+            if self._barring.isdisjoint(self.on[at]):
+                self.barred.discard(at)
+
+
 class Map:
     """The briefing's map, corrected by all that the agent has seen since.
 
@@ -239,10 +324,11 @@ class Map:
     every Grid, row by row.
     """
 
-    def __init__(self, briefing: dict[str, Any], upkeep: int) -> None:
+    def __init__(self, briefing: dict[str, Any], upkeep: int, facts: tuple[Fact, ...]) -> None:
         self.rows: int = briefing["rows"]
         self.cols: int = briefing["cols"]
         self._upkeep = upkeep
+        self._features = _Features(facts)
         # A border of None round the map spares the path finder every check of the edges.
         self._width: int = self.cols + 2
         self._grids: list[Grid | None] = [None] * (self._width * (self.rows + 2))
@@ -266,20 +352,53 @@ class Map:
     def __iter__(self) -> Iterator[Grid]:
         return filter(None, self._catch_up())
 
+    def feature(self, at: tuple[int, int], kind: str) -> Fact | None:
+        """The feature of this kind, such as "door", if one is known to be there."""
+        here = self._features.on.get(at)
+        return here.get(kind) if here else None
+
+    def features_at(self, at: tuple[int, int]) -> list[Fact]:
+        """The known features of a grid, by name."""
+        return sorted(self._features.on.get(at, {}).values())
+
+    def features(self, kind: str) -> list[Fact]:
+        """All known features of a kind, row by row. Those out of sight are as last seen."""
+        return sorted(here[kind] for here in self._features.on.values() if kind in here)
+
     def cheapest_path(
         self,
         start: tuple[int, int],
-        is_goal: Callable[[Grid], bool],
+        is_goal: Callable[[Grid], object],
         cost: Callable[[Grid], float | None] | None = None,
     ) -> list[Location] | None:
         """The places to enter on the way to the goal that is cheapest to reach.
 
         The list is empty if `start` is a goal, and None if no goal can be reached. A path never
-        enters a fire or killer grid. Entering any other costs its move cost (1 while hidden) plus
-        the upkeep, unless you pass `cost`, which returns 0 or more, or None to keep out. Ties go
-        to fewer moves, then to the lower row, then to the lower column.
+        enters a fire or killer grid, smoke, or a feature that blocks. Entering any other grid costs
+        its move cost (1 while hidden) plus the upkeep, unless you pass `cost`, which returns 0 or
+        more, or None to keep out. Ties go to fewer moves, then to the lower row, then to the lower
+        column.
         """
-        grids, width, price_of = self._catch_up(), self._width, cost or self._energy_to_enter
+        return self._search(start, is_goal, cost or self._energy_to_enter, False)
+
+    def cheapest_approach(
+        self, start: tuple[int, int], is_goal: Callable[[Grid], object]
+    ) -> list[Location] | None:
+        """As `cheapest_path`, but the goal may be a grid to keep out of, such as a blockade's.
+
+        The goal is the list's last place. When that is the only one, the agent is beside it.
+        """
+        return self._search(start, is_goal, self._energy_to_enter, True)
+
+    def _search(
+        self,
+        start: tuple[int, int],
+        is_goal: Callable[[Grid], object],
+        cost: Callable[[Grid], float | None],
+        approach: bool,
+    ) -> list[Location] | None:
+        grids, width, barred = self._catch_up(), self._width, self._features.barred
+        price_of = (lambda grid: None if grid.at in barred else cost(grid)) if barred else cost
         around = (-width - 1, -width, -width + 1, -1, 1, width - 1, width, width + 1)
         origin = self[start]
         first = self._offset(start)
@@ -300,10 +419,12 @@ class Map:
                     continue
                 came_from[beside] = offset
                 neighbour = grids[beside]
-                if neighbour is not None and neighbour.kind not in _DEADLY:
-                    price = price_of(neighbour)
+                if neighbour is not None:
+                    price = None if neighbour.kind in _DEADLY else price_of(neighbour)
                     if price is not None:
                         heappush(frontier, (spent + price, moves + 1, beside, neighbour))
+                    elif approach and is_goal(neighbour):
+                        heappush(frontier, (spent, moves + 1, beside, neighbour))
         return None
 
     def _energy_to_enter(self, grid: Grid) -> int:
@@ -318,6 +439,19 @@ class Map:
         for view in views:
             row, col = view["at"]
             unread[(row + 1) * width + col + 1] = view, round
+
+    def _look(self, at: Location, sight: int, facts: tuple[Fact, ...]) -> None:
+        """A turn lists all that can change within sight, so what it leaves out is gone."""
+        rows = range(max(at.row - sight, 0), min(at.row + sight + 1, self.rows))
+        cols = range(max(at.col - sight, 0), min(at.col + sight + 1, self.cols))
+        self._features.forget(product(rows, cols))
+        self._features.add(facts)
+        for name, place, _ in facts:
+            if place and name in ("blaze", "doused", "ashes"):
+                grid, burns = self[place], name == "blaze"
+                if burns != (grid.kind is Kind.FIRE):
+                    kind = Kind.FIRE if burns else Kind.NORMAL
+                    self._grids[self._offset(place)] = grid._replace(kind=kind)
 
     def _catch_up(self) -> list[Grid | None]:
         for offset in list(self._unread):
@@ -457,6 +591,14 @@ def _measure(grids: float) -> str:
     return f"{float(grids):g}"
 
 
+_HEADCOUNTS = {
+    "ambulance": "roles.ambulances",
+    "brigade": "roles.brigades",
+    "police": "roles.police",
+    "centre": "roles.centres",
+}
+
+
 class Game:
     """One agent's side of a game, made by `connect`. Of a turn's actions, the last one counts."""
 
@@ -466,12 +608,18 @@ class Game:
         self.team: tuple[int, ...] = tuple(briefing["team"])
         """The ids of the agent's team, its own included. It is final once the turns begin."""
         self.rules = Rules(briefing["rules"])
-        self.map = Map(briefing, self.rules.number("energy.upkeep"))
+        self.facts: tuple[Fact, ...] = tuple(map(_fact, briefing.get("facts", ())))
+        """What the rule families add to the briefing."""
+        self.map = Map(briefing, self.rules.number("energy.upkeep"), self.facts)
         self.random = Random(int(os.environ.get("ARES_SEED") or self.id))
         """Draw from this, and a game on the same seed plays the same again."""
         self.draw = Easel()
         """Shows on the viewer's map what the agent has in mind."""
         self._link = link
+        self._has_features = bool(self.map._features.kinds)
+        members = {fact.number("id"): fact for fact in self.facts if fact.name == "member"}
+        self.role: str | None = members[self.id].word("role") if self.id in members else None
+        """Roles: "ambulance", "brigade", "police" or "centre", and None under other rules."""
         self._action = "null"
         self._messages: list[str] = []
 
@@ -508,6 +656,42 @@ class Game:
         """Look at any grid from afar."""
         self._action = f'{{"type":"observe","at":[{at[0]:d},{at[1]:d}]}}'
 
+    def command(self, name: str, /, at: tuple[int, int] | None = None, **values: int | str) -> None:
+        """Give any rule family's command as the action. See `Turn.refused` for how it went."""
+        self._action = json.dumps({"type": name, **({} if at is None else {"at": at}), **values})
+
+    def extinguish(self, at: tuple[int, int]) -> None:
+        """Fire: put water on a grid within the rule `fire.range`."""
+        self.command("extinguish", at)
+
+    def refill(self) -> None:
+        """Fire: take water into the tank."""
+        self.command("refill")
+
+    def load(self) -> None:
+        """Roles: an ambulance takes up a survivor from the top of this grid's stack."""
+        self.command("load")
+
+    def unload(self) -> None:
+        """Roles: an ambulance sets its survivor down, which at a refuge is the rescue."""
+        self.command("unload")
+
+    def clear(self, at: tuple[int, int]) -> None:
+        """Roles: the police work at a blockade beside them."""
+        self.command("clear", at)
+
+    def attack(self, at: tuple[int, int]) -> None:
+        """Dungeon: strike at a hunter."""
+        self.command("attack", at)
+
+    def teammates(self, role: str) -> tuple[int, ...]:
+        """Roles: those of `team` who have this role."""
+        if role not in _HEADCOUNTS:
+            raise ValueError(f"{role!r} is no role; choose from {', '.join(_HEADCOUNTS)}")
+        # The briefing's members lack those who connect later, but roles go by place in the team.
+        roles = [name for name, key in _HEADCOUNTS.items() for _ in range(self.rules.number(key))]
+        return tuple(agent for agent, its in zip(self.team, roles) if self.role and its == role)
+
     def send(self, payload: str | bytes, to: Iterable[int] | None = None) -> None:
         """Send mail to the agents `to`, or without it to all in reach. It arrives next round.
 
@@ -526,7 +710,10 @@ class Game:
         result = self._read_result(told["result"], round) if told["result"] else None
         mail = tuple(map(_mail, told["mail"])) if told["mail"] else ()
         at = _make(Location, told["at"])
-        return _make(Turn, (round, told["energy"], at, told["cpu_left_ms"], result, mail))
+        facts = tuple(map(_fact, told["facts"])) if "facts" in told else ()
+        if self._has_features:
+            self.map._look(at, self.rules.number("observe.sight"), facts)
+        return _make(Turn, (round, told["energy"], at, told["cpu_left_ms"], result, mail, facts))
 
     def _read_result(
         self, told: dict[str, Any], round: int

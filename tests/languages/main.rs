@@ -1,9 +1,12 @@
 //! The student's kit, in each language whose toolchain is installed. With `ARES_ALL_LANGUAGES=1`, a
 //! missing one fails.
 
+mod built;
 mod commands;
 #[path = "../common/mod.rs"]
 mod common;
+mod families;
 mod language;
 mod mixed;
+mod play;
 mod starters;

@@ -5,7 +5,7 @@ use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
-use crate::common::{Desk, Ran};
+use crate::common::Desk;
 use crate::language::Language;
 
 /// Ended with the test, since the others would wait for ever for one that failed.
@@ -18,28 +18,10 @@ impl Drop for Process {
     }
 }
 
-/// The command under `key` in a kit's `agent.toml`, which is one string.
-fn command(desk: &Desk, team: &str, key: &str, prefix: &str) -> Option<Command> {
-    let manifest = desk.read(&format!("{team}/agent.toml"));
-    let quoted = manifest.lines().find_map(|line| line.strip_prefix(&format!("{key} = ")))?;
-    let line: String = serde_json::from_str(quoted).unwrap();
-    let mut command = Command::new("sh");
-    command.args(["-c", &format!("{prefix}{line}")]).current_dir(desk.path(team));
-    command.env_remove("CARGO_TARGET_DIR").stdin(Stdio::null());
-    Some(command)
-}
-
 #[test]
 fn a_team_of_all_languages_exchanges_text_and_bytes() {
     let (desk, languages) = (Desk::new(), Language::installed());
-    for language in &languages {
-        let name = language.name;
-        desk.ares(&format!("new {name} --lang {name}")).succeeded();
-        language.swap_in("chatter", &desk.path(name));
-        if let Some(mut build) = command(&desk, name, "build", "") {
-            Ran::from(build.output().unwrap()).succeeded();
-        }
-    }
+    let commands = Vec::from_iter(languages.iter().map(|it| it.deploy("chatter", &desk, it.name)));
 
     let count = languages.len();
     let mut kernel =
@@ -51,9 +33,12 @@ fn a_team_of_all_languages_exchanges_text_and_bytes() {
     let log = |language: &Language| format!("{}.log", language.name);
     let mut running: Vec<_> = languages
         .iter()
-        .map(|language| {
+        .zip(commands)
+        .map(|(language, run)| {
             let file = File::create(desk.path(&log(language))).unwrap();
-            let mut agent = command(&desk, language.name, "run", "exec ").unwrap();
+            let mut agent = Command::new("sh");
+            agent.args(["-c", &format!("exec {run}")]).current_dir(desk.path(language.name));
+            agent.stdin(Stdio::null());
             agent.env("ARES_CONNECT", &address).stdout(file.try_clone().unwrap()).stderr(file);
             (language, Process(agent.spawn().unwrap()))
         })

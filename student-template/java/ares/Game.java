@@ -9,6 +9,7 @@ import java.util.Collections;
 import java.util.HexFormat;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.Objects;
 import java.util.Optional;
@@ -27,9 +28,14 @@ import java.util.Random;
  * <p>Read the SDK's records by field name, since later versions may add fields.
  */
 public final class Game {
+    private static final List<String> ROLES = List.of("ambulance", "brigade", "police", "centre");
+    private static final List<String> HEADCOUNTS =
+            List.of("roles.ambulances", "roles.brigades", "roles.police", "roles.centres");
+
     private final Link link;
     private final int id;
     private final Rules rules;
+    private final List<Fact> facts;
     private final WorldMap map;
     private final Random random;
     private final Easel easel = new Easel();
@@ -45,7 +51,8 @@ public final class Game {
         id = welcome.number("id");
         team = briefing.list("team");
         rules = new Rules(briefing.object("rules"));
-        map = new WorldMap(briefing, rules.number("energy.upkeep"));
+        facts = Fact.allOf(briefing);
+        map = new WorldMap(briefing, rules.number("energy.upkeep"), facts);
         String seed = variable("ARES_SEED");
         random = new Random(seed.isEmpty() ? id : new BigInteger(seed).longValue());
     }
@@ -75,6 +82,33 @@ public final class Game {
     /** The ids of the agent's team, its own included. It is final once the turns begin. */
     public List<Integer> team() {
         return team;
+    }
+
+    /** Roles: "ambulance", "brigade", "police" or "centre", and empty under other rules. */
+    public Optional<String> role() {
+        for (Fact fact : facts) {
+            boolean isOwn = fact.name().equals("member") && fact.number("id").orElse(0) == id;
+            if (isOwn) return fact.word("role");
+        }
+        return Optional.empty();
+    }
+
+    /** Roles: those of {@link #team} who have this role. */
+    public List<Integer> teammates(String role) {
+        // The briefing's members lack those who connect later, but roles go by place in the team.
+        int first = 0;
+        for (int i = 0; i < ROLES.size(); i++) {
+            int count = rules.isOn("roles.on") ? rules.number(HEADCOUNTS.get(i)) : 0;
+            int end = Math.min(first + count, team.size());
+            if (ROLES.get(i).equals(role)) return team.subList(first, end);
+            first = end;
+        }
+        throw new IllegalArgumentException(role + " is no role; choose from " + ROLES);
+    }
+
+    /** What the rule families add to the briefing. */
+    public List<Fact> facts() {
+        return facts;
     }
 
     /** The rules in force. */
@@ -125,6 +159,58 @@ public final class Game {
     /** Looks at any grid from afar. */
     public void observe(Location at) {
         action = "{\"type\":\"observe\",\"at\":[" + at.row() + "," + at.col() + "]}";
+    }
+
+    /** Gives any rule family's command as the action. {@link Turn#refused} says how it went. */
+    public void command(String name) {
+        command(name, null, Map.of());
+    }
+
+    /** Gives a command that names a grid. */
+    public void command(String name, Location at) {
+        command(name, at, Map.of());
+    }
+
+    /** Gives a command with an Integer or a String under each key. {@code at} may be null. */
+    public void command(String name, Location at, Map<String, ?> values) {
+        StringBuilder fact = new StringBuilder("{\"type\":" + Json.quote(name));
+        if (at != null) fact.append(",\"at\":[" + at.row() + "," + at.col() + "]");
+        for (var entry : values.entrySet()) {
+            Object value = entry.getValue();
+            fact.append("," + Json.quote(entry.getKey()) + ":");
+            fact.append(value instanceof Number ? value : Json.quote(value.toString()));
+        }
+        action = fact.append('}').toString();
+    }
+
+    /** Fire: puts water on a grid within the rule {@code fire.range}. */
+    public void extinguish(Location at) {
+        command("extinguish", at);
+    }
+
+    /** Fire: takes water into the tank. */
+    public void refill() {
+        command("refill");
+    }
+
+    /** Roles: an ambulance takes up a survivor from the top of this grid's stack. */
+    public void load() {
+        command("load");
+    }
+
+    /** Roles: an ambulance sets its survivor down, which at a refuge is the rescue. */
+    public void unload() {
+        command("unload");
+    }
+
+    /** Roles: the police work at a blockade beside them. */
+    public void clear(Location at) {
+        command("clear", at);
+    }
+
+    /** Dungeon: strikes at a hunter. */
+    public void attack(Location at) {
+        command("attack", at);
     }
 
     /**
@@ -197,13 +283,18 @@ public final class Game {
 
     private Turn readTurn(Fields told) {
         int round = told.number("round");
-        return new Turn(
-                round,
-                told.number("energy"),
-                told.location("at"),
-                told.optionalNumber("cpu_left_ms"),
-                told.get("result") instanceof Fields result ? readResult(result, round) : null,
-                readMail(told.list("mail")));
+        Result result = told.get("result") instanceof Fields it ? readResult(it, round) : null;
+        Turn turn =
+                new Turn(
+                        round,
+                        told.number("energy"),
+                        told.location("at"),
+                        told.optionalNumber("cpu_left_ms"),
+                        result,
+                        readMail(told.list("mail")),
+                        Fact.allOf(told));
+        map.look(turn, rules);
+        return turn;
     }
 
     private Result readResult(Fields told, int round) {

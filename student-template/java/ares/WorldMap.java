@@ -19,10 +19,12 @@ public final class WorldMap implements Iterable<Grid> {
     private final Grid[] grids;
     private final boolean[] hasExactCost;
     private final ToDoubleFunction<Grid> energyToEnter;
+    private final Features features;
 
-    WorldMap(Fields briefing, double upkeep) {
+    WorldMap(Fields briefing, double upkeep, List<Fact> facts) {
         rows = briefing.number("rows");
         cols = briefing.number("cols");
+        features = new Features(facts, cols);
         grids = new Grid[rows * cols];
         hasExactCost = new boolean[grids.length];
         energyToEnter = grid -> upkeep + grid.moveCost().orElse(1);
@@ -67,12 +69,31 @@ public final class WorldMap implements Iterable<Grid> {
         return Arrays.asList(grids).iterator();
     }
 
+    /** The feature of this kind, such as "door", if one is known to be there. */
+    public Optional<Fact> feature(Location at, String kind) {
+        for (Fact feature : featuresAt(at)) {
+            if (feature.name().equals(kind)) return Optional.of(feature);
+        }
+        return Optional.empty();
+    }
+
+    /** The known features of a grid, by name. */
+    public List<Fact> featuresAt(Location at) {
+        return contains(at) ? features.at(index(at)) : List.of();
+    }
+
+    /** All known features of a kind, row by row. Those out of sight are as last seen. */
+    public List<Fact> features(String kind) {
+        return features.named(kind);
+    }
+
     /**
      * The places to enter on the way to the goal that is cheapest to reach.
      *
      * <p>The list is empty if {@code start} is a goal, and absent if no goal can be reached. A path
-     * never enters a fire or killer grid. Entering any other costs its move cost (1 while hidden)
-     * plus the upkeep. Ties go to fewer moves, then to the lower row, then to the lower column.
+     * never enters a fire or killer grid, smoke, or a feature that blocks. Entering any other grid
+     * costs its move cost (1 while hidden) plus the upkeep. Ties go to fewer moves, then to the
+     * lower row, then to the lower column.
      */
     public Optional<List<Location>> cheapestPath(Location start, Predicate<Grid> isGoal) {
         return cheapestPath(start, isGoal, energyToEnter);
@@ -81,6 +102,20 @@ public final class WorldMap implements Iterable<Grid> {
     /** The same, by your own {@code cost} to enter a grid: 0 or more, or infinity to keep out. */
     public Optional<List<Location>> cheapestPath(
             Location start, Predicate<Grid> isGoal, ToDoubleFunction<Grid> cost) {
+        return search(start, isGoal, cost, false);
+    }
+
+    /**
+     * As {@code cheapestPath}, but the goal may be a grid to keep out of, such as a blockade's.
+     *
+     * <p>The goal is the list's last place. When that is the only one, the agent is beside it.
+     */
+    public Optional<List<Location>> cheapestApproach(Location start, Predicate<Grid> isGoal) {
+        return search(start, isGoal, energyToEnter, true);
+    }
+
+    private Optional<List<Location>> search(
+            Location start, Predicate<Grid> isGoal, ToDoubleFunction<Grid> cost, boolean approach) {
         boolean[] reached = new boolean[grids.length];
         reached[index(start)] = true;
         PriorityQueue<Step> frontier = new PriorityQueue<>();
@@ -98,8 +133,10 @@ public final class WorldMap implements Iterable<Grid> {
                     if (reached[beside]) continue;
                     reached[beside] = true;
                     Kind kind = grids[beside].kind();
-                    if (kind == Kind.FIRE || kind == Kind.KILLER) continue;
-                    double price = cost.applyAsDouble(grids[beside]);
+                    boolean deadly = kind == Kind.FIRE || kind == Kind.KILLER;
+                    boolean open = !deadly && !features.bar(beside);
+                    if (!open && !(approach && isGoal.test(grids[beside]))) continue;
+                    double price = open ? cost.applyAsDouble(grids[beside]) : 0;
                     if (price < Double.POSITIVE_INFINITY) {
                         frontier.add(new Step(step.spent + price, step.moves + 1, beside, step));
                     }
@@ -147,6 +184,40 @@ public final class WorldMap implements Iterable<Grid> {
                         view.list("agents"),
                         signals == null && sameTop ? old.signals() : Optional.ofNullable(signals));
         return grids[index];
+    }
+
+    /** A turn lists all that can change within sight, so what it leaves out is gone. */
+    void look(Turn turn, Rules rules) {
+        if (!features.inForce()) return;
+        int sight = rules.number("observe.sight");
+        Location at = turn.at();
+        int west = Math.max(at.col() - sight, 0);
+        int east = Math.min(at.col() + sight, cols - 1);
+        int lastRow = Math.min(at.row() + sight, rows - 1);
+        for (int row = Math.max(at.row() - sight, 0); row <= lastRow; row++) {
+            features.forget(row * cols + west, row * cols + east);
+        }
+        features.add(turn.facts());
+        for (Fact fact : turn.facts()) {
+            boolean burns = fact.name().equals("blaze");
+            boolean out = fact.name().equals("doused") || fact.name().equals("ashes");
+            if ((burns || out) && fact.at().isPresent()) setBurning(index(fact.at().get()), burns);
+        }
+    }
+
+    private void setBurning(int index, boolean burns) {
+        Grid old = grids[index];
+        if (burns == (old.kind() == Kind.FIRE)) return;
+        grids[index] =
+                new Grid(
+                        old.at(),
+                        burns ? Kind.FIRE : Kind.NORMAL,
+                        old.moveCost(),
+                        old.survivors(),
+                        old.seen(),
+                        old.top(),
+                        old.agents(),
+                        old.signals());
     }
 
     private int index(Location at) {

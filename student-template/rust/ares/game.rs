@@ -3,9 +3,10 @@
 use std::io::Write;
 use std::process::exit;
 
+use crate::fact::written;
 use crate::json::Json;
 use crate::link::{setting, Link};
-use crate::{Direction, Easel, Location, Map, Random, Rules, Turn};
+use crate::{Direction, Easel, Fact, Location, Map, Random, Rules, Turn, Value};
 
 /// The kernel takes a line of this length under any rules.
 const LINE_BYTES: usize = 65_000;
@@ -19,7 +20,7 @@ pub fn connect() -> Game {
         eprintln!("{reason}");
         exit(1)
     });
-    let Some((id, team, rules, map)) = link.hear(read_welcome) else {
+    let Some((id, team, rules, facts, map)) = link.hear(read_welcome) else {
         eprintln!("The game ended before this agent had joined it.");
         exit(0)
     };
@@ -29,6 +30,7 @@ pub fn connect() -> Game {
         id,
         team,
         rules,
+        facts,
         map,
         random,
         draw,
@@ -39,12 +41,16 @@ pub fn connect() -> Game {
     }
 }
 
-fn read_welcome(told: &Json) -> Option<(i32, Vec<i32>, Rules, Map)> {
+/// The agent's id, its team, the rules, and the briefing's facts and map.
+type Welcome = (i32, Vec<i32>, Rules, Vec<Fact>, Map);
+
+fn read_welcome(told: &Json) -> Option<Welcome> {
     (told["type"].text() == "welcome").then(|| {
         let briefing = &told["briefing"];
         let rules = Rules::read(&briefing["rules"]);
-        let map = Map::read(briefing, rules.number("energy.upkeep"));
-        (told["id"].number(), briefing["team"].numbers(), rules, map)
+        let facts = Fact::all_of(briefing);
+        let map = Map::read(briefing, rules.number("energy.upkeep"), &facts);
+        (told["id"].number(), briefing["team"].numbers(), rules, facts, map)
     })
 }
 
@@ -54,6 +60,8 @@ pub struct Game {
     /// The ids of the agent's team, its own included. It is final once the turns begin.
     pub team: Vec<i32>,
     pub rules: Rules,
+    /// What the rule families add to the briefing.
+    pub facts: Vec<Fact>,
     pub map: Map,
     pub random: Random,
     /// Shows on the viewer's map what the agent has in mind.
@@ -78,6 +86,9 @@ impl Game {
             }
             _ => None,
         });
+        if let Some(turn) = &turn {
+            self.map.look(turn, &self.rules);
+        }
         self.in_turn = turn.is_some();
         turn
     }
@@ -105,6 +116,11 @@ impl Game {
     /// Looks at any grid from afar.
     pub fn observe(&mut self, at: Location) {
         self.action = Some(format!(r#"{{"type":"observe","at":[{},{}]}}"#, at.row, at.col));
+    }
+
+    /// Gives any rule family's command as the action. [`Turn::refused`] says how it went.
+    pub fn command(&mut self, name: &str, at: Option<Location>, values: &[(&str, Value)]) {
+        self.action = Some(written(name, at, values));
     }
 
     /// Sends text or any bytes to the agents `to`. It arrives next round.

@@ -11,6 +11,9 @@
 //! A mistake, such as a misspelt rule or color, panics with the reason and your line.
 
 mod easel;
+mod fact;
+mod families;
+mod features;
 mod game;
 mod json;
 mod link;
@@ -21,6 +24,7 @@ mod rules;
 mod turn;
 
 pub use easel::{Easel, Point};
+pub use fact::{Fact, Value};
 pub use game::{connect, Game};
 pub use map::{Grid, Kind, Layer, Map};
 pub use place::{Direction, Location};

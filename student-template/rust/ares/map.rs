@@ -4,8 +4,9 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::ops::Index;
 
+use crate::features::Features;
 use crate::json::Json;
-use crate::{Direction, Location};
+use crate::{Direction, Fact, Location, Rules, Turn};
 
 /// An agent dies on a fire or killer grid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -95,6 +96,7 @@ pub struct Map {
     cols: i32,
     upkeep: i32,
     grids: Vec<Grid>,
+    features: Features,
 }
 
 impl Map {
@@ -118,19 +120,34 @@ impl Map {
         self.grids.iter()
     }
 
+    /// The feature of this kind, such as "door", if one is known to be there.
+    pub fn feature(&self, at: Location, kind: &str) -> Option<&Fact> {
+        self.features_at(at).iter().find(|feature| feature.name == kind)
+    }
+
+    /// The known features of a grid, by name.
+    pub fn features_at(&self, at: Location) -> &[Fact] {
+        self.features.at(at)
+    }
+
+    /// All known features of a kind, row by row. Those out of sight are as last seen.
+    pub fn features(&self, kind: &str) -> Vec<&Fact> {
+        self.features.iter().filter(|feature| feature.name == kind).collect()
+    }
+
     /// The places to enter on the way to the goal that is cheapest to reach.
     ///
     /// The path is empty if `start` is a goal, and `None` if no goal can be reached. It never enters
-    /// a fire or killer grid. Entering any other costs its move cost (1 while hidden) plus the
-    /// upkeep. Ties go to fewer moves, then to the lower row, then to the lower column.
+    /// a fire or killer grid, smoke, or a feature that blocks. Entering any other grid costs its
+    /// move cost (1 while hidden) plus the upkeep. Ties go to fewer moves, then to the lower row,
+    /// then to the lower column.
     #[track_caller]
     pub fn cheapest_path(
         &self,
         start: Location,
         is_goal: impl FnMut(&Grid) -> bool,
     ) -> Option<Vec<Location>> {
-        let energy = |grid: &Grid| f64::from(self.upkeep) + f64::from(grid.move_cost.unwrap_or(1));
-        self.cheapest_path_by(start, is_goal, |grid| Some(energy(grid)))
+        self.search(start, is_goal, |grid| Some(self.energy_to_enter(grid)), false)
     }
 
     /// As [`Map::cheapest_path`], with your own `cost` of entering: 0 or more, or `None` to keep out.
@@ -138,8 +155,35 @@ impl Map {
     pub fn cheapest_path_by(
         &self,
         start: Location,
+        is_goal: impl FnMut(&Grid) -> bool,
+        cost: impl FnMut(&Grid) -> Option<f64>,
+    ) -> Option<Vec<Location>> {
+        self.search(start, is_goal, cost, false)
+    }
+
+    /// As [`Map::cheapest_path`], but the goal may be a grid to keep out of, such as a blockade's.
+    ///
+    /// The goal is the path's last place. When that is the only one, the agent is beside it.
+    #[track_caller]
+    pub fn cheapest_approach(
+        &self,
+        start: Location,
+        is_goal: impl FnMut(&Grid) -> bool,
+    ) -> Option<Vec<Location>> {
+        self.search(start, is_goal, |grid| Some(self.energy_to_enter(grid)), true)
+    }
+
+    fn energy_to_enter(&self, grid: &Grid) -> f64 {
+        f64::from(self.upkeep) + f64::from(grid.move_cost.unwrap_or(1))
+    }
+
+    #[track_caller]
+    fn search(
+        &self,
+        start: Location,
         mut is_goal: impl FnMut(&Grid) -> bool,
         mut cost: impl FnMut(&Grid) -> Option<f64>,
+        approach: bool,
     ) -> Option<Vec<Location>> {
         let first = self.offset_on_map(start);
         let mut came_from = vec![None; self.grids.len()];
@@ -161,10 +205,13 @@ impl Map {
                 }
                 came_from[beside] = Some(offset);
                 let neighbour = &self.grids[beside];
-                if matches!(neighbour.kind, Kind::Fire | Kind::Killer) {
-                    continue;
-                }
-                if let Some(price) = cost(neighbour) {
+                let deadly = matches!(neighbour.kind, Kind::Fire | Kind::Killer);
+                let price = if deadly || self.features.bar(neighbour.at) {
+                    (approach && is_goal(neighbour)).then_some(0.0)
+                } else {
+                    cost(neighbour)
+                };
+                if let Some(price) = price {
                     assert!(price >= 0.0, "a cost is 0 or more, not {price}");
                     let spent = f64::from_bits(spent) + price;
                     frontier.push(Reverse((spent.to_bits(), moves + 1, beside)));
@@ -174,7 +221,7 @@ impl Map {
         None
     }
 
-    pub(crate) fn read(briefing: &Json, upkeep: i32) -> Map {
+    pub(crate) fn read(briefing: &Json, upkeep: i32, facts: &[Fact]) -> Map {
         let (rows, cols) = (briefing["rows"].number(), briefing["cols"].number());
         let places = (0..rows).flat_map(|row| (0..cols).map(move |col| Location { row, col }));
         let grids = places.zip(briefing["grids"].items()).map(|(at, shown)| Grid {
@@ -188,7 +235,24 @@ impl Map {
             signals: None,
             has_exact_cost: false,
         });
-        Map { rows, cols, upkeep, grids: grids.collect() }
+        Map { rows, cols, upkeep, grids: grids.collect(), features: Features::new(facts) }
+    }
+
+    /// Takes in the features in sight, and what they tell of the fire.
+    pub(crate) fn look(&mut self, turn: &Turn, rules: &Rules) {
+        if !self.features.in_force() {
+            return;
+        }
+        self.features.look(turn.at, rules.number("observe.sight"), &turn.facts);
+        for fact in &turn.facts {
+            let Some(offset) = fact.at.and_then(|at| self.offset(at)) else { continue };
+            let kind = &mut self.grids[offset].kind;
+            match fact.name.as_str() {
+                "blaze" => *kind = Kind::Fire,
+                "doused" | "ashes" if *kind == Kind::Fire => *kind = Kind::Normal,
+                _ => {}
+            }
+        }
     }
 
     /// Updates the grid that `view` shows. A neighbour comes without `signals`.

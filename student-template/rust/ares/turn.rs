@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::json::Json;
-use crate::{Grid, Location, Map};
+use crate::{Fact, Grid, Location, Map};
 
 /// All that the agent is told as its turn starts.
 #[derive(Clone, Debug)]
@@ -14,12 +14,24 @@ pub struct Turn {
     pub at: Location,
     /// The turn's CPU time and the bank together, or `None` for an agent that is not metered.
     pub cpu_left_ms: Option<i32>,
-    /// What came of the last turn's action, if there was one.
+    /// What came of the last turn's action, if there was one. A family's command has none.
     pub result: Option<Outcome>,
     pub mail: Vec<Mail>,
+    /// What the rule families tell: how the last action went, badges, and what is in sight.
+    pub facts: Vec<Fact>,
 }
 
 impl Turn {
+    /// The fact of this name that has no place, such as "tank".
+    pub fn badge(&self, name: &str) -> Option<&Fact> {
+        self.facts.iter().find(|fact| fact.name == name && fact.at.is_none())
+    }
+
+    /// Why the last action had no effect, such as "blocked_by_wall", if it was refused.
+    pub fn refused(&self) -> Option<&str> {
+        self.badge("refused")?.word("why")
+    }
+
     pub(crate) fn read(told: &Json, map: &mut Map) -> Option<Turn> {
         let round = told["round"].number();
         Some(Turn {
@@ -29,6 +41,7 @@ impl Turn {
             cpu_left_ms: told["cpu_left_ms"].as_number(),
             result: Outcome::read(&told["result"], round, map),
             mail: told["mail"].items().iter().filter_map(Mail::read).collect(),
+            facts: Fact::all_of(told),
         })
     }
 }

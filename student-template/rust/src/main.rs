@@ -15,6 +15,7 @@ impl Agent {
         let here = self.game.map[turn.at].clone();
         self.game.draw.clear("plan.path");
         self.game.draw.clear("plan.goal");
+        self.given_up.extend(turn.refused().map(|_| turn.at)); // It may be another role's work.
         self.game.sleep(); // Unless a later action takes its place.
         let full = self.game.rules.number("energy.max");
         // Break off work at a tenth of the most energy, and go back to it at a quarter.

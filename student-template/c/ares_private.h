@@ -1,0 +1,38 @@
+// What the SDK's files share. Agents need only ares.h, and the names here may change.
+#ifndef ARES_PRIVATE_H
+#define ARES_PRIVATE_H
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "ares.h"
+#include "json.h"
+
+#define COUNT(array) ((int)(sizeof(array) / sizeof(array)[0]))
+#define FAIL(...) (fprintf(stderr, __VA_ARGS__), fputc('\n', stderr), exit(EXIT_FAILURE))
+
+static inline void *resize(void *memory, size_t size) {
+  void *resized = realloc(memory, size ? size : 1);
+  if (!resized) FAIL("out of memory");
+  return resized;
+}
+
+static inline void *zeroed(int count, size_t size) {
+  void *memory = calloc(count ? (size_t)count : 1, size);
+  if (!memory) FAIL("out of memory");
+  return memory;
+}
+
+// Frees `memory` when the turn ends.
+void *ares_for_this_turn(void *memory);
+
+// The facts of a briefing or a turn. Their words last for ever, and so do the facts if `lasting`.
+AresFacts ares_read_facts(const Json *holder, bool lasting);
+
+void ares_brief_features(const AresGame *game);
+// Takes in the features in sight, and what they tell of the fire on `grids`.
+void ares_look(const AresTurn *turn, AresGrid *grids);
+// Whether a feature keeps paths off the grid at this offset in the map.
+bool ares_is_barred(int offset);
+
+#endif
