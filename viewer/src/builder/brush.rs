@@ -1,6 +1,7 @@
 //! What a click, or the space bar, puts on a grid.
 
-use ares_protocol::{Energy, GridKind, Location};
+use ares_protocol::{Energy, Fact, GridKind, Location};
+use ares_wid::families::{Feature, Shown};
 use ares_wid::world::{Grid, Start};
 
 use super::draft::{Change, Draft};
@@ -10,8 +11,11 @@ pub enum Brush {
     Kind(GridKind),
     Cost(Energy),
     Start,
-    /// A whole grid with its stack.
-    Copy(Grid),
+    /// A whole grid with its stack and features.
+    Copy(Grid, Vec<Fact>),
+    Feature(Fact),
+    /// Takes a grid's features away.
+    Eraser,
 }
 
 /// One unbroken line of paint, which is one step to undo.
@@ -28,9 +32,19 @@ impl Brush {
             Self::Kind(kind) => tiles::kind_name(*kind),
             Self::Cost(cost) => format!("move cost {cost}"),
             Self::Start => "start place".to_owned(),
-            Self::Copy(_) => "copied grid".to_owned(),
+            Self::Copy(..) => "copied grid".to_owned(),
+            Self::Feature(fact) => fact.to_string(),
+            Self::Eraser => "feature eraser".to_owned(),
         }
     }
+}
+
+/// A door painted on a wall takes its place, while a key may lie on a trap.
+fn clash(one: &Fact, other: &Fact) -> bool {
+    let kinds = || [one, other].into_iter().filter_map(|fact| Feature::named(&fact.name));
+    one.name == other.name
+        || kinds().any(|kind| kind.blocks)
+        || kinds().all(|kind| kind.shown == Shown::Fixed)
 }
 
 impl Stroke {
@@ -59,7 +73,15 @@ impl Stroke {
         match brush {
             Brush::Kind(kind) => draft.change_grid(at, |grid| grid.kind = *kind),
             Brush::Cost(cost) => draft.change_grid(at, |grid| grid.move_cost = *cost),
-            Brush::Copy(grid) => draft.change(Change::Grid(at, grid.clone())),
+            Brush::Copy(grid, features) => {
+                draft.change(Change::Grid(at, grid.clone()))?;
+                draft.change_features(at, |facts| facts.clone_from(features))
+            }
+            Brush::Feature(new) => draft.change_features(at, |facts| {
+                facts.retain(|old| !clash(old, new));
+                facts.push(new.clone());
+            }),
+            Brush::Eraser => draft.change_features(at, Vec::clear),
             Brush::Start => {
                 let mut starts = draft.world().starts.clone();
                 if self.lifts_starts {

@@ -2,13 +2,15 @@
 
 use std::mem::replace;
 
-use ares_protocol::{Layer, Location};
+use ares_protocol::{Fact, Layer, Location};
 use ares_wid::limits;
 use ares_wid::world::{Grid, Stacked, Start, World};
 
 /// A part of the world, and what to put there.
 pub enum Change {
     Grid(Location, Grid),
+    /// All that a grid has, in order of name.
+    Features(Location, Vec<Fact>),
     Starts(Vec<Start>),
     World(Box<World>),
 }
@@ -44,6 +46,7 @@ impl Draft {
                 return Err(format!("a grid holds at most {} layers", limits::LAYERS));
             }
             Change::Grid(at, grid) => (self.world[*at] == *grid, grid.kind.is_deadly()),
+            Change::Features(at, facts) => (self.world.features.at(*at) == facts, true),
             Change::Starts(starts) => (self.world.starts == *starts, false),
             Change::World(world) => (self.world == **world, true),
         };
@@ -51,9 +54,9 @@ impl Draft {
             return Ok(());
         }
         let back = self.swap(change);
-        if may_end_safety && self.world.grids().all(|(_, grid)| grid.kind.is_deadly()) {
+        if may_end_safety && self.world.grids().all(|(at, _)| !self.world.is_open(at)) {
             self.swap(back);
-            return Err("one grid has to stay safe, or no agent could start".to_owned());
+            return Err("one grid has to stay safe and open, or no agent could start".to_owned());
         }
         self.undone.clear();
         match self.done.last_mut() {
@@ -72,6 +75,18 @@ impl Draft {
         let mut grid = self.world[at].clone();
         edit(&mut grid);
         self.change(Change::Grid(at, grid))
+    }
+
+    pub fn change_features(
+        &mut self,
+        at: Location,
+        edit: impl FnOnce(&mut Vec<Fact>),
+    ) -> Result<(), String> {
+        let mut facts = self.world.features.at(at).to_vec();
+        edit(&mut facts);
+        facts.iter_mut().for_each(|fact| fact.at = Some(at));
+        facts.sort_by(|one, other| one.name.cmp(&other.name));
+        self.change(Change::Features(at, facts))
     }
 
     /// Puts `layer` under `depth` others. Its serial is new, so it inherits nobody's comment.
@@ -103,16 +118,23 @@ impl Draft {
         self.revision += 1;
         match change {
             Change::Grid(at, grid) => Change::Grid(at, replace(&mut self.world[at], grid)),
+            Change::Features(at, facts) => {
+                let features = &mut self.world.features;
+                let old = features.at(at).to_vec();
+                old.iter().for_each(|fact| _ = features.remove(at, &fact.name));
+                facts.into_iter().for_each(|fact| _ = features.put(fact));
+                Change::Features(at, old)
+            }
             Change::Starts(starts) => Change::Starts(replace(&mut self.world.starts, starts)),
             Change::World(world) => Change::World(Box::new(replace(&mut self.world, *world))),
         }
     }
 }
 
-/// `ground`, with the settings of `old` that are not on the map.
+/// `ground`, with the settings of `old` that are not on the map, where it has them.
 pub fn with_settings_of(old: &World, mut ground: World) -> World {
-    (ground.seed, ground.rounds) = (old.seed, old.rounds);
-    (ground.energy, ground.levels) = (old.energy, old.levels);
+    (ground.seed, ground.rounds) = (old.seed.or(ground.seed), old.rounds.or(ground.rounds));
+    (ground.energy, ground.levels) = (old.energy.or(ground.energy), old.levels.or(ground.levels));
     ground
 }
 
@@ -124,6 +146,8 @@ pub fn resized(old: &World, rows: i32, cols: i32) -> Result<World, String> {
             world[at] = grid.clone();
         }
     }
+    world.features = old.features.clone();
+    world.features.retain(|fact| fact.at.is_some_and(|at| at.row < rows && at.col < cols));
     world.starts = old.starts.iter().copied().filter(|start| world.contains(start.at)).collect();
     world.description.clone_from(&old.description);
     Ok(world)

@@ -6,13 +6,13 @@ use std::os::unix::fs::PermissionsExt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
+use ares_wid::generator::Recipe;
 use ares_wid::world::{Loaded, World};
-use ares_wid::{Problem, Source, limits};
+use ares_wid::{Problem, limits};
 use tempfile::NamedTempFile;
 
 use super::manuscript::{Manuscript, renumbered};
 
-const BLANK_SIDE: i32 = 16;
 const RECOVERY_ENDING: &str = ".recovery";
 
 pub struct WorldFile {
@@ -40,12 +40,13 @@ pub enum Clash {
 }
 
 impl WorldFile {
-    /// Without a choice, or with a `.toml` file that does not exist yet, the world is blank.
-    pub fn open(choice: Option<&Path>) -> Result<(Self, Vec<Problem>), Problem> {
+    /// Without a choice, or with a `.toml` file that does not exist yet, the world is blank and
+    /// of the `usual` size.
+    pub fn open(choice: Option<&Path>, usual: &Recipe) -> Result<(Self, Vec<Problem>), Problem> {
         let path = choice.unwrap_or(Path::new("world.toml"));
         let is_new = !path.exists() && path.extension().is_some_and(|ending| ending == "toml");
         if choice.is_none() || is_new {
-            let blank = World::blank(BLANK_SIDE, BLANK_SIDE).expect("the size is within the limit");
+            let blank = World::blank(usual.rows, usual.cols).expect("the size is within the limit");
             return Ok((
                 Self { is_named: choice.is_some(), ..Self::unnamed(path.into(), blank) },
                 Vec::new(),
@@ -54,15 +55,14 @@ impl WorldFile {
         let on_disk =
             fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() <= limits::FILE_BYTES);
         let on_disk = on_disk.then(|| fs::read(path).ok()).flatten();
-        let Loaded { world, warnings, .. } = match &on_disk {
+        let loaded = match &on_disk {
             Some(bytes) => Loaded::from_bytes(&path.to_string_lossy(), bytes)?,
             None => Loaded::open(path)?,
         };
-        let manuscript = on_disk
-            .as_ref()
-            .and_then(|bytes| Manuscript::read(&Source::new("", bytes).text, &world));
+        let manuscript = Manuscript::read(loaded.text(), &loaded.world);
+        let Loaded { world, warnings, .. } = loaded;
         let mut file = Self { manuscript, ..Self::unnamed(path.with_extension("toml"), world) };
-        if file.manuscript.is_some() {
+        if file.manuscript.is_some() && on_disk.is_some() {
             (file.path, file.is_named, file.on_disk) = (path.into(), true, on_disk);
         } else {
             file.original = path.canonicalize().ok();
@@ -150,7 +150,7 @@ impl WorldFile {
     /// The recovery file stays until its work is saved or given up.
     pub fn recover(&mut self, recovery: &Path) -> Result<World, Problem> {
         let loaded = Loaded::open(recovery)?;
-        self.manuscript = Manuscript::read(&Source::read(recovery)?.text, &loaded.world);
+        self.manuscript = Manuscript::read(loaded.text(), &loaded.world);
         if modified(&self.path) > modified(recovery) {
             self.on_disk = None;
         }

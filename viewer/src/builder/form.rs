@@ -13,6 +13,7 @@ use crate::prompt::{Answer, Prompt};
 use crate::theme;
 
 const WIDTH: u16 = 50;
+const WIDE: u16 = 100;
 const ERROR_ROWS: u16 = 2;
 
 /// `P` says what the figures are for.
@@ -22,17 +23,20 @@ pub struct Form<P> {
     /// Each is a prompt whose purpose is its label.
     fields: Vec<Prompt<&'static str>>,
     focus: usize,
+    width: u16,
     pub error: String,
 }
 
 impl<P> Form<P> {
     pub fn new(purpose: P, title: impl Into<String>, fields: &[(&'static str, String)]) -> Self {
-        let width = fields.iter().map(|(label, _)| label.len()).max().unwrap_or(0);
-        let field = |(label, text): &(&'static str, String)| {
-            Prompt::new(*label, format!("{label:width$} "), text)
-        };
+        let field = |(label, text): &(&'static str, String)| Prompt::new(*label, "", text);
         let fields = fields.iter().map(field).collect();
-        Self { purpose, title: title.into(), fields, focus: 0, error: String::new() }
+        Self { purpose, title: title.into(), fields, focus: 0, width: WIDTH, error: String::new() }
+    }
+
+    /// With room for a sentence.
+    pub fn widened(self) -> Self {
+        Self { width: WIDE, ..self }
     }
 
     /// Enter in any field answers the whole form.
@@ -64,8 +68,9 @@ impl<P> Form<P> {
 
     pub fn draw(&self, frame: &mut Frame<'_>) {
         let rows = self.fields.len() as u16;
-        let area =
-            frame.area().centered(Constraint::Max(WIDTH), Constraint::Max(rows + ERROR_ROWS + 3));
+        let area = frame
+            .area()
+            .centered(Constraint::Max(self.width), Constraint::Max(rows + ERROR_ROWS + 3));
         let hints = theme::hints(&[(" Tab", "next"), ("Enter", "done"), ("Esc", "cancel")]);
         let panel =
             theme::panel(&self.title, true).title_bottom(hints).padding(Padding::new(1, 1, 1, 0));
@@ -77,12 +82,15 @@ impl<P> Form<P> {
             error,
         );
 
+        let longest = self.fields.iter().map(|field| field.purpose.len() as u16).max().unwrap_or(0);
         // The field drawn last gets the terminal's cursor.
         let mut lines: Vec<_> = fields.rows().enumerate().collect();
         lines.sort_by_key(|&(index, _)| index == self.focus);
         for (index, line) in lines {
-            let [pointer, field] =
-                Layout::horizontal([Constraint::Length(2), Constraint::Fill(1)]).areas(line);
+            let parts =
+                [Constraint::Length(2), Constraint::Length(longest + 1), Constraint::Fill(1)];
+            let [pointer, label, field] = Layout::horizontal(parts).areas(line);
+            frame.render_widget(self.fields[index].purpose.fg(theme::ACCENT).bold(), label);
             frame.render_widget(
                 Line::from(if index == self.focus { ">" } else { "" }).bold(),
                 pointer,
@@ -102,4 +110,11 @@ where
             format!("write a whole number from {} to {}", range.start(), range.end())
         })
     }
+}
+
+/// A field left empty is `None`.
+pub fn optional<T>(
+    read: impl Fn(&str) -> Result<T, String>,
+) -> impl Fn(&str) -> Result<Option<T>, String> {
+    move |text| (!text.is_empty()).then(|| read(text)).transpose()
 }

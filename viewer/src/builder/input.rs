@@ -3,11 +3,13 @@
 use std::path::PathBuf;
 
 use ares_protocol::GridKind;
+use ares_wid::families::Feature;
 use ratatui::crossterm::event::{
     Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
 };
 
 use super::brush::{Brush, Stroke};
+use super::picker::Picker;
 use super::saving::Leave;
 use super::tasks::{Task, new_layer};
 use super::{Ask, Builder, Dialog};
@@ -15,7 +17,7 @@ use crate::camera;
 use crate::prompt::{Answer, Prompt, read_location};
 use crate::tiles::{self, View};
 
-pub const KEYS: [(&str, &str); 34] = [
+pub const KEYS: [(&str, &str); 37] = [
     camera::KEYS[0],
     camera::KEYS[1],
     camera::KEYS[2],
@@ -28,6 +30,8 @@ pub const KEYS: [(&str, &str); 34] = [
     ("m", "brush: a move cost"),
     ("p", "brush: start place on/off"),
     ("y", "brush: copy of this grid"),
+    ("e", "brush: a feature"),
+    ("E", "brush: erase features"),
     ("Esc", "put the brush away"),
     ("Space", "paint this grid"),
     ("d", "pen down: moving paints"),
@@ -36,11 +40,12 @@ pub const KEYS: [(&str, &str); 34] = [
     ("r", "add rubble on top"),
     ("v", "add a survivor on top"),
     ("g", "add a group on top"),
-    ("[ ]", "choose a layer"),
+    ("[ ]", "choose a layer or feature"),
     ("a b", "insert above, below it"),
-    ("Enter", "change the layer"),
-    ("Delete", "remove the layer"),
+    ("Enter", "change it"),
+    ("Delete", "remove it"),
     ("t", "start for a team or agent"),
+    ("i", "description, seed, limits"),
     ("u", "undo (Ctrl-Z)"),
     ("U", "redo (Ctrl-Y)"),
     ("R", "random fill"),
@@ -95,7 +100,12 @@ impl Builder {
             KeyCode::Char('f') => self.pick(Brush::Kind(GridKind::Fire)),
             KeyCode::Char('x') => self.pick(Brush::Kind(GridKind::Killer)),
             KeyCode::Char('p') => self.pick(Brush::Start),
-            KeyCode::Char('y') => self.pick(Brush::Copy(self.draft.world()[at].clone())),
+            KeyCode::Char('y') => {
+                let world = self.draft.world();
+                self.pick(Brush::Copy(world[at].clone(), world.features.at(at).to_vec()));
+            }
+            KeyCode::Char('e') => self.dialog = Some(Dialog::Features(Picker::new(&self.rules))),
+            KeyCode::Char('E') => self.pick(Brush::Eraser),
             KeyCode::Char('m') => self.begin(Task::Cost),
             KeyCode::Char('d') if !was_painting => self.put_pen_down()?,
             KeyCode::Char(' ') => {
@@ -111,15 +121,28 @@ impl Builder {
                 self.chosen_layer()?;
                 self.dialog = Some(Dialog::LayerKind(self.depth + usize::from(side == 'b')));
             }
-            KeyCode::Enter => {
-                self.begin(Task::Modify(self.draft.world()[at].stack[self.chosen_layer()?].layer))
-            }
-            KeyCode::Delete | KeyCode::Backspace => {
-                let index = self.chosen_layer()?;
-                self.draft.change_grid(at, |grid| _ = grid.stack.remove(index))?;
-            }
+            KeyCode::Enter => match self.chosen_feature() {
+                Some(kind) if kind.form.keys.is_empty() => {
+                    return Err(format!("{} has no figures to change", kind.form.name));
+                }
+                Some(kind) => self.begin(Task::Adjust(kind)),
+                None => {
+                    let layer = self.draft.world()[at].stack[self.chosen_layer()?].layer;
+                    self.begin(Task::Modify(layer));
+                }
+            },
+            KeyCode::Delete | KeyCode::Backspace => match self.chosen_feature() {
+                Some(kind) => self
+                    .draft
+                    .change_features(at, |facts| facts.retain(|it| it.name != kind.form.name))?,
+                None => {
+                    let index = self.chosen_layer()?;
+                    self.draft.change_grid(at, |grid| _ = grid.stack.remove(index))?;
+                }
+            },
 
             KeyCode::Char('t') => self.begin(Task::Start),
+            KeyCode::Char('i') => self.begin(Task::Settings),
             KeyCode::Char('R') => self.begin(Task::Fill),
             KeyCode::Char('N') => self.begin(Task::Blank),
             KeyCode::Char('Z') => self.begin(Task::Resize),
@@ -148,6 +171,11 @@ impl Builder {
         };
         match dialog {
             Dialog::Help => {}
+            Dialog::Features(_) if code == KeyCode::Esc => {}
+            Dialog::Features(mut picker) => match picker.press(code) {
+                Some(kind) => self.begin(Task::Paint(kind)),
+                None => self.dialog = Some(Dialog::Features(picker)),
+            },
             Dialog::Question(question) => self.answer(question, code)?,
             Dialog::LayerKind(depth) => {
                 if let Some(layer) = code.as_char().and_then(new_layer) {
@@ -215,7 +243,7 @@ impl Builder {
     }
 
     fn put_pen_down(&mut self) -> Result<(), String> {
-        self.brush.as_ref().ok_or("choose a brush first: n, c, f, x, m, p or y")?;
+        self.brush.as_ref().ok_or("choose a brush first: n, c, f, x, m, p, y or e")?;
         self.stroke = Some(Stroke::begin(&mut self.draft, self.camera.cursor));
         self.paint_on()
     }
@@ -230,7 +258,16 @@ impl Builder {
     /// Its index in the stack, which counts from the bottom.
     fn chosen_layer(&self) -> Result<usize, &'static str> {
         let height = self.draft.world()[self.camera.cursor].stack.len();
-        height.checked_sub(self.depth + 1).ok_or("this grid has no layers; r, v and g add one")
+        height.checked_sub(self.depth + 1).ok_or(match height {
+            0 => "this grid has no layers; r, v and g add one",
+            _ => "a feature is chosen; [ chooses a layer",
+        })
+    }
+
+    fn chosen_feature(&self) -> Option<&'static Feature> {
+        let (world, at) = (self.draft.world(), self.camera.cursor);
+        let index = self.depth.checked_sub(world[at].stack.len())?;
+        Feature::named(&world.features.at(at).get(index)?.name)
     }
 
     /// Also spells it out, since a small terminal has no room for all of them.

@@ -9,7 +9,7 @@ use ratatui::widgets::{Block, Clear, List, ListState, Padding, Paragraph, Wrap};
 
 use super::input::KEYS;
 use super::{Builder, Dialog};
-use crate::{help, map, theme, tiles};
+use crate::{features, help, map, theme, tiles};
 
 /// Leaves a 16 x 16 map three columns for each grid in a terminal of 80.
 const NARROW_SIDE: u16 = 28;
@@ -25,19 +25,33 @@ impl Builder {
             return frame.render_widget(wrapped(text), area);
         }
         let (line, rest) = (Constraint::Length(1), Constraint::Fill(1));
+        let key = self.legend(area.width);
+        let key_height = Constraint::Length((key.height() as u16).min(area.height / 6));
         let [title, body, legend, brushes, foot] =
-            Layout::vertical([line, rest, line, line, line]).areas(area);
+            Layout::vertical([line, rest, key_height, line, line]).areas(area);
         let side = Constraint::Length(if area.width < 120 { NARROW_SIDE } else { WIDE_SIDE });
         let [ground, side] = Layout::horizontal([rest, side]).spacing(1).areas(body);
 
         frame.render_widget(self.title(), title);
         self.draw_map(frame, ground);
         self.draw_side(frame, side);
-        let mut key = tiles::legend(self.view, self.survey.scale);
-        key.extend([start_mark(), " start".fg(theme::FAINT)]);
         frame.render_widget(key, legend);
         frame.render_widget(self.brush_line(), brushes);
         self.draw_dialog(frame, foot);
+    }
+
+    /// The features on the map follow in lines of their own.
+    fn legend(&self, width: u16) -> Text<'static> {
+        let mut classic = tiles::legend(self.view, self.survey.scale);
+        classic.extend([start_mark(), " start".fg(theme::FAINT)]);
+        let mut lines = Vec::<Line>::new();
+        for entry in self.survey.features.iter().map(|kind| features::entry(kind)) {
+            match lines.last_mut() {
+                Some(line) if line.width() + entry.width() <= width.into() => line.extend(entry),
+                _ => lines.push(entry),
+            }
+        }
+        [classic].into_iter().chain(lines).collect()
     }
 
     fn title(&self) -> Line<'static> {
@@ -60,10 +74,10 @@ impl Builder {
     fn draw_map(&mut self, frame: &mut Frame<'_>, area: Rect) {
         let world = self.draft.world();
         map::draw(frame.buffer_mut(), area, &mut self.camera, (world.rows(), world.cols()), |at| {
-            let mut tile = self.view.tile(&world[at], self.survey.scale);
+            let mut tile = self.view.tile_at(world, at, self.survey.scale);
             // As an occupant it would hide the fire or the move cost beneath it.
             if self.survey.starts.contains(&at) {
-                tile.marks.retain(|mark| mark.content != "·");
+                tile.marks.retain(|mark| mark.content != map::BARE);
                 tile.marks.insert(0, start_mark());
             }
             tile
@@ -89,10 +103,10 @@ impl Builder {
 
     fn draw_grid(&self, frame: &mut Frame<'_>, area: Rect) {
         let (world, at) = (self.draft.world(), self.camera.cursor);
-        let grid = &world[at];
+        let (grid, furniture) = (&world[at], world.features.at(at));
         let mut panel = theme::panel(format!("Grid {at}"), false);
-        if !grid.stack.is_empty() {
-            panel = panel.title_bottom(theme::hints(&[(" [ ]", "layer"), ("Enter", "edit")]));
+        if grid.stack.len() + furniture.len() > 0 {
+            panel = panel.title_bottom(theme::hints(&[(" [ ]", "choose"), ("Enter", "edit")]));
         }
         let inner = panel.inner(area);
         frame.render_widget(panel, area);
@@ -115,9 +129,11 @@ impl Builder {
         let [top, stack] = Layout::vertical([height, Constraint::Fill(1)]).areas(inner);
         frame.render_widget(Text::from(facts), top);
 
-        let layers =
-            grid.layers().map(|layer| fold(tiles::layer_line(layer).spans, inner.width - 2));
-        let list = List::new(layers).highlight_symbol("> ").highlight_style(Style::new().bold());
+        let items =
+            grid.layers().map(tiles::layer_line).chain(furniture.iter().map(features::line));
+        let list = List::new(items.map(|line| fold(line.spans, inner.width - 2)))
+            .highlight_symbol("> ")
+            .highlight_style(Style::new().bold());
         frame.render_stateful_widget(
             list,
             stack,
@@ -134,7 +150,7 @@ impl Builder {
                 ("x", "killer"),
                 ("m", "cost"),
                 ("p", "start"),
-                ("y", "copy"),
+                ("e", "feature"),
             ]);
             line.spans.insert(0, "Brush: ".into());
             return line;
@@ -156,6 +172,7 @@ impl Builder {
     fn draw_dialog(&self, frame: &mut Frame<'_>, foot: Rect) {
         match (&self.dialog, &self.notice) {
             (Some(Dialog::Help), _) => help::draw(frame, &KEYS),
+            (Some(Dialog::Features(picker)), _) => picker.draw(frame),
             (Some(Dialog::Form(form)), _) => form.draw(frame),
             (Some(Dialog::Prompt(prompt)), _) => prompt.draw(frame, foot),
             (Some(Dialog::Question(question)), _) => {

@@ -7,6 +7,7 @@ mod form;
 mod input;
 mod layout;
 mod manuscript;
+mod picker;
 mod saving;
 mod tasks;
 
@@ -17,6 +18,7 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow};
 use ares_protocol::Location;
 use ares_wid::Problem;
+use ares_wid::families::Feature;
 use ares_wid::generator::Recipe;
 use ares_wid::rules::Rules;
 use ares_wid::world::Census;
@@ -31,6 +33,7 @@ use brush::{Brush, Stroke};
 use draft::Draft;
 use file::WorldFile;
 use form::Form;
+use picker::Picker;
 use saving::{Leave, Question};
 use tasks::Task;
 
@@ -44,7 +47,7 @@ pub struct Builder {
     brush: Option<Brush>,
     /// While the pen or the mouse button is down.
     stroke: Option<Stroke>,
-    /// How many layers lie above the chosen one.
+    /// The chosen one's place among the grid's layers, from the top, and then its features.
     depth: usize,
     /// What the next random fill suggests.
     recipe: Recipe,
@@ -58,6 +61,7 @@ pub struct Builder {
 /// What has the keys, in place of the map.
 enum Dialog {
     Help,
+    Features(Picker),
     Form(Form<Task>),
     Prompt(Prompt<Ask>),
     Question(Question),
@@ -78,32 +82,37 @@ struct Survey {
     census: Census,
     scale: Scale,
     starts: BTreeSet<Location>,
+    /// The kinds on the map.
+    features: Vec<&'static Feature>,
 }
 
 impl Survey {
     fn of(draft: &Draft, rules: &Rules) -> Self {
         let world = draft.world();
+        let names: BTreeSet<_> = world.features.iter().map(|(_, fact)| &*fact.name).collect();
         Self {
             revision: draft.revision,
             advice: world.advice(rules),
             census: world.census(),
             scale: Scale::of(world),
             starts: world.starts.iter().map(|start| start.at).collect(),
+            features: Feature::all().filter(|kind| names.contains(kind.form.name)).collect(),
         }
     }
 }
 
 impl Builder {
-    /// `choice` is a world, or a `.toml` file to create. `rules` are what the warnings go by.
+    /// `choice` is a world, or a `.toml` file to create. Warnings and random fill go by `rules`.
     pub fn open(choice: Option<&Path>, rules: Rules) -> Result<Self, Problem> {
-        let (file, warnings) = WorldFile::open(choice)?;
+        let usual = Recipe::suiting(&rules);
+        let (file, warnings) = WorldFile::open(choice, &usual)?;
         let draft = Draft::new(file.saved.clone());
         let max_lift = rules.game.agents.min(rules.rubble.max_lift.unwrap_or(u32::MAX));
         Ok(Self {
             survey: Survey::of(&draft, &rules),
             dialog: file.find_recovery().map(|path| Dialog::Question(Question::Recover(path))),
             notice: warnings.first().map(|warning| Err(warning.cause.clone())),
-            recipe: Recipe { max_lift, ..Recipe::default() },
+            recipe: Recipe { max_lift, ..usual },
             draft,
             file,
             rules,
@@ -166,7 +175,8 @@ impl Screen for Builder {
         if (world.rows(), world.cols()) != size {
             self.camera.aim(self.camera.area(), world.rows(), world.cols());
         }
-        let height = if self.camera.cursor == before { world[before].stack.len() } else { 0 };
+        let items = |at| world[at].stack.len() + world.features.at(at).len();
+        let height = if self.camera.cursor == before { items(before) } else { 0 };
         self.depth = self.depth.min(height.saturating_sub(1));
     }
 

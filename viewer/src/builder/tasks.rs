@@ -1,20 +1,28 @@
 //! The builder's forms: what each asks, and what its answers do.
 
-use ares_protocol::{Energy, Layer, TeamId};
-use ares_wid::generator::{Recipe, generate, parse_amount};
-use ares_wid::limits::{AGENTS, FIGURE, SEED, SIDE};
+use ares_protocol::{Energy, Fact, Key, Layer, TeamId, Value};
+use ares_wid::families::Feature;
+use ares_wid::generator::{Recipe, generate_for, parse_amount};
+use ares_wid::limits::{AGENTS, FIGURE, ROUNDS, SEED, SIDE};
 use ares_wid::world::{Start, World};
 
 use super::brush::Brush;
 use super::draft::{Change, resized, with_settings_of};
-use super::form::{Form, number};
+use super::form::{Form, number, optional};
 use super::{Builder, Dialog};
+
+const LEFT_EMPTY: &str = "empty: as the rules say";
 
 #[derive(Clone, Copy)]
 pub enum Task {
     /// Under this many layers.
     Insert(usize, Layer),
     Modify(Layer),
+    /// The figures of a brush.
+    Paint(&'static Feature),
+    /// Those of a feature on the map.
+    Adjust(&'static Feature),
+    Settings,
     Cost,
     Start,
     Fill,
@@ -72,6 +80,49 @@ fn read_layer(form: &mut Form<Task>, like: Layer) -> Result<Layer, String> {
     })
 }
 
+fn or_empty(figure: Option<impl ToString>) -> String {
+    figure.map(|figure| figure.to_string()).unwrap_or_default()
+}
+
+fn feature_fields(kind: &Feature, like: Option<&Fact>) -> Fields {
+    let field = |key: &Key| (key.name, or_empty(like.and_then(|fact| fact.values.get(key.name))));
+    kind.form.keys.iter().map(field).collect()
+}
+
+fn read_feature(form: &mut Form<Task>, kind: &Feature) -> Result<Fact, String> {
+    let mut fact = Fact::new(kind.form.name);
+    for (index, key) in kind.form.keys.iter().enumerate() {
+        let value = form.read(index, optional(|text| read_value(key, text)))?;
+        fact.values.extend(value.map(|value| (key.name.into(), value)));
+    }
+    Ok(fact)
+}
+
+fn read_value(key: &Key, text: &str) -> Result<Value, String> {
+    if key.words.is_empty() {
+        return number(0..=FIGURE)(text).map(Value::from);
+    }
+    let word = key.words.iter().find(|word| word.eq_ignore_ascii_case(text));
+    word.map(|&word| word.into()).ok_or_else(|| format!("write {}", key.words.join(" or ")))
+}
+
+fn settings_fields(world: &World) -> Fields {
+    vec![
+        ("description", world.description.clone()),
+        ("game's seed", or_empty(world.seed)),
+        ("rounds", or_empty(world.rounds)),
+        ("agents' energy", or_empty(world.energy)),
+    ]
+}
+
+fn read_settings(form: &mut Form<Task>, mut world: World) -> Result<World, String> {
+    world.description = form.read(0, |text| Ok(text.to_owned()))?;
+    world.seed = form.read(1, optional(number(0..=SEED)))?;
+    world.rounds = form.read(2, optional(number(1..=ROUNDS)))?;
+    world.energy = form.read(3, optional(number(1..=FIGURE)))?.map(Energy);
+    Ok(world)
+}
+
 fn recipe_fields(recipe: &Recipe) -> Fields {
     let amount = |amount: Option<u32>| match amount {
         None => "on".to_owned(),
@@ -114,6 +165,17 @@ impl Builder {
                 let (name, fields) = layer_fields(layer);
                 (format!("{name} at {at}"), fields)
             }
+            Task::Paint(kind) if kind.form.keys.is_empty() => {
+                return self.pick(Brush::Feature(Fact::new(kind.form.name)));
+            }
+            Task::Paint(kind) => {
+                (format!("Paint {} ({LEFT_EMPTY})", kind.form.name), feature_fields(kind, None))
+            }
+            Task::Adjust(kind) => {
+                let fields = feature_fields(kind, world.features.get(at, kind.form.name));
+                (format!("{} at {at} ({LEFT_EMPTY})", kind.form.name), fields)
+            }
+            Task::Settings => (format!("This world ({LEFT_EMPTY})"), settings_fields(world)),
             Task::Cost => {
                 ("Paint a move cost".into(), figures([("energy to enter", world[at].move_cost)]))
             }
@@ -129,7 +191,9 @@ impl Builder {
             Task::Resize => ("Resize".into(), size),
             Task::Blank => ("Blank world".into(), size),
         };
-        self.dialog = Some(Dialog::Form(Form::new(task, title, &fields)));
+        let form = Form::new(task, title, &fields);
+        let form = if matches!(task, Task::Settings) { form.widened() } else { form };
+        self.dialog = Some(Dialog::Form(form));
     }
 
     pub(super) fn finish(&mut self, form: &mut Form<Task>) -> Result<(), String> {
@@ -144,6 +208,21 @@ impl Builder {
                 let (layer, index) =
                     (read_layer(form, like)?, old[at].stack.len() - 1 - self.depth);
                 self.draft.change_grid(at, |grid| grid.stack[index].layer = layer)
+            }
+            Task::Paint(kind) => {
+                self.pick(Brush::Feature(read_feature(form, kind)?));
+                Ok(())
+            }
+            Task::Adjust(kind) => {
+                let new = read_feature(form, kind)?;
+                self.draft.change_features(at, |facts| {
+                    facts.retain(|fact| fact.name != new.name);
+                    facts.push(new);
+                })
+            }
+            Task::Settings => {
+                let world = read_settings(form, old.clone())?;
+                self.draft.change(Change::World(world.into()))
             }
             Task::Cost => {
                 self.pick(Brush::Cost(Energy(form.read(0, number(0..=FIGURE))?)));
@@ -161,7 +240,7 @@ impl Builder {
             }
             Task::Fill => {
                 let recipe = read_recipe(form, old)?;
-                let world = with_settings_of(old, generate(&recipe)?);
+                let world = with_settings_of(old, generate_for(&recipe, &self.rules)?);
                 self.recipe = Recipe { seed: (recipe.seed + 1) & SEED, ..recipe };
                 self.draft.change(Change::World(world.into()))
             }

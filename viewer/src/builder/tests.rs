@@ -3,7 +3,8 @@ use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::PathBuf;
 
 use ares_protocol::{Energy, GridKind, Layer};
-use ares_wid::generator::generate;
+use ares_wid::generator::{generate, generate_for};
+use ares_wid::rules::FAMILIES;
 use ares_wid::world::{Loaded, World};
 use insta::assert_snapshot;
 use ratatui::Terminal;
@@ -76,8 +77,21 @@ fn screens() {
 
 #[test]
 fn every_screen_draws_at_every_size() {
-    for keys in ["", "?", "R\tx\n", "f q", "S", "v\na", "v\nr9\n+++++++", "N1\t1\nx ", "N300\t2\n"]
-    {
+    for keys in [
+        "",
+        "?",
+        "R\tx\n",
+        "f q",
+        "S",
+        "v\na",
+        "v\nr9\n+++++++",
+        "N1\t1\nx ",
+        "N300\t2\n",
+        "e",
+        "eH",
+        "eG ",
+        "i",
+    ] {
         let mut builder = open("new.toml");
         press(&mut builder, keys);
         for (width, height) in [(1, 1), (43, 30), (44, 12), (45, 13), (120, 12), (200, 60)] {
@@ -198,8 +212,8 @@ fn a_shipped_world_is_opened_and_saved_as_a_copy() {
     let copy = folder.path().join("copy");
     let mut builder = open(path);
     press(&mut builder, &format!("f ovillage\nns{}\n", copy.display()));
-    let saved = Loaded::open(&copy.with_extension("toml")).unwrap();
-    assert_eq!(saved.world, Loaded::open(Path::new("village")).unwrap().world);
+    let saved = fs::read_to_string(copy.with_extension("toml")).unwrap();
+    assert_eq!(saved, include_str!("../../../worlds/village.toml"));
 }
 
 #[test]
@@ -218,4 +232,88 @@ fn work_survives_a_panic_until_it_is_saved() {
     press(&mut builder, "s");
     assert_eq!(fs::read_to_string(&path).unwrap(), SMALL.replacen(". .", "X .", 1));
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+}
+
+fn open_under(preset: &str, world: &str) -> Builder {
+    let mut builder =
+        Builder::open(Some(Path::new(world)), Rules::preset(preset).unwrap()).unwrap();
+    screen(&mut builder, 80, 24);
+    builder
+}
+
+fn features(builder: &Builder) -> Vec<String> {
+    builder.draft.world().features.iter().map(|(_, fact)| fact.to_string()).collect()
+}
+
+#[test]
+fn features_are_painted_changed_and_erased_step_by_step() {
+    let mut builder = open("new.toml");
+    let (wall, trap) = ("wall at (0,0)", "trap at (0,2)");
+    let steps: [(&str, &[&str]); 7] = [
+        ("e#d→d", &[wall, "wall at (0,1)"]),
+        ("eD2\n ", &[wall, "door at (0,1), lock 2"]),
+        ("\nx\n⎋\n7\n", &[wall, "door at (0,1), lock 7"]),
+        ("E ", &[wall]),
+        ("→et\n ", &[wall, trap]),
+        ("eg ", &[wall, "goal at (0,2)", trap]),
+        ("⌦", &[wall, trap]),
+    ];
+    for (keys, wanted) in steps {
+        press(&mut builder, keys);
+        assert_eq!(features(&builder), wanted, "{keys}");
+    }
+    let (undone, redone) = (steps.iter().rev().skip(1), steps[1..].iter());
+    for (key, (_, wanted)) in undone.map(|it| ("u", it)).chain(redone.map(|it| ("U", it))) {
+        press(&mut builder, key);
+        assert_eq!(features(&builder), *wanted);
+    }
+    press(&mut builder, "y↓ ");
+    assert_eq!(features(&builder), [wall, trap, "trap at (1,2)"]);
+    press(&mut builder, "Z1\t2\n");
+    assert_eq!(features(&builder), [wall]);
+    press(&mut builder, "e# ");
+    assert!(screen(&mut builder, 80, 24).contains("has to stay safe"));
+}
+
+#[test]
+fn a_feature_is_chosen_after_the_layers() {
+    let mut builder = open("new.toml");
+    press(&mut builder, "v\neT5\n ]a");
+    assert!(screen(&mut builder, 80, 24).contains("a feature is chosen"));
+    press(&mut builder, "⌦");
+    assert_eq!((features(&builder).len(), builder.draft.world().census().people()), (0, 1));
+}
+
+#[test]
+fn the_picker_and_random_fill_follow_the_rules() {
+    for family in FAMILIES.iter().filter(|family| !family.preset.is_empty()) {
+        let (mut builder, rules) =
+            (open_under(family.preset, "new.toml"), Rules::preset(family.preset).unwrap());
+        press(&mut builder, "e");
+        let shown = screen(&mut builder, 80, 40);
+        let (in_force, _) = shown.split_once("not in these rules").unwrap();
+        assert!(family.features.iter().all(|kind| in_force.contains(kind.form.name)), "{shown}");
+
+        press(&mut builder, "⎋R\n");
+        let recipe = Recipe { max_lift: builder.recipe.max_lift, ..Recipe::suiting(&rules) };
+        assert!(*builder.draft.world() == generate_for(&recipe, &rules).unwrap());
+    }
+}
+
+#[test]
+fn a_feature_that_the_rules_ignore_is_warned_of() {
+    assert!(after("new.toml", "v\n→eg w").contains("these rules ignore the goal at (0,1)"));
+}
+
+#[test]
+fn the_settings_are_edited_and_emptied() {
+    let (_folder, path) = file("small.toml", SMALL);
+    let mut builder = open(&path);
+    press(&mut builder, "iA yard.\t7\t0\n");
+    assert!(screen(&mut builder, 80, 24).contains("rounds: write a whole number from 1"));
+    press(&mut builder, "9\t40\ns");
+    let settings = "description = \"A yard.\"\nseed = 7\nrounds = 9\nenergy = 40\nmap";
+    assert_eq!(fs::read_to_string(&path).unwrap(), SMALL.replace("map", settings));
+    press(&mut builder, "i \t \t \t \ns");
+    assert_eq!(fs::read_to_string(&path).unwrap(), SMALL);
 }

@@ -1,24 +1,37 @@
 //! The `map` and `costs` strings, retouched grid by grid.
 
-use ares_protocol::Energy;
-use ares_wid::world::{Grid, World, symbol};
+use ares_protocol::{Energy, Location};
+use ares_wid::world::World;
 use toml_edit::Value;
 
 pub struct Drawing {
     pub key: &'static str,
-    draw: fn(&Grid) -> String,
+    draw: fn(&World, Location) -> String,
+    /// Whether what was drawn for a grid of one world is as true of the other.
+    is_same: fn(&World, &World, Location) -> bool,
     /// How many bytes at the start of a text draw one grid.
     length: fn(&str) -> usize,
 }
 
 pub const BOTH: [Drawing; 2] = [
-    Drawing { key: "map", draw: |grid| symbol(grid.kind).to_string(), length: |_| 1 },
+    Drawing {
+        key: "map",
+        draw: |world, at| world.symbol(at).to_string(),
+        // A map may draw any one of a grid's features, or none.
+        is_same: |old, new, at| old[at].kind == new[at].kind && names(old, at).eq(names(new, at)),
+        length: |text| text.chars().next().map_or(0, char::len_utf8),
+    },
     Drawing {
         key: "costs",
-        draw: |grid| grid.move_cost.to_string(),
+        draw: |world, at| world[at].move_cost.to_string(),
+        is_same: |old, new, at| old[at].move_cost == new[at].move_cost,
         length: |text| text.find(is_gap).unwrap_or(text.len()),
     },
 ];
+
+fn names(world: &World, at: Location) -> impl Iterator<Item = &str> {
+    world.features.at(at).iter().map(|fact| fact.name.as_ref())
+}
 
 fn is_gap(character: char) -> bool {
     character.is_whitespace() || ",;\"'".contains(character)
@@ -28,49 +41,44 @@ impl Drawing {
     /// `None` if the file can stay as it is.
     pub fn revised(&self, written: Option<&Value>, old: &World, world: &World) -> Option<Value> {
         let fits = (old.rows(), old.cols()) == (world.rows(), world.cols());
-        let pairs = || old.grids().zip(world.grids()).map(|((_, old), (_, new))| (old, new));
         let text = match written {
             None if world.grids().all(|(_, grid)| grid.move_cost == Energy(1)) => return None,
-            Some(_) if fits && pairs().all(|(old, new)| (self.draw)(old) == (self.draw)(new)) => {
+            Some(_) if fits && world.grids().all(|(at, _)| (self.is_same)(old, world, at)) => {
                 return None;
             }
             Some(Value::String(text)) if fits && !text.display_repr().contains('\\') => {
-                self.retouched(&text.display_repr(), pairs())
+                self.retouched(&text.display_repr(), old, world)
             }
             _ => self.redrawn(world),
         };
         text.parse().ok()
     }
 
-    fn retouched<'a>(
-        &self,
-        mut rest: &str,
-        grids: impl Iterator<Item = (&'a Grid, &'a Grid)>,
-    ) -> String {
+    fn retouched(&self, mut rest: &str, old: &World, world: &World) -> String {
         let mut text = String::new();
-        for (old, new) in grids {
+        for (at, _) in world.grids() {
             let (gap, next) = rest.split_at(rest.find(|next| !is_gap(next)).unwrap_or(0));
             let (drawn, after) = next.split_at((self.length)(next));
             rest = after;
             text += gap;
-            let new = (self.draw)(new);
-            if (self.draw)(old) == new {
+            if (self.is_same)(old, world, at) {
                 text += drawn;
                 continue;
             }
+            let (new, width) = ((self.draw)(world, at), drawn.chars().count());
             // Columns stay aligned as far as there are spaces to spare.
-            for _ in drawn.len()..new.len() {
+            for _ in width..new.chars().count() {
                 if text.ends_with("  ") || text.ends_with("\n ") {
                     text.pop();
                 }
             }
-            text += &format!("{new:>0$}", drawn.len());
+            text += &format!("{new:>width$}");
         }
         text + rest
     }
 
     fn redrawn(&self, world: &World) -> String {
-        let drawn: Vec<_> = world.grids().map(|(_, grid)| (self.draw)(grid)).collect();
+        let drawn: Vec<_> = world.grids().map(|(at, _)| (self.draw)(world, at)).collect();
         let width = drawn.iter().map(String::len).max().unwrap_or(1);
         let padded: Vec<_> = drawn.iter().map(|grid| format!("{grid:>width$}")).collect();
         let rows: Vec<_> = padded.chunks(world.cols() as usize).map(|row| row.join(" ")).collect();

@@ -3,6 +3,8 @@
 use std::mem::take;
 
 use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, RawString, Table, TableLike, Value};
+use toml_parser::Source;
+use toml_parser::lexer::TokenKind;
 
 /// What becomes of the next written entry, or what goes before it.
 pub enum Slot<'a> {
@@ -62,9 +64,30 @@ pub fn rebuild(list: &mut Item, slots: Vec<Slot>) -> String {
     String::new()
 }
 
-/// Every comment of `text`, each on a line.
+/// Every comment of `text`, each on a line. A `#` in a string, as in a map, is none.
 pub fn comments(text: &str) -> String {
-    text.lines().filter_map(|line| Some(format!("{}\n", &line[line.find('#')?..]))).collect()
+    let comments = Source::new(text).lex().filter(|token| token.kind() == TokenKind::Comment);
+    comments.map(|it| format!("{}\n", &text[it.span().start()..it.span().end()])).collect()
+}
+
+/// The comments above a key, in its value and beside it.
+fn comments_of(table: &dyn TableLike, key: &str) -> String {
+    let Some((key, item)) = table.get_key_value(key) else { return String::new() };
+    comments(&format!("{}{item}", text(key.leaf_decor().prefix())))
+}
+
+/// Returns its comments.
+pub fn remove_key(table: &mut dyn TableLike, key: &str) -> String {
+    let orphans = comments_of(table, key);
+    table.remove(key);
+    orphans
+}
+
+/// Evens out the spaces in an entry, unless a comment would go with them.
+pub fn tidy(entry: &mut dyn TableLike) {
+    if entry.iter().all(|(key, _)| comments_of(entry, key).is_empty()) {
+        entry.fmt();
+    }
 }
 
 fn text(raw: Option<&RawString>) -> &str {

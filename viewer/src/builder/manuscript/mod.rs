@@ -1,6 +1,7 @@
 //! A world's file as its author wrote it. A save changes in it only what changed in the world.
 
 mod drawing;
+mod features;
 mod list;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -45,8 +46,13 @@ impl Manuscript {
         let fresh = if has_serials { world.to_toml() } else { renumbered(world.clone()).to_toml() };
         let fresh: DocumentMut = fresh.parse().ok()?;
 
-        if old.description != world.description {
-            set(&mut document, &fresh, "description", world.description.as_str().into());
+        let mut orphans = String::new();
+        for ((key, old), (_, new)) in settings(old).into_iter().zip(settings(world)) {
+            match new {
+                _ if old.as_ref().map(Value::to_string) == new.as_ref().map(Value::to_string) => {}
+                Some(value) => set(&mut document, &fresh, key, value),
+                None => orphans += &list::remove_key(document.as_table_mut(), key),
+            }
         }
         for drawing in drawing::BOTH {
             let written = document.get(drawing.key).and_then(Item::as_value);
@@ -54,7 +60,6 @@ impl Manuscript {
                 set(&mut document, &fresh, drawing.key, value);
             }
         }
-        let mut orphans = String::new();
         if old.starts != world.starts {
             let slots = list::align(&old.starts, &world.starts, list::entries(fresh.get("starts")));
             match document.get_mut("starts") {
@@ -62,6 +67,7 @@ impl Manuscript {
                 None => set(&mut document, &fresh, "starts", fresh["starts"].as_value()?.clone()),
             }
         }
+        orphans += &features::patch(&mut document, world)?;
         match (document.get_mut("stack"), fresh.get("stack")) {
             (Some(stacks), fresh) => orphans += &patch_stacks(stacks, fresh, old, world)?,
             (None, Some(fresh)) => {
@@ -75,11 +81,33 @@ impl Manuscript {
     }
 }
 
-/// A new key is laid out as the `fresh` file has it.
+fn settings(world: &World) -> [(&'static str, Option<Value>); 4] {
+    let number = |number: Option<u32>| number.map(|number| i64::from(number).into());
+    [
+        ("description", Some(&world.description).filter(|text| !text.is_empty()).map(Value::from)),
+        ("seed", world.seed.map(|seed| seed.cast_signed().into())),
+        ("rounds", number(world.rounds)),
+        ("energy", number(world.energy.map(|energy| energy.0))),
+    ]
+}
+
+/// A new key is laid out, and put in order, as the `fresh` file has it.
 fn set(document: &mut DocumentMut, fresh: &DocumentMut, key: &str, value: Value) {
     match (document.get_mut(key).and_then(Item::as_value_mut), fresh.key(key)) {
         (Some(written), _) => overwrite(written, value),
-        (None, Some(key)) => drop(document.insert_formatted(key, Item::Value(value))),
+        (None, Some(key)) => {
+            let later = fresh.iter().map(|(name, _)| name).skip_while(|name| *name != key.get());
+            let later: Vec<_> = later.collect();
+            let written = document.iter().map(|(name, _)| name.to_owned());
+            let moved: Vec<_> =
+                written.skip_while(|name| !later.contains(&name.as_str())).collect();
+            document.insert_formatted(key, Item::Value(value));
+            for name in moved {
+                if let Some((key, item)) = document.remove_entry(&name) {
+                    document.insert_formatted(&key, item);
+                }
+            }
+        }
         (None, None) => {}
     }
 }
@@ -124,8 +152,8 @@ fn patch_stacks(
     Some(orphans + &list::rebuild(stacks, slots))
 }
 
-fn place(stack: &dyn TableLike) -> Option<Location> {
-    let number = |index| stack.get("at")?.get(index)?.as_integer()?.try_into().ok();
+fn place(entry: &dyn TableLike) -> Option<Location> {
+    let number = |index| entry.get("at")?.get(index)?.as_integer()?.try_into().ok();
     Some(Location::new(number(0)?, number(1)?))
 }
 
@@ -144,7 +172,7 @@ fn patch_figures((layer, fresh): (&mut dyn TableLike, &dyn TableLike)) {
             }
             (None, Some(wanted)) => {
                 layer.insert(key, toml_edit::value(wanted));
-                layer.fmt();
+                list::tidy(layer);
             }
             _ => {}
         }

@@ -1,6 +1,9 @@
-use ares_protocol::{Energy, GridKind};
+use ares_protocol::{Energy, Fact, GridKind};
+use ares_wid::families::Feature;
 use ares_wid::generator::{Recipe, generate};
 use ares_wid::world::{Start, shipped};
+use proptest::prelude::*;
+use proptest::sample::select;
 
 use super::*;
 use crate::builder::draft::{Change, Draft, resized};
@@ -45,6 +48,32 @@ stack = [{ at = [0, 1], layers = [{ kind = "group", count = 2, energy = 9, seria
 at = [0, 0]
 "#;
 
+const FURNISHED: &str = r#"version = 1
+map = """
+#d##
+w..K
+""" # the cellar
+features = [
+  # The way out.
+  { kind = "Door", at = [0, 1], LOCK = 2 },
+  { kind = "goal", at = [1, 0] }, # on the wood
+  { kind = "weapon", at = [1, 2] }, # not drawn
+]
+"#;
+
+const FEATURE_SECTIONS: &str = r##"version = 1
+map = "#H.\nF.."
+# The guard.
+[[features]]
+kind = "hunter" # fierce
+at = [0, 1]
+# Hard to beat.
+health = 30 # at first
+[[features]]
+kind = "wood"
+at = [1, 0] # alight
+"##;
+
 const RUBBLE: Layer = Layer::Rubble { agents: 1, energy: Energy(5) };
 
 fn read(text: &str) -> World {
@@ -73,7 +102,10 @@ fn at(row: i32, col: i32) -> Location {
 fn samples() -> Vec<String> {
     let path = |name| format!("{}/../worlds/{name}.toml", env!("CARGO_MANIFEST_DIR"));
     let worlds = shipped().map(|name| std::fs::read_to_string(path(name)).unwrap());
-    worlds.chain([BY_HAND.into(), ALL_INLINE.into(), BY_HAND.replace('\n', "\r\n")]).collect()
+    worlds
+        .chain([BY_HAND, ALL_INLINE, FURNISHED, FEATURE_SECTIONS].map(String::from))
+        .chain([BY_HAND.replace('\n', "\r\n")])
+        .collect()
 }
 
 #[test]
@@ -131,6 +163,9 @@ fn every_layout_takes_every_edit() {
         let random = generate(&Recipe { rows: old.rows(), cols: old.cols(), ..Recipe::default() });
         for world in [resized(&old, 1, 1), resized(&old, 3, 40), World::blank(2, 3), random] {
             let world = crate::builder::draft::with_settings_of(&old, world.unwrap());
+            if world.grids().all(|(at, _)| !world.is_open(at)) {
+                continue;
+            }
             edited(&text, |draft| draft.change(Change::World(world.into())).unwrap());
         }
     }
@@ -144,4 +179,87 @@ fn serials_that_a_file_names_stay_with_their_layers() {
     let saved = read(&edited(text, |draft| draft.insert(at(0, 0), 0, RUBBLE).unwrap()));
     assert_eq!(saved[at(0, 1)], read(text)[at(0, 1)]);
     assert_eq!(saved[at(0, 0)].stack[0].serial, 8);
+}
+
+#[test]
+fn a_wall_in_the_map_is_no_comment() {
+    assert_eq!(list::comments("a = '''\n# .\n''' # one\nb = \"#\"\n# two"), "# one\n# two\n");
+}
+
+#[test]
+fn only_the_features_that_changed_are_rewritten() {
+    let saved = edited(FURNISHED, |draft| {
+        let mut put = |at, facts: Vec<Fact>| draft.change_features(at, |old| *old = facts).unwrap();
+        put(at(0, 1), vec![Fact::new("door").with("lock", 3)]);
+        put(at(0, 2), vec![]);
+        put(at(1, 1), vec![Fact::new("wall")]);
+        put(at(1, 3), vec![Fact::new("trap").with("damage", 9)]);
+    });
+    let wanted = (FURNISHED.replace("#d##\nw..K", "#d.#\nw#.T").replace("LOCK = 2", "LOCK = 3"))
+        .replace(
+            "[1, 2] }, # not drawn",
+            "[1, 2] }, # not drawn\n  { kind = \"trap\", at = [1, 3], damage = 9 },",
+        );
+    assert_eq!(saved, wanted);
+}
+
+#[test]
+fn settings_go_above_the_map_and_leave_their_comments() {
+    let saved = edited(
+        "version = 1\n# Short.\nrounds = 9 # nine\nenergy = 5 # low\n\nmap = '.'\n",
+        |draft| {
+            let mut world = draft.world().clone();
+            (world.description, world.seed) = ("No. #1".to_owned(), Some(4));
+            (world.rounds, world.energy) = (None, Some(Energy(6)));
+            draft.change(Change::World(world.into())).unwrap();
+        },
+    );
+    let settings = "description = \"No. #1\"\nseed = 4\nenergy = 6 # low\n";
+    assert_eq!(saved, format!("version = 1\n{settings}\nmap = '.'\n\n# Short.\n# nine\n"));
+}
+
+/// Any kind, with any of its keys.
+fn any_feature() -> impl Strategy<Value = Fact> {
+    let figures = proptest::collection::vec(proptest::option::of(0..4_u32), 4);
+    (select(Vec::from_iter(Feature::all())), figures).prop_map(|(kind, figures)| {
+        let keys = kind.form.keys.iter().zip(figures).filter_map(|(key, it)| Some((key, it?)));
+        keys.fold(Fact::new(kind.form.name), |fact, (key, figure)| match key.words {
+            [] => fact.with(key.name, figure),
+            words => fact.with(key.name, words[figure as usize % words.len()]),
+        })
+    })
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { failure_persistence: None, ..ProptestConfig::default() })]
+
+    /// The saved file is edited again, as in a later sitting.
+    #[test]
+    fn every_layout_takes_any_features(
+        text in select(vec![BY_HAND, ALL_INLINE, FURNISHED, FEATURE_SECTIONS]),
+        edits in proptest::collection::vec(
+            (0..2, 0..4, 0..6, any_feature(), select(GridKind::ALL.to_vec())),
+            1..12,
+        ),
+    ) {
+        let mut text = text.to_owned();
+        for sitting in edits.chunks(6) {
+            text = edited(&text, |draft| {
+                for (row, col, edit, new, kind) in sitting.iter().cloned() {
+                    let at = at(row, col % draft.world().cols());
+                    // A change that leaves no grid open is refused, and that is an edit too.
+                    let _ = match edit {
+                        0 => draft.change_features(at, |facts| _ = facts.pop()),
+                        1 => draft.change_grid(at, |grid| grid.kind = kind),
+                        2 => draft.change(Change::World(resized(draft.world(), 2, col + 2).unwrap().into())),
+                        3 => draft.change_features(at, |facts| facts.iter_mut().for_each(|it| it.values.clear())),
+                        _ => draft.change_features(at, |facts| {
+                            facts.retain(|old| old.name != new.name);
+                            facts.push(new);
+                        }),
+                    };
+                }
+            });
+        }
+    }
 }
