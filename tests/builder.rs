@@ -5,6 +5,7 @@ mod common;
 use common::terminal::Sitting;
 use common::{Desk, assert_says};
 use nix::sys::signal::Signal;
+use serde_json::json;
 
 fn edit(desk: &Desk, world: &str) -> Sitting {
     Sitting::start(desk, &format!("world edit {world}"))
@@ -68,4 +69,20 @@ fn a_new_world_follows_its_flags_and_overwrites_nothing() {
     desk.ares("world new --blank --fire 3").refused(2, "--blank");
     desk.ares("world new --fire lots").refused(2, "on, off or a whole number");
     desk.ares("world new --rows 2000").refused(2, "1024 x 1024");
+}
+
+#[test]
+fn features_are_shown_counted_and_converted() {
+    let desk = Desk::new();
+    let listed = "features = [{ kind = 'door', at = [0, 2], lock = 2 }]";
+    desk.write("w.toml", format!("version = 1\nmap = '# # D .'\n{listed}"));
+    let shown = desk.ares("world show w.toml").succeeded().stdout;
+    assert_says(&shown, "   0██████  D  .\n");
+    assert_says(&shown, "D door (1)   █ wall (2)\n");
+    assert_eq!(desk.json("world show w.toml")["features"], json!({ "door": 1, "wall": 2 }));
+    assert_eq!(desk.json("world show village").get("features"), None);
+
+    let converted = desk.ares("world convert w.toml").succeeded().stdout;
+    assert_says(&converted, "\n# # D .\n");
+    assert_says(&converted, "{ kind = \"door\", at = [0, 2], lock = 2 }");
 }

@@ -3,6 +3,7 @@
 mod check;
 mod new;
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Write};
 use std::io::Write as _;
 use std::path::{Path, PathBuf};
@@ -12,11 +13,14 @@ use ares_protocol::{GridKind, Layer, Location};
 use ares_viewer::builder::Builder;
 use ares_viewer::terminal;
 use ares_wid::Problem;
-use ares_wid::world::{Grid, Loaded, World, symbol};
+use ares_wid::families::Feature;
+use ares_wid::world::{Loaded, World, symbol};
 use serde_json::json;
 
 use crate::options::{self, RulesOptions};
 use crate::output::{self, count};
+
+const SOLID: char = '█';
 
 /// Generate, build, inspect and convert worlds
 #[derive(clap::Subcommand)]
@@ -80,7 +84,7 @@ fn open(world: &Path) -> Result<Loaded, Problem> {
 
 fn figures(loaded: &Loaded) -> serde_json::Value {
     let (world, census) = (&loaded.world, loaded.world.census());
-    json!({
+    let mut figures = json!({
         "name": loaded.name(),
         "description": world.description,
         "rows": world.rows(),
@@ -88,7 +92,17 @@ fn figures(loaded: &Loaded) -> serde_json::Value {
         "survivors": census.people(),
         "survivors_alive": census.alive,
         "rubble": census.rubble,
-    })
+    });
+    if !world.features.is_empty() {
+        figures["features"] = json!(feature_counts(world));
+    }
+    figures
+}
+
+fn feature_counts(world: &World) -> BTreeMap<&str, u64> {
+    let mut counts = BTreeMap::new();
+    world.features.iter().for_each(|(_, fact)| *counts.entry(&*fact.name).or_default() += 1);
+    counts
 }
 
 fn headline(name: &str, world: &World) -> String {
@@ -111,23 +125,33 @@ fn show(loaded: &Loaded, json: bool) -> Result<()> {
 }
 
 fn draw(out: &mut String, world: &World) -> fmt::Result {
-    let starts: std::collections::BTreeSet<Location> =
-        world.starts.iter().map(|start| start.at).collect();
+    let starts: BTreeSet<Location> = world.starts.iter().map(|start| start.at).collect();
     write!(out, "\n    ")?;
     (0..world.cols()).try_for_each(|col| write!(out, "{:>3}", col % 100))?;
-    for (at, grid) in world.grids() {
+    for (at, _) in world.grids() {
         if at.col == 0 {
             write!(out, "\n{:>4}", at.row)?;
         }
-        write!(out, "{:>3}", glyph(grid, starts.contains(&at)))?;
+        write!(out, "{:>3}", glyph(world, at, starts.contains(&at)))?;
     }
     writeln!(
         out,
         "\n\n1-9 people (+ for more)   # rubble   @ start   C charging   F fire   X killer"
-    )
+    )?;
+    let entry = |(name, count): (&str, u64)| {
+        Some(format!("{} {name} ({count})", mark(Feature::named(name)?)))
+    };
+    let legend: Vec<_> = feature_counts(world).into_iter().filter_map(entry).collect();
+    legend.chunks(4).try_for_each(|entries| writeln!(out, "{}", entries.join("   ")))
 }
 
-fn glyph(grid: &Grid, is_start: bool) -> String {
+/// As in a world's file, but a solid obstacle is filled in, since `#` is rubble here.
+fn mark(feature: &Feature) -> char {
+    if feature.blocks && feature.glyph == ' ' { SOLID } else { feature.symbol }
+}
+
+fn glyph(world: &World, at: Location, is_start: bool) -> String {
+    let (grid, feature) = (&world[at], world.features.uppermost(at).map(|(kind, _)| mark(kind)));
     let ground = match grid.kind {
         GridKind::Normal => is_start.then_some('@'),
         kind => Some(symbol(kind)),
@@ -136,8 +160,11 @@ fn glyph(grid: &Grid, is_start: bool) -> String {
         0 => matches!(grid.top(), Some(Layer::Rubble { .. })).then_some('#'),
         people => char::from_digit(people, 10).or(Some('+')),
     };
-    let glyph: String = ground.into_iter().chain(content).collect();
-    if glyph.is_empty() { ".".to_owned() } else { glyph }
+    match (ground, feature, content) {
+        (None, None, None) => ".".to_owned(),
+        (None, Some(SOLID), None) => String::from_iter([SOLID; 3]),
+        _ => [ground, feature, content].into_iter().flatten().collect(),
+    }
 }
 
 fn convert(world: &Path, to: &Path) -> Result<()> {
