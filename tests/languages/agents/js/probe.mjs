@@ -23,7 +23,8 @@ function report(turn) {
   say("calls", places(turn.calls));
   say("badges", `${turn.badge("arms").number("damage")} ${turn.badge("role").word("name")}`);
   say("facts", described(turn.facts));
-  say("burning", places([...map].filter(({ kind }) => kind === ares.Kind.FIRE).map(({ at }) => at)));
+  const burning = [...map].filter(({ kind }) => kind === ares.Kind.FIRE);
+  say("burning", places(burning.map(({ at }) => at)));
   say("shed", described(map.featuresAt({ row: 3, col: 1 })));
   for (const kind of KINDS) {
     const has = (grid) => map.feature(grid.at, kind);
