@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use ares_grader::compare::{self, Comparison, Verdict};
+use ares_grader::means::Means;
 use ares_grader::settings::Settings;
-use ares_grader::tournament::Means;
 
 use crate::options::{self, RulesOptions};
 use crate::output::{self, count};

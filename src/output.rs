@@ -5,6 +5,7 @@ use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+pub use ares_grader::plain::count;
 use ares_wid::{Problem, plain};
 
 /// A name, kept to its one line.
@@ -67,10 +68,4 @@ pub fn warn(warning: impl std::fmt::Display) {
 
 pub fn report(error: &anyhow::Error) {
     progress(&format!("error: {error:#}"));
-}
-
-/// "1 agent", "2 agents".
-pub fn count(number: impl Into<u64>, noun: &str) -> String {
-    let number = number.into();
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use ares_grader::tournament::{Forecast, News};
+use ares_grader::forecast::Forecast;
+use ares_grader::means::News;
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
 use crate::output::{self, count};

@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::Result;
-use ares_grader::tournament::News;
+use ares_grader::means::News;
 use ares_studio::contender::Contender;
 use ares_studio::study::{self, Design, Figure, Findings, Grid, PAPERS_RULES, Sample, Study};
 use ares_wid::generator::{FAMILIES, of_family};

@@ -5,13 +5,13 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use ares_grader::means::Means;
 use ares_grader::plan::{Plan, Scoring, Start};
 use ares_grader::settings::Settings;
-use ares_grader::tournament::{self, Means};
-use ares_grader::yardstick::Yardstick;
+use ares_grader::tournament;
 use ares_kernel::{Manifest, SandboxMode};
 use ares_protocol::Dialect;
-use ares_studio::{ceiling, planner};
+use ares_studio::yardstick;
 use ares_wid::rules::DEFAULT_FILE;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde_json::json;
@@ -111,14 +111,6 @@ fn scoring() -> impl TypedValueParser<Value = Scoring> {
         .try_map(|word| serde_json::from_value(word.into()))
 }
 
-fn yardstick(scoring: Scoring) -> Option<Yardstick> {
-    match scoring {
-        Scoring::Ceiling => Some(ceiling::bound),
-        Scoring::Planner => Some(|world, rules, seed| planner::plan(world, rules, seed).score),
-        Scoring::Raw | Scoring::Share | Scoring::Baseline => None,
-    }
-}
-
 fn weight(text: &str) -> Result<(String, f64), &'static str> {
     let parsed = text
         .rsplit_once('=')
@@ -135,13 +127,18 @@ pub fn run(args: Args) -> Result<()> {
         tell: &|news| progress.show(news),
     };
     let goes_on = args.config.is_none() && args.choices == Choices::default();
-    let settings = || args.choices.settings(args.config.as_deref());
     let results = match args.out.filter(|_| !args.dry_run) {
-        None => return show_entries(&tournament::rehearse(&settings()?, &means)?, args.json),
         Some(out) if goes_on => tournament::resume(&out, &means)?,
-        Some(out) => {
-            let settings = settings()?;
-            tournament::run(&settings, settings.score.and_then(yardstick), &out, &means)?
+        out => {
+            let settings = args.choices.settings(args.config.as_deref())?;
+            let yardstick = settings.score.and_then(yardstick::of);
+            let Some(out) = out else {
+                return show_entries(
+                    &tournament::rehearse(&settings, yardstick, &means)?,
+                    args.json,
+                );
+            };
+            tournament::run(&settings, yardstick, &out, &means)?
         }
     };
     drop(progress);
@@ -183,27 +180,24 @@ impl Choices {
 fn show_entries(plan: &Plan, json: bool) -> Result<()> {
     let (mut text, mut teams) = (String::new(), Vec::new());
     for (_, entry) in plan.students() {
-        let (Manifest { run, build, dialect }, problems) = match &entry.start {
-            Start::Files(manifest) => (manifest.clone(), Vec::new()),
-            Start::Failed(reason) | Start::Held(reason) => {
-                (Manifest::default(), vec![reason.clone()])
-            }
-            Start::BuiltIn(_) => Default::default(),
+        let manifest = match &entry.start {
+            Start::Files(manifest) => manifest.clone(),
+            _ => Manifest::default(),
         };
+        let Manifest { run, build, dialect, roles } = &manifest;
+        let problems = Vec::from_iter(entry.why_absent().map(str::to_owned));
         let submission = &entry.submission;
-        let verdict = if matches!(entry.start, Start::Held(_)) { "HELD" } else { "CANNOT PLAY" };
+        let verdict = if entry.is_held() { "HELD" } else { "CANNOT PLAY" };
         writeln!(
             text,
             "{}{}",
             output::name(entry.name()),
             if submission.late { " (late)" } else { "" }
         )?;
-        let how = [
-            ("build", build.clone()),
-            ("run", run.clone()),
-            ("dialect", dialect.map(|dialect| dialect.to_string())),
-        ];
-        let facts = how.into_iter().filter_map(|(what, value)| Some((what, value?)));
+        let runs = Vec::from_iter(manifest.runs());
+        let facts = build.iter().map(|build| ("build", build.clone()));
+        let facts = facts.chain(runs.iter().map(|(key, run)| (key.as_str(), run.to_string())));
+        let facts = facts.chain(dialect.map(|dialect| ("dialect", dialect.to_string())));
         let notes = submission.notes.iter().map(|note| ("note", note.clone()));
         for (what, fact) in
             facts.chain(notes).chain(problems.iter().map(|problem| (verdict, problem.clone())))
@@ -212,7 +206,7 @@ fn show_entries(plan: &Plan, json: bool) -> Result<()> {
         }
         teams.push(json!({
             "name": entry.name(), "members": submission.members, "late": submission.late, "notes": submission.notes,
-            "run": run, "build": build, "dialect": dialect, "problems": problems,
+            "run": run, "roles": roles, "build": build, "dialect": dialect, "problems": problems,
         }));
     }
     if json { output::json(&json!({ "version": 1, "teams": teams })) } else { output::text(&text) }

@@ -7,30 +7,26 @@ use anyhow::{Context, Result, anyhow, ensure};
 use ares_wid::replay::{self, Reader};
 
 use crate::folder::{self, Folder};
+use crate::means::News;
+use crate::plan::WorldEntry;
 use crate::record::Side;
 use crate::results::{Played, Results, Standings};
 use crate::submission::{fingerprint, hash_of};
-use crate::tournament::{News, cores};
-use crate::{pool, tables};
+use crate::{games_csv, pool};
 
 pub fn verify(path: &Path, tell: &(dyn Fn(News) + Sync)) -> Result<Results> {
     let (folder, plan) = Folder::open(path)?;
     let results = Results::gather(folder, plan).map_err(|error| anyhow!("{error}"))?;
     let Results { folder, plan, games, .. } = &results;
     tell(News::Stage("verifying", games.len()));
-    let errors = pool::each(
-        games,
-        cores(),
-        || false,
-        |game| {
-            check_game(&results, game)
-                .with_context(|| Folder::replay(plan, &game.slot).display().to_string())?;
-            tell(News::Step);
-            Ok(())
-        },
-    );
-    if let Some(first) = errors.first() {
-        return Err(anyhow!("{first:#}"));
+    let check = |game: &Played| {
+        check_game(&results, game)
+            .with_context(|| Folder::replay(plan, &game.slot).display().to_string())?;
+        tell(News::Step);
+        Ok(())
+    };
+    for checked in pool::map(games, pool::cores(), || false, check) {
+        checked.map_err(|error| anyhow!("{error:#}"))?;
     }
     for entry in plan.entries.iter().filter(|entry| !entry.hash().is_empty()) {
         let found = fingerprint(&folder.submissions().join(entry.hash())).ok();
@@ -53,7 +49,7 @@ pub fn verify(path: &Path, tell: &(dyn Fn(News) + Sync)) -> Result<Results> {
         csv::Reader::from_reader(table).into_records().collect::<Result<Vec<_>, _>>().ok()
     };
     ensure!(
-        rows(&stored(folder::GAMES)?) == rows(&tables::games(&results)?),
+        rows(&stored(folder::GAMES)?) == rows(&games_csv::table(&results)?),
         "{} is not what the games give",
         folder::GAMES
     );
@@ -81,7 +77,7 @@ fn check_game(
     map.adapt(&mut rules, entry.rounds).map_err(anyhow::Error::msg)?;
     let same_world = hash_of(&[&world.name, &header.world]) == world.hash
         && map.census().people() == world.people
-        && crate::plan::WorldEntry::bonuses(&map, &plan.rules) == world.bonuses;
+        && WorldEntry::bonuses(&map, &plan.rules) == world.bonuses;
     ensure!(
         same_world && header.rules == rules && header.seed == plan.seed(slot),
         "it has another world, rules or seed than planned"

@@ -9,14 +9,14 @@ use ares_wid::Problem;
 use serde::Serialize;
 
 use crate::folder::Folder;
-use crate::plan::{Plan, Role, Start};
+use crate::means::{Means, News};
+use crate::plan::{Entry, Plan, Role};
 use crate::planning::{self, Draft};
-use crate::playing::Venue;
 use crate::results::Results;
 use crate::settings::Settings;
 use crate::statistics::{Estimate, rounded};
-use crate::tournament::{self, Means, News};
-use crate::{intake, standings};
+use crate::venue::Venue;
+use crate::{batch, intake, standings};
 
 const NAMES: [&str; 2] = ["old", "new"];
 
@@ -61,20 +61,17 @@ pub fn run(specs: [&str; 2], mut settings: Settings, means: &Means<'_>) -> Resul
     settings.sandbox = SandboxMode::Auto;
     // No mark hangs on these seeds, so a number that everyone knows will do as their secret.
     settings.seed = 1;
-    let mut draft = Draft::new(&settings)?;
+    let Draft { mut plan, texts, warnings } = Draft::new(&settings, None)?;
     let scratch = tempfile::tempdir()?;
     let (folder, _lock) = Folder::claim(scratch.path())?;
     for (name, spec) in NAMES.into_iter().zip(specs) {
-        enrol(&mut draft, name, spec, &folder)?;
+        enrol(&mut plan, spec, &folder)?.submission.name = name.to_owned();
     }
-    for (world, text) in draft.plan.worlds.iter().zip(&draft.texts) {
-        folder.write(folder.world(world), text)?;
-    }
-    let Draft { mut plan, warnings, .. } = draft;
-    warnings.into_iter().for_each(|warning| (means.tell)(News::Warning(warning)));
-    tournament::build_all(&folder, &mut plan, means)?;
+    folder.write_worlds(&plan, &texts)?;
+    means.warn(warnings);
+    batch::build(&folder, &mut plan, means)?;
     for (entry, spec) in plan.entries.iter().zip(specs) {
-        if let Start::Failed(reason) | Start::Held(reason) = &entry.start {
+        if let Some(reason) = entry.why_absent() {
             bail!(Problem::new(spec, reason));
         }
     }
@@ -82,12 +79,11 @@ pub fn run(specs: [&str; 2], mut settings: Settings, means: &Means<'_>) -> Resul
     let slots = plan.slots();
     (means.tell)(News::Stage("playing", slots.len()));
     let venue = Venue { folder: &folder, plan: &plan, interrupted: &means.interrupted };
-    let jobs = means.jobs.unwrap_or_else(tournament::cores);
-    tournament::play_here(&venue, &slots, jobs, means.tell)?;
+    batch::play(&venue, &slots, means.jobs_for(slots.len()), means.tell)?;
     Ok(judge(&Results::gather(folder, plan)?))
 }
 
-fn enrol(draft: &mut Draft, name: &str, spec: &str, folder: &Folder) -> Result<()> {
+fn enrol<'a>(plan: &'a mut Plan, spec: &str, folder: &Folder) -> Result<&'a mut Entry> {
     let path = Path::new(spec);
     let (store, work) = (folder.submissions(), folder.workspace()?);
     let (mut source, mut forced) = (path.to_owned(), Manifest::default());
@@ -99,9 +95,7 @@ fn enrol(draft: &mut Draft, name: &str, spec: &str, folder: &Folder) -> Result<(
         let team = Team::from_spec(spec, ares_teams::NAMES);
         let team = team.map_err(|wrong| Problem::new(spec, wrong.cause))?;
         if let Some(built_in) = spec.strip_prefix("builtin:") {
-            draft.add_built_in(Role::Student, built_in);
-            rename_last(&mut draft.plan, name);
-            return Ok(());
+            return Ok(plan.add_built_in(Role::Student, built_in));
         }
         // As under --team, a program brings the sources of its language that lie beside it.
         let file = path.canonicalize().map_err(|error| Problem::new(spec, error))?;
@@ -110,13 +104,7 @@ fn enrol(draft: &mut Draft, name: &str, spec: &str, folder: &Folder) -> Result<(
         fs::write(source.join(Manifest::FILE), "")?;
     }
     let submission = intake::gather_one(&source, None, &store, &work.path().join("work"))?;
-    draft.add(Role::Student, submission, &store, forced, Manifest::default());
-    rename_last(&mut draft.plan, name);
-    Ok(())
-}
-
-fn rename_last(plan: &mut Plan, name: &str) {
-    plan.entries.last_mut().into_iter().for_each(|entry| entry.submission.name = name.to_owned());
+    Ok(plan.add(Role::Student, submission, &store, forced, Manifest::default()))
 }
 
 fn copy(tops: &[PathBuf], to: &Path) -> Result<()> {

@@ -11,12 +11,12 @@ use serde::Deserialize;
 
 use crate::plan::{Plan, Slot, VERSION, WorldEntry};
 
-pub const PLAN: &str = "plan.json";
-pub const SETTINGS: &str = "tournament.toml";
-pub const GAMES: &str = "games.csv";
-pub const STANDINGS: &str = "standings.json";
+pub(crate) const PLAN: &str = "plan.json";
+pub(crate) const SETTINGS: &str = "tournament.toml";
+pub(crate) const GAMES: &str = "games.csv";
+pub(crate) const STANDINGS: &str = "standings.json";
 pub const REPORT: &str = "report.html";
-pub const FEEDBACK: &str = "feedback";
+pub(crate) const FEEDBACK: &str = "feedback";
 const PARTIAL: &str = "partial";
 const LOCK: &str = ".ares-tournament";
 
@@ -30,7 +30,7 @@ struct Stamp {
 
 impl Folder {
     /// An existing tournament, and its plan.
-    pub fn open(path: &Path) -> Result<(Self, Plan), Problem> {
+    pub(crate) fn open(path: &Path) -> Result<(Self, Plan), Problem> {
         let Some(root) = path.canonicalize().ok().filter(|root| root.join(PLAN).is_file()) else {
             return Err(Problem::new(
                 path.display(),
@@ -49,7 +49,7 @@ impl Folder {
     }
 
     /// Makes or reopens a folder, for this process alone for as long as the returned file is open.
-    pub fn claim(path: &Path) -> Result<(Self, File)> {
+    pub(crate) fn claim(path: &Path) -> Result<(Self, File)> {
         let problem = |cause: String| Problem::new(path.display(), cause);
         fs::create_dir_all(path)
             .map_err(|error| problem(format!("cannot make the folder: {error}")))?;
@@ -78,7 +78,7 @@ impl Folder {
         Ok((folder, lock))
     }
 
-    pub fn root(&self) -> &Path {
+    pub(crate) fn root(&self) -> &Path {
         &self.0
     }
 
@@ -87,29 +87,33 @@ impl Folder {
     }
 
     /// Holds a cleaned copy of each submission, under its hash.
-    pub fn submissions(&self) -> PathBuf {
+    pub(crate) fn submissions(&self) -> PathBuf {
         self.path("submissions")
     }
 
     /// In the native format.
-    pub fn world(&self, world: &WorldEntry) -> PathBuf {
+    pub(crate) fn world(&self, world: &WorldEntry) -> PathBuf {
         self.path(format!("worlds/{:.16}/{}.toml", world.hash, world.name))
     }
 
     /// Relative to the folder. The game's record lies beside it.
-    pub fn replay(plan: &Plan, slot: &Slot) -> PathBuf {
+    pub(crate) fn replay(plan: &Plan, slot: &Slot) -> PathBuf {
         let (shelf, key) = (if slot.is_probe { "probes" } else { "games" }, plan.game_key(slot));
         format!("{shelf}/{key:.2}/{key}.ares").into()
     }
 
     /// For work in progress, on the same file system. The next run clears what a killed one left.
-    pub fn workspace(&self) -> Result<tempfile::TempDir> {
+    pub(crate) fn workspace(&self) -> Result<tempfile::TempDir> {
         let made = fs::create_dir_all(self.path(PARTIAL))
             .and_then(|()| tempfile::tempdir_in(self.path(PARTIAL)));
         made.with_context(|| format!("cannot write in {}", self.0.display()))
     }
 
-    pub fn write(&self, relative: impl AsRef<Path>, content: impl AsRef<[u8]>) -> Result<()> {
+    pub(crate) fn write(
+        &self,
+        relative: impl AsRef<Path>,
+        content: impl AsRef<[u8]>,
+    ) -> Result<()> {
         let workspace = self.workspace()?;
         let draft = workspace.path().join("draft");
         let written = File::create(&draft).and_then(|mut file| file.write_all(content.as_ref()));
@@ -117,7 +121,13 @@ impl Folder {
         self.move_in(&draft, relative)
     }
 
-    pub fn move_in(&self, finished: &Path, relative: impl AsRef<Path>) -> Result<()> {
+    /// `texts` are the plan's worlds in the native format.
+    pub(crate) fn write_worlds(&self, plan: &Plan, texts: &[String]) -> Result<()> {
+        let mut worlds = plan.worlds.iter().zip(texts);
+        worlds.try_for_each(|(world, text)| self.write(self.world(world), text))
+    }
+
+    pub(crate) fn move_in(&self, finished: &Path, relative: impl AsRef<Path>) -> Result<()> {
         let path = self.path(relative);
         let moved = fs::create_dir_all(path.parent().unwrap_or(&self.0))
             .and_then(|()| fs::rename(finished, &path));

@@ -4,24 +4,27 @@
 //! [`folder::Folder`]. Everything else, from standings to marks, is computed from those.
 
 pub mod audit;
+mod batch;
 pub mod check;
 pub mod compare;
 pub mod folder;
+pub mod forecast;
+mod games_csv;
 pub mod grades;
 pub mod intake;
+pub mod means;
 pub mod plain;
 pub mod plan;
 mod planning;
-mod playing;
 mod pool;
-pub mod record;
-pub mod report;
+mod record;
+mod report;
 pub mod results;
 pub mod settings;
 pub mod slurm;
 mod standings;
 pub mod statistics;
 pub mod submission;
-mod tables;
 pub mod tournament;
+mod venue;
 pub mod yardstick;

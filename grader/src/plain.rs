@@ -1,11 +1,17 @@
-//! Students' text stays text in a spreadsheet and in a path, too.
+//! Text for people to read. Students' text stays text in a spreadsheet and in a path, too.
 
-pub use ares_wid::plain::*;
+pub(crate) use ares_wid::plain::{json, text};
 
 use crate::submission::hash_of;
 
+/// "1 agent", "2 agents".
+pub fn count(number: impl Into<u64>, noun: &str) -> String {
+    let number = number.into();
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
 /// For a CSV. A spreadsheet would run a cell that starts like a formula.
-pub fn cell(content: &str) -> String {
+pub(crate) fn cell(content: &str) -> String {
     let shown = text(content).replace('\t', "\\t").replace('\n', "\\n");
     if shown.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{shown}") } else { shown }
 }

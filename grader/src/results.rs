@@ -88,13 +88,13 @@ impl Results {
     }
 
     /// The position in the plan of the student team that `standing` is about.
-    pub fn entry_of(&self, standing: &Standing) -> usize {
+    pub(crate) fn entry_of(&self, standing: &Standing) -> usize {
         let found = self.plan.students().find(|(_, entry)| entry.name() == standing.name);
         found.expect("standings are computed from the plan").0
     }
 
     /// The games that count for an entry, each with the side that it played on.
-    pub fn games_of(&self, entry: usize) -> impl Iterator<Item = (&Played, usize)> {
+    pub(crate) fn games_of(&self, entry: usize) -> impl Iterator<Item = (&Played, usize)> {
         games_of(&self.games, entry)
     }
 }

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use crate::plan::Scoring;
 
 const VERSION: i64 = 1;
+const MOST_SEEDS: u32 = 10_000;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -86,7 +87,41 @@ impl Settings {
         }
     }
 
-    pub fn to_toml(&self) -> Result<String, toml::ser::Error> {
+    pub(crate) fn check(&self) -> Result<(), Problem> {
+        if !(1..=MOST_SEEDS).contains(&self.seeds) {
+            return Err(Problem::new("--seeds", format!("the limit is from 1 to {MOST_SEEDS}")));
+        }
+        let teams = self.teams.iter().map(|(name, team)| (format!("[teams.{name:?}]"), team));
+        for (place, manifest) in teams.chain([("--run".to_owned(), &self.manifest())]) {
+            manifest.check().map_err(|cause| Problem::new(place, cause))?;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn scoring(&self) -> Result<Scoring, Problem> {
+        let scoring = match (self.score, &self.baseline) {
+            (None | Some(Scoring::Baseline), Some(_)) => Scoring::Baseline,
+            (Some(Scoring::Baseline), None) => {
+                return Err(Problem::new("--score baseline", "name the team with --baseline"));
+            }
+            (Some(_), Some(_)) => {
+                return Err(Problem::new("--baseline", "it counts only under --score baseline"));
+            }
+            (score, None) => score.unwrap_or_default(),
+        };
+        if scoring.has_yardstick() && self.head_to_head {
+            let cause = "the ceiling and the planner are for a team alone; choose another --score";
+            return Err(Problem::new("--head-to-head", cause));
+        }
+        Ok(scoring)
+    }
+
+    /// What counts for a submission whose `agent.toml` does not say.
+    pub(crate) fn manifest(&self) -> Manifest {
+        Manifest { run: self.run.clone(), dialect: self.dialect, ..Manifest::default() }
+    }
+
+    pub(crate) fn to_toml(&self) -> Result<String, toml::ser::Error> {
         let heading = "# This tournament's settings. Run it again with: ares tournament --config THIS_FILE --out FOLDER\n";
         Ok(heading.to_owned() + &toml::to_string_pretty(self)?)
     }

@@ -9,12 +9,13 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 
+use crate::batch;
 use crate::folder::Folder;
+use crate::means::News;
 use crate::plan::Slot;
-use crate::playing::Venue;
 use crate::record::Record;
 use crate::submission::hash_of;
-use crate::tournament::{News, play_here};
+use crate::venue::Venue;
 
 /// The hidden role in which a task runs.
 pub const TASK: &str = "task";
@@ -167,5 +168,5 @@ pub fn task(out: &Path, index: usize, interrupted: &Arc<AtomicBool>) -> Result<(
     share.retain(|slot| {
         planned.binary_search(slot).is_ok() && Record::load(&folder, &plan, slot).is_none()
     });
-    play_here(&Venue { folder: &folder, plan: &plan, interrupted }, &share, 1, &|_| ())
+    batch::play(&Venue { folder: &folder, plan: &plan, interrupted }, &share, 1, &|_| ())
 }

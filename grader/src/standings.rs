@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use ares_wid::outcome::{AgentOutcome, Fate};
 
-use crate::plan::{Entry, Plan, Role, Scoring, Start, VERSION};
+use crate::plan::{Entry, Plan, Scoring, VERSION};
 use crate::results::{Played, Standing, Standings, games_of};
 use crate::statistics::{Estimate, Stratum, are_apart, difference, estimate, mean, rounded};
 
@@ -26,7 +26,7 @@ pub fn rank(plan: &Plan, games: &[Played]) -> Standings {
         rows[index].0.level_with_next =
             rows.get(index + 1).is_some_and(|next| !are_apart(&rows[index].1, &next.1));
     }
-    let seeds = plan.worlds[0].seeds.len();
+    let seeds = plan.seeds_per_world();
     let one_seed = (seeds == 1).then(|| {
         "one seed shows no spread, so there are no intervals; use --seeds 3 or more".to_owned()
     });
@@ -67,7 +67,7 @@ fn points(plan: &Plan, games: &[Played], entry: usize) -> Table {
 struct Scale<'a> {
     plan: &'a Plan,
     /// The points of the baseline team, the ceiling or the planner.
-    baseline: Option<Table>,
+    par: Option<Table>,
 }
 
 impl<'a> Scale<'a> {
@@ -75,34 +75,30 @@ impl<'a> Scale<'a> {
         if plan.scoring.has_yardstick() {
             let row = |seeds: &Vec<u64>| seeds.iter().map(|&points| points as f64).collect();
             let table = plan.worlds.iter().map(|world| world.yardstick.iter().map(row).collect());
-            return Self { plan, baseline: Some(table.collect()) };
+            return Self { plan, par: Some(table.collect()) };
         }
-        let baseline = plan.entries.iter().position(|entry| entry.role == Role::Baseline);
-        Self { plan, baseline: baseline.map(|entry| points(plan, games, entry)) }
+        Self { plan, par: plan.baseline().map(|entry| points(plan, games, entry)) }
     }
 
     /// The points that count as a score of 1. Where that is 0, nobody can be measured.
     fn unit(&self, world: usize, rules: usize) -> f64 {
-        match (self.plan.scoring, &self.baseline) {
-            (Scoring::Baseline | Scoring::Ceiling | Scoring::Planner, Some(baseline)) => {
-                mean(baseline[world][rules].iter().copied())
-            }
-            (Scoring::Share, _) => self.plan.most_points(world, rules),
-            _ => 1.0,
+        match (&self.par, self.plan.scoring) {
+            (Some(par), _) => mean(par[world][rules].iter().copied()),
+            (None, Scoring::Share) => self.plan.most_points(world, rules),
+            (None, _) => 1.0,
         }
     }
 
     /// A score for each seed.
     fn scores(&self, points: &Table, world: usize, rules: usize) -> Vec<f64> {
         let (own, unit) = (&points[world][rules], self.unit(world, rules));
-        let is_relative = !matches!(self.plan.scoring, Scoring::Raw | Scoring::Share);
-        let Some(baseline) = self.baseline.as_ref().filter(|_| is_relative) else {
+        let Some(par) = &self.par else {
             return own.iter().map(|points| points / unit).collect();
         };
-        // These have the ratio of the means as their mean, and the baseline's luck in their spread.
+        // These have the ratio of the means as their mean, and the par's luck in their spread.
         let ratio = mean(own.iter().copied()) / unit;
         own.iter()
-            .zip(&baseline[world][rules])
+            .zip(&par[world][rules])
             .map(|(own, theirs)| ratio + (own - ratio * theirs) / unit)
             .collect()
     }
@@ -191,7 +187,7 @@ fn standing(
             .iter()
             .filter(|(game, _)| game.outcome.depends_on_timing)
             .count(),
-        held: matches!(entry.start, Start::Held(_)),
+        held: entry.is_held(),
         submission: entry.hash().to_owned(),
         problems: problems(entry, &own),
     };
@@ -199,8 +195,8 @@ fn standing(
 }
 
 fn problems(entry: &Entry, games: &[(&Played, usize)]) -> Vec<String> {
-    if let Start::Failed(reason) | Start::Held(reason) = &entry.start {
-        return vec![reason.clone()];
+    if let Some(reason) = entry.why_absent() {
+        return vec![reason.to_owned()];
     }
     let mut counts = BTreeMap::<String, usize>::new();
     for &(game, side) in games {

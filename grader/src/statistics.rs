@@ -70,7 +70,7 @@ pub fn are_apart(first: &[Stratum], second: &[Stratum]) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::plan::WorldEntry;
+    use crate::plan::draw_seeds;
 
     /// Weight, people, and the chance of saving each.
     const WORLDS: [(f64, u32, f64); 4] =
@@ -79,7 +79,7 @@ mod tests {
     /// Each seed makes a world easier or harder for all its people at once.
     fn simulate(trial: u32, worlds: usize, seeds: u32) -> Vec<Stratum> {
         let stratum = |(index, &(weight, people, chance)): (usize, &(f64, u32, f64))| {
-            let draws = WorldEntry::draw_seeds(&index.to_string(), trial.into(), seeds);
+            let draws = draw_seeds(&index.to_string(), trial.into(), seeds);
             let play = |seed: u64| {
                 let uniform = |step: u32| {
                     (seed.wrapping_mul(0x9e37_79b9_7f4a_7c15_u64.wrapping_pow(step + 1)) >> 11)

@@ -1,46 +1,43 @@
 //! The ceiling's or the planner's points for each game, where teams are scored against those.
 
-use std::sync::atomic::{AtomicU64, Ordering};
-
 use anyhow::{Result, ensure};
 use ares_wid::rules::Rules;
 use ares_wid::world::{Loaded, World};
 
 use crate::folder::Folder;
+use crate::means::{Means, News};
 use crate::plan::Plan;
 use crate::pool;
-use crate::tournament::{Means, News, cores};
 
-/// The points for one world, rule set and seed. The studio has them, and it builds on this crate.
-pub type Yardstick = fn(&World, &Rules, u64) -> u64;
+/// The studio supplies these, since it builds on this crate.
+#[derive(Clone, Copy)]
+pub struct Yardstick {
+    /// Says why it does not apply to a rule set.
+    pub suits: fn(&Rules) -> Result<(), String>,
+    /// For one world, rule set and seed.
+    pub points: fn(&World, &Rules, u64) -> u64,
+}
 
-/// Reads the folder's own copies of the worlds.
-pub(crate) fn measure(
-    folder: &Folder,
-    plan: &mut Plan,
-    yardstick: Yardstick,
-    means: &Means<'_>,
-) -> Result<()> {
-    let seeds: usize = plan.worlds.iter().map(|world| world.seeds.len()).sum();
-    (means.tell)(News::Stage("measuring the worlds", seeds * plan.rules.len()));
-    let threads = means.jobs.unwrap_or(usize::MAX).min(cores());
-    let is_interrupted = || means.interrupted.load(Ordering::Relaxed);
-    for entry in &mut plan.worlds {
-        let mut world = Loaded::open(&folder.path(folder.world(entry)))?.world;
-        for rules in &plan.rules {
-            world.rounds = Some(rules.rounds_on(entry));
-            let games: Vec<_> = entry.seeds.iter().map(|&seed| (seed, AtomicU64::new(0))).collect();
-            let errors = pool::each(&games, threads, is_interrupted, |(seed, points)| {
-                points.store(yardstick(&world, &rules.rules, *seed), Ordering::Relaxed);
-                (means.tell)(News::Step);
-                Ok(())
-            });
-            errors.into_iter().next().map_or(Ok(()), Err)?;
-            ensure!(!is_interrupted(), "interrupted");
-            entry
-                .yardstick
-                .push(games.into_iter().map(|(_, points)| points.into_inner()).collect());
+impl Yardstick {
+    /// Reads the folder's own copies of the worlds.
+    pub(crate) fn measure(self, folder: &Folder, plan: &mut Plan, means: &Means<'_>) -> Result<()> {
+        let games = plan.worlds.len() * plan.rules.len() * plan.seeds_per_world();
+        (means.tell)(News::Stage("measuring the worlds", games));
+        for entry in &mut plan.worlds {
+            let mut world = Loaded::open(&folder.world(entry))?.world;
+            for rules in &plan.rules {
+                world.rounds = Some(rules.rounds_on(entry));
+                let measure = |&seed: &u64| {
+                    let points = (self.points)(&world, &rules.rules, seed);
+                    (means.tell)(News::Step);
+                    Ok(points)
+                };
+                let points =
+                    pool::map(&entry.seeds, means.threads(), || means.is_interrupted(), measure);
+                ensure!(!means.is_interrupted(), "interrupted");
+                entry.yardstick.push(points.into_iter().collect::<Result<_>>()?);
+            }
         }
+        Ok(())
     }
-    Ok(())
 }

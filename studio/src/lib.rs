@@ -10,3 +10,4 @@ pub mod handout;
 pub mod hunt;
 pub mod planner;
 pub mod study;
+pub mod yardstick;

@@ -1,13 +1,12 @@
 //! Each team's and each person's mark, with the steps that led to it.
 
-use std::collections::BTreeMap;
-
 use ares_wid::Problem;
 use serde::Serialize;
 
 use super::class::Class;
-use super::curve::{Curve, hundredths};
-use super::policy::{Cut, Name, Policy, Ruling, Target};
+use super::curve::Curve;
+use super::policy::Policy;
+use super::rulings::{Rulings, Subject, Tally};
 use super::sheet::Sheet;
 use crate::plain;
 use crate::plan::Scoring;
@@ -44,25 +43,6 @@ pub struct PersonMark {
     pub reasons: Vec<String>,
     /// In the sheet.
     pub line: Option<usize>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Subject {
-    Team(usize),
-    Person(usize),
-}
-
-#[derive(Default)]
-struct Rulings<'a> {
-    penalties: BTreeMap<Subject, Vec<&'a Ruling<Cut>>>,
-    overrides: BTreeMap<Subject, &'a Ruling<f64>>,
-}
-
-/// A mark on its way. Percentages are taken of `earned`.
-#[derive(Clone, Copy)]
-struct Tally {
-    earned: f64,
-    left: f64,
 }
 
 impl Marks {
@@ -164,13 +144,7 @@ impl Marks {
 }
 
 pub(super) fn in_words(scoring: Scoring, points: f64, curve: &Curve) -> String {
-    let score = match scoring {
-        Scoring::Raw => "the mean points of a game",
-        Scoring::Share => "the share won of the points that a world offers",
-        Scoring::Baseline => "the team's points over the baseline team's",
-        Scoring::Ceiling => "the team's points over a ceiling that no team can pass",
-        Scoring::Planner => "the team's points over those of a planner that knows the whole world",
-    };
+    let score = scoring.in_words();
     format!("Marks are out of {points}. A score is {score}. {}", curve.in_words())
 }
 
@@ -217,99 +191,4 @@ fn person_mark(
     let person = &class.people.all[person];
     let (team, mark) = (team.as_ref().map(name_of), tally.map(Tally::mark));
     PersonMark { name: person.label(), team, mark, reasons, line: person.line }
-}
-
-impl Tally {
-    fn of(mark: f64) -> Self {
-        Self { earned: mark, left: mark }
-    }
-
-    fn mark(self) -> f64 {
-        hundredths(self.left.max(0.0))
-    }
-}
-
-impl<'a> Rulings<'a> {
-    fn assign(policy: &'a Policy, class: &mut Class<'_>, has_sheet: bool) -> Result<Self, Problem> {
-        let mut subjects = |target: &Target| -> Result<Vec<Subject>, Problem> {
-            match target {
-                Target::Team(name) => Ok(vec![Subject::Team(class.team(name)?)]),
-                Target::Late { except } => {
-                    let excused: Vec<_> =
-                        except.iter().map(|it| class.team(it)).collect::<Result<_, _>>()?;
-                    if class.teams.iter().all(|team| !team.late) {
-                        let unused =
-                            "the download marks no team as late, so that penalty takes nothing";
-                        class.warnings.push(unused.to_owned());
-                    }
-                    let late = |team: &usize| class.teams[*team].late && !excused.contains(team);
-                    Ok((0..class.teams.len()).filter(late).map(Subject::Team).collect())
-                }
-                Target::Person(name) => match class.person(name)? {
-                    Some(person) => Ok(vec![Subject::Person(person)]),
-                    None if has_sheet => Err(nobody(policy, name, "")),
-                    None => {
-                        let hint = ", so this counts only with a --sheet that has them";
-                        class.warnings.push(nobody(policy, name, hint).to_string());
-                        Ok(Vec::new())
-                    }
-                },
-            }
-        };
-        let mut rulings = Self::default();
-        for penalty in &policy.penalties {
-            for subject in subjects(&penalty.target)? {
-                rulings.penalties.entry(subject).or_default().push(penalty);
-            }
-        }
-        for ruling in &policy.overrides {
-            for subject in subjects(&ruling.target)? {
-                if let Some(earlier) = rulings.overrides.insert(subject, ruling)
-                    && let Target::Team(name) | Target::Person(name) = &ruling.target
-                {
-                    let cause = format!(
-                        "{} already has an override, on line {}",
-                        name.get_ref(),
-                        earlier.line
-                    );
-                    return Err(policy.problem(name, cause));
-                }
-            }
-        }
-        Ok(rulings)
-    }
-
-    /// An override takes the place of the mark and of its subject's own penalties.
-    fn apply(
-        &self,
-        subject: Subject,
-        tally: Option<Tally>,
-        reasons: &mut Vec<String>,
-    ) -> Option<Tally> {
-        let penalties = self.penalties.get(&subject).into_iter().flatten();
-        if let Some(Ruling { effect, reason, line, .. }) = self.overrides.get(&subject) {
-            reasons.push(format!("set to {effect}: {reason} (line {line})"));
-            reasons.extend(
-                penalties.map(|it| format!("the penalty on line {} is set aside", it.line)),
-            );
-            return Some(Tally::of(*effect));
-        }
-        let mut tally = tally?;
-        for Ruling { effect, reason, line, .. } in penalties {
-            let (taken, how) = match *effect {
-                Cut::Points(points) => (points, points.to_string()),
-                Cut::Percent(percent) => (
-                    tally.earned * percent / 100.0,
-                    format!("{percent}% of {}", hundredths(tally.earned)),
-                ),
-            };
-            tally.left -= taken;
-            reasons.push(format!("less {how}: {reason} (line {line})"));
-        }
-        Some(tally)
-    }
-}
-
-fn nobody(policy: &Policy, name: &Name, hint: &str) -> Problem {
-    policy.problem(name, format!("nobody is known as {:?}{hint}", name.get_ref()))
 }

@@ -7,6 +7,7 @@ mod layout;
 mod marks;
 mod people;
 mod policy;
+mod rulings;
 mod sheet;
 mod table;
 

@@ -8,7 +8,7 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 pub const DELIMITERS: [u8; 4] = *b",;\t|";
 
 pub struct Table {
-    mark: Vec<u8>,
+    bom: Vec<u8>,
     /// What follows the byte order mark. UTF-16 is held as UTF-8, and all else as it came.
     body: Vec<u8>,
     encoding: &'static Encoding,
@@ -34,7 +34,7 @@ impl Table {
     pub fn parse(file: &[u8], delimiter: u8) -> Option<Self> {
         let unmarked = if str::from_utf8(file).is_ok() { UTF_8 } else { WINDOWS_1252 };
         let (encoding, marked) = Encoding::for_bom(file).unwrap_or((unmarked, 0));
-        let (mark, body) = file.split_at(marked);
+        let (bom, body) = file.split_at(marked);
         let (body, cell_encoding) = if encoding.is_ascii_compatible() {
             (body.to_vec(), encoding)
         } else {
@@ -61,7 +61,7 @@ impl Table {
             counted = bytes.start;
             rows.push(Row { line, cells, bytes });
         }
-        Some(Self { mark: mark.to_vec(), body, encoding, delimiter, rows })
+        Some(Self { bom: bom.to_vec(), body, encoding, delimiter, rows })
     }
 
     /// Where each cell lies, quotes included, which the reader does not tell. `None` if a quote
@@ -96,7 +96,7 @@ impl Table {
             copied = place.end;
         }
         body.extend(&self.body[copied..]);
-        [&self.mark[..], &self.encode(&body)].concat()
+        [&self.bom[..], &self.encode(&body)].concat()
     }
 
     fn encode<'a>(&self, body: &'a [u8]) -> Cow<'a, [u8]> {

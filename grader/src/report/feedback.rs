@@ -37,7 +37,7 @@ pub fn page(results: &Results, team: &Team<'_>, pages: &Pages) -> Result<Value> 
         late => team.entry.submission.late,
         notes => team.entry.submission.notes,
         held => standing.held,
-        why_absent => team.why_absent(),
+        why_absent => team.entry.why_absent(),
         scoring => plan.scoring,
         head_to_head => plan.head_to_head,
         reveal => plan.reveal,

@@ -13,7 +13,7 @@ use ares_wid::outcome::{AgentOutcome, Fate};
 
 use crate::folder::{FEEDBACK, Folder, REPORT};
 use crate::plain;
-use crate::plan::{Entry, Start};
+use crate::plan::Entry;
 use crate::results::{Played, Results, Standing};
 use pages::Pages;
 use templates::Templates;
@@ -62,13 +62,6 @@ impl<'a> Team<'a> {
 
     fn feedback_path(&self) -> String {
         format!("{FEEDBACK}/{}.html", plain::slug(&self.standing.name))
-    }
-
-    fn why_absent(&self) -> Option<&'a str> {
-        match &self.entry.start {
-            Start::Failed(reason) | Start::Held(reason) => Some(reason),
-            Start::BuiltIn(_) | Start::Files(_) => None,
-        }
     }
 
     fn total(&self, of: impl Fn(Game<'a>) -> u64) -> u64 {

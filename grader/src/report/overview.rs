@@ -83,7 +83,7 @@ fn row(results: &Results, team: &Team<'_>, pages: &Pages) -> Value {
         feedback => team.feedback_path(),
         origin => submission.origin,
         late => submission.late,
-        absent => team.why_absent().is_some(),
+        absent => !team.entry.plays(),
         overruns => team.total(Game::overruns),
         stalls => team.total(Game::stalls),
         first_timed => timed.map(describe),

@@ -35,7 +35,6 @@ impl Pages {
         }
         wanted.retain(|&game| !folder.path(path(results, game)).exists());
         let began = Instant::now();
-        let threads = std::thread::available_parallelism().map_or(1, usize::from);
         let write = |&game: &Game<'_>| {
             let film = Film::open(&folder.path(game.replay(results)))?;
             let grids = film.world().grids().count() as u64;
@@ -44,7 +43,7 @@ impl Pages {
             }
             folder.write(path(results, game), ares_viewer::page::html(&film)?)
         };
-        pool::each(&wanted, threads, || began.elapsed() > PATIENCE, write);
+        pool::map(&wanted, pool::cores(), || began.elapsed() > PATIENCE, write);
         pages.retain(|page| folder.path(page).exists());
         Self(pages)
     }

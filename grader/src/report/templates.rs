@@ -40,9 +40,7 @@ impl Templates {
             format!("{}{unit}", (score * factor * 1e6).round() / 1e6)
         });
         environment.add_filter("percent", |share: f64| format!("{:.1}%", share * 100.0));
-        environment.add_filter("counted", |count: u64, noun: &str| {
-            format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-        });
+        environment.add_filter("counted", |count: u64, noun: &str| plain::count(count, noun));
         environment.add_filter("excerpt", excerpt);
         for (name, source) in SOURCES {
             environment.add_template(name, source)?;

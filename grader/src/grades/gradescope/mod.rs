@@ -5,7 +5,7 @@ mod run;
 
 use std::path::Path;
 
-use ares_protocol::Dialect;
+use ares_kernel::Manifest;
 use ares_wid::outcome::Outcome;
 use serde::{Deserialize, Serialize};
 
@@ -23,15 +23,14 @@ const NO_MARK: &str = "THIS 0 IS NOT YOUR MARK";
 /// Read only by the binary that wrote it, which travels in the same zip.
 #[derive(Serialize, Deserialize)]
 struct Course {
-    version: i64,
     /// Its only entry is the baseline, if there is one.
     plan: Plan,
     /// Each world in the native format.
     worlds: Vec<String>,
     /// These stand in for the baseline's files, which stay out of the zip.
     baseline_games: Vec<(Slot, Outcome)>,
-    run: Option<String>,
-    dialect: Option<Dialect>,
+    /// For a submission whose `agent.toml` does not say.
+    manifest: Manifest,
     points: f64,
     curve: Curve,
 }

@@ -12,7 +12,7 @@ use zip::write::SimpleFileOptions;
 use super::{COURSE, Course, NO_MARK, ROLE, read};
 use crate::folder::SETTINGS;
 use crate::grades::{Policy, write_whole};
-use crate::plan::{Plan, Role, Slot, Start, WorldEntry};
+use crate::plan::{Plan, Slot, Start, WorldEntry};
 use crate::results::Results;
 use crate::settings::Settings;
 
@@ -103,11 +103,10 @@ pub fn pack(
 fn course(results: &Results, policy: &Policy, sandbox: SandboxMode) -> Result<Course> {
     let Results { plan, folder, standings, .. } = results;
     let settings = Settings::load(&folder.path(SETTINGS))?;
-    let baseline = plan.entries.iter().position(|entry| entry.role == Role::Baseline);
+    let baseline = plan.baseline();
     let games = baseline.into_iter().flat_map(|entry| results.games_of(entry));
     let entries = Vec::from_iter(baseline.map(|entry| plan.entries[entry].clone()));
     Ok(Course {
-        version: 1,
         plan: Plan { entries, sandbox, secrets: Vec::new(), ..plan.clone() },
         worlds: plan
             .worlds
@@ -117,8 +116,7 @@ fn course(results: &Results, policy: &Policy, sandbox: SandboxMode) -> Result<Co
         baseline_games: games
             .map(|(game, _)| (Slot { entries: vec![0], ..game.slot }, game.outcome.clone()))
             .collect(),
-        run: settings.run,
-        dialect: settings.dialect,
+        manifest: settings.manifest(),
         points: policy.points,
         curve: policy.curve(standings),
     })
@@ -127,8 +125,13 @@ fn course(results: &Results, policy: &Policy, sandbox: SandboxMode) -> Result<Co
 fn programs_used(plan: &Plan) -> impl Iterator<Item = (&'static str, &'static str)> {
     let mut words = BTreeSet::new();
     for entry in &plan.entries {
-        if let Start::Files(Manifest { run, build, .. }) = &entry.start {
-            words.extend(run.iter().chain(build).flat_map(|command| command.split_whitespace()));
+        if let Start::Files(Manifest { run, build, roles, .. }) = &entry.start {
+            words.extend(
+                run.iter()
+                    .chain(build)
+                    .chain(roles.values())
+                    .flat_map(|command| command.split_whitespace()),
+            );
         }
     }
     PACKAGES.into_iter().filter(move |(program, _)| words.contains(program))

@@ -11,11 +11,11 @@ use super::{COURSE, Course, NO_MARK, read};
 use crate::folder::{Folder, PLAN};
 use crate::grades::curve::hundredths;
 use crate::grades::{marks, write_whole};
+use crate::means::Means;
 use crate::plan::{Plan, Role, Scoring, Start};
-use crate::planning::Draft;
 use crate::results::{Played, Results};
-use crate::tournament::{self, Means};
-use crate::{intake, plain, standings};
+use crate::venue::tells_of_a_kill;
+use crate::{intake, plain, standings, tournament};
 
 /// `root` is Gradescope's `/autograder`. `work` is an empty folder.
 pub fn run(root: &Path, work: &Path) -> Result<()> {
@@ -83,18 +83,14 @@ fn play(course: &Course, root: &Path, work: &Path) -> Result<Results> {
     let out = work.join("games");
     let (folder, lock) = Folder::claim(&out)?;
     let secrets = vec![root.join("source"), root.join("results")];
-    let plan = Plan { entries: Vec::new(), scoring: Scoring::Raw, secrets, ..course.plan.clone() };
-    let mut draft = Draft { plan, texts: Vec::new(), warnings: Vec::new() };
-    let (store, run) = (folder.submissions(), course.run.as_deref());
+    let mut plan =
+        Plan { entries: Vec::new(), scoring: Scoring::Raw, secrets, ..course.plan.clone() };
+    let (store, run) = (folder.submissions(), course.manifest.run.as_deref());
     let submission =
         intake::gather_one(&root.join("submission"), run, &store, folder.workspace()?.path())?;
-    let defaults = Manifest { run: course.run.clone(), build: None, dialect: course.dialect };
-    draft.add(Role::Student, submission, &store, Manifest::default(), defaults);
-
-    for (world, text) in draft.plan.worlds.iter().zip(&course.worlds) {
-        folder.write(folder.world(world), text)?;
-    }
-    folder.write(PLAN, serde_json::to_vec(&draft.plan)?)?;
+    plan.add(Role::Student, submission, &store, Manifest::default(), course.manifest.clone());
+    folder.write_worlds(&plan, &course.worlds)?;
+    folder.write(PLAN, serde_json::to_vec(&plan)?)?;
     drop(lock);
     let means =
         Means { jobs: Some(1), slurm: None, interrupted: Default::default(), tell: &|_| () };
@@ -127,10 +123,7 @@ fn troubles(results: &Results) -> Vec<String> {
         let count = troubled.count();
         (count > 0).then(|| format!("In {count} of {games} games an agent {what}."))
     };
-    let was_killed = |agent: &AgentOutcome| {
-        let cause = agent.reason.as_deref().and_then(|reason| reason.lines().next());
-        cause.is_some_and(|cause| cause.contains("SIGKILL") || cause.contains("status 137"))
-    };
+    let was_killed = |agent: &AgentOutcome| agent.reason.as_deref().is_some_and(tells_of_a_kill);
     let troubles = [
         trouble("crashed or broke the protocol", &|it| {
             it.status == Fate::Failed && !was_killed(it)

@@ -74,8 +74,13 @@ impl Venue<'_> {
             let _ = fs::remove_dir_all(&workshop);
             fs::create_dir_all(&workshop)
                 .with_context(|| format!("cannot make {}", workshop.display()))?;
-            let built =
-                team.build_in(&workshop, self.plan.sandbox, &[], &self.secrets(), self.interrupted);
+            let built = team.build_in(
+                &workshop,
+                self.plan.sandbox,
+                &self.plan.allowed,
+                &self.secrets(),
+                self.interrupted,
+            );
             let failure = built.err().map(anyhow::Error::downcast::<BuildFailure>).transpose()?;
             let failure = failure.map(|BuildFailure(reason)| reason);
             Ok((failure.clone(), Vec::from_iter(failure)))
@@ -114,6 +119,7 @@ impl Venue<'_> {
         };
         let config = Config {
             sandbox: self.plan.sandbox,
+            allowed: self.plan.allowed.clone(),
             secrets: self.secrets(),
             logs: Some(workspace.to_owned()),
             interrupted: Arc::clone(self.interrupted),
@@ -144,14 +150,7 @@ impl Venue<'_> {
             if !failures.is_empty() {
                 [self.folder.root(), &std::env::temp_dir()].into_iter().try_for_each(check_room)?;
             }
-            let was_killed = |reason: &String| {
-                reason.lines().next().is_some_and(|cause| {
-                    ["SIGKILL", "status 137", "kept it was killed"]
-                        .iter()
-                        .any(|sign| cause.contains(sign))
-                })
-            };
-            anyhow::Ok((result, failures.iter().any(was_killed)))
+            anyhow::Ok((result, failures.iter().any(|reason| tells_of_a_kill(reason))))
         };
         for _ in 1..ATTEMPTS {
             match checked() {
@@ -161,6 +160,12 @@ impl Venue<'_> {
         }
         Ok(checked()?.0)
     }
+}
+
+/// Whether an agent or a build failed by a kill, which may have come from outside.
+pub fn tells_of_a_kill(reason: &str) -> bool {
+    let cause = reason.lines().next().unwrap_or_default();
+    ["SIGKILL", "status 137", "kept it was killed"].iter().any(|sign| cause.contains(sign))
 }
 
 fn check_room(folder: &Path) -> Result<()> {

@@ -29,7 +29,7 @@ const COLUMNS: [&str; 17] = [
     "depends_on_timing",
 ];
 
-pub fn games(results: &Results) -> Result<Vec<u8>> {
+pub fn table(results: &Results) -> Result<Vec<u8>> {
     let mut table = csv::WriterBuilder::new().has_headers(false).from_writer(Vec::new());
     table.write_record(COLUMNS)?;
     let listed = results

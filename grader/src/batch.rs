@@ -1,0 +1,69 @@
+//! Builds every team, or plays many games, on this machine.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use ares_kernel::Manifest;
+
+use crate::folder::Folder;
+use crate::means::{Means, News};
+use crate::plan::{Entry, Plan, Slot, Start};
+use crate::pool;
+use crate::venue::Venue;
+
+/// An entry that does not build is marked as failed.
+pub fn build(folder: &Folder, plan: &mut Plan, means: &Means<'_>) -> Result<()> {
+    let needs_build =
+        |entry: &&Entry| matches!(entry.start, Start::Files(Manifest { build: Some(_), .. }));
+    // Identical submissions are built once.
+    let keyed = plan.entries.iter().filter(needs_build).map(|entry| (plan.build_key(entry), entry));
+    let distinct = Vec::from_iter(BTreeMap::from_iter(keyed));
+    (means.tell)(News::Stage("building", distinct.len()));
+    let venue = Venue { folder, plan, interrupted: &means.interrupted };
+    let build = |(key, entry): &(String, &Entry)| {
+        let failure =
+            venue.build(entry).with_context(|| format!("cannot build {}", entry.name()))?;
+        (means.tell)(News::Step);
+        Ok(failure.map(|reason| (key.clone(), reason)))
+    };
+    let verdicts = each(&venue, &distinct, means.threads(), build)?;
+    let failures = BTreeMap::from_iter(verdicts.into_iter().flatten());
+    for index in 0..plan.entries.len() {
+        if let Some(reason) = failures.get(&plan.build_key(&plan.entries[index])) {
+            plan.entries[index].start = Start::Failed(reason.clone());
+        }
+    }
+    Ok(())
+}
+
+pub fn play(
+    venue: &Venue<'_>,
+    slots: &[Slot],
+    jobs: usize,
+    tell: &(dyn Fn(News) + Sync),
+) -> Result<()> {
+    let play = |slot: &Slot| {
+        venue.play(slot).with_context(|| venue.plan.describe(slot))?;
+        if !slot.is_probe {
+            tell(News::Step);
+        }
+        Ok(())
+    };
+    each(venue, slots, jobs, play).map(drop)
+}
+
+/// The errors become plain text, since none of them is a fault in the user's input.
+fn each<T: Sync, R: Send>(
+    venue: &Venue<'_>,
+    items: &[T],
+    threads: usize,
+    job: impl Fn(&T) -> Result<R> + Sync,
+) -> Result<Vec<R>> {
+    let results = pool::map(items, threads, || venue.is_interrupted(), job);
+    ensure!(!venue.is_interrupted(), "interrupted");
+    let failed = results.iter().filter(|result| result.is_err()).count();
+    results.into_iter().collect::<Result<_>>().map_err(|first| match failed {
+        1 => anyhow!("{first:#}"),
+        _ => anyhow!("{first:#} (and {} more failed)", failed - 1),
+    })
+}

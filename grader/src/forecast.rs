@@ -1,0 +1,48 @@
+//! How long a tournament may take at worst.
+
+use std::time::Duration;
+
+use crate::means::Means;
+use crate::plan::{Plan, Slot};
+use crate::pool::cores;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Forecast {
+    pub teams: usize,
+    pub games: usize,
+    pub to_play: usize,
+    pub jobs: usize,
+    /// If every agent used all its CPU.
+    pub computing: Duration,
+    /// If, in every round too, some agent waited as long as it may.
+    pub waiting: Duration,
+}
+
+pub(crate) fn forecast(plan: &Plan, to_play: &[Slot], means: &Means<'_>) -> Forecast {
+    let jobs = means.jobs_for(to_play.len());
+    let (mut computing, mut waiting) = (0.0, 0.0);
+    for slot in to_play {
+        let (entry, world) = (&plan.rules[slot.rules], &plan.worlds[slot.world]);
+        let (teams, rounds) = (slot.entries.len() as f64, f64::from(entry.rounds_on(world)));
+        let agents = f64::from(entry.rules.game.agents) * teams;
+        let cores = if means.slurm.is_some() {
+            jobs as f64
+        } else {
+            (cores() as f64).min(agents * jobs as f64)
+        };
+        computing += teams * entry.most_cpu_ms(world) / cores;
+        waiting += (rounds + 4.0) * f64::from(entry.rules.turn.idle_ms) / jobs as f64;
+    }
+    let time = |milliseconds: f64| {
+        Duration::try_from_secs_f64(milliseconds / 1000.0).unwrap_or(Duration::MAX)
+    };
+    let counted = |slots: &[Slot]| slots.iter().filter(|slot| !slot.is_probe).count();
+    Forecast {
+        teams: plan.students().count(),
+        games: counted(&plan.slots()),
+        to_play: counted(to_play),
+        jobs,
+        computing: time(computing),
+        waiting: time(computing + waiting),
+    }
+}

@@ -1,0 +1,55 @@
+//! Seeds and names that follow from a plan's content. Stored folders rely on these encodings.
+
+use ares_kernel::{Manifest, SandboxMode};
+use ares_wid::limits;
+
+use super::{Entry, Plan, Slot, Start};
+use crate::submission::hash_of;
+
+/// Seeds come from the world's own content, so they are the same for every run and every
+/// team, and cannot be guessed by anyone who lacks the world or the secret.
+pub fn draw_seeds(hash: &str, secret: u64, count: u32) -> Vec<u64> {
+    let draw = |index: u32| {
+        let drawn = hash_of(&["seed", hash, &secret.to_string(), &index.to_string()]);
+        u64::from_str_radix(&drawn[..16], 16).unwrap_or_default() & limits::SEED
+    };
+    (0..count).map(draw).collect()
+}
+
+impl Plan {
+    /// Names what an entry is built from: its files, its commands and the course's environment.
+    pub fn build_key(&self, entry: &Entry) -> String {
+        let how = match &entry.start {
+            Start::Files(Manifest { run, build, dialect, .. }) => {
+                [run.as_deref(), build.as_deref(), dialect.map(|dialect| dialect.name())]
+                    .map(Option::unwrap_or_default)
+            }
+            Start::BuiltIn(name) => [name, "", ""],
+            Start::Failed(_) | Start::Held(_) => [""; 3],
+        };
+        let environment: Vec<_> =
+            self.environment.iter().map(|path| path.to_string_lossy()).collect();
+        let unconfined = if self.sandbox == SandboxMode::Off { "unconfined" } else { "" };
+        let environment = environment.join("\0");
+        let mut parts = vec![entry.hash(), how[0], how[1], how[2], &environment, unconfined];
+        if let Start::Files(Manifest { roles, .. }) = &entry.start {
+            parts.extend(roles.iter().flat_map(|(role, run)| [role.as_str(), run]));
+        }
+        hash_of(&parts)[..24].to_owned()
+    }
+
+    /// Names all that a game's result depends on, so a change plays again just the games it touches.
+    pub fn game_key(&self, slot: &Slot) -> String {
+        let (engine, seed) = (self.engine.to_string(), self.seed(slot).to_string());
+        let mut parts = vec![
+            engine,
+            seed,
+            self.worlds[slot.world].hash.clone(),
+            self.rules[slot.rules].hash.clone(),
+        ];
+        for entry in slot.entries.iter().map(|&entry| &self.entries[entry]) {
+            parts.extend([entry.name().to_owned(), self.build_key(entry)]);
+        }
+        hash_of(&parts.iter().map(String::as_str).collect::<Vec<_>>())[..24].to_owned()
+    }
+}

@@ -1,0 +1,186 @@
+//! Everything that a tournament plays, fixed before its first game.
+
+mod keys;
+mod scoring;
+mod slots;
+
+use std::path::PathBuf;
+
+use ares_kernel::{Manifest, SandboxMode};
+use ares_wid::rules::Rules;
+use ares_wid::world::World;
+use serde::{Deserialize, Serialize};
+
+pub use keys::draw_seeds;
+pub use scoring::Scoring;
+pub use slots::Slot;
+
+use crate::submission::Submission;
+
+/// Of the tournament folder as a whole.
+pub const VERSION: i64 = 1;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Plan {
+    pub version: i64,
+    pub engine: u32,
+    pub entries: Vec<Entry>,
+    pub worlds: Vec<WorldEntry>,
+    pub rules: Vec<RulesEntry>,
+    pub scoring: Scoring,
+    pub head_to_head: bool,
+    /// Whether feedback may show the worlds.
+    pub reveal: bool,
+    pub sandbox: SandboxMode,
+    /// Folders that every build and agent may read.
+    pub environment: Vec<PathBuf>,
+    /// Further paths that they may read. Only a comparison has any, and it stores no plan.
+    #[serde(skip)]
+    pub allowed: Vec<PathBuf>,
+    /// The originals of the inputs, which no build or agent may read.
+    pub secrets: Vec<PathBuf>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Entry {
+    pub role: Role,
+    #[serde(flatten)]
+    pub submission: Submission,
+    pub start: Start,
+}
+
+/// Only students are ranked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Role {
+    Student,
+    Baseline,
+    /// A built-in team, there to be compared with.
+    Reference,
+    /// The starter agent, likewise.
+    Starter,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Start {
+    BuiltIn(String),
+    Files(Manifest),
+    /// It cannot play, through its own fault, and scores 0.
+    Failed(String),
+    /// It cannot play on this machine, through no fault of its own, and gets no mark.
+    Held(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct WorldEntry {
+    pub name: String,
+    /// Of its text in the native format.
+    pub hash: String,
+    pub weight: f64,
+    /// Living or not.
+    pub people: u64,
+    /// By rule set, the points that rule families offer here beside rescues. Empty for none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub bonuses: Vec<u64>,
+    pub rounds: Option<u32>,
+    pub seeds: Vec<u64>,
+    /// The ceiling's or the planner's points, by rule set and then by seed, if the scoring needs them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub yardstick: Vec<Vec<u64>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RulesEntry {
+    pub name: String,
+    /// Stored, so that a rule added by a later release does not rename the games.
+    pub hash: String,
+    pub rules: Rules,
+    /// Wins over each world's own limit.
+    pub rounds: Option<u32>,
+}
+
+impl Entry {
+    pub fn name(&self) -> &str {
+        &self.submission.name
+    }
+
+    /// Why it cannot play, if it cannot.
+    pub fn why_absent(&self) -> Option<&str> {
+        match &self.start {
+            Start::Failed(reason) | Start::Held(reason) => Some(reason),
+            Start::BuiltIn(_) | Start::Files(_) => None,
+        }
+    }
+
+    pub fn plays(&self) -> bool {
+        self.why_absent().is_none()
+    }
+
+    pub fn is_held(&self) -> bool {
+        matches!(self.start, Start::Held(_))
+    }
+
+    /// Empty for a built-in team, and for a submission that was refused.
+    pub fn hash(&self) -> &str {
+        self.submission.hash.as_deref().unwrap_or_default()
+    }
+}
+
+impl WorldEntry {
+    pub(crate) fn bonuses(world: &World, rules: &[RulesEntry]) -> Vec<u64> {
+        let bonuses: Vec<_> = rules.iter().map(|entry| world.bonus(&entry.rules)).collect();
+        if bonuses.iter().any(|&bonus| bonus > 0) { bonuses } else { Vec::new() }
+    }
+}
+
+impl RulesEntry {
+    pub fn rounds_on(&self, world: &WorldEntry) -> u32 {
+        self.rounds.or(world.rounds).unwrap_or(self.rules.game.rounds)
+    }
+
+    /// All the CPU that one team may use in one game.
+    pub fn most_cpu_ms(&self, world: &WorldEntry) -> f64 {
+        let Rules { game, turn, .. } = &self.rules;
+        let turns = f64::from(self.rounds_on(world)) * f64::from(turn.cpu_ms);
+        f64::from(game.agents) * (f64::from(turn.startup_ms + turn.bank_ms) + turns)
+    }
+}
+
+impl Plan {
+    /// What the rest of the grader relies on in a plan that was read from a file.
+    pub(crate) fn check(&self) -> Result<(), &'static str> {
+        let seeds = self.seeds_per_world();
+        if seeds == 0
+            || self.rules.is_empty()
+            || self.worlds.iter().any(|world| world.seeds.len() != seeds)
+        {
+            return Err("it needs rules, and worlds that all have the same number of seeds");
+        }
+        let is_measured = |WorldEntry { yardstick, .. }: &WorldEntry| {
+            yardstick.len() == self.rules.len() && yardstick.iter().all(|row| row.len() == seeds)
+        };
+        if self.scoring.has_yardstick() && !self.worlds.iter().all(is_measured) {
+            return Err("its scoring needs a yardstick for each world, rule set and seed");
+        }
+        Ok(())
+    }
+
+    pub fn seeds_per_world(&self) -> usize {
+        self.worlds.first().map_or(0, |world| world.seeds.len())
+    }
+
+    pub fn baseline(&self) -> Option<usize> {
+        self.entries.iter().position(|entry| entry.role == Role::Baseline)
+    }
+
+    /// For a game in which everything is won and no agent lost.
+    pub fn most_points(&self, world: usize, rules: usize) -> f64 {
+        let WorldEntry { people, bonuses, .. } = &self.worlds[world];
+        self.rules[rules].rules.most_points(*people) + *bonuses.get(rules).unwrap_or(&0) as f64
+    }
+
+    pub fn students(&self) -> impl Iterator<Item = (usize, &Entry)> {
+        self.entries.iter().enumerate().filter(|(_, entry)| entry.role == Role::Student)
+    }
+}

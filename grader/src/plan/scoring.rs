@@ -1,0 +1,40 @@
+//! What a team's points are measured against.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Scoring {
+    /// Points, as the rules count them.
+    Raw,
+    /// Of the points that taking everyone out alive would give.
+    #[default]
+    Share,
+    /// Of the baseline team's points.
+    Baseline,
+    /// Of the points that no team can pass.
+    Ceiling,
+    /// Of the points that a team with full knowledge wins.
+    Planner,
+}
+
+impl Scoring {
+    pub fn has_yardstick(self) -> bool {
+        matches!(self, Self::Ceiling | Self::Planner)
+    }
+
+    /// Whether no score can be above 1.
+    pub fn is_capped(self) -> bool {
+        matches!(self, Self::Share | Self::Ceiling)
+    }
+
+    pub fn in_words(self) -> &'static str {
+        match self {
+            Self::Raw => "the mean points of a game",
+            Self::Share => "the share won of the points that a world offers",
+            Self::Baseline => "the team's points over the baseline team's",
+            Self::Ceiling => "the team's points over a ceiling that no team can pass",
+            Self::Planner => "the team's points over those of a planner that knows the whole world",
+        }
+    }
+}

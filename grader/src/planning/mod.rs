@@ -1,0 +1,65 @@
+//! From settings to a plan: reads the worlds and the rules, and finds how each team starts.
+
+mod rule_sets;
+mod teams;
+mod worlds;
+
+use std::path::PathBuf;
+
+use ares_wid::Problem;
+
+pub use rule_sets::rule_sets;
+pub use teams::start_of;
+pub use worlds::world_files;
+
+use crate::plan::{Plan, VERSION};
+use crate::settings::Settings;
+use crate::yardstick::Yardstick;
+
+/// A plan in the making.
+pub struct Draft {
+    pub plan: Plan,
+    /// Each world in the native format.
+    pub texts: Vec<String>,
+    pub warnings: Vec<String>,
+}
+
+impl Draft {
+    /// It has no teams yet.
+    pub fn new(settings: &Settings, yardstick: Option<Yardstick>) -> Result<Self, Problem> {
+        settings.check()?;
+        let scoring = settings.scoring()?;
+        let real = |path: &PathBuf| {
+            path.canonicalize().map_err(|error| Problem::new(path.display(), error))
+        };
+        let originals =
+            settings.worlds.iter().chain(&settings.rules).chain(&settings.submissions).cloned();
+        let plan = Plan {
+            version: VERSION,
+            engine: ares_wid::game::ENGINE,
+            entries: Vec::new(),
+            worlds: Vec::new(),
+            rules: rule_sets(settings)?,
+            scoring,
+            head_to_head: settings.head_to_head,
+            reveal: settings.reveal,
+            sandbox: settings.sandbox,
+            environment: settings.environment.iter().map(real).collect::<Result<_, _>>()?,
+            allowed: Vec::new(),
+            secrets: originals
+                .chain(settings.baseline.iter().map(PathBuf::from))
+                .filter(|path| path.exists())
+                .collect(),
+        };
+        if let Some(Yardstick { suits, .. }) = yardstick {
+            let suited = plan.rules.iter().try_for_each(|entry| suits(&entry.rules));
+            suited.map_err(|cause| Problem::new("--score", cause))?;
+        }
+        let mut draft = Self { plan, texts: Vec::new(), warnings: Vec::new() };
+        for file in world_files(&settings.worlds)? {
+            draft.add_world(&file, settings)?;
+        }
+        draft.weigh(settings)?;
+        Ok(draft)
+    }
+}

@@ -1,0 +1,186 @@
+//! The teams of a plan, and how each starts.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use ares_kernel::{Manifest, Team};
+use ares_wid::Problem;
+
+use super::Draft;
+use crate::intake;
+use crate::plan::{Entry, Plan, Role, Start};
+use crate::settings::Settings;
+use crate::submission::Submission;
+
+const MOST_GAMES: u64 = 1_000_000;
+
+impl Draft {
+    /// Leaves a cleaned copy of each team in `store`. `work` is an empty folder beside it.
+    pub fn enrol(
+        &mut self,
+        settings: &Settings,
+        submissions: &Path,
+        store: &Path,
+        work: &Path,
+    ) -> Result<()> {
+        let run_of = |name: &str| {
+            settings
+                .teams
+                .get(name)
+                .and_then(|team| team.run.as_deref())
+                .or(settings.run.as_deref())
+        };
+        let class = intake::gather(submissions, &run_of, store, work)?;
+        if let Some(name) =
+            settings.teams.keys().find(|name| class.iter().all(|team| team.name != **name))
+        {
+            return Err(Problem::new(
+                format!("[teams.{name:?}]"),
+                "no submission has this name; --dry-run lists them",
+            )
+            .into());
+        }
+        for submission in class {
+            let forced = settings.teams.get(&submission.name).cloned().unwrap_or_default();
+            self.plan.add(Role::Student, submission, store, forced, settings.manifest());
+        }
+        if settings.rules.is_empty() {
+            self.warn_of_old_teams();
+        }
+        if let Some(spec) = &settings.baseline {
+            self.enrol_baseline(spec, store, work)?;
+        }
+        self.enrol_references(store, work)?;
+        Ok(self.check_size()?)
+    }
+
+    fn warn_of_old_teams(&mut self) {
+        let is_old = |(_, entry): &(_, &Entry)| match &entry.start {
+            Start::Files(manifest) => manifest.dialect.is_some_and(|dialect| dialect.is_framed()),
+            _ => false,
+        };
+        if let Some((_, old)) = self.plan.students().find(is_old) {
+            self.warnings.push(format!(
+                "{} was written for an older server, and may fail under the default rules; name the \
+                 course's rules with --rules, such as ares-2014 or aegis",
+                old.name()
+            ));
+        }
+    }
+
+    fn enrol_baseline(&mut self, spec: &str, store: &Path, work: &Path) -> Result<()> {
+        let problem = |cause: &str| Problem::new(format!("--baseline {spec}"), cause);
+        if let Some(name) = spec.strip_prefix("builtin:") {
+            Team::from_spec(spec, ares_teams::NAMES).map_err(|wrong| problem(&wrong.cause))?;
+            self.plan.add_built_in(Role::Baseline, name);
+        } else if Path::new(spec).join(Manifest::FILE).exists() {
+            let team = intake::gather_one(Path::new(spec), None, store, work)?;
+            self.plan.add(Role::Baseline, team, store, Manifest::default(), Manifest::default());
+        } else {
+            bail!(problem("give builtin:NAME, or a folder with an agent.toml"));
+        }
+        Ok(())
+    }
+
+    /// The teams with whose moves the report compares the class's.
+    fn enrol_references(&mut self, store: &Path, work: &Path) -> Result<()> {
+        for &name in ares_teams::NAMES {
+            if name != "idle" && self.plan.rules[0].rules.suit_team(name) {
+                self.plan.add_built_in(Role::Reference, name);
+            }
+        }
+        let (starter, files) = (work.join("starter"), ares_teams::kit::files("python"));
+        fs::create_dir(&starter)
+            .and_then(|()| {
+                files.iter().try_for_each(|(name, text)| fs::write(starter.join(name), text))
+            })
+            .with_context(|| format!("cannot write in {}", work.display()))?;
+        let starter = intake::gather_one(&starter, None, store, work)?;
+        self.plan.add(Role::Starter, starter, store, Manifest::default(), Manifest::default());
+        Ok(())
+    }
+
+    fn check_size(&self) -> Result<(), Problem> {
+        let plan = &self.plan;
+        let teams = plan.students().filter(|(_, entry)| entry.plays()).count() as u64;
+        if plan.head_to_head && teams < 2 {
+            return Err(Problem::new("--head-to-head", "it needs two teams that can play"));
+        }
+        let lineups = if plan.head_to_head { teams * (teams - 1) } else { teams };
+        let games =
+            lineups * (plan.worlds.len() * plan.rules.len() * plan.seeds_per_world()) as u64;
+        if games > MOST_GAMES {
+            return Err(Problem::new(
+                "the tournament",
+                format!("{games} games are more than the limit of {MOST_GAMES}"),
+            ));
+        }
+        Ok(())
+    }
+}
+
+impl Plan {
+    pub(crate) fn add_built_in(&mut self, role: Role, name: &str) -> &mut Entry {
+        let (origin, members, late, notes) = Default::default();
+        let (start, name) = (Start::BuiltIn(name.to_owned()), format!("builtin:{name}"));
+        let submission = Submission { name, origin, members, late, notes, hash: Ok(String::new()) };
+        self.entries.push_mut(Entry { role, submission, start })
+    }
+
+    pub(crate) fn add(
+        &mut self,
+        role: Role,
+        submission: Submission,
+        store: &Path,
+        forced: Manifest,
+        course: Manifest,
+    ) -> &mut Entry {
+        let start = start_of(&submission, store, forced, course, &self.environment);
+        self.entries.push_mut(Entry { role, submission, start })
+    }
+}
+
+/// How the cleaned copy of a submission starts. `forced` wins over its own `agent.toml`, and that
+/// over `course`.
+pub fn start_of(
+    submission: &Submission,
+    store: &Path,
+    forced: Manifest,
+    course: Manifest,
+    environment: &[PathBuf],
+) -> Start {
+    let find_start = |hash: &String| {
+        let root = store.join(hash);
+        // What students read should speak of their files, not of this machine's folders.
+        let in_their_words = |problem: Problem| match Path::new(&problem.file).strip_prefix(&root) {
+            Ok(file) if file != "" => {
+                Problem { file: file.display().to_string(), ..problem }.to_string()
+            }
+            _ => problem.cause,
+        };
+        let own = match Manifest::read(&root) {
+            Err(_) if forced.run.is_some() => None,
+            own => own.map_err(in_their_words)?,
+        };
+        let manifest = forced
+            .or(own.unwrap_or_default())
+            .or(course)
+            .completed(&root)
+            .map_err(in_their_words)?;
+        let mut team = Team::at(&root, &manifest);
+        team.environment = environment.to_vec();
+        Ok(match team.missing_program() {
+            Some(program) => {
+                Start::Held(format!("it needs {program}, which the grading machine lacks"))
+            }
+            None => Start::Files(manifest),
+        })
+    };
+    submission
+        .hash
+        .as_ref()
+        .map_err(String::clone)
+        .and_then(find_start)
+        .unwrap_or_else(Start::Failed)
+}

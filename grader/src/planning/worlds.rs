@@ -1,0 +1,92 @@
+//! The worlds of a plan, with their seeds and weights.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use ares_kernel::unused_name;
+use ares_wid::Problem;
+use ares_wid::world::Loaded;
+
+use super::Draft;
+use crate::plan::{WorldEntry, draw_seeds};
+use crate::settings::Settings;
+use crate::submission::hash_of;
+
+impl Draft {
+    pub(super) fn add_world(&mut self, file: &Path, settings: &Settings) -> Result<(), Problem> {
+        let loaded = Loaded::open(file)?;
+        for advice in self.plan.rules.iter().flat_map(|entry| loaded.advice(&entry.rules)) {
+            let warning = advice.to_string();
+            if !self.warnings.contains(&warning) {
+                self.warnings.push(warning);
+            }
+        }
+        if !file.exists() && settings.seed == 0 {
+            let name = file.display();
+            self.warnings.push(format!("students have the world {name} and can work out its seeds; for marks, add --seed SECRET_NUMBER"));
+        }
+        let name = unused_name(&loaded.name(), self.plan.worlds.iter().map(|world| &world.name));
+        let text = loaded.world.to_toml();
+        let hash = hash_of(&[&name, &text]);
+        self.plan.worlds.push(WorldEntry {
+            seeds: draw_seeds(&hash, settings.seed, settings.seeds),
+            name,
+            hash,
+            weight: 1.0,
+            people: loaded.world.census().people(),
+            bonuses: WorldEntry::bonuses(&loaded.world, &self.plan.rules),
+            rounds: loaded.world.rounds,
+            yardstick: Vec::new(),
+        });
+        self.texts.push(text);
+        Ok(())
+    }
+
+    pub(super) fn weigh(&mut self, settings: &Settings) -> Result<(), Problem> {
+        let names =
+            self.plan.worlds.iter().map(|world| world.name.as_str()).collect::<Vec<_>>().join(", ");
+        for (name, &weight) in &settings.weights {
+            let problem = |cause: &str| Problem::new(format!("the weight of {name}"), cause);
+            let is_named = |world: &&mut WorldEntry| {
+                world.name == *name
+                    || Path::new(name).file_stem().is_some_and(|stem| *stem == *world.name)
+            };
+            let world = self.plan.worlds.iter_mut().find(is_named);
+            let world = world.ok_or_else(|| {
+                problem(&format!("there is no such world; the worlds are {names}"))
+            })?;
+            world.weight = Some(weight)
+                .filter(|weight| (0.0..=1e6).contains(weight))
+                .ok_or_else(|| problem("the limit is from 0 to 1000000"))?;
+        }
+        if self.plan.worlds.iter().all(|world| world.weight == 0.0) {
+            return Err(Problem::new("--worlds", "name at least one world, with a weight above 0"));
+        }
+        Ok(())
+    }
+}
+
+/// A folder stands for the worlds in it.
+pub fn world_files(choices: &[PathBuf]) -> Result<Vec<PathBuf>, Problem> {
+    let mut files = Vec::new();
+    for choice in choices {
+        let Ok(listing) = fs::read_dir(choice) else {
+            files.push(choice.clone());
+            continue;
+        };
+        let is_world = |file: &PathBuf| {
+            let name = file.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+            (name.ends_with(".world") || name.ends_with(".toml"))
+                && !name.starts_with('.')
+                && name != ares_wid::rules::DEFAULT_FILE
+        };
+        let mut inside: Vec<_> =
+            listing.flatten().map(|entry| entry.path()).filter(is_world).collect();
+        if inside.is_empty() {
+            return Err(Problem::new(choice.display(), "this folder has no .toml or .world file"));
+        }
+        inside.sort();
+        files.append(&mut inside);
+    }
+    Ok(files)
+}
