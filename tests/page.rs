@@ -3,6 +3,8 @@
 #[path = "page/browser.rs"]
 mod browser;
 mod common;
+#[path = "page/families.rs"]
+mod families;
 
 use std::fs;
 

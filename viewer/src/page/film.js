@@ -19,6 +19,9 @@ export function countUntil(items, round, roundOf = (item) => item) {
   return low;
 }
 
+// Of entries that each begin with their round, the one in force.
+const latest = (history, round) => history[countUntil(history, round, ([from]) => from) - 1];
+
 export const peopleIn = (layer) => ({ rubble: 0, survivor: 1, group: layer.count })[layer.kind];
 export const lifeIn = (layer) => (layer.kind === "rubble" ? 0 : layer.energy);
 export const total = (items, of) => items.reduce((sum, item) => sum + of(item), 0);
@@ -30,7 +33,10 @@ export class Film {
 
   static async open() {
     const film = Object.assign(new Film(), await unpack(document.getElementById("programme")));
-    film.stackAt = new Map(film.stacks.map((stack) => [film.offset(stack.at), stack]));
+    const byOffset = (table) => new Map(Object.entries(table).map(([offset, value]) => [Number(offset), value]));
+    [film.stacks, film.changes] = [byOffset(film.stacks), byOffset(film.changes)];
+    film.opening = Uint32Array.from(film.opening);
+    film.roles = [...new Set(film.agents.map((agent) => agent.role).filter(Boolean))];
     return film;
   }
 
@@ -49,15 +55,26 @@ export class Film {
     return reel;
   }
 
+  // For each grid, its place in `scenes`.
+  #scenesIn(round) {
+    const scenes = this.changes.size ? this.opening.slice() : this.opening;
+    for (const [offset, history] of this.changes) scenes[offset] = latest(history, round)?.[1] ?? scenes[offset];
+    return scenes;
+  }
+
   async frame(round) {
     const until = (reel) => Number(reel.dataset.until);
     const index = countUntil(this.#reels, round - 1, until);
     const { rounds, values } = await this.#reel(index);
-    const { weakening, turns, drawings } = rounds.at(round - until(this.#reels[index]) - 1);
-    const agents = turns.map(([at, energy, cpuUs, lapse, commands, result, log, mail], seat) => {
-      const { team, metered, end } = this.agents[seat];
+    const { weakening, turns, drawings, aims, refused } = rounds.at(round - until(this.#reels[index]) - 1);
+    const agents = turns.map(([at, energy, cpuUs, lapse, commands, result, log, mail, badges], seat) => {
+      const { team, role, outfit, metered, end } = this.agents[seat];
       return {
-        id: seat + 1, team, metered, at, energy, cpuUs, lapse,
+        id: seat + 1, team, role, metered, at, energy, cpuUs, lapse,
+        aim: aims[seat + 1],
+        isRefused: refused.includes(seat + 1),
+        badges: values[badges],
+        hasGained: values[badges].some(({ type }) => !outfit.includes(type)),
         end: end && end[0] <= round ? { round: end[0], why: end[1] } : null,
         commands: values[commands],
         result: values[result],
@@ -65,15 +82,21 @@ export class Film {
         mail: mail.map((kept) => values[kept]),
       };
     });
-    const weakened = (layer) => ({ ...layer, energy: Math.max(0, layer.energy - weakening * peopleIn(layer)) });
+    // From the top.
+    const layersOf = (stack) => {
+      if (!stack) return [];
+      const [since, lost, layers] = latest(stack.versions, round);
+      const weakened = (layer) => ({ ...layer, energy: Math.max(0, layer.energy - (weakening - lost) * peopleIn(layer)) });
+      return layers.slice(countUntil(stack.removals, round) - countUntil(stack.removals, since)).map(weakened);
+    };
     return {
       round,
       agents,
-      standing: this.standings[countUntil(this.standings, round, ([from]) => from) - 1][1],
+      standing: latest(this.standings, round)[1],
+      scenes: this.#scenesIn(round),
       drawings: drawings.map(([agent, name, shapes]) => ({ agent, name: values[name], shapes: values[shapes] })),
       newsSoFar: countUntil(this.news, round, (news) => news.round),
-      // From the top.
-      layersOf: (stack) => stack?.layers.slice(countUntil(stack.removals, round)).map(weakened) ?? [],
+      layersOf,
     };
   }
 }

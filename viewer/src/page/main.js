@@ -2,6 +2,7 @@
 
 import { byId, clamp, make, press } from "./dom.js";
 import { Film, countUntil } from "./film.js";
+import { dress } from "./ground.js";
 import { MapView } from "./map.js";
 import { mapLayers } from "./palette.js";
 import { badge, chronicle, inspector, legend, monitor, scoreboard, statistics } from "./panels.js";
@@ -147,7 +148,7 @@ class Player {
     if (this.tab === "grid") fill("grid", inspector(film, frame, this.grid, this));
     if (this.tab === "events") fill("events", chronicle(film, frame, this));
     if (this.tab === "agent") {
-      fill("agents", frame.agents.map((agent) => badge(agent, this)));
+      fill("agents", frame.agents.map((agent) => badge(film, agent, this)));
       press(byId("agents"), this.agent);
       fill("agent", monitor(film, frame, this.agent, this));
     }
@@ -249,6 +250,7 @@ function wireKeys(player) {
 }
 
 function begin(film) {
+  film.dressed = film.scenes.map((scene) => dress(scene, film.looks));
   const player = new Player(film);
   introduce(film);
   wireControls(player);

@@ -1,9 +1,10 @@
 // The map: what it shows of a frame, and zooming and panning.
 
-import { clamp, make, surface } from "./dom.js";
+import { clamp, surface } from "./dom.js";
 import { lifeIn, peopleIn, total } from "./film.js";
-import { disc, drawShape, label, layerColor, picture, ring, tint } from "./paint.js";
-import { COLORS, teamColor } from "./palette.js";
+import { Ground, drawScene } from "./ground.js";
+import { disc, drawShape, label, layerColor, picture, ring, tint, token } from "./paint.js";
+import { COLORS, uniform } from "./palette.js";
 
 // In pixels: the smallest grids that have room for a picture and for figures, and the largest.
 const [PICTURE_SIDE, FIGURE_SIDE, LARGEST_SIDE] = [11, 20, 200];
@@ -83,18 +84,8 @@ export class MapView {
     return [this.#place(0, 0), this.#place(this.#canvas.clientWidth, this.#canvas.clientHeight)];
   }
 
-  // A pixel for each grid, painted once.
   #ground(layer) {
-    if (!this.#grounds.has(layer)) {
-      const { rows, cols, kinds, costs } = this.#film;
-      const canvas = make("canvas", { width: cols, height: rows });
-      const pen = canvas.getContext("2d");
-      kinds.forEach((kind, offset) => {
-        pen.fillStyle = COLORS[kind] ?? (layer.measure ? COLORS.plain : layer.color(costs[offset]));
-        pen.fillRect(offset % cols, Math.floor(offset / cols), 1, 1);
-      });
-      this.#grounds.set(layer, canvas);
-    }
+    if (!this.#grounds.has(layer)) this.#grounds.set(layer, new Ground(this.#film, layer));
     return this.#grounds.get(layer);
   }
 
@@ -110,9 +101,10 @@ export class MapView {
     pen.translate(width / 2 - col * side, height / 2 - row * side);
     pen.scale(side, side);
     Object.assign(pen, { imageSmoothingEnabled: false, lineJoin: "round", lineCap: "round" });
-    pen.drawImage(this.#ground(layer), -0.5, -0.5);
+    pen.drawImage(this.#ground(layer).in(frame), -0.5, -0.5);
     this.#drawStacks(pen, frame, layer, sight);
-    if (side >= PICTURE_SIDE) this.#drawGrids(pen, layer, sight);
+    if (side >= PICTURE_SIDE) this.#drawGrids(pen, frame, layer, sight);
+    else if (layer.pictures) this.#drawSpecks(pen, frame, sight);
     for (const set of frame.drawings.filter(isShown)) {
       pen.globalAlpha = set.agent === agent ? 1 : 0.6;
       for (const shape of set.shapes) drawShape(pen, shape, 1 / side);
@@ -132,7 +124,7 @@ export class MapView {
     }
   }
 
-  #drawGrids(pen, layer, { top, bottom, left, right }) {
+  #drawGrids(pen, frame, layer, { top, bottom, left, right }) {
     const [film, { side }] = [this.#film, this.camera];
     pen.fillStyle = `${COLORS.ground}90`;
     for (let row = top; row < bottom; row++) pen.fillRect(left - 0.5, row + 0.5 - 0.5 / side, right - left + 1, 1 / side);
@@ -140,11 +132,25 @@ export class MapView {
     for (let row = top; row <= bottom; row++) {
       for (let col = left; col <= right; col++) {
         const [at, offset] = [[row, col], film.offset([row, col])];
-        if (film.kinds[offset] !== "normal") {
-          if (!film.stackAt.has(offset)) picture(pen, film.kinds[offset], at);
-        } else if (!layer.pictures && !layer.measure && side >= FIGURE_SIDE) {
+        const [scene, look] = [film.scenes[frame.scenes[offset]], film.dressed[frame.scenes[offset]]];
+        if (layer.pictures || look.isBlocked || scene.kind !== "normal") {
+          if (!look.picture && !look.glyph) continue;
+          const isCrowded = frame.layersOf(film.stacks.get(offset)).length > 0;
+          drawScene(pen, look, at, { isCrowded, hasRoom: side >= FIGURE_SIDE });
+        } else if (!layer.measure && side >= FIGURE_SIDE) {
           label(pen, film.costs[offset], at, 0.38, `${COLORS.ink}c0`);
         }
+      }
+    }
+  }
+
+  #drawSpecks(pen, frame, { top, bottom, left, right }) {
+    const { dressed, cols } = this.#film;
+    if (!dressed.some((look) => look.speck)) return;
+    for (let row = top; row <= bottom; row++) {
+      for (let col = left; col <= right; col++) {
+        const { speck } = dressed[frame.scenes[row * cols + col]];
+        if (speck) tint(pen, [row, col], speck, 0.8);
       }
     }
   }
@@ -152,7 +158,7 @@ export class MapView {
   #drawStacks(pen, frame, layer, { top, bottom, left, right }) {
     if (!layer.pictures && !layer.measure) return;
     const { side } = this.camera;
-    for (const stack of this.#film.stacks) {
+    for (const stack of this.#film.stacks.values()) {
       const [row, col] = stack.at;
       const layers = row < top || row > bottom || col < left || col > right ? [] : frame.layersOf(stack);
       if (layers.length === 0) continue;
@@ -163,7 +169,8 @@ export class MapView {
         if (side >= FIGURE_SIDE) label(pen, figure, stack.at, Math.min(0.42, 1.1 / String(figure).length), COLORS.ink);
         continue;
       }
-      if (side >= PICTURE_SIDE) picture(pen, layers[0].kind, stack.at, layerColor(layers[0]));
+      const { hasFloor } = this.#film.dressed[frame.scenes[this.#film.offset(stack.at)]];
+      if (side >= PICTURE_SIDE) picture(pen, layers[0].kind, stack.at, layerColor(layers[0]), hasFloor);
       else tint(pen, stack.at, layerColor(layers[0]), 0.7);
       const buried = total(layers.slice(1), peopleIn);
       if (buried > 0) {
@@ -186,17 +193,33 @@ export class MapView {
     const [film, { side }] = [this.#film, this.camera];
     const [spots, earlier] = [this.#spots(frame), this.#spots(before ?? frame)];
     for (const agent of frame.agents.filter((agent) => agent.end)) {
-      label(pen, "×", [agent.at[0] + 0.25, agent.at[1] - 0.25], Math.max(0.6, 12 / side), teamColor(agent.team), true);
+      label(pen, "×", [agent.at[0] + 0.25, agent.at[1] - 0.25], Math.max(0.6, 12 / side), uniform(film, agent).color, true);
+    }
+    for (const agent of frame.agents.filter((agent) => agent.aim)) {
+      const color = agent.isRefused ? COLORS.bad : uniform(film, agent).color;
+      drawShape(pen, { shape: "line", color, points: [agent.at, agent.aim] }, 1 / side);
+      drawShape(pen, { shape: "point", color, at: agent.aim }, 1 / side);
     }
     for (const [agent, spot] of spots.values()) {
       const from = earlier.get(agent.id)?.[1] ?? spot;
       const [row, col, room] = spot.map((to, part) => from[part] + (to - from[part]) * progress);
       const [at, radius] = [[row, col], Math.max(room, 4 / side)];
-      disc(pen, at, radius * 1.08, COLORS.ground);
-      disc(pen, at, radius * 0.8, teamColor(agent.team));
-      ring(pen, at, radius * 0.97, teamColor(agent.team), radius * 0.15, agent.energy / film.mostEnergy);
+      const { color, shape } = uniform(film, agent);
+      // On a small grid, the arc would make every shape look round.
+      const hasArc = shape === "circle" || radius * side >= 10;
+      if (hasArc) {
+        disc(pen, at, radius * 1.08, COLORS.ground);
+        ring(pen, at, radius * 0.97, color, radius * 0.15, agent.energy / film.mostEnergy);
+      }
+      token(pen, shape, at, radius * (hasArc ? 0.88 : 1.15), COLORS.ground);
+      token(pen, shape, at, radius * (hasArc ? 0.8 : 0.95), color);
       if (agent.id === monitored) ring(pen, at, radius * 1.18, COLORS.ink, 2 / side);
       if (radius * side >= 6) label(pen, agent.id, at, radius * (agent.id > 9 ? 0.9 : 1.15), COLORS.ground);
+      if (agent.hasGained) {
+        const shoulder = [row - 0.8 * radius, col + 0.8 * radius];
+        disc(pen, shoulder, radius * 0.5, COLORS.ground);
+        disc(pen, shoulder, radius * 0.38, COLORS.waiting);
+      }
     }
   }
 

@@ -21,22 +21,27 @@ const PICTURES = Object.fromEntries(Object.entries({
 export const layerColor = (layer) =>
   layer.kind === "rubble" || lifeIn(layer) > 0 ? PICTURES[layer.kind].color : COLORS.dead;
 
-export function picture(pen, kind, [row, col], color = PICTURES[kind].color) {
+export function picture(pen, kind, [row, col], color = PICTURES[kind].color, outlined = false) {
   pen.save();
   pen.translate(col, row);
   pen.scale(0.01, 0.01);
-  pen.fillStyle = color;
+  Object.assign(pen, { fillStyle: color, strokeStyle: `${COLORS.ground}a0`, lineWidth: 9 });
+  if (outlined) pen.stroke(PICTURES[kind].path);
   pen.fill(PICTURES[kind].path, "evenodd");
   pen.restore();
 }
 
-export function icon(kind, color) {
-  const canvas = make("canvas", { width: 96, height: 96, color: COLORS[kind] ?? "transparent" });
+// One grid on a canvas of its own.
+export function sample(color, draw) {
+  const canvas = make("canvas", { width: 96, height: 96, color, className: "sample" });
   const pen = canvas.getContext("2d");
   pen.setTransform(96, 0, 0, 96, 48, 48);
-  picture(pen, kind, [0, 0], color);
+  pen.lineJoin = "round";
+  draw(pen);
   return canvas;
 }
+
+export const icon = (kind, color) => sample(COLORS[kind] ?? "transparent", (pen) => picture(pen, kind, [0, 0], color));
 
 export function tint(pen, [row, col], color, side = 1) {
   pen.fillStyle = color;
@@ -48,6 +53,26 @@ export function disc(pen, [row, col], radius, color) {
   pen.arc(col, row, radius, 0, 2 * Math.PI);
   pen.fillStyle = color;
   pen.fill();
+}
+
+// The corners, how far out they lie, and the turn of the first from north.
+const POLYGONS = { square: [4, 1.25, 1 / 8], diamond: [4, 1.32, 0], hexagon: [6, 1.12, 1 / 12], triangle: [3, 1.5, 0] };
+
+// An agent's body, about as large as a disc of that radius.
+export function token(pen, shape, [row, col], radius, color) {
+  if (shape === "circle") return disc(pen, [row, col], radius, color);
+  const [corners, reach, turn] = POLYGONS[shape];
+  pen.beginPath();
+  for (let corner = 0; corner < corners; corner++) {
+    const angle = 2 * Math.PI * (turn + corner / corners);
+    pen.lineTo(col + reach * radius * Math.sin(angle), row - reach * radius * Math.cos(angle));
+  }
+  pen.fillStyle = color;
+  pen.fill();
+}
+
+export function tokenIcon({ shape, color }) {
+  return sample("transparent", (pen) => token(pen, shape, [0, 0], 0.36, color));
 }
 
 export function ring(pen, [row, col], radius, color, width, share = 1) {

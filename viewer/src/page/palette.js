@@ -4,12 +4,24 @@ import { greatest, lifeIn, total } from "./film.js";
 
 export const COLORS = {
   ground: "#0d1117", ink: "#e9eef5", quiet: "#9aa8ba", line: "#303b4b", plain: "#2a3543",
-  alive: "#5fe39a", dead: "#98a2b0", waiting: "#ffd166", bad: "#ff7b72",
+  alive: "#5fe39a", dead: "#98a2b0", waiting: "#ffd166", bad: "#ff7b72", accent: "#6cb6ff",
   charging: "#14566b", fire: "#7d2a17", killer: "#251a38",
 };
 
 const TEAM_COLORS = ["#5cb0ff", "#ff80c8", "#ffb454", "#b99bff", "#4fe0d8", "#d6e65c", "#ff8f7a", "#e9eef5"];
 export const teamColor = (team) => TEAM_COLORS[(team - 1) % TEAM_COLORS.length];
+
+// A role has a shape. Where one team plays alone, it has a colour too.
+const ROLE_COLORS = ["#f4f7fb", "#ff80c8", "#5cb0ff", "#d6e65c", "#b99bff", "#4fe0d8"];
+const ROLE_SHAPES = ["circle", "square", "diamond", "hexagon", "triangle"];
+
+export function uniform(film, { team, role }) {
+  const rank = film.roles.indexOf(role);
+  return {
+    color: rank >= 0 && film.teams.length === 1 ? ROLE_COLORS[rank % ROLE_COLORS.length] : teamColor(team),
+    shape: ROLE_SHAPES[Math.max(0, rank) % ROLE_SHAPES.length],
+  };
+}
 
 // Logarithmic, so that one huge figure does not flatten the rest.
 function scale(least, most, from, to) {
@@ -23,16 +35,22 @@ function scale(least, most, from, to) {
   return { color, steps: [...new Set(steps)] };
 }
 
+// Terrain has its full colour only from this move cost up.
+const COSTLY = 8;
+
 // `measure` gives a stack's figure. A layer without one shades the ground by move cost.
 export function mapLayers(film) {
-  const costs = film.costs.filter((_, offset) => film.kinds[offset] === "normal");
+  const costs = film.costs.filter((_, offset) => film.scenes[film.opening[offset]].kind === "normal");
   const dearest = Math.max(1, greatest(costs, (cost) => cost));
+  const dearestBare = greatest(film.costs.filter((_, offset) => !film.dressed[film.opening[offset]].ground), (cost) => cost);
+  const terrain = scale(1, Math.max(dearest, COSTLY), [48, 66, 76], [112, 96, 64]);
+  const versions = [...film.stacks.values()].flatMap((stack) => stack.versions);
   const ofStacks = (measure, from, to) => {
-    const most = Math.max(1, greatest(film.stacks, (stack) => measure(stack.layers)));
+    const most = Math.max(1, greatest(versions, ([, , layers]) => measure(layers)));
     return { measure, ...scale(1, most, from, to) };
   };
   return [
-    { name: "Terrain", pictures: true, ...scale(1, dearest, [48, 66, 76], [112, 96, 64]) },
+    { name: "Terrain", pictures: true, color: terrain.color, dearest: dearestBare },
     { name: "Move cost", unit: "Energy to enter", ...scale(1, dearest, [40, 60, 92], [186, 116, 28]) },
     { name: "Stack depth", unit: "Layers", ...ofStacks((layers) => layers.length, [72, 72, 130], [136, 100, 230]) },
     { name: "Life", unit: "Life energy buried", ...ofStacks((layers) => total(layers, lifeIn), [120, 44, 44], [22, 146, 84]) },

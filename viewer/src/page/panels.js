@@ -2,8 +2,9 @@
 
 import { make, quiet } from "./dom.js";
 import { lifeIn, total } from "./film.js";
-import { icon, layerColor } from "./paint.js";
-import { COLORS, teamColor } from "./palette.js";
+import { featureIcon } from "./ground.js";
+import { icon, layerColor, tokenIcon } from "./paint.js";
+import { COLORS, teamColor, uniform } from "./palette.js";
 
 const NEWS_SHOWN = 100;
 const KINDS = { normal: "Normal", charging: "Charging", fire: "Fire", killer: "Killer" };
@@ -11,6 +12,10 @@ const LAYERS = { rubble: "Rubble", survivor: "Survivor", group: "Group" };
 
 const place = ([row, col]) => `(${row},${col})`;
 const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+const spaced = (name) => name.replaceAll("_", " ");
+const titled = (name) => name[0].toUpperCase() + spaced(name.slice(1));
+const figuresOf = ({ type, ...values }) =>
+  Object.entries(values).map(([key, value]) => `${spaced(key)} ${value}`).join(", ");
 const box = (...parts) => make("div", { className: "box" }, ...parts);
 const verbatim = (text) => make("pre", {}, text);
 const facts = (rows) =>
@@ -31,8 +36,9 @@ function button(properties, act, ...children) {
   return make("button", { ...properties, onpointerdown: act, onclick }, ...children);
 }
 
-export function badge(agent, go) {
-  const properties = { className: `badge${agent.end ? " gone" : ""}`, color: teamColor(agent.team), value: agent.id };
+export function badge(film, agent, go) {
+  const { color, shape } = uniform(film, agent);
+  const properties = { className: `badge ${shape}${agent.end ? " gone" : ""}`, color, value: agent.id, title: agent.role ?? "" };
   return button(properties, () => go.monitor(agent.id), agent.id);
 }
 
@@ -42,21 +48,40 @@ export function scoreboard(film, { standing }) {
       make("bdi", {}, name), make("b", {}, standing.scores[team])));
 }
 
-export function statistics(film, { standing, agents }) {
+// How many grids have each kind of feature that can come or go.
+function featureCounts(film, frame) {
+  const types = Object.keys(film.looks).filter((type) => !film.looks[type].fixed);
+  if (types.length === 0) return [];
+  const grids = new Uint32Array(film.scenes.length);
+  for (const scene of frame.scenes) grids[scene]++;
+  const count = (type) => total([...grids.keys()], (scene) => grids[scene] * film.scenes[scene].features.some((it) => it.type === type));
+  const entry = (type) => make("span", {}, featureIcon(film, type), make("b", {}, count(type)), spaced(type));
+  return [make("div", { className: "counts" }, ...types.map(entry))];
+}
+
+export function statistics(film, frame) {
+  const { standing, agents } = frame;
+  const isAnyCarried = film.standings.some(([, { carried }]) => carried > 0);
   const figures = [
     [standing.savedAlive, COLORS.alive, "saved alive"],
     [standing.savedDead, COLORS.dead, "saved dead"],
+    ...(isAnyCarried ? [[standing.carried, COLORS.accent, "carried"]] : []),
     [standing.buriedAlive, COLORS.waiting, "buried alive"],
     [standing.buriedDead, COLORS.bad, "buried dead"],
   ];
   const people = total(figures, ([count]) => count);
   const gone = agents.filter((agent) => agent.end).length;
   const heading = (title, note) => make("div", { className: "heading" }, make("b", {}, title), quiet(note, "span"));
-  return [
+  const survivors = [
     heading(counted(people, "survivor"), `${standing.savedAlive + standing.savedDead} saved`),
     bar(people, ...figures),
     make("div", { className: "figures" },
       ...figures.map(([count, color, name]) => make("div", { color }, make("b", {}, count), name))),
+  ];
+  const features = featureCounts(film, frame);
+  return [
+    ...(people === 0 && features.length ? [] : survivors),
+    ...features,
     heading(counted(agents.length, "agent"), `${agents.length - gone} alive, ${gone} dead`),
   ];
 }
@@ -67,7 +92,8 @@ export function monitor(film, frame, id, go) {
   const parts = [make("h2", {}, `Agent ${id} of `, make("bdi", {}, film.teams[agent.team - 1]))];
   const rows = [
     ["Place", button({ className: "link", title: "Inspect this grid" }, () => go.inspect(agent.at), place(agent.at))],
-    ["Energy", agent.energy, bar(film.mostEnergy, [agent.energy, teamColor(agent.team)])],
+    ["Energy", agent.energy, bar(film.mostEnergy, [agent.energy, uniform(film, agent).color])],
+    ...agent.badges.map((worn) => [titled(worn.type), figuresOf(worn).replace(/^name /, "") || "yes"]),
   ];
   if (agent.end) parts.push(box(make("pre", { className: "bad" }, `In round ${agent.end.round} it ${agent.end.why}`)));
   if (frame.round === 0 || agent.end?.round < frame.round) return [...parts, facts(rows)];
@@ -77,7 +103,7 @@ export function monitor(film, frame, id, go) {
   rows.push(
     agent.metered ? ["CPU", `${used.toFixed(2)} of ${film.budgetMs} ms`, lapse, gauge] : ["CPU", "not metered", lapse],
     ["Command", verbatim(agent.commands || "none")],
-    ["Result", agent.result],
+    ["Result", make("span", { className: agent.isRefused ? "bad" : "" }, agent.result)],
   );
   const mail = agent.mail.map(([from, text]) => box(quiet(`From agent ${from}`), verbatim(text)));
   return [
@@ -102,17 +128,23 @@ export function inspector(film, frame, at, go) {
   if (!film.contains(at)) return [quiet(`${place(at)} is off the ${film.rows} × ${film.cols} map.`)];
   const offset = film.offset(at);
   const here = frame.agents.filter((agent) => !agent.end && film.offset(agent.at) === offset);
-  const layers = frame.layersOf(film.stackAt.get(offset)).map((layer) => {
+  const layers = frame.layersOf(film.stacks.get(offset)).map((layer) => {
     const [name, figures] = describe(layer);
     const words = make("div", {}, make("b", {}, name), quiet(figures));
     return make("div", { className: "layer box" }, icon(layer.kind, layerColor(layer)), words);
   });
+  const scene = film.scenes[frame.scenes[offset]];
+  const features = scene.features.map((feature) => {
+    const words = make("div", {}, make("b", {}, titled(feature.type)), " ", figuresOf(feature), quiet(film.looks[feature.type].about));
+    return make("div", { className: "feature box" }, featureIcon(film, feature.type), words);
+  });
   return [
-    make("h2", {}, `${KINDS[film.kinds[offset]]} grid ${place(at)}`),
+    make("h2", {}, `${KINDS[scene.kind]} grid ${place(at)}`),
     facts([
       ["Move cost", film.costs[offset]],
-      ["Agents", here.length ? make("div", { className: "badges" }, ...here.map((agent) => badge(agent, go))) : "none"],
+      ["Agents", here.length ? make("div", { className: "badges" }, ...here.map((agent) => badge(film, agent, go))) : "none"],
     ]),
+    ...(features.length ? [make("h3", {}, "Features"), ...features] : []),
     make("h3", {}, "Stack, from the top"),
     ...(layers.length ? layers : [quiet("Empty.")]),
   ];
@@ -126,13 +158,18 @@ export function chronicle(film, { newsSoFar }, go) {
 }
 
 export function legend(film, layer) {
-  const entry = (sample, name) => make("span", {}, sample, name);
+  const entry = (mark, name, title = "") => make("span", { title }, mark, name);
   const swatch = (step) => make("i", { color: layer.color(step) });
   if (!layer.pictures) return [layer.unit, ...layer.steps.map((step) => entry(swatch(step), step))];
-  const kinds = Object.entries(KINDS).filter(([kind]) => kind !== "normal" && film.kinds.includes(kind));
+  const kinds = Object.entries(KINDS).filter(([kind]) => kind !== "normal" && film.scenes.some((scene) => scene.kind === kind));
+  const hasStacks = film.stacks.size > 0;
+  const dot = (color) => make("b", { className: "dot", color }, "●");
   return [
-    ...[...Object.entries(LAYERS), ...kinds].map(([kind, name]) => entry(icon(kind), name)),
-    entry(make("b", { className: "good" }, "●"), "People below"),
-    ...layer.steps.slice(1).slice(-1).map((dearest) => entry(swatch(dearest), "Costly ground")),
+    ...film.roles.map((role) => entry(tokenIcon(uniform(film, { team: 1, role })), titled(role))),
+    ...(film.gains.length ? [entry(dot(COLORS.waiting), `With ${film.gains.map(spaced).join(" or ")}`)] : []),
+    ...[...(hasStacks ? Object.entries(LAYERS) : []), ...kinds].map(([kind, name]) => entry(icon(kind), name)),
+    ...(hasStacks ? [entry(dot(COLORS.alive), "People below")] : []),
+    ...Object.entries(film.looks).map(([type, { about }]) => entry(featureIcon(film, type), titled(type), about)),
+    ...(layer.dearest > 1 ? [entry(swatch(layer.dearest), "Costly ground")] : []),
   ];
 }

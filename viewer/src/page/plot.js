@@ -1,4 +1,4 @@
-// Each team's rescues over time, with a mark for each death and overrun.
+// Each team's rescues over time, or its score where other deeds win points too, with a mark for each death and overrun.
 
 import { surface } from "./dom.js";
 import { greatest } from "./film.js";
@@ -6,16 +6,17 @@ import { COLORS, teamColor } from "./palette.js";
 
 export function drawPlot(canvas, film, round) {
   const { pen, width, height, rem } = surface(canvas);
-  const most = greatest(film.standings.at(-1)[1].rescues, (rescues) => rescues);
+  const [measure, title] = film.hasPrizes ? ["scores", "The score of"] : ["rescues", "People taken out by"];
+  const most = greatest(film.standings, ([, standing]) => Math.max(...standing[measure]));
   const floor = height - 7;
   const x = (when) => (width * when) / Math.max(1, film.rounds);
-  const y = (rescues) => floor - ((floor - 4) * rescues) / Math.max(1, most);
+  const y = (figure) => floor - ((floor - 4) * figure) / Math.max(1, most);
   film.teams.forEach((_, team) => {
     const line = new Path2D();
     let level = floor;
-    for (const [from, { rescues }] of film.standings) {
+    for (const [from, standing] of film.standings) {
       line.lineTo(x(from), level);
-      level = y(rescues[team]);
+      level = y(standing[measure][team]);
       line.lineTo(x(from), level);
     }
     line.lineTo(width, level);
@@ -35,5 +36,5 @@ export function drawPlot(canvas, film, round) {
   pen.fillStyle = COLORS.ink;
   pen.fillRect(Math.min(x(round), width - 1), 0, 1, height);
   Object.assign(pen, { font: `${0.85 * rem}px system-ui, sans-serif`, fillStyle: COLORS.quiet, textAlign: "right" });
-  pen.fillText(`People taken out by each team, 0 to ${most}`, width - 8, floor - 5);
+  pen.fillText(`${title} each team, 0 to ${most}`, width - 8, floor - 5);
 }

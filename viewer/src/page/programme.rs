@@ -1,13 +1,15 @@
 //! What the page needs of the whole game, whichever round it shows.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use ares_protocol::{AgentId, Energy, GridKind, Layer, Location, TeamId};
-use ares_wid::film::{AgentFrame, Film, Frame, Moment, Statistics};
+use ares_protocol::{AgentId, Energy, Location, Name, TeamId};
+use ares_wid::film::{AgentFrame, Film, Frame, Moment};
 use ares_wid::game::{Event, Status};
 use ares_wid::outcome::Ending;
 use ares_wid::plain;
 use serde::Serialize;
+
+use super::ground::Ground;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -23,9 +25,14 @@ pub struct Programme {
     most_energy: Energy,
     rows: i32,
     cols: i32,
-    kinds: Vec<GridKind>,
-    costs: Vec<Energy>,
-    stacks: Vec<Stack>,
+    #[serde(flatten)]
+    ground: Ground,
+    #[serde(skip)]
+    people: u64,
+    /// Whether a team can win points for anything but a rescue.
+    has_prizes: bool,
+    /// The names of the badges that agents gain in play.
+    gains: BTreeSet<Name>,
     teams: Vec<String>,
     agents: Vec<Agent>,
     sets: Vec<(AgentId, String)>,
@@ -36,17 +43,11 @@ pub struct Programme {
 }
 
 #[derive(Serialize)]
-struct Stack {
-    at: Location,
-    /// From the top.
-    layers: Vec<Layer>,
-    /// The rounds in which it lost one.
-    removals: Vec<u32>,
-}
-
-#[derive(Serialize)]
 struct Agent {
     team: TeamId,
+    role: Option<&'static str>,
+    /// The names of the badges that it starts with.
+    outfit: Vec<Name>,
     metered: bool,
     /// When and why it left the game.
     end: Option<(u32, String)>,
@@ -57,6 +58,8 @@ struct Agent {
 struct Standing {
     buried_alive: u64,
     buried_dead: u64,
+    /// Off the map, and not yet rescued.
+    carried: u64,
     saved_alive: u64,
     saved_dead: u64,
     /// By team.
@@ -73,10 +76,15 @@ struct News {
 }
 
 impl Programme {
-    pub fn new(film: &Film, last: &Frame) -> Self {
+    pub fn new(film: &Film, first: &Frame, last: &Frame) -> Self {
         let (header, world) = (film.header(), film.world());
+        let roles = header.rules.roles();
+        let role = |id| roles.get(film.roster().member(id)?.number as usize - 1).copied();
+        let outfit = |id: AgentId| first.agents[id.index()].badges.iter();
         let agent = |agent: &AgentFrame| Agent {
             team: agent.team,
+            role: role(agent.id),
+            outfit: outfit(agent.id).map(|badge| badge.name.clone()).collect(),
             metered: header.agents[agent.id.index()].metered,
             end: end(agent),
         };
@@ -93,9 +101,10 @@ impl Programme {
             most_energy: header.rules.energy.max,
             rows: world.rows(),
             cols: world.cols(),
-            kinds: world.grids().map(|(_, grid)| grid.kind).collect(),
-            costs: world.grids().map(|(_, grid)| grid.move_cost).collect(),
-            stacks: stacks(film),
+            ground: Ground::new(film),
+            people: world.census().people(),
+            has_prizes: header.rules.families().any(|it| (it.points)(world, &header.rules) > 0),
+            gains: BTreeSet::new(),
             teams: last.teams.iter().map(|team| plain::text(&team.name)).collect(),
             agents: last.agents.iter().map(agent).collect(),
             sets: film.set_names().map(|(agent, name)| (agent, plain::text(name))).collect(),
@@ -105,12 +114,25 @@ impl Programme {
         }
     }
 
+    /// Takes what the rule families did in each round, in order.
+    pub fn note_deeds(&mut self, film: &Film, round: u32, deeds: &[Event]) {
+        self.ground.note(film, round, deeds);
+        for deed in deeds {
+            if let Event::Pinned { agent, badge } = deed
+                && !self.agents[agent.index()].outfit.contains(&badge.name)
+            {
+                self.gains.insert(badge.name.clone());
+            }
+        }
+    }
+
     /// Takes the first frame and each one with events, in order.
     pub fn note(&mut self, frame: &Frame) {
-        let Statistics { buried, saved } = frame.statistics;
+        let (buried, saved) = (frame.world.census(), frame.statistics.saved);
         let standing = Standing {
             buried_alive: buried.alive,
             buried_dead: buried.dead,
+            carried: self.people.saturating_sub(buried.people() + saved.alive + saved.dead),
             saved_alive: saved.alive,
             saved_dead: saved.dead,
             scores: frame.teams.iter().map(|team| team.score).collect(),
@@ -121,23 +143,6 @@ impl Programme {
         }
         self.news.extend(frame.events.iter().filter_map(|event| news(frame, event)));
     }
-}
-
-fn stacks(film: &Film) -> Vec<Stack> {
-    let mut removals = BTreeMap::<_, Vec<_>>::new();
-    for (round, event) in film.events() {
-        if let Event::Dug { at, .. } | Event::Saved { at, .. } = event {
-            removals.entry(*at).or_default().push(*round);
-        }
-    }
-    let stacked = film.world().grids().filter(|(_, grid)| !grid.stack.is_empty());
-    stacked
-        .map(|(at, grid)| Stack {
-            at,
-            layers: grid.layers().collect(),
-            removals: removals.remove(&at).unwrap_or_default(),
-        })
-        .collect()
 }
 
 fn end(agent: &AgentFrame) -> Option<(u32, String)> {
@@ -167,7 +172,11 @@ fn news(frame: &Frame, event: &Event) -> Option<News> {
             let (_, why) = end(agent)?;
             ("death", agent.at, format!("Agent {} {}", agent.id, why.lines().next()?))
         }
-        Event::Weakened { .. } => return None,
+        Event::Scored { agent, points } => {
+            let at = frame.agents.get(agent.index())?.at;
+            ("rescue", at, format!("Agent {agent} scored {points}"))
+        }
+        _ => return None,
     };
     Some(News { round: frame.round, kind, at, text })
 }

@@ -1,10 +1,11 @@
 //! A stretch of rounds. The page unpacks one at a time, so a long game opens as fast as a short one.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use anyhow::Result;
-use ares_protocol::{AgentId, Command, Energy, Location, Payload, Shape, text};
+use ares_protocol::{Action, AgentId, Command, Energy, Location, Payload, Shape, text};
 use ares_wid::film::{AgentFrame, Film};
+use ares_wid::game::Event;
 use ares_wid::outcome::Lapse;
 use ares_wid::plain;
 use serde::Serialize;
@@ -36,10 +37,13 @@ struct Round {
     turns: Vec<Turn>,
     /// The agent, the set's name and its shapes.
     drawings: Vec<(AgentId, Kept, Kept)>,
+    /// The grid that an agent's command named.
+    aims: BTreeMap<AgentId, Location>,
+    refused: Vec<AgentId>,
 }
 
-/// Place, energy, CPU and lapse, and then commands, result, log and mail.
-type Turn = (Location, Energy, u64, Option<Lapse>, Kept, Kept, Kept, Vec<Kept>);
+/// Place, energy, CPU and lapse, and then commands, result, log, mail and badges.
+type Turn = (Location, Energy, u64, Option<Lapse>, Kept, Kept, Kept, Vec<Kept>, Kept);
 
 impl Reel {
     pub fn is_full(&self) -> bool {
@@ -47,7 +51,7 @@ impl Reel {
         self.bytes >= FULL_BYTES + 2 * self.first_round_bytes
     }
 
-    pub fn add(&mut self, film: &Film, round: u32) -> Result<()> {
+    pub fn add(&mut self, film: &Film, round: u32, deeds: &[Event]) -> Result<()> {
         let (agents, sets) = film.cast(round).map_err(anyhow::Error::msg)?;
         let turns = agents.iter().map(|agent| self.turn(agent)).collect::<Result<_>>()?;
         let mut drawings = Vec::new();
@@ -64,14 +68,30 @@ impl Reel {
         if self.rounds.is_empty() {
             self.first_round_bytes = self.bytes;
         }
-        self.rounds.push(Round { weakening: film.weakening(round), turns, drawings });
+        let aim = |agent: &AgentFrame| match &agent.turn.orders.action {
+            Some(Action::Family(command)) => Some((agent.id, command.at?)),
+            _ => None,
+        };
+        let aims = agents.iter().filter_map(aim).filter(|(_, at)| film.world().contains(*at));
+        let refused = deeds.iter().filter_map(|deed| match deed {
+            Event::Refused { agent, .. } => Some(*agent),
+            _ => None,
+        });
+        let (aims, refused) = (aims.collect(), refused.collect());
+        self.rounds.push(Round {
+            weakening: film.weakening(round),
+            turns,
+            drawings,
+            aims,
+            refused,
+        });
         Ok(())
     }
 
     fn turn(&mut self, agent: &AgentFrame) -> Result<Turn> {
         let (turn, mut commands) = (&agent.turn, Vec::new());
         let messages = turn.orders.messages.iter().cloned().map(Command::Send);
-        for command in turn.orders.action.map(Command::Act).into_iter().chain(messages) {
+        for command in turn.orders.action.clone().map(Command::Act).into_iter().chain(messages) {
             text::write_command(&command, &mut commands);
         }
         let mail = agent.mail.iter().map(|mail| self.keep(&(mail.from, readable(&mail.payload))));
@@ -85,6 +105,7 @@ impl Reel {
             self.keep(&agent.result)?,
             self.keep(&plain::text(turn.log.trim_end()))?,
             mail,
+            self.keep(&agent.badges)?,
         ))
     }
 
