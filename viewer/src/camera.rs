@@ -18,6 +18,8 @@ pub const KEYS: [(&str, &str); 4] = [
 #[derive(Clone, Debug, Default)]
 pub struct Camera {
     pub cursor: Location,
+    /// It still steers the camera, and shows on the rulers.
+    pub hides_cursor: bool,
     /// `None` for the largest that shows the whole map.
     chosen_zoom: Option<usize>,
     zoom: usize,

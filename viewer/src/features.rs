@@ -13,21 +13,28 @@ pub fn in_force(rules: &Rules) -> impl Iterator<Item = &'static Feature> {
     Feature::all().filter(|kind| rules.has_feature(kind.form.name))
 }
 
-fn ground(kind: &Feature) -> Option<Color> {
-    let Paint::Ground([red, green, blue]) = kind.paint else { return None };
-    Some(Color::Rgb(red, green, blue))
-}
-
 fn is_solid(kind: &Feature) -> bool {
     kind.blocks && kind.glyph == ' '
 }
 
+/// A plain floor is toned down, so that what lies on it stands out.
+fn ground(kind: &Feature) -> Option<Color> {
+    let Paint::Ground([red, green, blue]) = kind.paint else { return None };
+    let is_plain = kind.glyph == ' ' && !kind.blocks;
+    let shade = if is_plain && kind.shown == Shown::Fixed { 0.4 } else { 0.0 };
+    Some(theme::blend(Color::Rgb(red, green, blue), theme::BACKGROUND, shade))
+}
+
 /// Never blank, since colour must not be needed.
+fn glyph(kind: &Feature) -> char {
+    if kind.glyph == ' ' { kind.symbol } else { kind.glyph }
+}
+
 pub fn mark(kind: &Feature) -> Span<'static> {
-    let glyph = if kind.glyph == ' ' { kind.symbol } else { kind.glyph }.to_string();
-    match kind.paint {
-        Paint::Ink([red, green, blue]) => glyph.fg(Color::Rgb(red, green, blue)).bold(),
-        Paint::Ground([red, green, blue]) => glyph.fg(theme::against(Color::Rgb(red, green, blue))),
+    let glyph = glyph(kind).to_string();
+    match (kind.paint, ground(kind)) {
+        (Paint::Ink([red, green, blue]), _) => glyph.fg(Color::Rgb(red, green, blue)).bold(),
+        (_, ground) => glyph.fg(theme::against(ground.unwrap_or(theme::BACKGROUND))),
     }
 }
 
@@ -35,6 +42,7 @@ pub fn mark(kind: &Feature) -> Span<'static> {
 pub fn sample(kind: &Feature) -> Span<'static> {
     match ground(kind) {
         Some(ground) if is_solid(kind) => map::SOLID.fg(ground),
+        Some(ground) if kind.glyph == ' ' => mark(kind).fg(ground).bg(ground),
         Some(ground) => mark(kind).bg(ground),
         None => mark(kind),
     }
@@ -77,8 +85,12 @@ pub fn add<'a>(tile: &mut Tile, grid: GridKind, features: impl IntoIterator<Item
         }
     }
     match floor {
-        Some(kind) if is_solid(kind) => tile.is_solid = true,
+        Some(kind) if is_solid(kind) => {
+            tile.is_solid = true;
+            tile.marks.retain(|mark| mark.content != map::HEAP);
+        }
         Some(kind) if kind.blocks => tile.marks.insert(0, mark(kind)),
+        Some(kind) if kind.glyph == ' ' || grid.is_deadly() => tile.watermark = Some(glyph(kind)),
         Some(kind) => tile.marks.push(mark(kind)),
         None => {}
     }

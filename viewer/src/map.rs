@@ -11,6 +11,7 @@ use crate::theme;
 
 /// The mark of a grid with nothing on it.
 pub const BARE: &str = "·";
+pub const HEAP: &str = "#";
 pub const SOLID: &str = "█";
 
 /// One grid's looks. Its marks say everything without colour too.
@@ -23,6 +24,8 @@ pub struct Tile {
     pub marks: Vec<Span<'static>>,
     /// Filled in, as a wall is.
     pub is_solid: bool,
+    /// Says what the ground's colour does. It has that colour, so it shows only where none can.
+    pub watermark: Option<char>,
 }
 
 pub fn draw(
@@ -48,7 +51,18 @@ pub fn draw(
         if width > 2 && !tile.is_solid && (at.row + at.col) % 2 == 1 {
             tile.ground = theme::blend(tile.ground, Color::Rgb(255, 255, 255), 0.04);
         }
-        draw_tile(buffer, place, &tile, at == camera.cursor);
+        // Cut at the edge of a small tile, a longer id would read as another.
+        if let Some(occupant) = tile.occupant.as_mut().filter(|it| it.width() > width.into()) {
+            occupant.content = occupant.content.chars().take(1).collect();
+        }
+        draw_tile(buffer, place, &tile, at == camera.cursor && !camera.hides_cursor);
+        if let Some(watermark) = tile.watermark {
+            let y = place.y + place.height / 2;
+            let middle = place.x + (width - 1) / 2;
+            if let Some(x) = (middle..place.right()).find(|&x| buffer[(x, y)].symbol() == " ") {
+                buffer[(x, y)].set_char(watermark).set_fg(tile.ground);
+            }
+        }
 
         let ruler =
             |is_cursor| Style::new().fg(if is_cursor { theme::ACCENT } else { theme::FAINT });

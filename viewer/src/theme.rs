@@ -31,11 +31,11 @@ pub fn blend(from: Color, to: Color, share: f64) -> Color {
     Color::Rgb(mix(r, r2), mix(g, g2), mix(b, b2))
 }
 
-/// A quiet ink that can be read on this ground.
+/// An ink that can be read on this ground.
 pub fn against(ground: Color) -> Color {
     let Color::Rgb(red, green, blue) = ground else { return TEXT };
     let is_light = 3 * u32::from(red) + 6 * u32::from(green) + u32::from(blue) > 1400;
-    if is_light { blend(ground, BACKGROUND, 0.75) } else { blend(ground, TEXT, 0.5) }
+    blend(ground, if is_light { BACKGROUND } else { Color::Rgb(255, 255, 255) }, 0.85)
 }
 
 pub fn panel<'a>(title: impl Into<String>, focused: bool) -> Block<'a> {

@@ -157,7 +157,7 @@ pub fn add_content(
     if is_heap && kind == GridKind::Normal {
         tile.ground = HEAP;
     }
-    tile.marks.extend(people.into_iter().chain(is_heap.then(|| "#".fg(theme::RUBBLE))));
+    tile.marks.extend(people.into_iter().chain(is_heap.then(|| map::HEAP.fg(theme::RUBBLE))));
     if tile.marks.is_empty() {
         tile.marks.push(map::BARE.fg(theme::BORDER));
     }

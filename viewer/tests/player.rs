@@ -1,5 +1,8 @@
 //! The viewer's screens, on a scripted game of two teams.
 
+#[path = "player/families.rs"]
+mod families;
+
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
@@ -56,7 +59,7 @@ fn turn(script: &str, rules: &Rules) -> TurnRecord {
     let mut turn =
         TurnRecord { cpu_us: 1000 * script.len().min(60) as u64, ..TurnRecord::default() };
     for line in script.split("; ") {
-        match (line, text::read_command(line.as_bytes())) {
+        match (line, text::read_command(line.as_bytes(), &[])) {
             ("overrun", _) => (turn.cpu_us, turn.lapse) = (2_100_000, Some(Lapse::Overrun)),
             ("crash", _) => turn.orders.failure = Some(format!("exited with status 1\n| {NASTY}")),
             (_, Ok(Command::Act(action))) => turn.orders.action = Some(action),
@@ -75,11 +78,9 @@ fn turn(script: &str, rules: &Rules) -> TurnRecord {
     turn
 }
 
-/// The replay's lines, and the game as it ends.
-fn play() -> (Vec<Vec<u8>>, Match) {
-    let rules = Rules::default();
-    let mut game =
-        Game::new(Loaded::from_bytes("yard", WORLD.as_bytes()).unwrap().world, rules.clone(), 7);
+fn begin(world: ares_wid::world::World, rules: Rules, teams: &[&str]) -> (Game, Header) {
+    let text = world.to_toml();
+    let mut game = Game::new(world, rules.clone(), 7);
     let entrant = |team: &str| {
         game.join(team);
         Entrant {
@@ -97,17 +98,25 @@ fn play() -> (Vec<Vec<u8>>, Match) {
         date: 1_036_627_200,
         seed: 7,
         world_name: "yard".to_owned(),
-        world: WORLD.to_owned(),
-        rules: rules.clone(),
-        agents: TEAMS.map(entrant).into(),
+        world: text,
+        rules,
+        agents: teams.iter().copied().map(entrant).collect(),
         protection: Default::default(),
     };
+    (game, header)
+}
+
+/// The replay's lines, and the game as it ends.
+fn play() -> (Vec<Vec<u8>>, Match) {
+    let rules = Rules::default();
+    let world = Loaded::from_bytes("yard", WORLD.as_bytes()).unwrap().world;
+    let (game, header) = begin(world, rules.clone(), &TEAMS);
     let mut lines = vec![serde_json::to_vec(&header).unwrap()];
     let mut ongoing = Match::new(game, header);
     for round in SCRIPT {
         let turns = round.map(|script| turn(script, &rules));
-        let events = ongoing.play(&turns).events;
-        lines.push(serde_json::to_vec(&ongoing.record(turns.into(), events)).unwrap());
+        let events = ongoing.play(&turns, &[]).events;
+        lines.push(serde_json::to_vec(&ongoing.record(turns.into(), Vec::new(), events)).unwrap());
     }
     (lines, ongoing)
 }

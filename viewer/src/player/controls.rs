@@ -255,7 +255,7 @@ impl Player {
         }
     }
 
-    fn open(&mut self, panel: Panel) {
+    pub(super) fn open(&mut self, panel: Panel) {
         (self.panel, self.scroll) = (panel, 0);
     }
 

@@ -1,6 +1,6 @@
 //! What stands beside the map.
 
-use ares_protocol::{Action, Command, Fact, Payload, TeamId};
+use ares_protocol::{Action, ActionResult, Command, Fact, Payload, TeamId};
 use ares_wid::film::{AgentFrame, Eyes, Known};
 use ares_wid::game::{Event, Status};
 use ares_wid::outcome::Lapse;
@@ -17,6 +17,7 @@ use crate::theme::{self, inline};
 use crate::tiles::{kind_name, layer_line};
 
 const TEAMS_LISTED: usize = 4;
+const NEIGHBOURS_LISTED: usize = 3;
 const MESSAGES_LISTED: usize = 200;
 const PAYLOAD_CHARS: usize = 400;
 
@@ -52,6 +53,33 @@ fn crew(agents: &[ares_protocol::AgentId]) -> String {
 
 fn payload(payload: &Payload) -> String {
     inline(&String::from_utf8_lossy(&payload.0).chars().take(PAYLOAD_CHARS).collect::<String>())
+}
+
+/// Its mark names it.
+fn neighbour_line(feature: &Fact) -> Line<'static> {
+    let mut line = features::line(feature);
+    line.spans[1] = feature.at.map_or(" ".to_owned(), |at| format!(" {at} ")).into();
+    line
+}
+
+/// What lies on the grid that the agent stands on or has observed.
+fn findings(result: &ActionResult) -> Vec<Line<'static>> {
+    let (grid, signals) = match result {
+        ActionResult::Move(seen) | ActionResult::Dig(seen) | ActionResult::Save(seen) => {
+            (&seen.here, &seen.signals)
+        }
+        ActionResult::Observe { grid: Some(grid), signals } => (grid, signals),
+        _ => return Vec::new(),
+    };
+    let lines = grid.top.map(|top| vec![layer_line(top.layer), fact("signals", listed(signals))]);
+    lines.unwrap_or_default()
+}
+
+fn sense_line(sense: &Fact) -> Line<'static> {
+    let place = sense.at.map(|at| format!("{at} ")).unwrap_or_default();
+    let name = format!(" {} {place}", inline(&sense.name));
+    vec!["!".fg(theme::ACCENT).bold(), name.into(), features::figures(sense).fg(theme::FAINT)]
+        .into()
 }
 
 fn mail_line(mail: &ares_protocol::Mail) -> Line<'static> {
@@ -191,8 +219,13 @@ impl Player {
         let result = inline(&agent.result).fg(if is_refused { theme::BAD } else { theme::TEXT });
         lines.extend([fact("command", inline(&command)), fact("result", result)]);
         // A person needs what the coming turn brings, and not what the last one did.
-        if let Some(coming) = pilot.and_then(|pilot| pilot.fresh_turn(self.frame.round)) {
-            lines.extend(self.senses().iter().map(|it| fact("!", inline(&it.to_string()))));
+        if let Some(pilot) = pilot
+            && let Some(coming) = pilot.fresh_turn(self.frame.round)
+        {
+            lines.extend(coming.result.iter().flat_map(findings));
+            lines
+                .extend(pilot.neighbours().into_iter().take(NEIGHBOURS_LISTED).map(neighbour_line));
+            lines.extend(self.senses().into_iter().map(sense_line));
             lines.extend(coming.mail.iter().map(mail_line));
             return lines;
         }

@@ -10,7 +10,7 @@ use ratatui::style::{Color, Stylize};
 use ratatui::text::Span;
 use ratatui::widgets::Widget;
 
-use super::{Player, Target, overlay};
+use super::{Pilot, Player, Target, overlay};
 use crate::map::{self, Tile};
 use crate::tiles::{self, View};
 use crate::{features, theme};
@@ -48,6 +48,7 @@ impl Player {
         panel.render(area, buffer);
 
         let mut camera = self.camera.clone();
+        camera.hides_cursor = self.follows && self.pilot.as_ref().is_some_and(Pilot::is_acting);
         let (noise, senses) = (eyes.map_or(0, |eyes| self.noise(eyes)), self.senses());
         map::draw(
             buffer,
@@ -90,12 +91,6 @@ impl Player {
             [only] if only.status != Status::Alive => format!("✖{}", only.id),
             [only] => format!("{}{}", role.map_or('@', |role| role.letter), only.id),
             _ => format!("×{}", agents.len()),
-        };
-        // Cut at the edge of a small tile, a longer id would read as another.
-        let text = if text.chars().count() > self.camera.grid_size().0.into() {
-            text.chars().take(1).collect()
-        } else {
-            text
         };
         let is_mixed = agents.iter().any(|agent| agent.team != first.team);
         let colour = match role {
@@ -152,15 +147,16 @@ impl Player {
         self.view.furnish(&mut tile, kind, features);
         let darkness = match *sighted {
             Some(round) if round == self.frame.round => 0.0,
-            Some(_) => 0.35,
+            Some(_) => 0.3,
             None if seen.is_some() => 0.0,
+            None if tile.is_solid => 0.45,
             None => 0.6,
         };
         tile.ground = theme::blend(tile.ground, Color::Rgb(0, 0, 0), darkness);
         // What has gone out of sight may have moved on.
         if darkness > 0.0 && !features.is_empty() {
             for ink in tile.marks.iter_mut().filter_map(|mark| mark.style.fg.as_mut()) {
-                *ink = theme::blend(*ink, tile.ground, 0.35);
+                *ink = theme::blend(*ink, tile.ground, 0.3);
             }
         }
         tile

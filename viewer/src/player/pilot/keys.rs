@@ -6,6 +6,7 @@ use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 use super::{Intent, aimed};
 use crate::player::Player;
 use crate::player::controls::Question;
+use crate::player::panels::Panel;
 
 pub const OBSERVE: Form = Form::placed("observe");
 
@@ -54,7 +55,7 @@ pub fn bind(forms: &[Form]) -> Vec<Binding> {
             ('z', "sleep", Deed::Act(Action::Sleep)),
             ('x', "observe", Deed::Command(OBSERVE)),
             ('t', "talk", Deed::Say),
-            ('v', "the truth", Deed::Reveal),
+            ('v', "see all", Deed::Reveal),
         ]
         .map(|(key, name, deed)| Binding { key, name, deed }),
     );
@@ -101,7 +102,10 @@ impl Player {
             return false;
         }
         match (pilot.mode.clone(), key.code, direction(key.code)) {
-            (Mode::Looking, KeyCode::Esc | KeyCode::Char('p'), _) => self.resume_playing(),
+            (Mode::Looking, KeyCode::Esc, _) => {
+                self.open(Panel::Agent);
+                self.resume_playing()
+            }
             (Mode::Looking, ..) | (Mode::Acting, KeyCode::Tab | KeyCode::BackTab, _) => {
                 return false;
             }

@@ -65,8 +65,21 @@ impl Pilot {
         self.turn.round.saturating_sub(self.is_asked.into())
     }
 
+    pub fn is_acting(&self) -> bool {
+        self.mode == Mode::Acting
+    }
+
     pub fn has_the_keys(&self) -> bool {
         self.mode != Mode::Looking
+    }
+
+    /// The features in sight that have figures to tell, nearest first.
+    pub fn neighbours(&self) -> Vec<&Fact> {
+        let has_figures =
+            |fact: &&Fact| !fact.values.is_empty() && Feature::named(&fact.name).is_some();
+        let mut near: Vec<_> = self.turn.facts.iter().filter(has_figures).collect();
+        near.sort_by_key(|fact| fact.at.map(|at| at.distance(self.turn.at)));
+        near
     }
 
     /// What a family told it after `round`, beyond what the film shows.
