@@ -1,0 +1,193 @@
+//! An adventurer's chart of the dungeon: the briefing, what it has seen and what it was told.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use ares_protocol::{ActionResult, Fact, GridKind, Location, Map, Turn};
+use serde::{Deserialize, Serialize};
+
+/// How many moves out of sight a sleeping hunter is kept in mind.
+const MEMORY: i32 = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Item {
+    Goal,
+    Key { lock: u32 },
+    Weapon,
+}
+
+/// What is worth telling a teammate.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub enum News {
+    Taken(Location),
+    Trap(Location, u32),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Hunter {
+    pub at: Location,
+    pub health: u32,
+    pub damage: u32,
+    pub is_awake: bool,
+    pub is_attacking: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Grid {
+    pub kind: GridKind,
+    pub move_cost: u32,
+    pub trap: u32,
+    is_wall: bool,
+    /// By a door, or by another family's obstacle.
+    is_shut: bool,
+}
+
+pub struct Chart {
+    rows: i32,
+    cols: i32,
+    grids: Vec<Grid>,
+    /// The kinds of feature that block.
+    obstacles: BTreeSet<String>,
+    doors: BTreeMap<Location, u32>,
+    pub items: BTreeMap<Location, Item>,
+    /// Those in sight, and those that it left asleep nearby.
+    pub hunters: Vec<Hunter>,
+    /// Not yet told.
+    pub news: Vec<News>,
+}
+
+impl Grid {
+    pub fn is_open(&self) -> bool {
+        !(self.is_wall || self.is_shut || self.kind.is_deadly())
+    }
+}
+
+impl Chart {
+    pub fn new(map: &Map) -> Self {
+        let grids = map.grids.iter().map(|grid| Grid {
+            kind: grid.kind,
+            move_cost: grid.move_cost.map_or(2, |cost| cost.0),
+            trap: 0,
+            is_wall: false,
+            is_shut: false,
+        });
+        let legend = map.facts.iter().filter(|fact| fact.number("blocks") == Some(1));
+        let mut chart = Self {
+            rows: map.rows,
+            cols: map.cols,
+            grids: grids.collect(),
+            obstacles: legend.filter_map(|fact| fact.word("kind")).map(str::to_owned).collect(),
+            doors: BTreeMap::new(),
+            items: BTreeMap::new(),
+            hunters: Vec::new(),
+            news: Vec::new(),
+        };
+        map.facts.iter().for_each(|fact| chart.draw(fact));
+        chart
+    }
+
+    pub fn area(&self) -> usize {
+        self.grids.len()
+    }
+
+    /// `None` off the map.
+    pub fn offset(&self, at: Location) -> Option<usize> {
+        let is_on_map = at.row >= 0 && at.row < self.rows && at.col >= 0 && at.col < self.cols;
+        is_on_map.then(|| (at.row * self.cols + at.col) as usize)
+    }
+
+    pub fn grid(&self, at: Location) -> Option<&Grid> {
+        self.offset(at).map(|offset| &self.grids[offset])
+    }
+
+    pub fn hunter(&self, at: Location) -> Option<&Hunter> {
+        self.hunters.iter().find(|hunter| hunter.at == at)
+    }
+
+    pub fn has_door(&self, lock: u32) -> bool {
+        self.doors.values().any(|&other| other == lock)
+    }
+
+    /// A turn lists all that is in sight, so whatever it leaves out is gone.
+    pub fn look(&mut self, turn: &Turn, sight: i32) {
+        let span = |middle: i32| middle - sight..=middle + sight;
+        let is_listed = |at, item: Item| {
+            turn.facts.iter().any(|fact| fact.at == Some(at) && item_of(fact) == Some(item))
+        };
+        for at in span(turn.at.row).flat_map(|row| span(turn.at.col).map(move |col| (row, col))) {
+            let at = Location::from(at);
+            self.open(at);
+            if self.items.get(&at).is_some_and(|&item| !is_listed(at, item)) {
+                self.hear(News::Taken(at));
+                self.news.push(News::Taken(at));
+            }
+        }
+        let is_remembered =
+            |at: Location| (1..=MEMORY).contains(&(at.distance(turn.at) as i32 - sight));
+        self.hunters.retain(|hunter| !hunter.is_awake && is_remembered(hunter.at));
+        turn.facts.iter().for_each(|fact| self.draw(fact));
+        if let Some(ActionResult::Move(seen)) = &turn.result {
+            for view in &seen.around {
+                self.change(view.at, |it| (it.kind, it.move_cost) = (view.kind, view.move_cost.0));
+            }
+        }
+    }
+
+    pub fn hear(&mut self, news: News) {
+        match news {
+            News::Trap(at, damage) => self.change(at, |grid| grid.trap = damage),
+            News::Taken(at) => {
+                if let Some(Item::Key { lock }) = self.items.remove(&at) {
+                    let opened = self.doors.iter().filter(|&(_, &other)| other == lock);
+                    Vec::from_iter(opened.map(|(&at, _)| at))
+                        .into_iter()
+                        .for_each(|at| self.open(at));
+                }
+            }
+        }
+    }
+
+    fn open(&mut self, at: Location) {
+        self.doors.remove(&at);
+        self.change(at, |grid| grid.is_shut = false);
+    }
+
+    fn change(&mut self, at: Location, change: impl FnOnce(&mut Grid)) {
+        if let Some(offset) = self.offset(at) {
+            change(&mut self.grids[offset]);
+        }
+    }
+
+    fn draw(&mut self, fact: &Fact) {
+        let Some(at) = fact.at else { return };
+        let number = |key| fact.number(key).unwrap_or_default();
+        self.items.extend(item_of(fact).map(|item| (at, item)));
+        match &*fact.name {
+            "wall" => self.change(at, |grid| grid.is_wall = true),
+            "trap" if self.grid(at).is_some_and(|grid| grid.trap == 0) => {
+                self.hear(News::Trap(at, number("damage")));
+                self.news.push(News::Trap(at, number("damage")));
+            }
+            "hunter" => self.hunters.push(Hunter {
+                at,
+                health: number("health"),
+                damage: number("damage"),
+                is_awake: fact.word("state") != Some("asleep"),
+                is_attacking: fact.word("state") == Some("attack"),
+            }),
+            name if self.obstacles.contains(name) => {
+                self.doors.extend(fact.number("lock").map(|lock| (at, lock)));
+                self.change(at, |grid| grid.is_shut = true);
+            }
+            _ => {}
+        }
+    }
+}
+
+fn item_of(fact: &Fact) -> Option<Item> {
+    match &*fact.name {
+        "goal" => Some(Item::Goal),
+        "key" => Some(Item::Key { lock: fact.number("lock")? }),
+        "weapon" => Some(Item::Weapon),
+        _ => None,
+    }
+}
