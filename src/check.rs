@@ -1,14 +1,12 @@
 //! `ares check`
 
 use std::fmt::{self, Write};
-use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use ares_grader::check::{self, Conditions, Report};
-use ares_kernel::SandboxMode;
+use ares_grader::check::{self, Report, Terms};
 use ares_protocol::Dialect;
 
-use crate::options::{self, RulesOptions};
+use crate::options::{Confinement, RulesOptions};
 use crate::output::{self, count};
 
 /// Build a team, try it against the protocol and the rules, and say what to fix
@@ -21,15 +19,8 @@ pub struct Args {
     spec: String,
     #[command(flatten)]
     rules: RulesOptions,
-    /// Confine agents as far as this machine can, refuse to play unless it fully can, or not at all
-    #[arg(long, default_value = "auto", value_parser = options::sandbox_mode())]
-    sandbox: SandboxMode,
-    /// Let sandboxed agents read this file or folder too; repeats
-    #[arg(long, value_name = "PATH", value_parser = options::existing_path)]
-    allow: Vec<PathBuf>,
-    /// A venv, a folder of jars or the like, whose programs and classes agents find first; repeats
-    #[arg(long, value_name = "DIR", value_parser = options::existing_path)]
-    environment: Vec<PathBuf>,
+    #[command(flatten)]
+    confinement: Confinement,
     /// The team's dialect, if its agent.toml names none: ares-2014, aegis-2024 or aegis-2025
     #[arg(long)]
     dialect: Option<Dialect>,
@@ -40,32 +31,26 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let rules = args.rules.load()?;
-    // AEGIS agents read their server's settings as they start.
-    let secret = args.rules.choice().filter(|rules| !rules.ends_with("aegis_config.json"));
-    let conditions = Conditions {
+    let terms = Terms {
         rounds: rules.explicit_rounds(&args.rules.set),
         rules,
-        sandbox: args.sandbox,
-        allowed: args.allow,
-        secrets: Vec::from_iter(secret.map(Path::to_owned)),
-        environment: args.environment,
         dialect: args.dialect,
-        interrupted: options::interruption()?,
+        conditions: args.confinement.conditions(args.rules.secrets())?,
     };
     output::progress(&format!("checking {}", output::name(&args.spec)));
-    let report = check::run(&args.spec, &conditions)?;
+    let report = check::run(&args.spec, &terms)?;
     if args.json {
         output::json(&report)?;
     } else {
         let mut text = String::new();
-        describe(&mut text, &report, &conditions)?;
+        describe(&mut text, &report, &terms)?;
         output::text(&text)?;
     }
     ensure!(report.passed, "the check found {}", count(report.problems.len() as u64, "problem"));
     Ok(())
 }
 
-fn describe(out: &mut String, report: &Report, conditions: &Conditions) -> fmt::Result {
+fn describe(out: &mut String, report: &Report, terms: &Terms) -> fmt::Result {
     for (label, findings) in [("problem", &report.problems), ("note", &report.notes)] {
         for finding in findings {
             let cause = finding.cause.replace('\n', "\n  ");
@@ -76,7 +61,7 @@ fn describe(out: &mut String, report: &Report, conditions: &Conditions) -> fmt::
         let rounds = count(game.rounds, "round");
         writeln!(out, "Played {rounds} on {}, and scored {}.", game.world, game.score)?;
     }
-    let limits = &conditions.rules.turn;
+    let limits = &terms.rules.turn;
     if let Some(cpu) = report.max_turn_cpu_ms {
         writeln!(out, "The longest turn took {cpu:.1} ms of CPU; a turn has {}.", limits.cpu_ms)?;
     }

@@ -1,15 +1,14 @@
 //! `ares compare`
 
 use std::fmt::{self, Write};
-use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use ares_grader::compare::{self, Comparison, Verdict};
 use ares_grader::means::Means;
-use ares_grader::settings::Settings;
+use ares_grader::settings::{DEFAULT_SEEDS, Settings};
 
-use crate::options::{self, RulesOptions};
+use crate::options::{Confinement, Jobs, RulesOptions};
 use crate::output::{self, count};
 use crate::progress::Progress;
 
@@ -22,22 +21,24 @@ pub struct Args {
     /// The changed version
     new: String,
     /// World files, folders of them, or names of shipped worlds [default: the practice worlds]
-    #[arg(long, value_name = "PATH", num_args = 1..)]
+    #[arg(long, value_name = "WORLD", num_args = 1..)]
     worlds: Vec<PathBuf>,
     /// Seeds for each world
-    #[arg(long, value_name = "N", default_value_t = Settings::default().seeds)]
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_SEEDS)]
     seeds: u32,
     #[command(flatten)]
     rules: RulesOptions,
-    /// Games at a time [default: all cores]
-    #[arg(long, value_name = "N")]
-    jobs: Option<NonZeroUsize>,
+    #[command(flatten)]
+    jobs: Jobs,
+    #[command(flatten)]
+    confinement: Confinement,
     /// Print the comparison as one JSON document
     #[arg(long)]
     json: bool,
 }
 
 pub fn run(args: Args) -> Result<()> {
+    let conditions = args.confinement.conditions(Vec::new())?;
     let mut settings = Settings {
         worlds: args.worlds,
         rules: Vec::from_iter(args.rules.choice().map(Path::to_owned)),
@@ -48,12 +49,12 @@ pub fn run(args: Args) -> Result<()> {
     settings.anchor(Path::new(""));
     let progress = Progress::new();
     let means = Means {
-        jobs: args.jobs.map(usize::from),
+        jobs: args.jobs.limit(),
         slurm: None,
-        interrupted: options::interruption()?,
+        interrupted: conditions.interrupted.clone(),
         tell: &|news| progress.show(news),
     };
-    let comparison = compare::run([&args.old, &args.new], settings, &means)?;
+    let comparison = compare::run([&args.old, &args.new], settings, &conditions, &means)?;
     drop(progress);
     if args.json {
         return output::json(&comparison);

@@ -10,6 +10,7 @@ use crate::output;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  source <(ares completions bash)")]
 pub struct Args {
+    /// The shell that will read the script
     shell: Shell,
 }
 

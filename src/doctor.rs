@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use anyhow::Result;
-use ares_kernel::Checkup;
+use ares_kernel::{Checkup, SandboxMode};
 
 use crate::output;
 
@@ -32,7 +32,7 @@ pub fn run(args: &Args) -> Result<()> {
     )?;
     meter.gaps.iter().try_for_each(|gap| writeln!(text, "  Gap: {gap}."))?;
 
-    let whole = sandbox.files && sandbox.network && sandbox.signals;
+    let whole = SandboxMode::Require.accept(&sandbox).is_ok();
     writeln!(
         text,
         "\nSandbox: {}",

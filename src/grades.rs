@@ -34,7 +34,7 @@ pub struct Args {
     #[arg(long, value_name = "TITLE", requires = "sheet")]
     column: Option<String>,
     /// The decimal sign, where the sheet does not show it
-    #[arg(long, value_parser = decimal_sign(), requires = "sheet")]
+    #[arg(long, value_name = "SIGN", value_parser = decimal_sign(), requires = "sheet")]
     decimal: Option<char>,
     /// The filled copy [default: EXPORT-marked.csv]
     #[arg(long, value_name = "FILE", requires = "sheet")]
@@ -50,7 +50,7 @@ pub struct Args {
     #[arg(long, value_name = "SCRIPT", requires = "gradescope")]
     setup: Option<PathBuf>,
     /// Whether the autograder refuses to play where it cannot confine the agents
-    #[arg(long, value_parser = options::sandbox_mode(), default_value = "require", requires = "gradescope")]
+    #[arg(long, value_name = "MODE", value_parser = options::sandbox_mode(), default_value = "require", requires = "gradescope")]
     sandbox: SandboxMode,
     /// Print the marks and their reasons as CSV
     #[arg(long, conflicts_with = "json")]

@@ -45,9 +45,9 @@ enum Command {
     View(view::Args),
     Rerun(rerun::Args),
     Verify(verify::Args),
-    #[command(subcommand)]
+    #[command(subcommand, after_help = "Example:\n  ares world show village")]
     World(world::Command),
-    #[command(subcommand)]
+    #[command(subcommand, after_help = "Example:\n  ares rules show --rules ares-2002")]
     Rules(rules::Command),
     Tournament(Box<tournament::Args>),
     Grades(grades::Args),
@@ -86,6 +86,60 @@ fn main() -> ExitCode {
         Err(error) => {
             output::report(&error);
             ExitCode::from(if error.is::<ares_wid::Problem>() { 2 } else { 1 })
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use clap::CommandFactory;
+
+    use super::*;
+
+    /// Each with the words that lead to it, as in `ares world new`.
+    fn public_commands() -> Vec<(String, clap::Command)> {
+        let (mut found, mut waiting) = (Vec::new(), vec![("ares".to_owned(), Cli::command())]);
+        while let Some((path, command)) = waiting.pop() {
+            let public = command.get_subcommands().filter(|inner| !inner.is_hide_set());
+            waiting.extend(public.map(|inner| (format!("{path} {inner}"), inner.clone())));
+            found.push((path, command));
+        }
+        found
+    }
+
+    #[test]
+    fn every_help_has_examples_of_its_own_command_that_parse() {
+        for (path, command) in public_commands() {
+            let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+            let examples = Vec::from_iter(help.lines().filter_map(|line| line.strip_prefix("  ")));
+            assert!(!examples.is_empty(), "{path} --help has no example");
+            for example in examples {
+                let unwrapped = example.trim_start_matches("source <(").trim_end_matches(')');
+                let line = unwrapped.split(" > ").next().unwrap();
+                assert!(line.starts_with(&path), "{path} --help shows {example}");
+                if let Err(error) = Cli::try_parse_from(shlex::split(line).unwrap()) {
+                    panic!("{example}: {error}");
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn a_flag_names_its_value_alike_in_every_command() {
+        // One command makes a folder and another a file, and only some can name a team.
+        let varying = ["out", "team"];
+        let mut seen = BTreeMap::new();
+        for (path, command) in public_commands() {
+            for argument in command.get_arguments() {
+                let Some(flag) = argument.get_long().filter(|flag| !varying.contains(flag)) else {
+                    continue;
+                };
+                let names = argument.get_value_names().map(<[_]>::to_vec);
+                let first = seen.entry(flag.to_owned()).or_insert_with(|| names.clone());
+                assert_eq!(*first, names, "--{flag} in {path}");
+            }
         }
     }
 }

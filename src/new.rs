@@ -16,7 +16,7 @@ pub struct Args {
     #[arg(value_name = "DIR")]
     folder: PathBuf,
     /// The team's language
-    #[arg(long, default_value = "python", ignore_case = true, value_parser = PossibleValuesParser::new(LANGUAGES))]
+    #[arg(long, value_name = "LANGUAGE", default_value = "python", ignore_case = true, value_parser = PossibleValuesParser::new(LANGUAGES))]
     lang: String,
 }
 

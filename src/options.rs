@@ -1,10 +1,12 @@
 //! Flags that several subcommands share.
 
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use anyhow::Result;
+use ares_grader::conditions::Conditions;
 use ares_kernel::SandboxMode;
 use ares_wid::Problem;
 use ares_wid::rules::{DEFAULT_FILE, Rules};
@@ -23,7 +25,13 @@ pub struct RulesOptions {
 
 impl RulesOptions {
     pub fn choice(&self) -> Option<&Path> {
-        self.rules.as_deref().or(Some(Path::new(DEFAULT_FILE)).filter(|file| file.exists()))
+        self.rules.as_deref().or(default_rules())
+    }
+
+    /// The rules file, which agents may not read. AEGIS agents read their server's as they start.
+    pub fn secrets(&self) -> Vec<PathBuf> {
+        let secret = self.choice().filter(|rules| !rules.ends_with("aegis_config.json"));
+        Vec::from_iter(secret.map(Path::to_owned))
     }
 
     pub fn load(&self) -> Result<Rules, Problem> {
@@ -33,10 +41,27 @@ impl RulesOptions {
     }
 }
 
+pub fn default_rules() -> Option<&'static Path> {
+    Some(Path::new(DEFAULT_FILE)).filter(|file| file.exists())
+}
+
+#[derive(clap::Args)]
+pub struct Jobs {
+    /// Games at a time [default: all cores]
+    #[arg(long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+}
+
+impl Jobs {
+    pub fn limit(&self) -> Option<usize> {
+        self.jobs.map(usize::from)
+    }
+}
+
 #[derive(clap::Args)]
 pub struct Confinement {
     /// Confine agents as far as this machine can, refuse to play unless it fully can, or not at all
-    #[arg(long, default_value = "auto", value_parser = sandbox_mode())]
+    #[arg(long, value_name = "MODE", default_value = "auto", value_parser = sandbox_mode())]
     sandbox: SandboxMode,
     /// Let sandboxed agents read this file or folder too; repeats
     #[arg(long, value_name = "PATH", value_parser = existing_path)]
@@ -47,14 +72,9 @@ pub struct Confinement {
 }
 
 impl Confinement {
-    pub fn conditions(self) -> Result<ares_studio::contender::Conditions> {
+    pub fn conditions(self, secrets: Vec<PathBuf>) -> Result<Conditions> {
         let Self { sandbox, allow: allowed, environment } = self;
-        Ok(ares_studio::contender::Conditions {
-            sandbox,
-            allowed,
-            environment,
-            interrupted: interruption()?,
-        })
+        Ok(Conditions { sandbox, allowed, secrets, environment, interrupted: interruption()? })
     }
 
     pub fn apply(self, config: &mut ares_kernel::Config) {
@@ -84,7 +104,12 @@ pub fn sandbox_mode() -> impl TypedValueParser<Value = SandboxMode> {
         .try_map(|word| serde_json::from_value(word.into()))
 }
 
-pub fn existing_path(text: &str) -> std::io::Result<PathBuf> {
+/// A seed or a secret.
+pub fn seed() -> impl TypedValueParser<Value = u64> {
+    clap::value_parser!(u64).range(..=ares_wid::limits::SEED)
+}
+
+fn existing_path(text: &str) -> std::io::Result<PathBuf> {
     Path::new(text).canonicalize()
 }
 

@@ -5,20 +5,22 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use ares_grader::means::News;
+use ares_grader::world_files;
 use ares_studio::contender::Contender;
-use ares_studio::study::{self, Design, Figure, Findings, Grid, PAPERS_RULES, Sample, Study};
-use ares_wid::generator::{FAMILIES, of_family};
+use ares_studio::study::{self, Design, Figure, Findings, Sample, Study, Sweep};
+use ares_wid::generator::{FAMILIES, Recipe};
 use ares_wid::rules::Rules;
-use ares_wid::world::Loaded;
 use ares_wid::{Problem, limits};
 use clap::builder::PossibleValuesParser;
 use clap::value_parser;
 
-use crate::options::{Confinement, RulesOptions};
+use crate::options::{Confinement, Jobs, RulesOptions};
 use crate::output::{self, count};
 use crate::progress::Progress;
 
-/// Find out what rules reward: teams against a grid of rule values, over generated worlds
+const MOST_SEEDS: u64 = 10_000;
+
+/// Find out what rules reward: teams under combinations of rule values, over generated worlds
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  ares study --rules last-term.toml --vary rubble.max_lift=2,3,5 --html study.html"
@@ -38,18 +40,20 @@ pub struct Args {
     /// A family of generated worlds, studied on its own; repeats [default: town]
     #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(FAMILIES))]
     family: Vec<String>,
-    /// World files or shipped worlds, each studied on its own
-    #[arg(long, value_name = "PATH", num_args = 1..)]
+    /// World files, folders of them, or names of shipped worlds, each studied on its own
+    #[arg(long, value_name = "WORLD", num_args = 1..)]
     worlds: Vec<PathBuf>,
     /// Worlds to generate, or seeds on which to play each given world
-    #[arg(long, value_name = "N", default_value = "20", value_parser = value_parser!(u64).range(1..=10_000))]
+    #[arg(long, value_name = "N", default_value = "20", value_parser = value_parser!(u64).range(1..=MOST_SEEDS))]
     seeds: u64,
     /// The first of those seeds
-    #[arg(long, value_name = "N", default_value = "1", value_parser = value_parser!(u64).range(..=limits::SEED - 10_000))]
+    #[arg(long, value_name = "N", default_value_t = Recipe::default().seed, value_parser = value_parser!(u64).range(..=limits::SEED - MOST_SEEDS))]
     seed: u64,
     /// Also write the findings as a page with plots
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+    #[command(flatten)]
+    jobs: Jobs,
     #[command(flatten)]
     confinement: Confinement,
     /// Print the findings as one JSON document
@@ -58,34 +62,17 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
+    args.jobs.limit().map(ares_studio::limit_jobs).transpose()?;
     let base = args.rules.load()?;
-    let grid = if args.vary.is_empty() {
-        Grid::new(&base, &PAPERS_RULES)?
-    } else {
-        Grid::new(&base, &args.vary)?
-    };
-    let samples = args.samples(&base)?;
-    let mut specs = args.team;
-    if specs.is_empty() {
-        specs.extend(
-            ares_teams::NAMES
-                .iter()
-                .skip_while(|&&name| name != "greedy")
-                .filter(|name| base.suit_team(name))
-                .map(|name| format!("builtin:{name}")),
-        );
-    }
-    for spec in ["builtin:greedy".to_owned()].into_iter().chain(args.winner.clone()) {
-        if !specs.contains(&spec) {
-            specs.push(spec);
-        }
-    }
-    let conditions = args.confinement.conditions()?;
-    let teams =
-        specs.iter().map(|spec| Contender::new(spec, &conditions)).collect::<Result<Vec<_>>>()?;
+    let sweep = Sweep::new(&base, &args.vary)?;
+    let worlds = world_files(&args.worlds)?;
+    let samples = args.samples(&worlds, &base)?;
+    let specs = study::lineup(args.team, args.winner.as_deref(), &base);
+    let conditions = args.confinement.conditions([args.rules.secrets(), worlds].concat())?;
+    let teams = Contender::all(&specs, &conditions)?;
     let winner = specs.iter().position(|spec| Some(spec) == args.winner.as_ref());
 
-    let design = Design { teams: &teams, grid: &grid, samples: &samples, winner };
+    let design = Design { teams: &teams, sweep: &sweep, samples: &samples, winner };
     design.warnings().iter().for_each(|warning| output::warn(output::name(warning)));
     let progress = Progress::new();
     progress.show(News::Stage("playing", design.games()));
@@ -100,32 +87,17 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 impl Args {
-    fn samples(&self, rules: &Rules) -> Result<Vec<Sample>, Problem> {
+    fn samples(&self, worlds: &[PathBuf], rules: &Rules) -> Result<Vec<Sample>, Problem> {
         let seeds = || self.seed..self.seed + self.seeds;
-        let given = |path: &PathBuf| {
-            let mut loaded = Loaded::open(path)?;
-            loaded.world.rounds = rules.explicit_rounds(&self.rules.set).or(loaded.world.rounds);
-            Ok(Sample {
-                name: loaded.name(),
-                games: seeds().map(|seed| (loaded.world.clone(), seed)).collect(),
-            })
-        };
-        let generated = |family: &str| {
-            let game = |seed| {
-                Ok((
-                    of_family(family, seed, rules)
-                        .map_err(|cause| Problem::new("--family", cause))?,
-                    seed,
-                ))
-            };
-            Ok(Sample {
-                name: family.to_owned(),
-                games: seeds().map(game).collect::<Result<_, Problem>>()?,
-            })
-        };
-        let default = (self.family.is_empty() && self.worlds.is_empty()).then_some(FAMILIES[0]);
+        let default = (self.family.is_empty() && worlds.is_empty()).then_some(FAMILIES[0]);
         let families = self.family.iter().map(String::as_str).chain(default);
-        families.map(generated).chain(self.worlds.iter().map(given)).collect()
+        let generated = families.map(|family| Sample::generate(family, seeds(), rules));
+        let given = worlds.iter().map(|world| Sample::open(world, seeds()));
+        let mut samples = generated.chain(given).collect::<Result<Vec<_>, _>>()?;
+        if rules.explicit_rounds(&self.rules.set).is_some() {
+            samples.iter_mut().for_each(Sample::forget_rounds);
+        }
+        Ok(samples)
     }
 }
 
@@ -158,7 +130,7 @@ fn describe_findings(out: &mut String, teams: &[String], found: &Findings) -> fm
     writeln!(
         out,
         "\n{}, {} each\n{} rules",
-        output::name(&found.worlds),
+        output::name(&found.name),
         count(found.games as u64, "game"),
         row(&mut teams.iter().cloned())
     )?;

@@ -12,7 +12,6 @@ use ares_grader::tournament;
 use ares_kernel::{Manifest, SandboxMode};
 use ares_protocol::Dialect;
 use ares_studio::yardstick;
-use ares_wid::rules::DEFAULT_FILE;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde_json::json;
 
@@ -57,7 +56,7 @@ struct Choices {
     /// A folder with a team in each entry, or the download from Canvas, Moodle, Brightspace or Gradescope
     submissions: Option<PathBuf>,
     /// World files, folders of them, or names of shipped worlds
-    #[arg(long, value_name = "PATH", num_args = 1..)]
+    #[arg(long, value_name = "WORLD", num_args = 1..)]
     worlds: Vec<PathBuf>,
     /// A rules file or a preset; repeats [default: ./world_rules.toml if there is one]
     #[arg(long, value_name = "FILE|PRESET")]
@@ -75,10 +74,10 @@ struct Choices {
     #[arg(long, value_name = "N")]
     seeds: Option<u32>,
     /// A secret number from which the seeds are drawn; needed where students have the worlds
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=ares_wid::limits::SEED))]
-    seed: Option<u64>,
+    #[arg(long, value_name = "N", value_parser = options::seed())]
+    secret: Option<u64>,
     /// Count points, or their share of: each world's survivors, a baseline team's, the ceiling, or the planner's [default: share]
-    #[arg(long, value_parser = scoring())]
+    #[arg(long, value_name = "KIND", value_parser = scoring())]
     score: Option<Scoring>,
     /// The team to measure against: builtin:NAME, or a folder with an agent.toml
     #[arg(long, value_name = "SPEC")]
@@ -102,7 +101,7 @@ struct Choices {
     #[arg(long)]
     dialect: Option<Dialect>,
     /// Refuse to play unless agents are fully confined, confine them as far as possible, or not at all [default: require]
-    #[arg(long, value_parser = options::sandbox_mode())]
+    #[arg(long, value_name = "MODE", value_parser = options::sandbox_mode())]
     sandbox: Option<SandboxMode>,
 }
 
@@ -150,7 +149,7 @@ impl Choices {
         let file = config.map(Settings::load).transpose()?.unwrap_or_default();
         let either = |flags: Vec<PathBuf>, file| if flags.is_empty() { file } else { flags };
         let default_rules =
-            Some(PathBuf::from(DEFAULT_FILE)).filter(|rules| config.is_none() && rules.exists());
+            options::default_rules().filter(|_| config.is_none()).map(Path::to_owned);
         let shorthands = [("game.agents", self.agents), ("game.rounds", self.rounds)];
         let shorthands =
             shorthands.into_iter().filter_map(|(key, value)| Some(format!("{key}={}", value?)));
@@ -160,7 +159,7 @@ impl Choices {
             rules: either(either(self.rules, file.rules), Vec::from_iter(default_rules)),
             set: file.set.into_iter().chain(self.set).chain(shorthands).collect(),
             seeds: self.seeds.unwrap_or(file.seeds),
-            seed: self.seed.unwrap_or(file.seed),
+            secret: self.secret.unwrap_or(file.secret),
             score: self.score.or(file.score),
             baseline: self.baseline.or(file.baseline),
             head_to_head: self.head_to_head || file.head_to_head,

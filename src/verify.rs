@@ -10,7 +10,7 @@ use crate::{output, standings, summary};
 
 /// Play a replay's commands again, and print the result if it agrees
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  ares verify game.ares")]
+#[command(after_help = "Examples:\n  ares verify game.ares\n  ares verify results")]
 pub struct Args {
     /// A file written by `ares run --replay`, or a tournament's folder
     replay: PathBuf,

@@ -247,3 +247,22 @@ fn compare_takes_files_and_folders_and_leaves_nothing_behind() {
     desk.ares("compare builtin:idle new").refused(2, "| broken");
     desk.ares("compare cmd:./old new").refused(2, "plays from a copy of its files");
 }
+
+#[test]
+fn compare_plays_in_the_course_environment() {
+    let desk = Desk::new();
+    let library = desk.path("library/agent.sh").display().to_string();
+    desk.write("course/bin/course-agent", format!("#!/bin/sh\n. {library}"));
+    let runnable = std::os::unix::fs::PermissionsExt::from_mode(0o755);
+    std::fs::set_permissions(desk.path("course/bin/course-agent"), runnable).unwrap();
+    desk.write("team/agent.toml", "run = 'course-agent'").write(
+        "library/agent.sh",
+        "echo CONNECT; while read -r line; do [ \"$line\" = ROUND_START ] && echo END_TURN; done",
+    );
+    let compare = "compare builtin:idle team --worlds village --seeds 1 --set game.rounds=2";
+    desk.ares(compare).refused(2, "it needs course-agent");
+    for flags in ["--allow library", "--sandbox off"] {
+        let found = desk.json(&format!("{compare} --environment course {flags}"));
+        assert_eq!(found["new"]["problems"], Value::Array(Vec::new()), "{flags}");
+    }
+}

@@ -146,6 +146,8 @@ fn a_wrong_entry_is_named_with_its_line() {
         desk.ares("grades out --sheet export.csv").refused(2, complaint);
     }
     assert!(!desk.path("export-marked.csv").exists());
+    desk.write("out/grades.toml", "version = 2\nlater_key = true");
+    desk.ares("grades out").refused(2, "grades.toml:1: this grades file has version 2");
 }
 
 #[test]
@@ -323,7 +325,7 @@ fn the_autograder_gives_the_tournaments_mark_and_owns_up_to_its_faults() {
     let desk = Desk::new();
     desk.write("class/blue/agent.sh", saving(1)).write("class/red/agent.sh", saving(2));
     desk.write("model/agent.sh", saving(1)).write("model/agent.toml", "run = 'sh agent.sh'");
-    play(&desk, "--baseline model --seed 7");
+    play(&desk, "--baseline model --secret 7");
     desk.write("out/grades.toml", "version = 1\npoints = 30\ncurve = [[0, 0], [4, 30]]");
     assert_eq!(marks(&desk.json("grades out")["teams"])[0], json!(["red", 15.0]));
     let packed = desk.ares("grades out --gradescope grader.zip --minutes 1").succeeded();

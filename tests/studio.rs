@@ -83,6 +83,26 @@ fn a_study_warns_of_a_varied_rule_that_a_world_overrules() {
         ]
     );
     assert!(warnings("--vary energy.charge=3").is_empty());
+    assert!(warnings("--set game.rounds=4 --vary game.rounds=3").is_empty());
+}
+
+#[test]
+fn a_study_takes_a_folder_of_worlds_hides_its_inputs_and_tells_namesakes_apart() {
+    let desk = Desk::new();
+    let spot = "version = 1\nmap = '..'\nstarts = [{ at = [0, 0] }]\n[[stack]]\nat = [0, 0]\n\
+                layers = [{ kind = 'survivor', energy = 100 }]";
+    desk.write("hidden/a.toml", spot).write("hidden/b.toml", spot);
+    desk.write("term.toml", "game = { agents = 1, rounds = 2 }").write("saver.sh", SAVER);
+    desk.write("shy.sh", format!("grep -q . term.toml hidden/a.toml && exit\n{SAVER}"));
+    let study = desk.json(
+        "study --team x=saver.sh --team 'x=cmd:sh shy.sh' --worlds hidden --rules term.toml \
+         --vary energy.charge=3 --seeds 1 --jobs 1",
+    );
+    assert_eq!([0, 1].map(|at| &study["findings"][at]["name"]), ["a", "b"]);
+    assert!(study["teams"][0] == "x" && study["teams"][1] != "x", "{study}");
+    if desk.json("doctor")["sandbox"]["files"] == true {
+        assert_eq!(study["findings"][0]["rule_sets"][0]["teams"][1]["score"]["mean"], 1.0);
+    }
 }
 
 #[test]
@@ -102,7 +122,7 @@ fn a_hunt_shrinks_a_crash_to_a_world_that_shows_it() {
     let found = desk.json(&format!("hunt {rules} --baseline builtin:idle --out trap.toml"));
     assert_eq!(found["rows"].as_u64().unwrap() * found["cols"].as_u64().unwrap(), 2);
     assert_says(&desk.ares(&format!("run trap.toml {rules}")).succeeded().stdout, "too hot");
-    assert_eq!(desk.json("hunt --team builtin:greedy --tries 4")["found"], false);
+    assert_eq!(desk.json("hunt --team builtin:greedy --tries 4 --jobs 1")["found"], false);
 }
 
 #[test]
@@ -124,6 +144,20 @@ fn a_course_folder_is_ready_to_grade_and_its_hidden_worlds_are_fresh() {
     desk.write("class/one/agent.sh", SAVER);
     let standings = desk.json("tournament class --config spring/tournament.toml --out results --seeds 1 --rounds 2 --sandbox auto");
     assert_eq!(standings["teams"][0]["games"], 11);
+}
+
+#[test]
+fn a_secret_gives_its_hidden_worlds_again_but_their_seeds_do_not_give_the_secret() {
+    let seeds = |secret| {
+        let files = ares_studio::course::files(&Rules::default(), secret).unwrap();
+        let towns =
+            files.iter().filter(|(path, _)| path.to_string_lossy().starts_with("hidden/town"));
+        let seed = |text: &str| text.split_once("from seed ")?.1.split_once('.')?.0.parse().ok();
+        towns.map(|(_, text)| seed(text).unwrap()).collect::<Vec<u64>>()
+    };
+    let drawn = seeds(7);
+    assert!(drawn == seeds(7) && drawn != seeds(8) && drawn.len() == 3);
+    assert!(drawn.iter().all(|&seed| seed > 1 << 32), "{drawn:?}");
 }
 
 #[test]

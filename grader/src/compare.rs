@@ -4,10 +4,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use ares_kernel::{Manifest, SandboxMode, Team};
+use ares_kernel::{Manifest, Team};
 use ares_wid::Problem;
 use serde::Serialize;
 
+use crate::conditions::Conditions;
 use crate::folder::Folder;
 use crate::means::{Means, News};
 use crate::plan::{Entry, Plan, Role};
@@ -53,15 +54,22 @@ pub enum Verdict {
 }
 
 /// `specs` are the old version and the new. With no worlds in `settings`, the practice ones are played.
-pub fn run(specs: [&str; 2], mut settings: Settings, means: &Means<'_>) -> Result<Comparison> {
+pub fn run(
+    specs: [&str; 2],
+    mut settings: Settings,
+    conditions: &Conditions,
+    means: &Means<'_>,
+) -> Result<Comparison> {
     if settings.worlds.is_empty() {
         let rules = &planning::rule_sets(&settings)?[0].rules;
         settings.worlds = ares_wid::world::practice(rules).map(PathBuf::from).collect();
     }
-    settings.sandbox = SandboxMode::Auto;
+    settings.sandbox = conditions.sandbox;
+    settings.environment.clone_from(&conditions.environment);
     // No mark hangs on these seeds, so a number that everyone knows will do as their secret.
-    settings.seed = 1;
+    settings.secret = 1;
     let Draft { mut plan, texts, warnings } = Draft::new(&settings, None)?;
+    plan.allowed.clone_from(&conditions.allowed);
     let scratch = tempfile::tempdir()?;
     let (folder, _lock) = Folder::claim(scratch.path())?;
     for (name, spec) in NAMES.into_iter().zip(specs) {

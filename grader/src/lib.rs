@@ -7,6 +7,7 @@ pub mod audit;
 mod batch;
 pub mod check;
 pub mod compare;
+pub mod conditions;
 pub mod folder;
 pub mod forecast;
 mod games_csv;
@@ -28,3 +29,5 @@ pub mod submission;
 pub mod tournament;
 mod venue;
 pub mod yardstick;
+
+pub use planning::world_files;

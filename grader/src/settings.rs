@@ -10,7 +10,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::plan::Scoring;
 
-const VERSION: i64 = 1;
+pub const VERSION: i64 = 1;
+pub const DEFAULT_SEEDS: u32 = 5;
 const MOST_SEEDS: u32 = 10_000;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -22,8 +23,8 @@ pub struct Settings {
     pub rules: Vec<PathBuf>,
     pub set: Vec<String>,
     pub seeds: u32,
-    /// A secret from which, with each world's content, its seeds are drawn.
-    pub seed: u64,
+    /// Each world's seeds are drawn from this and its content. 0 is no secret.
+    pub secret: u64,
     pub score: Option<Scoring>,
     pub baseline: Option<String>,
     pub head_to_head: bool,
@@ -46,8 +47,8 @@ impl Default for Settings {
             worlds: Vec::new(),
             rules: Vec::new(),
             set: Vec::new(),
-            seeds: 5,
-            seed: 0,
+            seeds: DEFAULT_SEEDS,
+            secret: 0,
             score: None,
             baseline: None,
             head_to_head: false,

@@ -1,11 +1,10 @@
 //! A team in a study or a hunt: a built-in one in this process, any other through the kernel.
 
-use std::path::PathBuf;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 
 use anyhow::{Result, ensure};
-use ares_kernel::{Config, SandboxMode, Team};
+use ares_grader::conditions::Conditions;
+use ares_kernel::Team;
 use ares_protocol::TeamId;
 use ares_teams::Recruit;
 use ares_wid::link::Setup;
@@ -14,15 +13,6 @@ use ares_wid::rules::Rules;
 use ares_wid::world::World;
 
 use crate::arena;
-
-/// How teams that are not built in are run.
-#[derive(Clone, Default)]
-pub struct Conditions {
-    pub sandbox: SandboxMode,
-    pub allowed: Vec<PathBuf>,
-    pub environment: Vec<PathBuf>,
-    pub interrupted: Arc<AtomicBool>,
-}
 
 pub struct Contender {
     team: Team,
@@ -39,12 +29,23 @@ pub struct Showing {
 }
 
 impl Contender {
-    /// Reads `[NAME=]SPEC`, and builds the team.
-    pub fn new(argument: &str, conditions: &Conditions) -> Result<Self> {
-        let mut team = Team::from_spec(argument, ares_teams::NAMES)?;
+    /// Reads each `[NAME=]SPEC`, and builds the teams. They get different names.
+    pub fn all(specs: &[String], conditions: &Conditions) -> Result<Vec<Self>> {
+        let teams = specs.iter().map(|spec| Team::from_spec(spec, ares_teams::NAMES));
+        let mut teams = teams.collect::<Result<Vec<_>, _>>()?;
+        Team::tell_apart(&mut teams);
+        teams.into_iter().map(|team| Self::new(team, conditions)).collect()
+    }
+
+    fn new(mut team: Team, conditions: &Conditions) -> Result<Self> {
         team.environment.clone_from(&conditions.environment);
-        team.build(conditions.sandbox, &conditions.allowed, &[], &conditions.interrupted)
-            .map_err(|error| team.blame(error))?;
+        team.build(
+            conditions.sandbox,
+            &conditions.allowed,
+            &conditions.secrets,
+            &conditions.interrupted,
+        )
+        .map_err(|error| team.blame(error))?;
         Ok(Self {
             recruit: team.built_in().and_then(ares_teams::recruit),
             team,
@@ -57,11 +58,11 @@ impl Contender {
     }
 
     /// Its name among the built-in teams, if it is one.
-    pub fn built_in(&self) -> Option<&str> {
+    pub(crate) fn built_in(&self) -> Option<&str> {
         self.team.built_in()
     }
 
-    pub fn play(&self, world: &World, rules: &Rules, seed: u64) -> Result<Showing> {
+    pub(crate) fn play(&self, world: &World, rules: &Rules, seed: u64) -> Result<Showing> {
         let showing = match self.recruit {
             Some(recruit) => {
                 let game = arena::play(world, rules, seed, recruit);
@@ -85,9 +86,7 @@ impl Contender {
             replay: None,
             watched: false,
         };
-        let Conditions { sandbox, allowed, interrupted, .. } = self.conditions.clone();
-        let config =
-            Config { sandbox, allowed, interrupted, ..Config::new(setup, vec![self.team.clone()]) };
+        let config = self.conditions.config(setup, self.team.clone());
         let team = ares_kernel::play(&config, &mut |_| ())?.teams.swap_remove(0);
         let with = |status| team.agents.iter().filter(move |agent| agent.status == status);
         let failure = with(Fate::Failed)

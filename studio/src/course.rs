@@ -1,14 +1,17 @@
 //! The files with which a semester starts.
 
+use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 
 use anyhow::{Error, Result};
+use ares_grader::plan::draw_seeds;
+use ares_grader::settings::{DEFAULT_SEEDS, VERSION};
 use ares_wid::generator::{FAMILIES, of_family};
 use ares_wid::limits;
 use ares_wid::rules::{DEFAULT_FILE, Rules};
 
 /// Of towns; the other families get one world each.
-const TOWNS: u64 = 3;
+const TOWNS: u32 = 3;
 
 const GUIDE: &str = "\
 # This semester
@@ -27,10 +30,15 @@ At the end of term:
     ares grades results
 ";
 
+pub fn fresh_secret() -> u64 {
+    // The standard library keys its hashers from the system's random source.
+    RandomState::new().hash_one(0) & limits::SEED
+}
+
 /// Each file's path within the course folder, and its text. `secret` decides the hidden worlds.
 pub fn files(rules: &Rules, secret: u64) -> Result<Vec<(PathBuf, String)>> {
     let settings = format!(
-        "version = 1\nworlds = [\"hidden\"]\nrules = [\"students/{DEFAULT_FILE}\"]\nseeds = 5\nseed = {secret}\n"
+        "version = {VERSION}\nworlds = [\"hidden\"]\nrules = [\"students/{DEFAULT_FILE}\"]\nseeds = {DEFAULT_SEEDS}\nsecret = {secret}\n"
     );
     let mut files = vec![
         ("README.md".into(), GUIDE.to_owned()),
@@ -44,10 +52,9 @@ pub fn files(rules: &Rules, secret: u64) -> Result<Vec<(PathBuf, String)>> {
         None => (FAMILIES, TOWNS),
     };
     for &family in families {
-        for number in 1..=if family == FAMILIES[0] { towns } else { 1 } {
-            // Practice worlds name their seeds, so the hidden ones' must not follow from those.
-            let hidden =
-                secret.wrapping_mul(2 * number + 1).wrapping_add(towns + number) & limits::SEED;
+        let worlds = if family == FAMILIES[0] { towns } else { 1 };
+        // A world names its seed, so one that is shown must not give away the secret or the others.
+        for (number, hidden) in (1..).zip(draw_seeds(family, secret, worlds)) {
             for (folder, seed) in [("students/worlds", number), ("hidden", hidden)] {
                 let world = of_family(family, seed, rules).map_err(Error::msg)?;
                 files.push((format!("{folder}/{family}-{number}.toml").into(), world.to_toml()));

@@ -42,7 +42,7 @@ fn hunt(team: Recruit, tries: u32) -> Option<Trial> {
     };
     let hunt = Hunt {
         team: &|world| play(team, world),
-        reference: &|world| play(greedy, world),
+        baseline: &|world| play(greedy, world),
         seed: 1,
         tries,
         max_lift: 2,
@@ -53,7 +53,7 @@ fn hunt(team: Recruit, tries: u32) -> Option<Trial> {
         "{}",
         smallest.world.to_toml()
     );
-    assert!(2 * smallest.team.score <= smallest.reference.score && smallest.reference.score > 0);
+    assert!(2 * smallest.team.score <= smallest.baseline.score && smallest.baseline.score > 0);
     Some(smallest)
 }
 

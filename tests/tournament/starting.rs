@@ -204,7 +204,8 @@ fn settings_live_in_a_file_and_flags_win() {
     crate::assert_same_results(&desk, "out", "again");
 
     desk.write("new.toml", "version = 2").write("typo.toml", "\nseads = 2");
-    desk.ares("tournament --config new.toml --out out").refused(2, "upgrade ARES");
+    desk.ares("tournament --config new.toml --out out")
+        .refused(2, "new.toml:1: this settings file has version 2");
     desk.ares("tournament --config typo.toml --out out")
         .refused(2, "typo.toml:2: unknown field `seads`");
     for (setting, wanted) in [
@@ -218,6 +219,19 @@ fn settings_live_in_a_file_and_flags_win() {
         desk.write("kind.toml", setting);
         desk.ares("tournament --config kind.toml --out out").refused(2, wanted);
     }
+}
+
+#[test]
+fn a_secret_changes_the_seeds_of_a_shipped_world_and_ends_the_warning() {
+    let desk = class(&[("one", "")]);
+    let play = |flags: &str| {
+        let run = format!("tournament class --worlds village --out out --seeds 1 {SMALL} {flags}");
+        let warns = desk.ares(&run).succeeded().stderr.contains("add --secret N");
+        (warns, games(&desk, "out")[0]["seed"].clone())
+    };
+    let (open, secret) = (play(""), play("--secret 7"));
+    assert!(open.0 && !secret.0 && open.1 != secret.1, "{open:?} {secret:?}");
+    assert_says(&desk.read("out/tournament.toml"), "\nsecret = 7\n");
 }
 
 #[test]

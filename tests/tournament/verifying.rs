@@ -57,7 +57,9 @@ fn any_altered_part_is_refused() {
         "out/plan.json",
         desk.read("out/plan.json").replacen("\"version\": 1", "\"version\": 2", 1),
     );
-    desk.ares("verify out").refused(2, "upgrade ARES");
+    for command in ["verify out", "grades out", "tournament --out out"] {
+        desk.ares(command).refused(2, "plan.json: this tournament folder has version 2, and this release of ARES reads up to version 1; upgrade ARES");
+    }
     desk.ares("verify class").refused(2, "no tournament folder");
 }
 

@@ -1,4 +1,4 @@
-//! From what happened in a probe to causes and cures.
+//! From what happened in a tryout to causes and cures.
 
 use ares_kernel::Silence;
 use ares_protocol::Dialect;
@@ -7,12 +7,12 @@ use ares_wid::outcome::Fate;
 use ares_wid::rules::Rules;
 
 use super::language::Language;
-use super::probe::{Agent, Probe};
+use super::tryout::{Agent, Tryout};
 use super::{Kind, Report, spelling, usage};
 
-pub fn examine(probe: &Probe, rules: &Rules, language: &Language, report: &mut Report) {
-    probe.agents().for_each(|agent| refused_lines(agent, report));
-    for agent in probe.agents() {
+pub fn examine(tryout: &Tryout, rules: &Rules, language: &Language, report: &mut Report) {
+    tryout.agents().for_each(|agent| refused_lines(agent, report));
+    for agent in tryout.agents() {
         let passed_a_limit = usage::examine(agent, rules, report);
         match &agent.conduct.silence {
             Some(silence) => went_silent(agent, silence, language, report),
@@ -29,7 +29,7 @@ pub fn examine(probe: &Probe, rules: &Rules, language: &Language, report: &mut R
             );
         }
     }
-    deaths(probe, report);
+    deaths(tryout, report);
 }
 
 fn refused_lines(agent: Agent<'_>, report: &mut Report) {
@@ -110,7 +110,7 @@ fn failure(agent: Agent<'_>, report: &mut Report) {
         return;
     };
     let round = agent.dialect().and(agent.outcome.round).unwrap_or(0);
-    let (world, seed) = (&agent.probe.outcome.world, agent.probe.outcome.seed);
+    let (world, seed) = (&agent.tryout.outcome.world, agent.tryout.outcome.seed);
     report.problem(
         Kind::Crash,
         format!("{} crashed or quit: it {reason}", agent.at(round)),
@@ -121,8 +121,8 @@ fn failure(agent: Agent<'_>, report: &mut Report) {
     );
 }
 
-fn deaths(probe: &Probe, report: &mut Report) {
-    for record in &probe.rounds {
+fn deaths(tryout: &Tryout, report: &mut Report) {
+    for record in &tryout.rounds {
         for event in &record.events {
             let Event::Died { agent, cause } = event else { continue };
             let cure = match cause {
@@ -133,7 +133,7 @@ fn deaths(probe: &Probe, report: &mut Report) {
                 Cause::Killer => "Keep off killer grids. Only the briefing marks them.",
                 Cause::Wounds => "Keep away from what hurts it, or sleep to mend.",
             };
-            if let Some(dead) = probe.agents().nth(agent.index()) {
+            if let Some(dead) = tryout.agents().nth(agent.index()) {
                 let place = record.agents[agent.index()].0;
                 let story = format!("{} died: it {cause} at {place}.", dead.at(record.round));
                 report.note(Kind::Death, story, cure);
@@ -143,7 +143,7 @@ fn deaths(probe: &Probe, report: &mut Report) {
 }
 
 /// Two plays of one game.
-pub fn compare(first: &Probe, second: &Probe, language: &Language, report: &mut Report) {
+pub fn compare(first: &Tryout, second: &Tryout, language: &Language, report: &mut Report) {
     if first.outcome.depends_on_timing || second.outcome.depends_on_timing {
         return;
     }
@@ -168,8 +168,8 @@ pub fn compare(first: &Probe, second: &Probe, language: &Language, report: &mut 
     }
 }
 
-pub fn require_action(probes: &[Probe], report: &mut Report) {
-    let turns = probes.iter().flat_map(|probe| &probe.rounds).flat_map(|record| &record.turns);
+pub fn require_action(tryouts: &[Tryout], report: &mut Report) {
+    let turns = tryouts.iter().flat_map(|tryout| &tryout.rounds).flat_map(|record| &record.turns);
     if turns.into_iter().all(|turn| turn.orders.action.is_none()) {
         report.problem(
             Kind::Idle,

@@ -1,15 +1,11 @@
-//! `ares check`: builds a team, plays probing games, and says what to fix.
+//! `ares check`: builds a team, plays it in a few games, and says what to fix.
 
 mod diagnosis;
 mod language;
-mod probe;
 mod source;
 mod spelling;
+mod tryout;
 mod usage;
-
-use std::path::PathBuf;
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 
 use anyhow::Result;
 use ares_kernel::{BuildFailure, Config, Machine, SandboxMode, Team};
@@ -18,8 +14,9 @@ use ares_wid::link::Setup;
 use ares_wid::rules::Rules;
 use serde::Serialize;
 
+use crate::conditions::Conditions;
 use language::Language;
-use probe::Probe;
+use tryout::Tryout;
 
 /// The most rounds on the first practice world, whose opening is played twice, and on each other.
 const FIRST_ROUNDS: u32 = 200;
@@ -27,17 +24,13 @@ const OTHER_ROUNDS: u32 = 30;
 const REPEATED_ROUNDS: u32 = 60;
 const SEED: u64 = 1;
 
-/// The course's conditions.
-pub struct Conditions {
+/// What the team is tried against.
+pub struct Terms {
     pub rules: Rules,
     /// Wins over each world's own limit.
     pub rounds: Option<u32>,
-    pub sandbox: SandboxMode,
-    pub allowed: Vec<PathBuf>,
-    pub secrets: Vec<PathBuf>,
-    pub environment: Vec<PathBuf>,
     pub dialect: Option<Dialect>,
-    pub interrupted: Arc<AtomicBool>,
+    pub conditions: Conditions,
 }
 
 #[derive(Debug, Default, Serialize)]
@@ -109,16 +102,16 @@ fn add_once(findings: &mut Vec<Finding>, new: Finding) {
 }
 
 /// An error is in the command line or the machine. What is wrong with the team is in the report.
-pub fn run(spec: &str, conditions: &Conditions) -> Result<Report> {
+pub fn run(spec: &str, terms: &Terms) -> Result<Report> {
     let mut report = Report { version: 1, ..Report::default() };
     let desk = tempfile::tempdir()?;
     let mut is_framed = false;
-    if let Some(team) = source::find(spec, &desk.path().canonicalize()?, conditions, &mut report)? {
+    if let Some(team) = source::find(spec, &desk.path().canonicalize()?, terms, &mut report)? {
         is_framed = team.is_framed();
-        try_out(team, conditions, &mut report)?;
+        try_out(team, terms, &mut report)?;
     }
-    let sandbox = Machine::this_one()?.sandbox_report(conditions.sandbox, is_framed);
-    if !(sandbox.files && sandbox.network && sandbox.signals) {
+    let sandbox = Machine::this_one()?.sandbox_report(terms.conditions.sandbox, is_framed);
+    if SandboxMode::Require.accept(&sandbox).is_err() {
         let gap = &sandbox.gaps[0];
         report.untested.push(format!("whether it works in the grader's sandbox: here {gap}"));
     }
@@ -129,9 +122,9 @@ pub fn run(spec: &str, conditions: &Conditions) -> Result<Report> {
     Ok(report)
 }
 
-fn try_out(team: Team, conditions: &Conditions, report: &mut Report) -> Result<()> {
+fn try_out(team: Team, terms: &Terms, report: &mut Report) -> Result<()> {
     let language = Language::of(&team);
-    let mut config = conditions.config(team);
+    let mut config = terms.config(team);
     let secrets = config.all_secrets();
     let built =
         config.teams[0].build(config.sandbox, &config.allowed, &secrets, &config.interrupted);
@@ -145,32 +138,32 @@ fn try_out(team: Team, conditions: &Conditions, report: &mut Report) -> Result<(
         return Ok(());
     }
 
-    let mut probes = Vec::new();
-    let first = conditions.rules.leading_family().world;
-    let others = ares_wid::world::practice(&conditions.rules).filter(|&world| world != first);
+    let mut tryouts = Vec::new();
+    let first = terms.rules.leading_family().world;
+    let others = ares_wid::world::practice(&terms.rules).filter(|&world| world != first);
     for (world, rounds) in
         [(first, FIRST_ROUNDS)].into_iter().chain(others.map(|it| (it, OTHER_ROUNDS)))
     {
         config.setup.world = world.into();
-        let probe = Probe::play(&config, rounds)?;
-        diagnosis::examine(&probe, &conditions.rules, language, report);
-        if probes.is_empty() && report.problems.is_empty() {
-            let again = Probe::play(&config, probe.outcome.rounds.min(REPEATED_ROUNDS))?;
-            diagnosis::examine(&again, &conditions.rules, language, report);
-            diagnosis::compare(&probe, &again, language, report);
+        let tryout = Tryout::play(&config, rounds)?;
+        diagnosis::examine(&tryout, &terms.rules, language, report);
+        if tryouts.is_empty() && report.problems.is_empty() {
+            let again = Tryout::play(&config, tryout.outcome.rounds.min(REPEATED_ROUNDS))?;
+            diagnosis::examine(&again, &terms.rules, language, report);
+            diagnosis::compare(&tryout, &again, language, report);
         }
-        if probes.push_mut(probe).was_slow || !report.problems.is_empty() {
+        if tryouts.push_mut(tryout).was_slow || !report.problems.is_empty() {
             break;
         }
     }
     if report.problems.is_empty() {
-        diagnosis::require_action(&probes, report);
+        diagnosis::require_action(&tryouts, report);
     }
-    usage::sum_up(&probes, report);
+    usage::sum_up(&tryouts, report);
     Ok(())
 }
 
-impl Conditions {
+impl Terms {
     fn config(&self, team: Team) -> Config {
         let setup = Setup {
             world: self.rules.leading_family().world.into(),
@@ -180,12 +173,6 @@ impl Conditions {
             replay: None,
             watched: true,
         };
-        Config {
-            sandbox: self.sandbox,
-            allowed: self.allowed.clone(),
-            secrets: self.secrets.clone(),
-            interrupted: Arc::clone(&self.interrupted),
-            ..Config::new(setup, vec![team])
-        }
+        self.conditions.config(setup, team)
     }
 }

@@ -6,7 +6,7 @@ use anyhow::Result;
 use ares_kernel::{Manifest, Team};
 use ares_wid::Problem;
 
-use super::{Conditions, Kind, Report};
+use super::{Kind, Report, Terms};
 use crate::intake;
 use crate::plan::Start;
 use crate::planning::start_of;
@@ -15,15 +15,10 @@ const HAND_IN: &str = "Hand in one team that holds all it needs, with an agent.t
                        that has a line such as: run = \"python3 agent.py\"";
 
 /// `None` if it cannot start, and the report says why. `desk` is an empty folder.
-pub fn find(
-    spec: &str,
-    desk: &Path,
-    conditions: &Conditions,
-    report: &mut Report,
-) -> Result<Option<Team>> {
+pub fn find(spec: &str, desk: &Path, terms: &Terms, report: &mut Report) -> Result<Option<Team>> {
     let path = Path::new(spec);
     let team = if path.is_dir() || intake::is_archive(path) {
-        handed_in(path, desk, conditions, report)?
+        handed_in(path, desk, terms, report)?
     } else {
         Some(
             Team::from_spec(spec, ares_teams::NAMES)
@@ -31,8 +26,8 @@ pub fn find(
         )
     };
     let Some(mut team) = team else { return Ok(None) };
-    team.default_to(conditions.dialect);
-    team.environment.clone_from(&conditions.environment);
+    team.default_to(terms.dialect);
+    team.environment.clone_from(&terms.conditions.environment);
     if let Some(program) = team.missing_program() {
         lacks(&format!("it needs {program}, which this machine lacks"), report);
         return Ok(None);
@@ -46,17 +41,12 @@ fn lacks(reason: &str, report: &mut Report) {
 }
 
 /// A folder is played as `ares run` plays it, and an archive as the grader does.
-fn handed_in(
-    path: &Path,
-    desk: &Path,
-    conditions: &Conditions,
-    report: &mut Report,
-) -> Result<Option<Team>> {
+fn handed_in(path: &Path, desk: &Path, terms: &Terms, report: &mut Report) -> Result<Option<Team>> {
     let store = desk.join("store");
     let submission = intake::gather_one(path, None, &store, &desk.join("work"))?;
     let cleaned = store.join(submission.hash.as_deref().unwrap_or_default());
     let (forced, course) = Default::default();
-    let graded = start_of(&submission, &store, forced, course, &conditions.environment);
+    let graded = start_of(&submission, &store, forced, course, &terms.conditions.environment);
     let changes: String = submission.notes.iter().map(|note| format!("\n| {note}")).collect();
 
     let folder = path.canonicalize()?;
@@ -89,14 +79,22 @@ fn handed_in(
 
 fn difference(own: &Manifest, folder: &Path, theirs: &Manifest, cleaned: &Path) -> Option<String> {
     let commands = |manifest: &Manifest| {
-        manifest.build.iter().chain(&manifest.run).cloned().collect::<Vec<_>>().join(" && ")
+        manifest
+            .build
+            .iter()
+            .chain(manifest.runs().map(|(_, run)| run))
+            .cloned()
+            .collect::<Vec<_>>()
+            .join(" && ")
     };
     let (here, there) = (commands(own), commands(theirs));
     if here != there {
         return Some(format!("with `{there}`, where ares run uses `{here}`."));
     }
     // What a build makes need not be handed in.
-    let words = shlex::split(own.build.as_ref().or(own.run.as_ref())?)?;
+    let runs = own.runs().map(|(_, run)| run).filter(|_| own.build.is_none());
+    let words =
+        Vec::from_iter(own.build.iter().chain(runs).filter_map(|it| shlex::split(it)).flatten());
     let is_lost = |word: &&String| folder.join(word).exists() && !cleaned.join(word).exists();
     words.iter().find(is_lost).map(|word| format!("its copy lacks {word}, which `{here}` needs."))
 }

@@ -3,7 +3,7 @@
 use ares_wid::outcome::Lapse;
 use ares_wid::rules::Rules;
 
-use super::probe::{Agent, Probe};
+use super::tryout::{Agent, Tryout};
 use super::{Game, Kind, Report};
 
 /// The share of a limit from which a slower machine or a larger world may pass it.
@@ -32,12 +32,12 @@ fn turns(agent: Agent<'_>, rules: &Rules, report: &mut Report) {
     let overrun = agent.turns().find(|(_, turn)| turn.lapse == Some(Lapse::Overrun));
     let drawn: f64 = times.iter().map(|(time, _)| (time - budget).max(0.0)).sum();
     let bank_lasts = (bank / (usual - budget)).ceil();
-    let is_draining = usual > budget && bank_lasts < agent.probe.header.rules.game.rounds.into();
+    let is_draining = usual > budget && bank_lasts < agent.tryout.header.rules.game.rounds.into();
 
     if let Some((round, _)) = overrun {
         let cause = format!("{} ran over the CPU limit and was stopped: {limit}.", agent.at(round));
         report.problem(Kind::Cpu, cause, THINK_LESS);
-    } else if is_draining && agent.probe.was_cut_short() {
+    } else if is_draining && agent.tryout.was_cut_short() {
         let cause = format!(
             "Agent {} is over the CPU limit: its usual turn takes {usual:.0} ms, which empties its \
              bank by round {bank_lasts}; {limit}.",
@@ -86,8 +86,8 @@ fn memory(agent: Agent<'_>, rules: &Rules, report: &mut Report) -> bool {
     peak > limit * MIB
 }
 
-pub fn sum_up(probes: &[Probe], report: &mut Report) {
-    let agents = || probes.iter().flat_map(Probe::agents);
+pub fn sum_up(tryouts: &[Tryout], report: &mut Report) {
+    let agents = || tryouts.iter().flat_map(Tryout::agents);
     let connected = agents().filter(|agent| agent.dialect().is_some());
     report.max_turn_cpu_ms = connected.map(|agent| agent.outcome.max_turn_cpu_ms).reduce(f64::max);
     let peaks = agents().map(|agent| agent.conduct.peak_memory_bytes.div_ceil(MIB));
@@ -95,9 +95,9 @@ pub fn sum_up(probes: &[Probe], report: &mut Report) {
     // A limit that was passed needs no note that it is near.
     let problems = &report.problems;
     report.notes.retain(|note| problems.iter().all(|problem| problem.cure != note.cure));
-    for probe @ Probe { outcome, .. } in probes {
+    for tryout @ Tryout { outcome, .. } in tryouts {
         let (world, rounds) = (outcome.world.clone(), outcome.rounds);
-        if probe.was_slow && report.problems.is_empty() {
+        if tryout.was_slow && report.problems.is_empty() {
             let rest = format!("rounds after {rounds} on {world}, and further worlds");
             report.untested.push(format!("{rest}: the game was slow, so use `ares run` for those"));
         }

@@ -17,6 +17,7 @@ pub struct Marks {
     pub version: i64,
     pub points: f64,
     pub curve: Curve,
+    #[serde(skip)]
     pub in_words: String,
     /// Best first.
     pub teams: Vec<TeamMark>,

@@ -21,15 +21,15 @@ impl Draft {
                 self.warnings.push(warning);
             }
         }
-        if !file.exists() && settings.seed == 0 {
+        if !file.exists() && settings.secret == 0 {
             let name = file.display();
-            self.warnings.push(format!("students have the world {name} and can work out its seeds; for marks, add --seed SECRET_NUMBER"));
+            self.warnings.push(format!("students have the world {name} and can work out its seeds; for marks, add --secret N"));
         }
         let name = unused_name(&loaded.name(), self.plan.worlds.iter().map(|world| &world.name));
         let text = loaded.world.to_toml();
         let hash = hash_of(&[&name, &text]);
         self.plan.worlds.push(WorldEntry {
-            seeds: draw_seeds(&hash, settings.seed, settings.seeds),
+            seeds: draw_seeds(&hash, settings.secret, settings.seeds),
             name,
             hash,
             weight: 1.0,

@@ -1,13 +1,15 @@
-//! Searches for a world on which a team crashes or does far worse than a reference.
+//! Searches for a world on which a team crashes or does far worse than a baseline.
 
 mod shrink;
 mod vary;
 
 use anyhow::Result;
+use ares_grader::plain::count;
+use ares_wid::rules::Rules;
 use ares_wid::world::World;
 use rayon::prelude::*;
 
-use crate::contender::Showing;
+use crate::contender::{Contender, Showing};
 
 /// Worlds tried between looks at the best so far. Fixed, so that the cores do not change the find.
 const BATCH: u32 = 4;
@@ -17,7 +19,7 @@ pub type Player<'a> = &'a (dyn Fn(&World) -> Result<Showing> + Sync);
 
 pub struct Hunt<'a> {
     pub team: Player<'a>,
-    pub reference: Player<'a>,
+    pub baseline: Player<'a>,
     pub seed: u64,
     pub tries: u32,
     /// The most agents that rubble may need.
@@ -28,14 +30,56 @@ pub struct Hunt<'a> {
 pub struct Trial {
     pub world: World,
     pub team: Showing,
-    pub reference: Showing,
+    pub baseline: Showing,
+}
+
+/// The smallest world found that breaks `team`, with a description that says how. `on_find` is
+/// shown the world before it is shrunk.
+pub fn run(
+    [team, baseline]: [&Contender; 2],
+    rules: &Rules,
+    seed: u64,
+    tries: u32,
+    on_find: impl FnOnce(&World),
+) -> Result<Option<Trial>> {
+    let play = |who: &Contender, world: &World| {
+        who.play(world, rules, world.seed.expect("a hunt gives each of its worlds a seed"))
+    };
+    let hunt = Hunt {
+        team: &|world| play(team, world),
+        baseline: &|world| play(baseline, world),
+        seed,
+        tries,
+        max_lift: rules.rubble.max_lift.unwrap_or(u32::MAX).min(rules.game.agents),
+    };
+    let Some(found) = hunt.find()? else { return Ok(None) };
+    on_find(&found.world);
+    let mut smallest = hunt.shrink(&found)?;
+    let story = smallest.in_words(team.name(), baseline.name());
+    smallest.world.description = ares_wid::plain::text(&story);
+    Ok(Some(smallest))
 }
 
 impl Trial {
-    /// The share of the reference's score that the team misses.
+    fn in_words(&self, team: &str, baseline: &str) -> String {
+        if let Some(reason) = &self.team.failure {
+            return format!(
+                "Here an agent of {team} {}.",
+                reason.lines().next().unwrap_or_default()
+            );
+        }
+        let deaths = match self.team.agents_dead {
+            0 => String::new(),
+            dead => format!(", and loses {}", count(dead as u64, "agent")),
+        };
+        let (own, theirs) = (self.team.score, self.baseline.score);
+        format!("Here {team} scores {own} against the {theirs} of {baseline}{deaths}.")
+    }
+
+    /// The share of the baseline's score that the team misses.
     fn shortfall(&self) -> f64 {
-        self.reference.score.saturating_sub(self.team.score) as f64
-            / self.reference.score.max(1) as f64
+        self.baseline.score.saturating_sub(self.team.score) as f64
+            / self.baseline.score.max(1) as f64
     }
 
     fn shows_a_fault(&self) -> bool {
@@ -110,16 +154,16 @@ impl Hunt<'_> {
     }
 
     fn trial(&self, world: World) -> Result<Trial> {
-        Ok(Trial { team: (self.team)(&world)?, reference: (self.reference)(&world)?, world })
+        Ok(Trial { team: (self.team)(&world)?, baseline: (self.baseline)(&world)?, world })
     }
 
     fn retrial(&self, world: &World, found: &Trial) -> Result<Option<Trial>> {
-        // The reference is the cheap one, and where it scores nothing there can be no shortfall.
-        let reference = (self.reference)(world)?;
-        if reference.score == 0 && found.team.failure.is_none() {
+        // The baseline is the cheap one, and where it scores nothing there can be no shortfall.
+        let baseline = (self.baseline)(world)?;
+        if baseline.score == 0 && found.team.failure.is_none() {
             return Ok(None);
         }
-        let trial = Trial { team: (self.team)(world)?, reference, world: world.clone() };
+        let trial = Trial { team: (self.team)(world)?, baseline, world: world.clone() };
         Ok(trial.shows_the_fault_of(found).then_some(trial))
     }
 }

@@ -3,15 +3,14 @@
 use ares_grader::statistics::{Stratum, estimate, mean, rounded};
 use serde::Serialize;
 
-use super::{Design, Sample};
+use super::{Design, LONER, Sample};
 
-/// Does not cooperate, so what a team gains over it is what cooperation is worth.
-const LONER: &str = "greedy";
 const MOST_ADVICE: usize = 5;
 
 #[derive(Debug, Serialize)]
 pub struct Findings {
-    pub worlds: String,
+    /// Of the family or the world.
+    pub name: String,
     /// For each team under each rule set.
     pub games: usize,
     /// The first has the base rules.
@@ -28,12 +27,12 @@ pub struct Cell {
     /// From the base rules.
     pub changes: Vec<String>,
     /// In the order of the study's teams.
-    pub teams: Vec<Showing>,
+    pub teams: Vec<Placing>,
     pub leader: String,
 }
 
 #[derive(Debug, Serialize)]
-pub struct Showing {
+pub struct Placing {
     pub score: Figure,
     /// Whether it is the leader, or cannot be told apart from the leader.
     pub leads: bool,
@@ -77,11 +76,11 @@ impl Figure {
         }
     }
 
-    pub fn of_difference(one: &[f64], other: &[f64]) -> Self {
+    fn of_difference(one: &[f64], other: &[f64]) -> Self {
         Self::of(one.iter().zip(other).map(|(one, other)| one - other).collect())
     }
 
-    pub fn is_clearly_positive(self) -> bool {
+    fn is_clearly_positive(self) -> bool {
         self.interval.is_some_and(|[low, _]| low > 0.0)
     }
 
@@ -110,7 +109,7 @@ impl Findings {
         let loner = design.teams.iter().position(|team| team.built_in() == Some(LONER));
 
         let cell = |set: usize| {
-            let showing = |(team, games): (usize, &Vec<f64>)| Showing {
+            let placing = |(team, games): (usize, &Vec<f64>)| Placing {
                 score: Figure::of(games.clone()),
                 leads: !lead_over(set, team).is_clearly_positive(),
                 gain_over_greedy: loner
@@ -118,13 +117,13 @@ impl Findings {
                     .map(|loner| Figure::of_difference(games, &shares[set][loner])),
             };
             Cell {
-                changes: design.grid.changes(set),
-                teams: shares[set].iter().enumerate().map(showing).collect(),
+                changes: design.sweep.changes(set),
+                teams: shares[set].iter().enumerate().map(placing).collect(),
                 leader: name(leader(set)),
             }
         };
         let effect = |(key, rule): (usize, &String)| {
-            let contrasts: Vec<_> = design.grid.contrasts(key).collect();
+            let contrasts: Vec<_> = design.sweep.contrasts(key).collect();
             let shifts: Vec<Vec<_>> = contrasts
                 .iter()
                 .map(|&(from, to)| {
@@ -146,12 +145,12 @@ impl Findings {
                 )),
             }
         };
-        let mut effects: Vec<_> = design.grid.keys.iter().enumerate().map(effect).collect();
+        let mut effects: Vec<_> = design.sweep.keys.iter().enumerate().map(effect).collect();
         effects.sort_by(|a, b| b.on_leads.total_cmp(&a.on_leads));
 
         let winner = design.winner.unwrap_or_else(|| leader(0));
         let advice = (0..shares.len()).map(|set| Advice {
-            changes: design.grid.changes(set),
+            changes: design.sweep.changes(set),
             leader: name(leader(set)),
             lead: lead_over(set, winner),
         });
@@ -162,7 +161,7 @@ impl Findings {
         });
         advice.truncate(MOST_ADVICE);
         Self {
-            worlds: sample.name.clone(),
+            name: sample.name.clone(),
             games: sample.games.len(),
             rule_sets: (0..shares.len()).map(cell).collect(),
             effects,

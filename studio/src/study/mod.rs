@@ -1,24 +1,40 @@
-//! Teams against a grid of rule values.
+//! Teams against a sweep of rule values.
 
 mod findings;
-mod grid;
 mod page;
+mod sample;
+mod sweep;
 
 use anyhow::Result;
+use ares_wid::rules::Rules;
 use ares_wid::world::World;
 use rayon::prelude::*;
 use serde::Serialize;
 
-pub use findings::{Advice, Cell, Effect, Figure, Findings, Showing};
-pub use grid::{Grid, PAPERS_RULES};
+pub use findings::{Figure, Findings};
 pub use page::html;
+pub use sample::Sample;
+pub use sweep::Sweep;
 
 use crate::contender::Contender;
 
-/// Worlds of one kind, each with the seed to play it on. Each kind gets findings of its own.
-pub struct Sample {
-    pub name: String,
-    pub games: Vec<(World, u64)>,
+/// Does not cooperate, so what a team gains over it is what cooperation is worth.
+const LONER: &str = "greedy";
+
+/// The specs of the teams that take part: those named, or else the reference teams that suit the
+/// rules, and then the loner and the winner.
+pub fn lineup(mut specs: Vec<String>, winner: Option<&str>, rules: &Rules) -> Vec<String> {
+    let built_in = |name: &str| format!("builtin:{name}");
+    if specs.is_empty() {
+        let references = ares_teams::NAMES.iter().copied().skip_while(|&name| name != LONER);
+        specs.extend(references.filter(|name| rules.suit_team(name)).map(built_in));
+    }
+    for spec in [built_in(LONER)].into_iter().chain(winner.map(str::to_owned)) {
+        if !specs.contains(&spec) {
+            specs.push(spec);
+        }
+    }
+    specs
 }
 
 #[derive(Debug, Serialize)]
@@ -30,7 +46,7 @@ pub struct Study {
 
 pub struct Design<'a> {
     pub teams: &'a [Contender],
-    pub grid: &'a Grid,
+    pub sweep: &'a Sweep,
     pub samples: &'a [Sample],
     /// The team whose lead is to be ended. Without one, whichever leads under the base rules.
     pub winner: Option<usize>,
@@ -39,7 +55,7 @@ pub struct Design<'a> {
 impl Design<'_> {
     pub fn games(&self) -> usize {
         self.teams.len()
-            * self.grid.sets.len()
+            * self.sweep.sets.len()
             * self.samples.iter().map(|sample| sample.games.len()).sum::<usize>()
     }
 
@@ -52,7 +68,7 @@ impl Design<'_> {
                 ("game.rounds", "rounds", any(|world| world.rounds.is_some())),
                 ("energy.initial", "energy", any(|world| world.energy.is_some())),
             ] {
-                if is_masked && self.grid.keys.iter().any(|key| key == rule) {
+                if is_masked && self.sweep.keys.iter().any(|key| key == rule) {
                     warnings.push(format!(
                         "varying {rule} changes nothing on {name}, which sets its own `{own}`"
                     ));
@@ -73,7 +89,7 @@ impl Design<'_> {
 
     /// By rule set, then team, then game: the share of the points that the world's people could give.
     fn shares(&self, sample: &Sample, played: &(dyn Fn() + Sync)) -> Result<Vec<Vec<Vec<f64>>>> {
-        let of_set = |set: &grid::RuleSet| {
+        let of_set = |set: &sweep::RuleSet| {
             let of_team = |team: &Contender| {
                 let of_game = |(world, seed): &(World, u64)| {
                     let score = team.play(world, &set.rules, *seed)?.score;
@@ -84,6 +100,6 @@ impl Design<'_> {
             };
             self.teams.par_iter().map(of_team).collect()
         };
-        self.grid.sets.par_iter().map(of_set).collect()
+        self.sweep.sets.par_iter().map(of_set).collect()
     }
 }

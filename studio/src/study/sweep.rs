@@ -5,7 +5,7 @@ use ares_wid::Problem;
 use ares_wid::rules::Rules;
 
 /// The four rules that the paper lets an instructor choose.
-pub const PAPERS_RULES: [&str; 4] = [
+const PAPERS_RULES: [&str; 4] = [
     "communication.cost=action,free",
     "briefing.distortion_percent=5,40",
     "energy.recharge=anywhere,charging_grids",
@@ -14,7 +14,7 @@ pub const PAPERS_RULES: [&str; 4] = [
 
 const MOST_SETS: usize = 4096;
 
-pub struct Grid {
+pub struct Sweep {
     pub(super) keys: Vec<String>,
     /// The first is the base.
     pub(super) sets: Vec<RuleSet>,
@@ -23,21 +23,25 @@ pub struct Grid {
 #[derive(Clone)]
 pub(super) struct RuleSet {
     pub rules: Rules,
-    /// Beside each of the grid's keys.
+    /// Beside each of the sweep's keys.
     pub values: Vec<RuleValue>,
 }
 
-impl Grid {
+impl Sweep {
     /// Each of `varied` is `KEY=VALUE,VALUE`. The base's own value always takes part.
-    pub fn new(base: &Rules, varied: &[impl AsRef<str>]) -> Result<Self, Problem> {
-        let mut grid = Self {
+    /// With none, the paper's rules are varied.
+    pub fn new(base: &Rules, varied: &[String]) -> Result<Self, Problem> {
+        let mut sweep = Self {
             keys: Vec::new(),
             sets: vec![RuleSet { rules: base.clone(), values: Vec::new() }],
         };
-        for text in varied.iter().map(AsRef::as_ref) {
-            grid.vary(base, text).map_err(|cause| Problem::new(format!("--vary {text}"), cause))?;
+        let papers = PAPERS_RULES.into_iter().filter(|_| varied.is_empty());
+        for text in varied.iter().map(String::as_str).chain(papers) {
+            sweep
+                .vary(base, text)
+                .map_err(|cause| Problem::new(format!("--vary {text}"), cause))?;
         }
-        Ok(grid)
+        Ok(sweep)
     }
 
     fn vary(&mut self, base: &Rules, text: &str) -> Result<(), String> {

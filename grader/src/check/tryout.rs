@@ -13,7 +13,7 @@ use ares_wid::replay::{Header, RoundRecord, TurnRecord};
 const CPU: (Duration, u32) = (Duration::from_secs(5), 5);
 const WAITING: (Duration, u32) = (Duration::from_secs(5), 20);
 
-pub struct Probe {
+pub struct Tryout {
     pub header: Header,
     pub rounds: Vec<RoundRecord>,
     pub outcome: Outcome,
@@ -22,15 +22,15 @@ pub struct Probe {
     conduct: Vec<Conduct>,
 }
 
-/// One agent's part in a probe.
+/// One agent's part in a tryout.
 #[derive(Clone, Copy)]
 pub struct Agent<'a> {
-    pub probe: &'a Probe,
+    pub tryout: &'a Tryout,
     pub outcome: &'a AgentOutcome,
     pub conduct: &'a Conduct,
 }
 
-impl Probe {
+impl Tryout {
     pub fn play(config: &Config, most_rounds: u32) -> Result<Self> {
         let mut is_long = false;
         let (mut header, mut records, mut cpu) = (None, Vec::new(), Duration::ZERO);
@@ -65,7 +65,7 @@ impl Probe {
     pub fn agents(&self) -> impl Iterator<Item = Agent<'_>> {
         let outcomes = self.outcome.teams.iter().flat_map(|team| &team.agents);
         outcomes.zip(&self.conduct).map(|(outcome, conduct)| Agent {
-            probe: self,
+            tryout: self,
             outcome,
             conduct,
         })
@@ -76,13 +76,13 @@ impl<'a> Agent<'a> {
     /// With their rounds, for as long as it was in the game.
     pub fn turns(self) -> impl Iterator<Item = (u32, &'a TurnRecord)> {
         let last = self.outcome.round.unwrap_or(u32::MAX);
-        let rounds = self.probe.rounds.iter().take_while(move |record| record.round <= last);
+        let rounds = self.tryout.rounds.iter().take_while(move |record| record.round <= last);
         rounds.map(move |record| (record.round, &record.turns[self.outcome.id.index()]))
     }
 
     /// Starts a sentence about what it did in `round`, where 0 is the start-up.
     pub fn at(self, round: u32) -> String {
-        let (id, world) = (self.outcome.id, &self.probe.outcome.world);
+        let (id, world) = (self.outcome.id, &self.tryout.outcome.world);
         match round {
             0 => format!("At the start, agent {id}"),
             _ => format!("In round {round} on {world}, agent {id}"),
@@ -90,6 +90,6 @@ impl<'a> Agent<'a> {
     }
 
     pub fn dialect(self) -> Option<ares_protocol::Dialect> {
-        self.probe.header.agents[self.outcome.id.index()].dialect
+        self.tryout.header.agents[self.outcome.id.index()].dialect
     }
 }
