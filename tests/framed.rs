@@ -398,3 +398,21 @@ fn an_agent_with_two_places_starts_on_the_later() {
     let server = Server::start(&desk, "--expect 1");
     assert_says(&server.join("red").1, "LOC ( ROW 0 , COL 0 )");
 }
+
+#[test]
+fn an_old_client_plays_under_fire_and_is_refused_under_the_other_families() {
+    let desk = Desk::new();
+    desk.write("old.world", WORLD).write("old.py", OLD_CLIENT);
+    let agent_under = |rule: &str| {
+        let team = "--dialect ares-2014 --team old.py --set roles.ambulances=1 --set \
+                    roles.brigades=0 --set roles.police=0 --set roles.centres=0 --agents 1";
+        desk.json(&format!("{RUN} {team} --set {rule}"))["teams"][0].take()
+    };
+    assert_eq!(agent_under("fire.spread=physical")["saved_alive"], 1);
+    for family in ["roles", "dungeon"] {
+        let reason =
+            format!("was refused: the ares-2014 dialect has no words for the {family} rules");
+        let team = agent_under(&format!("{family}.on=true"));
+        assert_says(team["agents"][0]["reason"].as_str().unwrap(), &reason);
+    }
+}
