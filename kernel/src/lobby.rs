@@ -128,6 +128,7 @@ async fn start_team(
     secrets.extend(hall.seats.iter().filter_map(|seat| log_path(config, seat.id())));
     let resources = Resources::for_agent(&hall.table.rules);
     let launcher = Launcher::new(team, config.sandbox, resources, &config.allowed, &secrets)?;
+    let roles = hall.table.rules.roles();
 
     for &index in seats {
         let shared_port =
@@ -136,7 +137,12 @@ async fn start_team(
             break;
         }
         let seat = &mut hall.seats[index];
-        let (id, plan) = (seat.id(), launcher.agent_plan(seat.locker(), seat.seed()));
+        let id = seat.id();
+        let number = hall.table.roster.member(id).map_or(1, |member| member.number);
+        let role = roles.iter().cycle().nth(number as usize - 1).copied();
+        // Like any program that does not start, this costs the team and not the game.
+        let planned = launcher.agent_plan(seat.locker(), seat.seed(), role);
+        let Ok(plan) = planned.map_err(|cause| seat.fail(&cause)) else { continue };
         let (process, streams) =
             Process::start(&plan).with_context(|| format!("cannot start agent {id}"))?;
         seat.take(process, streams, shared_port, team.dialect, &hall.table.rules)?;

@@ -95,6 +95,9 @@ fn declares_dependencies(package: &str) -> bool {
 fn runs_unbuilt_target(manifest: &str) -> bool {
     manifest.parse::<toml::Table>().is_ok_and(|manifest| {
         !manifest.contains_key("build")
-            && manifest.get("run").is_some_and(|run| run.to_string().contains("target/"))
+            && ["run", "roles"]
+                .iter()
+                .filter_map(|key| manifest.get(*key))
+                .any(|run| run.to_string().contains("target/"))
     })
 }

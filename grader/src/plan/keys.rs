@@ -6,11 +6,11 @@ use ares_wid::limits;
 use super::{Entry, Plan, Slot, Start};
 use crate::submission::hash_of;
 
-/// Seeds come from the world's own content, so they are the same for every run and every
-/// team, and cannot be guessed by anyone who lacks the world or the secret.
-pub fn draw_seeds(hash: &str, secret: u64, count: u32) -> Vec<u64> {
+/// The same for every run and every team, and not to be guessed by anyone who lacks `source` or
+/// the secret. In a tournament, `source` is the hash of a world.
+pub fn draw_seeds(source: &str, secret: u64, count: u32) -> Vec<u64> {
     let draw = |index: u32| {
-        let drawn = hash_of(&["seed", hash, &secret.to_string(), &index.to_string()]);
+        let drawn = hash_of(&["seed", source, &secret.to_string(), &index.to_string()]);
         u64::from_str_radix(&drawn[..16], 16).unwrap_or_default() & limits::SEED
     };
     (0..count).map(draw).collect()

@@ -64,7 +64,9 @@ pub fn for_agent(
         set("TMPDIR", scratch.into());
     } else {
         // An agent that the kernel starts talks to this kernel, whatever the user's shell has set.
-        variables.extend(env::vars_os().filter(|(name, _)| name != "ARES_CONNECT"));
+        variables.extend(
+            env::vars_os().filter(|(name, _)| name != "ARES_CONNECT" && name != "ARES_ROLE"),
+        );
     }
     variables
         .extend([("ARES_SCRATCH".into(), scratch.into()), ("PYTHONHASHSEED".into(), "0".into())]);

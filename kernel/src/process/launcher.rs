@@ -52,10 +52,12 @@ impl<'a> Launcher<'a> {
         self.access.as_ref().is_some_and(|access| access.is_secret(path))
     }
 
-    pub fn agent_plan(&self, locker: &Path, seed: u32) -> Plan {
+    /// The error says why the team has no program for this agent.
+    pub fn agent_plan(&self, locker: &Path, seed: u32, role: Option<&str>) -> Result<Plan, String> {
         let scratch = locker.join("scratch");
-        let mut plan = self.plan(self.team.command.clone(), scratch, Some(locker));
+        let mut plan = self.plan(self.team.command(role)?.to_vec(), scratch, Some(locker));
         plan.environment.push(("ARES_SEED".into(), seed.to_string().into()));
+        plan.environment.extend(role.map(|role| ("ARES_ROLE".into(), role.into())));
         match &self.team.home {
             Home::Folder(_) | Home::File(_) if self.access.is_some() => {
                 plan.links = self.own_files()
@@ -70,7 +72,7 @@ impl<'a> Launcher<'a> {
             plan.environment.push(("PYTHONUNBUFFERED".into(), "1".into()));
         }
         plan.talks_on_pipes = !self.team.is_framed();
-        plan
+        Ok(plan)
     }
 
     /// `workshop` holds the copy to be built in `folder`, and the tools' caches beside it.

@@ -392,7 +392,7 @@ impl Seat {
         self.watch.restart();
     }
 
-    fn fail(&mut self, cause: &str) {
+    pub fn fail(&mut self, cause: &str) {
         self.evict();
         let last_lines = self.log.last_lines();
         self.note(&format!("the agent {cause}"));

@@ -6,6 +6,7 @@ mod entry;
 mod manifest;
 mod needs;
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -25,7 +26,9 @@ pub struct Team {
     /// The course's folders that it may read. Their programs and jars are found first.
     pub environment: Vec<PathBuf>,
     pub(crate) home: Home,
-    pub(crate) command: Vec<String>,
+    /// Empty where only roles have one.
+    command: Vec<String>,
+    role_commands: BTreeMap<String, Vec<String>>,
     build: Option<String>,
     /// Once it is built, where it came from.
     origin: Option<PathBuf>,
@@ -114,9 +117,12 @@ impl Team {
             true => (path.file_name(), Home::Folder(path.to_owned())),
             false => (path.file_stem(), Home::File(path.to_owned())),
         };
-        let command = command_for(manifest.run.as_deref().unwrap_or_default());
+        let command = manifest.run.as_deref().map(command_for).unwrap_or_default();
+        let roles = manifest.roles.iter();
+        let role_commands =
+            roles.map(|(role, run)| (role.as_str().to_owned(), command_for(run))).collect();
         let team = Self::new(&name.unwrap_or_default().to_string_lossy(), home, command);
-        Self { build: manifest.build.clone(), dialect: manifest.dialect, ..team }
+        Self { build: manifest.build.clone(), dialect: manifest.dialect, role_commands, ..team }
     }
 
     pub(crate) fn without_files(script: &str) -> Self {
@@ -132,10 +138,30 @@ impl Team {
             environment,
             home,
             command,
+            role_commands: BTreeMap::new(),
             build,
             origin,
             workshop,
         }
+    }
+
+    /// What starts an agent of this role, or why nothing does.
+    pub(crate) fn command(&self, role: Option<&str>) -> Result<&[String], String> {
+        let command = role.and_then(|role| self.role_commands.get(role)).unwrap_or(&self.command);
+        match role {
+            _ if !command.is_empty() => Ok(command),
+            Some(role) => {
+                Err(format!("has no program: agent.toml has neither run nor roles.{role}"))
+            }
+            None => {
+                Err("has no program: agent.toml has no run, and these rules have no roles"
+                    .to_owned())
+            }
+        }
+    }
+
+    fn commands(&self) -> impl Iterator<Item = &Vec<String>> {
+        [&self.command].into_iter().chain(self.role_commands.values())
     }
 
     /// Numbers the teams that would otherwise share a name, and so become one.
@@ -216,7 +242,8 @@ impl Team {
             Home::File(file) => entry::interpreter(file),
             _ => None,
         };
-        let scripts = self.command.iter().cloned().chain(self.build.clone()).chain(interpreter);
+        let scripts =
+            self.commands().flatten().cloned().chain(self.build.clone()).chain(interpreter);
         scripts.flat_map(|script| {
             shlex::split(&script).unwrap_or_default().into_iter().chain([script])
         })

@@ -24,21 +24,23 @@ impl Team {
 
     /// Leaves out the build, whose compiler a machine that only plays need not have.
     pub fn missing_to_run(&self) -> Option<String> {
-        self.missing_from(&self.run_line())
+        self.run_lines().find_map(|run| self.missing_from(&run))
     }
 
-    /// The words of the command that starts an agent, after those of the launch script behind it.
+    /// The words of each command that starts an agent, after those of the launch script behind it.
     pub fn words_to_run(&self) -> Vec<String> {
-        let run = self.run_line();
-        let behind = commands(&run).0.into_iter().flat_map(|words| self.behind(&words));
-        behind.chain(shlex::split(&run)).flatten().collect()
+        let words = |run: String| {
+            let behind = commands(&run).0.into_iter().flat_map(|words| self.behind(&words));
+            behind.chain(shlex::split(&run)).flatten()
+        };
+        self.run_lines().flat_map(words).collect()
     }
 
-    fn run_line(&self) -> String {
-        match &self.command[..] {
-            [.., script] if self.command == super::shell(script) => script.clone(),
+    fn run_lines(&self) -> impl Iterator<Item = String> {
+        self.commands().map(|command| match &command[..] {
+            [.., script] if *command == super::shell(script) => script.clone(),
             words => words.join(" "),
-        }
+        })
     }
 
     fn missing_from(&self, script: &str) -> Option<String> {
@@ -185,8 +187,11 @@ mod tests {
             ("", "PATH=bin digger", None),
             ("", "echo 'one; two three'", None),
         ] {
-            let manifest =
-                Manifest { run: Some(run.into()), build: Some(build.into()), dialect: None };
+            let manifest = Manifest {
+                run: Some(run.into()),
+                build: Some(build.into()),
+                ..Manifest::default()
+            };
             let team = Team::at(&folder.path().canonicalize().unwrap(), &manifest);
             assert_eq!(team.missing_program().as_deref(), missing, "{build} / {run}");
         }
