@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use ares_protocol::{AgentId, Energy, Fact, Layer};
 
 use super::REFUGE;
+use super::survivors::damage;
 use crate::families::Why;
 use crate::game::Tracked;
 use crate::limits;
@@ -29,10 +30,6 @@ impl Load {
         if let Layer::Survivor { energy, .. } = &mut self.person.layer {
             *energy -= loss;
         }
-    }
-
-    fn damage(&self) -> u32 {
-        if let Layer::Survivor { damage, .. } = self.person.layer { damage } else { 0 }
     }
 
     fn decay(&mut self, game: &Tracked<'_>) {
@@ -83,9 +80,10 @@ impl Ambulances {
     pub fn weaken(&mut self, game: &mut Tracked<'_>) {
         for (&agent, load) in &mut self.0 {
             load.decay(game);
-            load.lose(Energy(load.damage()));
+            let damage = damage(load.person.layer);
+            load.lose(Energy(damage));
             let badge = Fact::new(LOAD).with("energy", load.person.layer.life().0);
-            game.pin(agent, badge.with("damage", load.damage()));
+            game.pin(agent, badge.with("damage", damage));
         }
     }
 }

@@ -37,9 +37,9 @@ section! {
         max_heard: u32 = 4, 0..=MESSAGES as u32;
         /// The rounds that one police agent needs for a blockade with no figure of its own.
         /// Generated ones need from half to one and a half times this.
-        blockade_work: u32 = 8, 1..=1_000_000;
+        blockade_work: u32 = 20, 1..=1_000_000;
         /// In a generated town, the share of street stretches and entrances that have a blockade.
-        blockade_percent: u32 = 60, 0..=100;
+        blockade_percent: u32 = 70, 0..=100;
         /// The most refuges in a generated town, or added to a world that has none.
         refuges: u32 = 7, 1..=1024;
         /// The survivors in a generated town, as far as it has room.
@@ -81,10 +81,12 @@ pub static FAMILY: Family = Family {
     commands: &[Form::bare(ambulances::LOAD), Form::bare("unload"), Form::placed("clear")],
     handout: include_str!("handout.md"),
     preset: "robocup",
+    world: "walled-town",
+    team: "dispatch",
     suits_old_clients: false,
     roles: |rules| rules.roles.roles().map(role::Role::word).collect(),
     advice: advice::advice,
-    side: 37,
+    side: 31,
     lay_out: Some(town::lay_out),
     ..Family::PLAIN
 };

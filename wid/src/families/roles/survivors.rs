@@ -6,7 +6,7 @@ use super::role::{Role, Service};
 use crate::game::{Game, Tracked};
 use crate::world::Grid;
 
-fn damage(layer: Layer) -> u32 {
+pub fn damage(layer: Layer) -> u32 {
     if let Layer::Survivor { damage, .. } = layer { damage } else { 0 }
 }
 
