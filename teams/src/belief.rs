@@ -127,7 +127,7 @@ impl Belief {
 
     /// Takes a teammate's word, unless the agent knows better.
     pub fn believe(&mut self, Finding { at, life, need }: Finding) {
-        if !(0..self.rows).contains(&at.row) || !(0..self.cols).contains(&at.col) {
+        if !self.contains(at) {
             return;
         }
         let offset = self.offset(at);
@@ -202,6 +202,16 @@ impl Belief {
             _ => 0,
         };
         grid.probed = true;
+    }
+
+    /// For what a rule family's facts say, such as that a grid is about to burn.
+    pub fn regard_as(&mut self, at: Location, kind: GridKind) {
+        let offset = self.offset(at);
+        self.grids[offset].kind = kind;
+    }
+
+    pub fn contains(&self, at: Location) -> bool {
+        (0..self.rows).contains(&at.row) && (0..self.cols).contains(&at.col)
     }
 
     /// Rows and columns.

@@ -2,11 +2,14 @@
 //!
 //! Internal to ARES. Every team is deterministic: its replies depend on its seed and its percepts.
 
+mod adventurers;
 mod battery;
 mod belief;
 mod blackboard;
 mod connection;
 mod dice;
+mod dispatch;
+mod firefighters;
 mod greedy;
 mod idle;
 pub mod kit;
@@ -37,6 +40,9 @@ pub const NAMES: &[&str] = &[
     "master-slave",
     "negotiation",
     "market",
+    "firefighters",
+    "dispatch",
+    "adventurers",
 ];
 
 /// One member of a team. It does no I/O, so that it can play in any process.
@@ -64,6 +70,9 @@ pub fn recruit(name: &str) -> Option<Recruit> {
         "master-slave" => member::recruit::<master_slave::MasterSlave>,
         "negotiation" => member::recruit::<negotiation::Negotiation>,
         "market" => member::recruit::<market::Market>,
+        "dispatch" => dispatch::recruit,
+        "adventurers" => adventurers::Adventurer::recruit,
+        "firefighters" => firefighters::recruit,
         _ => return None,
     })
 }

@@ -66,7 +66,7 @@ impl<I: Idea> Agent for Member<I> {
 
 /// A letter that is too long, or whose turn the agent cannot spare, is lost. Every idea has to
 /// outlast silence anyway, since a teammate may be dead.
-fn seal(me: &mut Rescuer, letter: &Letter<impl Serialize>) -> Option<Message> {
+pub fn seal(me: &mut Rescuer, letter: &Letter<impl Serialize>) -> Option<Message> {
     if letter.notes.is_empty() || !(me.belief.rules.mail_is_free || me.can_spare_a_turn()) {
         return None;
     }

@@ -1,0 +1,119 @@
+//! What a firefighter knows of the fire: the briefing, its own sight and its teammates' reports.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use ares_protocol::{Briefing, Fact, GridKind, Location};
+use serde::{Deserialize, Serialize};
+
+use crate::belief::{Belief, Finding, Hope};
+
+/// A fire that nobody has seen for this many rounds is taken to have burnt out.
+const MEMORY: u32 = 50;
+/// Radiation from a few grids ignites little that is further than this.
+const JUMP: u32 = 2;
+/// People this near a spreading fire are in danger.
+const DANGER: u32 = 5;
+/// Few buildings burn for fewer rounds.
+const SHORT_BURN: u32 = 20;
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum State {
+    Alight,
+    Doused,
+    Ashes,
+}
+
+pub struct Front {
+    /// The grids that smoke or burn, each with the round of the last news of it.
+    alight: BTreeMap<Location, u32>,
+    /// The buildings that can still catch fire.
+    fuel: BTreeSet<Location>,
+    /// Those that never will again.
+    out: BTreeSet<Location>,
+    obstacles: BTreeSet<Location>,
+    harm: u32,
+}
+
+pub fn places<'a>(facts: &'a [Fact], names: &'a [&str]) -> impl Iterator<Item = Location> {
+    facts.iter().filter(|fact| names.contains(&&*fact.name)).filter_map(|fact| fact.at)
+}
+
+fn around(at: Location, reach: u32) -> impl Iterator<Item = Location> {
+    let span = move |middle: i32| middle - reach as i32..=middle + reach as i32;
+    span(at.row).flat_map(move |row| span(at.col).map(move |col| Location::new(row, col)))
+}
+
+impl Front {
+    pub fn new(briefing: &Briefing, harm: u32) -> Self {
+        let map = &briefing.map;
+        let burning = map.located().filter(|(_, grid)| grid.kind == GridKind::Fire);
+        let alight: BTreeMap<_, _> = burning.map(|(at, _)| (at, 0)).collect();
+        let fuel = places(&map.facts, &["wood", "plastic"]).filter(|at| !alight.contains_key(at));
+        let obstacles = places(&map.facts, &["wall"]).collect();
+        Self { fuel: fuel.collect(), alight, out: BTreeSet::new(), obstacles, harm }
+    }
+
+    /// Takes in a turn's facts, and returns what was news.
+    pub fn see(&mut self, belief: &mut Belief, facts: &[Fact]) -> Vec<(Location, State)> {
+        let kinds: [(&[&str], _); 3] = [
+            (&["smoke", "blaze"], State::Alight),
+            (&["doused"], State::Doused),
+            (&["ashes"], State::Ashes),
+        ];
+        let seen =
+            kinds.iter().flat_map(|&(names, it)| places(facts, names).map(move |at| (at, it)));
+        seen.filter(|&(at, state)| self.note(belief, at, state)).collect()
+    }
+
+    /// Says whether that was news.
+    pub fn note(&mut self, belief: &mut Belief, at: Location, state: State) -> bool {
+        if !belief.contains(at) || self.out.contains(&at) {
+            return false;
+        }
+        self.fuel.remove(&at);
+        if state == State::Alight {
+            return self.alight.insert(at, belief.round).is_none();
+        }
+        self.alight.remove(&at);
+        belief.regard_as(at, GridKind::Normal);
+        if state == State::Ashes && belief.grid(at).hope == Hope::Strong {
+            let finding = belief.finding(at);
+            let life = finding.life.saturating_sub(self.harm.saturating_mul(SHORT_BURN));
+            belief.believe(Finding { life, ..finding });
+        }
+        self.out.insert(at)
+    }
+
+    /// Keeps paths out of smoke, fire and walls. A move's result shows two of those as normal.
+    pub fn mark(&mut self, belief: &mut Belief) {
+        self.alight.retain(|&at, &mut heard| {
+            let burns = belief.round <= heard + MEMORY;
+            belief.regard_as(at, if burns { GridKind::Fire } else { GridKind::Normal });
+            burns
+        });
+        for at in around(belief.at, 2).filter(|at| self.obstacles.contains(at)) {
+            belief.regard_as(at, GridKind::Killer);
+        }
+    }
+
+    pub fn is_alight(&self, at: Location) -> bool {
+        self.alight.contains_key(&at)
+    }
+
+    pub fn alight(&self) -> impl Iterator<Item = Location> {
+        self.alight.keys().copied()
+    }
+
+    /// Whether somebody lies in this fire, or it can spread and somebody lies near.
+    pub fn threatens(&self, belief: &Belief, at: Location) -> bool {
+        let is_inhabited = |at| {
+            belief.contains(at) && {
+                let grid = belief.grid(at);
+                grid.hope == Hope::Strong && belief.worth(grid) > 0
+            }
+        };
+        is_inhabited(at)
+            || (around(at, JUMP).any(|near| self.fuel.contains(&near))
+                && around(at, DANGER).any(|near| is_inhabited(near) && self.fuel.contains(&near)))
+    }
+}

@@ -1,0 +1,171 @@
+//! The reference team for spreading fire.
+//!
+//! It rescues as `blackboard` does. While the fires that threaten people are few enough to put
+//! out, it puts them out first. Once they are too many, it defends only the site at hand.
+
+mod front;
+
+use ares_protocol::json::Reply;
+use ares_protocol::{
+    Action, AgentId, Briefing, Fact, GridKind, Location, RuleValue, Turn, Welcome,
+};
+use serde::{Deserialize, Serialize};
+
+use crate::Agent;
+use crate::blackboard::{Blackboard, Entry};
+use crate::member::{self, Idea, Letter};
+use crate::path::{Path, Pricing};
+use crate::rescuer::Rescuer;
+use front::{Front, State, places};
+
+/// The threatening fires, for each teammate, beyond which the town is given up: while there is
+/// time to dig afterwards, and once there is not.
+const FIRES_EACH: (usize, usize) = (8, 1);
+
+#[derive(Serialize, Deserialize)]
+enum Note {
+    Board(Entry),
+    Fire(Location, State),
+}
+
+struct Firefighter {
+    me: Rescuer,
+    board: Blackboard,
+    front: Front,
+    hydrants: Vec<Location>,
+    range: u32,
+    sight: u32,
+    water: u32,
+    capacity: u32,
+}
+
+pub fn recruit(welcome: &Welcome, briefing: &Briefing, seed: u64) -> Box<dyn Agent> {
+    if !briefing.map.facts.iter().any(|fact| fact.word("kind") == Some("blaze")) {
+        return member::recruit::<Blackboard>(welcome, briefing, seed);
+    }
+    let number = |key| match briefing.rules.get(key) {
+        Some(&RuleValue::Number(number)) => u32::try_from(number).unwrap_or_default(),
+        _ => 0,
+    };
+    Box::new(Firefighter {
+        me: Rescuer::new(welcome, &without_fire(briefing)),
+        board: Blackboard::default(),
+        front: Front::new(briefing, number("fire.harm")),
+        hydrants: places(&briefing.map.facts, &["hydrant"]).collect(),
+        range: number("fire.range"),
+        sight: number("observe.sight"),
+        water: 0,
+        capacity: 0,
+    })
+}
+
+/// The map from which to judge what can ever be reached: fires go out, and walls stay.
+fn without_fire(briefing: &Briefing) -> Briefing {
+    let mut lasting = briefing.clone();
+    let map = &mut lasting.map;
+    for grid in map.grids.iter_mut().filter(|grid| grid.kind == GridKind::Fire) {
+        grid.kind = GridKind::Normal;
+    }
+    for at in places(&briefing.map.facts, &["wall"]) {
+        map.grids[(at.row * map.cols + at.col) as usize].kind = GridKind::Killer;
+    }
+    lasting
+}
+
+impl Agent for Firefighter {
+    fn turn(&mut self, turn: &Turn) -> Reply {
+        self.me.learn(turn);
+        self.read_mail(turn);
+        let news = self.front.see(&mut self.me.belief, &turn.facts);
+        self.front.mark(&mut self.me.belief);
+        let tank = turn.facts.iter().find(|fact| fact.name == "tank");
+        let litres = |key| tank.and_then(|tank| tank.number(key)).unwrap_or(0);
+        (self.water, self.capacity) = (litres("water"), litres("capacity"));
+
+        let mut board = Letter { notes: Vec::new(), to: None };
+        let action = self.survive().or_else(|| self.fight());
+        let action = action.unwrap_or_else(|| self.board.decide(&mut self.me, &mut board));
+        let is_free = self.me.belief.rules.mail_is_free;
+        let news = news.into_iter().filter(|_| is_free).map(|(at, state)| Note::Fire(at, state));
+        let notes = board.notes.into_iter().map(Note::Board).chain(news).collect();
+        let messages = Vec::from_iter(member::seal(&mut self.me, &Letter { notes, to: None }));
+        Reply { action: (is_free || messages.is_empty()).then_some(action), messages }
+    }
+
+    fn set_team(&mut self, team: &[AgentId]) {
+        self.me.belief.team = team.to_vec();
+    }
+}
+
+impl Firefighter {
+    fn read_mail(&mut self, turn: &Turn) {
+        for mail in &turn.mail {
+            if !self.me.belief.team.contains(&mail.from) {
+                continue;
+            }
+            for note in serde_json::from_slice::<Vec<Note>>(&mail.payload.0).unwrap_or_default() {
+                match note {
+                    Note::Board(entry) => self.board.hear(&mut self.me, mail.from, entry),
+                    Note::Fire(at, state) => _ = self.front.note(&mut self.me.belief, at, state),
+                }
+            }
+        }
+    }
+
+    /// Smoke underfoot is doused if there is water, which also saves whoever lies beneath.
+    fn survive(&self) -> Option<Action> {
+        let at = self.me.belief.at;
+        let can_douse = self.front.is_alight(at) && self.water > 0 && self.me.belief.round > 1;
+        can_douse.then(|| extinguish(at)).or_else(|| self.me.escape())
+    }
+
+    fn fight(&mut self) -> Option<Action> {
+        let belief = &self.me.belief;
+        let mut fires: Vec<_> =
+            self.front.alight().filter(|&at| self.front.threatens(belief, at)).collect();
+        let has_time = belief.rules.decay == 0 && belief.round <= belief.rules.rounds / 4;
+        let each = if has_time { FIRES_EACH.0 } else { FIRES_EACH.1 };
+        if fires.len() > each * belief.team.len() {
+            let site = self.me.site().filter(|_| self.water > 0)?;
+            fires.retain(|&at| at.distance(site) <= 1 && at.distance(belief.at) <= self.reach());
+        }
+        if fires.is_empty() || self.capacity == 0 || self.me.is_digging() && self.water == 0 {
+            return None;
+        }
+        let is_at_hydrant = self.hydrants.iter().any(|at| at.distance(belief.at) <= 1);
+        let wish = if is_at_hydrant && self.water <= self.capacity / 4 {
+            Action::Family(Fact::new("refill").into())
+        } else if self.water == 0 {
+            self.approach(&self.hydrants, 1)?
+        } else {
+            self.aim(&fires).map(extinguish).or_else(|| self.approach(&fires, self.reach()))?
+        };
+        self.me.first_look().or_else(|| self.me.battery.vet(&self.me.belief, wish))
+    }
+
+    /// It sprays only what it can see, or it would never learn that a fire is out.
+    fn reach(&self) -> u32 {
+        self.range.min(self.sight)
+    }
+
+    /// Teammates that stand together take different fires.
+    fn aim(&self, fires: &[Location]) -> Option<Location> {
+        let belief = &self.me.belief;
+        let near = fires.iter().filter(|at| at.distance(belief.at) <= self.reach());
+        let near: Vec<_> = near.copied().collect();
+        let place = belief.team.iter().position(|&id| id == belief.id)?;
+        near.get(place * near.len() / belief.team.len()).copied()
+    }
+
+    /// A move towards the nearest grid that is within `reach` of one of `goals`.
+    fn approach(&self, goals: &[Location], reach: u32) -> Option<Action> {
+        let belief = &self.me.belief;
+        let is_near = |at: Location| goals.iter().any(|goal| goal.distance(at) <= reach);
+        let mut way = Path::cheapest(belief, belief.at, Pricing::Timely, |grid| is_near(grid.at))?;
+        Some(Action::Move { direction: way.next_move(belief)? })
+    }
+}
+
+fn extinguish(at: Location) -> Action {
+    Action::Family(Fact::placed("extinguish", at).into())
+}
