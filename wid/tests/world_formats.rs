@@ -145,6 +145,11 @@ fn every_shipped_world_opens_by_name_without_a_warning() {
     assert_ne!(shipped().count(), 0);
     for name in shipped() {
         let loaded = Loaded::open(Path::new(name)).unwrap();
-        assert_eq!((loaded.name().as_str(), loaded.advice(&Rules::default())), (name, vec![]));
+        assert_eq!(loaded.name(), name);
+        let mut presets =
+            ares_wid::rules::FAMILIES.iter().map(|it| Rules::preset(it.preset).unwrap());
+        let suits = |rules: Rules| loaded.advice(&rules).is_empty();
+        let is_classic = loaded.world.features.is_empty();
+        assert!(if is_classic { suits(Rules::default()) } else { presets.any(suits) }, "{name}");
     }
 }

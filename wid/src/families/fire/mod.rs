@@ -57,6 +57,8 @@ pub static FAMILY: Family = Family {
     commands: &[Form::placed("extinguish"), Form::bare("refill")],
     handout: include_str!("handout.md"),
     preset: "firestorm",
+    world: "old-town",
+    team: "firefighters",
     advice: advice::advice,
     side: 24,
     furnish: furnish::furnish,
