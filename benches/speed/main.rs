@@ -3,6 +3,7 @@
 //! The program also plays the trivial agents, when started with their role as its argument.
 
 mod bare;
+mod fire;
 mod footprint;
 mod grader;
 mod harness;
@@ -16,6 +17,7 @@ const SECTIONS: &[(&str, fn())] = &[
     ("pipe", turns::against_the_bare_loop),
     ("replay", turns::cost_of_a_replay),
     ("map", turns::cost_of_a_large_map),
+    ("fire", fire::a_round_against_its_front),
     ("python", peer::python_against_aegis),
     ("sdk", sdk::cpu_per_turn),
     ("memory", footprint::kernel_and_wid),
