@@ -14,7 +14,7 @@ pub const VERSION: i64 = 1;
 pub const DEFAULT_SEEDS: u32 = 5;
 const MOST_SEEDS: u32 = 10_000;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
     pub version: i64,
@@ -37,6 +37,9 @@ pub struct Settings {
     pub weights: BTreeMap<String, f64>,
     /// By name. These win over a submission's own `agent.toml`.
     pub teams: BTreeMap<String, Manifest>,
+    /// Where they were read from. It holds the secret, so no agent may read it.
+    #[serde(skip)]
+    pub file: Option<PathBuf>,
 }
 
 impl Default for Settings {
@@ -59,6 +62,7 @@ impl Default for Settings {
             dialect: None,
             weights: BTreeMap::new(),
             teams: BTreeMap::new(),
+            file: None,
         }
     }
 }
@@ -68,6 +72,7 @@ impl Settings {
     pub fn load(file: &Path) -> Result<Self, Problem> {
         let mut settings: Self = Source::read(file)?.toml("settings file", VERSION)?;
         settings.anchor(file.parent().unwrap_or(Path::new("")));
+        settings.file = std::path::absolute(file).ok();
         Ok(settings)
     }
 

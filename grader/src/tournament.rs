@@ -63,8 +63,9 @@ pub fn run(
         yardstick.measure(&folder, &mut draft.plan, means)?;
     }
     // The instructor's own file may lie here, comments and all.
-    if !Settings::load(&folder.path(folder::SETTINGS)).is_ok_and(|stored| stored == *settings) {
-        folder.write(folder::SETTINGS, settings.to_toml()?)?;
+    let (stored, text) = (Settings::load(&folder.path(folder::SETTINGS)), settings.to_toml()?);
+    if !stored.is_ok_and(|stored| stored.to_toml().is_ok_and(|stored| stored == text)) {
+        folder.write(folder::SETTINGS, text)?;
     }
     complete(folder, draft.plan, means)
 }

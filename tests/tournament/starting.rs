@@ -57,11 +57,12 @@ fn builds_and_agents_read_the_environment_but_no_world_or_rival() {
     desk.write("bin/course-agent", format!("#!/bin/sh\n{}", script("SAVE_SURV")));
     std::fs::set_permissions(desk.path("bin/course-agent"), PermissionsExt::from_mode(0o755))
         .unwrap();
-    let root = desk.root().display();
+    let root = desk.write("term.toml", "secret = 7").root().display();
     for (name, target) in [
         ("world", "hidden/heap.toml"),
         ("source", "class/rival/agent.sh"),
         ("plan", "out/worlds/*/heap.toml"),
+        ("settings", "term.toml"),
     ] {
         let look = format!("! cat {root}/{target} >/dev/null");
         desk.write(
@@ -71,12 +72,13 @@ fn builds_and_agents_read_the_environment_but_no_world_or_rival() {
     }
     // The environment is the whole desk, so only the guard stands between a team and these files.
     for (sandbox, score) in [("require", 0.25), ("off", 0.0)] {
-        let standings =
-            desk.json(&format!("{RUN} --agents 1 --rounds 2 --environment . --sandbox {sandbox}"));
+        let standings = desk.json(&format!(
+            "{RUN} --agents 1 --rounds 2 --config term.toml --environment . --sandbox {sandbox}"
+        ));
         assert_eq!(
-            ["world", "source", "plan"]
+            ["world", "source", "plan", "settings"]
                 .map(|name| team(&standings, name)["score"].as_f64().unwrap()),
-            [score; 3],
+            [score; 4],
             "{standings}"
         );
     }
@@ -202,6 +204,11 @@ fn settings_live_in_a_file_and_flags_win() {
     );
     desk.json("tournament --config out/tournament.toml --out again");
     crate::assert_same_results(&desk, "out", "again");
+
+    let annotated = desk.read("out/tournament.toml") + "# my note\n";
+    desk.write("out/tournament.toml", &annotated);
+    desk.json("tournament --config term/final.toml --out out --seeds 1");
+    assert_eq!(desk.read("out/tournament.toml"), annotated);
 
     desk.write("new.toml", "version = 2").write("typo.toml", "\nseads = 2");
     desk.ares("tournament --config new.toml --out out")

@@ -32,8 +32,13 @@ impl Draft {
         let real = |path: &PathBuf| {
             path.canonicalize().map_err(|error| Problem::new(path.display(), error))
         };
-        let originals =
-            settings.worlds.iter().chain(&settings.rules).chain(&settings.submissions).cloned();
+        let originals = settings
+            .worlds
+            .iter()
+            .chain(&settings.rules)
+            .chain(&settings.submissions)
+            .chain(&settings.file)
+            .cloned();
         let plan = Plan {
             version: VERSION,
             engine: ares_wid::game::ENGINE,
