@@ -44,7 +44,7 @@ pub struct Args {
     gradescope: Option<PathBuf>,
     /// The time-out of the assignment on Gradescope
     #[arg(long, value_name = "N", default_value_t = 10, requires = "gradescope")]
-    #[arg(value_parser = clap::value_parser!(u32).range(1..=1440))]
+    #[arg(value_parser = options::up_to(1440))]
     minutes: u32,
     /// A Bash script for the end of the autograder's set-up
     #[arg(long, value_name = "SCRIPT", requires = "gradescope")]

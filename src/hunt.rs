@@ -26,7 +26,7 @@ pub struct Args {
     #[command(flatten)]
     rules: RulesOptions,
     /// The most worlds to try
-    #[arg(long, value_name = "N", default_value = "200", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    #[arg(long, value_name = "N", default_value = "200", value_parser = options::up_to(1_000_000))]
     tries: u32,
     /// Another seed searches other worlds
     #[arg(long, value_name = "N", default_value_t = Recipe::default().seed, value_parser = options::seed())]

@@ -104,6 +104,11 @@ pub fn sandbox_mode() -> impl TypedValueParser<Value = SandboxMode> {
         .try_map(|word| serde_json::from_value(word.into()))
 }
 
+/// A count, from 1.
+pub fn up_to(most: u32) -> impl TypedValueParser<Value = u32> {
+    clap::value_parser!(u32).range(1..=i64::from(most))
+}
+
 /// A seed or a secret.
 pub fn seed() -> impl TypedValueParser<Value = u64> {
     clap::value_parser!(u64).range(..=ares_wid::limits::SEED)

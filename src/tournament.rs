@@ -12,6 +12,7 @@ use ares_grader::tournament;
 use ares_kernel::{Manifest, SandboxMode};
 use ares_protocol::Dialect;
 use ares_studio::yardstick;
+use ares_wid::limits;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde_json::json;
 
@@ -65,10 +66,10 @@ struct Choices {
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
     /// Agents on each team, whatever the rules say
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = options::up_to(limits::AGENTS))]
     agents: Option<u32>,
     /// The most rounds to play, whatever the worlds and the rules say
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = options::up_to(limits::ROUNDS))]
     rounds: Option<u32>,
     /// Seeds for each world [default: 5]
     #[arg(long, value_name = "N")]
