@@ -27,3 +27,16 @@ fn the_frozen_replay_still_verifies() {
 fn an_agents_seed_is_pinned() {
     assert_eq!(agent_seed(7, AgentId(1)), 810_501_385);
 }
+
+#[test]
+fn the_frozen_replay_of_each_rule_family_still_verifies() {
+    let replays: [(&[u8], &str); 3] = [
+        (include_bytes!("fixtures/fire-v1.ares"), "40c789e5b3630ba8"),
+        (include_bytes!("fixtures/roles-v1.ares"), "a8bc6ebe7ca64fa3"),
+        (include_bytes!("fixtures/dungeon-v1.ares"), "5739554dbd7d5a61"),
+    ];
+    for (replay, digest) in replays {
+        let verified = verify(replay).unwrap();
+        assert_eq!((&verified.outcome.digest[..16], verified.cut_short), (digest, false));
+    }
+}

@@ -64,7 +64,11 @@ impl Services {
 
 impl Simulator for Services {
     fn equip(&mut self, game: &mut Tracked<'_>, agent: AgentId) {
-        game.pin(agent, Role::of(game, agent).describe(Fact::new("role"), "name"));
+        let role = Role::of(game, agent);
+        game.pin(agent, role.describe(Fact::new("role"), "name"));
+        if role.forbids(&Fact::new("refill").into()).is_some() {
+            game.unpin(agent, "tank");
+        }
     }
 
     fn brief(&self, game: &Game, agent: AgentId, facts: &mut Vec<Fact>) {
