@@ -48,12 +48,17 @@ impl Sitting {
         kill(Pid::from_raw(self.child.id() as i32), signal).unwrap();
     }
 
+    /// Reads to the end, and returns the exit status with all that was shown.
+    pub fn leave(&mut self) -> (Option<i32>, String) {
+        while self.read_more() {}
+        (self.child.wait().unwrap().code(), String::from_utf8_lossy(&self.shown).into_owned())
+    }
+
     /// Checks the exit status and that the terminal is given back, and returns all that was shown.
     #[track_caller]
     pub fn end(&mut self, code: i32) -> String {
-        while self.read_more() {}
-        let shown = String::from_utf8_lossy(&self.shown).into_owned();
-        assert_eq!(self.child.wait().unwrap().code(), Some(code), "{shown}");
+        let (status, shown) = self.leave();
+        assert_eq!(status, Some(code), "{shown}");
         let flags = tcgetattr(&self.terminal).unwrap().local_flags;
         assert!(flags.contains(LocalFlags::ICANON | LocalFlags::ECHO));
         shown
