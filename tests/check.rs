@@ -122,7 +122,8 @@ fn a_misspelt_command_is_a_problem_and_a_stray_print_a_note() {
     assert_problem(&report, "misspelt", "| MOVE ( NROTH )\n|        ^", "");
     let report = check_file("agent.py", &python("say('END_TRUN')"), "");
     assert_problem(&report, "misspelt", "| END_TRUN", "nearest command is END_TURN");
-    let json = r#"echo '{"connect":{}}'; read -r a; while read -r a; do echo '{"action":{"type":"dgi"}}'; done"#;
+    let json = r#"echo '{"connect":{}}'; read -r a; while read -r a; do
+        case $a in *unknown*) echo '{"action":null}';; *) echo '{"action":{"type":"dgi"}}';; esac; done"#;
     assert_problem(&check_file("agent.sh", json, ""), "misspelt", "column", "is \"dig\"");
     let report = check_file("agent.py", &sleeper("say(f'move number {n}')"), "");
     assert_note(&report, "stray_print", "| move number 1", "standard error");
