@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Error, Result};
 use ares_grader::plan::draw_seeds;
 use ares_grader::settings::{DEFAULT_SEEDS, VERSION};
-use ares_wid::generator::{FAMILIES, of_family};
+use ares_wid::generator::{WORLD_FAMILIES, of_family};
 use ares_wid::limits;
 use ares_wid::rules::{DEFAULT_FILE, Rules};
 
@@ -48,11 +48,11 @@ pub fn files(rules: &Rules, secret: u64) -> Result<Vec<(PathBuf, String)>> {
     ];
     // The test worlds are for the classic game, so under a rule family more towns take their place.
     let (families, towns) = match rules.families().next() {
-        Some(_) => (&FAMILIES[..1], 2 * TOWNS),
-        None => (FAMILIES, TOWNS),
+        Some(_) => (&WORLD_FAMILIES[..1], 2 * TOWNS),
+        None => (WORLD_FAMILIES, TOWNS),
     };
     for &family in families {
-        let worlds = if family == FAMILIES[0] { towns } else { 1 };
+        let worlds = if family == WORLD_FAMILIES[0] { towns } else { 1 };
         // A world names its seed, so one that is shown must not give away the secret or the others.
         for (number, hidden) in (1..).zip(draw_seeds(family, secret, worlds)) {
             for (folder, seed) in [("students/worlds", number), ("hidden", hidden)] {

@@ -39,7 +39,7 @@ impl Panel {
     }
 }
 
-fn fact<'a>(label: &str, value: impl Into<Span<'a>>) -> Line<'a> {
+fn labelled<'a>(label: &str, value: impl Into<Span<'a>>) -> Line<'a> {
     Line::from(vec![format!("{label:<7} ").fg(theme::FAINT), value.into()])
 }
 
@@ -71,7 +71,8 @@ fn findings(result: &ActionResult) -> Vec<Line<'static>> {
         ActionResult::Observe { grid: Some(grid), signals } => (grid, signals),
         _ => return Vec::new(),
     };
-    let lines = grid.top.map(|top| vec![layer_line(top.layer), fact("signals", listed(signals))]);
+    let lines =
+        grid.top.map(|top| vec![layer_line(top.layer), labelled("signals", listed(signals))]);
     lines.unwrap_or_default()
 }
 
@@ -83,7 +84,7 @@ fn sense_line(sense: &Fact) -> Line<'static> {
 }
 
 fn mail_line(mail: &ares_protocol::Mail) -> Line<'static> {
-    fact(&format!("from {}", mail.from), payload(&mail.payload))
+    labelled(&format!("from {}", mail.from), payload(&mail.payload))
 }
 
 impl Player {
@@ -91,16 +92,16 @@ impl Player {
         let (agents, figures) = (&self.frame.agents, self.frame.statistics);
         let living = agents.iter().filter(|agent| agent.status == Status::Alive).count() as u64;
         let row = |label: &str, alive: u64, dead: u64| {
-            fact(label, format!("{:>6} {alive:>6} {dead:>6}", alive + dead))
+            labelled(label, format!("{:>6} {alive:>6} {dead:>6}", alive + dead))
         };
         let mut lines = vec![
-            fact("", format!("{:>6} {:>6} {:>6}", "all", "alive", "dead").fg(theme::FAINT)),
+            labelled("", format!("{:>6} {:>6} {:>6}", "all", "alive", "dead").fg(theme::FAINT)),
             row("agents", living, agents.len() as u64 - living),
         ];
         let (buried, saved, carried) = (figures.buried, figures.saved, self.frame.carried);
         let (alive, dead) = (buried.alive + saved.alive, buried.dead + saved.dead);
         if alive + dead + carried > 0 || self.bonus == 0 {
-            lines.push(fact(
+            lines.push(labelled(
                 "people",
                 format!("{:>6} {alive:>6} {dead:>6}", alive + dead + carried),
             ));
@@ -116,7 +117,7 @@ impl Player {
         }
         if self.bonus > 0 {
             let won: u64 = self.frame.teams.iter().map(|team| team.saved.bonus).sum();
-            lines.push(fact("points", format!("{:>6} {won:>6} won", self.bonus.max(won))));
+            lines.push(labelled("points", format!("{:>6} {won:>6} won", self.bonus.max(won))));
         }
         for (index, team) in self.frame.teams.iter().enumerate().take(TEAMS_LISTED) {
             let name = format!("{:<15.15}", inline(&team.name))
@@ -181,7 +182,7 @@ impl Player {
 
     fn monitor_lines(&self, agent: &AgentFrame) -> Vec<Line<'static>> {
         let (turn, rules) = (&agent.turn, &self.film.header().rules);
-        let mut lines = vec![fact("place", format!("{}, energy {}", agent.at, agent.energy))];
+        let mut lines = vec![labelled("place", format!("{}, energy {}", agent.at, agent.energy))];
         let fate = match &agent.status {
             Status::Alive => String::new(),
             Status::Dead { round, cause } => format!("Died in round {round}: {cause}"),
@@ -193,12 +194,12 @@ impl Player {
                 [only] => inline(&only.to_string()),
                 _ => features::figures(badge),
             };
-            fact(&inline(&badge.name), figures.fg(theme::ACCENT))
+            labelled(&inline(&badge.name), figures.fg(theme::ACCENT))
         });
         lines.extend(badges);
         let pilot = self.pilot.as_ref().filter(|pilot| pilot.agent() == agent.id);
         if pilot.is_some() {
-            lines.push(fact("score", self.frame.teams[agent.team.index()].score.to_string()));
+            lines.push(labelled("score", self.frame.teams[agent.team.index()].score.to_string()));
         }
         if self.frame.round == 0 || !agent.played_in(self.frame.round) {
             return lines;
@@ -217,7 +218,7 @@ impl Player {
             |event| matches!(event, Event::Refused { agent: refused, .. } if *refused == agent.id),
         );
         let result = inline(&agent.result).fg(if is_refused { theme::BAD } else { theme::TEXT });
-        lines.extend([fact("command", inline(&command)), fact("result", result)]);
+        lines.extend([labelled("command", inline(&command)), labelled("result", result)]);
         // A person needs what the coming turn brings, and not what the last one did.
         if let Some(pilot) = pilot
             && let Some(coming) = pilot.fresh_turn(self.frame.round)
@@ -234,9 +235,9 @@ impl Player {
         let cpu = format!("{}{} {used:.1}/{budget} ms", "█".repeat(filled), "░".repeat(6 - filled));
         lines.push(match self.film.header().agents[agent.id.index()].metered {
             true => {
-                fact("CPU", cpu.fg(if used > budget.into() { theme::BAD } else { theme::TEXT }))
+                labelled("CPU", cpu.fg(if used > budget.into() { theme::BAD } else { theme::TEXT }))
             }
-            false => fact("CPU", "not metered"),
+            false => labelled("CPU", "not metered"),
         });
         lines.extend(turn.lapse.map(|lapse| {
             let what = match lapse {
@@ -244,12 +245,12 @@ impl Player {
                 Lapse::Overdrawn => "past its budget",
                 Lapse::Stall => "silent for too long",
             };
-            fact("", what.fg(theme::BAD).bold())
+            labelled("", what.fg(theme::BAD).bold())
         }));
         lines.extend(agent.mail.iter().map(mail_line));
         lines.extend(turn.orders.messages.iter().map(|message| {
             let to = listed(message.to.iter().flat_map(|to| self.film.roster().named(to)));
-            fact(
+            labelled(
                 &format!("to {}", if message.to.is_empty() { "all" } else { &to }),
                 payload(&message.payload),
             )
@@ -274,16 +275,17 @@ impl Player {
         let (at, grid) = (self.camera.cursor, &self.frame.world[self.camera.cursor]);
         let danger = if grid.kind.is_deadly() { " (deadly)" } else { "" };
         let mut lines = vec![
-            fact("kind", format!("{}{danger}", kind_name(grid.kind))),
-            fact("cost", format!("{} to enter", grid.move_cost)),
+            labelled("kind", format!("{}{danger}", kind_name(grid.kind))),
+            labelled("cost", format!("{} to enter", grid.move_cost)),
         ];
         lines.extend(self.frame.world.features.at(at).iter().map(features::line));
         let agents: Vec<_> = self.agents_at(at).map(|agent| agent.id).collect();
-        lines.push(fact(
+        lines.push(labelled(
             "agents",
             if agents.is_empty() { "none".to_owned() } else { listed(agents) },
         ));
-        lines.push(fact("stack", if grid.stack.is_empty() { "empty" } else { "from the top:" }));
+        lines
+            .push(labelled("stack", if grid.stack.is_empty() { "empty" } else { "from the top:" }));
         lines.extend(grid.layers().map(layer_line));
         lines
     }
@@ -293,22 +295,22 @@ impl Player {
         let (kind, Known { briefed, seen, features, sighted }) = (known.kind(), known);
         let cost = briefed.move_cost.map_or("hidden".to_owned(), |cost| cost.to_string());
         lines.push(Line::from(format!("Told to agent {}:", eyes.agent)).fg(theme::ACCENT));
-        lines.push(fact("map", format!("cost {cost}, life {}", briefed.survivors)));
+        lines.push(labelled("map", format!("cost {cost}, life {}", briefed.survivors)));
         if self.hides_truth() || kind != self.frame.world[self.camera.cursor].kind {
-            lines.push(fact("kind", kind_name(kind)));
+            lines.push(labelled("kind", kind_name(kind)));
         }
-        lines.extend(sighted.map(|round| fact("sighted", format!("round {round}"))));
+        lines.extend(sighted.map(|round| labelled("sighted", format!("round {round}"))));
         lines.extend(features.iter().map(features::line));
-        let Some(seen) = seen else { return [lines, vec![fact("seen", "never")]].concat() };
-        lines.push(fact(
+        let Some(seen) = seen else { return [lines, vec![labelled("seen", "never")]].concat() };
+        lines.push(labelled(
             if seen.observed { "afar" } else { "seen" },
             format!("round {}, cost {}", seen.round, seen.move_cost),
         ));
-        lines.push(seen.top.map_or_else(|| fact("top", "nothing"), layer_line));
+        lines.push(seen.top.map_or_else(|| labelled("top", "nothing"), layer_line));
         lines.extend(
             seen.signals
                 .filter(|signals| !signals.is_empty())
-                .map(|signals| fact("signals", listed(signals))),
+                .map(|signals| labelled("signals", listed(signals))),
         );
         lines
     }
@@ -341,8 +343,8 @@ impl Player {
         let past =
             self.film.events().iter().rev().skip_while(|(round, _)| *round > self.frame.round);
         let facts = [
-            fact("played", humantime::format_rfc3339_seconds(date).to_string()),
-            fact("seed", header.seed.to_string()),
+            labelled("played", humantime::format_rfc3339_seconds(date).to_string()),
+            labelled("seed", header.seed.to_string()),
         ];
         facts.into_iter().chain(past.filter_map(tell).take(MESSAGES_LISTED)).collect()
     }

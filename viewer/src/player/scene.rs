@@ -73,7 +73,7 @@ impl Player {
                 if let Some(kind) = self.drops.falling_on(at) {
                     tile.marks.insert(0, features::mark(kind).slow_blink().italic());
                 }
-                Tile { occupant: self.badge(&agents), ..tile }
+                Tile { occupant: self.occupant(&agents), ..tile }
             },
         );
         let sets =
@@ -84,7 +84,7 @@ impl Player {
         self.camera = camera;
     }
 
-    fn badge(&self, agents: &[&AgentFrame]) -> Option<Span<'static>> {
+    fn occupant(&self, agents: &[&AgentFrame]) -> Option<Span<'static>> {
         let first = agents.iter().find(|agent| agent.id == self.agent).or(agents.first())?;
         let role = self.roles.of(first.id, &self.film);
         let text = match agents {
@@ -98,8 +98,8 @@ impl Player {
             Some(role) if agents.len() == 1 && self.frame.teams.len() == 1 => role.colour,
             _ => theme::team(first.team),
         };
-        let badge = text.fg(theme::BACKGROUND).bg(colour).bold();
-        Some(if first.id == self.agent { badge.underlined() } else { badge })
+        let mark = text.fg(theme::BACKGROUND).bg(colour).bold();
+        Some(if first.id == self.agent { mark.underlined() } else { mark })
     }
 
     /// The largest figure that distortion alone could have put on the briefing's map.

@@ -44,7 +44,7 @@ impl Orders {
     }
 
     /// Whether these orders could have come out of [`Self::act`] and [`Self::send`].
-    pub(crate) fn obey(&self, rules: &CommunicationRules) -> bool {
+    pub(crate) fn are_allowed(&self, rules: &CommunicationRules) -> bool {
         let mut again = Self::default();
         self.messages.iter().all(|message| again.send(message.clone(), rules).is_none())
             && self.action.clone().is_none_or(|action| again.act(action, rules).is_none())

@@ -15,7 +15,7 @@ use crate::rules::Rules;
 use crate::world::{Start, World};
 use town::{Ground, Town};
 
-pub use families::{FAMILIES, of_family};
+pub use families::{WORLD_FAMILIES, of_family};
 
 /// A group's life energy has to fit [`limits::FIGURE`], even with everybody on one grid.
 const MOST_SURVIVORS: u32 = 1_000_000;

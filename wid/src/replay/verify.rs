@@ -67,7 +67,7 @@ fn allows(game: &Game, round: &RoundRecord) -> bool {
         && round.interventions.iter().all(|feature| game.admits(feature))
         && round.turns.iter().zip(game.agents()).all(|(TurnRecord { orders, .. }, agent)| {
             if agent.is_alive() {
-                orders.obey(&game.rules().communication)
+                orders.are_allowed(&game.rules().communication)
             } else {
                 *orders == Orders::default()
             }

@@ -11,7 +11,7 @@ use super::{KEYS, Rules};
 
 type Range = RangeInclusive<u32>;
 
-pub struct Key {
+pub struct RuleKey {
     pub name: &'static str,
     pub doc: &'static [&'static str],
     pub get: fn(&Rules) -> RuleValue,
@@ -55,9 +55,9 @@ macro_rules! section {
         }
 
         impl $Section {
-            pub(crate) const KEYS: &[$crate::rules::Key] = {
+            pub(crate) const KEYS: &[$crate::rules::RuleKey] = {
                 use $crate::rules::key::Setting;
-                &[$($crate::rules::Key {
+                &[$($crate::rules::RuleKey {
                     name: concat!(stringify!($section), ".", stringify!($key)),
                     doc: &[$($doc),+],
                     get: |rules| Setting::value(&rules.$section.$key),
@@ -84,7 +84,7 @@ macro_rules! rules {
             $($(#[$when])* pub $family: crate::families::$family::Section,)+
         }
 
-        pub static KEYS: std::sync::LazyLock<Vec<&Key>> = std::sync::LazyLock::new(|| {
+        pub static KEYS: std::sync::LazyLock<Vec<&RuleKey>> = std::sync::LazyLock::new(|| {
             let sections =
                 [$($Section::KEYS,)+ $($(#[$when])* crate::families::$family::Section::KEYS,)+];
             sections.into_iter().flatten().collect()
@@ -220,7 +220,7 @@ impl Setting for Option<u32> {
     }
 }
 
-impl Key {
+impl RuleKey {
     /// The section, and the name within it.
     pub fn parts(&self) -> (&'static str, &'static str) {
         self.name.split_once('.').unwrap_or_default()

@@ -10,7 +10,7 @@ mod schema;
 use ares_protocol::{Dialect, Energy};
 
 pub use file::{DEFAULT_FILE, VERSION};
-pub use key::Key;
+pub use key::RuleKey;
 
 use crate::limits::{AGENTS, FIGURE, ROUNDS};
 

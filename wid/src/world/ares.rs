@@ -18,8 +18,7 @@ use super::draft::Draft;
 use super::{Levels, Loaded, Start};
 use crate::{Problem, Source};
 
-/// One statement of the file.
-enum Fact {
+enum Statement {
     Size(Location),
     Seed(u64),
     Levels(Levels),
@@ -32,14 +31,14 @@ enum Fact {
 
 /// A value, and how many bytes of the file were left where it began.
 type Marked<T> = (usize, T);
-type Facts = Vec<Marked<Fact>>;
-type Section = fn(&[u8]) -> Parsed<'_, Facts>;
+type Statements = Vec<Marked<Statement>>;
+type Section = fn(&[u8]) -> Parsed<'_, Statements>;
 
 pub(super) fn read(source: Source, code: &[u8]) -> Result<Loaded, Problem> {
-    let facts = syntax::whole(code, file).map_err(|error| source.syntax_problem(&error))?;
+    let statements = syntax::whole(code, file).map_err(|error| source.syntax_problem(&error))?;
     let mark = |remaining: usize| Some(code.len() - remaining);
-    let Some(&(left, Fact::Size(size))) =
-        facts.iter().find(|(_, fact)| matches!(fact, Fact::Size(_)))
+    let Some(&(left, Statement::Size(size))) =
+        statements.iter().find(|(_, statement)| matches!(statement, Statement::Size(_)))
     else {
         return Err(
             source.problem_at(0, "the world has no Size ( rows , columns ) in its World_Info")
@@ -47,30 +46,30 @@ pub(super) fn read(source: Source, code: &[u8]) -> Result<Loaded, Problem> {
     };
     let mut draft = Draft::new(source, mark(left), size.row, size.col)?;
     let mut last_place = HashMap::new();
-    for (left, fact) in &facts {
-        if let Fact::Place(start) = fact {
+    for (left, statement) in &statements {
+        if let Statement::Place(start) = statement {
             last_place.insert((start.team, start.agent), *left);
         }
     }
-    for (left, fact) in facts {
+    for (left, statement) in statements {
         let here = mark(left);
-        match fact {
-            Fact::Size(_) => {}
-            Fact::Seed(seed) => draft.set_seed(here, seed)?,
-            Fact::Levels(levels) => draft.world.levels = Some(levels),
-            Fact::AgentEnergy(energy) => draft.set_energy(here, energy)?,
-            Fact::Ignored(name) => {
+        match statement {
+            Statement::Size(_) => {}
+            Statement::Seed(seed) => draft.set_seed(here, seed)?,
+            Statement::Levels(levels) => draft.world.levels = Some(levels),
+            Statement::AgentEnergy(energy) => draft.set_energy(here, energy)?,
+            Statement::Ignored(name) => {
                 draft.warn(here, format!("the setting {name} is ignored; rules come from --rules"));
             }
-            Fact::Place(start) if start.agent == Some(0) || start.team == Some(TeamId(0)) => {
+            Statement::Place(start) if start.agent == Some(0) || start.team == Some(TeamId(0)) => {
                 draft.warn(here, "ids and teams count from 1, so this place is skipped".to_owned());
             }
-            Fact::Place(start) if last_place[&(start.team, start.agent)] != left => {
+            Statement::Place(start) if last_place[&(start.team, start.agent)] != left => {
                 draft.warn(here, "this agent has a later place, so this one is skipped".to_owned());
             }
-            Fact::Place(start) => draft.add_start(here, start),
-            Fact::Kind(at, kind) => draft.set_kind(here, at, kind),
-            Fact::Grid { at, cost, layers } => {
+            Statement::Place(start) => draft.add_start(here, start),
+            Statement::Kind(at, kind) => draft.set_kind(here, at, kind),
+            Statement::Grid { at, cost, layers } => {
                 if draft.keeps(here, "the stack", at) {
                     draft.set_cost(here, at, cost)?;
                     for (left, layer) in layers {
@@ -111,15 +110,15 @@ fn marked<'a, T>(mut parser: impl Piece<'a, T>) -> impl Piece<'a, Marked<T>> {
 fn named<'a, const N: usize>(
     wanted: &'static str,
     sections: [(&'static str, Section); N],
-) -> impl Piece<'a, Facts> {
+) -> impl Piece<'a, Statements> {
     one_of(wanted, sections.into_iter()).flat_map(|section| section)
 }
 
-fn flat(nested: Vec<Facts>) -> Facts {
+fn flat(nested: Vec<Statements>) -> Statements {
     nested.into_iter().flatten().collect()
 }
 
-fn file(mut input: &[u8]) -> Parsed<'_, Facts> {
+fn file(mut input: &[u8]) -> Parsed<'_, Statements> {
     let sections: [(&str, Section); 4] = [
         ("Settings", settings),
         ("Agent_Place", |input| block(marked(agent_place)).parse(input)),
@@ -127,16 +126,16 @@ fn file(mut input: &[u8]) -> Parsed<'_, Facts> {
         ("Stacks", |input| block(marked(grid)).parse(input)),
     ];
     let mut section = named("Settings, Agent_Place, Grid_Types or Stacks", sections);
-    let mut facts = Vec::new();
+    let mut statements = Vec::new();
     while !input.trim_ascii_start().is_empty() {
         let (rest, more) = section.parse(input)?;
-        facts.extend(more);
+        statements.extend(more);
         input = rest;
     }
-    Ok((input, facts))
+    Ok((input, statements))
 }
 
-fn settings(input: &[u8]) -> Parsed<'_, Facts> {
+fn settings(input: &[u8]) -> Parsed<'_, Statements> {
     let ignored: Section = |input| block(marked(ignored_setting)).parse(input);
     let sections: [(&str, Section); 3] = [
         ("World_Info", |input| block(marked(world_info)).parse(input)),
@@ -146,22 +145,22 @@ fn settings(input: &[u8]) -> Parsed<'_, Facts> {
     block(named("World_Info, Simulators or Commands", sections)).map(flat).parse(input)
 }
 
-fn ignored_setting(input: &[u8]) -> Parsed<'_, Fact> {
+fn ignored_setting(input: &[u8]) -> Parsed<'_, Statement> {
     let name = token("a setting's name", is_not("(){} \t\r\n"));
     terminated(name, bracketed(take_till(|byte| b"){}".contains(&byte))))
-        .map(|name| Fact::Ignored(String::from_utf8_lossy(name).into_owned()))
+        .map(|name| Statement::Ignored(String::from_utf8_lossy(name).into_owned()))
         .parse(input)
 }
 
-fn world_info(input: &[u8]) -> Parsed<'_, Fact> {
-    type Value = fn(&[u8]) -> Parsed<'_, Fact>;
+fn world_info(input: &[u8]) -> Parsed<'_, Statement> {
+    type Value = fn(&[u8]) -> Parsed<'_, Statement>;
     let values: [(&str, Value); 4] = [
-        ("Size", |input| location.map(Fact::Size).parse(input)),
+        ("Size", |input| location.map(Statement::Size).parse(input)),
         ("Seed", |input| {
-            bracketed(token("a whole number", character::u64)).map(Fact::Seed).parse(input)
+            bracketed(token("a whole number", character::u64)).map(Statement::Seed).parse(input)
         }),
         ("World_File_Levels", levels),
-        ("Agent_Energy", |input| bracketed(number).map(Fact::AgentEnergy).parse(input)),
+        ("Agent_Energy", |input| bracketed(number).map(Statement::AgentEnergy).parse(input)),
     ];
     let (input, value) =
         one_of("Size, Seed, World_File_Levels or Agent_Energy", values.into_iter()).parse(input)?;
@@ -169,7 +168,7 @@ fn world_info(input: &[u8]) -> Parsed<'_, Fact> {
 }
 
 /// Levels without names stand in the order High, Mid, Low.
-fn levels(input: &[u8]) -> Parsed<'_, Fact> {
+fn levels(input: &[u8]) -> Parsed<'_, Statement> {
     let name = one_of("High, Mid or Low", [("High", 0), ("Mid", 1), ("Low", 2)].into_iter());
     let (rest, given) = list((opt(name), number)).parse(input)?;
     let mut levels = [None; 3];
@@ -178,7 +177,7 @@ fn levels(input: &[u8]) -> Parsed<'_, Fact> {
     }
     match (levels, given.len()) {
         ([Some(high), Some(mid), Some(low)], 3) => {
-            Ok((rest, Fact::Levels(Levels { low, mid, high })))
+            Ok((rest, Statement::Levels(Levels { low, mid, high })))
         }
         _ => expected(input, "three levels: High, Mid and Low"),
     }
@@ -188,18 +187,18 @@ fn location(input: &[u8]) -> Parsed<'_, Location> {
     bracketed((coordinate, first(",", coordinate))).map(Location::from).parse(input)
 }
 
-fn agent_place(input: &[u8]) -> Parsed<'_, Fact> {
+fn agent_place(input: &[u8]) -> Parsed<'_, Statement> {
     bracketed((number, first(",", number), first(",", coordinate), first(",", coordinate)))
         .map(|(agent, team, row, col)| Start {
             team: Some(TeamId(team)),
             agent: Some(agent),
             ..Start::open(Location::new(row, col))
         })
-        .map(Fact::Place)
+        .map(Statement::Place)
         .parse(input)
 }
 
-fn grids_of_a_kind(input: &[u8]) -> Parsed<'_, Facts> {
+fn grids_of_a_kind(input: &[u8]) -> Parsed<'_, Statements> {
     let kinds = [
         ("Fire_Grids", GridKind::Fire),
         ("Killer_Grids", GridKind::Killer),
@@ -208,12 +207,12 @@ fn grids_of_a_kind(input: &[u8]) -> Parsed<'_, Facts> {
     ];
     let (input, kind) =
         one_of("Fire_Grids, Killer_Grids or Charging_Grids", kinds.into_iter()).parse(input)?;
-    block(marked(location.map(|at| Fact::Kind(at, kind)))).parse(input)
+    block(marked(location.map(|at| Statement::Kind(at, kind)))).parse(input)
 }
 
-fn grid(input: &[u8]) -> Parsed<'_, Fact> {
+fn grid(input: &[u8]) -> Parsed<'_, Statement> {
     (first("Grid", bracketed((location, then("Move_Cost", number)))), block(marked(layer)))
-        .map(|((at, cost), layers)| Fact::Grid { at, cost, layers })
+        .map(|((at, cost), layers)| Statement::Grid { at, cost, layers })
         .parse(input)
 }
 

@@ -28,7 +28,7 @@ pub fn practice(rules: &Rules) -> impl Iterator<Item = &'static str> {
         let features = || world.features.iter().map(|(_, fact)| fact.name.as_ref());
         let suits = match rules.families().next() {
             Some(_) => features().all(|name| rules.has_feature(name)) && features().any(is_telling),
-            None => world.features.is_empty() && !generator::FAMILIES.contains(&name),
+            None => world.features.is_empty() && !generator::WORLD_FAMILIES.contains(&name),
         };
         suits.then_some(name)
     })

@@ -15,16 +15,16 @@ impl World {
     }
 
     /// How the map draws a grid: by its kind, or by the uppermost feature of a normal one.
-    pub fn symbol(&self, at: Location) -> char {
+    pub fn symbol_at(&self, at: Location) -> char {
         let feature = self.features.uppermost(at).filter(|_| self[at].kind == GridKind::Normal);
         feature.map_or(symbol(self[at].kind), |(feature, _)| feature.symbol)
     }
 
     /// Those that the map alone does not describe.
-    pub fn listed_features(&self) -> impl Iterator<Item = (Location, &Fact)> {
+    fn listed_features(&self) -> impl Iterator<Item = (Location, &Fact)> {
         self.features.iter().filter(|&(at, fact)| {
             !fact.values.is_empty()
-                || Feature::named(&fact.name).is_none_or(|kind| kind.symbol != self.symbol(at))
+                || Feature::named(&fact.name).is_none_or(|kind| kind.symbol != self.symbol_at(at))
         })
     }
 
@@ -48,14 +48,14 @@ impl World {
         writeln!(out, "\n# . normal   C charging   F fire   X killer")?;
         let is_drawn = |feature: &&Feature| {
             let mut facts = self.features.named(feature.form.name);
-            facts.any(|(at, _)| self.symbol(at) == feature.symbol)
+            facts.any(|(at, _)| self.symbol_at(at) == feature.symbol)
         };
         let legend = |feature: &Feature| format!("{} {}", feature.symbol, feature.form.name);
         let legend: Vec<_> = Feature::all().filter(is_drawn).map(legend).collect();
         if !legend.is_empty() {
             writeln!(out, "# {}", legend.join("   "))?;
         }
-        self.write_drawing(out, "map", 1, |at| self.symbol(at))?;
+        self.write_drawing(out, "map", 1, |at| self.symbol_at(at))?;
         if self.grids.iter().any(|grid| grid.move_cost != Energy(1)) {
             let dearest = self.grids.iter().map(|grid| grid.move_cost).max().unwrap_or_default();
             writeln!(out)?;

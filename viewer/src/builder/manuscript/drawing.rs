@@ -16,7 +16,7 @@ pub struct Drawing {
 pub const BOTH: [Drawing; 2] = [
     Drawing {
         key: "map",
-        draw: |world, at| world.symbol(at).to_string(),
+        draw: |world, at| world.symbol_at(at).to_string(),
         // A map may draw any one of a grid's features, or none.
         is_same: |old, new, at| old[at].kind == new[at].kind && names(old, at).eq(names(new, at)),
         length: |text| text.chars().next().map_or(0, char::len_utf8),

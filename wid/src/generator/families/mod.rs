@@ -17,7 +17,7 @@ use crate::world::World;
 use sketch::Draws;
 
 /// The town, and then the test worlds.
-pub const FAMILIES: &[&str] = &[
+pub const WORLD_FAMILIES: &[&str] = &[
     "town",
     "fire-ring",
     "near-or-far",
@@ -29,7 +29,7 @@ pub const FAMILIES: &[&str] = &[
     "scattered-starts",
 ];
 
-/// The world of that seed in one of the [`FAMILIES`]. Only the town follows the rules.
+/// The world of that seed in one of the [`WORLD_FAMILIES`]. Only the town follows the rules.
 pub fn of_family(name: &str, seed: u64, rules: &Rules) -> Result<World, String> {
     let recipe = Recipe { seed, ..Recipe::suiting(rules) };
     recipe.check()?;
@@ -43,7 +43,9 @@ pub fn of_family(name: &str, seed: u64, rules: &Rules) -> Result<World, String> 
         "heavy-rubble" => heavy_rubble::sketch,
         "misleading-map" => misleading_map::sketch,
         "scattered-starts" => scattered_starts::sketch,
-        _ => return Err(format!("{name:?} is no family; choose from {}", FAMILIES.join(", "))),
+        _ => {
+            return Err(format!("{name:?} is no family; choose from {}", WORLD_FAMILIES.join(", ")));
+        }
     };
     let mut draws = Draws::new(name, seed);
     Ok(sketch(&mut draws).turned(&mut draws))

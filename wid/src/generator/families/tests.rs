@@ -16,7 +16,7 @@ fn worlds(family: &str) -> impl Iterator<Item = World> {
 
 #[test]
 fn every_seed_gives_another_world_without_a_warning() {
-    for family in &FAMILIES[1..] {
+    for family in &WORLD_FAMILIES[1..] {
         let (mut files, mut sizes) = (BTreeSet::new(), BTreeSet::new());
         for world in worlds(family) {
             let file = world.to_toml();
@@ -31,7 +31,7 @@ fn every_seed_gives_another_world_without_a_warning() {
 
 #[test]
 fn each_shipped_test_world_is_seed_1_of_its_family() {
-    for family in &FAMILIES[1..] {
+    for family in &WORLD_FAMILIES[1..] {
         let shipped = Loaded::open(Path::new(family)).unwrap().world;
         let remedy = format!("ares world new --family {family} > worlds/{family}.toml");
         assert!(shipped == of_family(family, 1, &Default::default()).unwrap(), "{remedy}");
