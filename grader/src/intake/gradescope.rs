@@ -1,6 +1,9 @@
 //! Gradescope: folders `submission_ID`, and a file that says whose they are.
 
-use yaml_rust2::{Yaml, YamlLoader};
+use std::collections::BTreeMap;
+
+use yaml_rust2::parser::Parser;
+use yaml_rust2::{Event, ScanError, Yaml, YamlLoader};
 
 use super::class::HandIn;
 use super::fault::Fault;
@@ -9,6 +12,9 @@ use crate::submission::Member;
 
 pub const METADATA: &str = "submission_metadata.yml";
 const MAX_METADATA: u64 = 256 << 20;
+const MAX_NESTING: usize = 40;
+/// How many times its own length the file may grow to, once its aliases are spelled out.
+const MAX_GROWTH: usize = 16;
 
 pub fn take(download: &mut Tree) -> Result<Vec<HandIn>, Fault> {
     let Some(Node::File(metadata)) = download.remove(METADATA) else { return Ok(Vec::new()) };
@@ -18,7 +24,9 @@ pub fn take(download: &mut Tree) -> Result<Vec<HandIn>, Fault> {
         return Err(unusable(format!("it is over {} MiB long", MAX_METADATA >> 20)));
     }
     let text = String::from_utf8_lossy(&bytes);
-    let documents = YamlLoader::load_from_str(text.trim_start_matches('\u{feff}'))
+    let text = text.trim_start_matches('\u{feff}');
+    let documents = check_extent(text)
+        .and_then(|()| YamlLoader::load_from_str(text))
         .map_err(|error| unusable(format!("line {}: {}", error.marker().line(), error.info())))?;
     let submissions = documents.first().and_then(Yaml::as_hash);
     let submissions = submissions.ok_or_else(|| unusable("it lists no submissions".to_owned()))?;
@@ -36,6 +44,46 @@ pub fn take(download: &mut Tree) -> Result<Vec<HandIn>, Fault> {
         Some(hand_in)
     };
     Ok(submissions.iter().filter_map(hand_in).collect())
+}
+
+/// The loader recurses for each level and copies for each alias, and limits neither.
+fn check_extent(text: &str) -> Result<(), ScanError> {
+    let mut parser = Parser::new_from_str(text);
+    // Each anchor's size and levels, and each open list or table's anchor, start and levels.
+    let (mut anchors, mut open, mut total) = (BTreeMap::new(), Vec::new(), 0);
+    loop {
+        let (event, place) = parser.next_token()?;
+        let (anchor, start, levels, size) = match event {
+            Event::StreamEnd => return Ok(()),
+            Event::SequenceStart(anchor, _) | Event::MappingStart(anchor, _) => {
+                open.push((anchor, total, 1));
+                (0, total, 0, 1)
+            }
+            Event::SequenceEnd | Event::MappingEnd => {
+                let (anchor, start, levels) = open.pop().unwrap_or_default();
+                (anchor, start, levels, 0)
+            }
+            Event::Scalar(value, _, anchor, _) => (anchor, total, 0, 1 + value.len()),
+            Event::Alias(anchor) => {
+                let (size, levels) = anchors.get(&anchor).copied().unwrap_or((1, 0));
+                (0, total, levels, size)
+            }
+            _ => continue,
+        };
+        total += size;
+        anchors.insert(anchor, (total - start, levels));
+        if let Some((.., outer)) = open.last_mut() {
+            *outer = (*outer).max(levels + 1);
+        }
+        let cause = if open.len() + levels > MAX_NESTING {
+            format!("it is nested more than {MAX_NESTING} deep")
+        } else if total > MAX_GROWTH * text.len() {
+            format!("its aliases make it more than {MAX_GROWTH} times as long")
+        } else {
+            continue;
+        };
+        return Err(ScanError::new_string(place, cause));
+    }
 }
 
 fn member(submitter: &Yaml) -> Member {

@@ -179,6 +179,30 @@ fn those_who_handed_in_no_files_are_still_listed() {
 }
 
 #[test]
+fn metadata_may_have_aliases_but_not_nest_or_grow_without_end() {
+    let gather = |metadata: &str| {
+        let desk = Desk::new();
+        desk.put(&files!["export/submission_metadata.yml" => metadata]);
+        desk.try_gather("export").map_err(|error| error.to_string())
+    };
+    let shared = "submission_1: &team {':submitters': [':name': Bo]}\nsubmission_2: *team";
+    assert_eq!(names(&gather(shared).unwrap()), ["Bo (submission_1)", "Bo (submission_2)"]);
+
+    let chain = |copies: usize, links: usize| -> String {
+        let link = |at| format!("- &a{} [{}]\n", at + 1, format!("*a{at},").repeat(copies));
+        ["- &a0 x\n".to_owned()].into_iter().chain((0..links).map(link)).collect()
+    };
+    for (metadata, cause) in [
+        ("- ".repeat(100_000), "line 1: it is nested more than 40 deep"),
+        (chain(1, 50), "line 41: it is nested more than 40 deep"),
+        (chain(9, 6), "line 5: its aliases make it more than 16 times as long"),
+    ] {
+        let refusal = gather(&metadata).unwrap_err();
+        assert!(refusal.ends_with(cause), "{refusal}");
+    }
+}
+
+#[test]
 fn an_output_folder_among_the_submissions_is_no_team() {
     let desk = Desk::new();
     desk.put(&files!["red/agent.py" => "1", "blue/agent.py" => "2"]);
