@@ -8,7 +8,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::{Rules, legacy};
 use crate::source::embedded;
-use crate::{Problem, Source};
+use crate::{Problem, Source, limits};
 
 /// Used, where it exists, when no rules are named.
 pub const DEFAULT_FILE: &str = "world_rules.toml";
@@ -98,7 +98,7 @@ struct Entry {
 }
 
 fn from_toml(source: &Source) -> Result<Rules, Problem> {
-    let table = DeTable::parse(&source.text).map_err(|error| source.toml_problem(&error))?;
+    let table = source.toml_table(limits::TOML_BYTES, "rules file")?;
     let mut entries = Vec::new();
     flatten(source, "", table.get_ref(), &mut entries);
     entries.sort_by_key(|entry| (entry.key != "version", entry.key != "extends", entry.offset));
@@ -132,7 +132,8 @@ fn flatten(source: &Source, prefix: &str, table: &DeTable<'_>, entries: &mut Vec
         let as_typed = || RuleValue::Word(source.text[item.span()].to_owned());
         let value = match item.get_ref() {
             DeValue::Table(inner) => {
-                flatten(source, &format!("{key}."), inner, entries);
+                // Each key under it gets a copy, and no rule's section is nearly this long.
+                flatten(source, &format!("{key:.80}."), inner, entries);
                 continue;
             }
             DeValue::Boolean(on) => RuleValue::Switch(*on),
@@ -142,5 +143,20 @@ fn flatten(source: &Source, prefix: &str, table: &DeTable<'_>, entries: &mut Vec
             _ => as_typed(),
         };
         entries.push(Entry { key, value, offset: name.span().start });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_section_name_is_not_copied_for_each_of_its_keys() {
+        let source = Source::new("r", format!("[{}]\nx = 1\ny = 2", "a".repeat(5000)).as_bytes());
+        let mut entries = Vec::new();
+        flatten(&source, "", DeTable::parse(&source.text).unwrap().get_ref(), &mut entries);
+        assert_eq!(Vec::from_iter(entries.iter().map(|entry| entry.key.len())), [82, 82]);
+        let refusal = from_toml(&source).unwrap_err().to_string();
+        assert!(refusal.starts_with("r:2: there is no rule aaa"), "{refusal}");
     }
 }
