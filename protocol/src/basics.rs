@@ -104,6 +104,27 @@ impl Location {
     pub fn distance(self, other: Self) -> u32 {
         self.row.abs_diff(other.row).max(self.col.abs_diff(other.col))
     }
+
+    /// The move to `next`, if that is a neighbour.
+    pub fn towards(self, next: Self) -> Option<Direction> {
+        Direction::AROUND.into_iter().find(|&direction| self.step(direction) == next)
+    }
+
+    /// Row by row.
+    pub fn rectangle(
+        rows: impl Iterator<Item = i32>,
+        cols: impl Iterator<Item = i32> + Clone,
+    ) -> impl Iterator<Item = Self> {
+        rows.flat_map(move |row| cols.clone().map(move |col| Self::new(row, col)))
+    }
+
+    /// The places within `reach` moves, on the map or off it, row by row.
+    pub fn square(self, reach: u32) -> impl Iterator<Item = Self> {
+        let span = |middle: i32| {
+            middle.saturating_sub_unsigned(reach)..=middle.saturating_add_unsigned(reach)
+        };
+        Self::rectangle(span(self.row), span(self.col))
+    }
 }
 
 impl From<(i32, i32)> for Location {
@@ -198,6 +219,11 @@ impl GridKind {
 
     pub const fn is_deadly(self) -> bool {
         matches!(self, Self::Fire | Self::Killer)
+    }
+
+    /// For people.
+    pub fn name(self) -> String {
+        self.word().to_lowercase()
     }
 
     pub const fn word(self) -> &'static str {

@@ -70,7 +70,7 @@ impl Drawing {
     pub(crate) const NAME_RULE: &str =
         "a set's name of up to 64 letters, digits, _ and -, with dots between its parts";
 
-    pub(crate) fn is_name(name: &[u8]) -> bool {
+    pub fn is_name(name: &[u8]) -> bool {
         let is_part = |part: &[u8]| {
             !part.is_empty()
                 && part.iter().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(byte))

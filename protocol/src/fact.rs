@@ -65,6 +65,18 @@ impl Fact {
         self
     }
 
+    pub fn is_name(text: &str) -> bool {
+        !text.is_empty()
+            && text.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_'))
+    }
+
+    /// Whether its name, keys and words are all [`Name`]s. Those read from a file may be any text.
+    pub fn is_well_named(&self) -> bool {
+        let words = self.values.keys().filter_map(|key| self.word(key));
+        let mut names = self.values.keys().chain([&self.name]).map(AsRef::as_ref).chain(words);
+        names.all(Self::is_name)
+    }
+
     pub fn number(&self, key: &str) -> Option<u32> {
         if let Value::Number(number) = self.values.get(key)? { Some(*number) } else { None }
     }

@@ -163,7 +163,7 @@ fn read_drawings(drawings: &RawValue) -> Vec<Command> {
             Command::Misdrawn(format!("expected {}", Drawing::NAME_RULE))
         }
         Ok(shapes) => Command::Draw(Drawing { set, shapes }),
-        Err(error) => Command::Misdrawn(format!("in {set}, {}", syntax_error(error).cause)),
+        Err(error) => Command::Misdrawn(format!("in {set}, {}", cause(&error))),
     };
     sets.into_iter().map(read).collect()
 }
@@ -175,6 +175,8 @@ pub(crate) fn write_notice(notice: Notice<'_>, context: Context<'_>, out: &mut V
             write_value(&Told::Welcome(welcome), out);
             out.pop();
             out.extend_from_slice(br#","briefing":"#);
+            // With room for the line's end, which would otherwise double the buffer.
+            out.reserve(briefing.len() + 2);
             out.extend_from_slice(briefing);
             out.push(b'}');
         }
@@ -229,7 +231,12 @@ impl serde_json::ser::Formatter for OneLine {
 }
 
 fn syntax_error(error: serde_json::Error) -> SyntaxError {
+    SyntaxError { column: error.column().max(1), cause: cause(&error) }
+}
+
+/// The message without the position that serde_json appends.
+pub fn cause(error: &serde_json::Error) -> String {
     let text = error.to_string();
-    let cause = text.rsplit_once(" at line ").map_or(text.as_str(), |(cause, _)| cause);
-    SyntaxError { column: error.column().max(1), cause: cause.to_owned() }
+    let position = format!(" at line {} column {}", error.line(), error.column());
+    text.strip_suffix(&position).unwrap_or(&text).to_owned()
 }

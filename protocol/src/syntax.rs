@@ -97,7 +97,7 @@ pub fn coordinate(input: &[u8]) -> Parsed<'_, i32> {
     token("a whole number", character::i32).parse(input)
 }
 
-pub fn energy(input: &[u8]) -> Parsed<'_, Energy> {
+pub(crate) fn energy(input: &[u8]) -> Parsed<'_, Energy> {
     number.map(Energy).parse(input)
 }
 
@@ -105,7 +105,7 @@ pub fn boolean(input: &[u8]) -> Parsed<'_, bool> {
     one_of("TRUE or FALSE", [("TRUE", true), ("FALSE", false)].into_iter()).parse(input)
 }
 
-pub fn direction<'a>(stay_put: &'static str) -> impl Piece<'a, Direction> {
+pub(crate) fn direction<'a>(stay_put: &'static str) -> impl Piece<'a, Direction> {
     let around = Direction::AROUND.into_iter().map(|direction| (direction.word(), direction));
     one_of("a direction, such as NORTH_WEST", around.chain([(stay_put, Direction::StayPut)]))
 }
@@ -130,12 +130,12 @@ pub fn list<'a, T>(item: impl Piece<'a, T>) -> impl Piece<'a, Vec<T>> {
 }
 
 /// `ROW 2 , COL 3`, with these two keys.
-pub fn location<'a>([row, col]: [&'static str; 2]) -> impl Piece<'a, Location> {
+pub(crate) fn location<'a>([row, col]: [&'static str; 2]) -> impl Piece<'a, Location> {
     (first(row, coordinate), then(col, coordinate)).map(Location::from)
 }
 
 /// Everything up to the line's last closing bracket, less one space at each end.
-pub fn rest_of_brackets(input: &[u8]) -> Parsed<'_, &[u8]> {
+pub(crate) fn rest_of_brackets(input: &[u8]) -> Parsed<'_, &[u8]> {
     let Some(end) = input.iter().rposition(|&byte| byte == b')') else {
         return expected(&[], ")");
     };
@@ -144,7 +144,7 @@ pub fn rest_of_brackets(input: &[u8]) -> Parsed<'_, &[u8]> {
     Ok((rest, inside.strip_suffix(b" ").unwrap_or(inside)))
 }
 
-pub fn rest_as_text(input: &[u8]) -> Parsed<'_, String> {
+pub(crate) fn rest_as_text(input: &[u8]) -> Parsed<'_, String> {
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes.trim_ascii()).into_owned();
     rest_of_brackets.map(text).parse(input)
 }
