@@ -5,6 +5,7 @@
 #[macro_use]
 pub mod rules;
 
+pub mod disk;
 pub mod families;
 pub mod film;
 pub mod game;
@@ -14,10 +15,12 @@ pub mod link;
 mod luck;
 pub mod outcome;
 pub mod plain;
+mod problem;
 pub mod replay;
 pub mod server;
 mod source;
 pub mod world;
 
 pub use luck::agent_seed;
-pub use source::{Problem, Source};
+pub use problem::Problem;
+pub use source::Source;

@@ -1,13 +1,22 @@
 //! Input past these limits is refused at once, by name.
 
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
 /// Rows, and columns, of a world.
 pub const SIDE: i32 = 1024;
 /// Layers on one grid.
 pub const LAYERS: usize = 256;
 /// Agents in one game.
 pub const AGENTS: u32 = 1024;
+/// The agents of a game times its grids, since each agent is sent the whole map at once.
+pub const BRIEFED_GRIDS: u64 = 1 << 25;
 pub const ROUNDS: u32 = 1_000_000;
 pub const FILE_BYTES: u64 = 256 << 20;
+/// A native world. Reading TOML takes some 55 times its size in memory.
+pub const NATIVE_BYTES: usize = 48 << 20;
+/// Any other TOML file. Students write some of these, and a grader reads many at a time.
+pub const TOML_BYTES: usize = 1 << 20;
 /// Any energy, cost or count. It fits the 32-bit integers of every client.
 pub const FIGURE: u32 = ares_protocol::Fact::MOST;
 /// Any JSON reader keeps a seed up to this one exact.
@@ -16,3 +25,17 @@ pub const SEED: u64 = (1 << 53) - 1;
 pub const MESSAGES: usize = 1024;
 /// Addresses on all of those together. Recipients hear them, and `max_bytes` does not count them.
 pub const ADDRESSES: usize = 8192;
+
+pub(crate) fn check<T>(what: impl Display, value: T, range: RangeInclusive<T>) -> Result<(), String>
+where
+    T: PartialOrd + Display,
+{
+    if range.contains(&value) {
+        return Ok(());
+    }
+    Err(format!("{what} is {value}, and the limit is from {} to {}", range.start(), range.end()))
+}
+
+pub(crate) fn check_seed(seed: u64) -> Result<(), String> {
+    check("the seed", seed, 0..=SEED)
+}

@@ -9,6 +9,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::Problem;
+use crate::game::Post;
 use crate::outcome::{Entrant, Protection};
 use crate::replay::TurnRecord;
 use crate::rules::Rules;
@@ -46,6 +47,7 @@ pub struct Setup {
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Opened {
     pub rows: i32,
+    pub cols: i32,
     pub seed: u64,
     /// With the world's own round limit and initial energy in place.
     pub rules: Rules,
@@ -53,12 +55,21 @@ pub struct Opened {
 }
 
 #[derive(BorshSerialize, BorshDeserialize)]
+#[borsh(init = deliver)]
 pub struct Step {
     /// By agent: its next turn, or `None` once it has left the game.
     pub turns: Vec<Option<Turn>>,
     pub notes: Vec<(AgentId, String)>,
     pub game_over: bool,
     pub line: Option<Vec<u8>>,
+    /// Joins the turns only on arrival, so that a broadcast crosses the link once.
+    pub(crate) post: Post,
+}
+
+impl Step {
+    fn deliver(&mut self) {
+        std::mem::take(&mut self.post).deliver(&mut self.turns);
+    }
 }
 
 /// Carries a rare message as JSON, which spares its types a second encoding.
@@ -105,7 +116,7 @@ impl<R: Read, W: Write> Link<R, W> {
     }
 
     /// Waits for the next message, and says whether the other end has gone instead.
-    pub fn is_closed(&mut self) -> io::Result<bool> {
+    pub(crate) fn is_closed(&mut self) -> io::Result<bool> {
         Ok(io::BufRead::fill_buf(&mut self.from)?.is_empty())
     }
 }

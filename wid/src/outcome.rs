@@ -99,6 +99,13 @@ pub struct Sandbox {
     pub gaps: Vec<String>,
 }
 
+impl Sandbox {
+    /// Whether it is fit for grading. Even then, timing channels are among its gaps.
+    pub fn is_complete(&self) -> bool {
+        self.files && self.network && self.signals
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Meter {
     pub name: String,

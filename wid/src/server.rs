@@ -2,19 +2,16 @@
 
 use std::fs::File;
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::PathBuf;
 use std::time::SystemTime;
 
 use ares_protocol::AgentId;
 
-use crate::game::{ENGINE, Game, Orders};
+use crate::game::{ENGINE, Game, Orders, Post};
 use crate::link::{Json, Link, Opened, Request, Setup, Step};
 use crate::replay::{self, Header, Match, Writer};
 use crate::world::Loaded;
-use crate::{Problem, limits};
-
-/// For a world that names none.
-const SEED: u64 = 1;
+use crate::{Problem, disk, limits};
 
 /// Serves one game. It ends quietly when the kernel goes, with the replay readable so far.
 pub fn serve(from: impl Read, to: impl Write) -> io::Result<()> {
@@ -43,7 +40,7 @@ fn host(mut link: Link<impl Read, impl Write>) -> io::Result<()> {
             _ => return Ok(()),
         }
     };
-    let Lobby { game, world_name, world, file, watched } = lobby;
+    let Lobby { game, world_name, world, replay, file, watched } = lobby;
     let header = Header {
         format: replay::FORMAT.to_owned(),
         version: replay::VERSION,
@@ -56,9 +53,18 @@ fn host(mut link: Link<impl Read, impl Write>) -> io::Result<()> {
         agents,
         protection,
     };
-    let writer = file.map(|file| Writer::new(file, &header)).transpose().map_err(unwritable)?;
+    let path = replay.unwrap_or_default();
+    let unwritable =
+        |error| io::Error::other(format!("cannot write the replay {}: {error}", path.display()));
+    let begin = |file: File| {
+        if file.metadata()?.is_file() {
+            file.set_len(0)?;
+        }
+        Writer::new(file, &header)
+    };
+    let writer = file.map(begin).transpose().map_err(unwritable)?;
     let header_line = watched.then(|| serde_json::to_vec(&header)).transpose()?;
-    play(&mut link, Match::new(game, header), writer, header_line)
+    play(&mut link, Match::new(game, header), writer, header_line, &unwritable)
 }
 
 struct Lobby {
@@ -66,6 +72,8 @@ struct Lobby {
     world_name: String,
     /// As it was before the rules touched it, if anyone will want it.
     world: String,
+    replay: Option<PathBuf>,
+    /// An older replay stays in it until the game begins.
     file: Option<File>,
     watched: bool,
 }
@@ -75,34 +83,36 @@ impl Lobby {
         Setup { world, mut rules, seed, rounds, replay, watched }: Setup,
     ) -> Result<(Self, Opened), Problem> {
         let loaded = Loaded::open(&world)?;
-        if let Some(path) = replay.as_ref().filter(|path| same_file(path, &world)) {
+        if let Some(path) = replay.as_ref().filter(|path| disk::same_file(path, &world)) {
             return Err(Problem::new(path.display(), "the replay would overwrite the world"));
         }
         let (world_name, warnings) = (loaded.name(), loaded.advice(&rules));
         let world = loaded.world;
         world.adapt(&mut rules, rounds).map_err(|cause| Problem::new("--rounds", cause))?;
-        let seed = seed.or(world.seed).unwrap_or(SEED);
-        if seed > limits::SEED {
-            let cause = format!("the seed is {seed}, and the limit is from 0 to {}", limits::SEED);
-            return Err(Problem::new("--seed", cause));
-        }
-        let create = |path: &std::path::PathBuf| {
-            File::create(path).map_err(|error| {
+        let seed = world.seed_for(seed);
+        limits::check_seed(seed).map_err(|cause| Problem::new("--seed", cause))?;
+        let is_wanted = watched || replay.is_some();
+        let text = if is_wanted { world.to_readable_toml(&world_name)? } else { String::new() };
+        let create = |path: &PathBuf| {
+            File::options().write(true).create(true).truncate(false).open(path).map_err(|error| {
                 Problem::new(path.display(), format!("cannot write the replay: {error}"))
             })
         };
         let file = replay.as_ref().map(create).transpose()?;
-        let text = if watched || file.is_some() { world.to_toml() } else { String::new() };
-        let opened = Opened { rows: world.rows(), seed, rules: rules.clone(), warnings };
+        let opened =
+            Opened { rows: world.rows(), cols: world.cols(), seed, rules: rules.clone(), warnings };
         Ok((
-            Self { game: Game::new(world, rules, seed), world_name, world: text, file, watched },
+            Self {
+                game: Game::new(world, rules, seed),
+                world_name,
+                world: text,
+                replay,
+                file,
+                watched,
+            },
             opened,
         ))
     }
-}
-
-fn same_file(one: &Path, other: &Path) -> bool {
-    one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
 }
 
 fn play(
@@ -110,11 +120,18 @@ fn play(
     mut ongoing: Match,
     mut writer: Option<Writer>,
     header_line: Option<Vec<u8>>,
+    unwritable: &dyn Fn(io::Error) -> io::Error,
 ) -> io::Result<()> {
     let watched = header_line.is_some();
     let first_turn = |index| Some(ongoing.game().next_turn(AgentId::from_index(index)));
     let turns = (0..ongoing.game().agents().len()).map(first_turn).collect();
-    link.send(&Step { turns, notes: Vec::new(), game_over: false, line: header_line })?;
+    link.send(&Step {
+        turns,
+        notes: Vec::new(),
+        game_over: false,
+        line: header_line,
+        post: Post::default(),
+    })?;
     loop {
         match next(link)? {
             Some(Request::Play(mut turns, mut interventions)) => {
@@ -125,14 +142,19 @@ fn play(
                     }
                 }
                 interventions.retain(|feature| ongoing.game().admits(feature));
-                let played = ongoing.play(&turns, &interventions);
+                let (played, post) = ongoing.play_holding_mail(&turns, &interventions);
                 let game_over = ongoing.game().ending().is_some();
                 let record = (watched || writer.is_some())
                     .then(|| ongoing.record(turns, interventions, played.events));
                 let line =
                     record.as_ref().filter(|_| watched).map(serde_json::to_vec).transpose()?;
-                let sent =
-                    link.send(&Step { turns: played.turns, notes: played.notes, game_over, line });
+                let sent = link.send(&Step {
+                    turns: played.turns,
+                    notes: played.notes,
+                    game_over,
+                    line,
+                    post,
+                });
                 // After the answer, so that compressing overlaps the agents' thinking.
                 if let Some((writer, record)) = writer.as_mut().zip(record) {
                     writer.round(&record).map_err(unwritable)?;
@@ -151,8 +173,4 @@ fn play(
 
 fn next(link: &mut Link<impl Read, impl Write>) -> io::Result<Option<Request>> {
     if link.is_closed()? { Ok(None) } else { link.receive().map(Some) }
-}
-
-fn unwritable(error: io::Error) -> io::Error {
-    io::Error::other(format!("cannot write the replay: {error}"))
 }

@@ -6,48 +6,10 @@ use std::io::Read;
 use std::path::Path;
 
 use ares_protocol::SyntaxError;
-use serde::{Deserialize, Serialize};
+use toml::Spanned;
+use toml::de::DeTable;
 
-use crate::limits;
-
-/// Something wrong with the user's input: an error or a warning, as the caller decides.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
-pub struct Problem {
-    pub file: String,
-    pub line: Option<usize>,
-    pub cause: String,
-}
-
-impl Problem {
-    pub fn new(file: impl fmt::Display, cause: impl fmt::Display) -> Self {
-        Self { file: file.to_string(), line: None, cause: cause.to_string() }
-    }
-
-    pub fn on_line(self, line: usize) -> Self {
-        Self { line: Some(line), ..self }
-    }
-
-    /// Refuses a file from a later release by name, before its content can confuse a reader.
-    pub fn check_version(format: &str, found: i64, newest: i64) -> Result<(), String> {
-        match found {
-            _ if found > newest => Err(format!(
-                "this {format} has version {found}, and this release of ARES reads up to version \
-                 {newest}; upgrade ARES"
-            )),
-            ..1 => Err(format!("there is no {format} version {found}; write version = {newest}")),
-            _ => Ok(()),
-        }
-    }
-}
-
-impl fmt::Display for Problem {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.line {
-            Some(line) => write!(f, "{}:{line}: {}", self.file, self.cause),
-            None => write!(f, "{}: {}", self.file, self.cause),
-        }
-    }
-}
+use crate::{Problem, limits};
 
 /// A named text.
 #[derive(Clone, Debug)]
@@ -75,7 +37,7 @@ impl Source {
         self.problem(cause).on_line(before.filter(|&byte| byte == b'\n').count() + 1)
     }
 
-    pub fn toml_problem(&self, error: &toml::de::Error) -> Problem {
+    pub(crate) fn toml_problem(&self, error: &toml::de::Error) -> Problem {
         let cause = without_jargon(error.message().trim());
         let Some(span) = error.span() else { return self.problem(cause) };
         let mut problem = self.problem_at(span.start, cause);
@@ -103,8 +65,30 @@ impl Source {
         format: &str,
         newest: i64,
     ) -> Result<T, Problem> {
-        let table =
-            toml::de::DeTable::parse(&self.text).map_err(|error| self.toml_problem(&error))?;
+        self.toml_up_to(limits::TOML_BYTES, format, newest)
+    }
+
+    pub(crate) fn toml_table(
+        &self,
+        most_bytes: usize,
+        format: &str,
+    ) -> Result<Spanned<DeTable<'_>>, Problem> {
+        if self.text.len() > most_bytes {
+            let limit = most_bytes >> 20;
+            return Err(
+                self.problem(format!("this {format} is larger than the limit of {limit} MiB"))
+            );
+        }
+        DeTable::parse(&self.text).map_err(|error| self.toml_problem(&error))
+    }
+
+    pub(crate) fn toml_up_to<T: serde::de::DeserializeOwned>(
+        &self,
+        most_bytes: usize,
+        format: &str,
+        newest: i64,
+    ) -> Result<T, Problem> {
+        let table = self.toml_table(most_bytes, format)?;
         if let Some(version) = table.get_ref().get("version")
             && let Some(found) = version.get_ref().as_integer()
         {
@@ -154,10 +138,8 @@ fn without_jargon(cause: &str) -> String {
     }
 }
 
-/// The message without the position that serde_json appends.
 pub(crate) fn json_cause(error: &serde_json::Error) -> String {
-    let text = error.to_string();
-    without_jargon(text.rsplit_once(" at line ").map_or(text.as_str(), |(cause, _)| cause))
+    without_jargon(&ares_protocol::json::cause(error))
 }
 
 pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, Problem> {

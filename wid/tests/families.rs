@@ -103,7 +103,7 @@ fn a_viewer_sees_what_happened_and_nobody_is_lost_under_every_combination() {
             }
             for ((shown, agent), mail) in frame.agents.iter().zip(game.agents()).zip(mail) {
                 assert_eq!((&shown.badges, &shown.status), (&agent.badges, &agent.status));
-                assert_eq!(shown.mail, mail.unwrap_or_default());
+                assert!(shown.mail.iter().map(AsRef::as_ref).eq(&mail.unwrap_or_default()));
             }
             assert_eq!(frame.teams[1].score, game.score(TeamId(2)));
             mail = played.turns.into_iter().map(|turn| Some(turn?.mail)).collect();

@@ -9,6 +9,7 @@ use crate::replays::verify;
 
 /// Kept unzipped, so that it can be read and diffed.
 pub const REPLAY: &str = include_str!("fixtures/replay-v1.jsonl");
+pub const PERCEPTS: &str = include_str!("fixtures/percepts-v1.json");
 pub const DIGEST: &str = "fbc9452e801987acfbf6a4630945f2f2a4b0bd57d509ed77be58376618f217d2";
 
 #[test]

@@ -3,11 +3,13 @@
 mod arbitrary;
 mod dungeon;
 mod families;
+mod film;
 mod fire;
 mod frozen;
 mod kernel;
 mod mail;
 mod manual;
+mod memoirs;
 mod paper_rules;
 mod percepts;
 mod properties;

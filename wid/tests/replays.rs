@@ -96,9 +96,22 @@ fn a_game_whose_replay_could_not_be_read_is_refused() {
 #[test]
 fn a_replay_never_overwrites_its_world() {
     let mut kernel = Kernel::new();
-    kernel.setup.replay = Some(kernel.setup.world.clone());
-    assert_eq!(kernel.open().unwrap_err().cause, "the replay would overwrite the world");
+    fs::hard_link(&kernel.setup.world, kernel.replay()).unwrap();
+    for replay in [kernel.setup.world.clone(), kernel.replay()] {
+        kernel.setup.replay = Some(replay);
+        assert_eq!(kernel.open().unwrap_err().cause, "the replay would overwrite the world");
+    }
     assert_eq!(fs::read_to_string(&kernel.setup.world).unwrap(), NATIVE);
+}
+
+#[test]
+fn a_broadcast_crosses_the_link_once_and_reaches_everyone() {
+    let (kernel, mut answers) = (Kernel::new(), Vec::new());
+    serve(&kernel.requests(1), &mut answers).unwrap();
+    assert_eq!(answers.windows(5).filter(|bytes| bytes == b"hello").count(), 1);
+    let turns = kernel.play(1).0.remove(1).turns;
+    let mail = turns.into_iter().flatten().flat_map(|turn| turn.mail);
+    assert_eq!(Vec::from_iter(mail.map(|mail| mail.payload)), vec!["hello".into(); 4]);
 }
 
 #[test]

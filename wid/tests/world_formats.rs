@@ -153,3 +153,12 @@ fn every_shipped_world_opens_by_name_without_a_warning() {
         assert!(if is_classic { suits(Rules::default()) } else { presets.any(suits) }, "{name}");
     }
 }
+
+#[test]
+fn a_written_description_cannot_steer_a_terminal() {
+    let mut written = world(NATIVE);
+    written.description = "a \"b\" \\ \u{9b}2J\n\u{202e}\u{7f}\u{1b} \u{1f525}".to_owned();
+    let file = written.to_toml();
+    assert!(!file.contains(ares_wid::plain::steers), "{file:?}");
+    assert_eq!(world(&file), written);
+}

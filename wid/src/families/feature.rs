@@ -77,6 +77,11 @@ impl Feature {
     pub fn named(name: &str) -> Option<&'static Self> {
         Self::all().find(|feature| feature.form.name == name)
     }
+
+    /// Whether a map fills its grid in, as it does a wall's.
+    pub fn is_solid(&self) -> bool {
+        self.blocks && self.glyph == ' '
+    }
 }
 
 impl Shown {
@@ -84,7 +89,7 @@ impl Shown {
         Feature::named(&feature.name).map_or(Self::Sighted, |kind| kind.shown)
     }
 
-    pub fn is_briefed(self) -> bool {
+    pub(crate) fn is_briefed(self) -> bool {
         self != Self::Sighted
     }
 }

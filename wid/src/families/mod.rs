@@ -155,6 +155,11 @@ impl Rules {
         FAMILIES.iter().copied().filter(|family| (family.is_on)(self))
     }
 
+    /// Whether no family is on.
+    pub fn is_classic(&self) -> bool {
+        self.families().next().is_none()
+    }
+
     /// The one whose world and team suit these rules.
     pub fn leading_family(&self) -> &'static Family {
         self.families().last().unwrap_or(&Family::PLAIN)
@@ -171,6 +176,11 @@ impl Rules {
     /// The commands that they add.
     pub fn forms(&self) -> Vec<Form> {
         self.families().flat_map(|family| family.commands).copied().collect()
+    }
+
+    /// The kinds of feature that they add.
+    pub fn features(&self) -> impl Iterator<Item = &'static Feature> {
+        Feature::all().filter(|kind| self.has_feature(kind.form.name))
     }
 
     pub fn has_feature(&self, name: &str) -> bool {

@@ -85,14 +85,8 @@ impl Changes {
     }
 
     pub fn refurnish(&self, round: u32, features: &mut Features) {
-        for (&at, histories) in &self.features {
-            for (name, history) in histories {
-                match latest(history, round) {
-                    Some((_, Some(fact))) => drop(features.put(fact.clone())),
-                    Some((_, None)) => drop(features.remove(at, name)),
-                    None => {}
-                }
-            }
+        for (&at, changes) in &self.features {
+            features.replace(at, updated(features.at(at), Some(changes), round));
         }
     }
 

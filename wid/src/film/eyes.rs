@@ -84,7 +84,7 @@ impl Film {
     }
 
     fn stands(&self, agent: AgentId, round: u32) -> BTreeMap<Location, u32> {
-        if self.header.rules.families().next().is_none() {
+        if self.header.rules.is_classic() {
             return BTreeMap::new();
         }
         // The round in which it leaves the game is followed by no turn.

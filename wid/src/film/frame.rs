@@ -1,6 +1,7 @@
 //! The game as it stood after one round.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use ares_protocol::{Action, AgentId, Energy, Fact, Location, Mail, Shape, TeamId};
 
@@ -8,7 +9,7 @@ use super::Film;
 use crate::game::{Event, Status, Tally};
 use crate::replay::{RoundRecord, TurnRecord};
 use crate::source::json_cause;
-use crate::world::{Census, World};
+use crate::world::{Census, Start, World};
 
 pub struct Frame {
     /// 0 is the start.
@@ -37,8 +38,10 @@ pub struct AgentFrame {
     pub turn: TurnRecord,
     /// What came of that, in words.
     pub result: String,
-    /// What it was handed as this round began.
-    pub mail: Vec<Mail>,
+    /// Whether a rule family refused its command.
+    pub is_refused: bool,
+    /// What it was handed as this round began. All who got one message share it.
+    pub mail: Vec<Arc<Mail>>,
 }
 
 pub struct TeamFrame {
@@ -134,6 +137,10 @@ impl Film {
                 badges: self.changes.badges(round, id, &agent.badges),
                 turn,
                 result,
+                is_refused: record
+                    .iter()
+                    .flat_map(|record| &record.events)
+                    .any(|event| matches!(event, Event::Refused { agent, .. } if *agent == id)),
                 mail: Vec::new(),
             });
         }
@@ -152,30 +159,34 @@ impl Film {
                 _ => {}
             }
         }
+        if let Some(previous) = previous {
+            self.hand_out_mail(previous, round, &mut agents);
+        }
+        Ok(agents)
+    }
+
+    fn hand_out_mail(&self, previous: &RoundRecord, round: u32, agents: &mut [AgentFrame]) {
         let mut heard = BTreeMap::new();
-        for event in previous.iter().flat_map(|record| &record.events) {
+        for event in &previous.events {
             if let Event::Heard { from, message, by } = event {
                 heard.insert((*from, *message), by.clone());
             }
         }
-        for (index, turn) in previous.iter().flat_map(|record| &record.turns).enumerate() {
-            let from = AgentId::from_index(index);
+        for (from, turn) in (0..).map(AgentId::from_index).zip(&previous.turns) {
             for (index, message) in (0..).zip(&turn.orders.messages) {
-                for to in heard
-                    .remove(&(from, index))
-                    .unwrap_or_else(|| self.start.recipients(from, message).0)
-                {
+                let mail = Arc::new(Mail {
+                    from,
+                    to: message.to.clone(),
+                    payload: message.payload.clone(),
+                });
+                let addressed = || self.start.recipients(from, message).0;
+                for to in heard.remove(&(from, index)).unwrap_or_else(addressed) {
                     if agents[to.index()].played_in(round) {
-                        agents[to.index()].mail.push(Mail {
-                            from,
-                            to: message.to.clone(),
-                            payload: message.payload.clone(),
-                        });
+                        agents[to.index()].mail.push(Arc::clone(&mail));
                     }
                 }
             }
         }
-        Ok(agents)
     }
 
     fn teams(&self, round: u32, agents: &[AgentFrame]) -> (Tally, Vec<TeamFrame>) {
@@ -284,11 +295,7 @@ impl Frame {
         let living = living.filter(|agent| self.world.is_open(agent.at));
         let start = |agent: &AgentFrame| {
             let number = film.roster().member(agent.id).map(|member| member.number);
-            crate::world::Start {
-                team: Some(agent.team),
-                agent: number,
-                ..crate::world::Start::open(agent.at)
-            }
+            Start { team: Some(agent.team), agent: number, ..Start::open(agent.at) }
         };
         let mut world = self.world.clone();
         world.starts = living.map(start).collect();

@@ -2,6 +2,7 @@
 //! before a correction still shows what happened then.
 
 mod changes;
+mod check;
 mod eyes;
 mod frame;
 
@@ -10,7 +11,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::Path;
 
-use ares_protocol::{AgentId, Energy, Location, Roster, TeamId};
+use ares_protocol::{AgentId, Energy, Location, Roster};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
@@ -20,15 +21,11 @@ pub use frame::{AgentFrame, DrawnSet, Frame, Statistics, TeamFrame};
 use changes::Changes;
 
 use crate::Problem;
-use crate::families::Feature;
 use crate::game::{Event, Game};
 use crate::outcome::{Lapse, Outcome};
 use crate::replay::{self, Header, Reader};
 use crate::source::json_cause;
 use crate::world::{Grid, World};
-
-/// Of a replay's lines, unpacked.
-const MOST_BYTES: usize = 2 << 30;
 
 /// Opening only skims each round and keeps its line, which a frame then reads in full.
 pub struct Film {
@@ -36,8 +33,9 @@ pub struct Film {
     outcome: Option<Outcome>,
     /// Before the first round.
     start: Game,
-    /// All that the world began with.
     people: u64,
+    bonus: u64,
+    roles: Vec<&'static str>,
     /// By round, from round 1.
     lines: Vec<Box<str>>,
     bytes: usize,
@@ -130,6 +128,8 @@ impl Film {
         let start = header.game(world);
         let (outcome, lines, bytes, traces, events, removals, lapses, swaps) = Default::default();
         Self {
+            bonus: start.world().bonus(&header.rules),
+            roles: header.rules.roles(),
             header,
             outcome,
             people: start.world().census().people(),
@@ -195,49 +195,6 @@ impl Film {
         self.outcome = Some(outcome);
     }
 
-    /// Frames index by what a round names, so it must name only what exists.
-    fn check(&self, round: &Skimmed<'_>, bytes: usize) -> Result<(), String> {
-        let agents = self.header.agents.len();
-        if round.turns.len() != agents || round.agents.len() != agents {
-            return Err(format!("this round does not have the header's {agents} agents"));
-        }
-        let on_map = |at: &Location| self.world().contains(*at);
-        let is_team = |team: &TeamId| !self.roster().team(*team).is_empty();
-        let exists = |event: &Event| match event {
-            Event::Dug { at, .. }
-            | Event::Perished { at, .. }
-            | Event::Removed { at, .. }
-            | Event::Turned { at, .. } => on_map(at),
-            Event::Restacked { at, layers } => on_map(at) && layers.len() <= crate::limits::LAYERS,
-            Event::Put { feature } => {
-                let kind = Feature::named(&feature.name);
-                feature.at.iter().all(on_map)
-                    && kind.is_some_and(|kind| kind.form.check(feature).is_ok())
-            }
-            Event::Heard { from, by, .. } => by.iter().chain([from]).all(|id| id.index() < agents),
-            Event::Saved { at, teams, .. } => on_map(at) && teams.iter().all(is_team),
-            Event::Died { agent, .. }
-            | Event::Failed { agent }
-            | Event::Refused { agent, .. }
-            | Event::Pinned { agent, .. }
-            | Event::Unpinned { agent, .. }
-            | Event::Scored { agent, .. } => agent.index() < agents,
-            Event::Weakened { .. } => true,
-        };
-        if !round.events.iter().all(exists) || !round.agents.iter().all(|(at, _)| on_map(at)) {
-            return Err(
-                "this round names a place, agent or team that the game does not have".to_owned()
-            );
-        }
-        if self.bytes + bytes > MOST_BYTES || self.rounds() == crate::limits::ROUNDS {
-            return Err(format!(
-                "a viewer's limit is {} GiB of rounds, unpacked",
-                MOST_BYTES >> 30
-            ));
-        }
-        Ok(())
-    }
-
     pub fn header(&self) -> &Header {
         &self.header
     }
@@ -254,6 +211,25 @@ impl Film {
 
     pub fn roster(&self) -> &Roster {
         self.start.roster()
+    }
+
+    /// All that the world began with.
+    pub fn people(&self) -> u64 {
+        self.people
+    }
+
+    /// The most points that the rule families give a team, rescues aside.
+    pub fn bonus(&self) -> u64 {
+        self.bonus
+    }
+
+    /// The role of each agent of a team, in order. Empty where all are alike.
+    pub fn roles(&self) -> &[&'static str] {
+        &self.roles
+    }
+
+    pub fn role(&self, agent: AgentId) -> Option<&'static str> {
+        self.roles.get(self.roster().member(agent)?.number as usize - 1).copied()
     }
 
     pub fn rounds(&self) -> u32 {

@@ -73,8 +73,7 @@ impl Game {
     /// Whether a person may drop this feature in now.
     pub fn admits(&self, feature: &Fact) -> bool {
         let fits = |kind: &Feature| kind.droppable && kind.form.check(feature).is_ok();
-        self.rules.has_feature(&feature.name)
-            && Feature::named(&feature.name).is_some_and(fits)
+        self.rules.features().any(|kind| kind.form.name == feature.name && fits(kind))
             && feature.at.is_some_and(|at| self.world.is_open(at) && self.agents_at(at).is_empty())
     }
 
@@ -96,13 +95,12 @@ impl Game {
     }
 
     pub(super) fn briefed_facts(&self, agent: AgentId) -> Vec<Fact> {
-        let in_force = Feature::all().filter(|kind| self.rules.has_feature(kind.form.name));
         let legend = |kind: &Feature| {
             let (fixed, blocks) = (kind.shown == Shown::Fixed, kind.blocks);
             let legend = Fact::new("feature").with("kind", kind.form.name);
             legend.with("blocks", u32::from(blocks)).with("fixed", u32::from(fixed))
         };
-        let mut facts: Vec<_> = in_force.map(legend).collect();
+        let mut facts: Vec<_> = self.rules.features().map(legend).collect();
         let briefed = self.world.features.iter().filter(|(_, fact)| Shown::of(fact).is_briefed());
         facts.extend(briefed.map(|(_, fact)| fact.clone()));
         self.simulators.iter().for_each(|simulator| simulator.brief(self, agent, &mut facts));

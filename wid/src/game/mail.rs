@@ -1,6 +1,7 @@
 //! Who receives each message.
 
-use ares_protocol::{AgentId, Mail, Message};
+use ares_protocol::{AgentId, Mail, Message, Turn};
+use borsh::{BorshDeserialize, BorshSerialize};
 
 use super::Game;
 use super::round::Round;
@@ -19,7 +20,24 @@ pub struct Delivery<'a> {
     pub to: Vec<AgentId>,
 }
 
-pub(super) fn deliver(game: &mut Game, round: &mut Round<'_>) {
+/// A round's mail with its recipients. It holds each message once, however many are to get it.
+#[derive(Default, BorshSerialize, BorshDeserialize)]
+pub(crate) struct Post(Vec<(Mail, Vec<AgentId>)>);
+
+impl Post {
+    /// `turns` are by agent.
+    pub fn deliver(self, turns: &mut [Option<Turn>]) {
+        for (mail, recipients) in self.0 {
+            for id in recipients {
+                if let Some(turn) = &mut turns[id.index()] {
+                    turn.mail.push(mail.clone());
+                }
+            }
+        }
+    }
+}
+
+pub(super) fn post(game: &mut Game, round: &mut Round<'_>) {
     let mut deliveries = Vec::new();
     for &(from, orders) in &round.orders {
         for (index, message) in (0..).zip(&orders.messages) {
@@ -40,12 +58,8 @@ pub(super) fn deliver(game: &mut Game, round: &mut Round<'_>) {
     }
     game.let_families_sort(&mut deliveries, &mut round.played);
     for Delivery { from, message, to, .. } in deliveries {
-        for id in to {
-            if let Some(turn) = &mut round.played.turns[id.index()] {
-                let Message { to, payload } = message.clone();
-                turn.mail.push(Mail { from, to, payload });
-            }
-        }
+        let mail = Mail { from, to: message.to.clone(), payload: message.payload.clone() };
+        round.post.0.push((mail, to));
     }
 }
 

@@ -15,6 +15,7 @@ use ares_protocol::{AgentId, Energy, Fact, Location, Member, Roster, TeamId, Wel
 
 pub use event::{Cause, Event};
 pub use mail::Delivery;
+pub(crate) use mail::Post;
 pub use orders::Orders;
 pub use round::Played;
 pub use tracked::Tracked;

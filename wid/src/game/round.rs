@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use ares_protocol::{Action, AgentId, Energy, GridKind, Layer, Location, Name, TeamId, Turn};
 
-use super::{Agent, Cause, Event, Game, Orders, Status, hooks, mail, percepts};
+use super::{Agent, Cause, Event, Game, Orders, Post, Status, hooks, mail, percepts};
 use crate::luck::Purpose;
 use crate::rules::{Credit, Recharge, Tie};
 
@@ -21,7 +21,7 @@ const STAGES: [Stage; 12] = [
     weaken,
     hooks::simulate,
     percepts::perceive,
-    mail::deliver,
+    mail::post,
     deaths,
 ];
 
@@ -44,6 +44,7 @@ pub(super) struct Round<'a> {
     /// The agents that a rule family hurt.
     pub wounded: Vec<AgentId>,
     pub played: Played,
+    pub post: Post,
 }
 
 impl<'a> Round<'a> {
@@ -57,6 +58,15 @@ impl<'a> Round<'a> {
 impl Game {
     /// Plays one round. `orders` has an entry for each agent, by id.
     pub fn play<'a>(&mut self, orders: impl IntoIterator<Item = &'a Orders>) -> Played {
+        let (mut played, post) = self.play_holding_mail(orders);
+        post.deliver(&mut played.turns);
+        played
+    }
+
+    pub(crate) fn play_holding_mail<'a>(
+        &mut self,
+        orders: impl IntoIterator<Item = &'a Orders>,
+    ) -> (Played, Post) {
         self.round += 1;
         let everyone = (0..).map(AgentId::from_index).zip(orders).zip(&self.agents);
         let orders =
@@ -66,7 +76,7 @@ impl Game {
             stage(self, &mut round);
         }
         self.digest.add_round(&round, &self.agents, &self.roster);
-        round.played
+        (round.played, round.post)
     }
 
     /// The agents that chose `action`, by grid. The grids come in order of their first agent.

@@ -14,24 +14,16 @@ pub(super) fn bury(world: &mut World, town: &Town, reachable: &[Location], recip
     for (at, count) in house(world, town, reachable, recipe) {
         people[world.offset(at)] = count;
     }
-    // In the map's order and bottom first, as the native format numbers them.
-    let mut serials = [0; 3];
     for ((at, ground), people) in town.grounds().zip(people) {
         let luck = recipe.luck(Purpose::Stacks).at(at);
         let collapsed = ground.is_built() && world[at].kind == GridKind::Normal;
         if people == 0 && !(collapsed && luck.within(0..=2) > 0) {
             continue;
         }
-        for layer in stack(ground, people, recipe.max_lift, luck) {
-            let next = match layer {
-                Layer::Rubble { .. } => &mut serials[0],
-                Layer::Survivor { .. } => &mut serials[1],
-                Layer::Group { .. } => &mut serials[2],
-            };
-            world[at].stack.push(Stacked { layer, serial: *next });
-            *next += 1;
-        }
+        let layers = stack(ground, people, recipe.max_lift, luck);
+        world[at].stack.extend(layers.into_iter().map(|layer| Stacked { layer, serial: 0 }));
     }
+    world.renumber();
 }
 
 /// Where the people are: near the hearts of the busier blocks, and most of them under towers.

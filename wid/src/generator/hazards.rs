@@ -1,6 +1,6 @@
 //! Chasms and fires. They spare the streets, which is what keeps the town in one piece.
 
-use ares_protocol::{Direction, GridKind, Location};
+use ares_protocol::{GridKind, Location};
 
 use super::town::{Ground, Town};
 use super::{Recipe, best};
@@ -43,23 +43,4 @@ fn ruin(world: &mut World, places: &[Location], kind: GridKind) {
 fn patch_rank(town: &Town, luck: Luck, at: Location) -> u32 {
     let block = town.block_luck(luck.with(0), at).within(0..=99);
     block + 4 * town.distance_from_heart(at) + luck.with(1).at(at).within(0..=8)
-}
-
-/// The safe grids that safe grids lead to from `start`.
-pub(super) fn reachable(world: &World, start: Location) -> Vec<Location> {
-    let mut seen = vec![false; (world.rows() * world.cols()) as usize];
-    seen[world.offset(start)] = true;
-    let (mut reached, mut next) = (vec![start], 0);
-    while let Some(&from) = reached.get(next) {
-        next += 1;
-        for at in Direction::AROUND.map(|direction| from.step(direction)) {
-            if world.contains(at)
-                && !std::mem::replace(&mut seen[world.offset(at)], true)
-                && !world[at].kind.is_deadly()
-            {
-                reached.push(at);
-            }
-        }
-    }
-    reached
 }

@@ -53,15 +53,9 @@ impl Recipe {
     }
 
     fn check(&self) -> Result<(), String> {
-        let within = |what: &str, value: u64, least: u64, most: u64| {
-            (least..=most).contains(&value).then_some(()).ok_or_else(|| {
-                format!("{what} is {value}, and the limit is from {least} to {most}")
-            })
-        };
-        let survivors = self.survivors.unwrap_or(0).into();
-        within("the seed", self.seed, 0, limits::SEED)?;
-        within("the number of survivors", survivors, 0, MOST_SURVIVORS.into())?;
-        within("the most agents that rubble needs", self.max_lift.into(), 1, limits::AGENTS.into())
+        limits::check_seed(self.seed)?;
+        limits::check("the number of survivors", self.survivors.unwrap_or(0), 0..=MOST_SURVIVORS)?;
+        limits::check("the most agents that rubble needs", self.max_lift, 1..=limits::AGENTS)
     }
 
     fn area(&self) -> u32 {
@@ -113,7 +107,7 @@ pub fn generate(recipe: &Recipe) -> Result<World, String> {
     world.starts.push(Start::open(town.start));
     hazards::open_chasms(&mut world, &town, recipe)?;
     hazards::light_fires(&mut world, &town, recipe)?;
-    let reachable = hazards::reachable(&world, town.start);
+    let reachable = world.reachable_from([town.start]);
     place_chargers(&mut world, &town, &reachable, recipe)?;
     burial::bury(&mut world, &town, &reachable, recipe);
     world.description = format!("A town after an earthquake, generated from seed {}.", recipe.seed);
@@ -152,6 +146,15 @@ fn place_chargers(
 /// A random rank.
 pub(crate) fn lot(luck: Luck) -> u32 {
     luck.within(0..=u32::MAX)
+}
+
+/// `count` of the places, in the order in which they are drawn.
+pub(crate) fn by_lot(
+    places: impl IntoIterator<Item = Location>,
+    count: usize,
+    luck: Luck,
+) -> Vec<Location> {
+    best(places, count, |at| lot(luck.at(at)))
 }
 
 /// The `count` places of lowest rank, lowest first. The map's order settles ties.

@@ -79,7 +79,7 @@ fn the_start_is_on_a_street_that_leads_to_the_whole_town() {
         let start = world.starts[0].at;
         assert_eq!((world[start].move_cost, world[start].top()), (Energy(1), None));
         let safe = world.grids().filter(|(_, grid)| !grid.kind.is_deadly()).count();
-        assert!(hazards::reachable(&world, start).len() * 10 >= safe * 9, "seed {seed}");
+        assert!(world.reachable_from([start]).len() * 10 >= safe * 9, "seed {seed}");
     }
 }
 

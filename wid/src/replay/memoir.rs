@@ -10,7 +10,7 @@ use flate2::bufread::GzDecoder;
 use flate2::write::GzEncoder;
 use serde::{Deserialize, Serialize};
 
-use super::{Entry, Match, Reader, Refusal, TurnRecord};
+use super::{Entry, Match, Reader, Refusal, TurnRecord, version_of};
 use crate::rules::Rules;
 use crate::source::json_cause;
 use crate::{Problem, limits};
@@ -44,12 +44,6 @@ pub struct Life {
 pub struct Lived {
     pub told: Turn,
     pub did: TurnRecord,
-}
-
-#[derive(Deserialize)]
-struct Stamp {
-    format: String,
-    version: i64,
 }
 
 impl Memoir {
@@ -104,11 +98,8 @@ impl Memoir {
             b'\n',
             &mut line,
         );
-        let stamp = serde_json::from_slice::<Stamp>(&line)
-            .ok()
-            .filter(|stamp| unpacked.is_ok() && stamp.format == FORMAT);
-        let Some(stamp) = stamp else { return Ok(None) };
-        Problem::check_version("percepts file", stamp.version, VERSION).map_err(problem)?;
+        let Some(version) = unpacked.ok().and(version_of(&line, FORMAT)) else { return Ok(None) };
+        Problem::check_version("percepts file", version, VERSION).map_err(problem)?;
         let memoir: Self =
             serde_json::from_slice(&line).map_err(|error| problem(json_cause(&error)))?;
         let is_whole = |Life { map, .. }: &Life| {
@@ -116,6 +107,12 @@ impl Memoir {
         };
         if !memoir.agents.iter().all(is_whole) {
             return Err(problem("it has a map past the limits of any world".to_owned()));
+        }
+        let agents = memoir.teams.len();
+        limits::check("the number of agents", agents, 1..=limits::AGENTS as usize)
+            .map_err(problem)?;
+        if let Some(life) = memoir.agents.iter().find(|life| life.welcome.id.index() >= agents) {
+            return Err(problem(format!("agent {} is on none of its teams", life.welcome.id)));
         }
         Ok(Some(memoir))
     }
@@ -126,12 +123,9 @@ impl Memoir {
         let mut reader = Reader::open(replay)?;
         let header = reader.header.clone();
         let game = header.game(reader.world.clone());
-        let welcomes: Vec<_> = (0..game.agents().len())
-            .map(|index| game.welcome(AgentId::from_index(index)))
-            .collect();
         let team = game.roster().team_of(agent).to_vec();
         let life = |&id: &AgentId| Life {
-            welcome: welcomes[id.index()],
+            welcome: game.welcome(id),
             seed: crate::agent_seed(header.seed, id),
             dialect: header.agents[id.index()].dialect,
             map: game.map_for(id),
@@ -145,8 +139,8 @@ impl Memoir {
             agents: team.iter().map(life).collect(),
         };
 
-        let mut told: Vec<_> =
-            welcomes.iter().map(|welcome| Some(game.next_turn(welcome.id))).collect();
+        let everyone = (0..game.agents().len()).map(AgentId::from_index);
+        let mut told: Vec<_> = everyone.map(|id| Some(game.next_turn(id))).collect();
         let mut again = Match::new(game, header);
         while let Some(Entry::Round(record)) = reader.next_entry()? {
             for life in &mut memoir.agents {

@@ -18,7 +18,8 @@ pub use read::{Entry, Reader};
 pub use verify::{Refusal, Verified, verify};
 pub use write::Writer;
 
-use crate::game::{Event, Game, Orders, Played};
+use crate::game::{Event, Game, Orders, Played, Post};
+use crate::limits;
 use crate::outcome::{Entrant, Lapse, Outcome, Protection, Usage};
 use crate::rules::Rules;
 use crate::world::World;
@@ -51,6 +52,33 @@ impl Header {
             game.join(&entrant.team);
         }
         game
+    }
+
+    /// Refuses a round that does not list this many turns and places.
+    pub(crate) fn check_head_count(&self, turns: usize, places: usize) -> Result<(), String> {
+        let agents = self.agents.len();
+        if (turns, places) == (agents, agents) {
+            return Ok(());
+        }
+        Err(format!("this round does not have the header's {agents} agents"))
+    }
+}
+
+/// The version of a line in this `format`. It is read first, since a newer one may hold anything.
+fn version_of(line: &[u8], format: &str) -> Option<i64> {
+    #[derive(Deserialize)]
+    struct Stamp {
+        format: String,
+        version: i64,
+    }
+    let stamp: Stamp = serde_json::from_slice(line).ok()?;
+    (stamp.format == format).then_some(stamp.version)
+}
+
+pub(crate) fn check_length(rounds: u32) -> Result<(), String> {
+    match rounds {
+        ..=limits::ROUNDS => Ok(()),
+        _ => Err(format!("it has more than the limit of {} rounds", limits::ROUNDS)),
     }
 }
 
@@ -115,11 +143,21 @@ impl Match {
     }
 
     pub fn play(&mut self, turns: &[TurnRecord], interventions: &[Fact]) -> Played {
+        let (mut played, post) = self.play_holding_mail(turns, interventions);
+        post.deliver(&mut played.turns);
+        played
+    }
+
+    pub(crate) fn play_holding_mail(
+        &mut self,
+        turns: &[TurnRecord],
+        interventions: &[Fact],
+    ) -> (Played, Post) {
         self.game.intervene(interventions);
         for (usage, turn) in self.usage.iter_mut().zip(turns) {
             usage.add(turn.cpu_us, turn.lapse);
         }
-        self.game.play(turns.iter().map(|turn| &turn.orders))
+        self.game.play_holding_mail(turns.iter().map(|turn| &turn.orders))
     }
 
     /// The round that was just played.

@@ -9,7 +9,7 @@ use flate2::bufread::MultiGzDecoder;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use super::{FORMAT, Header, LastLine, RoundRecord, VERSION};
+use super::{FORMAT, Header, LastLine, RoundRecord, VERSION, check_length, version_of};
 use crate::outcome::Outcome;
 use crate::source::json_cause;
 use crate::world::{Loaded, World};
@@ -34,12 +34,6 @@ struct Lines {
     number: usize,
 }
 
-#[derive(Deserialize)]
-struct Stamp {
-    format: String,
-    version: i64,
-}
-
 /// Tells the last line from a round, however its keys are spaced or ordered.
 #[derive(Deserialize)]
 struct Peek {
@@ -47,12 +41,9 @@ struct Peek {
 }
 
 pub(crate) fn read_header(line: &[u8]) -> Result<(Header, World), String> {
-    let Some(stamp) =
-        serde_json::from_slice::<Stamp>(line).ok().filter(|stamp| stamp.format == FORMAT)
-    else {
-        return Err("this is no ARES replay, or it ends within its header".to_owned());
-    };
-    Problem::check_version("replay", stamp.version, VERSION)?;
+    let version =
+        version_of(line, FORMAT).ok_or("this is no ARES replay, or it ends within its header")?;
+    Problem::check_version("replay", version, VERSION)?;
     let header: Header = serde_json::from_slice(line).map_err(|error| json_cause(&error))?;
     if header.agents.len() > limits::AGENTS as usize {
         return Err(format!("it has more than the limit of {} agents", limits::AGENTS));
@@ -89,24 +80,15 @@ impl Reader {
             }
             Err(problem) => return Err(problem),
         };
-        let agents = self.header.agents.len();
-        if record.turns.len() != agents || record.agents.len() != agents {
-            return Err(
-                self.problem(format!("this round does not have the header's {agents} agents"))
-            );
-        }
+        self.rounds += 1;
+        let is_whole = self.header.check_head_count(record.turns.len(), record.agents.len());
+        is_whole.and(check_length(self.rounds)).map_err(|cause| self.problem(cause))?;
         for turn in &record.turns {
             if let Some(Action::Family(command)) = &turn.orders.action
                 && !self.header.rules.has_command(command)
             {
                 return Err(self.problem(format!("its rules have no such action: {command}")));
             }
-        }
-        self.rounds += 1;
-        if self.rounds > limits::ROUNDS {
-            return Err(
-                self.problem(format!("it has more than the limit of {} rounds", limits::ROUNDS))
-            );
         }
         Ok(Some(Entry::Round(record)))
     }

@@ -51,7 +51,7 @@ pub fn verify(path: &Path) -> Result<Verified, Refusal> {
                 &format!("the rules do not allow round {round} as recorded"),
             ));
         }
-        let events = again.play(&record.turns, &record.interventions).events;
+        let events = again.play_holding_mail(&record.turns, &record.interventions).0.events;
         if again.record(record.turns.clone(), record.interventions.clone(), events) != record {
             return Err(disagreement(
                 &reader,

@@ -2,10 +2,12 @@
 
 mod file;
 #[macro_use]
-pub(crate) mod key;
+mod key;
 mod legacy;
 mod render;
 mod schema;
+#[macro_use]
+pub(crate) mod setting;
 
 use ares_protocol::{Dialect, Energy};
 

@@ -1,8 +1,6 @@
 //! What an instructor should hear before a world is played under some rules.
 
-use std::collections::VecDeque;
-
-use ares_protocol::{Direction, Layer, Location};
+use ares_protocol::{Layer, Location};
 
 use super::draft::problem;
 use super::{Loaded, World};
@@ -48,10 +46,8 @@ impl World {
                 )
             });
         // Under a rule family, fires go out and doors open, so the family gives its own advice.
-        let reachable = match rules.families().next() {
-            Some(_) => vec![true; self.grids.len()],
-            None => self.reachable(),
-        };
+        let reachable =
+            if rules.is_classic() { self.reachable() } else { vec![true; self.grids.len()] };
         let cut_off =
             self.grids().filter(|(at, grid)| grid.people() > 0 && !reachable[self.offset(*at)]);
         let cut_off =
@@ -96,19 +92,8 @@ impl World {
             return self.grids().map(|(_, grid)| !grid.kind.is_deadly()).collect();
         }
         let mut reached = vec![false; self.grids.len()];
-        let mut frontier: VecDeque<_> = self.starts.iter().map(|start| start.at).collect();
-        for &at in &frontier {
+        for at in self.reachable_from(self.starts.iter().map(|start| start.at)) {
             reached[self.offset(at)] = true;
-        }
-        while let Some(at) = frontier.pop_front() {
-            for next in Direction::AROUND.map(|direction| at.step(direction)) {
-                if self.contains(next)
-                    && !self[next].kind.is_deadly()
-                    && !std::mem::replace(&mut reached[self.offset(next)], true)
-                {
-                    frontier.push_back(next);
-                }
-            }
         }
         reached
     }

@@ -1,6 +1,8 @@
 //! A world being read. Every format builds through this, so all share one set of checks.
 
 use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::ops::RangeInclusive;
 
 use ares_protocol::{Energy, GridKind, Layer, Location};
 
@@ -20,7 +22,7 @@ pub(super) struct Draft {
     marks: BTreeMap<Location, usize>,
 }
 
-pub(super) fn problem(source: &Source, mark: Mark, cause: impl std::fmt::Display) -> Problem {
+pub(super) fn problem(source: &Source, mark: Mark, cause: impl Display) -> Problem {
     match mark {
         Some(offset) => source.problem_at(offset, cause),
         None => source.problem(cause),
@@ -34,7 +36,7 @@ impl Draft {
         Ok(Self { world, source, serials, warnings, marks })
     }
 
-    pub fn problem(&self, mark: Mark, cause: impl std::fmt::Display) -> Problem {
+    pub fn problem(&self, mark: Mark, cause: impl Display) -> Problem {
         problem(&self.source, mark, cause)
     }
 
@@ -73,19 +75,19 @@ impl Draft {
     }
 
     pub fn set_seed(&mut self, mark: Mark, seed: u64) -> Result<(), Problem> {
-        self.check(mark, "the seed", seed, 0, limits::SEED)?;
+        limits::check_seed(seed).map_err(|cause| self.problem(mark, cause))?;
         self.world.seed = Some(seed);
         Ok(())
     }
 
     pub fn set_rounds(&mut self, mark: Mark, rounds: u32) -> Result<(), Problem> {
-        self.check(mark, "the number of rounds", rounds.into(), 1, limits::ROUNDS.into())?;
+        self.check(mark, "the number of rounds", rounds, 1..=limits::ROUNDS)?;
         self.world.rounds = Some(rounds);
         Ok(())
     }
 
     pub fn set_energy(&mut self, mark: Mark, energy: u32) -> Result<(), Problem> {
-        self.check(mark, "the agents' energy", energy.into(), 1, limits::FIGURE.into())?;
+        self.check(mark, "the agents' energy", energy, 1..=limits::FIGURE)?;
         self.world.energy = Some(Energy(energy));
         Ok(())
     }
@@ -139,24 +141,16 @@ impl Draft {
         at: Location,
         figure: u32,
     ) -> Result<(), Problem> {
-        if figure <= limits::FIGURE {
-            return Ok(());
-        }
-        self.check(mark, &format!("{what} at {at}"), figure.into(), 0, limits::FIGURE.into())
+        self.check(mark, format_args!("{what} at {at}"), figure, 0..=limits::FIGURE)
     }
 
     fn check(
         &self,
         mark: Mark,
-        what: &str,
-        value: u64,
-        least: u64,
-        most: u64,
+        what: impl Display,
+        value: u32,
+        range: RangeInclusive<u32>,
     ) -> Result<(), Problem> {
-        if (least..=most).contains(&value) {
-            return Ok(());
-        }
-        Err(self
-            .problem(mark, format!("{what} is {value}, and the limit is from {least} to {most}")))
+        limits::check(what, value, range).map_err(|cause| self.problem(mark, cause))
     }
 }

@@ -33,6 +33,15 @@ impl Features {
         self.iter().filter(move |(_, fact)| fact.name == name)
     }
 
+    /// Where those of this name are, row by row. It too walks all features.
+    pub fn places(&self, name: &str) -> impl Iterator<Item = Location> {
+        self.named(name).map(|(at, _)| at)
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.named(name).next().is_some()
+    }
+
     /// Those within `reach` moves of `centre`, row by row.
     pub fn near(&self, centre: Location, reach: u32) -> impl Iterator<Item = (Location, &Fact)> {
         let reach = reach.min(crate::limits::SIDE as u32) as i32;
@@ -66,6 +75,13 @@ impl Features {
             self.0.remove(&at);
         }
         Some(removed)
+    }
+
+    /// Gives a grid just these, which lie there and are in order of name. Returns what it had.
+    pub fn replace(&mut self, at: Location, features: Vec<Fact>) -> Vec<Fact> {
+        let old =
+            if features.is_empty() { self.0.remove(&at) } else { self.0.insert(at, features) };
+        old.unwrap_or_default()
     }
 
     pub fn retain(&mut self, keep: impl Fn(&Fact) -> bool) {

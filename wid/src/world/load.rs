@@ -26,9 +26,10 @@ pub fn practice(rules: &Rules) -> impl Iterator<Item = &'static str> {
     embedded(&SHIPPED).filter_map(move |(name, bytes)| {
         let world = Loaded::from_bytes(name, bytes).ok()?.world;
         let features = || world.features.iter().map(|(_, fact)| fact.name.as_ref());
-        let suits = match rules.families().next() {
-            Some(_) => features().all(|name| rules.has_feature(name)) && features().any(is_telling),
-            None => world.features.is_empty() && !generator::WORLD_FAMILIES.contains(&name),
+        let suits = if rules.is_classic() {
+            world.features.is_empty() && !generator::WORLD_FAMILIES.contains(&name)
+        } else {
+            features().all(|name| rules.has_feature(name)) && features().any(is_telling)
         };
         suits.then_some(name)
     })

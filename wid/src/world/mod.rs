@@ -10,7 +10,7 @@ mod load;
 mod native;
 mod native_writer;
 
-use ares_protocol::{Energy, GridKind, Layer, Location, RuleValue, TeamId};
+use ares_protocol::{Direction, Energy, GridKind, Layer, Location, RuleValue, TeamId};
 use serde::{Deserialize, Serialize};
 
 use crate::rules::Rules;
@@ -18,7 +18,7 @@ use crate::rules::Rules;
 pub use features::Features;
 pub(crate) use features::put_by_name;
 pub use load::{Loaded, practice, shipped};
-pub use native::{VERSION, symbol};
+pub use native::{VERSION, kinds_legend, symbol};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct World {
@@ -133,7 +133,7 @@ impl Grid {
     }
 
     /// Takes `each` from every living person here, and returns how many die of it.
-    pub fn weaken(&mut self, each: Energy) -> u64 {
+    pub(crate) fn weaken(&mut self, each: Energy) -> u64 {
         let mut perished = 0;
         for Stacked { layer, .. } in &mut self.stack {
             let people = layer.people();
@@ -151,6 +151,8 @@ impl Grid {
 }
 
 impl World {
+    pub const DEFAULT_SEED: u64 = 1;
+
     /// Puts its own round limit and initial energy into `rules`. `rounds` wins over that limit.
     pub fn adapt(&self, rules: &mut Rules, rounds: Option<u32>) -> Result<(), String> {
         if let Some(rounds) = rounds.or(self.rounds) {
@@ -158,6 +160,11 @@ impl World {
         }
         rules.energy.initial = self.energy.unwrap_or(rules.energy.initial);
         Ok(())
+    }
+
+    /// The seed of a game here. One that the user has `chosen` wins over the world's own.
+    pub fn seed_for(&self, chosen: Option<u64>) -> u64 {
+        chosen.or(self.seed).unwrap_or(Self::DEFAULT_SEED)
     }
 
     /// Normal, empty grids that cost 1 to enter.
@@ -216,6 +223,23 @@ impl World {
         self.contains(at) && !self[at].kind.is_deadly() && self.features.obstacle(at).is_none()
     }
 
+    /// The `starts`, and the safe grids that safe grids lead to from them, nearest first.
+    pub(crate) fn reachable_from(
+        &self,
+        starts: impl IntoIterator<Item = Location>,
+    ) -> Vec<Location> {
+        let mut seen = vec![false; self.grids.len()];
+        let mut is_new = |at: &Location| !std::mem::replace(&mut seen[self.offset(*at)], true);
+        let (mut reached, mut next) = (Vec::from_iter(starts.into_iter().filter(&mut is_new)), 0);
+        while let Some(&from) = reached.get(next) {
+            next += 1;
+            let around = Direction::AROUND.into_iter().map(|direction| from.step(direction));
+            let safe = around.filter(|&at| self.contains(at) && !self[at].kind.is_deadly());
+            reached.extend(safe.filter(&mut is_new));
+        }
+        reached
+    }
+
     /// For rescuing everybody and winning all that the rule families offer, with no agent lost.
     pub fn most_points(&self, rules: &Rules) -> f64 {
         rules.most_points(self.census().people()) + self.bonus(rules) as f64
@@ -226,7 +250,15 @@ impl World {
         rules.families().map(|family| (family.points)(self, rules)).sum()
     }
 
-    pub fn limit_lift(&mut self, max_lift: u32) {
+    /// Gives each layer the serial that a native file implies when it names none.
+    pub fn renumber(&mut self) {
+        let mut serials = Serials::default();
+        for stacked in self.grids.iter_mut().flat_map(|grid| &mut grid.stack) {
+            stacked.serial = serials.next(stacked.layer);
+        }
+    }
+
+    pub(crate) fn limit_lift(&mut self, max_lift: u32) {
         for stacked in self.grids.iter_mut().flat_map(|grid| &mut grid.stack) {
             if let Layer::Rubble { agents, .. } = &mut stacked.layer {
                 *agents = max_lift.min(*agents);

@@ -13,7 +13,7 @@ use crate::{Problem, Source};
 
 pub const VERSION: i64 = 1;
 
-/// How the map draws a grid.
+/// How the map draws a kind of grid.
 pub const fn symbol(kind: GridKind) -> char {
     match kind {
         GridKind::Normal => '.',
@@ -21,6 +21,12 @@ pub const fn symbol(kind: GridKind) -> char {
         GridKind::Fire => 'F',
         GridKind::Killer => 'X',
     }
+}
+
+/// `C charging   F fire`
+pub fn kinds_legend(kinds: &[GridKind]) -> String {
+    let entries = kinds.iter().map(|&kind| format!("{} {}", symbol(kind), kind.name()));
+    entries.collect::<Vec<_>>().join("   ")
 }
 
 #[derive(Deserialize)]
@@ -87,7 +93,7 @@ fn mark<T>(spanned: &Spanned<T>) -> Mark {
 }
 
 pub(super) fn read(source: Source) -> Result<Loaded, Problem> {
-    let file: File = source.toml("world", VERSION)?;
+    let file: File = source.toml_up_to(crate::limits::NATIVE_BYTES, "world", VERSION)?;
     let map = drawn_rows(&source, &file.map);
     let costs = file.costs.as_ref().map(|costs| (mark(costs), drawn_rows(&source, costs)));
     let side = |length: usize| i32::try_from(length).unwrap_or(i32::MAX);
@@ -123,7 +129,8 @@ fn drawn_rows<'a>(source: &Source, drawing: &'a Spanned<String>) -> Vec<(Mark, &
     let rows = drawing.get_ref().lines().map(str::trim).filter(|row| !row.is_empty());
     rows.map(|row| {
         let found = source.text[cursor..end].find(row).map(|offset| cursor + offset);
-        cursor = found.map_or(cursor, |start| start + row.len());
+        // Searching on after a row written with escapes would read the whole string for each row.
+        cursor = found.map_or(end, |start| start + row.len());
         (found.or(mark(drawing)), row)
     })
     .collect()
@@ -151,9 +158,11 @@ fn read_kinds(draft: &mut Draft, rows: &[(Mark, &str)]) -> Result<(), Problem> {
             } else if let Some(feature) = Feature::all().find(|feature| feature.symbol == upper) {
                 draft.world.features.put(Fact::placed(feature.form.name, at));
             } else {
-                let legend = ". (normal), C (charging), F (fire), X (killer) or the symbol of a \
-                              rule family's feature";
-                let cause = format!("{drawn:?} is no kind of grid; draw {legend}");
+                let kinds = GridKind::ALL.map(|kind| format!("{} ({})", symbol(kind), kind.name()));
+                let cause = format!(
+                    "{drawn:?} is no kind of grid; draw {} or the symbol of a rule family's feature",
+                    kinds.join(", ")
+                );
                 return Err(draft.problem(mark, cause));
             }
         }

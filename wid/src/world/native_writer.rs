@@ -4,14 +4,26 @@ use std::fmt::{self, Write};
 
 use ares_protocol::{Energy, Fact, GridKind, Layer, Location, Value};
 
-use super::{Levels, Serials, Stacked, Start, VERSION, World, symbol};
+use super::{Levels, Serials, Stacked, Start, VERSION, World, kinds_legend, symbol};
 use crate::families::Feature;
+use crate::{Problem, limits, plain};
 
 impl World {
     pub fn to_toml(&self) -> String {
         let mut file = String::new();
         self.write_toml(&mut file).expect("a string can grow");
         file
+    }
+
+    /// Refuses a world, known as `name`, that could be written but never read again.
+    pub fn to_readable_toml(&self, name: impl fmt::Display) -> Result<String, Problem> {
+        let file = self.to_toml();
+        if file.len() <= limits::NATIVE_BYTES {
+            return Ok(file);
+        }
+        let (size, limit) = (file.len().div_ceil(1 << 20), limits::NATIVE_BYTES >> 20);
+        let cause = format!("it takes {size} MiB as a native world, and the limit is {limit} MiB");
+        Err(Problem::new(name, cause))
     }
 
     /// How the map draws a grid: by its kind, or by the uppermost feature of a normal one.
@@ -31,7 +43,7 @@ impl World {
     fn write_toml(&self, out: &mut String) -> fmt::Result {
         writeln!(out, "version = {VERSION}")?;
         if !self.description.is_empty() {
-            writeln!(out, "description = {}", toml::Value::from(self.description.as_str()))?;
+            writeln!(out, "description = {}", quoted(&self.description))?;
         }
         let energy = self.energy.map(|energy| energy.0.into());
         for (key, value) in
@@ -45,7 +57,7 @@ impl World {
             writeln!(out, "levels = {{ low = {low}, mid = {mid}, high = {high} }}")?;
         }
 
-        writeln!(out, "\n# . normal   C charging   F fire   X killer")?;
+        writeln!(out, "\n# {}", kinds_legend(&GridKind::ALL))?;
         let is_drawn = |feature: &&Feature| {
             let mut facts = self.features.named(feature.form.name);
             facts.any(|(at, _)| self.symbol_at(at) == feature.symbol)
@@ -99,6 +111,14 @@ impl World {
             write!(out, "{:>width$}{gap}", draw(at))?;
         }
         writeln!(out, "\"\"\"")
+    }
+}
+
+/// A world may be printed, and TOML would leave some characters that steer a terminal unescaped.
+fn quoted(text: &str) -> String {
+    match plain::json(&text) {
+        Ok(escaped) if text.contains(plain::steers) => escaped.trim_end().to_owned(),
+        _ => toml::Value::from(text).to_string(),
     }
 }
 
