@@ -61,7 +61,7 @@ impl Camera {
         );
     }
 
-    pub fn move_to(&mut self, at: Location) {
+    fn move_to(&mut self, at: Location) {
         self.cursor = Location::new(
             at.row.min(self.size.row - 1).max(0),
             at.col.min(self.size.col - 1).max(0),

@@ -2,20 +2,11 @@
 
 use ares_protocol::{Fact, GridKind};
 use ares_wid::families::{Feature, Paint, Shown};
-use ares_wid::rules::Rules;
 use ratatui::style::{Color, Stylize};
 use ratatui::text::{Line, Span};
 
 use crate::map::{self, Tile};
 use crate::theme;
-
-pub fn in_force(rules: &Rules) -> impl Iterator<Item = &'static Feature> {
-    Feature::all().filter(|kind| rules.has_feature(kind.form.name))
-}
-
-fn is_solid(kind: &Feature) -> bool {
-    kind.blocks && kind.glyph == ' '
-}
 
 /// A plain floor is toned down, so that what lies on it stands out.
 fn ground(kind: &Feature) -> Option<Color> {
@@ -41,7 +32,7 @@ pub fn mark(kind: &Feature) -> Span<'static> {
 /// As the map shows it, in one column.
 pub fn sample(kind: &Feature) -> Span<'static> {
     match ground(kind) {
-        Some(ground) if is_solid(kind) => map::SOLID.fg(ground),
+        Some(ground) if kind.is_solid() => map::SOLID.fg(ground),
         Some(ground) if kind.glyph == ' ' => mark(kind).fg(ground).bg(ground),
         Some(ground) => mark(kind).bg(ground),
         None => mark(kind),
@@ -51,6 +42,20 @@ pub fn sample(kind: &Feature) -> Span<'static> {
 /// One entry of a legend.
 pub fn entry(kind: &Feature) -> Line<'static> {
     vec![sample(kind), format!(" {}  ", kind.form.name).fg(theme::FAINT)].into()
+}
+
+/// Entries of a legend, on as few lines as hold them. Each ends in a gap that may be cut off.
+pub fn wrap(entries: impl IntoIterator<Item = Line<'static>>, width: u16) -> Vec<Line<'static>> {
+    let mut lines = Vec::<Line<'_>>::new();
+    for entry in entries {
+        match lines.last_mut() {
+            Some(line) if line.width() + entry.width() <= usize::from(width) + 2 => {
+                line.extend(entry)
+            }
+            _ => lines.push(entry),
+        }
+    }
+    lines
 }
 
 /// `lock 2, damage 5`
@@ -85,7 +90,7 @@ pub fn add<'a>(tile: &mut Tile, grid: GridKind, features: impl IntoIterator<Item
         }
     }
     match floor {
-        Some(kind) if is_solid(kind) => {
+        Some(kind) if kind.is_solid() => {
             tile.is_solid = true;
             tile.marks.retain(|mark| mark.content != map::HEAP);
         }

@@ -5,11 +5,11 @@
 pub mod builder;
 pub mod camera;
 pub mod features;
-pub mod help;
+mod help;
 pub mod map;
 pub mod page;
 pub mod player;
-pub mod prompt;
+mod prompt;
 pub mod terminal;
 pub mod theme;
 pub mod tiles;

@@ -40,10 +40,6 @@ impl Scale {
     }
 }
 
-pub fn kind_name(kind: GridKind) -> String {
-    kind.word().to_lowercase()
-}
-
 fn kind_looks(kind: GridKind) -> Option<(Color, Color)> {
     let (ground, mark) = match kind {
         GridKind::Normal => return None,
@@ -128,7 +124,7 @@ impl View {
         }
     }
 
-    pub fn tile(self, grid: &Grid, scale: Scale) -> Tile {
+    fn tile(self, grid: &Grid, scale: Scale) -> Tile {
         let mut tile = self.bare_tile(grid.kind, Some(self.figure(grid)), scale);
         if self == Self::Terrain {
             let living = grid
@@ -190,7 +186,7 @@ pub fn legend(view: View, scale: Scale) -> Line<'static> {
     {
         parts.extend([
             symbol(kind).to_string().fg(mark).bg(ground).bold(),
-            format!(" {}  ", kind_name(kind)).fg(theme::FAINT),
+            format!(" {}  ", kind.name()).fg(theme::FAINT),
         ]);
     }
     parts.into()

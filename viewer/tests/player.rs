@@ -248,7 +248,7 @@ fn the_world_is_saved_as_it_stands_and_over_nothing() {
     let file = folder.path().join("now.toml");
     let save = format!("w{}\n", file.display());
     after(&format!("...{save}"), 80, 24);
-    assert!(after(&save, 200, 24).contains("File exists"));
+    assert!(after(&save, 200, 24).contains("it exists; name another file"));
     let world = Loaded::open(&file).unwrap().world;
     assert_eq!(
         (world[Location::new(0, 1)].stack.len(), world[Location::new(0, 1)].life().0),

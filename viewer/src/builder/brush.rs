@@ -5,7 +5,6 @@ use ares_wid::families::{Feature, Shown};
 use ares_wid::world::{Grid, Start};
 
 use super::draft::{Change, Draft};
-use crate::tiles;
 
 pub enum Brush {
     Kind(GridKind),
@@ -29,7 +28,7 @@ pub struct Stroke {
 impl Brush {
     pub fn name(&self) -> String {
         match self {
-            Self::Kind(kind) => tiles::kind_name(*kind),
+            Self::Kind(kind) => kind.name(),
             Self::Cost(cost) => format!("move cost {cost}"),
             Self::Start => "start place".to_owned(),
             Self::Copy(..) => "copied grid".to_owned(),

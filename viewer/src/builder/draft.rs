@@ -119,11 +119,7 @@ impl Draft {
         match change {
             Change::Grid(at, grid) => Change::Grid(at, replace(&mut self.world[at], grid)),
             Change::Features(at, facts) => {
-                let features = &mut self.world.features;
-                let old = features.at(at).to_vec();
-                old.iter().for_each(|fact| _ = features.remove(at, &fact.name));
-                facts.into_iter().for_each(|fact| _ = features.put(fact));
-                Change::Features(at, old)
+                Change::Features(at, self.world.features.replace(at, facts))
             }
             Change::Starts(starts) => Change::Starts(replace(&mut self.world.starts, starts)),
             Change::World(world) => Change::World(Box::new(replace(&mut self.world, *world))),

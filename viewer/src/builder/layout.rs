@@ -44,14 +44,8 @@ impl Builder {
     fn legend(&self, width: u16) -> Text<'static> {
         let mut classic = tiles::legend(self.view, self.survey.scale);
         classic.extend([start_mark(), " start".fg(theme::FAINT)]);
-        let mut lines = Vec::<Line>::new();
-        for entry in self.survey.features.iter().map(|kind| features::entry(kind)) {
-            match lines.last_mut() {
-                Some(line) if line.width() + entry.width() <= width.into() => line.extend(entry),
-                _ => lines.push(entry),
-            }
-        }
-        [classic].into_iter().chain(lines).collect()
+        let entries = self.survey.features.iter().map(|kind| features::entry(kind));
+        [classic].into_iter().chain(features::wrap(entries, width)).collect()
     }
 
     fn title(&self) -> Line<'static> {
@@ -111,11 +105,8 @@ impl Builder {
         let inner = panel.inner(area);
         frame.render_widget(panel, area);
 
-        let mut facts = vec![Line::from(format!(
-            "{}, move cost {}",
-            tiles::kind_name(grid.kind),
-            grid.move_cost
-        ))];
+        let mut facts =
+            vec![Line::from(format!("{}, move cost {}", grid.kind.name(), grid.move_cost))];
         let starts = world.starts.iter().filter(|start| start.at == at);
         facts.extend(
             starts.flat_map(|start| fold(vec![start_mark(), describe(start).into()], inner.width)),

@@ -23,7 +23,7 @@ pub struct Picker {
 
 impl Picker {
     pub fn new(rules: &Rules) -> Self {
-        let mut kinds: Vec<_> = features::in_force(rules).collect();
+        let mut kinds: Vec<_> = rules.features().collect();
         let in_force = kinds.len();
         kinds.extend(Feature::all().filter(|kind| !rules.has_feature(kind.form.name)));
         Self { kinds, in_force, chosen: 0 }

@@ -47,7 +47,7 @@ pub fn html(film: &Film) -> Result<String> {
         {
             programme.note(&frame(round)?);
         }
-        reel.add(film, round, &deeds)?;
+        reel.add(film, round)?;
         if reel.is_full() || round == film.rounds() {
             reels += &packed(&format!("data-until=\"{round}\""), &std::mem::take(&mut reel))?;
         }
@@ -66,7 +66,7 @@ pub fn html(film: &Film) -> Result<String> {
 
 /// A round's events, if a rule family may have added to them.
 fn deeds(film: &Film, round: u32) -> Result<Vec<Event>> {
-    if film.header().rules.families().next().is_none() {
+    if film.header().rules.is_classic() {
         return Ok(Vec::new());
     }
     let record = film.record(round).map_err(anyhow::Error::msg)?;

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use ares_protocol::{AgentId, Energy, Location, Name, TeamId};
-use ares_wid::film::{AgentFrame, Film, Frame, Moment};
+use ares_wid::film::{AgentFrame, Film, Frame, Moment, Statistics};
 use ares_wid::game::{Event, Status};
 use ares_wid::outcome::Ending;
 use ares_wid::plain;
@@ -27,8 +27,6 @@ pub struct Programme {
     cols: i32,
     #[serde(flatten)]
     ground: Ground,
-    #[serde(skip)]
-    people: u64,
     /// Whether a team can win points for anything but a rescue.
     has_prizes: bool,
     /// The names of the badges that agents gain in play.
@@ -78,12 +76,10 @@ struct News {
 impl Programme {
     pub fn new(film: &Film, first: &Frame, last: &Frame) -> Self {
         let (header, world) = (film.header(), film.world());
-        let roles = header.rules.roles();
-        let role = |id| roles.get(film.roster().member(id)?.number as usize - 1).copied();
         let outfit = |id: AgentId| first.agents[id.index()].badges.iter();
         let agent = |agent: &AgentFrame| Agent {
             team: agent.team,
-            role: role(agent.id),
+            role: film.role(agent.id),
             outfit: outfit(agent.id).map(|badge| badge.name.clone()).collect(),
             metered: header.agents[agent.id.index()].metered,
             end: end(agent),
@@ -102,8 +98,7 @@ impl Programme {
             rows: world.rows(),
             cols: world.cols(),
             ground: Ground::new(film),
-            people: world.census().people(),
-            has_prizes: header.rules.families().any(|it| (it.points)(world, &header.rules) > 0),
+            has_prizes: film.bonus() > 0,
             gains: BTreeSet::new(),
             teams: last.teams.iter().map(|team| plain::text(&team.name)).collect(),
             agents: last.agents.iter().map(agent).collect(),
@@ -128,11 +123,11 @@ impl Programme {
 
     /// Takes the first frame and each one with events, in order.
     pub fn note(&mut self, frame: &Frame) {
-        let (buried, saved) = (frame.world.census(), frame.statistics.saved);
+        let Statistics { buried, saved } = frame.statistics;
         let standing = Standing {
             buried_alive: buried.alive,
             buried_dead: buried.dead,
-            carried: self.people.saturating_sub(buried.people() + saved.alive + saved.dead),
+            carried: frame.carried,
             saved_alive: saved.alive,
             saved_dead: saved.dead,
             scores: frame.teams.iter().map(|team| team.score).collect(),

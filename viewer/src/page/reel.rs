@@ -5,7 +5,6 @@ use std::collections::{BTreeMap, HashMap};
 use anyhow::Result;
 use ares_protocol::{Action, AgentId, Command, Energy, Location, Payload, Shape, text};
 use ares_wid::film::{AgentFrame, Film};
-use ares_wid::game::Event;
 use ares_wid::outcome::Lapse;
 use ares_wid::plain;
 use serde::Serialize;
@@ -51,7 +50,7 @@ impl Reel {
         self.bytes >= FULL_BYTES + 2 * self.first_round_bytes
     }
 
-    pub fn add(&mut self, film: &Film, round: u32, deeds: &[Event]) -> Result<()> {
+    pub fn add(&mut self, film: &Film, round: u32) -> Result<()> {
         let (agents, sets) = film.cast(round).map_err(anyhow::Error::msg)?;
         let turns = agents.iter().map(|agent| self.turn(agent)).collect::<Result<_>>()?;
         let mut drawings = Vec::new();
@@ -73,10 +72,7 @@ impl Reel {
             _ => None,
         };
         let aims = agents.iter().filter_map(aim).filter(|(_, at)| film.world().contains(*at));
-        let refused = deeds.iter().filter_map(|deed| match deed {
-            Event::Refused { agent, .. } => Some(*agent),
-            _ => None,
-        });
+        let refused = agents.iter().filter(|agent| agent.is_refused).map(|agent| agent.id);
         let (aims, refused) = (aims.collect(), refused.collect());
         self.rounds.push(Round {
             weakening: film.weakening(round),

@@ -1,7 +1,6 @@
 //! Keys and the mouse.
 
-use std::fs::File;
-use std::io::Write;
+use std::path::Path;
 
 use ares_protocol::{AgentId, Location};
 use ares_wid::film::Moment;
@@ -225,9 +224,8 @@ impl Player {
             Question::Figures => self.give_figures(text)?,
             Question::WorldFile => {
                 let world = self.frame.to_world(&self.film).to_toml();
-                let saved =
-                    File::create_new(text).and_then(|mut file| file.write_all(world.as_bytes()));
-                saved.map_err(|error| format!("Cannot write {}: {error}", theme::inline(text)))?;
+                ares_wid::disk::write_new(Path::new(text), world)
+                    .map_err(|error| theme::inline(&error.to_string()))?;
                 let lost = match self.frame.carried {
                     0 => String::new(),
                     carried => format!(", without the {carried} being carried"),

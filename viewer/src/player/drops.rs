@@ -9,7 +9,6 @@ use ares_wid::game::Status;
 
 use super::Player;
 use super::controls::Question;
-use crate::features;
 
 /// What the kernel takes before each round.
 pub type Chute = Arc<Mutex<Vec<Fact>>>;
@@ -62,7 +61,7 @@ impl Drops {
 
 impl Player {
     pub(super) fn droppable(&self) -> Vec<&'static str> {
-        let kinds = features::in_force(&self.film.header().rules).filter(|kind| kind.droppable);
+        let kinds = self.film.header().rules.features().filter(|kind| kind.droppable);
         kinds.map(|kind| kind.form.name).collect()
     }
 

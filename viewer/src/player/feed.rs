@@ -144,8 +144,12 @@ impl Screen for Live {
         for _ in 0..CUES_PER_TICK {
             match self.cues.try_recv() {
                 Ok(cue) => {
-                    if let (Err(problem), Some(player)) = (self.take(cue), &mut self.player) {
-                        (player.message, player.playback.is_live) = (Some(Err(problem)), false);
+                    match (self.take(cue), &mut self.player) {
+                        (Ok(()), _) => {}
+                        (Err(problem), None) => self.notes.push(problem),
+                        (Err(problem), Some(player)) => {
+                            (player.message, player.playback.is_live) = (Some(Err(problem)), false)
+                        }
                     }
                     changed = true;
                 }

@@ -24,16 +24,7 @@ impl Player {
             let colour = if self.frame.teams.len() == 1 { role.colour } else { team };
             agent_entry(role.letter.to_string(), colour, role.name)
         });
-        let mut added = Vec::<Line<'_>>::new();
-        for entry in roles.chain(features::in_force(&self.film.header().rules).map(features::entry))
-        {
-            match added.last_mut() {
-                Some(line) if line.width() + entry.width() <= usize::from(width) + 2 => {
-                    line.extend(entry)
-                }
-                _ => added.push(entry),
-            }
-        }
-        [vec![first], added].concat()
+        let kinds = self.film.header().rules.features().map(features::entry);
+        [vec![first], features::wrap(roles.chain(kinds), width)].concat()
     }
 }

@@ -43,8 +43,6 @@ pub struct Player {
     view: View,
     scale: Scale,
     roles: Roles,
-    /// The most points that the rule families give a team, rescues aside.
-    bonus: u64,
     drops: Drops,
     /// While a person plays an agent.
     pilot: Option<Pilot>,
@@ -77,10 +75,8 @@ impl Player {
         let frame = film.frame(0)?;
         let mut camera = Camera::default();
         camera.cursor = frame.agents.first().ok_or("the game has no agents")?.at;
-        let rules = &film.header().rules;
         Ok(Self {
-            roles: Roles::new(rules.roles()),
-            bonus: rules.families().map(|family| (family.points)(film.world(), rules)).sum(),
+            roles: Roles::new(&film),
             drops: Drops::default(),
             pilot: None,
             playback: Playback::new(),

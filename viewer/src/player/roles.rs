@@ -14,14 +14,12 @@ pub struct Role {
 
 pub struct Roles {
     pub all: Vec<Role>,
-    /// By member of a team.
-    members: Vec<&'static str>,
 }
 
 impl Roles {
-    pub fn new(members: Vec<&'static str>) -> Self {
+    pub fn new(film: &Film) -> Self {
         let mut all = Vec::<Role>::new();
-        for &name in &members {
+        for &name in film.roles() {
             if all.iter().all(|role| role.name != name) {
                 let is_free = |letter: &char| all.iter().all(|role| role.letter != *letter);
                 let letter = name.chars().find(is_free).unwrap_or('@');
@@ -29,12 +27,11 @@ impl Roles {
                 all.push(Role { name, letter, colour });
             }
         }
-        Self { all, members }
+        Self { all }
     }
 
     pub fn of(&self, agent: AgentId, film: &Film) -> Option<&Role> {
-        let name =
-            self.members.get((film.roster().member(agent)?.number as usize).checked_sub(1)?)?;
-        self.all.iter().find(|role| role.name == *name)
+        let name = film.role(agent)?;
+        self.all.iter().find(|role| role.name == name)
     }
 }

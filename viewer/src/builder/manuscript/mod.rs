@@ -7,7 +7,7 @@ mod list;
 use std::collections::{BTreeMap, BTreeSet};
 use std::mem::discriminant;
 
-use ares_protocol::{Layer, Location};
+use ares_protocol::Location;
 use ares_wid::world::{Grid, Loaded, World};
 use toml_edit::{DocumentMut, Item, TableLike, Value};
 
@@ -181,19 +181,7 @@ fn patch_figures((layer, fresh): (&mut dyn TableLike, &dyn TableLike)) {
 
 /// With the serials that a file implies when it names none.
 pub fn renumbered(mut world: World) -> World {
-    let stacks = world.grids().filter(|(_, grid)| !grid.stack.is_empty());
-    let mut next = [0; 3];
-    for at in stacks.map(|(at, _)| at).collect::<Vec<_>>() {
-        for stacked in &mut world[at].stack {
-            let next = match stacked.layer {
-                Layer::Rubble { .. } => &mut next[0],
-                Layer::Survivor { .. } => &mut next[1],
-                Layer::Group { .. } => &mut next[2],
-            };
-            stacked.serial = *next;
-            *next += 1;
-        }
-    }
+    world.renumber();
     world
 }
 

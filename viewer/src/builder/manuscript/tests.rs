@@ -1,4 +1,4 @@
-use ares_protocol::{Energy, Fact, GridKind};
+use ares_protocol::{Energy, Fact, GridKind, Layer};
 use ares_wid::families::Feature;
 use ares_wid::generator::{Recipe, generate};
 use ares_wid::world::{Start, shipped};
