@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 use ares_viewer::player::Player;
 use ares_viewer::terminal;
-use ares_wid::Problem;
 use ares_wid::film::Film;
+use ares_wid::{Problem, disk};
 
 use crate::options;
 
@@ -30,5 +30,5 @@ pub fn run(Args { replay, html }: Args) -> Result<()> {
     };
     options::refuse_to_overwrite(&page, [&replay])?;
     let html = ares_viewer::page::html(&film).map_err(|error| damaged(format!("{error:#}")))?;
-    crate::output::file(&page, &html)
+    disk::write(&page, &html)
 }

@@ -1,12 +1,11 @@
 //! `ares world check`
 
-use std::fs::File;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use ares_studio::{ceiling, planner};
-use ares_wid::Problem;
 use ares_wid::world::Loaded;
+use ares_wid::{Problem, disk};
 
 use crate::options::{self, RulesOptions};
 use crate::output::{self, count};
@@ -18,7 +17,7 @@ pub struct Args {
     #[command(flatten)]
     rules: RulesOptions,
     /// The game's seed, which draws the start places [default: the world's, else 1]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=ares_wid::limits::SEED))]
+    #[arg(long, value_name = "N", value_parser = options::seed())]
     seed: Option<u64>,
     /// Keep the planner's game as a replay
     #[arg(long, value_name = "FILE")]
@@ -34,18 +33,16 @@ pub fn run(args: Args) -> Result<()> {
     let warnings = loaded.advice(&rules);
     warnings.iter().for_each(output::warn);
     loaded.world.rounds = rules.explicit_rounds(&args.rules.set).or(loaded.world.rounds);
-    let (world, seed) = (&loaded.world, args.seed.or(loaded.world.seed).unwrap_or(1));
+    let (world, seed) = (&loaded.world, loaded.world.seed_for(args.seed));
 
     let ceiling = ceiling::bound(world, &rules, seed);
     let plan = planner::suits(&rules).map(|()| planner::plan(world, &rules, seed));
     if let Some(path) = &args.replay {
         let plan = plan.as_ref().map_err(|why| Problem::new("--replay", why))?;
         options::refuse_to_overwrite(path, args.rules.choice().into_iter().chain([&*args.world]))?;
-        let file = File::create(path).map_err(|error| {
-            Problem::new(path.display(), format!("cannot write the replay: {error}"))
+        disk::write_with(path, |file| {
+            planner::write_replay(file, plan, &loaded.name(), world, &rules, seed)
         })?;
-        planner::write_replay(file, plan, &loaded.name(), world, &rules, seed)
-            .with_context(|| format!("cannot write {}", path.display()))?;
     }
     if args.json {
         let mut document = super::figures(&loaded);

@@ -2,25 +2,20 @@
 
 mod check;
 mod new;
+mod show;
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::fmt::{self, Write};
-use std::io::Write as _;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
-use ares_protocol::{GridKind, Layer, Location};
+use anyhow::Result;
 use ares_viewer::builder::Builder;
 use ares_viewer::terminal;
-use ares_wid::Problem;
-use ares_wid::families::Feature;
-use ares_wid::world::{Loaded, World, symbol};
+use ares_wid::world::{Loaded, World};
+use ares_wid::{Problem, disk};
 use serde_json::json;
 
 use crate::options::{self, RulesOptions};
 use crate::output::{self, count};
-
-const SOLID: char = '█';
 
 /// Generate, build, inspect and convert worlds
 #[derive(clap::Subcommand)]
@@ -62,10 +57,10 @@ pub fn run(command: Command) -> Result<()> {
     match command {
         Command::New(args) => new::run(args),
         Command::Edit { world, rules } => edit(world.as_deref(), &rules),
-        Command::Show { world, json } => show(&open(&world)?, json),
+        Command::Show { world, json } => show::run(&open(&world)?, json),
         Command::Check(args) => check::run(args),
         Command::Convert { world, output: None } => {
-            output::verbatim(&open(&world)?.world.to_toml())
+            output::verbatim(&open(&world)?.world.to_readable_toml(world.display())?)
         }
         Command::Convert { world, output: Some(file) } => convert(&world, &file),
     }
@@ -112,74 +107,8 @@ fn headline(name: &str, world: &World) -> String {
     format!("{name}: {rows} x {cols} grids, {people} ({} alive), {rubble} of rubble", census.alive)
 }
 
-fn show(loaded: &Loaded, json: bool) -> Result<()> {
-    if json {
-        return output::json(&figures(loaded));
-    }
-    let mut text = headline(&loaded.name(), &loaded.world) + "\n";
-    if !loaded.world.description.is_empty() {
-        writeln!(text, "{}", loaded.world.description)?;
-    }
-    draw(&mut text, &loaded.world)?;
-    output::text(&text)
-}
-
-fn draw(out: &mut String, world: &World) -> fmt::Result {
-    let starts: BTreeSet<Location> = world.starts.iter().map(|start| start.at).collect();
-    write!(out, "\n    ")?;
-    (0..world.cols()).try_for_each(|col| write!(out, "{:>3}", col % 100))?;
-    for (at, _) in world.grids() {
-        if at.col == 0 {
-            write!(out, "\n{:>4}", at.row)?;
-        }
-        write!(out, "{:>3}", glyph(world, at, starts.contains(&at)))?;
-    }
-    writeln!(
-        out,
-        "\n\n1-9 people (+ for more)   # rubble   @ start   C charging   F fire   X killer"
-    )?;
-    let entry = |(name, count): (&str, u64)| {
-        Some(format!("{} {name} ({count})", mark(Feature::named(name)?)))
-    };
-    let legend: Vec<_> = feature_counts(world).into_iter().filter_map(entry).collect();
-    legend.chunks(4).try_for_each(|entries| writeln!(out, "{}", entries.join("   ")))
-}
-
-/// As in a world's file, but a solid obstacle is filled in, since `#` is rubble here.
-fn mark(feature: &Feature) -> char {
-    if feature.blocks && feature.glyph == ' ' { SOLID } else { feature.symbol }
-}
-
-fn glyph(world: &World, at: Location, is_start: bool) -> String {
-    let (grid, feature) = (&world[at], world.features.uppermost(at).map(|(kind, _)| mark(kind)));
-    let ground = match grid.kind {
-        GridKind::Normal => is_start.then_some('@'),
-        kind => Some(symbol(kind)),
-    };
-    let content = match grid.people() {
-        0 => matches!(grid.top(), Some(Layer::Rubble { .. })).then_some('#'),
-        people => char::from_digit(people, 10).or(Some('+')),
-    };
-    match (ground, feature, content) {
-        (None, None, None) => ".".to_owned(),
-        (None, Some(SOLID), None) => String::from_iter([SOLID; 3]),
-        _ => [ground, feature, content].into_iter().flatten().collect(),
-    }
-}
-
 fn convert(world: &Path, to: &Path) -> Result<()> {
-    let text = open(world)?.world.to_toml();
-    if to
-        .canonicalize()
-        .is_ok_and(|target| world.canonicalize().is_ok_and(|source| source == target))
-    {
-        return Err(Problem::new(
-            to.display(),
-            "this is the world being converted; name another file",
-        )
-        .into());
-    }
-    let mut file = std::fs::File::create(to)
-        .map_err(|error| Problem::new(to.display(), format!("cannot write it: {error}")))?;
-    file.write_all(text.as_bytes()).with_context(|| format!("cannot write {}", to.display()))
+    let text = open(world)?.world.to_readable_toml(world.display())?;
+    options::refuse_to_overwrite(to, [world])?;
+    disk::write(to, text)
 }

@@ -1,14 +1,12 @@
 //! `ares world new`
 
-use std::fs::File;
-use std::io::{ErrorKind, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result};
-use ares_wid::Problem;
-use ares_wid::generator::{FAMILIES, Recipe, generate_for, of_family, parse_amount};
+use anyhow::Result;
+use ares_wid::generator::{Recipe, WORLD_FAMILIES, generate_for, of_family, parse_amount};
 use ares_wid::rules::Rules;
 use ares_wid::world::World;
+use ares_wid::{Problem, disk};
 use clap::builder::PossibleValuesParser;
 
 use crate::options::RulesOptions;
@@ -17,14 +15,14 @@ use crate::output;
 /// Behind an alias, clap takes this `Option` for the value and not for a flag that may be left out.
 type Amount = Option<u32>;
 
-const TOWN: &str = FAMILIES[0];
+const TOWN: &str = WORLD_FAMILIES[0];
 
 #[derive(clap::Args)]
 pub struct Args {
     /// The file to write, which must not exist [default: standard output]
     output: Option<PathBuf>,
     /// The kind of world. All but the town test one ability, and take only --seed
-    #[arg(long, value_name = "NAME", default_value = TOWN, value_parser = PossibleValuesParser::new(FAMILIES))]
+    #[arg(long, value_name = "NAME", default_value = TOWN, value_parser = PossibleValuesParser::new(WORLD_FAMILIES))]
     family: String,
     #[command(flatten)]
     rules: RulesOptions,
@@ -106,17 +104,10 @@ impl Args {
 pub fn run(args: Args) -> Result<()> {
     let world =
         args.world(&args.rules.load()?).map_err(|cause| Problem::new("the new world", cause))?;
-    let Some(file) = args.output else { return output::verbatim(&world.to_toml()) };
-    create(&file, &world.to_toml())?;
+    let text = world.to_readable_toml("the new world")?;
+    let Some(file) = args.output else { return output::verbatim(&text) };
+    disk::write_new(&file, text)?;
     output::text(&(super::headline(&file.to_string_lossy(), &world) + "\n"))
-}
-
-fn create(path: &Path, text: &str) -> Result<()> {
-    let mut file = File::create_new(path).map_err(|error| match error.kind() {
-        ErrorKind::AlreadyExists => Problem::new(path.display(), "it exists; name another file"),
-        _ => Problem::new(path.display(), format!("cannot write it: {error}")),
-    })?;
-    file.write_all(text.as_bytes()).with_context(|| format!("cannot write {}", path.display()))
 }
 
 #[cfg(test)]
