@@ -8,7 +8,7 @@ use ares_grader::means::News;
 use ares_grader::world_files;
 use ares_studio::contender::Contender;
 use ares_studio::study::{self, Design, Figure, Findings, Sample, Study, Sweep};
-use ares_wid::generator::{FAMILIES, Recipe};
+use ares_wid::generator::{Recipe, WORLD_FAMILIES};
 use ares_wid::rules::Rules;
 use ares_wid::{Problem, limits};
 use clap::builder::PossibleValuesParser;
@@ -38,7 +38,7 @@ pub struct Args {
     #[arg(long, value_name = "KEY=VALUE,VALUE")]
     vary: Vec<String>,
     /// A family of generated worlds, studied on its own; repeats [default: town]
-    #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(FAMILIES))]
+    #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(WORLD_FAMILIES))]
     family: Vec<String>,
     /// World files, folders of them, or names of shipped worlds, each studied on its own
     #[arg(long, value_name = "WORLD", num_args = 1..)]
@@ -89,7 +89,7 @@ pub fn run(args: Args) -> Result<()> {
 impl Args {
     fn samples(&self, worlds: &[PathBuf], rules: &Rules) -> Result<Vec<Sample>, Problem> {
         let seeds = || self.seed..self.seed + self.seeds;
-        let default = (self.family.is_empty() && worlds.is_empty()).then_some(FAMILIES[0]);
+        let default = (self.family.is_empty() && worlds.is_empty()).then_some(WORLD_FAMILIES[0]);
         let families = self.family.iter().map(String::as_str).chain(default);
         let generated = families.map(|family| Sample::generate(family, seeds(), rules));
         let given = worlds.iter().map(|world| Sample::open(world, seeds()));
