@@ -24,6 +24,7 @@ pub struct Turn {
     /// The turn's budget and the bank together. `None` for an agent that is not metered.
     pub cpu_left_ms: Option<u32>,
     pub result: Option<ActionResult>,
+    /// It must follow `result`, whose last key is `around`: the Python SDK cuts between the two.
     pub mail: Vec<Mail>,
     /// What the rule families tell it: how its command went, what it has and what it sees.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]

@@ -130,21 +130,37 @@ class Grid(NamedTuple):
     """Each layer's life signal, from the top. Only standing on it or observing it gives them."""
 
 
+class _Glimpse:
+    """A result's neighbours, still as JSON. Most are seen again before anyone asks for them."""
+
+    __slots__ = ("_text", "_views", "round")
+
+    def __init__(self, text: bytes, round: int) -> None:
+        self.round = round
+        self._text = text
+        self._views: dict[tuple[int, int], dict[str, Any]] | None = None
+
+    def views(self) -> dict[tuple[int, int], dict[str, Any]]:
+        if self._views is None:
+            self._views = {tuple(view["at"]): view for view in _decode(self._text.decode())[0]}
+        return self._views
+
+
 class Surroundings:
     """The result of moving, digging or saving."""
 
-    __slots__ = ("_map", "_round", "_views", "here")
+    __slots__ = ("_glimpse", "_map", "here")
 
-    def __init__(self, here: Grid, known: Map, views: list[dict[str, Any]], round: int) -> None:
+    def __init__(self, here: Grid, known: Map, glimpse: _Glimpse) -> None:
         self.here = here
         self._map = known
-        self._views = views
-        self._round = round
+        self._glimpse = glimpse
 
     @property
     def around(self) -> tuple[Grid, ...]:
         """The neighbours that are on the map, clockwise from the north-west."""
-        return tuple(_updated(self._map[view["at"]], view, self._round) for view in self._views)
+        views, round = self._glimpse.views(), self._glimpse.round
+        return tuple(_updated(self._map[at], view, round) for at, view in views.items())
 
     def __repr__(self) -> str:
         return f"Surroundings(here={self.here}, around={self.around})"
@@ -333,7 +349,12 @@ class Map:
         self._width: int = self.cols + 2
         self._grids: list[Grid | None] = [None] * (self._width * (self.rows + 2))
         self._exact_costs: set[int] = set()
-        self._unread: dict[int, tuple[dict[str, Any], int]] = {}
+        self._unread: dict[int, _Glimpse] = {}
+        self._steps = [
+            down * self._width + right
+            for down, right in product((-1, 0, 1), repeat=2)
+            if down or right
+        ]
         for index, shown in enumerate(briefing["grids"]):
             at = Location(*divmod(index, self.cols))
             grid = Grid(
@@ -433,12 +454,10 @@ class Map:
     def _offset(self, at: tuple[int, int]) -> int:
         return (at[0] + 1) * self._width + at[1] + 1
 
-    def _glimpse(self, views: list[dict[str, Any]], round: int) -> None:
-        """Keep the neighbours as they came. Most are seen again before anyone asks for them."""
-        unread, width = self._unread, self._width
-        for view in views:
-            row, col = view["at"]
-            unread[(row + 1) * width + col + 1] = view, round
+    def _note(self, glimpse: _Glimpse, at: Location) -> None:
+        unread, centre = self._unread, self._offset(at)
+        for step in self._steps:
+            unread[centre + step] = glimpse
 
     def _look(self, at: Location, sight: int, facts: tuple[Fact, ...]) -> None:
         """A turn lists all that can change within sight, so what it leaves out is gone."""
@@ -455,14 +474,17 @@ class Map:
 
     def _catch_up(self) -> list[Grid | None]:
         for offset in list(self._unread):
-            self._known(offset)
+            if self._grids[offset]:
+                self._known(offset)
+        self._unread.clear()
         return self._grids
 
     def _known(self, offset: int) -> Grid:
         grid = self._grids[offset]
         assert grid is not None, "only grids on the map are looked up"
         if offset in self._unread:
-            grid = self._grids[offset] = _updated(grid, *self._unread.pop(offset))
+            glimpse = self._unread.pop(offset)
+            grid = self._grids[offset] = _updated(grid, glimpse.views()[grid.at], glimpse.round)
             self._exact_costs.add(offset)
         return grid
 
@@ -719,9 +741,10 @@ class Game:
         self, told: dict[str, Any], round: int
     ) -> Surroundings | Observation | Slept | None:
         if told["type"] in ("move", "dig", "save"):
-            self.map._glimpse(told["around"], round)
             here = self.map._learn(told["here"], round, told["signals"], True)
-            return Surroundings(here, self.map, told["around"], round)
+            glimpse = _Glimpse(told["around"], round)
+            self.map._note(glimpse, here.at)
+            return Surroundings(here, self.map, glimpse)
         if told["type"] == "observe":
             view = told["grid"]
             return Observation(view and self.map._learn(view, round, told["signals"], False))
@@ -748,7 +771,12 @@ class _Link:
             for line in self._incoming:
                 if not line.endswith(b"\n"):
                     return
-                told = _decode(line.decode())[0]
+                # The neighbours are most of the line, so they are cut out and parsed on demand.
+                head, _, rest = line.partition(b',"around":')
+                around, mail, tail = rest.partition(b'},"mail":')
+                told = _decode((head + mail + tail).decode())[0]
+                if around:
+                    told["result"]["around"] = around
                 if told["type"] in ("death", "disconnect"):
                     return
                 if told["type"] == "unknown":
