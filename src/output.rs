@@ -1,12 +1,13 @@
 //! Writing to the terminal. Text from students and their files can never steer it.
 
-use std::fs::File;
+use std::collections::BTreeSet;
+use std::fs;
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 pub use ares_grader::plain::count;
-use ares_wid::{Problem, plain};
+use ares_wid::{Problem, disk, plain};
 
 /// A name, kept to its one line.
 pub fn name(text: &str) -> String {
@@ -21,41 +22,44 @@ pub fn json(value: &impl serde::Serialize) -> Result<()> {
     verbatim(&plain::json(value)?)
 }
 
-/// For a format that does its own escaping. A reader that has had enough, as `head` does, is no error.
+/// For a format that does its own escaping.
 pub fn verbatim(text: &str) -> Result<()> {
     let mut stdout = io::stdout().lock();
-    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+    delivered(stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()))
+}
+
+/// A reader that has had enough, as `head` does, is no error.
+pub fn delivered(written: io::Result<()>) -> Result<()> {
+    match written {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
         written => written.context("cannot write the output"),
     }
 }
 
-/// A path that cannot be opened is the user's mistake, and a write that fails is not.
-pub fn create(path: &Path) -> Result<File, Problem> {
-    File::create(path)
-        .map_err(|error| Problem::new(path.display(), format!("cannot write it: {error}")))
-}
-
-pub fn file(path: &Path, content: &str) -> Result<()> {
-    create(path)?
-        .write_all(content.as_bytes())
-        .with_context(|| format!("cannot write {}", path.display()))
-}
-
-/// Writes files into a folder, unless any of them is there already.
+/// Writes files into a folder, all or none, unless any of them is there already.
 pub fn new_files(folder: &Path, files: &[(PathBuf, impl AsRef<str>)]) -> Result<()> {
     let places = files.iter().map(|(name, _)| folder.join(name));
     if let Some(taken) = places.clone().find(|place| place.symlink_metadata().is_ok()) {
         let cause = "this is already there, so nothing was written; name another folder";
         return Err(Problem::new(taken.display(), cause).into());
     }
-    for (place, (_, text)) in places.zip(files) {
-        let unmade =
-            |error| Problem::new(folder.display(), format!("cannot make the folder: {error}"));
-        std::fs::create_dir_all(place.parent().unwrap_or(folder)).map_err(unmade)?;
-        file(&place, text.as_ref())?;
+    // Sorted, so that a folder comes before what it holds.
+    let missing = |path: &&Path| !path.as_os_str().is_empty() && path.symlink_metadata().is_err();
+    let mut fresh = BTreeSet::new();
+    for place in places.clone() {
+        fresh.extend(place.ancestors().take_while(missing).map(Path::to_owned));
     }
-    Ok(())
+    let written = places.zip(files).try_for_each(|(place, (_, text))| {
+        fs::create_dir_all(place.parent().unwrap_or(folder))
+            .map_err(|error| disk::unwritable(folder, error))?;
+        disk::write_new(&place, text.as_ref())
+    });
+    if written.is_err() {
+        for path in fresh.iter().rev() {
+            let _ = fs::remove_dir(path).or_else(|_| fs::remove_file(path));
+        }
+    }
+    written
 }
 
 pub fn progress(line: &str) {

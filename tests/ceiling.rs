@@ -45,7 +45,7 @@ fn the_planners_replay_verifies_and_overwrites_no_world() {
     desk.json("world check choice.toml --seed 9 --set game.rounds=7 --replay best.replay");
     assert_says(&desk.ares("verify best.replay").succeeded().stdout, "planner");
     desk.ares("world check choice.toml --replay choice.toml").refused(2, "overwrite");
-    desk.ares("world check choice.toml --replay no/where").refused(2, "cannot write the replay");
+    desk.ares("world check choice.toml --replay no/where").refused(2, "no/where: cannot write it");
     assert_eq!(desk.read("choice.toml"), CHOICE);
 }
 

@@ -111,7 +111,7 @@ fn the_frozen_file_gives_the_same_marks_and_survives_a_regrade() {
     assert_says(&text, "A score of 0 earns 5, 0.25 earns 20, 0.75 earns 35, 1 or more earns 45");
     assert_says(&text, "less 10% of 27.5: No report (line 16)");
 
-    desk.ares("grades out --init").refused(2, "grades.toml: cannot make it");
+    desk.ares("grades out --init").refused(2, "grades.toml: it exists");
     desk.ares("grades out --init --config new.toml").succeeded();
     let starter = desk.json("grades out --config new.toml");
     assert_eq!(marks(&starter["teams"]), json!([["red", 100.0], ["blue", 50.0], ["green", 0.0]]));

@@ -70,7 +70,7 @@ pub fn run(
     settings.secret = 1;
     let Draft { mut plan, texts, warnings } = Draft::new(&settings, None)?;
     plan.allowed.clone_from(&conditions.allowed);
-    let scratch = tempfile::tempdir()?;
+    let scratch = ares_wid::disk::temporary_folder()?;
     let (folder, _lock) = Folder::claim(scratch.path())?;
     for (name, spec) in NAMES.into_iter().zip(specs) {
         enrol(&mut plan, spec, &folder)?.submission.name = name.to_owned();

@@ -24,7 +24,7 @@ pub fn rehearse(
     yardstick: Option<Yardstick>,
     means: &Means<'_>,
 ) -> Result<Plan> {
-    let scratch = tempfile::tempdir()?;
+    let scratch = ares_wid::disk::temporary_folder()?;
     let root = scratch.path().canonicalize()?;
     let mut draft = Draft::new(settings, yardstick)?;
     draft.enrol(settings, submissions(settings)?, &root.join("store"), &root)?;

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::atomic::AtomicBool;
 
 use anyhow::Result;
+use ares_wid::disk;
 use ares_wid::link::Setup;
 use ares_wid::outcome::Protection;
 use ares_wid::rules::Rules;
@@ -71,8 +72,7 @@ impl Checkup {
 
 fn time_a_spinner() -> Result<Accuracy> {
     let (budget_ms, rounds) = (10, 50);
-    let world = tempfile::NamedTempFile::new()?;
-    std::fs::write(&world, World::blank(1, 1).map_err(anyhow::Error::msg)?.to_toml())?;
+    let world = disk::temporary_file(&World::blank(1, 1).map_err(anyhow::Error::msg)?.to_toml())?;
     let mut rules = Rules::default();
     (rules.game.agents, rules.game.stop_early) = (1, false);
     (rules.turn.cpu_ms, rules.turn.bank_ms) = (budget_ms, 0);
@@ -97,7 +97,7 @@ fn try_language(command: &'static str) -> Result<Language> {
     if which::which(program).is_err() {
         return Ok(Language { program, works: false, detail: "not installed".to_owned() });
     }
-    let (team, scratch) = (Team::without_files(command), tempfile::tempdir()?);
+    let (team, scratch) = (Team::without_files(command), disk::temporary_folder()?);
     let launcher = Launcher::new(&team, SandboxMode::Auto, Resources::BUILD, &[], &[])?;
     Ok(
         match job::run(

@@ -79,7 +79,7 @@ impl Hall {
             tick: Box::pin(sleep(TICK)),
             wid_checked: Instant::now(),
             interrupted: Arc::clone(&config.interrupted),
-            cloakroom: Cloakroom::new().context("cannot make a temporary folder")?,
+            cloakroom: Cloakroom::new()?,
         })
     }
 
@@ -153,9 +153,8 @@ impl Hall {
 pub struct Cloakroom(TempDir);
 
 impl Cloakroom {
-    fn new() -> std::io::Result<Self> {
-        let parent = std::env::temp_dir().canonicalize()?;
-        let folder = tempfile::Builder::new().prefix("ares-").tempdir_in(parent)?;
+    fn new() -> Result<Self> {
+        let folder = ares_wid::disk::temporary_folder()?;
         fs::set_permissions(folder.path(), Permissions::from_mode(0o300))?;
         Ok(Self(folder))
     }

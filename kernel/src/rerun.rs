@@ -49,7 +49,13 @@ pub fn rerun(
         life.dialect.filter(|dialect| dialect.is_framed()).unwrap_or(rules.protocol.framed);
     crate::game::protection(config)?;
     crate::block_on(async {
-        let opened = Opened { rows: life.map.rows, seed: 0, rules, warnings: Vec::new() };
+        let opened = Opened {
+            rows: life.map.rows,
+            cols: life.map.cols,
+            seed: 0,
+            rules,
+            warnings: Vec::new(),
+        };
         let mut hall = Hall::new(Informant::Recorded(life.map.clone()), opened, config)?;
         hall.table.roster = memoir.roster();
         lobby::seat_one(&mut hall, config, life, tell).await?;

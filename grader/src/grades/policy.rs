@@ -1,10 +1,8 @@
 //! `grades.toml`: the instructor's curve, rosters, penalties and overrides.
 
-use std::fs::File;
-use std::io::Write;
 use std::path::Path;
 
-use ares_wid::{Problem, Source};
+use ares_wid::{Problem, Source, disk};
 use serde::Deserialize;
 use toml::Spanned;
 
@@ -109,10 +107,8 @@ impl Policy {
         })
     }
 
-    pub fn write_starter(path: &Path) -> Result<(), Problem> {
-        let written =
-            File::create_new(path).and_then(|mut file| file.write_all(STARTER.as_bytes()));
-        written.map_err(|error| Problem::new(path.display(), format!("cannot make it: {error}")))
+    pub fn write_starter(path: &Path) -> anyhow::Result<()> {
+        disk::write_new(path, STARTER)
     }
 
     fn parse(source: Source) -> Result<Self, Problem> {

@@ -116,7 +116,7 @@ impl Sheet {
             }
             numbers.push((row, self.written(new)?));
         }
-        super::write_whole(copy, &self.table.with_column(self.column, &numbers))?;
+        ares_wid::disk::write_private(copy, &self.table.with_column(self.column, &numbers))?;
         let (file, column) = (copy.display().to_string(), self.title.clone());
         Ok(Filled { file, system: self.system, column, maximum, cells: numbers.len() })
     }

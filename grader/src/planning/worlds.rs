@@ -26,7 +26,7 @@ impl Draft {
             self.warnings.push(format!("students have the world {name} and can work out its seeds; for marks, add --secret N"));
         }
         let name = unused_name(&loaded.name(), self.plan.worlds.iter().map(|world| &world.name));
-        let text = loaded.world.to_toml();
+        let text = loaded.world.to_readable_toml(file.display())?;
         let hash = hash_of(&[&name, &text]);
         self.plan.worlds.push(WorldEntry {
             seeds: draw_seeds(&hash, settings.secret, settings.seeds),

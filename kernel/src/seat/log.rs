@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{self, Write};
 use std::os::fd::OwnedFd;
+use std::path::PathBuf;
 use std::task::{Context, Waker};
 
 use super::wire::Inlet;
@@ -22,17 +23,17 @@ pub struct Log {
 }
 
 struct Sink {
-    file: Option<File>,
+    file: Option<(File, PathBuf)>,
     room: usize,
     at_line_start: bool,
-    error: Option<io::Error>,
+    error: Option<anyhow::Error>,
     /// This round's share of the replay, and what is left of the game's.
     excerpt: Vec<u8>,
     excerpt_room: usize,
 }
 
 impl Log {
-    pub fn new(file: Option<File>) -> Self {
+    pub fn new(file: Option<(File, PathBuf)>) -> Self {
         let sink = Sink {
             file,
             room: LOG_BYTES,
@@ -111,7 +112,7 @@ impl Log {
         last.iter().map(|line| line.chars().take(TAIL_LINE_CHARS).collect()).collect()
     }
 
-    pub fn close(&mut self) -> io::Result<()> {
+    pub fn close(&mut self) -> anyhow::Result<()> {
         self.last_lines();
         self.sink.error.take().map_or(Ok(()), Err)
     }
@@ -125,7 +126,7 @@ impl Sink {
     fn write(&mut self, bytes: &[u8]) {
         self.excerpt.extend(&bytes[..bytes.len().min(self.excerpt_space())]);
         self.at_line_start = bytes.last().map_or(self.at_line_start, |&last| last == b'\n');
-        let Some(file) = self.file.as_mut().filter(|_| !bytes.is_empty()) else { return };
+        let Some((file, path)) = self.file.as_mut().filter(|_| !bytes.is_empty()) else { return };
         let kept = &bytes[..bytes.len().min(self.room)];
         self.room -= kept.len();
         let mut written = file.write_all(kept);
@@ -134,7 +135,7 @@ impl Sink {
             written = written
                 .and(writeln!(file, "\n[ares] the log ends here, at its limit of {limit} MiB"));
         }
-        self.error = written.err();
+        self.error = written.err().map(|error| ares_wid::disk::unwritable(path, error));
         if self.room == 0 || self.error.is_some() {
             self.file = None;
         }

@@ -11,7 +11,7 @@ use zip::write::SimpleFileOptions;
 
 use super::{COURSE, Course, NO_MARK, ROLE, read};
 use crate::folder::SETTINGS;
-use crate::grades::{Policy, write_whole};
+use crate::grades::Policy;
 use crate::plan::{Plan, Slot, Start, WorldEntry};
 use crate::results::Results;
 use crate::settings::Settings;
@@ -96,7 +96,7 @@ pub fn pack(
         archive.start_file(name, SimpleFileOptions::default().unix_permissions(mode))?;
         archive.write_all(&content)?;
     }
-    write_whole(zip, archive.finish()?.get_ref())?;
+    ares_wid::disk::write_private(zip, archive.finish()?.get_ref())?;
     Ok(warnings(plan, policy, packing, glibc))
 }
 
@@ -107,7 +107,7 @@ fn course(results: &Results, policy: &Policy, sandbox: SandboxMode) -> Result<Co
     let games = baseline.into_iter().flat_map(|entry| results.games_of(entry));
     let entries = Vec::from_iter(baseline.map(|entry| plan.entries[entry].clone()));
     Ok(Course {
-        plan: Plan { entries, sandbox, secrets: Vec::new(), ..plan.clone() },
+        plan: Plan { entries, sandbox, hidden: Vec::new(), ..plan.clone() },
         worlds: plan
             .worlds
             .iter()

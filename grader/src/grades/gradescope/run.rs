@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::{COURSE, Course, NO_MARK, read};
 use crate::folder::{Folder, PLAN};
 use crate::grades::curve::hundredths;
-use crate::grades::{marks, write_whole};
+use crate::grades::marks;
 use crate::means::Means;
 use crate::plan::{Plan, Role, Scoring, Start};
 use crate::results::{Played, Results};
@@ -26,7 +26,10 @@ pub fn run(root: &Path, work: &Path) -> Result<()> {
             "tests": [for_instructor(&format!("{fault:#}"))],
         })
     });
-    Ok(write_whole(&root.join("results/results.json"), plain::json(&result)?.as_bytes())?)
+    ares_wid::disk::write_private(
+        &root.join("results/results.json"),
+        plain::json(&result)?.as_bytes(),
+    )
 }
 
 fn for_instructor(text: &str) -> Value {
@@ -82,9 +85,9 @@ fn grade(root: &Path, work: &Path) -> Result<Value> {
 fn play(course: &Course, root: &Path, work: &Path) -> Result<Results> {
     let out = work.join("games");
     let (folder, lock) = Folder::claim(&out)?;
-    let secrets = vec![root.join("source"), root.join("results")];
+    let hidden = vec![root.join("source"), root.join("results")];
     let mut plan =
-        Plan { entries: Vec::new(), scoring: Scoring::Raw, secrets, ..course.plan.clone() };
+        Plan { entries: Vec::new(), scoring: Scoring::Raw, hidden, ..course.plan.clone() };
     let (store, run) = (folder.submissions(), course.manifest.run.as_deref());
     let submission =
         intake::gather_one(&root.join("submission"), run, &store, folder.workspace()?.path())?;
