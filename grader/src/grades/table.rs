@@ -68,10 +68,11 @@ impl Table {
     /// is never closed.
     pub fn places(&self, row: &Row) -> Option<Vec<Range<usize>>> {
         let (mut places, mut start, mut quoted) = (Vec::new(), row.bytes.start, false);
+        // As in the reader, a quote opens only at a cell's start or right after the closing one.
+        let mut after_quote = start;
         for at in row.bytes.clone() {
-            let reopens = || self.body[start] == b'"' && self.body[at - 1] == b'"';
-            if self.body[at] == b'"' && (quoted || at == start || reopens()) {
-                quoted = !quoted;
+            if self.body[at] == b'"' && (quoted || at == start || at == after_quote) {
+                (quoted, after_quote) = (!quoted, at + 1);
             } else if self.body[at] == self.delimiter && !quoted {
                 places.push(start..at);
                 start = at + 1;
@@ -106,5 +107,23 @@ impl Table {
             _ => return body.into(),
         };
         String::from_utf8_lossy(body).encode_utf16().flat_map(order).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn stray_quotes_do_not_move_a_mark_to_another_column() {
+        for (row, marked) in [
+            (r#""a"b""c,,"d""#, r#""a"b""c,7,"d""#),
+            (r#"a""b,,c"#, r#"a""b,7,c"#),
+            (r#""a"",b",,c"#, r#""a"",b",7,c"#),
+        ] {
+            let table = Table::parse(row.as_bytes(), b',').unwrap();
+            let written = table.with_column(1, &[(&table.rows[0], "7".to_owned())]);
+            assert_eq!(String::from_utf8(written).unwrap(), marked);
+        }
     }
 }
