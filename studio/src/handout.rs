@@ -20,31 +20,43 @@ pub fn handout(rules: &Rules) -> Result<String> {
 #[cfg(test)]
 mod tests {
     use ares_protocol::RuleValue;
-    use ares_wid::families::Family;
-    use ares_wid::rules::{FAMILIES, KEYS};
+    use ares_wid::rules::{FAMILIES, KEYS, RuleKey};
 
     use super::*;
 
-    /// So that a new rule cannot be left out.
+    /// The values of `key` to try in place of the one in `rules`.
+    fn others(key: &RuleKey, rules: &Rules) -> Vec<Rules> {
+        let values = match (key.get)(rules) {
+            RuleValue::Switch(on) => vec![RuleValue::Switch(!on)],
+            RuleValue::Number(number) => vec![RuleValue::Number(number + 7)],
+            _ => serde_json::from_value((key.schema)()["enum"].take()).unwrap_or_default(),
+        };
+        let changed = |value| {
+            let mut rules = rules.clone();
+            rules.set(key.name, &value).unwrap();
+            rules
+        };
+        values.into_iter().map(changed).collect()
+    }
+
+    /// So that a new rule cannot be left out. A family's may show under just one of its modes.
     #[test]
     fn every_rule_shows_in_the_prose() {
         for key in KEYS.iter().filter(|key| key.name != "protocol.framed") {
-            let concerns = |family: &&&Family| [family.name, "observe"].contains(&key.parts().0);
-            let family = FAMILIES.iter().find(concerns);
-            let mut rules =
-                family.map_or_else(Rules::default, |it| Rules::preset(it.preset).unwrap());
-            let usual = handout(&rules).unwrap();
-            let other = match (key.get)(&rules) {
-                RuleValue::Switch(on) => RuleValue::Switch(!on),
-                RuleValue::Number(number) => RuleValue::Number(number + 7),
-                word => {
-                    let choices = serde_json::from_value((key.schema)()["enum"].take());
-                    let choices = choices.unwrap_or(vec![RuleValue::Number(7)]);
-                    choices.into_iter().find(|choice| *choice != word).unwrap()
+            let section = key.parts().0;
+            let bases = match FAMILIES.iter().find(|it| [it.name, "observe"].contains(&section)) {
+                Some(family) => {
+                    let preset = Rules::preset(family.preset).unwrap();
+                    let switch = KEYS.iter().find(|key| key.parts().0 == family.name).unwrap();
+                    [others(switch, &preset), vec![preset]].concat()
                 }
+                None => vec![Rules::default()],
             };
-            rules.set(key.name, &other).unwrap();
-            assert_ne!(handout(&rules).unwrap(), usual, "{}", key.name);
+            let shows = |base: &Rules| {
+                let usual = handout(base).unwrap();
+                others(key, base).iter().any(|rules| handout(rules).unwrap() != usual)
+            };
+            assert!(bases.iter().any(shows), "{}", key.name);
         }
     }
 }
