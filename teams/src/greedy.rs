@@ -6,21 +6,19 @@
 use std::collections::BTreeSet;
 
 use ares_protocol::json::Reply;
-use ares_protocol::{Action, AgentId, Briefing, Direction, Layer, Location, Turn, Welcome};
+use ares_protocol::{Action, AgentId, Briefing, Layer, Location, Turn, Welcome};
 
 use crate::Agent;
 use crate::battery::Battery;
 use crate::belief::{Belief, Grid, Hope};
+use crate::caution::LOOK;
 use crate::dice::Dice;
 use crate::path::{Path, Pricing};
 
 /// Digs at one layer before concluding that the teammates on it are not helping.
 const PATIENCE: u32 = 3;
 
-/// Staying put shows the surroundings.
-const LOOK: Action = Action::Move { direction: Direction::StayPut };
-
-pub struct Greedy {
+struct Greedy {
     belief: Belief,
     battery: Battery,
     dice: Dice,
@@ -29,6 +27,17 @@ pub struct Greedy {
     abandoned: BTreeSet<Location>,
     /// The id of the layer that it is digging at, and how often it has tried.
     digging: Option<(u32, u32)>,
+}
+
+pub fn recruit(welcome: &Welcome, briefing: &Briefing, seed: u64) -> Box<dyn Agent> {
+    Box::new(Greedy {
+        belief: Belief::new(welcome, briefing),
+        battery: Battery::default(),
+        dice: Dice::new(seed),
+        path: None,
+        abandoned: BTreeSet::new(),
+        digging: None,
+    })
 }
 
 impl Agent for Greedy {
@@ -43,19 +52,11 @@ impl Agent for Greedy {
 }
 
 impl Greedy {
-    pub fn new(welcome: &Welcome, briefing: &Briefing, seed: u64) -> Self {
-        Self {
-            belief: Belief::new(welcome, briefing),
-            battery: Battery::default(),
-            dice: Dice::new(seed),
-            path: None,
-            abandoned: BTreeSet::new(),
-            digging: None,
-        }
-    }
-
     fn choose(&mut self) -> Action {
-        if let Some(action) = self.first_action().or_else(|| self.battery.recharge(&self.belief)) {
+        let belief = &self.belief;
+        let first =
+            if belief.here().kind.is_deadly() { belief.escape() } else { belief.first_look() };
+        if let Some(action) = first.or_else(|| self.battery.recharge(belief)) {
             self.digging = None;
             return action;
         }
@@ -67,18 +68,6 @@ impl Greedy {
             self.abandoned.insert(goal);
         }
         self.battery.rest(&self.belief)
-    }
-
-    /// An unseen move cost can kill, so an agent looks round first, unless it stands in a fire.
-    fn first_action(&self) -> Option<Action> {
-        let (belief, here) = (&self.belief, self.belief.here());
-        if here.kind.is_deadly() {
-            let safe = |grid: &Grid| !grid.kind.is_deadly();
-            let mut way_out = Path::cheapest(belief, belief.at, Pricing::Cautious, safe)?;
-            return Some(Action::Move { direction: way_out.next_move(belief)? });
-        }
-        let can_look = belief.energy > belief.rules.action + belief.rules.upkeep;
-        (here.seen.is_none() && can_look).then_some(LOOK)
     }
 
     /// What there is to do on the agent's own grid.

@@ -6,9 +6,11 @@ mod adventurers;
 mod battery;
 mod belief;
 mod blackboard;
+mod caution;
 mod connection;
 mod dice;
 mod dispatch;
+mod facts;
 mod firefighters;
 mod greedy;
 mod idle;
@@ -18,6 +20,7 @@ mod master_slave;
 mod member;
 mod negotiation;
 mod path;
+mod post;
 mod prospect;
 mod random;
 mod rescuer;
@@ -30,20 +33,29 @@ use std::io::{self, BufRead, Write};
 use ares_protocol::json::Reply;
 use ares_protocol::{AgentId, Briefing, Turn, Welcome};
 
-pub const NAMES: &[&str] = &[
-    "idle",
-    "random",
-    "greedy",
-    "super-agent",
-    "selected-info",
-    "blackboard",
-    "master-slave",
-    "negotiation",
-    "market",
-    "firefighters",
-    "dispatch",
-    "adventurers",
+const TEAMS: [(&str, Recruit); 12] = [
+    ("idle", |_, _, _| Box::new(idle::Idle)),
+    ("random", |_, _, seed| Box::new(random::Random(dice::Dice::new(seed)))),
+    ("greedy", greedy::recruit),
+    ("super-agent", member::recruit::<super_agent::SuperAgent>),
+    ("selected-info", member::recruit::<selected_info::SelectedInfo>),
+    ("blackboard", member::recruit::<blackboard::Blackboard>),
+    ("master-slave", member::recruit::<master_slave::MasterSlave>),
+    ("negotiation", member::recruit::<negotiation::Negotiation>),
+    ("market", member::recruit::<market::Market>),
+    ("firefighters", firefighters::recruit),
+    ("dispatch", dispatch::recruit),
+    ("adventurers", adventurers::recruit),
 ];
+
+pub const NAMES: &[&str] = &{
+    let (mut names, mut index) = ([""; TEAMS.len()], 0);
+    while index < names.len() {
+        names[index] = TEAMS[index].0;
+        index += 1;
+    }
+    names
+};
 
 /// One member of a team. It does no I/O, so that it can play in any process.
 pub trait Agent {
@@ -58,23 +70,7 @@ pub type Recruit = fn(&Welcome, &Briefing, u64) -> Box<dyn Agent>;
 
 /// How to make the agents of the team `name`, if it is one of [`NAMES`].
 pub fn recruit(name: &str) -> Option<Recruit> {
-    Some(match name {
-        "idle" => |_, _, _| Box::new(idle::Idle),
-        "random" => |_, _, seed| Box::new(random::Random(dice::Dice::new(seed))),
-        "greedy" => {
-            |welcome, briefing, seed| Box::new(greedy::Greedy::new(welcome, briefing, seed))
-        }
-        "super-agent" => member::recruit::<super_agent::SuperAgent>,
-        "selected-info" => member::recruit::<selected_info::SelectedInfo>,
-        "blackboard" => member::recruit::<blackboard::Blackboard>,
-        "master-slave" => member::recruit::<master_slave::MasterSlave>,
-        "negotiation" => member::recruit::<negotiation::Negotiation>,
-        "market" => member::recruit::<market::Market>,
-        "dispatch" => dispatch::recruit,
-        "adventurers" => adventurers::Adventurer::recruit,
-        "firefighters" => firefighters::recruit,
-        _ => return None,
-    })
+    TEAMS.into_iter().find(|&(known, _)| known == name).map(|(_, recruit)| recruit)
 }
 
 /// Plays one agent of the team `name` over the `json` dialect, until the game is over for it.

@@ -40,8 +40,8 @@ struct Auction {
 #[derive(Default)]
 pub struct Market {
     auction: Option<Auction>,
-    /// This turn's tenders, with their sellers.
-    tenders: Vec<(Shortage, AgentId)>,
+    /// This turn's.
+    tenders: Vec<Shortage>,
     /// The site that it has won, or expects to.
     contract: Option<Location>,
     /// The last tender for the agent's own grid, and until when it stands.
@@ -58,7 +58,7 @@ impl Idea for Market {
             }
             Note::Tender(lot) => {
                 me.belief.believe(lot.finding);
-                self.tenders.push((lot, from));
+                self.tenders.push(lot);
             }
             Note::Bid { site, price, arrival } => {
                 let auction = self.auction.iter_mut().filter(|auction| auction.site == site);
@@ -92,7 +92,7 @@ impl Idea for Market {
 impl Market {
     /// A bidder holds one contract at a time, and sets out at once in the hope of winning.
     fn bid(&mut self, me: &Rescuer) -> Option<Note> {
-        let lots = self.tenders.drain(..).map(|(lot, _)| lot).filter(|lot| me.is_open(lot.site()));
+        let lots = self.tenders.drain(..).filter(|lot| me.is_open(lot.site()));
         let lot = lots.max_by_key(Shortage::urgency).filter(|_| self.contract.is_none())?;
         let (site, own) = (lot.site(), me.shortage());
         let delay = if me.is_digging() { WORK_ROUNDS } else { 0 };

@@ -79,7 +79,7 @@ impl Idea for MasterSlave {
     }
 
     fn decide(&mut self, me: &mut Rescuer, letter: &mut Letter<Note>) -> Action {
-        if let Some(look) = me.first_look() {
+        if let Some(look) = me.belief.first_look() {
             return look;
         }
         self.done.extend(self.route.iter().filter(|&&site| !me.is_feasible(site)));

@@ -1,12 +1,12 @@
 //! Makes an agent of a cooperation idea: it opens the mail, lets the idea decide, and posts.
 
 use ares_protocol::json::Reply;
-use ares_protocol::{Action, Address, AgentId, Briefing, Message, Payload, Turn, Welcome};
+use ares_protocol::{Action, AgentId, Briefing, Message, Turn, Welcome};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::Agent;
 use crate::rescuer::Rescuer;
+use crate::{Agent, post};
 
 /// A way to cooperate: a language, and what to say and do each turn.
 pub trait Idea: Default + 'static {
@@ -43,20 +43,16 @@ impl<I: Idea> Agent for Member<I> {
     fn turn(&mut self, turn: &Turn) -> Reply {
         let Self { me, idea } = self;
         me.learn(turn);
-        for mail in &turn.mail {
-            if me.belief.team.contains(&mail.from) {
-                let notes: Vec<_> = serde_json::from_slice(&mail.payload.0).unwrap_or_default();
-                notes.into_iter().for_each(|note| idea.hear(me, mail.from, note));
-            }
+        for (from, notes) in post::open::<Vec<_>>(turn, &me.belief.team) {
+            notes.into_iter().for_each(|note| idea.hear(me, from, note));
         }
-        if let Some(escape) = me.escape() {
+        if let Some(escape) = me.belief.escape() {
             return Reply { action: Some(escape), ..Reply::default() };
         }
         let mut letter = Letter { notes: Vec::new(), to: None };
         let action = idea.decide(me, &mut letter);
-        let messages = Vec::from_iter(seal(me, &letter));
-        let acts = messages.is_empty() || me.belief.rules.mail_is_free;
-        Reply { action: acts.then_some(action), messages }
+        let message = seal(me, &letter);
+        me.belief.rules.reply(action, message)
     }
 
     fn set_team(&mut self, team: &[AgentId]) {
@@ -70,11 +66,7 @@ pub fn seal(me: &mut Rescuer, letter: &Letter<impl Serialize>) -> Option<Message
     if letter.notes.is_empty() || !(me.belief.rules.mail_is_free || me.can_spare_a_turn()) {
         return None;
     }
-    // Naming the readers keeps the letter from other teams.
     let readers = me.belief.team.iter().copied();
     let readers = readers.filter(|&id| id != me.belief.id && letter.to.is_none_or(|to| to == id));
-    let to: Vec<_> = readers.map(Address::Agent).collect();
-    let text = serde_json::to_vec(&letter.notes).ok()?;
-    let fits = text.len() <= me.belief.rules.max_bytes;
-    (fits && !to.is_empty()).then_some(Message { to, payload: Payload(text) })
+    post::seal(&letter.notes, readers, &me.belief.rules)
 }

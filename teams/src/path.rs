@@ -117,7 +117,7 @@ impl Path {
         if grid.kind.is_deadly() || self.pricing.of(grid, belief) > planned {
             return None;
         }
-        Direction::AROUND.into_iter().find(|&direction| belief.at.step(direction) == next)
+        belief.at.towards(next)
     }
 }
 

@@ -1,6 +1,7 @@
 //! The rules that the teams adapt to, read from the briefing.
 
-use ares_protocol::{Briefing, Energy, GridKind, Layer, RuleValue};
+use ares_protocol::json::Reply;
+use ares_protocol::{Action, Briefing, Energy, GridKind, Layer, Message, RuleValue};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Rules {
@@ -14,6 +15,7 @@ pub struct Rules {
     /// Whether the map gives a percentage for each grid, and not its life energy.
     pub map_shows_chance: bool,
     pub map_is_shared: bool,
+    pub sight: u32,
     pub rounds: u32,
     pub decay: u32,
     pub max_lift: u32,
@@ -23,10 +25,7 @@ pub struct Rules {
 
 impl Rules {
     pub fn of(briefing: &Briefing) -> Self {
-        let number = |key| match briefing.rules.get(key) {
-            Some(&RuleValue::Number(number)) => u32::try_from(number).unwrap_or_default(),
-            _ => 0,
-        };
+        let number = |key| number(briefing, key);
         let is = |key, word: &str| briefing.rules.get(key) == Some(&RuleValue::Word(word.into()));
         Self {
             max_energy: Energy(number("energy.max")),
@@ -38,12 +37,19 @@ impl Rules {
             distortion_percent: number("briefing.distortion_percent"),
             map_shows_chance: is("briefing.survivors", "chance"),
             map_is_shared: briefing.rules.get("briefing.shared") != Some(&RuleValue::Switch(false)),
+            sight: number("observe.sight"),
             rounds: number("game.rounds"),
             decay: number("survivors.decay"),
             max_lift: Some(number("rubble.max_lift")).filter(|&most| most > 0).unwrap_or(u32::MAX),
             mail_is_free: is("communication.cost", "free"),
             max_bytes: number("communication.max_bytes") as usize,
         }
+    }
+
+    /// Where a message costs the turn, it takes the place of the action.
+    pub fn reply(&self, action: Action, messages: impl IntoIterator<Item = Message>) -> Reply {
+        let messages = Vec::from_iter(messages);
+        Reply { action: (messages.is_empty() || self.mail_is_free).then_some(action), messages }
     }
 
     /// Whether taking this layer out earns points.
@@ -63,5 +69,13 @@ impl Rules {
 
     pub fn recharges_on(&self, kind: GridKind) -> bool {
         kind == GridKind::Charging || (self.recharge_anywhere && !kind.is_deadly())
+    }
+}
+
+/// 0 for a rule that the briefing lacks.
+pub fn number(briefing: &Briefing, key: &str) -> u32 {
+    match briefing.rules.get(key) {
+        Some(&RuleValue::Number(number)) => u32::try_from(number).unwrap_or_default(),
+        _ => 0,
     }
 }

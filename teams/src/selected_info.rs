@@ -16,7 +16,7 @@ use crate::rescuer::{FARTHEST_HELP, PATIENCE, Rescuer, Shortage};
 const WAITING_WEIGHT: u64 = 4;
 
 #[derive(Serialize, Deserialize)]
-pub enum Fact {
+pub enum Note {
     TooHeavy(Shortage),
     /// Enough hands have come, so nobody else need.
     Manned(Location),
@@ -32,25 +32,25 @@ pub struct SelectedInfo {
 }
 
 impl Idea for SelectedInfo {
-    type Note = Fact;
+    type Note = Note;
 
-    fn hear(&mut self, me: &mut Rescuer, _: AgentId, fact: Fact) {
-        match fact {
-            Fact::TooHeavy(shortage) => {
+    fn hear(&mut self, me: &mut Rescuer, _: AgentId, note: Note) {
+        match note {
+            Note::TooHeavy(shortage) => {
                 me.belief.believe(shortage.finding);
                 self.waiting.insert(shortage.site(), (shortage, me.belief.round));
             }
-            Fact::Manned(site) => {
+            Note::Manned(site) => {
                 self.waiting.remove(&site);
                 if me.site() == Some(site) && !me.is_on_site() {
                     me.give_up();
                 }
             }
-            Fact::Empty(finding) => me.belief.believe(finding),
+            Note::Empty(finding) => me.belief.believe(finding),
         }
     }
 
-    fn decide(&mut self, me: &mut Rescuer, letter: &mut Letter<Fact>) -> Action {
+    fn decide(&mut self, me: &mut Rescuer, letter: &mut Letter<Note>) -> Action {
         let round = me.belief.round;
         self.waiting.retain(|&site, (_, told)| round <= *told + PATIENCE && me.is_feasible(site));
         if let Some(site) = self.worth_joining(me) {
@@ -74,22 +74,22 @@ impl SelectedInfo {
     }
 
     /// Under costly mail only a shortage is worth a turn. News of empty grids rides along.
-    fn select(&mut self, me: &mut Rescuer, facts: &mut Vec<Fact>) {
+    fn select(&mut self, me: &mut Rescuer, notes: &mut Vec<Note>) {
         let is_free = me.belief.rules.mail_is_free;
         let untold = |shortage: &Shortage| !self.waiting.contains_key(&shortage.site());
         if let Some(shortage) = me.shortage_to_tell().filter(untold) {
             self.waiting.insert(shortage.site(), (shortage, me.belief.round));
             self.told = Some(shortage.site());
-            facts.push(Fact::TooHeavy(shortage));
+            notes.push(Note::TooHeavy(shortage));
         } else if let Some(site) = self.told.take_if(|_| me.shortage().is_none()) {
             let in_sight = me.belief.company.len() + me.belief.neighbours as usize;
             if is_free && me.is_digging() && in_sight < me.belief.team.len() {
                 self.waiting.remove(&site);
-                facts.push(Fact::Manned(site));
+                notes.push(Note::Manned(site));
             }
         }
-        if is_free || !facts.is_empty() {
-            facts.extend(me.news().into_iter().map(Fact::Empty));
+        if is_free || !notes.is_empty() {
+            notes.extend(me.news().into_iter().map(Note::Empty));
         }
     }
 }

@@ -9,10 +9,11 @@ use ares_protocol::{Action, AgentId, Location};
 use serde::{Deserialize, Serialize};
 
 use crate::battery::way_to_charger;
-use crate::belief::{Belief, Grid, Hope};
+use crate::belief::{Grid, Hope};
+use crate::caution::LOOK;
 use crate::member::{Idea, Letter};
 use crate::path::{Path, Pricing};
-use crate::rescuer::{LOOK, PATIENCE, Rescuer};
+use crate::rescuer::{PATIENCE, Rescuer};
 
 const MOST_STOPS: usize = 400;
 
@@ -66,9 +67,10 @@ impl Idea for SuperAgent {
             if !me.belief.rules.map_is_shared {
                 letter.notes.push(Note::Tour(self.tour.clone()));
             }
-            return me.first_look().unwrap_or(Action::Sleep);
+            return me.belief.first_look().unwrap_or(Action::Sleep);
         }
-        me.first_look()
+        me.belief
+            .first_look()
             .or_else(|| self.meet(me))
             .or_else(|| self.sleep(me, letter))
             .or_else(|| self.follow_tour(me))
@@ -138,7 +140,7 @@ impl SuperAgent {
 /// From the grid with most life, always on to the nearest with enough: half the mean of those
 /// that are left.
 fn tour(me: &Rescuer) -> VecDeque<Location> {
-    let belief: &Belief = &me.belief;
+    let belief = &me.belief;
     let is_stop = |grid: &&Grid| grid.hope == Hope::Strong && me.can_reach(grid.at);
     let mut left = vec![0; belief.grids().len()];
     let (mut count, mut total) = (0, 0);

@@ -5,8 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use ares_protocol::{ActionResult, Fact, GridKind, Location, Map, Turn};
 use serde::{Deserialize, Serialize};
 
+use crate::facts;
+
 /// How many moves out of sight a sleeping hunter is kept in mind.
-const MEMORY: i32 = 8;
+const MEMORY: u32 = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Item {
@@ -70,12 +72,11 @@ impl Chart {
             is_wall: false,
             is_shut: false,
         });
-        let legend = map.facts.iter().filter(|fact| fact.number("blocks") == Some(1));
         let mut chart = Self {
             rows: map.rows,
             cols: map.cols,
             grids: grids.collect(),
-            obstacles: legend.filter_map(|fact| fact.word("kind")).map(str::to_owned).collect(),
+            obstacles: facts::obstacles(map).map(|(kind, _)| kind.to_owned()).collect(),
             doors: BTreeMap::new(),
             items: BTreeMap::new(),
             hunters: Vec::new(),
@@ -108,13 +109,11 @@ impl Chart {
     }
 
     /// A turn lists all that is in sight, so whatever it leaves out is gone.
-    pub fn look(&mut self, turn: &Turn, sight: i32) {
-        let span = |middle: i32| middle - sight..=middle + sight;
+    pub fn look(&mut self, turn: &Turn, sight: u32) {
         let is_listed = |at, item: Item| {
             turn.facts.iter().any(|fact| fact.at == Some(at) && item_of(fact) == Some(item))
         };
-        for at in span(turn.at.row).flat_map(|row| span(turn.at.col).map(move |col| (row, col))) {
-            let at = Location::from(at);
+        for at in turn.at.square(sight) {
             self.open(at);
             if self.items.get(&at).is_some_and(|&item| !is_listed(at, item)) {
                 self.hear(News::Taken(at));
@@ -122,7 +121,7 @@ impl Chart {
             }
         }
         let is_remembered =
-            |at: Location| (1..=MEMORY).contains(&(at.distance(turn.at) as i32 - sight));
+            |at: Location| (1..=MEMORY).contains(&at.distance(turn.at).saturating_sub(sight));
         self.hunters.retain(|hunter| !hunter.is_awake && is_remembered(hunter.at));
         turn.facts.iter().for_each(|fact| self.draw(fact));
         if let Some(ActionResult::Move(seen)) = &turn.result {

@@ -8,13 +8,12 @@ use std::collections::BTreeMap;
 
 use ares_protocol::json::Reply;
 use ares_protocol::{
-    Action, ActionResult, Address, AgentId, Briefing, Direction, Fact, Location, Message, Payload,
-    RuleValue, Turn, Welcome,
+    Action, ActionResult, AgentId, Briefing, Direction, Fact, Location, Message, Turn, Welcome,
 };
 use serde::{Deserialize, Serialize};
 
-use crate::Agent;
 use crate::rules::Rules;
+use crate::{Agent, facts, post};
 use chart::{Chart, Hunter, Item, News};
 use route::{ROUND, Route, Routes};
 
@@ -49,11 +48,10 @@ struct Claim {
     price: u64,
 }
 
-pub struct Adventurer {
+struct Adventurer {
     id: AgentId,
     team: Vec<AgentId>,
     rules: Rules,
-    sight: i32,
     home: Location,
     chart: Chart,
     full_energy: u64,
@@ -70,15 +68,33 @@ pub struct Adventurer {
     has_waited: bool,
 }
 
+pub fn recruit(welcome: &Welcome, briefing: &Briefing, _seed: u64) -> Box<dyn Agent> {
+    let rules = Rules::of(briefing);
+    Box::new(Adventurer {
+        id: welcome.id,
+        team: briefing.team.clone(),
+        rules,
+        home: welcome.at,
+        chart: Chart::new(&briefing.map),
+        full_energy: welcome.energy.min(rules.max_energy).0.into(),
+        damage: 1,
+        reports: BTreeMap::new(),
+        claim: None,
+        announced: None,
+        company: 0,
+        craving: 0,
+        has_waited: false,
+    })
+}
+
 impl Agent for Adventurer {
     fn turn(&mut self, turn: &Turn) -> Reply {
         self.learn(turn);
         let errand = self.choose_errand(turn);
         let action = self.fight(turn).or_else(|| self.rest(turn, errand));
         let action = action.unwrap_or_else(|| self.travel(turn, errand));
-        let messages = Vec::from_iter(self.report(turn));
-        let acts = messages.is_empty() || self.rules.mail_is_free;
-        Reply { action: acts.then_some(action), messages }
+        let message = self.report(turn);
+        self.rules.reply(action, message)
     }
 
     fn set_team(&mut self, team: &[AgentId]) {
@@ -87,46 +103,20 @@ impl Agent for Adventurer {
 }
 
 impl Adventurer {
-    pub fn recruit(welcome: &Welcome, briefing: &Briefing, _seed: u64) -> Box<dyn Agent> {
-        let rules = Rules::of(briefing);
-        Box::new(Self {
-            id: welcome.id,
-            team: briefing.team.clone(),
-            rules,
-            home: welcome.at,
-            sight: match briefing.rules.get("observe.sight") {
-                Some(&RuleValue::Number(sight)) => sight as i32,
-                _ => 0,
-            },
-            chart: Chart::new(&briefing.map),
-            full_energy: welcome.energy.min(rules.max_energy).0.into(),
-            damage: 1,
-            reports: BTreeMap::new(),
-            claim: None,
-            announced: None,
-            company: 0,
-            craving: 0,
-            has_waited: false,
-        })
-    }
-
     fn learn(&mut self, turn: &Turn) {
-        for mail in turn.mail.iter().filter(|mail| self.team.contains(&mail.from)) {
-            if let Ok(report) = serde_json::from_slice::<Report>(&mail.payload.0) {
-                report.news.iter().for_each(|&news| self.chart.hear(news));
-                self.reports.insert(mail.from, report);
-            }
+        for (from, report) in post::open::<Report>(turn, &self.team) {
+            report.news.iter().for_each(|&news| self.chart.hear(news));
+            self.reports.insert(from, report);
         }
         let trust = if self.rules.mail_is_free { TRUST.0 } else { TRUST.1 };
         self.reports.retain(|_, report| turn.round.saturating_sub(report.round) <= trust);
-        self.chart.look(turn, self.sight);
+        self.chart.look(turn, self.rules.sight);
         if let Some(ActionResult::Move(seen)) = &turn.result {
             let agents = seen.around.iter().chain([&seen.here]).flat_map(|view| &view.agents);
             self.company =
                 agents.filter(|&id| *id != self.id && self.team.contains(id)).count() as u32;
         }
-        let arms = turn.facts.iter().find(|fact| fact.name == "arms");
-        self.damage = arms.and_then(|arms| arms.number("damage")).unwrap_or(1).max(1);
+        self.damage = facts::badge(turn, "arms", "damage").max(1);
     }
 
     /// Claims the best item that is free. With none left, it backs up the nearest claim.
@@ -270,17 +260,15 @@ impl Adventurer {
         let item = self.claim.map(|claim| claim.item);
         let is_worth_a_turn =
             item.is_some() && item != self.announced && self.threats(turn.at).next().is_none();
-        let teammates = self.team.iter().copied().filter(|&id| id != self.id);
-        let to: Vec<_> = teammates.map(Address::Agent).collect();
-        if to.is_empty() || !(self.rules.mail_is_free || is_worth_a_turn) {
+        let mut teammates = self.team.iter().copied().filter(|&id| id != self.id).peekable();
+        if teammates.peek().is_none() || !(self.rules.mail_is_free || is_worth_a_turn) {
             return None;
         }
         let told = self.chart.news.len().min(NEWS);
         let (news, claim) = (self.chart.news.drain(..told).collect(), self.claim);
         let report = Report { round: turn.round, at: turn.at, damage: self.damage, claim, news };
         self.announced = item;
-        let text = serde_json::to_vec(&report).ok()?;
-        (text.len() <= self.rules.max_bytes).then_some(Message { to, payload: Payload(text) })
+        post::seal(&report, teammates, &self.rules)
     }
 
     fn percent(&self, percent: u64) -> u64 {

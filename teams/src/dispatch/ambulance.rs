@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 
 use ares_protocol::{Action, ActionResult, Briefing, Fact, Layer, Location, Turn};
 
+use super::Duty;
 use super::board::Topic;
 use super::unit::Unit;
-use super::{Duty, number};
+use crate::rules::number;
 
 /// Prices, in rounds. Joining a colleague who waits at heavy rubble has none.
 const ALONE: u32 = 16;

@@ -2,9 +2,11 @@
 
 use ares_protocol::{Action, Briefing, Fact, Location, Turn};
 
+use super::Duty;
 use super::board::Topic;
 use super::unit::Unit;
-use super::{Duty, number};
+use crate::facts;
+use crate::rules::number;
 
 /// Prices, in rounds.
 const EACH_COLLEAGUE: u32 = 6;
@@ -14,12 +16,11 @@ const SAME_FIRE: u32 = 6;
 
 pub struct Brigade {
     range: u32,
-    sight: u32,
 }
 
 impl Brigade {
     pub fn new(briefing: &Briefing) -> Self {
-        Self { range: number(briefing, "fire.range"), sight: number(briefing, "observe.sight") }
+        Self { range: number(briefing, "fire.range") }
     }
 
     /// Smoke first, since one jet stops it. Then the coolest blaze, which goes out soonest.
@@ -32,7 +33,7 @@ impl Brigade {
 
     /// The places from which it could both see and reach a fire, with their prices.
     fn stands(&self, me: &Unit) -> Vec<(Location, u32)> {
-        let reach = self.range.min(self.sight).min(SAME_FIRE) as i32;
+        let reach = self.range.min(me.rules.sight).min(SAME_FIRE) as i32;
         let mine = me.job.map_or(u32::MAX, |job| job.arrival);
         let earlier = me.other_jobs().filter(|&(id, job)| (job.arrival, id) < (mine, me.id));
         let earlier = Vec::from_iter(earlier.map(|(_, job)| job.at));
@@ -53,8 +54,7 @@ impl Brigade {
 
 impl Duty for Brigade {
     fn act(&mut self, me: &mut Unit, turn: &Turn) -> Action {
-        let tank = turn.facts.iter().find(|fact| fact.name == "tank");
-        let figure = |key| tank.and_then(|tank| tank.number(key)).unwrap_or(0);
+        let figure = |key| facts::badge(turn, "tank", key);
         let (water, capacity) = (figure("water"), figure("capacity"));
         if let Some(at) = self.target(turn).filter(|_| water > 0) {
             me.stay();

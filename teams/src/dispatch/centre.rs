@@ -48,9 +48,7 @@ impl Agent for Centre {
             };
             self.radio.write(is_for, None, queue)
         });
-        let messages = Vec::from_iter(messages);
-        let may_sleep = messages.is_empty() || self.radio.is_free;
-        Reply { action: may_sleep.then_some(Action::Sleep), messages }
+        self.radio.rules.reply(Action::Sleep, messages)
     }
 
     fn set_team(&mut self, team: &[AgentId]) {

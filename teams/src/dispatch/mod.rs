@@ -33,7 +33,7 @@ struct FieldAgent {
 
 pub fn recruit(welcome: &Welcome, briefing: &Briefing, seed: u64) -> Box<dyn Agent> {
     if briefing.rules.get("roles.on") != Some(&RuleValue::Switch(true)) {
-        return Box::new(crate::greedy::Greedy::new(welcome, briefing, seed));
+        return crate::greedy::recruit(welcome, briefing, seed);
     }
     let radio = Radio::new(welcome.id, briefing);
     let duty: Box<dyn Duty> = match radio.post() {
@@ -54,19 +54,10 @@ impl Agent for FieldAgent {
             return Reply { action: Some(escape), ..Reply::default() };
         }
         let action = me.rest(turn).unwrap_or_else(|| duty.act(me, turn));
-        let messages = Vec::from_iter(radio.report(turn.round, me.job, &mut me.board));
-        Reply { action: (messages.is_empty() || me.rules.mail_is_free).then_some(action), messages }
+        me.rules.reply(action, radio.report(turn.round, me.job, &mut me.board))
     }
 
     fn set_team(&mut self, team: &[AgentId]) {
         self.radio.set_team(team);
-    }
-}
-
-/// 0 for a rule that the briefing lacks.
-fn number(briefing: &Briefing, key: &str) -> u32 {
-    match briefing.rules.get(key) {
-        Some(&RuleValue::Number(number)) => u32::try_from(number).unwrap_or_default(),
-        _ => 0,
     }
 }

@@ -9,7 +9,7 @@ use std::fmt::Write;
 use ares_protocol::{Address, AgentId, Briefing, Location, Message, Payload, Turn};
 
 use super::board::{Board, Report, TOPICS};
-use super::number;
+use crate::rules::{Rules, number};
 
 pub const AMBULANCES: usize = 0;
 pub const BRIGADES: usize = 1;
@@ -45,8 +45,7 @@ pub struct Radio {
     team: Vec<(AgentId, Staff)>,
     max_sent: usize,
     max_heard: usize,
-    max_bytes: usize,
-    pub is_free: bool,
+    pub rules: Rules,
     announced: Option<Location>,
 }
 
@@ -56,15 +55,13 @@ impl Radio {
         let field = ["roles.ambulances", "roles.brigades", "roles.police"].into_iter().enumerate();
         let field = field.flat_map(|(service, key)| vec![Staff::Field(service); count(key)]);
         let centres = (0..count("roles.centres")).map(|nth| Staff::Centre(nth % SERVICES));
-        let rules = crate::rules::Rules::of(briefing);
         let mut radio = Self {
             me,
             posts: field.chain(centres).collect(),
             team: Vec::new(),
             max_sent: count("roles.max_sent"),
             max_heard: count("roles.max_heard"),
-            max_bytes: rules.max_bytes,
-            is_free: rules.mail_is_free,
+            rules: Rules::of(briefing),
             announced: None,
         };
         radio.set_team(&briefing.team);
@@ -86,12 +83,12 @@ impl Radio {
     }
 
     pub fn works(&self) -> bool {
-        self.max_sent > 0 && self.max_heard > 0 && self.max_bytes > 0
+        self.max_sent > 0 && self.max_heard > 0 && self.rules.max_bytes > 0
     }
 
     /// The messages that one turn can carry.
     pub fn capacity(&self) -> usize {
-        if self.is_free { self.max_sent } else { self.max_sent.min(1) }
+        if self.rules.mail_is_free { self.max_sent } else { self.max_sent.min(1) }
     }
 
     pub fn letters(&self, turn: &Turn) -> impl Iterator<Item = (AgentId, Letter)> {
@@ -105,14 +102,15 @@ impl Radio {
         let post @ Staff::Field(service) = self.post() else { return None };
         let colleagues = || self.team.iter().filter(|(_, other)| *other == post);
         let at_once = self.max_heard.saturating_sub(SERVICES - 1).max(1);
-        let period = colleagues().count().div_ceil(at_once).max(if self.is_free {
+        let period = colleagues().count().div_ceil(at_once).max(if self.rules.mail_is_free {
             1
         } else {
             COSTLY_PERIOD
         });
         let rank = colleagues().position(|(id, _)| *id == self.me)?;
-        let is_urgent =
-            self.is_free && service == AMBULANCES && job.map(|job| job.at) != self.announced;
+        let is_urgent = self.rules.mail_is_free
+            && service == AMBULANCES
+            && job.map(|job| job.at) != self.announced;
         let message = if (round as usize + rank).is_multiple_of(period) {
             self.write(|to| to == post || to == Staff::Centre(service), job, &mut board.untold)
         } else if is_urgent {
@@ -138,7 +136,7 @@ impl Radio {
             return None;
         }
         // A centre writes two in a turn.
-        let room = self.max_bytes / 2;
+        let room = self.rules.max_bytes / 2;
         let mut text = job.map_or_else(String::new, |Job { at, arrival }| {
             format!("job {} {} {arrival};", at.row, at.col)
         });

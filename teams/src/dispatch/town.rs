@@ -1,6 +1,8 @@
 //! The street plan from the briefing, and the search for the best place to go.
 
-use ares_protocol::{Briefing, Direction, GridKind, Location};
+use ares_protocol::{Briefing, GridKind, Location};
+
+use crate::facts::{self, places};
 
 /// The toll of a grid that cannot be entered.
 pub const CLOSED: u8 = u8::MAX;
@@ -32,24 +34,18 @@ pub struct Route {
 impl Town {
     pub fn new(briefing: &Briefing) -> Self {
         let map = &briefing.map;
-        let named = |name: &'static str| map.facts.iter().filter(move |fact| fact.name == name);
-        let places = |name| named(name).filter_map(|fact| fact.at).collect();
-        let blocking = |fixed| {
-            let kinds = named("feature").filter(move |kind| {
-                kind.number("blocks") == Some(1) && kind.number("fixed") == Some(fixed)
-            });
-            Vec::from_iter(kinds.filter_map(|kind| kind.word("kind")).map(str::to_owned))
-        };
+        let blocking =
+            |fixed| facts::obstacles(map).filter(move |it| it.1 == fixed).map(|(kind, _)| kind);
         let area = ((map.rows + 2) * (map.cols + 2)) as usize;
         let mut town = Self {
             rows: map.rows,
             cols: map.cols,
             tolls: vec![CLOSED; area],
             kinds: vec![GridKind::Killer; area],
-            refuges: places("refuge"),
-            hydrants: places("hydrant"),
-            obstacles: blocking(0),
-            fire_changes: named("feature").any(|kind| kind.word("kind") == Some("blaze")),
+            refuges: places(&map.facts, &["refuge"]).collect(),
+            hydrants: places(&map.facts, &["hydrant"]).collect(),
+            obstacles: blocking(false).map(str::to_owned).collect(),
+            fire_changes: facts::fire_changes(map),
         };
         for (at, grid) in map.located() {
             let index = town.index(at);
@@ -58,13 +54,7 @@ impl Town {
             (town.tolls[index], town.kinds[index]) =
                 (if stays_deadly { CLOSED } else { 1 }, grid.kind);
         }
-        let walls = blocking(1);
-        for at in map
-            .facts
-            .iter()
-            .filter(|fact| walls.iter().any(|wall| fact.name == **wall))
-            .filter_map(|fact| fact.at)
-        {
+        for at in places(&map.facts, &Vec::from_iter(blocking(true))) {
             let index = town.index(at);
             town.tolls[index] = CLOSED;
         }
@@ -158,8 +148,4 @@ impl Town {
         let steps = back.take_while(|&index| index != start).map(|index| self.place(index));
         Some(Route { goal: self.place(goal), steps: steps.collect(), length })
     }
-}
-
-pub fn towards(from: Location, next: Location) -> Direction {
-    Direction::AROUND.into_iter().find(|&way| from.step(way) == next).unwrap_or(Direction::StayPut)
 }

@@ -7,11 +7,11 @@ use ares_protocol::{
 };
 
 use super::board::{Board, Report, Topic};
-use super::number;
 use super::radio::{Job, Letter, Radio};
-use super::town::{CLOSED, Route, Town, towards};
+use super::town::{CLOSED, Route, Town};
 use crate::dice::Dice;
-use crate::rules::Rules;
+use crate::facts::places;
+use crate::rules::{Rules, number};
 
 /// A plan is thought over after this many rounds.
 const RETHINK: u32 = 4;
@@ -40,7 +40,6 @@ pub struct Unit {
     route: Option<Route>,
     planned: u32,
     has_police: bool,
-    sight: u32,
     earshot: u32,
     districts: Districts,
     /// Smoke, and obstacles other than blockades, as last seen.
@@ -105,7 +104,6 @@ impl Unit {
             route: None,
             planned: 0,
             has_police: number(briefing, "roles.police") > 0,
-            sight: number(briefing, "observe.sight"),
             earshot,
             districts: Districts::new(briefing, earshot, seed),
             shunned: BTreeSet::new(),
@@ -128,10 +126,10 @@ impl Unit {
     pub fn look(&mut self, turn: &Turn) {
         (self.at, self.round) = (turn.at, turn.round);
         self.jobs.retain(|_, (_, heard)| *heard + SILENCE >= turn.round);
-        self.survey(turn, Topic::Blockade, "blockade", self.sight);
-        self.survey(turn, Topic::Fire, "blaze", self.sight);
+        self.survey(turn, Topic::Blockade, "blockade", self.rules.sight);
+        self.survey(turn, Topic::Fire, "blaze", self.rules.sight);
         self.survey(turn, Topic::Call, "call", self.earshot);
-        self.shunned.retain(|at| at.distance(turn.at) > self.sight);
+        self.shunned.retain(|at| at.distance(turn.at) > self.rules.sight);
         let is_shunned = |name: &str| {
             name == "smoke"
                 || (name != "blockade" && self.town.obstacles.iter().any(|kind| kind == name))
@@ -150,9 +148,7 @@ impl Unit {
 
     /// The turn lists all that is within `reach`, so whatever else the board has there is gone.
     fn survey(&mut self, turn: &Turn, topic: Topic, name: &str, reach: u32) {
-        let found = Vec::from_iter(
-            turn.facts.iter().filter(|fact| fact.name == name).filter_map(|fact| fact.at),
-        );
+        let found = Vec::from_iter(places(&turn.facts, &[name]));
         let expected = self
             .board
             .all(topic)
@@ -247,7 +243,7 @@ impl Unit {
         let shunned = self
             .shunned
             .iter()
-            .map(|&at| (at, if at.distance(self.at) > self.sight { 8 } else { CLOSED }));
+            .map(|&at| (at, if at.distance(self.at) > self.rules.sight { 8 } else { CLOSED }));
         let hindrances = Vec::from_iter(blockades.chain(fires).chain(shunned));
 
         let districts = &self.districts;
@@ -302,7 +298,7 @@ impl Unit {
         } else {
             self.route = None;
         }
-        Action::Move { direction: towards(self.at, next) }
+        Action::Move { direction: self.at.towards(next).unwrap_or(Direction::StayPut) }
     }
 
     /// Makes its job the place where it stands.

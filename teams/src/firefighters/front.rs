@@ -6,6 +6,7 @@ use ares_protocol::{Briefing, Fact, GridKind, Location};
 use serde::{Deserialize, Serialize};
 
 use crate::belief::{Belief, Finding, Hope};
+use crate::facts::places;
 
 /// A fire that nobody has seen for this many rounds is taken to have burnt out.
 const MEMORY: u32 = 50;
@@ -32,15 +33,6 @@ pub struct Front {
     out: BTreeSet<Location>,
     obstacles: BTreeSet<Location>,
     harm: u32,
-}
-
-pub fn places<'a>(facts: &'a [Fact], names: &'a [&str]) -> impl Iterator<Item = Location> {
-    facts.iter().filter(|fact| names.contains(&&*fact.name)).filter_map(|fact| fact.at)
-}
-
-fn around(at: Location, reach: u32) -> impl Iterator<Item = Location> {
-    let span = move |middle: i32| middle - reach as i32..=middle + reach as i32;
-    span(at.row).flat_map(move |row| span(at.col).map(move |col| Location::new(row, col)))
 }
 
 impl Front {
@@ -91,7 +83,7 @@ impl Front {
             belief.regard_as(at, if burns { GridKind::Fire } else { GridKind::Normal });
             burns
         });
-        for at in around(belief.at, 2).filter(|at| self.obstacles.contains(at)) {
+        for at in belief.at.square(2).filter(|at| self.obstacles.contains(at)) {
             belief.regard_as(at, GridKind::Killer);
         }
     }
@@ -113,7 +105,7 @@ impl Front {
             }
         };
         is_inhabited(at)
-            || (around(at, JUMP).any(|near| self.fuel.contains(&near))
-                && around(at, DANGER).any(|near| is_inhabited(near) && self.fuel.contains(&near)))
+            || (at.square(JUMP).any(|near| self.fuel.contains(&near))
+                && at.square(DANGER).any(|near| is_inhabited(near) && self.fuel.contains(&near)))
     }
 }

@@ -6,17 +6,17 @@
 mod front;
 
 use ares_protocol::json::Reply;
-use ares_protocol::{
-    Action, AgentId, Briefing, Fact, GridKind, Location, RuleValue, Turn, Welcome,
-};
+use ares_protocol::{Action, AgentId, Briefing, Fact, GridKind, Location, Turn, Welcome};
 use serde::{Deserialize, Serialize};
 
-use crate::Agent;
 use crate::blackboard::{Blackboard, Entry};
+use crate::facts::{self, places};
 use crate::member::{self, Idea, Letter};
 use crate::path::{Path, Pricing};
 use crate::rescuer::Rescuer;
-use front::{Front, State, places};
+use crate::rules::number;
+use crate::{Agent, post};
+use front::{Front, State};
 
 /// The threatening fires, for each teammate, beyond which the town is given up: while there is
 /// time to dig afterwards, and once there is not.
@@ -34,26 +34,20 @@ struct Firefighter {
     front: Front,
     hydrants: Vec<Location>,
     range: u32,
-    sight: u32,
     water: u32,
     capacity: u32,
 }
 
 pub fn recruit(welcome: &Welcome, briefing: &Briefing, seed: u64) -> Box<dyn Agent> {
-    if !briefing.map.facts.iter().any(|fact| fact.word("kind") == Some("blaze")) {
+    if !facts::fire_changes(&briefing.map) {
         return member::recruit::<Blackboard>(welcome, briefing, seed);
     }
-    let number = |key| match briefing.rules.get(key) {
-        Some(&RuleValue::Number(number)) => u32::try_from(number).unwrap_or_default(),
-        _ => 0,
-    };
     Box::new(Firefighter {
         me: Rescuer::new(welcome, &without_fire(briefing)),
         board: Blackboard::default(),
-        front: Front::new(briefing, number("fire.harm")),
+        front: Front::new(briefing, number(briefing, "fire.harm")),
         hydrants: places(&briefing.map.facts, &["hydrant"]).collect(),
-        range: number("fire.range"),
-        sight: number("observe.sight"),
+        range: number(briefing, "fire.range"),
         water: 0,
         capacity: 0,
     })
@@ -78,8 +72,7 @@ impl Agent for Firefighter {
         self.read_mail(turn);
         let news = self.front.see(&mut self.me.belief, &turn.facts);
         self.front.mark(&mut self.me.belief);
-        let tank = turn.facts.iter().find(|fact| fact.name == "tank");
-        let litres = |key| tank.and_then(|tank| tank.number(key)).unwrap_or(0);
+        let litres = |key| facts::badge(turn, "tank", key);
         (self.water, self.capacity) = (litres("water"), litres("capacity"));
 
         let mut board = Letter { notes: Vec::new(), to: None };
@@ -88,8 +81,8 @@ impl Agent for Firefighter {
         let is_free = self.me.belief.rules.mail_is_free;
         let news = news.into_iter().filter(|_| is_free).map(|(at, state)| Note::Fire(at, state));
         let notes = board.notes.into_iter().map(Note::Board).chain(news).collect();
-        let messages = Vec::from_iter(member::seal(&mut self.me, &Letter { notes, to: None }));
-        Reply { action: (is_free || messages.is_empty()).then_some(action), messages }
+        let message = member::seal(&mut self.me, &Letter { notes, to: None });
+        self.me.belief.rules.reply(action, message)
     }
 
     fn set_team(&mut self, team: &[AgentId]) {
@@ -99,13 +92,10 @@ impl Agent for Firefighter {
 
 impl Firefighter {
     fn read_mail(&mut self, turn: &Turn) {
-        for mail in &turn.mail {
-            if !self.me.belief.team.contains(&mail.from) {
-                continue;
-            }
-            for note in serde_json::from_slice::<Vec<Note>>(&mail.payload.0).unwrap_or_default() {
+        for (from, notes) in post::open::<Vec<Note>>(turn, &self.me.belief.team) {
+            for note in notes {
                 match note {
-                    Note::Board(entry) => self.board.hear(&mut self.me, mail.from, entry),
+                    Note::Board(entry) => self.board.hear(&mut self.me, from, entry),
                     Note::Fire(at, state) => _ = self.front.note(&mut self.me.belief, at, state),
                 }
             }
@@ -116,7 +106,7 @@ impl Firefighter {
     fn survive(&self) -> Option<Action> {
         let at = self.me.belief.at;
         let can_douse = self.front.is_alight(at) && self.water > 0 && self.me.belief.round > 1;
-        can_douse.then(|| extinguish(at)).or_else(|| self.me.escape())
+        can_douse.then(|| extinguish(at)).or_else(|| self.me.belief.escape())
     }
 
     fn fight(&mut self) -> Option<Action> {
@@ -134,18 +124,18 @@ impl Firefighter {
         }
         let is_at_hydrant = self.hydrants.iter().any(|at| at.distance(belief.at) <= 1);
         let wish = if is_at_hydrant && self.water <= self.capacity / 4 {
-            Action::Family(Fact::new("refill").into())
+            Fact::new("refill").into()
         } else if self.water == 0 {
             self.approach(&self.hydrants, 1)?
         } else {
             self.aim(&fires).map(extinguish).or_else(|| self.approach(&fires, self.reach()))?
         };
-        self.me.first_look().or_else(|| self.me.battery.vet(&self.me.belief, wish))
+        self.me.belief.first_look().or_else(|| self.me.battery.vet(&self.me.belief, wish))
     }
 
     /// It sprays only what it can see, or it would never learn that a fire is out.
     fn reach(&self) -> u32 {
-        self.range.min(self.sight)
+        self.range.min(self.me.belief.rules.sight)
     }
 
     /// Teammates that stand together take different fires.
@@ -167,5 +157,5 @@ impl Firefighter {
 }
 
 fn extinguish(at: Location) -> Action {
-    Action::Family(Fact::placed("extinguish", at).into())
+    Fact::placed("extinguish", at).into()
 }

@@ -1,9 +1,11 @@
 //! What every reference agent can do by itself: walk to a site, dig with whoever is there, wait
 //! for more hands, and stay alive. Whom to help, and how to agree on it, is left to the team.
 
+mod acting;
+
 use std::collections::{BTreeMap, BTreeSet};
 
-use ares_protocol::{Action, Briefing, Direction, Energy, Layer, Location, Turn, Welcome};
+use ares_protocol::{Briefing, Location, Turn, Welcome};
 use serde::{Deserialize, Serialize};
 
 use crate::battery::Battery;
@@ -21,14 +23,8 @@ pub const LATENESS: u32 = 8;
 /// Rounds between searches once one has found nothing.
 const SEARCH_PAUSE: u32 = 5;
 
-/// The energy that a site is expected to take, with the walk to it.
-const SITE_ENERGY: Energy = Energy(45);
-
 /// The most news for one letter.
 const NEWS: usize = 16;
-
-/// Staying put shows the surroundings.
-pub const LOOK: Action = Action::Move { direction: Direction::StayPut };
 
 /// Rubble that is too heavy for those who stand on it.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -143,9 +139,7 @@ impl Rescuer {
     }
 
     pub fn can_reach(&self, at: Location) -> bool {
-        let (rows, cols) = self.belief.size();
-        let on_map = (0..rows).contains(&at.row) && (0..cols).contains(&at.col);
-        on_map && self.reachable[self.belief.offset(at)]
+        self.belief.contains(at) && self.reachable[self.belief.offset(at)]
     }
 
     /// Whether the team could rescue somebody there.
@@ -205,115 +199,5 @@ impl Rescuer {
     /// The rounds spent at the present layer.
     pub fn waited(&self) -> u32 {
         self.vigil.map_or(0, |vigil| self.belief.round - vigil.since)
-    }
-
-    pub fn can_spare_a_turn(&mut self) -> bool {
-        self.battery.forget_reserve();
-        let margin = self.belief.rules.upkeep + self.belief.rules.upkeep;
-        self.battery.spare(&self.belief, margin) > margin
-    }
-
-    /// The level to recharge to, if the agent is too low for another site and sleep would help.
-    pub fn needed_charge(&mut self) -> Option<Energy> {
-        let (belief, rules) = (&self.belief, &self.belief.rules);
-        let low = SITE_ENERGY.min(Energy(rules.max_energy.0 / 4));
-        let rounds_left = rules.rounds.saturating_sub(belief.round);
-        // A walk to a charging grid has to pay for itself. Sleep on the spot can be short.
-        let most = if rules.recharge_anywhere { 6 } else { 30 };
-        let gain = rules.net_charge().saturating_mul(most.min(rounds_left / 3));
-        (gain > 0 && self.battery.spare(belief, low) < low)
-            .then(|| (belief.energy + Energy(gain)).min(rules.max_energy - rules.upkeep))
-    }
-
-    /// The way off a deadly start.
-    pub fn escape(&self) -> Option<Action> {
-        let belief = &self.belief;
-        belief.here().kind.is_deadly().then_some(())?;
-        let mut way =
-            Path::cheapest(belief, belief.at, Pricing::Cautious, |to| !to.kind.is_deadly())?;
-        Some(Action::Move { direction: way.next_move(belief)? })
-    }
-
-    /// A look at a grid that it has never seen, since an unseen move cost can kill.
-    pub fn first_look(&self) -> Option<Action> {
-        let (belief, rules) = (&self.belief, &self.belief.rules);
-        (belief.here().seen.is_none() && belief.energy > rules.action + rules.upkeep)
-            .then_some(LOOK)
-    }
-
-    /// Carries on with its site, and asks `next` for another when that one is over.
-    pub fn step(&mut self, mut next: impl FnMut(&mut Self) -> Option<Location>) -> Action {
-        if let Some(action) = self.first_look().or_else(|| self.pursue()) {
-            return action;
-        }
-        self.site = next(self);
-        if let Some(level) = self.needed_charge() {
-            self.battery.charge_to(Some(level));
-        }
-        self.pursue().unwrap_or_else(|| self.battery.rest(&self.belief))
-    }
-
-    /// The next action for its site. `None` says that it no longer has one.
-    pub fn pursue(&mut self) -> Option<Action> {
-        let Some(site) = self.site.filter(|&site| self.is_feasible(site)) else {
-            self.set_site(None);
-            return None;
-        };
-        let action = if site == self.belief.at { self.work() } else { self.walk_to(site) };
-        if action.is_none() {
-            self.give_up();
-        }
-        action
-    }
-
-    /// `None` if there is no way that the agent can afford.
-    pub fn walk_to(&mut self, goal: Location) -> Option<Action> {
-        self.vigil = None;
-        if let Some(action) = self.battery.recharge(&self.belief) {
-            return Some(action);
-        }
-        let belief = &self.belief;
-        let planned = self.path.as_mut().filter(|path| path.goal == goal);
-        let direction = planned.and_then(|path| path.next_move(belief)).or_else(|| {
-            self.path = Path::cheapest(belief, belief.at, Pricing::Timely, |grid| grid.at == goal);
-            self.path.as_mut()?.next_move(belief)
-        })?;
-        self.battery.vet(belief, Action::Move { direction })
-    }
-
-    /// Works on the agent's own grid. `None` if that is in vain.
-    pub fn work(&mut self) -> Option<Action> {
-        if let Some(action) = self.battery.recharge(&self.belief) {
-            self.vigil = None;
-            return Some(action);
-        }
-        let (belief, here, rank) = (&self.belief, self.belief.here(), self.rank());
-        let top = here.top?;
-        let Layer::Rubble { agents, energy } = top.layer else {
-            return self.battery.vet(belief, Action::Save);
-        };
-        let fresh = Vigil { layer: top.id, since: belief.round, hands: (0, 0), tried: false };
-        let vigil = self.vigil.get_or_insert(fresh);
-        if here.teammates > vigil.hands.0 {
-            vigil.hands = (here.teammates, belief.round);
-        }
-        if belief.round > self.help_due.max(vigil.hands.1 + PATIENCE) {
-            return None;
-        }
-        let unseen_for = belief.round - here.seen?;
-        let wish = if here.teammates + belief.neighbours < agents && unseen_for < 2 {
-            // Help is two moves away at least.
-            Action::Sleep
-        } else if unseen_for > 0 {
-            // Others may have uncovered dearer rubble meanwhile.
-            if belief.energy > energy + energy + SITE_ENERGY { Action::Dig } else { LOOK }
-        } else if here.teammates > agents && !std::mem::replace(&mut vigil.tried, true) {
-            // They take turns to dig, and the rest take out whoever is uncovered in that round.
-            let turn = (rank + top.id % here.teammates) % here.teammates;
-            if turn < agents { Action::Dig } else { Action::Save }
-        } else {
-            Action::Dig
-        };
-        self.battery.vet(belief, wish)
     }
 }
