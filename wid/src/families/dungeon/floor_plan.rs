@@ -29,8 +29,7 @@ impl Room {
     }
 
     pub fn grids(&self) -> impl Iterator<Item = Location> + use<> {
-        let cols = self.cols.clone();
-        self.rows.clone().flat_map(move |row| cols.clone().map(move |col| Location::new(row, col)))
+        Location::rectangle(self.rows.clone(), self.cols.clone())
     }
 
     pub fn walls(&self) -> impl Iterator<Item = Location> {

@@ -7,7 +7,7 @@ use ares_protocol::{Energy, Fact, GridKind, Layer, Location};
 
 use super::floor_plan::{LEAST_SIDE, Room};
 use super::reach::reachable;
-use crate::generator::{Recipe, best, lot};
+use crate::generator::{Recipe, by_lot, lot};
 use crate::luck::Luck;
 use crate::rules::Rules;
 use crate::world::{Stacked, Start, World};
@@ -53,7 +53,7 @@ pub fn lay_out(recipe: &Recipe, rules: &Rules) -> Result<World, String> {
     }
     hide_keys(&mut world, &rooms, &mut floor, luck("dungeon.keys"));
     let chargers = recipe.amount("charging", recipe.charging, 0, floor.len())?;
-    for at in best(floor.iter().copied(), chargers, |at| lot(luck("dungeon.chargers").at(at))) {
+    for at in by_lot(floor.iter().copied(), chargers, luck("dungeon.chargers")) {
         world[at].kind = GridKind::Charging;
     }
     bury(&mut world, &floor, recipe);
@@ -133,7 +133,7 @@ fn add_hazards(world: &mut World, rooms: &[Room], recipe: &Recipe) -> Result<(),
         free.retain(|&at| world.is_open(at));
         let count = recipe.amount(name, wanted, 0, free.len())?;
         let luck = Luck::named(recipe.seed, "dungeon.hazards");
-        best(free, count, |at| lot(luck.at(at))).into_iter().for_each(|at| world[at].kind = kind);
+        by_lot(free, count, luck).into_iter().for_each(|at| world[at].kind = kind);
     }
     Ok(())
 }
@@ -147,7 +147,7 @@ fn hide_keys(world: &mut World, rooms: &[Room], floor: &mut BTreeSet<Location>, 
         let room = luck.pick(&choices).unwrap_or_default();
         held[room] += 1;
         let grids = rooms[room].grids().filter(|at| floor.contains(at));
-        for at in best(grids, 1, |at| lot(luck.at(at))) {
+        for at in by_lot(grids, 1, luck) {
             floor.remove(&at);
             world.features.put(Fact::placed("key", at).with("lock", lock as u32));
         }
@@ -158,7 +158,7 @@ fn hide_keys(world: &mut World, rooms: &[Room], floor: &mut BTreeSet<Location>, 
 fn bury(world: &mut World, floor: &BTreeSet<Location>, recipe: &Recipe) {
     let luck = Luck::named(recipe.seed, "dungeon.survivors");
     let mut people = recipe.survivors.unwrap_or_default();
-    let mut sites = best(floor.iter().copied(), people.div_ceil(2) as usize, |at| lot(luck.at(at)));
+    let mut sites = by_lot(floor.iter().copied(), people.div_ceil(2) as usize, luck);
     // The native format numbers each kind of layer in the map's order.
     sites.sort_unstable();
     let mut serials = [0; 2];

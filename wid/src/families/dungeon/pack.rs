@@ -27,7 +27,7 @@ impl Pack {
     pub fn muster(game: &mut Tracked<'_>, scenes: Scenes) -> Self {
         let mut pack = Self { scenes: Arc::new(scenes), awake: BTreeSet::new() };
         let starts: BTreeSet<_> = game.world().starts.iter().map(|start| start.at).collect();
-        for at in Vec::from_iter(game.world().features.named("hunter").map(|(at, _)| at)) {
+        for at in Vec::from_iter(game.world().features.places("hunter")) {
             if let Some(fact) = game.remove(at, "hunter") {
                 pack.admit(game, &fact, &starts);
             }

@@ -12,7 +12,7 @@ use crate::generator::{best, lot};
 use crate::world::World;
 
 /// Nothing lands this near a start place while there is room elsewhere.
-const CLEARANCE: i32 = 3;
+const CLEARANCE: u32 = 3;
 
 /// The grids that can take something.
 pub fn room(world: &World) -> Vec<Location> {
@@ -36,7 +36,7 @@ pub fn scatter(game: &mut Tracked<'_>, scenes: &Scenes) {
     let mut free: BTreeSet<_> = room(game.world()).into_iter().collect();
     free.retain(|&at| game.world().is_open(at));
     for (kind, count) in wanted {
-        if count == 0 || game.world().features.named(kind).next().is_some() {
+        if count == 0 || game.world().features.has(kind) {
             continue;
         }
         let luck = game.luck_for(&format!("dungeon.{kind}s"));
@@ -62,9 +62,5 @@ pub fn scatter(game: &mut Tracked<'_>, scenes: &Scenes) {
 }
 
 fn near_starts(world: &World) -> BTreeSet<Location> {
-    let span = |middle: i32| middle - CLEARANCE..=middle + CLEARANCE;
-    let square = |at: Location| {
-        span(at.row).flat_map(move |row| span(at.col).map(move |col| Location::new(row, col)))
-    };
-    world.starts.iter().flat_map(|start| square(start.at)).collect()
+    world.starts.iter().flat_map(|start| start.at.square(CLEARANCE)).collect()
 }

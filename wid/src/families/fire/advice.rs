@@ -2,13 +2,14 @@
 
 use ares_protocol::GridKind;
 
-use super::{BLAZE, HYDRANT, SMOKE, furnish, is_fuel};
+use super::features::{BLAZE, HYDRANT, SMOKE, is_fuel};
+use super::furnish;
 use crate::rules::Rules;
 use crate::world::World;
 use crate::world::advice::{Advice, first_of};
 
 pub(super) fn advice(world: &World, rules: &Rules) -> Vec<Advice> {
-    let has = |name| world.features.named(name).next().is_some();
+    let has = |name| world.features.has(name);
     let burns =
         world.grids().any(|(_, grid)| grid.kind == GridKind::Fire) || has(SMOKE) || has(BLAZE);
     let has_fuel = furnish::has_fuel(world);

@@ -2,7 +2,8 @@
 
 use ares_protocol::{Fact, Location};
 
-use super::{BLAZE, Section, physics};
+use super::features::BLAZE;
+use super::{Section, physics};
 use crate::luck::Luck;
 
 /// In metres. A grid is one building, this wide and deep.

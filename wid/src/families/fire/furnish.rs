@@ -1,9 +1,9 @@
-//! Fuel and hydrants for a world that has none, and firewalls and fires for a generated one.
+//! Fuel and hydrants for a world that has none, and fires for a generated one.
 
-use ares_protocol::{Direction, Energy, Fact, GridKind, Location};
+use ares_protocol::{Energy, Fact, GridKind, Location};
 
-use super::{HYDRANT, PLASTIC, WOOD, is_fuel};
-use crate::families::WALL;
+use super::features::{HYDRANT, PLASTIC, WOOD, is_fuel};
+use super::firewalls;
 use crate::generator::{Recipe, best, lot};
 use crate::luck::Luck;
 use crate::rules::Rules;
@@ -15,8 +15,6 @@ const PLASTIC_PERCENT: u32 = 25;
 /// With fewer buildings than this share of its free grids, a layout gets patches of fuel.
 const BARE_PERCENT: usize = 10;
 const PATCH: i32 = 3;
-const FUEL_PER_FIREWALL: usize = 60;
-const LONGEST_FIREWALL: usize = 5;
 /// A generated fire starts further than this from the agents, if it can.
 const HEAD_START: u32 = 3;
 
@@ -36,7 +34,7 @@ pub(super) fn furnish(world: &mut World, recipe: &Recipe, _: &Rules) -> Result<(
         for feature in fittings(world, recipe.seed, burns) {
             world.features.put(feature);
         }
-        raise_firewalls(world, luck.with(1));
+        firewalls::raise(world, luck.with(1));
     } else {
         for at in hydrants(world, recipe.seed) {
             world.features.put(Fact::placed(HYDRANT, at));
@@ -60,7 +58,7 @@ fn free_grids(world: &World) -> Vec<Location> {
     normal.filter(|&at| world.features.at(at).is_empty() && !starts.contains(&at)).collect()
 }
 
-fn fuel_grids(world: &World) -> Vec<Location> {
+pub(super) fn fuel_grids(world: &World) -> Vec<Location> {
     world.features.iter().filter(|(_, feature)| is_fuel(feature)).map(|(at, _)| at).collect()
 }
 
@@ -81,7 +79,7 @@ fn fittings(world: &World, seed: u64, burns: impl Fn(Location) -> bool) -> Vec<F
 
 /// In order. They go on a street if the district has one, and nowhere if the world has its own.
 fn hydrants(world: &World, seed: u64) -> Vec<Location> {
-    if world.features.named(HYDRANT).next().is_some() {
+    if world.features.has(HYDRANT) {
         return Vec::new();
     }
     let luck = Luck::named(seed, "fire.hydrants");
@@ -94,53 +92,7 @@ fn hydrants(world: &World, seed: u64) -> Vec<Location> {
     places
 }
 
-/// Each runs across a block, as far as it can without covering anybody or cutting off a way.
-fn raise_firewalls(world: &mut World, luck: Luck) {
-    let fuel = fuel_grids(world);
-    let mut wanted = fuel.len() / FUEL_PER_FIREWALL;
-    for from in best(fuel.iter().copied(), fuel.len(), |at| lot(luck.at(at))) {
-        if wanted == 0 {
-            return;
-        }
-        let (ahead, behind) = match luck.at(from).with(0).within(0..=1) {
-            0 => (Direction::East, Direction::West),
-            _ => (Direction::South, Direction::North),
-        };
-        let holds_fuel = |at: &Location| world.features.at(*at).iter().any(is_fuel);
-        let line = std::iter::successors(Some(from), |at| Some(at.step(ahead)));
-        let line: Vec<_> = line.take_while(holds_fuel).take(LONGEST_FIREWALL).collect();
-        let is_empty = line.iter().all(|&at| world[at].people() == 0);
-        if line.len() < 3 || holds_fuel(&from.step(behind)) || !is_empty {
-            continue;
-        }
-        for at in line {
-            if !can_be_walked_round(world, at) {
-                break;
-            }
-            remove_fuel(world, at);
-            world.features.put(Fact::placed(WALL.form.name, at));
-        }
-        wanted -= 1;
-    }
-}
-
-/// Whether the open grids about it hang together, so that a wall there parts no two grids.
-fn can_be_walked_round(world: &World, at: Location) -> bool {
-    let around = Direction::AROUND.map(|direction| at.step(direction));
-    let may_open = |&it: &Location| world.features.obstacle(it).is_some_and(is_no_wall);
-    let mut apart: Vec<_> = around.into_iter().filter(|&it| world.is_open(it)).collect();
-    let mut joined = Vec::from_iter(apart.pop());
-    while let Some(from) = joined.pop() {
-        joined.extend(apart.extract_if(.., |it| it.distance(from) == 1));
-    }
-    apart.is_empty() && !around.iter().any(may_open)
-}
-
-fn is_no_wall(obstacle: &Fact) -> bool {
-    obstacle.name != WALL.form.name
-}
-
-fn remove_fuel(world: &mut World, at: Location) {
+pub(super) fn remove_fuel(world: &mut World, at: Location) {
     world.features.remove(at, WOOD);
     world.features.remove(at, PLASTIC);
 }
@@ -151,16 +103,8 @@ fn light(world: &mut World, recipe: &Recipe, luck: Luck) -> Result<(), String> {
         return Ok(());
     }
     let fuel = fuel_grids(world);
-    let usual = 2 + (world.rows() * world.cols()) as usize / 800;
-    let count = recipe.fire.map_or(usual.min(fuel.len()), |wanted| wanted as usize);
-    if count > fuel.len() {
-        return Err(format!(
-            "the number of fire grids is {count}, and this {} x {} world has room for {}",
-            world.rows(),
-            world.cols(),
-            fuel.len()
-        ));
-    }
+    let usual = 2 + (world.rows() * world.cols()) as u32 / 800;
+    let count = recipe.amount("fire", recipe.fire, usual, fuel.len())?;
     let lit = best(fuel.iter().copied(), count, |at| {
         let is_near = world.starts.iter().any(|start| start.at.distance(at) <= HEAD_START);
         let is_lonely = world.features.near(at, 1).filter(|(_, it)| is_fuel(it)).count() < 5;

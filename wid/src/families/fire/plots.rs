@@ -2,9 +2,9 @@
 
 use ares_protocol::{GridKind, Location};
 
+use super::features::{ASHES, BLAZE, DOUSED, PLASTIC, SMOKE, WOOD};
 use super::physics::Material;
 use super::rays::{Ray, shifted};
-use super::{ASHES, BLAZE, DOUSED, PLASTIC, SMOKE, WOOD};
 use crate::families::WALL;
 use crate::world::World;
 

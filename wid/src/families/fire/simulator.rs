@@ -5,11 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use ares_protocol::{AgentId, Direction, Energy, Fact, GridKind, Location};
 
 use super::blaze::{Blaze, Contents};
+use super::features::{ASHES, BLAZE, DOUSED, HYDRANT, SMOKE, is_fuel};
 use super::plots::{Plot, Plots};
 use super::rays::RAYS;
-use super::{ASHES, BLAZE, DOUSED, HYDRANT, SMOKE, Spread, TANK, furnish, is_fuel};
+use super::{Spread, furnish};
 use crate::families::{Shown, Simulator, Why};
 use crate::game::{Game, Tracked};
+
+const TANK: &str = "tank";
 
 #[derive(Clone)]
 struct Fire {
@@ -25,7 +28,7 @@ pub(super) fn start(game: &mut Tracked<'_>) -> Box<dyn Simulator> {
         game.put(feature);
     }
     let (world, plots) = (game.world(), Plots::of(game.world()));
-    let marked = |name| world.features.named(name).map(|(at, _)| at);
+    let marked = |name| world.features.places(name);
     let can_burn = |&at: &Location| plots.at(at) == Plot::Spent;
     let on_fire = world.grids().filter(|(_, grid)| grid.kind == GridKind::Fire).map(|(at, _)| at);
     let alight: BTreeSet<_> = on_fire.chain(marked(BLAZE)).filter(can_burn).collect();

@@ -7,7 +7,7 @@ use super::role::Role;
 use super::{BLOCKADE, REFUGE, WORK, hearing, survivors};
 use crate::families::{Simulator, Why};
 use crate::game::{Delivery, Game, Tracked};
-use crate::generator::{best, lot};
+use crate::generator::by_lot;
 use crate::world::Census;
 
 #[derive(Clone, Default)]
@@ -22,7 +22,7 @@ pub fn start(game: &mut Tracked<'_>) -> Box<dyn Simulator> {
     for drawn in Vec::from_iter(blockades.filter(|fact| fact.number(WORK).is_none()).cloned()) {
         game.put(drawn.with(WORK, game.rules().roles.blockade_work));
     }
-    if game.world().features.named(REFUGE.form.name).next().is_none() {
+    if !game.world().features.has(REFUGE.form.name) {
         makeshift_refuges(game)
             .into_iter()
             .for_each(|at| game.put(Fact::placed(REFUGE.form.name, at)));
@@ -40,7 +40,7 @@ fn makeshift_refuges(game: &Game) -> Vec<Location> {
     if places.is_empty() {
         places.extend(world.grids().map(|(at, _)| at).filter(|&at| world.is_open(at)));
     }
-    best(places, game.rules().roles.refuges as usize, |at| lot(luck.at(at)))
+    by_lot(places, game.rules().roles.refuges as usize, luck)
 }
 
 impl Services {

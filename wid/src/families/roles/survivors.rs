@@ -32,9 +32,7 @@ pub fn calls(game: &Game, listener: AgentId) -> impl Iterator<Item = Fact> {
     let earshot = game.rules().roles.earshot as i32;
     let span =
         move |middle: i32, side: i32| (middle - earshot).max(0)..side.min(middle + earshot + 1);
-    let row = move |row| span(centre.col, world.cols()).map(move |col| Location::new(row, col));
-    span(centre.row, world.rows())
-        .flat_map(row)
+    Location::rectangle(span(centre.row, world.rows()), span(centre.col, world.cols()))
         .filter_map(move |at| call(at, &world[at], is_trained))
 }
 

@@ -9,7 +9,7 @@ use ares_protocol::{Energy, Fact, GridKind, Layer, Location};
 
 use super::{BLOCKADE, REFUGE, WORK};
 use crate::families::WALL;
-use crate::generator::{Recipe, best, lot};
+use crate::generator::{Recipe, by_lot, lot};
 use crate::limits;
 use crate::luck::Luck;
 use crate::rules::Rules;
@@ -68,7 +68,7 @@ fn streets(side: i32, luck: Luck) -> Vec<i32> {
 }
 
 fn rectangle(rows: RangeInclusive<i32>, cols: RangeInclusive<i32>) -> Vec<Location> {
-    rows.flat_map(|row| cols.clone().map(move |col| Location::new(row, col))).collect()
+    Location::rectangle(rows, cols).collect()
 }
 
 impl<'a> Town<'a> {
@@ -109,7 +109,7 @@ impl<'a> Town<'a> {
             rectangle(rows.clone(), east..=east),
         ];
         let gaps = walls.iter().filter_map(|wall| luck.at(wall[0]).pick(wall));
-        let entrances = best(gaps, luck.within(2..=3) as usize, |at| lot(luck.with(1).at(at)));
+        let entrances = by_lot(gaps, luck.within(2..=3) as usize, luck.with(1));
         for at in rectangle(north..=south, west..=east) {
             if entrances.contains(&at) || (rows.contains(&at.row) && cols.contains(&at.col)) {
                 self.world[at].move_cost = FLOOR_COST;
@@ -145,7 +145,7 @@ impl<'a> Town<'a> {
         world
             .starts
             .extend(centres.map(|(number, at)| Start { agent: Some(number), ..Start::open(at) }));
-        let starts = best(self.crossings.iter().copied(), 25, |at| lot(luck.with(1).at(at)));
+        let starts = by_lot(self.crossings.iter().copied(), 25, luck.with(1));
         world.starts.extend(starts.into_iter().map(Start::open));
     }
 
@@ -165,7 +165,7 @@ impl<'a> Town<'a> {
         let places = Vec::from_iter(narrows.chain(self.entrances.iter().copied()));
         let count = places.len() * rules.roles.blockade_percent as usize / 100;
         let usual = rules.roles.blockade_work;
-        for at in best(places, count, |at| lot(luck.with(1).at(at))) {
+        for at in by_lot(places, count, luck.with(1)) {
             let work = luck.with(2).at(at).within(usual.div_ceil(2)..=usual + usual / 2);
             self.world.features.put(Fact::placed(BLOCKADE.form.name, at).with(WORK, work));
         }
@@ -186,7 +186,7 @@ impl<'a> Town<'a> {
             let (first, last) = (floor[0], floor[floor.len() - 1]);
             let mut middle = rectangle(first.row + 1..=last.row - 1, first.col + 1..=last.col - 1);
             middle.retain(|&at| self.world[at].kind == GridKind::Normal);
-            let drawn = best(middle, floor.len(), |at| lot(luck.at(at)));
+            let drawn = by_lot(middle, floor.len(), luck);
             places.extend(
                 drawn.into_iter().enumerate().map(|(nth, at)| (nth, lot(luck.with(1).at(at)), at)),
             );
@@ -210,7 +210,7 @@ impl<'a> Town<'a> {
             homes.len(),
         )?;
         let most_lift = self.recipe.max_lift.min(rules.roles.ambulances).clamp(1, 2);
-        let mut homes = best(homes, count, |at| lot(luck.at(at)));
+        let mut homes = by_lot(homes, count, luck);
         homes.sort_unstable();
         let mut rubble = 0..;
         for (serial, at) in (0..).zip(homes) {
