@@ -72,7 +72,7 @@ fn a_mistake_among_the_roles_is_named() {
             "center = 'sh rest.sh'",
             "agent.toml:4: there is no role center; the roles are ambulance,",
         ),
-        ("centre = ' '", "agent.toml: roles.centre is empty"),
+        ("centre = ' '", "agent.toml:4: roles.centre is empty"),
     ] {
         let desk = desk_with(&format!("{ROLES}{line}"));
         desk.ares(&format!("run street.toml {RULES} --team class/team")).refused(2, cause);

@@ -93,7 +93,7 @@ fn bad_input_is_named_with_exit_status_2() {
         ("run --team cmd:", "empty"),
         ("run --team notes.txt", "neither a program nor a source file"),
         ("run --team typo", "agent.toml:2"),
-        ("run --team future", "version"),
+        ("run --team future", "agent.toml:1: this agent.toml has version 2"),
         ("run --allow nowhere", "nowhere"),
         ("run --logs notes.txt", "notes.txt"),
         ("run --replay nowhere/game.ares", "nowhere/game.ares"),

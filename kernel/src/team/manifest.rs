@@ -7,6 +7,7 @@ use ares_protocol::Dialect;
 use ares_wid::rules::{FAMILIES, Rules};
 use ares_wid::{Problem, Source};
 use serde::{Deserialize, Serialize};
+use toml::Spanned;
 
 use super::entry;
 
@@ -56,28 +57,33 @@ impl RoleName {
 struct File {
     #[serde(rename = "version")]
     _version: Option<i64>,
-    run: Option<Script>,
+    run: Option<Spanned<Script>>,
     build: Option<Script>,
     dialect: Option<Dialect>,
     #[serde(default)]
-    roles: BTreeMap<RoleName, Script>,
+    roles: BTreeMap<RoleName, Spanned<Script>>,
 }
 
 #[derive(Deserialize)]
+#[serde(try_from = "Written")]
+struct Script(String);
+
+#[derive(Deserialize)]
 #[serde(untagged, expecting = "write a command as one string, or as a list of its words")]
-enum Script {
+enum Written {
     Line(String),
     Words(Vec<String>),
 }
 
-impl Script {
-    fn line(self) -> String {
-        match self {
-            Self::Line(line) => line.replace("\r\n", "\n"),
-            Self::Words(words) => {
-                shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default()
-            }
-        }
+impl TryFrom<Written> for Script {
+    type Error = &'static str;
+
+    fn try_from(written: Written) -> Result<Self, Self::Error> {
+        let line = match written {
+            Written::Line(line) => Some(line.replace("\r\n", "\n")),
+            Written::Words(words) => shlex::try_join(words.iter().map(String::as_str)).ok(),
+        };
+        line.filter(|line| !line.contains('\0')).map(Self).ok_or("a command cannot hold a NUL")
     }
 }
 
@@ -90,12 +96,19 @@ impl Manifest {
         if !path.exists() {
             return Ok(None);
         }
-        let File { run, build, dialect, roles, .. } =
-            Source::read(&path)?.toml(Self::FILE, VERSION)?;
-        let roles = roles.into_iter().map(|(role, script)| (role, script.line())).collect();
-        let (run, build) = (run.map(Script::line), build.map(Script::line));
-        let manifest = Self { run, build, dialect, roles };
-        manifest.check().map_err(|cause| Problem::new(path.display(), cause))?;
+        let source = Source::read(&path)?;
+        let File { run, build, dialect, roles, .. } = source.toml(Self::FILE, VERSION)?;
+        let line = |script: &Spanned<Script>| script.get_ref().0.clone();
+        let manifest = Self {
+            run: run.as_ref().map(line),
+            build: build.map(|Script(line)| line),
+            dialect,
+            roles: roles.iter().map(|(role, script)| (role.clone(), line(script))).collect(),
+        };
+        for ((key, command), script) in manifest.runs().zip(run.iter().chain(roles.values())) {
+            check_run(&key, command)
+                .map_err(|cause| source.problem_at(script.span().start, cause))?;
+        }
         Ok(Some(manifest))
     }
 
@@ -106,8 +119,7 @@ impl Manifest {
     }
 
     pub fn check(&self) -> Result<(), String> {
-        let empty = self.runs().find(|(_, run)| run.trim().is_empty());
-        empty.map_or(Ok(()), |(key, _)| Err(format!("{key} is empty")))
+        self.runs().try_for_each(|(key, command)| check_run(&key, command))
     }
 
     /// Takes from `other` what this one leaves open. A `run` leaves no role open.
@@ -129,5 +141,58 @@ impl Manifest {
         let (run, build) =
             entry::find(path).map_err(|cause| Problem::new(path.display(), cause))?;
         Ok(self.or(Self { run: Some(run), build, ..Self::default() }))
+    }
+}
+
+fn check_run(key: &str, command: &str) -> Result<(), String> {
+    if command.trim().is_empty() { Err(format!("{key} is empty")) } else { Ok(()) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(text: &str) -> Result<Option<Manifest>, String> {
+        let team = tempfile::tempdir().unwrap();
+        std::fs::write(team.path().join(Manifest::FILE), text).unwrap();
+        Manifest::read(team.path()).map_err(|problem| problem.to_string())
+    }
+
+    /// Every later release must read this file, so it is never edited.
+    #[test]
+    fn a_file_of_version_1_keeps_its_meaning() {
+        let role = |name: &str, run: &str| (RoleName(name.into()), run.into());
+        let meaning = Manifest {
+            run: Some("./agent 'two words'".into()),
+            build: Some("make\nstrip agent\n".into()),
+            dialect: Some("aegis-2024".parse().unwrap()),
+            roles: [
+                role("ambulance", "./agent --carry"),
+                role("brigade", "./agent --spray"),
+                role("police", "sh clear.sh"),
+                role("centre", "python3 relay.py"),
+            ]
+            .into(),
+        };
+        assert_eq!(read(include_str!("../../tests/fixtures/agent-v1.toml")), Ok(Some(meaning)));
+    }
+
+    #[test]
+    fn a_refusal_names_its_cause_and_line() {
+        for (text, saying) in [
+            ("future = 1\nversion = 2", "agent.toml:2: this agent.toml has version 2"),
+            ("build = 'make'\nrun = ' '", "agent.toml:2: run is empty"),
+            ("\n\nrun = []", "agent.toml:3: run is empty"),
+            (
+                "run = 'a'\n[roles]\npolice = ''\ncentre = 'b'",
+                "agent.toml:3: roles.police is empty",
+            ),
+            ("\nrun = 7", "agent.toml:2: write a command as one string"),
+            ("\nrun = \"a\\u0000\"", "agent.toml:2: a command cannot hold a NUL"),
+            ("\nbuild = [\"a\\u0000\"]", "agent.toml:2: a command cannot hold a NUL"),
+        ] {
+            let refusal = read(text).unwrap_err();
+            assert!(refusal.contains(saying), "{refusal}");
+        }
     }
 }
