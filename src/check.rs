@@ -35,7 +35,7 @@ pub fn run(args: Args) -> Result<()> {
         rounds: rules.explicit_rounds(&args.rules.set),
         rules,
         dialect: args.dialect,
-        conditions: args.confinement.conditions(args.rules.secrets())?,
+        conditions: args.confinement.conditions(args.rules.hidden())?,
     };
     output::progress(&format!("checking {}", output::name(&args.spec)));
     let report = check::run(&args.spec, &terms)?;

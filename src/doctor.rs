@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use anyhow::Result;
-use ares_kernel::{Checkup, SandboxMode};
+use ares_kernel::Checkup;
 
 use crate::output;
 
@@ -32,7 +32,7 @@ pub fn run(args: &Args) -> Result<()> {
     )?;
     meter.gaps.iter().try_for_each(|gap| writeln!(text, "  Gap: {gap}."))?;
 
-    let whole = SandboxMode::Require.accept(&sandbox).is_ok();
+    let whole = sandbox.is_complete();
     writeln!(
         text,
         "\nSandbox: {}",

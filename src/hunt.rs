@@ -49,7 +49,7 @@ pub fn run(args: Args) -> Result<()> {
     }
     args.jobs.limit().map(ares_studio::limit_jobs).transpose()?;
     let (rules, conditions) =
-        (args.rules.load()?, args.confinement.conditions(args.rules.secrets())?);
+        (args.rules.load()?, args.confinement.conditions(args.rules.hidden())?);
     let baseline = args.baseline.unwrap_or(format!("builtin:{}", rules.leading_family().team));
     let teams = Contender::all(&[args.team, baseline], &conditions)?;
     let announce = |world: &World| {
@@ -72,7 +72,7 @@ pub fn run(args: Args) -> Result<()> {
         };
     };
     let text = world.to_toml();
-    args.out.iter().try_for_each(|file| output::file(file, &text))?;
+    args.out.iter().try_for_each(|file| ares_wid::disk::write_new(file, &text))?;
     match (args.json, &args.out) {
         (true, _) => output::json(&json!({
             "version": 1, "found": true, "rows": world.rows(), "cols": world.cols(), "score": team.score,

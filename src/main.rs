@@ -9,6 +9,7 @@ mod grades;
 mod hunt;
 mod internal;
 mod new;
+mod news;
 mod options;
 mod output;
 mod progress;
@@ -61,8 +62,22 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let cli = Cli::try_parse().unwrap_or_else(|error| run::with_world_tip(error).exit());
-    let done = match cli.command {
+    let done = match Cli::try_parse() {
+        Ok(cli) => obey(cli.command),
+        Err(mistake) if mistake.use_stderr() => run::with_world_tip(mistake).exit(),
+        Err(help) => output::delivered(help.print()),
+    };
+    match done {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            output::report(&error);
+            ExitCode::from(if error.is::<ares_wid::Problem>() { 2 } else { 1 })
+        }
+    }
+}
+
+fn obey(command: Command) -> anyhow::Result<()> {
+    match command {
         Command::New(args) => new::run(args),
         Command::Rerun(args) => rerun::run(args),
         Command::Completions(args) => completions::run(args),
@@ -80,13 +95,6 @@ fn main() -> ExitCode {
         Command::Hunt(args) => hunt::run(args),
         Command::Doctor(args) => doctor::run(&args),
         Command::Internal(role) => internal::run(role),
-    };
-    match done {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            output::report(&error);
-            ExitCode::from(if error.is::<ares_wid::Problem>() { 2 } else { 1 })
-        }
     }
 }
 

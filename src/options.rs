@@ -29,9 +29,9 @@ impl RulesOptions {
     }
 
     /// The rules file, which agents may not read. AEGIS agents read their server's as they start.
-    pub fn secrets(&self) -> Vec<PathBuf> {
-        let secret = self.choice().filter(|rules| !rules.ends_with("aegis_config.json"));
-        Vec::from_iter(secret.map(Path::to_owned))
+    pub fn hidden(&self) -> Vec<PathBuf> {
+        let hidden = self.choice().filter(|rules| !rules.ends_with("aegis_config.json"));
+        Vec::from_iter(hidden.map(Path::to_owned))
     }
 
     pub fn load(&self) -> Result<Rules, Problem> {
@@ -72,9 +72,9 @@ pub struct Confinement {
 }
 
 impl Confinement {
-    pub fn conditions(self, secrets: Vec<PathBuf>) -> Result<Conditions> {
+    pub fn conditions(self, hidden: Vec<PathBuf>) -> Result<Conditions> {
         let Self { sandbox, allow: allowed, environment } = self;
-        Ok(Conditions { sandbox, allowed, secrets, environment, interrupted: interruption()? })
+        Ok(Conditions { sandbox, allowed, hidden, environment, interrupted: interruption()? })
     }
 
     pub fn apply(self, config: &mut ares_kernel::Config) {

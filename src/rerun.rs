@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use ares_kernel::{Config, Difference, Listen, Rerun, Team};
 use ares_protocol::{AgentId, Command};
 use ares_wid::game::Orders;
@@ -14,7 +14,7 @@ use clap::ArgGroup;
 
 use crate::options::{self, Confinement};
 use crate::output::{self, count};
-use crate::{run, verify};
+use crate::{news, run, verify};
 
 /// Give one agent of a replay its percepts again, and say where it first acts differently
 #[derive(clap::Args)]
@@ -86,7 +86,7 @@ pub fn run(args: Args) -> Result<()> {
     run::build_teams(&mut config)?;
 
     let mut pause = args.pause;
-    let rerun = ares_kernel::rerun(&memoir, agent, &config, &mut run::report, &mut |round| {
+    let rerun = ares_kernel::rerun(&memoir, agent, &config, &mut news::report, &mut |round| {
         if pause.take_if(|&mut pause| round >= pause).is_some() {
             output::progress(&format!(
                 "paused before round {round}: set your breakpoints, then press Enter"
@@ -106,9 +106,7 @@ pub fn run(args: Args) -> Result<()> {
 
 fn export(memoir: &Memoir, file: &Path, replay: &Path) -> Result<()> {
     options::refuse_to_overwrite(file, [replay])?;
-    memoir
-        .write(output::create(file)?)
-        .with_context(|| format!("cannot write {}", file.display()))?;
+    ares_wid::disk::write_with(file, |file| memoir.write(file))?;
     let ids: Vec<_> = memoir.agents.iter().map(|life| life.welcome.id.to_string()).collect();
     output::text(&format!("{} holds the percepts of agents {}.\n", file.display(), ids.join(", ")))
 }

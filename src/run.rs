@@ -1,10 +1,10 @@
 //! `ares run`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use ares_kernel::{Config, Listen, News, Team};
+use ares_kernel::{Config, Listen, Team};
 use ares_protocol::{AgentId, Dialect};
 use ares_wid::link::Setup;
 use ares_wid::outcome::Ending;
@@ -13,12 +13,12 @@ use clap::error::{ContextKind, ContextValue};
 use clap::value_parser;
 
 use crate::options::{self, Confinement, RulesOptions};
-use crate::{output, summary, watch};
+use crate::{news, summary, watch};
 
 /// Play a game
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  ares run village --team student-template/python --replay game.ares"
+    after_help = "Examples:\n  ares run\n  ares run village --team my-team --replay game.ares"
 )]
 pub struct Args {
     /// A world file, or the name of a shipped world [default: one that suits the rules]
@@ -88,7 +88,7 @@ pub fn run(mut args: Args) -> Result<()> {
     let outcome = if watch {
         watch::play(config, hold, play.map(AgentId))?
     } else {
-        ares_kernel::play(&config, &mut report)?
+        ares_kernel::play(&config, &mut news::report)?
     };
     summary::print(&outcome, json)?;
     ensure!(outcome.ending != Ending::Interrupted, "interrupted after round {}", outcome.rounds);
@@ -109,24 +109,6 @@ pub fn with_world_tip(mut error: clap::Error) -> clap::Error {
     error
 }
 
-pub fn report(news: News) {
-    match news {
-        News::Warning(warning) => output::warn(warning),
-        News::Listening(address) => output::progress(&format!("listening on {address}")),
-        News::Joined { id, team } => {
-            output::progress(&format!("agent {id} joined team {}", output::name(&team)))
-        }
-        News::Vacant { id, seed, address } => output::progress(&invitation(id, seed, address)),
-        News::Waiting { .. } | News::Ready(_) | News::Line(_) => {}
-    }
-}
-
-pub fn invitation(id: AgentId, seed: u32, address: std::net::SocketAddr) -> String {
-    format!(
-        "start agent {id} yourself, with: ARES_CONNECT={address} ARES_SEED={seed} PYTHONHASHSEED=0"
-    )
-}
-
 impl Args {
     fn into_config(self) -> Result<Config> {
         let mut rules = self.rules.load()?;
@@ -135,12 +117,9 @@ impl Args {
         }
         let world = self.world.unwrap_or_else(|| rules.leading_family().world.into());
         let rounds = self.rounds.or(rules.explicit_rounds(&self.rules.set));
-        let mut secrets = Vec::from_iter(self.rules.choice().map(Path::to_owned));
         if let Some(replay) = &self.replay {
-            options::refuse_to_overwrite(replay, secrets.iter().chain([&world]))?;
+            options::refuse_to_overwrite(replay, self.rules.choice().into_iter().chain([&*world]))?;
         }
-        // AEGIS agents read their server's settings as they start.
-        secrets.retain(|rules| !rules.ends_with("aegis_config.json"));
 
         let default_team = (self.team.is_empty()
             && (self.listen.is_none() || !self.attach.is_empty() || self.play.is_some()))
@@ -173,7 +152,7 @@ impl Args {
         };
         let mut config = Config {
             listen,
-            secrets,
+            hidden: self.rules.hidden(),
             logs: self.logs,
             interrupted: options::interruption()?,
             ..Config::new(setup, teams)
@@ -184,10 +163,8 @@ impl Args {
 }
 
 pub fn build_teams(config: &mut Config) -> Result<()> {
-    let secrets = config.all_secrets();
-    for team in &mut config.teams {
-        team.build(config.sandbox, &config.allowed, &secrets, &config.interrupted)
-            .map_err(|error| team.blame(error))?;
+    for index in 0..config.teams.len() {
+        config.build_team(index).map_err(|error| config.teams[index].blame(error))?;
     }
     Ok(())
 }

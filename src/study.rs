@@ -14,7 +14,7 @@ use ares_wid::{Problem, limits};
 use clap::builder::PossibleValuesParser;
 use clap::value_parser;
 
-use crate::options::{Confinement, Jobs, RulesOptions};
+use crate::options::{self, Confinement, Jobs, RulesOptions};
 use crate::output::{self, count};
 use crate::progress::Progress;
 
@@ -66,9 +66,11 @@ pub fn run(args: Args) -> Result<()> {
     let base = args.rules.load()?;
     let sweep = Sweep::new(&base, &args.vary)?;
     let worlds = world_files(&args.worlds)?;
+    let inputs = || worlds.iter().map(PathBuf::as_path).chain(args.rules.choice());
+    args.html.iter().try_for_each(|page| options::refuse_to_overwrite(page, inputs()))?;
     let samples = args.samples(&worlds, &base)?;
     let specs = study::lineup(args.team, args.winner.as_deref(), &base);
-    let conditions = args.confinement.conditions([args.rules.secrets(), worlds].concat())?;
+    let conditions = args.confinement.conditions([args.rules.hidden(), worlds].concat())?;
     let teams = Contender::all(&specs, &conditions)?;
     let winner = specs.iter().position(|spec| Some(spec) == args.winner.as_ref());
 
@@ -83,7 +85,7 @@ pub fn run(args: Args) -> Result<()> {
     } else {
         output::text(&describe(&study)?)?
     }
-    args.html.iter().try_for_each(|file| output::file(file, &study::html(&study)?))
+    args.html.iter().try_for_each(|file| ares_wid::disk::write(file, &study::html(&study)?))
 }
 
 impl Args {

@@ -32,7 +32,7 @@ pub fn play(mut config: Config, holds_start: bool, played: Option<AgentId>) -> R
                 News::Warning(warning) => cue(Cue::Note(warnings.push_mut(warning).clone())),
                 News::Listening(address) => cue(Cue::Note(format!("listening on {address}"))),
                 News::Vacant { id, seed, address } => {
-                    cue(Cue::Note(crate::run::invitation(id, seed, address)))
+                    cue(Cue::Note(crate::news::invitation(id, seed, address)))
                 }
                 News::Waiting { id, team } => cue(Cue::Starting { id, team }),
                 News::Joined { id, team } => {

@@ -13,14 +13,14 @@ pub struct Conditions {
     /// Further paths that its builds and agents may read.
     pub allowed: Vec<PathBuf>,
     /// Paths that they may never read.
-    pub secrets: Vec<PathBuf>,
+    pub hidden: Vec<PathBuf>,
     pub environment: Vec<PathBuf>,
     pub interrupted: Arc<AtomicBool>,
 }
 
 impl Conditions {
     pub fn config(&self, setup: Setup, team: Team) -> Config {
-        let Self { sandbox, allowed, secrets, interrupted, .. } = self.clone();
-        Config { sandbox, allowed, secrets, interrupted, ..Config::new(setup, vec![team]) }
+        let Self { sandbox, allowed, hidden, interrupted, .. } = self.clone();
+        Config { sandbox, allowed, hidden, interrupted, ..Config::new(setup, vec![team]) }
     }
 }

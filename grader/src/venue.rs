@@ -37,8 +37,8 @@ impl Venue<'_> {
         self.folder.path("builds").join(self.plan.build_key(entry))
     }
 
-    fn secrets(&self) -> Vec<PathBuf> {
-        self.plan.secrets.iter().cloned().chain([self.folder.root().to_owned()]).collect()
+    fn hidden(&self) -> Vec<PathBuf> {
+        self.plan.hidden.iter().cloned().chain([self.folder.root().to_owned()]).collect()
     }
 
     fn team(&self, entry: &Entry) -> Result<Team> {
@@ -78,7 +78,7 @@ impl Venue<'_> {
                 &workshop,
                 self.plan.sandbox,
                 &self.plan.allowed,
-                &self.secrets(),
+                &self.hidden(),
                 self.interrupted,
             );
             let failure = built.err().map(anyhow::Error::downcast::<BuildFailure>).transpose()?;
@@ -120,7 +120,7 @@ impl Venue<'_> {
         let config = Config {
             sandbox: self.plan.sandbox,
             allowed: self.plan.allowed.clone(),
-            secrets: self.secrets(),
+            hidden: self.hidden(),
             logs: Some(workspace.to_owned()),
             interrupted: Arc::clone(self.interrupted),
             ..Config::new(setup, teams)

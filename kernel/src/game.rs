@@ -1,82 +1,18 @@
 //! One game, from the first process to the result.
 
 use std::net::SocketAddr;
-use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
-use std::sync::{Arc, Mutex};
-use std::time::Duration;
+use std::sync::atomic::Ordering;
 
 use anyhow::Result;
-use ares_protocol::Fact;
+use ares_protocol::AgentId;
 use ares_wid::Problem;
-use ares_wid::link::Setup;
+use ares_wid::link::Opened;
 use ares_wid::outcome::{Outcome, Protection};
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
 
 use crate::hall::Hall;
 use crate::wid::{Informant, Wid};
-use crate::{Conduct, Machine, Person, SandboxMode, Team, lobby};
-
-pub struct Config {
-    pub setup: Setup,
-    pub teams: Vec<Team>,
-    pub listen: Option<Listen>,
-    pub sandbox: SandboxMode,
-    /// Further paths that sandboxed agents may read.
-    pub allowed: Vec<PathBuf>,
-    /// Paths that they may never read, beside the world, the replay and the logs.
-    pub secrets: Vec<PathBuf>,
-    pub logs: Option<PathBuf>,
-    /// Set from outside to end the game after its last whole round.
-    pub interrupted: Arc<AtomicBool>,
-    /// The last round that may be played for now. A viewer holds the game with it.
-    pub leash: Option<Arc<AtomicU32>>,
-    /// The features that a person drops in. Each round takes those that have come.
-    pub interventions: Arc<Mutex<Vec<Fact>>>,
-    /// Plays one of the teams' agents, which is then not started.
-    pub person: Option<Person>,
-}
-
-impl Config {
-    pub fn new(setup: Setup, teams: Vec<Team>) -> Self {
-        let (listen, sandbox, allowed, secrets, logs, interrupted, leash, interventions) =
-            Default::default();
-        Self {
-            setup,
-            teams,
-            listen,
-            sandbox,
-            allowed,
-            secrets,
-            logs,
-            interrupted,
-            leash,
-            interventions,
-            person: None,
-        }
-    }
-
-    /// All that agents and builds are kept from, every team's files included.
-    pub fn all_secrets(&self) -> Vec<PathBuf> {
-        let teams = self.teams.iter().flat_map(Team::places).map(PathBuf::from);
-        let files = [&self.setup.world]
-            .into_iter()
-            .chain(&self.setup.replay)
-            .chain(&self.logs)
-            .chain(&self.secrets);
-        files.cloned().chain(teams).collect()
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct Listen {
-    pub address: String,
-    pub expect: u32,
-    /// Seats of the teams that are left for the first to connect, rather than started.
-    pub attach: Vec<ares_protocol::AgentId>,
-    /// The wall-clock time for a turn. `None` follows the rules.
-    pub wall_limit: Option<Duration>,
-}
+use crate::{Conduct, Config, Machine, SandboxMode, Team, lobby};
 
 /// What the user may want to hear before the result.
 #[derive(Debug)]
@@ -85,21 +21,21 @@ pub enum News {
     Listening(SocketAddr),
     /// The next to connect takes this seat, and needs this `ARES_SEED` to play as it would have.
     Vacant {
-        id: ares_protocol::AgentId,
+        id: AgentId,
         seed: u32,
         address: SocketAddr,
     },
     Joined {
-        id: ares_protocol::AgentId,
+        id: AgentId,
         team: String,
     },
     /// An agent that the kernel is starting.
     Waiting {
-        id: ares_protocol::AgentId,
+        id: AgentId,
         team: String,
     },
     /// It has read its briefing, or has failed.
-    Ready(ares_protocol::AgentId),
+    Ready(AgentId),
     /// The replay's next line, in a game that is watched.
     Line(Vec<u8>),
 }
@@ -115,18 +51,16 @@ pub fn observe(
     tell: &mut dyn FnMut(News),
     is_enough: &dyn Fn() -> bool,
 ) -> Result<(Outcome, Vec<Conduct>)> {
-    check_head_count(config)?;
+    let agents = check_head_count(config)?;
     let protection = protection(config)?;
     raise_open_file_limit();
     let (wid, opened) = Wid::open(config.setup.clone())?;
+    check_briefings(agents, &opened)?;
     for warning in &opened.warnings {
         tell(News::Warning(warning.to_string()));
     }
     let sandbox = &protection.sandbox;
-    if config.sandbox == SandboxMode::Auto
-        && config.listen.is_none()
-        && !(sandbox.files && sandbox.network)
-    {
+    if config.sandbox == SandboxMode::Auto && config.listen.is_none() && !sandbox.is_complete() {
         tell(News::Warning(format!("the sandbox is incomplete: {}", sandbox.gaps[0])));
     }
 
@@ -199,7 +133,18 @@ async fn play_rounds(
     Ok(())
 }
 
-fn check_head_count(config: &Config) -> Result<(), Problem> {
+fn check_briefings(agents: u64, &Opened { rows, cols, .. }: &Opened) -> Result<(), Problem> {
+    let most = ares_wid::limits::BRIEFED_GRIDS / (rows * cols) as u64;
+    if agents <= most {
+        return Ok(());
+    }
+    let cause =
+        format!("{agents} agents are more than the limit of {most} on {rows} x {cols} grids");
+    Err(Problem::new("the teams", cause))
+}
+
+/// Returns the number of agents.
+fn check_head_count(config: &Config) -> Result<u64, Problem> {
     let started = config.teams.len() as u64 * u64::from(config.setup.rules.game.agents);
     let total = started + config.listen.as_ref().map_or(0, |listen| u64::from(listen.expect));
     let attached = config.listen.iter().flat_map(|listen| &listen.attach);
@@ -213,7 +158,7 @@ fn check_head_count(config: &Config) -> Result<(), Problem> {
     }
     let most = ares_wid::limits::AGENTS;
     if total <= most.into() {
-        return Ok(());
+        return Ok(total);
     }
     Err(Problem::new(
         "the teams",

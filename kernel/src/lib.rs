@@ -11,6 +11,7 @@
 
 mod briefings;
 mod checkup;
+mod config;
 mod game;
 mod hall;
 mod limits;
@@ -30,7 +31,8 @@ use std::os::unix::process::CommandExt;
 use std::process::Command;
 
 pub use checkup::Checkup;
-pub use game::{Config, Listen, News, observe, play};
+pub use config::{Config, Listen};
+pub use game::{News, observe, play};
 pub use machine::{Machine, SandboxMode, report_machine};
 pub use names::unused_name;
 pub use person::Person;

@@ -9,8 +9,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use ares_protocol::{AgentId, FRAMED_PORT, Welcome};
-use ares_wid::Problem;
 use ares_wid::replay::Life;
+use ares_wid::{Problem, disk};
 
 use crate::hall::Hall;
 use crate::limits::Resources;
@@ -99,7 +99,7 @@ fn add_seat<'a>(
 ) -> Result<&'a mut Seat> {
     let file = config.logs.as_ref().zip(log_path(config, welcome.id)).map(|(folder, path)| {
         let made = fs::create_dir_all(folder).and_then(|()| File::create(&path));
-        made.map_err(|error| Problem::new(path.display(), format!("cannot write the log: {error}")))
+        made.map_err(|error| disk::unwritable(&path, error)).map(|file| (file, path))
     });
     let seat = Seat::new(
         welcome,
@@ -123,11 +123,11 @@ async fn start_team(
     seats: &[usize],
     tell: &mut dyn FnMut(News),
 ) -> Result<()> {
-    let mut secrets = config.all_secrets();
-    secrets.push(hall.cloakroom.path().to_owned());
-    secrets.extend(hall.seats.iter().filter_map(|seat| log_path(config, seat.id())));
+    let mut hidden = config.all_hidden();
+    hidden.push(hall.cloakroom.path().to_owned());
+    hidden.extend(hall.seats.iter().filter_map(|seat| log_path(config, seat.id())));
     let resources = Resources::for_agent(&hall.table.rules);
-    let launcher = Launcher::new(team, config.sandbox, resources, &config.allowed, &secrets)?;
+    let launcher = Launcher::new(team, config.sandbox, resources, &config.allowed, &hidden)?;
     let roles = hall.table.rules.roles();
 
     for &index in seats {

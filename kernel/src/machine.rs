@@ -134,7 +134,7 @@ impl Machine {
 impl SandboxMode {
     pub fn accept(self, sandbox: &Sandbox) -> anyhow::Result<()> {
         ensure!(
-            self != Self::Require || (sandbox.files && sandbox.network && sandbox.signals),
+            self != Self::Require || sandbox.is_complete(),
             "the sandbox is required, but {}; see `ares doctor`, or accept this with --sandbox auto",
             sandbox.gaps.first().map_or("it is incomplete", String::as_str)
         );

@@ -42,7 +42,7 @@ impl Contender {
         team.build(
             conditions.sandbox,
             &conditions.allowed,
-            &conditions.secrets,
+            &conditions.hidden,
             &conditions.interrupted,
         )
         .map_err(|error| team.blame(error))?;
@@ -76,8 +76,7 @@ impl Contender {
     }
 
     fn play_through_the_kernel(&self, world: &World, rules: &Rules, seed: u64) -> Result<Showing> {
-        let file = tempfile::NamedTempFile::new()?;
-        std::fs::write(&file, world.to_toml())?;
+        let file = ares_wid::disk::temporary_file(&world.to_toml())?;
         let setup = Setup {
             world: file.path().to_owned(),
             rules: rules.clone(),

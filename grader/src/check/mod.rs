@@ -8,7 +8,7 @@ mod tryout;
 mod usage;
 
 use anyhow::Result;
-use ares_kernel::{BuildFailure, Config, Machine, SandboxMode, Team};
+use ares_kernel::{BuildFailure, Config, Machine, Team};
 use ares_protocol::Dialect;
 use ares_wid::link::Setup;
 use ares_wid::rules::Rules;
@@ -22,7 +22,6 @@ use tryout::Tryout;
 const FIRST_ROUNDS: u32 = 200;
 const OTHER_ROUNDS: u32 = 30;
 const REPEATED_ROUNDS: u32 = 60;
-const SEED: u64 = 1;
 
 /// What the team is tried against.
 pub struct Terms {
@@ -104,14 +103,14 @@ fn add_once(findings: &mut Vec<Finding>, new: Finding) {
 /// An error is in the command line or the machine. What is wrong with the team is in the report.
 pub fn run(spec: &str, terms: &Terms) -> Result<Report> {
     let mut report = Report { version: 1, ..Report::default() };
-    let desk = tempfile::tempdir()?;
+    let desk = ares_wid::disk::temporary_folder()?;
     let mut is_framed = false;
     if let Some(team) = source::find(spec, &desk.path().canonicalize()?, terms, &mut report)? {
         is_framed = team.is_framed();
         try_out(team, terms, &mut report)?;
     }
     let sandbox = Machine::this_one()?.sandbox_report(terms.conditions.sandbox, is_framed);
-    if SandboxMode::Require.accept(&sandbox).is_err() {
+    if !sandbox.is_complete() {
         let gap = &sandbox.gaps[0];
         report.untested.push(format!("whether it works in the grader's sandbox: here {gap}"));
     }
@@ -125,10 +124,7 @@ pub fn run(spec: &str, terms: &Terms) -> Result<Report> {
 fn try_out(team: Team, terms: &Terms, report: &mut Report) -> Result<()> {
     let language = Language::of(&team);
     let mut config = terms.config(team);
-    let secrets = config.all_secrets();
-    let built =
-        config.teams[0].build(config.sandbox, &config.allowed, &secrets, &config.interrupted);
-    if let Err(error) = built {
+    if let Err(error) = config.build_team(0) {
         report.problem(
             Kind::Build,
             format!("The team does not build: {}", error.downcast::<BuildFailure>()?),
@@ -168,7 +164,7 @@ impl Terms {
         let setup = Setup {
             world: self.rules.leading_family().world.into(),
             rules: self.rules.clone(),
-            seed: Some(SEED),
+            seed: Some(ares_wid::world::World::DEFAULT_SEED),
             rounds: self.rounds,
             replay: None,
             watched: true,

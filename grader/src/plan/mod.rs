@@ -38,7 +38,7 @@ pub struct Plan {
     #[serde(skip)]
     pub allowed: Vec<PathBuf>,
     /// The originals of the inputs, which no build or agent may read.
-    pub secrets: Vec<PathBuf>,
+    pub hidden: Vec<PathBuf>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -51,7 +51,7 @@ impl Draft {
             sandbox: settings.sandbox,
             environment: settings.environment.iter().map(real).collect::<Result<_, _>>()?,
             allowed: Vec::new(),
-            secrets: originals
+            hidden: originals
                 .chain(settings.baseline.iter().map(PathBuf::from))
                 .filter(|path| path.exists())
                 .collect(),

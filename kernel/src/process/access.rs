@@ -1,6 +1,6 @@
 //! Which paths a sandboxed team may read.
 //!
-//! Landlock only adds access, so a folder with a secret in it is granted entry by entry.
+//! Landlock only adds access, so a folder with a hidden path in it is granted entry by entry.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -32,29 +32,29 @@ const INSTALLATION: &str = "
 
 pub struct Access {
     pub grants: Vec<Grant>,
-    secrets: Vec<PathBuf>,
+    hidden: Vec<PathBuf>,
 }
 
 impl Access {
-    pub fn new(team: &Team, allowed: &[PathBuf], secrets: &[PathBuf]) -> Result<Self> {
-        let secrets = secrets
+    pub fn new(team: &Team, allowed: &[PathBuf], hidden: &[PathBuf]) -> Result<Self> {
+        let hidden = hidden
             .iter()
             .filter_map(|path| resolved(path))
             .filter(|path| !team.is_at(path))
             .collect();
-        let mut access = Self { grants: vec![Grant::Write("/dev/null".into())], secrets };
+        let mut access = Self { grants: vec![Grant::Write("/dev/null".into())], hidden };
         // The program holds the built-in teams, which a submission may not pass off as its own.
         if team.home == Home::BuiltIn {
             access.grants.push(Grant::Read(program::running()?));
         } else {
-            access.secrets.push(program::installed()?.to_owned());
+            access.hidden.push(program::installed()?.to_owned());
             // Its file may have been moved aside for a newer one.
-            access.secrets.extend(program::running()?.canonicalize());
+            access.hidden.extend(program::running()?.canonicalize());
         }
 
         let mut readable: Vec<_> = SYSTEM.split_whitespace().map(PathBuf::from).collect();
         readable.extend(system_settings());
-        readable.extend(installations(team, &access.secrets));
+        readable.extend(installations(team, &access.hidden));
         readable.extend(allowed.iter().chain(&team.environment).cloned());
         readable.extend(
             team.folder().filter(|_| !matches!(team.home, Home::File(_))).map(Path::to_owned),
@@ -62,7 +62,7 @@ impl Access {
         let mut readable: Vec<_> =
             readable.iter().filter_map(|path| path.canonicalize().ok()).collect();
         readable.sort();
-        readable.dedup_by(|inner, outer| inner.starts_with(&outer) && !access.holds_secret(outer));
+        readable.dedup_by(|inner, outer| inner.starts_with(&outer) && !access.holds_hidden(outer));
         readable.iter().for_each(|path| access.grant(path));
 
         if let Home::File(file) = &team.home {
@@ -72,20 +72,20 @@ impl Access {
         Ok(access)
     }
 
-    pub fn is_secret(&self, path: &Path) -> bool {
-        self.secrets.iter().any(|secret| secret == path)
+    pub fn is_hidden(&self, path: &Path) -> bool {
+        self.hidden.iter().any(|it| it == path)
     }
 
-    fn holds_secret(&self, path: &Path) -> bool {
-        self.secrets.iter().any(|secret| secret.starts_with(path))
+    fn holds_hidden(&self, path: &Path) -> bool {
+        self.hidden.iter().any(|it| it.starts_with(path))
     }
 
     /// A link is not followed: it works if its target is granted in its own right.
     fn grant(&mut self, path: &Path) {
-        if self.is_secret(path) || path.is_symlink() || path.to_str().is_none() {
+        if self.is_hidden(path) || path.is_symlink() || path.to_str().is_none() {
             return;
         }
-        if !self.holds_secret(path) {
+        if !self.holds_hidden(path) {
             return self.grants.push(Grant::Read(path.to_owned()));
         }
         self.grants.push(Grant::List(path.to_owned()));
@@ -116,7 +116,7 @@ fn system_settings() -> impl Iterator<Item = PathBuf> {
 }
 
 /// The installations of the usual languages, and of the program that the team's command starts.
-fn installations(team: &Team, secrets: &[PathBuf]) -> Vec<PathBuf> {
+fn installations(team: &Team, hidden: &[PathBuf]) -> Vec<PathBuf> {
     if team.home == Home::BuiltIn {
         return Vec::new();
     }
@@ -139,7 +139,7 @@ fn installations(team: &Team, secrets: &[PathBuf]) -> Vec<PathBuf> {
         if let Some(prefix) = real
             .as_deref()
             .and_then(prefix_of)
-            .filter(|prefix| !secrets.iter().any(|secret| prefix.starts_with(secret)))
+            .filter(|prefix| !hidden.iter().any(|it| prefix.starts_with(it)))
         {
             paths.extend(
                 parts(prefix).filter(|part| part.canonicalize().is_ok_and(|real| real == *part)),

@@ -51,5 +51,6 @@ async fn supervise(plan: &Plan, subject: &str, interrupted: &AtomicBool) -> Resu
         return Ok(log.last_lines());
     }
     process.end();
-    Err(BuildFailure(process.explain(&format!("{subject} {cause}"), &log.last_lines())).into())
+    Err(BuildFailure(process.last_words.explain(&format!("{subject} {cause}"), &log.last_lines()))
+        .into())
 }

@@ -107,10 +107,10 @@ fn prepare(plan: &Plan, enclosure: &Enclosure) -> Result<()> {
     setpgid(Pid::from_raw(0), Pid::from_raw(0))?;
     std::env::set_current_dir(&plan.working_folder).context("cannot enter its folder")?;
     let mut limits = vec![(Resource::RLIMIT_CORE, 0), (Resource::RLIMIT_NOFILE, OPEN_FILES)];
-    if plan.confinement.is_some() {
+    if plan.is_sandboxed() {
         limits.push((Resource::RLIMIT_FSIZE, plan.resources.scratch_bytes));
     }
-    if cfg!(target_os = "linux") && plan.confinement.is_some() {
+    if cfg!(target_os = "linux") && plan.is_sandboxed() {
         // A backstop between patrols. It is loose because it counts untouched thread stacks.
         limits.push((
             Resource::RLIMIT_DATA,

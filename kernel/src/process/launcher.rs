@@ -1,12 +1,11 @@
 //! Turns a team into the plans by which keepers start its agents, or its build.
 
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
 use super::access::Access;
-use super::{Confinement, Grant, Plan, Port, environment};
+use super::{Grant, Plan, Port, environment};
 use crate::limits::Resources;
 use crate::team::Home;
 use crate::{Machine, SandboxMode, Team};
@@ -29,10 +28,10 @@ impl<'a> Launcher<'a> {
         sandbox: SandboxMode,
         resources: Resources,
         allowed: &[PathBuf],
-        secrets: &[PathBuf],
+        hidden: &[PathBuf],
     ) -> Result<Self> {
         let access = (sandbox != SandboxMode::Off)
-            .then(|| Access::new(team, allowed, secrets))
+            .then(|| Access::new(team, allowed, hidden))
             .transpose()?;
         Ok(Self { team, machine: Machine::this_one()?, resources, access })
     }
@@ -41,15 +40,15 @@ impl<'a> Launcher<'a> {
         self.team.is_framed() && !self.machine.namespaces
     }
 
-    /// The team's own files, less the secrets among them.
+    /// The team's own files, less the hidden ones.
     pub fn own_files(&self) -> Vec<PathBuf> {
         let mut files = self.team.entries();
-        files.retain(|file| !self.access.as_ref().is_some_and(|access| access.is_secret(file)));
+        files.retain(|file| !self.is_hidden(file));
         files
     }
 
-    pub fn is_secret(&self, path: &Path) -> bool {
-        self.access.as_ref().is_some_and(|access| access.is_secret(path))
+    pub fn is_hidden(&self, path: &Path) -> bool {
+        self.access.as_ref().is_some_and(|access| access.is_hidden(path))
     }
 
     /// The error says why the team has no program for this agent.
@@ -82,15 +81,15 @@ impl<'a> Launcher<'a> {
     }
 
     fn plan(&self, command: Vec<String>, scratch: PathBuf, locker: Option<&Path>) -> Plan {
-        let confinement = self.access.as_ref().map(|access| {
+        let grants = self.access.as_ref().map(|access| {
             let private = locker
                 .map(|locker| Grant::Read(locker.to_owned()))
                 .into_iter()
                 .chain([Grant::Write(scratch.clone())]);
-            Confinement { grants: access.grants.iter().cloned().chain(private).collect() }
+            access.grants.iter().cloned().chain(private).collect()
         });
-        let environment: Vec<(OsString, OsString)> =
-            environment::for_agent(self.team, &scratch, confinement.is_some(), &self.resources);
+        let environment =
+            environment::for_agent(self.team, &scratch, grants.is_some(), &self.resources);
         Plan {
             command,
             environment,
@@ -100,7 +99,7 @@ impl<'a> Launcher<'a> {
             locker: locker.map(Path::to_owned),
             talks_on_pipes: false,
             port: Port::None,
-            confinement,
+            grants,
             resources: self.resources,
             machine: self.machine,
         }

@@ -4,8 +4,10 @@ mod access;
 mod environment;
 pub mod job;
 pub mod keeper;
+mod last_words;
 mod launcher;
 mod meter;
+mod patrol;
 mod plan;
 mod scratch;
 mod tree;
@@ -14,7 +16,6 @@ use std::io::{self, IoSliceMut, Read, Write};
 use std::net::{Shutdown, SocketAddr, TcpListener};
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::net::UnixStream;
-use std::path::PathBuf;
 use std::process::{Child, Stdio};
 use std::time::{Duration, Instant};
 
@@ -24,16 +25,15 @@ use nix::sys::signal::{Signal, kill, killpg};
 use nix::unistd::Pid;
 
 pub use launcher::{Launcher, briefing_file};
-pub use plan::{Confinement, Grant, Plan, Port};
+pub use plan::{Grant, Plan, Port};
 
-use crate::limits::{MIB, Resources};
 use crate::system::{self, Activity};
+use last_words::LastWords;
 use meter::Meter;
+use patrol::Patrol;
 use plan::{Exit, Started};
 use tree::Tree;
 
-/// Memory, processes and files can only grow by using CPU, so that is what a patrol follows.
-const PATROL_EVERY: Duration = Duration::from_millis(5);
 /// The longest that a process goes without being looked at.
 const LOOK_EVERY: Duration = Duration::from_millis(10);
 /// More than any system call that was under way when the process was stopped would take.
@@ -46,16 +46,10 @@ pub struct Process {
     report: Vec<u8>,
     tree: Tree,
     meter: Meter,
-    resources: Resources,
-    /// `None` where the system itself limits it.
-    scratch: Option<PathBuf>,
-    /// Left out of its last words, so that they name its files as its author knows them.
-    own_prefixes: Vec<String>,
-    sandboxed: bool,
+    patrol: Patrol,
+    pub last_words: LastWords,
     /// The clock when it was stopped, and when that was last renewed.
     stopped: Option<(Duration, Duration)>,
-    patrolled: Duration,
-    peak_memory_bytes: u64,
     looked: Instant,
     ended: bool,
 }
@@ -107,16 +101,9 @@ impl Process {
             report,
             meter: Meter::new(plan.machine.meter, descriptors),
             tree,
-            resources: plan.resources,
-            scratch: (!plan.scratch_in_memory()).then(|| plan.scratch.clone()),
-            own_prefixes: plan
-                .own_folders()
-                .map(|folder| format!("{}/", folder.display()))
-                .collect(),
-            sandboxed: plan.confinement.is_some(),
+            patrol: Patrol::new(plan),
+            last_words: LastWords::new(plan),
             stopped: None,
-            patrolled: Duration::ZERO,
-            peak_memory_bytes: 0,
             looked: Instant::now(),
             ended: false,
         };
@@ -157,7 +144,7 @@ impl Process {
 
     /// The most that a patrol has seen.
     pub fn peak_memory_bytes(&self) -> u64 {
-        self.peak_memory_bytes
+        self.patrol.peak_memory_bytes
     }
 
     /// Says which limit the tree has passed, if any.
@@ -171,31 +158,7 @@ impl Process {
                 return Some("kept running after it was stopped".to_owned());
             }
         }
-        if clock < self.patrolled + PATROL_EVERY {
-            return None;
-        }
-        self.patrolled = clock;
-        let (members, most) = (self.tree.members(), self.resources);
-        if members.len() > most.processes {
-            return Some(format!("had more than the limit of {} processes", most.processes));
-        }
-        let footprints: Vec<_> = members.iter().map(|&pid| system::footprint(pid)).collect();
-        if footprints.iter().map(|footprint| footprint.threads).sum::<u64>() > most.threads {
-            return Some(format!("had more than the limit of {} threads", most.threads));
-        }
-        // The quick sum counts pages that forks share several times, so the slow one confirms it.
-        let mut memory: u64 = footprints.iter().map(|footprint| footprint.memory_bytes).sum();
-        if memory > most.memory_bytes {
-            memory = members.iter().map(|&pid| system::share_of_memory(pid)).sum();
-        }
-        self.peak_memory_bytes = self.peak_memory_bytes.max(memory);
-        if memory > most.memory_bytes {
-            return Some(format!(
-                "used more than the limit of {} MiB of memory",
-                most.memory_bytes / MIB
-            ));
-        }
-        scratch::check(self.scratch.as_deref()?, &members, most).err()
+        self.patrol.check(&self.tree, clock)
     }
 
     /// How the agent's first process ended, once it has.
@@ -209,47 +172,6 @@ impl Process {
 
     pub fn owns_connection(&self, peer: SocketAddr) -> bool {
         system::owns_connection(&self.tree.members(), peer)
-    }
-
-    /// The cause of a failure, then the last lines of stderr, then any advice.
-    pub fn explain(&self, cause: &str, last_lines: &[String]) -> String {
-        let quoted = last_lines.iter().map(|line| {
-            self.own_prefixes
-                .iter()
-                .fold(format!("| {line}"), |line, prefix| line.replace(prefix, ""))
-        });
-        let advice = self.advice(last_lines).map(str::to_owned);
-        [cause.to_owned()].into_iter().chain(quoted).chain(advice).collect::<Vec<_>>().join("\n")
-    }
-
-    fn advice(&self, last_lines: &[String]) -> Option<&'static str> {
-        let text = last_lines.join("\n").to_lowercase();
-        let mentions = |signs: &[&str]| signs.iter().any(|sign| text.contains(sign));
-        if mentions(&["6001", "to aegis", "to ares", "connection refused"]) {
-            Some(
-                "If this is an agent of the 2014 server or of AEGIS, name its dialect in agent.toml or with --dialect.",
-            )
-        } else if !self.sandboxed {
-            None
-        } else if mentions(&["no space left", "file too large"]) {
-            Some("The sandbox limits the size of the scratch folder.")
-        } else if mentions(&[
-            "permission",
-            "not permitted",
-            "eacces",
-            "accessdenied",
-            "not implemented",
-            "no module named",
-            "cannot open shared",
-            "cannot find module",
-        ]) {
-            Some(
-                "The sandbox may be the cause: an agent reads only its own files and its language's, writes \
-                 only to $ARES_SCRATCH, and has no network. Let it read a path with --allow PATH, or try --sandbox off.",
-            )
-        } else {
-            None
-        }
     }
 
     /// Has the keeper kill the whole tree. Dropping the process waits for that.

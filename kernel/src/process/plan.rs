@@ -22,7 +22,8 @@ pub struct Plan {
     pub locker: Option<PathBuf>,
     pub talks_on_pipes: bool,
     pub port: Port,
-    pub confinement: Option<Confinement>,
+    /// `None` without the sandbox.
+    pub grants: Option<Vec<Grant>>,
     pub resources: Resources,
     pub machine: Machine,
 }
@@ -35,11 +36,6 @@ pub enum Port {
     Own,
     /// On the machine's loopback.
     Shared,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Confinement {
-    pub grants: Vec<Grant>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -60,8 +56,12 @@ impl Plan {
             .filter(|folder| folder.parent().is_some())
     }
 
+    pub fn is_sandboxed(&self) -> bool {
+        self.grants.is_some()
+    }
+
     pub fn uses_namespaces(&self) -> bool {
-        self.machine.namespaces && (self.confinement.is_some() || self.port == Port::Own)
+        self.machine.namespaces && (self.is_sandboxed() || self.port == Port::Own)
     }
 
     pub fn scratch_in_memory(&self) -> bool {

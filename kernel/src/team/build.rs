@@ -31,16 +31,14 @@ impl Team {
         &mut self,
         sandbox: SandboxMode,
         allowed: &[PathBuf],
-        secrets: &[PathBuf],
+        hidden: &[PathBuf],
         interrupted: &AtomicBool,
     ) -> Result<()> {
         if self.build.is_none() {
             return Ok(());
         }
-        let workshop = tempfile::Builder::new()
-            .prefix("ares-build-")
-            .tempdir_in(std::env::temp_dir().canonicalize()?)?;
-        self.build_in(workshop.path(), sandbox, allowed, secrets, interrupted)?;
+        let workshop = ares_wid::disk::temporary_folder()?;
+        self.build_in(workshop.path(), sandbox, allowed, hidden, interrupted)?;
         self.take_build(workshop.path());
         self.workshop = Some(Arc::new(workshop));
         Ok(())
@@ -52,11 +50,11 @@ impl Team {
         workshop: &Path,
         sandbox: SandboxMode,
         allowed: &[PathBuf],
-        secrets: &[PathBuf],
+        hidden: &[PathBuf],
         interrupted: &AtomicBool,
     ) -> Result<()> {
         let Some(script) = &self.build else { return Ok(()) };
-        let launcher = Launcher::new(self, sandbox, Resources::BUILD, allowed, secrets)?;
+        let launcher = Launcher::new(self, sandbox, Resources::BUILD, allowed, hidden)?;
         let folder = workshop.join(BUILT);
         copy(&launcher, &folder, workshop)
             .with_context(|| format!("cannot copy team {} to build it", self.name))?;
@@ -97,7 +95,7 @@ fn copy(launcher: &Launcher<'_>, to: &Path, workshop: &Path) -> io::Result<()> {
     {
         let walk = WalkDir::new(top).follow_root_links(false).into_iter();
         for entry in
-            walk.filter_entry(|entry| !launcher.is_secret(entry.path()) && entry.path() != workshop)
+            walk.filter_entry(|entry| !launcher.is_hidden(entry.path()) && entry.path() != workshop)
         {
             let entry = entry?;
             let inside =

@@ -5,13 +5,12 @@ use std::io;
 use std::os::fd::OwnedFd;
 use std::path::PathBuf;
 
-use nix::sys::wait::{WaitStatus, waitpid};
 use nix::unistd::Pid;
 use perf_event::events::Software;
 use perf_event::{Builder, ReadFormat};
 
 use crate::machine::MeterKind;
-use crate::system::{exit_now, fork, raw};
+use crate::system::raw;
 
 pub struct Counter {
     descriptor: OwnedFd,
@@ -51,11 +50,7 @@ impl Counter {
 
     pub fn works(kind: MeterKind) -> bool {
         let Ok(Some(counter)) = Self::new(kind) else { return false };
-        match fork() {
-            Ok(None) => exit_now(counter.join().is_err().into()),
-            Ok(Some(child)) => waitpid(child, None) == Ok(WaitStatus::Exited(child, 0)),
-            Err(_) => false,
-        }
+        super::works_in_a_fork(|| counter.join().is_ok())
     }
 
     /// Has the calling process counted.

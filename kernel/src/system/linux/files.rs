@@ -7,7 +7,7 @@ use landlock::{
     RulesetCreatedAttr, RulesetStatus, Scope, path_beneath_rules,
 };
 
-use crate::process::{Confinement, Grant, Port};
+use crate::process::{Grant, Port};
 
 /// The newest version whose rights are used. Older systems enforce those that they know.
 const NEWEST: ABI = ABI::V6;
@@ -22,7 +22,7 @@ pub fn is_supported(with_scopes: bool) -> bool {
     ruleset.and_then(Ruleset::create).is_ok()
 }
 
-pub fn confine(confinement: &Confinement, port: Port, with_scopes: bool) -> Result<()> {
+pub fn confine(grants: &[Grant], port: Port, with_scopes: bool) -> Result<()> {
     let mut ruleset = Ruleset::default().handle_access(AccessFs::from_all(NEWEST))?;
     if with_scopes {
         ruleset =
@@ -32,7 +32,7 @@ pub fn confine(confinement: &Confinement, port: Port, with_scopes: bool) -> Resu
     if with_scopes && port != Port::None {
         ruleset = ruleset.add_rule(NetPort::new(FRAMED_PORT, AccessNet::ConnectTcp))?;
     }
-    for grant in confinement.grants.iter().chain(&[Grant::Read("/proc/self".into())]) {
+    for grant in grants.iter().chain(&[Grant::Read("/proc/self".into())]) {
         let (path, rights) = match grant {
             Grant::List(path) => (path, AccessFs::ReadDir.into()),
             Grant::Read(path) => (path, AccessFs::from_read(NEWEST)),

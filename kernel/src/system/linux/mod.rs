@@ -16,6 +16,7 @@ use anyhow::{Context, Result};
 use caps::CapSet;
 use nix::sys::prctl;
 use nix::sys::signal::Signal;
+use nix::sys::wait::{WaitStatus, waitpid};
 use nix::unistd::Pid;
 
 pub use procfs::*;
@@ -39,6 +40,15 @@ pub fn probe(wanted: impl Fn(&str) -> bool) -> Machine {
         landlock_scopes: landlock && wanted("landlock-scopes") && files::is_supported(true),
         namespaces: wanted("namespaces") && namespaces::work(),
         seccomp: wanted("seccomp") && syscalls::confine(Port::None, true).is_ok(),
+    }
+}
+
+/// Tries something that would change this process for good.
+fn works_in_a_fork(attempt: impl FnOnce() -> bool) -> bool {
+    match super::fork() {
+        Ok(None) => super::exit_now((!attempt()).into()),
+        Ok(Some(child)) => waitpid(child, None) == Ok(WaitStatus::Exited(child, 0)),
+        Err(_) => false,
     }
 }
 
@@ -89,11 +99,11 @@ impl Enclosure {
     pub fn enter(&self, plan: &Plan) -> Result<()> {
         prctl::set_pdeathsig(Signal::SIGKILL)?;
         self.counter.iter().try_for_each(Counter::join)?;
-        let Some(confinement) = &plan.confinement else { return Ok(()) };
+        let Some(grants) = &plan.grants else { return Ok(()) };
         let machine = plan.machine;
         prctl::set_no_new_privs()?;
         if machine.landlock {
-            files::confine(confinement, plan.port, machine.landlock_scopes).context("Landlock")?;
+            files::confine(grants, plan.port, machine.landlock_scopes).context("Landlock")?;
         }
         for set in [CapSet::Effective, CapSet::Inheritable, CapSet::Permitted] {
             caps::clear(None, set)?;

@@ -16,19 +16,13 @@ use nix::unistd::{Pid, getegid, geteuid};
 
 use crate::limits::Resources;
 use crate::process::keeper::release_streams;
-use crate::system::{exit_now, fork, raw};
+use crate::system::{fork, raw};
 
 /// Some systems let a namespace be made and then deny its use, so the whole sequence is tried.
 pub fn work() -> bool {
-    match fork() {
-        Ok(None) => {
-            let worked =
-                enter(true).and_then(|_| mount_scratch(&std::env::temp_dir(), &Resources::BUILD));
-            exit_now(worked.is_err().into())
-        }
-        Ok(Some(child)) => waitpid(child, None) == Ok(WaitStatus::Exited(child, 0)),
-        Err(_) => false,
-    }
+    super::works_in_a_fork(|| {
+        enter(true).and_then(|_| mount_scratch(&std::env::temp_dir(), &Resources::BUILD)).is_ok()
+    })
 }
 
 /// With `own_port`, returns the listener on the new loopback.
