@@ -257,8 +257,14 @@ function begin(film) {
   wireKeys(player);
   player.show(0);
   player.open("agent");
-  window.onhashchange = () => player.pauseAt(Number(/round=(\d+)/.exec(location.hash)?.[1] ?? 0));
-  window.onhashchange();
+  const follow = (hash) => player.pauseAt(Number(/round=(\d+)/.exec(hash)?.[1] ?? 0));
+  window.onhashchange = ({ newURL }) => {
+    // The player's own link may have replaced the new address before this event came.
+    const { hash } = new URL(newURL);
+    history.replaceState(null, "", hash || "#round=0");
+    follow(hash);
+  };
+  follow(location.hash);
 }
 
 Film.open().then(begin).catch(complain);
