@@ -15,7 +15,7 @@ use toll::Toll;
 /// The seed matters only for where the agents start.
 pub fn bound(world: &World, rules: &Rules, seed: u64) -> u64 {
     // The proof knows no rule family. Nobody passes all that there is to win, though.
-    if rules.families().next().is_some() {
+    if !rules.is_classic() {
         return world.most_points(rules) as u64;
     }
     of_survey(&Survey::new(world, rules, seed))

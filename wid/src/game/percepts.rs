@@ -15,7 +15,13 @@ use crate::world::Grid;
 pub(super) fn perceive(game: &mut Game, round: &mut Round<'_>) {
     round.played.turns.resize(game.agents.len(), None);
     for &(id, orders) in &round.orders {
-        let result = orders.action.as_ref().and_then(|action| game.result(id, action));
+        // An agent still sees around it when it is refused, but it has not slept or observed.
+        let is_void = |action: &&Action| {
+            matches!(action, Action::Sleep | Action::Observe { .. })
+                && round.refused.contains_key(&id)
+        };
+        let action = orders.action.as_ref().filter(|action| !is_void(action));
+        let result = action.and_then(|action| game.result(id, action));
         let mut turn = Turn { result, ..game.next_turn(id) };
         if let Some(verdict) = round.verdict(id, orders, turn.energy) {
             turn.facts.insert(0, verdict);
