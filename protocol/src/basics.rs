@@ -269,6 +269,11 @@ impl Layer {
         }
     }
 
+    /// The agents that must dig at once. 0 for people.
+    pub const fn lift(self) -> u32 {
+        if let Self::Rubble { agents, .. } = self { agents } else { 0 }
+    }
+
     /// The life energy in this layer.
     pub const fn life(self) -> Energy {
         match self {

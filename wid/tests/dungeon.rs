@@ -138,8 +138,8 @@ fn a_hunter_follows_its_state_chart() {
 #[test]
 fn an_attack_needs_a_hunter_beside_the_agent() {
     for (place, expected) in [
-        ("ROW 0, COL 2", Some("out_of_reach")),
-        ("ROW 2000000000, COL -2000000000", Some("out_of_reach")),
+        ("ROW 0, COL 2", Some("out_of_range")),
+        ("ROW 2000000000, COL -2000000000", Some("out_of_range")),
         ("ROW 0, COL 1", Some("no_hunter")),
         ("ROW 0, COL 0", Some("no_hunter")),
         ("ROW -1, COL 0", Some("no_hunter")),

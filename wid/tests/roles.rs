@@ -153,7 +153,7 @@ fn police_add_up_at_a_blockade() {
     let clear = "CLEAR(ROW 0, COL 1)";
     let scene = staffed(".B.R", [0, 0, 3, 0]).rules("roles.blockade_work=3");
     let play = scene.agents((0, 0), "a a").agents((0, 3), "a").round(&[clear; 3]);
-    assert_eq!(whys(&play), ["", "", "too_far"]);
+    assert_eq!(whys(&play), ["", "", "out_of_range"]);
     assert_eq!(told(&play, 1, "blockade"), ["blockade at (0,1), work 1"]);
     let play = play.round(&["MOVE(EAST)", "CLEAR(ROW -1, COL 0)"]);
     assert_eq!(whys(&play), ["blocked_by_blockade", "no_blockade", ""]);

@@ -154,7 +154,6 @@ impl Link {
             }
             Event::Died { agent, cause } => self.words([5, agent.0, *cause as u32]),
             Event::Failed { agent } => self.words([6, agent.0]),
-            // The reason is for people, and may be reworded.
             Event::Refused { agent, .. } => self.words([7, agent.0]),
             Event::Put { feature } => {
                 self.words([8]);

@@ -1,6 +1,6 @@
 //! What an instructor should hear before a world is played under some rules.
 
-use ares_protocol::{Layer, Location};
+use ares_protocol::Location;
 
 use super::draft::problem;
 use super::{Loaded, World};
@@ -26,7 +26,7 @@ impl World {
         let max_lift = rules.rubble.max_lift.unwrap_or(u32::MAX);
         let team = rules.game.agents;
         let lifts = || {
-            self.grids().flat_map(|(at, grid)| grid.layers().map(move |layer| (at, lift(layer))))
+            self.grids().flat_map(|(at, grid)| grid.layers().map(move |layer| (at, layer.lift())))
         };
         let lowered = lifts().filter(|&(_, agents)| agents > max_lift).map(|(at, agents)| {
             (at, format!("rubble at {at} needs {agents} agents, and rubble.max_lift lowers it to {max_lift}"))
@@ -97,10 +97,6 @@ impl World {
         }
         reached
     }
-}
-
-fn lift(layer: Layer) -> u32 {
-    if let Layer::Rubble { agents, .. } = layer { agents } else { 0 }
 }
 
 pub fn first_of(mut cases: impl Iterator<Item = (Location, String)>) -> Option<Advice> {

@@ -100,7 +100,7 @@ impl Simulator for Quest {
 
     fn obey(&mut self, game: &mut Tracked<'_>, agent: AgentId, attack: &Fact) -> Result<(), Why> {
         let from = game.agent(agent).at;
-        let at = attack.at.filter(|&at| from.distance(at) <= 1).ok_or("out_of_reach")?;
+        let at = attack.at.filter(|&at| from.distance(at) <= 1).ok_or("out_of_range")?;
         let damage = damage_of(game, agent);
         self.pack.hit(game, at, damage)
     }

@@ -14,8 +14,7 @@ pub fn advice(world: &World, rules: &Rules) -> Vec<Advice> {
     }
     let max_lift = rules.rubble.max_lift.unwrap_or(u32::MAX);
     let too_heavy = world.grids().filter_map(|(at, grid)| {
-        let lift = |layer| if let Layer::Rubble { agents, .. } = layer { agents } else { 0 };
-        let agents = grid.layers().map(lift).max()?.min(max_lift);
+        let agents = grid.layers().map(Layer::lift).max()?.min(max_lift);
         // Rubble that is too heavy for the whole team has a warning already.
         (ambulances > 0 && agents > ambulances && agents <= rules.game.agents).then(|| {
             (

@@ -46,7 +46,7 @@ fn makeshift_refuges(game: &Game) -> Vec<Location> {
 impl Services {
     fn clear(&mut self, game: &mut Tracked<'_>, agent: AgentId, at: Location) -> Result<(), Why> {
         if game.agent(agent).at.distance(at) > 1 {
-            return Err("too_far");
+            return Err("out_of_range");
         }
         let Some(blockade) = game.world().features.get(at, BLOCKADE.form.name) else {
             return if self.cleared.contains(&at) { Ok(()) } else { Err("no_blockade") };
