@@ -32,9 +32,10 @@ pub fn print(Results { standings, folder, .. }: &Results, json: bool) -> Result<
         let level = if is_level(team) { '~' } else { ' ' };
         let figures = format!("{rank:>4}{level} {score:>8}  {}", column(&interval));
         writeln!(text, "{figures}{}", output::name(&team.name))?;
-        for problem in &team.problems {
-            let cause = problem.lines().next().unwrap_or_default();
-            writeln!(text, "{}  {cause}", " ".repeat(figures.len()))?;
+        // What a build printed is left for the report.
+        let lines = team.problems.iter().flat_map(|problem| problem.lines());
+        for line in lines.filter(|line| !line.starts_with('|')) {
+            writeln!(text, "{}  {line}", " ".repeat(figures.len()))?;
         }
     }
     if standings.teams.iter().any(is_level) {

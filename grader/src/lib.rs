@@ -18,6 +18,7 @@ pub mod plain;
 pub mod plan;
 mod planning;
 mod pool;
+mod reason;
 mod record;
 mod report;
 pub mod results;

@@ -8,6 +8,7 @@ use ares_protocol::Dialect;
 use ares_wid::{Problem, Source};
 use serde::{Deserialize, Serialize};
 
+use crate::folder::SETTINGS;
 use crate::plan::Scoring;
 
 pub const VERSION: i64 = 1;
@@ -37,6 +38,9 @@ pub struct Settings {
     pub weights: BTreeMap<String, f64>,
     /// By name. These win over a submission's own `agent.toml`.
     pub teams: BTreeMap<String, Manifest>,
+    /// By name, where the team lies in a submission that holds several.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub roots: BTreeMap<String, String>,
     /// Where they were read from. It holds the secret, so no agent may read it.
     #[serde(skip)]
     pub file: Option<PathBuf>,
@@ -62,14 +66,16 @@ impl Default for Settings {
             dialect: None,
             weights: BTreeMap::new(),
             teams: BTreeMap::new(),
+            roots: BTreeMap::new(),
             file: None,
         }
     }
 }
 
 impl Settings {
-    /// Paths in the file count from its own folder.
-    pub fn load(file: &Path) -> Result<Self, Problem> {
+    /// Paths in the file count from its own folder. A folder stands for its `tournament.toml`.
+    pub fn load(path: &Path) -> Result<Self, Problem> {
+        let file = &if path.is_dir() { path.join(SETTINGS) } else { path.to_owned() };
         let mut settings: Self = Source::read(file)?.toml("settings file", VERSION)?;
         settings.anchor(file.parent().unwrap_or(Path::new("")));
         settings.file = std::path::absolute(file).ok();

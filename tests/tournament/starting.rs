@@ -118,16 +118,20 @@ fn any_missing_program_holds_a_team_but_its_own_missing_file_does_not() {
 }
 
 #[test]
-fn a_path_in_the_instructors_command_marks_the_root() {
+fn the_instructor_marks_the_root_by_name_or_by_a_path_in_the_command() {
     let desk = class(&[]);
     let agent = script("SAVE_SURV");
     desk.write("class/lone/src/main.sh", &agent)
         .write("class/wrapped/work/src/main.sh", &agent)
         .write("class/wrapped/work/tests/check.sh", "true")
         .write("class/other/code/go.sh", &agent)
-        .write("term.toml", "[teams.other]\nrun = 'sh ./code/go.sh'");
+        .write("class/twice/before/agent.toml", "run = 'false'")
+        .write("class/twice/my-team/agent.toml", "run = 'sh go.sh'")
+        .write("class/twice/my-team/go.sh", &agent)
+        .write("term.toml", "roots.twice = 'my-team'\n[teams.other]\nrun = 'sh ./code/go.sh'");
+    assert_says(&desk.ares(&format!("{RUN} --dry-run")).stdout, r#"such as: "twice" = "my-team""#);
     let standings = desk.json(&format!("{RUN} {SMALL} --config term.toml --run 'sh src/main.sh'"));
-    for name in ["lone", "wrapped", "other"] {
+    for name in ["lone", "wrapped", "other", "twice"] {
         assert_eq!(team(&standings, name)["score"], 0.25, "{standings}");
     }
 }

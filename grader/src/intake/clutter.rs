@@ -27,6 +27,10 @@ const ALWAYS: [&str; 16] = [
     ".ipynb_checkpoints",
 ];
 
+/// Nobody put these there on purpose, so nobody is told of them.
+const UNREMARKABLE: [&str; 5] =
+    ["__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini", "__pycache__"];
+
 /// These are not even listed.
 pub fn is_always(name: &str) -> bool {
     ALWAYS.contains(&name) || name.starts_with("._")
@@ -42,7 +46,9 @@ pub fn drop_from(tree: &mut Tree, dropped: &mut BTreeSet<String>) -> Result<(), 
     }
     for name in clutter {
         tree.remove(&name);
-        dropped.insert(if name.starts_with("._") { "._ files".to_owned() } else { name });
+        if !UNREMARKABLE.contains(&name.as_str()) && !name.starts_with("._") {
+            dropped.insert(name);
+        }
     }
     for (name, node) in tree {
         match node {

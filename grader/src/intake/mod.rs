@@ -27,15 +27,25 @@ use self::archive::Unpacker;
 use self::class::HandIn;
 use self::fault::Fault;
 use self::tree::{Node, Tree};
+use crate::reason;
 use crate::submission::{Submission, fingerprint};
+
+/// What the instructor says of one submission.
+#[derive(Clone, Copy, Default)]
+pub struct Hints<'a> {
+    /// The command that starts it.
+    pub run: Option<&'a str>,
+    /// The path of the team within it.
+    pub root: Option<&'a str>,
+}
 
 /// Every team in `source`, by name, each with a cleaned copy at `store/<hash>`.
 ///
 /// `work` is a folder on the file system of `store`. An unusable `source` is a [`Problem`], and
-/// any other error is the machine's. `run_of` gives the instructor's command for a team by its name.
+/// any other error is the machine's. `hints_of` takes a team's name.
 pub fn gather<'a>(
     source: &Path,
-    run_of: &dyn Fn(&str) -> Option<&'a str>,
+    hints_of: &dyn Fn(&str) -> Hints<'a>,
     store: &Path,
     work: &Path,
 ) -> Result<Vec<Submission>> {
@@ -48,8 +58,8 @@ pub fn gather<'a>(
     let hand_ins = download.and_then(|download| class::split(&name, download));
     let hand_ins = hand_ins.map_err(|fault| fault.of_source(source))?;
     let admit = |hand_in: HandIn| {
-        let run = run_of(&hand_in.name);
-        admit(hand_in, run, store, work)
+        let hints = hints_of(&hand_in.name);
+        admit(hand_in, hints, store, work)
     };
     hand_ins.into_iter().map(admit).collect()
 }
@@ -62,7 +72,8 @@ pub fn gather_one(
     work: &Path,
 ) -> Result<Submission> {
     let (name, node) = open(source, store, work)?;
-    admit(HandIn::plain(name, node), run, store, work)
+    let team = admit(HandIn::plain(name, node), Hints { run, root: None }, store, work)?;
+    Ok(Submission { hash: team.hash.map_err(|refusal| reason::for_students(&refusal)), ..team })
 }
 
 /// Whether [`gather_one`] would unpack `source`.
@@ -87,9 +98,9 @@ fn open(source: &Path, store: &Path, work: &Path) -> Result<(String, Node)> {
     }
 }
 
-fn admit(hand_in: HandIn, run: Option<&str>, store: &Path, work: &Path) -> Result<Submission> {
+fn admit(hand_in: HandIn, hints: Hints<'_>, store: &Path, work: &Path) -> Result<Submission> {
     let HandIn { name, origin, members, late, mut notes, files } = hand_in;
-    let hash = match files.and_then(|files| clean(files, run, store, work, &mut notes)) {
+    let hash = match files.and_then(|files| clean(files, &name, hints, store, work, &mut notes)) {
         Ok(hash) => Ok(hash),
         Err(Fault::Refusal(reason)) => Err(reason),
         Err(Fault::Machine(error)) => {
@@ -102,12 +113,13 @@ fn admit(hand_in: HandIn, run: Option<&str>, store: &Path, work: &Path) -> Resul
 
 fn clean(
     files: Tree,
-    run: Option<&str>,
+    name: &str,
+    hints: Hints<'_>,
     store: &Path,
     work: &Path,
     notes: &mut Vec<String>,
 ) -> Result<String, Fault> {
-    let root = root::find(files, run, &mut Unpacker::for_team(work), notes)?;
+    let root = root::find(files, name, hints, &mut Unpacker::for_team(work), notes)?;
     let workspace = tempfile::tempdir_in(work)?;
     let draft = workspace.path().join("team");
     copy::write(&root, &draft, notes)?;

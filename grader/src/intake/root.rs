@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use ares_kernel::Manifest;
 
+use super::Hints;
 use super::archive::Unpacker;
 use super::clutter;
 use super::fault::{Fault, some_of};
@@ -12,23 +13,28 @@ use super::tree::{self, Node, Tree};
 
 const MAX_NESTING: usize = 4;
 
-/// The team's root, without clutter. `run` is the instructor's command for it.
+/// The team's root, without clutter. Mere wrappers get no note.
 pub fn find(
     files: Tree,
-    run: Option<&str>,
+    team: &str,
+    hints: Hints<'_>,
     unpacker: &mut Unpacker,
     notes: &mut Vec<String>,
 ) -> Result<Tree, Fault> {
     let mut search = Search {
         unpacker,
-        run: run.unwrap_or_default(),
+        team,
+        run: hints.run.unwrap_or_default(),
         path: String::new(),
         nesting: 0,
         clutter: BTreeSet::new(),
         beside: Vec::new(),
     };
-    let root = search.tidied(files).and_then(|files| search.descend(files));
-    if root.is_ok() && !search.path.is_empty() {
+    let root = search.tidied(files).and_then(|files| match hints.root {
+        Some(root) => search.follow(root, files),
+        None => search.descend(files),
+    });
+    if root.is_ok() && !search.path.is_empty() && !search.beside.is_empty() {
         notes.push(format!("the team was found in {}", search.path.trim_end_matches('/')));
     }
     if !search.beside.is_empty() {
@@ -42,6 +48,7 @@ pub fn find(
 
 struct Search<'a, 'b> {
     unpacker: &'a mut Unpacker<'b>,
+    team: &'a str,
     run: &'a str,
     path: String,
     /// Of archives within archives.
@@ -60,12 +67,37 @@ impl Search<'_, '_> {
     fn descend(&mut self, mut here: Tree) -> Result<Tree, Fault> {
         while !has_manifest(&here) {
             let Some((name, inner)) = self.step(&here)? else { return Ok(here) };
-            self.nesting += usize::from(here.remove(&name).is_some_and(|n| n.folder().is_none()));
-            self.beside.extend(here.into_keys());
-            self.path += &format!("{name}/");
+            self.enter(&name, here);
             here = inner;
         }
         self.with_packed_code(here)
+    }
+
+    /// Goes where the instructor points, and further only if no entry point is there.
+    fn follow(&mut self, root: &str, mut here: Tree) -> Result<Tree, Fault> {
+        for name in root.split('/').filter(|step| !matches!(*step, "" | ".")) {
+            let inner = match here.get(name) {
+                Some(Node::Folder(inner)) => inner.clone(),
+                Some(node) if kinds::is_archive(name, node) => self.unpack(name, node)?,
+                _ => {
+                    let (path, found) = (&self.path, some_of(&Vec::from_iter(here.keys())));
+                    return Err(Fault::Refusal(format!(
+                        "it has no folder {path}{name}, only {found}\n\
+                         Correct its entry under [roots] in the --config file."
+                    )));
+                }
+            };
+            self.enter(name, here);
+            here = inner;
+        }
+        let has_entry = here.iter().any(|(name, node)| kinds::is_entry(name, node));
+        if has_entry { Ok(here) } else { self.descend(here) }
+    }
+
+    fn enter(&mut self, name: &str, mut from: Tree) {
+        self.nesting += usize::from(from.remove(name).is_some_and(|node| node.folder().is_none()));
+        self.beside.extend(from.into_keys());
+        self.path += &format!("{name}/");
     }
 
     /// The folder or archive of `here` that holds the team, unless `here` is the root.
@@ -128,7 +160,6 @@ impl Search<'_, '_> {
         }
         root.remove(&name);
         root.extend(inner);
-        self.path += &format!("{name} and the {} beside it", Manifest::FILE);
         Ok(root)
     }
 
@@ -144,10 +175,14 @@ impl Search<'_, '_> {
 
     fn ambiguous(&self, rivals: &[&String]) -> Fault {
         let rivals: Vec<_> = rivals.iter().map(|name| format!("{}{name}", self.path)).collect();
+        let example = rivals.last().map_or("", |last| last.trim_end_matches(Manifest::FILE));
         Fault::Refusal(format!(
-            "it is not clear which of {} marks the team; hand in one team, with its {} at the top",
+            "it is not clear which of {} marks the team; hand in one team, with its {} at the top\n\
+             To pick one, name its folder under [roots] in the --config file, such as: {:?} = {:?}",
             some_of(&rivals),
-            Manifest::FILE
+            Manifest::FILE,
+            self.team,
+            example.trim_end_matches('/')
         ))
     }
 }

@@ -24,22 +24,17 @@ impl Draft {
         store: &Path,
         work: &Path,
     ) -> Result<()> {
-        let run_of = |name: &str| {
-            settings
-                .teams
-                .get(name)
-                .and_then(|team| team.run.as_deref())
-                .or(settings.run.as_deref())
+        let hints_of = |name: &str| {
+            let own_run = settings.teams.get(name).and_then(|team| team.run.as_deref());
+            let root = settings.roots.get(name).map(String::as_str);
+            intake::Hints { run: own_run.or(settings.run.as_deref()), root }
         };
-        let class = intake::gather(submissions, &run_of, store, work)?;
-        if let Some(name) =
-            settings.teams.keys().find(|name| class.iter().all(|team| team.name != **name))
-        {
-            return Err(Problem::new(
-                format!("[teams.{name:?}]"),
-                "no submission has this name; --dry-run lists them",
-            )
-            .into());
+        let class = intake::gather(submissions, &hints_of, store, work)?;
+        let teams = settings.teams.keys().map(|name| (name, format!("[teams.{name:?}]")));
+        let roots = settings.roots.keys().map(|name| (name, format!("roots.{name:?}")));
+        let mut named = teams.chain(roots);
+        if let Some((_, key)) = named.find(|(name, _)| class.iter().all(|it| it.name != **name)) {
+            bail!(Problem::new(key, "no submission has this name; --dry-run lists them"));
         }
         for submission in class {
             let forced = settings.teams.get(&submission.name).cloned().unwrap_or_default();

@@ -36,7 +36,6 @@ fn a_mess_has_the_hash_of_the_tidy_team() {
         ] {
             let team = desk.team(&mess);
             assert_eq!(team.hash, expected.hash, "{:?}", team.notes);
-            assert!(!team.notes.is_empty());
         }
         desk.put(&under("unpacked/", &windows));
         assert_eq!(desk.one("unpacked").hash, expected.hash);
@@ -54,6 +53,12 @@ fn the_notes_say_what_was_changed() {
         "set the run bit of run.sh",
     ];
     assert_eq!(Desk::new().team(&files!["a.zip" => zip(&inner)]).notes, expected);
+}
+
+#[test]
+fn wrappers_and_caches_get_no_note() {
+    let inner = files!["t/agent.py" => "1", "t/__pycache__/a.pyc" => "x", "__MACOSX/._t" => "x"];
+    assert_eq!(Desk::new().team(&files!["a.zip" => zip(&inner)]).notes, [""; 0]);
 }
 
 #[test]

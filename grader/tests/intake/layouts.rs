@@ -228,7 +228,12 @@ fn an_unusable_source_is_a_problem_and_a_fault_of_the_machine_is_not() {
         let problem: Problem = desk.try_gather(source).unwrap_err().downcast().unwrap();
         assert!(problem.file.ends_with(source) && problem.cause.contains(cause), "{problem}");
     }
-    let error = gather(&desk.path("good"), &|_| None, &desk.path("notes.txt"), &desk.path("work"));
+    let error = gather(
+        &desk.path("good"),
+        &|_| Default::default(),
+        &desk.path("notes.txt"),
+        &desk.path("work"),
+    );
     assert!(!error.unwrap_err().is::<Problem>());
     let copy = desk.copy(&desk.gather("good")[0]);
     fs::remove_dir_all(&copy).unwrap();

@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{Cursor, Write};
 use std::path::{Path, PathBuf};
 
-use ares_grader::intake::{gather, gather_one};
+use ares_grader::intake::{Hints, gather, gather_one};
 use ares_grader::submission::{Submission, fingerprint};
 use flate2::Compression;
 use flate2::write::GzEncoder;
@@ -88,7 +88,12 @@ impl Desk {
     }
 
     pub fn try_gather(&self, source: &str) -> anyhow::Result<Vec<Submission>> {
-        gather(&self.path(source), &|_| None, &self.path("out/store"), &self.path("out/work"))
+        gather(
+            &self.path(source),
+            &|_| Hints::default(),
+            &self.path("out/store"),
+            &self.path("out/work"),
+        )
     }
 
     /// Also checks what holds for every class.

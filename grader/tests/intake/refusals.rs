@@ -1,3 +1,4 @@
+use ares_grader::intake::{Hints, gather};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use walkdir::WalkDir;
@@ -91,6 +92,23 @@ fn an_ambiguous_root_is_not_guessed() {
     ] {
         assert_refused(&files, rivals);
     }
+}
+
+#[test]
+fn the_instructor_can_pick_one_of_two_teams() {
+    let desk = Desk::new();
+    let both = files!["main.py" => "1", "new/agent.toml" => "2"];
+    desk.put(&files!["class/a/all.zip" => zip(&both), "class/z/agent.py" => "z"]);
+    let pick = |root| {
+        let hints = |name: &str| Hints { run: None, root: (name == "a").then_some(root) };
+        let [class, store, work] = ["class", "out/store", "out/work"].map(|it| desk.path(it));
+        gather(&class, &hints, &store, &work).unwrap().remove(0)
+    };
+    assert!(desk.gather("class")[0].hash.as_ref().unwrap_err().ends_with(r#""a" = "all.zip/new""#));
+    assert!(!desk.one("class/a").hash.unwrap_err().contains("[roots]"));
+    assert_eq!(listing(&desk.copy(&pick("all.zip/new"))), ["agent.toml"]);
+    assert_eq!(listing(&desk.copy(&pick("all.zip"))), ["main.py", "new/agent.toml"]);
+    assert!(pick("..").hash.unwrap_err().starts_with("it has no folder .., only all.zip"));
 }
 
 fn entry() -> impl Strategy<Value = (String, Vec<u8>)> {
