@@ -29,7 +29,7 @@ use crate::{options, output, standings};
 pub struct Args {
     #[command(flatten)]
     choices: Choices,
-    /// Read the settings from this TOML file; flags win over it
+    /// Read the settings from this TOML file, or this folder's tournament.toml; flags win over it
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
     /// The folder for games, standings and reports
@@ -127,18 +127,19 @@ pub fn run(args: Args) -> Result<()> {
         tell: &|news| progress.show(news),
     };
     let goes_on = args.config.is_none() && args.choices == Choices::default();
-    let results = match args.out.filter(|_| !args.dry_run) {
-        Some(out) if goes_on => tournament::resume(&out, &means)?,
+    let results = match args.out.as_deref() {
+        Some(out) if goes_on && args.dry_run => {
+            return show_entries(&tournament::rehearse_resuming(out, &means)?, args.json);
+        }
+        Some(out) if goes_on => tournament::resume(out, &means)?,
         out => {
             let settings = args.choices.settings(args.config.as_deref())?;
             let yardstick = settings.score.and_then(yardstick::of);
-            let Some(out) = out else {
-                return show_entries(
-                    &tournament::rehearse(&settings, yardstick, &means)?,
-                    args.json,
-                );
+            let Some(out) = out.filter(|_| !args.dry_run) else {
+                let plan = tournament::rehearse(&settings, yardstick, out, &means)?;
+                return show_entries(&plan, args.json);
             };
-            tournament::run(&settings, yardstick, &out, &means)?
+            tournament::run(&settings, yardstick, out, &means)?
         }
     };
     drop(progress);
@@ -199,10 +200,12 @@ fn show_entries(plan: &Plan, json: bool) -> Result<()> {
         let facts = facts.chain(runs.iter().map(|(key, run)| (key.as_str(), run.to_string())));
         let facts = facts.chain(dialect.map(|dialect| ("dialect", dialect.to_string())));
         let notes = submission.notes.iter().map(|note| ("note", note.clone()));
-        for (what, fact) in
-            facts.chain(notes).chain(problems.iter().map(|problem| (verdict, problem.clone())))
-        {
+        for (what, fact) in facts.chain(notes) {
             writeln!(text, "  {what}: {}", output::name(&fact))?;
+        }
+        for problem in &problems {
+            let lines = Vec::from_iter(problem.lines().map(output::name));
+            writeln!(text, "  {verdict}: {}", lines.join("\n    "))?;
         }
         teams.push(json!({
             "name": entry.name(), "members": submission.members, "late": submission.late, "notes": submission.notes,

@@ -9,7 +9,7 @@ use ares_wid::Problem;
 use crate::folder::{self, Folder};
 use crate::forecast::forecast;
 use crate::means::{Means, News};
-use crate::plan::{Plan, Role};
+use crate::plan::{Plan, Role, Start};
 use crate::planning::Draft;
 use crate::record::Record;
 use crate::results::Results;
@@ -18,10 +18,11 @@ use crate::venue::Venue;
 use crate::yardstick::Yardstick;
 use crate::{batch, games_csv, report, slurm};
 
-/// Finds the teams and how each will start, and changes nothing.
+/// Finds the teams and how each will start, and changes nothing. Games in `out` count as played.
 pub fn rehearse(
     settings: &Settings,
     yardstick: Option<Yardstick>,
+    out: Option<&Path>,
     means: &Means<'_>,
 ) -> Result<Plan> {
     let scratch = ares_wid::disk::temporary_folder()?;
@@ -29,8 +30,30 @@ pub fn rehearse(
     let mut draft = Draft::new(settings, yardstick)?;
     draft.enrol(settings, submissions(settings)?, &root.join("store"), &root)?;
     means.warn(draft.warnings);
-    (means.tell)(News::Forecast(forecast(&draft.plan, &draft.plan.slots(), means)));
-    Ok(draft.plan)
+    let begun = out.filter(|out| out.join(folder::PLAN).exists()).map(Folder::open).transpose()?;
+    Ok(foretell(begun.as_ref().map(|(folder, _)| folder), draft.plan, means))
+}
+
+/// Is to [`resume`] what [`rehearse`] is to [`run`].
+pub fn rehearse_resuming(out: &Path, means: &Means<'_>) -> Result<Plan> {
+    let (folder, plan) = Folder::open(out)?;
+    Ok(foretell(Some(&folder), plan, means))
+}
+
+/// The plan comes back with the builds that are known to fail.
+fn foretell(folder: Option<&Folder>, mut plan: Plan, means: &Means<'_>) -> Plan {
+    if let Some(folder) = folder {
+        for index in 0..plan.entries.len() {
+            let venue = Venue { folder, plan: &plan, interrupted: &means.interrupted };
+            if let Some(Some(reason)) = venue.known_verdict(&plan.entries[index]) {
+                plan.entries[index].start = Start::Failed(reason);
+            }
+        }
+    }
+    let mut missing = plan.slots();
+    missing.retain(|slot| folder.is_none_or(|folder| Record::load(folder, &plan, slot).is_none()));
+    (means.tell)(News::Forecast(forecast(&plan, &missing, means)));
+    plan
 }
 
 /// `yardstick` is the one that `settings.score` names, if it names one.

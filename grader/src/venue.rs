@@ -59,14 +59,18 @@ impl Venue<'_> {
         Ok(team)
     }
 
+    /// What [`Self::build`] gave in an earlier run.
+    pub fn known_verdict(&self, entry: &Entry) -> Option<Option<String>> {
+        let workshop = self.workshop(entry);
+        let text = fs::read(workshop.with_extension("json")).ok()?;
+        let verdict = serde_json::from_slice::<Option<String>>(&text).ok();
+        verdict.filter(|verdict| verdict.is_some() || workshop.is_dir())
+    }
+
     /// Builds an entry, unless that was done before. Returns why it failed by its own fault.
     pub fn build(&self, entry: &Entry) -> Result<Option<String>> {
         let workshop = self.workshop(entry);
-        let verdict_file = workshop.with_extension("json");
-        let known = fs::read(&verdict_file)
-            .ok()
-            .and_then(|text| serde_json::from_slice::<Option<String>>(&text).ok());
-        if let Some(verdict) = known.filter(|verdict| verdict.is_some() || workshop.is_dir()) {
+        if let Some(verdict) = self.known_verdict(entry) {
             return Ok(verdict);
         }
         let team = self.team(entry)?;
@@ -85,7 +89,7 @@ impl Venue<'_> {
             let failure = failure.map(|BuildFailure(reason)| reason);
             Ok((failure.clone(), Vec::from_iter(failure)))
         })?;
-        self.folder.write(verdict_file, serde_json::to_vec(&verdict)?)?;
+        self.folder.write(workshop.with_extension("json"), serde_json::to_vec(&verdict)?)?;
         Ok(verdict)
     }
 

@@ -37,18 +37,19 @@ fn jobs_and_kills_change_no_result() {
 #[test]
 fn only_what_is_missing_or_changed_is_played() {
     let desk = usual_class();
-    let run = |said: &str| {
-        assert_says(
-            &desk
-                .ares(&format!("tournament class --worlds hidden --out out --seeds 2 {SMALL}"))
-                .succeeded()
-                .stderr,
-            said,
-        );
+    desk.write("class/broken/agent.toml", "run = 'true'\nbuild = 'false'");
+    let with = |flags: &str, said: &str| {
+        let run = format!("tournament class --worlds hidden --out out --seeds 2 {SMALL} {flags}");
+        assert_says(&desk.ares(&run).succeeded().stderr, said);
     };
+    let run = |said| with("", said);
     run("12 games, 12 to play");
     run("12 games, 0 to play");
+    assert_says(&desk.ares("tournament --out out --dry-run").stderr, "12 games, 0 to play");
     desk.write("class/late/agent.sh", script("SLEEP"));
+    let plan = desk.read("out/plan.json");
+    with("--dry-run", "16 games, 4 to play");
+    assert_eq!(desk.read("out/plan.json"), plan);
     run("16 games, 4 to play");
     desk.write("class/one/agent.sh", script("SLEEP SAVE_SURV"));
     run("16 games, 4 to play");
