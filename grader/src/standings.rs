@@ -30,12 +30,13 @@ pub fn rank(plan: &Plan, games: &[Played]) -> Standings {
     let one_seed = (seeds == 1).then(|| {
         "one seed shows no spread, so there are no intervals; use --seeds 3 or more".to_owned()
     });
+    let of_worlds = plan.worlds.iter().flat_map(|world| world.warnings.iter().cloned());
     Standings {
         version: VERSION,
         scoring: plan.scoring,
         seeds,
         teams: rows.into_iter().map(|(standing, _)| standing).collect(),
-        warnings: one_seed.into_iter().chain(scale.left_out()).collect(),
+        warnings: of_worlds.chain(one_seed).chain(scale.left_out()).collect(),
     }
 }
 

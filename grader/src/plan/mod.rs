@@ -88,6 +88,9 @@ pub struct WorldEntry {
     /// The ceiling's or the planner's points, by rule set and then by seed, if the scoring needs them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub yardstick: Vec<Vec<u64>>,
+    /// Stored, so that a later release's advice changes no old standings.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -15,17 +15,25 @@ use crate::submission::hash_of;
 impl Draft {
     pub(super) fn add_world(&mut self, file: &Path, settings: &Settings) -> Result<(), Problem> {
         let loaded = Loaded::open(file)?;
-        for advice in self.plan.rules.iter().flat_map(|entry| loaded.advice(&entry.rules)) {
-            let warning = advice.to_string();
-            if !self.warnings.contains(&warning) {
-                self.warnings.push(warning);
+        let name = unused_name(&loaded.name(), self.plan.worlds.iter().map(|world| &world.name));
+        let mut warnings = Vec::new();
+        for entry in &self.plan.rules {
+            for advice in loaded.advice(&entry.rules) {
+                // The results outlive the file, so they name the world and not its path.
+                warnings.push(format!("{name} under {}: {}", entry.name, advice.cause));
+                let warning = advice.to_string();
+                if !self.warnings.contains(&warning) {
+                    self.warnings.push(warning);
+                }
             }
         }
         if !file.exists() && settings.secret == 0 {
             let name = file.display();
-            self.warnings.push(format!("students have the world {name} and can work out its seeds; for marks, add --secret N"));
+            let known = format!(
+                "students have the world {name} and can work out its seeds; for marks, add --secret N"
+            );
+            self.warnings.push(warnings.push_mut(known).clone());
         }
-        let name = unused_name(&loaded.name(), self.plan.worlds.iter().map(|world| &world.name));
         let text = loaded.world.to_readable_toml(file.display())?;
         let hash = hash_of(&[&name, &text]);
         self.plan.worlds.push(WorldEntry {
@@ -37,6 +45,7 @@ impl Draft {
             bonuses: WorldEntry::bonuses(&loaded.world, &self.plan.rules),
             rounds: loaded.world.rounds,
             yardstick: Vec::new(),
+            warnings,
         });
         self.texts.push(text);
         Ok(())
