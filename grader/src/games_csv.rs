@@ -9,8 +9,9 @@ use crate::plain::cell;
 use crate::plan::Role;
 use crate::results::{Played, Results};
 
-const COLUMNS: [&str; 17] = [
+const COLUMNS: [&str; 18] = [
     "team",
+    "game",
     "world",
     "rules",
     "seed",
@@ -39,15 +40,16 @@ pub fn table(results: &Results) -> Result<Vec<u8>> {
         .enumerate()
         .filter(|(_, entry)| matches!(entry.role, Role::Student | Role::Baseline));
     for (entry, _) in listed {
-        results
-            .games_of(entry)
-            .try_for_each(|(game, side)| table.serialize(row(results, game, side)))?;
+        for (number, (game, side)) in (1..).zip(results.games_in_order(entry)) {
+            table.serialize(row(results, number, game, side))?;
+        }
     }
     Ok(table.into_inner()?)
 }
 
 fn row<'a>(
     Results { plan, .. }: &'a Results,
+    number: usize,
     Played { slot, outcome, .. }: &'a Played,
     side: usize,
 ) -> impl Serialize + 'a {
@@ -57,6 +59,7 @@ fn row<'a>(
     (
         (
             cell(entry.name()),
+            number,
             cell(&plan.worlds[slot.world].name),
             cell(&plan.rules[slot.rules].name),
             plan.seed(slot),

@@ -97,6 +97,21 @@ impl Results {
     pub(crate) fn games_of(&self, entry: usize) -> impl Iterator<Item = (&Played, usize)> {
         games_of(&self.games, entry)
     }
+
+    /// Those games in the order by which feedback and `games.csv` number them.
+    pub(crate) fn games_in_order(&self, entry: usize) -> Vec<(&Played, usize)> {
+        let mut games = Vec::from_iter(self.games_of(entry));
+        // Not by opponent, whose place in the class list would give its name away.
+        games.sort_by_key(|&(Played { slot, outcome, .. }, side)| {
+            (slot.world, slot.rules, slot.seed, side, outcome.teams[side].score)
+        });
+        games
+    }
+
+    /// Those that scored at all. The others say nothing about a world.
+    pub(crate) fn working_teams(&self) -> impl Iterator<Item = &Standing> {
+        self.standings.teams.iter().filter(|team| team.score > 0.0)
+    }
 }
 
 pub(crate) fn games_of(games: &[Played], entry: usize) -> impl Iterator<Item = (&Played, usize)> {

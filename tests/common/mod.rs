@@ -107,3 +107,11 @@ impl Ran {
 pub fn assert_says(text: &str, wanted: &str) {
     assert!(text.contains(wanted), "{wanted:?} is not in:\n{text}");
 }
+
+/// The page's content security policy allows its one style sheet, and it needs no other.
+#[track_caller]
+pub fn assert_style_is_allowed(page: &str) {
+    let style = page.split_once("<style>").unwrap().1.split_once("</style>").unwrap().0;
+    assert_says(page, &format!("style-src {}", ares_viewer::page::fingerprint(style)));
+    assert!(!page.contains("unsafe-inline") && !page.contains(" style="), "{page}");
+}

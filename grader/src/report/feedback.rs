@@ -8,8 +8,9 @@ use serde::Serialize;
 
 use super::axis::Axis;
 use super::pages::Pages;
-use super::{Game, Team, highlights};
+use super::{Game, Team};
 use crate::plan::{Plan, Scoring};
+use crate::reason;
 use crate::record::Record;
 use crate::results::Results;
 
@@ -24,7 +25,7 @@ pub fn page(results: &Results, team: &Team<'_>, pages: &Pages) -> Result<Value> 
     let own_scores = standing.by_world.iter().chain(&standing.by_rules).flatten().copied();
     let least_top = if plan.scoring == Scoring::Raw { 0.0 } else { 1.0 };
     let highest = own_scores.fold(standing.interval[1].max(least_top), f64::max);
-    let highlights = highlights::of(plan, team).into_iter().filter(|_| plan.reveal);
+    let highlights = team.highlights.iter().copied().filter(|_| plan.reveal);
     let highlight = |(why, game): (_, Game<'_>)| {
         // A page shows every team's name, mail and logs.
         let page = pages.of(results, game).filter(|_| game.played.outcome.teams.len() == 1);
@@ -37,7 +38,7 @@ pub fn page(results: &Results, team: &Team<'_>, pages: &Pages) -> Result<Value> 
         late => team.entry.submission.late,
         notes => team.entry.submission.notes,
         held => standing.held,
-        why_absent => team.entry.why_absent(),
+        why_absent => team.entry.why_absent().map(reason::for_students),
         scoring => plan.scoring,
         head_to_head => plan.head_to_head,
         reveal => plan.reveal,
@@ -55,7 +56,7 @@ pub fn page(results: &Results, team: &Team<'_>, pages: &Pages) -> Result<Value> 
         stalls => team.total(Game::stalls),
         longest_turn_ms => agents.map(|agent| agent.max_turn_cpu_ms).fold(0.0, f64::max),
         deaths => endings(team, Fate::Dead, without_place),
-        crashes => endings(team, Fate::Failed, |reason| reason),
+        crashes => endings(team, Fate::Failed, reason::for_students),
         logs => logs(results, team)?,
     })
 }
@@ -80,11 +81,11 @@ fn row(results: &Results, game: Game<'_>) -> Value {
     }
 }
 
-fn without_place(cause_of_death: &str) -> &str {
-    cause_of_death.split_once(" at ").map_or(cause_of_death, |(cause, _)| cause)
+fn without_place(cause_of_death: &str) -> String {
+    cause_of_death.split_once(" at ").map_or(cause_of_death, |(cause, _)| cause).to_owned()
 }
 
-fn endings(team: &Team<'_>, fate: Fate, told: fn(&str) -> &str) -> Texts {
+fn endings(team: &Team<'_>, fate: Fate, told: fn(&str) -> String) -> Texts {
     let mut texts = Texts::default();
     for (index, game) in team.games.iter().enumerate() {
         for agent in game.agents_that_are(fate) {
@@ -106,7 +107,7 @@ fn logs(results: &Results, team: &Team<'_>) -> Result<Texts> {
         // Head to head, the record holds the opponent's logs too.
         for agent in game.agents() {
             if let Some(log) = record.logs.get(&agent.id).filter(|log| !log.trim().is_empty()) {
-                texts.add(log, index, agent.id, None);
+                texts.add(reason::without_scratch(log), index, agent.id, None);
             }
         }
     }
@@ -132,12 +133,11 @@ struct Text {
 }
 
 impl Texts {
-    fn add(&mut self, text: &str, game_index: usize, agent: AgentId, round: Option<u32>) {
+    fn add(&mut self, text: String, game_index: usize, agent: AgentId, round: Option<u32>) {
         self.total += 1;
         if let Some(seen) = self.shown.iter_mut().find(|seen| seen.text == text) {
             seen.times += 1;
         } else if self.shown.len() < MOST_TEXTS {
-            let text = text.to_owned();
             self.shown.push(Text { text, times: 1, game: game_index + 1, agent, round });
         } else {
             self.left_out += 1;

@@ -15,13 +15,19 @@ use crate::folder::{FEEDBACK, Folder, REPORT};
 use crate::plain;
 use crate::plan::Entry;
 use crate::results::{Played, Results, Standing};
+use highlights::{ClassMeans, Highlight};
 use pages::Pages;
 use templates::Templates;
 
 pub fn write(results: &Results) -> Result<()> {
     let templates = Templates::new(results.plan.scoring)?;
-    let teams: Vec<_> =
-        results.standings.teams.iter().map(|standing| Team::new(results, standing)).collect();
+    let class = ClassMeans::new(results);
+    let teams: Vec<_> = results
+        .standings
+        .teams
+        .iter()
+        .map(|standing| Team::new(results, standing, &class))
+        .collect();
     let pages = Pages::write(results, &teams);
     for team in &teams {
         let page = templates.render("feedback.html", feedback::page(results, team, &pages)?)?;
@@ -33,11 +39,17 @@ pub fn write(results: &Results) -> Result<()> {
         .write(REPORT, templates.render("report.html", overview::page(results, &teams, &pages))?)
 }
 
+/// The teams that have the starter's files or moves.
+pub fn kept_starter(results: &Results) -> Vec<&str> {
+    resemblance::find(&resemblance::players(results)).kept_starter
+}
+
 /// A student team, with the games that count for it.
 struct Team<'a> {
     standing: &'a Standing,
     entry: &'a Entry,
     games: Vec<Game<'a>>,
+    highlights: Vec<(Highlight, Game<'a>)>,
 }
 
 /// A game from one team's side.
@@ -48,16 +60,12 @@ struct Game<'a> {
 }
 
 impl<'a> Team<'a> {
-    fn new(results: &'a Results, standing: &'a Standing) -> Self {
+    fn new(results: &'a Results, standing: &'a Standing, class: &ClassMeans) -> Self {
         let index = results.entry_of(standing);
-        let mut games: Vec<_> =
-            results.games_of(index).map(|(played, side)| Game { played, side }).collect();
-        // Not by opponent, whose place in the class list would give its name away.
-        games.sort_by_key(|game| {
-            let slot = &game.played.slot;
-            (slot.world, slot.rules, slot.seed, game.side, game.points())
-        });
-        Self { standing, entry: &results.plan.entries[index], games }
+        let games = results.games_in_order(index).into_iter();
+        let games = Vec::from_iter(games.map(|(played, side)| Game { played, side }));
+        let highlights = highlights::choose(&results.plan, class, &games);
+        Self { standing, entry: &results.plan.entries[index], games, highlights }
     }
 
     fn feedback_path(&self) -> String {

@@ -1,16 +1,20 @@
 //! What the instructor's report shows.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use ares_wid::outcome::Protection;
+use ares_wid::outcome::{Fate, Protection};
 use minijinja::{Value, context};
 
 use super::axis::Axis;
 use super::pages::Pages;
-use super::{Game, Team, highlights, resemblance};
+use super::{Game, Team, resemblance};
 use crate::plan::{Role, Scoring};
+use crate::reason;
 use crate::results::{Results, Standing};
 use crate::statistics::mean;
+
+/// Different last lines of one team's crashed agents.
+const MOST_LAST_WORDS: usize = 3;
 
 pub fn page(results: &Results, teams: &[Team<'_>], pages: &Pages) -> Value {
     let Results { plan, standings, games, .. } = results;
@@ -76,7 +80,7 @@ fn row(results: &Results, team: &Team<'_>, pages: &Pages) -> Value {
             page => pages.of(results, game),
         }
     };
-    let highlights = highlights::of(&results.plan, team).into_iter();
+    let highlights = team.highlights.iter().copied();
     let timed = team.games.iter().copied().find(|game| game.played.outcome.depends_on_timing);
     let submission = &team.entry.submission;
     context! {
@@ -86,10 +90,18 @@ fn row(results: &Results, team: &Team<'_>, pages: &Pages) -> Value {
         absent => !team.entry.plays(),
         overruns => team.total(Game::overruns),
         stalls => team.total(Game::stalls),
+        last_words => last_words(team),
         first_timed => timed.map(describe),
         highlights => highlights.map(|(why, game)| context! { why, ..describe(game) }).collect::<Value>(),
         ..Value::from_serialize(team.standing)
     }
+}
+
+fn last_words<'a>(team: &Team<'a>) -> Vec<&'a str> {
+    let crashed = team.games.iter().flat_map(|game| game.agents_that_are(Fate::Failed));
+    let lines = crashed.filter_map(|agent| reason::last_words(agent.reason.as_deref()?));
+    let mut seen = BTreeSet::new();
+    lines.filter(|&line| seen.insert(line)).take(MOST_LAST_WORDS).collect()
 }
 
 /// A whole class tends to get the same few notes.

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use ares_wid::film::Film;
 
-use super::{Game, Team, highlights};
+use super::{Game, Team};
 use crate::pool;
 use crate::results::Results;
 
@@ -55,7 +55,7 @@ impl Pages {
 
 /// Every team gets one before any gets a second, and a crash comes before the rest.
 fn worth_a_page<'a>(results: &Results, teams: &[Team<'a>]) -> Vec<Game<'a>> {
-    let by_urgency = |team| highlights::of(&results.plan, team).into_iter().rev().enumerate();
+    let by_urgency = |team: &Team<'a>| team.highlights.clone().into_iter().rev().enumerate();
     let mut games: Vec<_> = teams.iter().flat_map(by_urgency).collect();
     games.sort_by_key(|(urgency, _)| *urgency);
     let is_small = |game: &Game<'_>| {

@@ -26,7 +26,7 @@ pub struct Player<'a> {
 
 #[derive(Debug, Default, PartialEq, Serialize)]
 pub struct Findings<'a> {
-    kept_starter: Vec<&'a str>,
+    pub kept_starter: Vec<&'a str>,
     clusters: Vec<Cluster<'a>>,
 }
 

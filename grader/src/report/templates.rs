@@ -1,13 +1,14 @@
 //! Fills the templates, and keeps whatever goes into them plain text.
 
 use anyhow::{Context, Result};
+use ares_viewer::page::fingerprint;
 use minijinja::{AutoEscape, Environment, UndefinedBehavior, Value, escape_formatter};
 
 use crate::plain;
 use crate::plan::Scoring;
 
-const SOURCES: [(&str, &str); 5] = [
-    ("style.css", include_str!("templates/style.css")),
+const STYLE: &str = include_str!("templates/style.css");
+const SOURCES: [(&str, &str); 4] = [
     ("page.html", include_str!("templates/page.html")),
     ("parts.html", include_str!("templates/parts.html")),
     ("report.html", include_str!("templates/report.html")),
@@ -42,6 +43,8 @@ impl Templates {
         environment.add_filter("percent", |share: f64| format!("{:.1}%", share * 100.0));
         environment.add_filter("counted", |count: u64, noun: &str| plain::count(count, noun));
         environment.add_filter("excerpt", excerpt);
+        environment.add_global("style", Value::from_safe_string(STYLE.to_owned()));
+        environment.add_global("style_hash", Value::from_safe_string(fingerprint(STYLE)));
         for (name, source) in SOURCES {
             environment.add_template(name, source)?;
         }

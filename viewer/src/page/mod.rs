@@ -74,7 +74,7 @@ fn deeds(film: &Film, round: u32) -> Result<Vec<Event>> {
 }
 
 /// As a content security policy names the one text that it allows.
-fn fingerprint(text: &str) -> String {
+pub fn fingerprint(text: &str) -> String {
     format!("'sha256-{}'", STANDARD.encode(Sha256::digest(text)))
 }
 
