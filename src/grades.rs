@@ -90,7 +90,8 @@ pub fn run(args: &Args) -> Result<()> {
     } else if args.csv {
         output::verbatim(&marks.to_csv()?)?;
     } else {
-        output::text(&table(&marks)?)?;
+        let scaled = filled.as_ref().is_some_and(|filled| filled.maximum != marks.points);
+        output::text(&table(&marks, scaled)?)?;
         if let Some(filled) = filled {
             let (marks, file) = (output::count(filled.cells as u64, "mark"), filled.file);
             let (maximum, column) = (filled.maximum, filled.column);
@@ -114,21 +115,33 @@ fn wrote(file: &Path, warnings: &[String], json: bool) -> Result<()> {
     }
 }
 
-fn table(marks: &Marks) -> Result<String> {
-    let mut text = format!("{}\n\nrank     score     mark  team and members\n", marks.in_words);
-    let mut row = |standing: String, mark: Option<f64>, name: &str, reasons: &[String]| {
-        let mark = mark.map_or("none".to_owned(), |mark| format!("{mark:.2}"));
-        writeln!(text, "{standing:14} {mark:>8}  {}", output::name(name))?;
-        reasons.iter().try_for_each(|reason| writeln!(text, "{:29}{}", "", output::name(reason)))
+/// With `scaled`, a column shows what went into the sheet.
+fn table(marks: &Marks, scaled: bool) -> Result<String> {
+    let column = |text: &str| if scaled { format!(" {text:>9}") } else { String::new() };
+    let heading = column("in sheet");
+    let mut text =
+        format!("{}\n\nrank     score     mark{heading}  team and members\n", marks.in_words);
+    let mut row = |standing: &str,
+                   mark: Option<f64>,
+                   in_sheet: Option<f64>,
+                   name: &str,
+                   reasons: &[String]| {
+        let shown = |mark: f64| format!("{mark:.2}");
+        let mark = mark.map_or("none".to_owned(), shown);
+        let in_sheet = column(&in_sheet.map(shown).unwrap_or_default());
+        writeln!(text, "{standing:14} {mark:>8}{in_sheet}  {}", output::name(name))?;
+        let indent = " ".repeat(29 + in_sheet.len());
+        reasons.iter().try_for_each(|reason| writeln!(text, "{indent}{}", output::name(reason)))
     };
     for team in &marks.teams {
-        row(format!("{:>4} {:>9.4}", team.rank, team.score), team.mark, &team.name, &team.reasons)?;
+        let standing = format!("{:>4} {:>9.4}", team.rank, team.score);
+        row(&standing, team.mark, None, &team.name, &team.reasons)?;
         for person in marks.members(team) {
-            row(String::new(), person.mark, &format!("  {}", person.name), &person.reasons)?;
+            row("", person.mark, person.in_sheet, &format!("  {}", person.name), &person.reasons)?;
         }
     }
     for person in marks.teamless() {
-        row(String::new(), person.mark, &person.name, &person.reasons)?;
+        row("", person.mark, person.in_sheet, &person.name, &person.reasons)?;
     }
     Ok(text)
 }

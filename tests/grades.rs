@@ -184,6 +184,10 @@ fn each_systems_sheet_changes_only_in_its_marks() {
         }
     }
 
+    let scaled = desk.ares("grades out --sheet export.csv").succeeded();
+    assert_says(&scaled.stdout, " 24.75      9.90    ");
+    assert_says(&scaled.stderr, "out of 20, but overrides and penalties count out of 50");
+
     for id in ["30004.0", "\"30,004\"", "30 004"] {
         let saved = |sheet: String| sheet.replace("30004", id);
         let (copy, _) = filled(&desk, saved(fixture("canvas.csv")), "--column 77");
@@ -251,6 +255,7 @@ fn canvas_ids_tell_namesakes_apart_and_lateness_costs() {
         copy,
         with_marks(&export, &[("9.50,", "20"), ("7.00,", "10"), ("8.25,", "15")]).as_bytes()
     );
+    assert!(!warnings.contains("scaled too"), "a percentage means the same on any scale");
     assert_says(&warnings, "turingalan (999) is not in the sheet");
     assert_says(&warnings, "Turing, Alan (104) has no mark");
     assert_says(&warnings, "diggers (102): this may be a group");

@@ -93,13 +93,17 @@ fn assert_omits(page: &str, secrets: &[&str]) {
 fn names_logs_and_crashes_stay_text() {
     let class = Class::new();
     class.team(SCRIPT, "<img src=x>\u{1b}[2J\u{202e}{{ 6 * 7 }}", PACE);
-    class.script("crasher", "echo '</pre><iframe>' >&2; exit 3");
+    class.script(
+        "crasher",
+        r#"echo "$ARES_SCRATCH/x: No module named y" >&2; echo '</pre><iframe>' >&2; exit 3"#,
+    );
     class.0.write("class/broken/agent.toml", "build = \"echo '<embed>' >&2; false\"\nrun = 'true'");
     let report = class.play("");
     let [named, crasher, broken] = [SCRIPT, "crasher", "broken"].map(|name| class.feedback(name));
     for page in [&report, &named, &crasher, &broken] {
         assert_omits(page, &["<script", "<img", "<iframe", "<embed", "\u{1b}", "\u{202e}"]);
         assert_says(page, "default-src 'none'");
+        common::assert_style_is_allowed(page);
     }
     assert_says(&report, "&lt;script&gt;alert(1)");
     assert_says(&report, &format!("href=\"feedback/{}.html\"", slug(SCRIPT)));
@@ -107,6 +111,9 @@ fn names_logs_and_crashes_stay_text() {
     assert_says(&named, r"&lt;img src=x&gt;\u{1b}[2J\u{202e}{{ 6 * 7 }}");
     assert_eq!(named.matches("&lt;img").count(), 1, "the same log of two games is shown once");
     assert_says(&crasher, "| &lt;/pre&gt;&lt;iframe&gt;");
+    assert_says(section(&report, "problems"), "last wrote: <code>&lt;/pre&gt;&lt;iframe&gt;");
+    assert_eq!(crasher.matches("No module").count(), 2, "once as the crash, and once as the log");
+    assert_omits(&crasher, &["--sandbox", "/scratch"]);
     assert_says(&broken, "could not play, and scores 0");
     assert_says(&broken, "&lt;embed&gt;");
 }
@@ -175,4 +182,6 @@ fn copies_are_noticed_and_the_starter_is_excused() {
     assert_omits(identical, &["reworded"]);
     assert_says(starters, "unchanged");
     assert_says(starters, "untouched");
+    let warnings = class.0.ares("grades out").succeeded().stderr;
+    assert_says(&warnings, "for keeping the starter agent, unchanged gets ");
 }

@@ -33,6 +33,9 @@ fn all_presets_and_the_classic_rules_run_verify_and_report() {
     for rules in ["ares-2002", "firestorm", "robocup", "dungeon"] {
         assert_says(&report, rules);
     }
+    for told in [report, standings["warnings"].to_string(), desk.ares("grades out").stderr] {
+        assert_says(&told, "yard under ares-2002: these rules ignore the ");
+    }
 }
 
 #[test]

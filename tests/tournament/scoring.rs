@@ -21,6 +21,14 @@ fn every_team_meets_the_same_wide_seeds_under_each_rule_set() {
         rows.iter()
             .all(|row| row["seed"].len() > 12 && desk.path("out").join(&row["replay"]).is_file())
     );
+    let page = desk.read(&format!("out/feedback/{}.html", ares_grader::plain::slug("all")));
+    for (index, row) in rows.iter().filter(|row| row["team"] == "all").enumerate() {
+        let world = if row["world"] == "heap" { 1 } else { 2 };
+        let [game, rules, points] = ["game", "rules", "score"].map(|column| &row[column]);
+        let shown = page.split_once(&format!(">{game}<td>World {world}<td>{rules}<td")).unwrap().1;
+        assert!(shown.split_once("<b>").unwrap().1.starts_with(&format!("{points}<")));
+        assert_eq!(*game, (index + 1).to_string());
+    }
     assert_eq!(team(&standings, "all")["by_world"][0], 1.0);
     assert_eq!(team(&standings, "one")["by_world"][0], 0.25);
     assert_eq!(
@@ -137,15 +145,21 @@ fn names_stay_text() {
 }
 
 #[test]
-fn a_world_that_does_not_count_has_no_score_and_one_seed_no_interval() {
-    let desk = class(&[("one", "SAVE_SURV"), ("copy", "SAVE_SURV")]);
+fn worlds_that_tell_nothing_are_pointed_out_and_one_seed_has_no_interval() {
+    let desk = class(&[("one", "SAVE_SURV"), ("two", "SAVE_SURV SAVE_SURV")]);
+    desk.write("easy.toml", crate::LUCKY.replace("..", "."));
     desk.write("bare.toml", "version = 1\nmap = '..'");
-    let run =
-        format!("tournament class --worlds hidden/heap.toml bare.toml --out out --seeds 1 {SMALL}");
+    let run = format!(
+        "tournament class --worlds hidden/heap.toml bare.toml easy.toml --out out --seeds 1 {SMALL}"
+    );
     let table = desk.ares(&run).succeeded().stdout;
     assert!(!table.contains("interval") && !table.contains('~'), "{table}");
     let standings = desk.json("verify out");
-    assert_eq!(team(&standings, "one")["by_world"], json!([0.25, null]));
+    assert_eq!(team(&standings, "one")["by_world"], json!([0.25, null, 1.0]));
+    let warnings = desk.ares("grades out").succeeded().stderr;
+    assert_says(&warnings, "every working team scores full points on easy,");
+    assert_eq!(warnings.matches("full points").count(), 1);
+    assert_eq!(desk.read("out/report.html").matches("best</a><td>heap").count(), 2);
     assert_says(&desk.read("out/report.html"), ">–</td>");
     let page = std::fs::read_dir(desk.path("out/feedback")).unwrap().next().unwrap().unwrap();
     assert_says(&std::fs::read_to_string(page.path()).unwrap(), "World 2<td class=\"number\">–");

@@ -3,9 +3,10 @@
 use ares_wid::Problem;
 use serde::Serialize;
 
+use super::anchors;
 use super::class::Class;
 use super::curve::Curve;
-use super::policy::Policy;
+use super::policy::{Cut, Policy};
 use super::rulings::{Rulings, Subject, Tally};
 use super::sheet::Sheet;
 use crate::plain;
@@ -19,6 +20,9 @@ pub struct Marks {
     pub curve: Curve,
     #[serde(skip)]
     pub in_words: String,
+    /// Whether an override or a penalty is written in points.
+    #[serde(skip)]
+    pub(super) has_fixed_points: bool,
     /// Best first.
     pub teams: Vec<TeamMark>,
     pub people: Vec<PersonMark>,
@@ -44,6 +48,8 @@ pub struct PersonMark {
     pub reasons: Vec<String>,
     /// In the sheet.
     pub line: Option<usize>,
+    /// The mark as it was written there, scaled to the column's maximum.
+    pub in_sheet: Option<f64>,
 }
 
 impl Marks {
@@ -76,6 +82,8 @@ impl Marks {
             version: 1,
             points: policy.points,
             in_words: in_words(standings.scoring, policy.points, &curve),
+            has_fixed_points: !policy.overrides.is_empty()
+                || policy.penalties.iter().any(|it| matches!(it.effect, Cut::Points(_))),
             curve,
             teams,
             people,
@@ -84,6 +92,8 @@ impl Marks {
         if policy.full_marks_for_best {
             marks.in_words += " The best team earns full marks.";
         }
+        marks.warnings.extend(standings.warnings.iter().cloned());
+        marks.warnings.extend(anchors::warnings(results, &marks));
         marks.warnings.extend(policy.doubt(standings.scoring).iter().map(Problem::to_string));
         marks.warnings.extend(marks.loose_ends(sheet.is_some()));
         Ok(marks)
@@ -133,7 +143,7 @@ impl Marks {
                 ends.push(format!("the mark of {} goes to nobody in the sheet", team.name));
             }
         }
-        for PersonMark { name, team, mark, reasons, line } in &self.people {
+        for PersonMark { name, team, mark, reasons, line, .. } in &self.people {
             if has_sheet && line.is_none() {
                 ends.push(format!("{name} is not in the sheet"));
             } else if team.is_none() && mark.is_none() {
@@ -191,5 +201,5 @@ fn person_mark(
         rulings.apply(Subject::Person(person), team.and_then(|it| tallies[it]), &mut reasons);
     let person = &class.people.all[person];
     let (team, mark) = (team.as_ref().map(name_of), tally.map(Tally::mark));
-    PersonMark { name: person.label(), team, mark, reasons, line: person.line }
+    PersonMark { name: person.label(), team, mark, reasons, line: person.line, in_sheet: None }
 }

@@ -1,5 +1,6 @@
 //! From scores to marks, and from marks into a course system.
 
+mod anchors;
 mod class;
 mod curve;
 pub mod gradescope;

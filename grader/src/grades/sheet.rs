@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::curve::hundredths;
 use super::layout::{Layout, System, is_number};
-use super::marks::Marks;
+use super::marks::{Marks, PersonMark};
 use super::people::Person;
 use super::table::{DELIMITERS, Row, Table};
 
@@ -87,8 +87,7 @@ impl Sheet {
     pub fn fill(&self, marks: &mut Marks, copy: Option<&Path>) -> Result<Filled> {
         let copy = &copy.map_or_else(|| self.default_copy(), Path::to_owned);
         let problem = |cause: String| Problem::new(self.path.display(), cause);
-        if copy.canonicalize().is_ok_and(|copy| self.path.canonicalize().is_ok_and(|it| it == copy))
-        {
+        if ares_wid::disk::same_file(copy, &self.path) {
             return Err(
                 problem("the export is never overwritten; name another --out".into()).into()
             );
@@ -98,15 +97,23 @@ impl Sheet {
             let cause = format!("it states no maximum, so the marks are out of {maximum}");
             marks.warnings.push(problem(cause).to_string());
         }
+        if marks.has_fixed_points && maximum != marks.points {
+            let points = marks.points;
+            let cause = format!(
+                "its column is out of {maximum}, but overrides and penalties count out of {points} \
+                 and are scaled too; if you meant the sheet's points, set `points = {maximum}`"
+            );
+            marks.warnings.push(problem(cause).to_string());
+        }
         let mut numbers = Vec::new();
         for row in &self.table.rows {
-            let person = marks.people.iter().find(|person| person.line == Some(row.line));
-            let Some((name, mark)) = person.and_then(|it| Some((&it.name, it.mark?))) else {
+            let person = marks.people.iter_mut().find(|person| person.line == Some(row.line));
+            let Some(PersonMark { name, mark: Some(mark), in_sheet, .. }) = person else {
                 continue;
             };
             let mut warn =
                 |cause| marks.warnings.push(problem(cause).on_line(row.line).to_string());
-            let (old, new) = (row.cell(self.column), hundredths(mark * maximum / marks.points));
+            let (old, new) = (row.cell(self.column), hundredths(*mark * maximum / marks.points));
             if old.eq_ignore_ascii_case(EXCUSED) {
                 warn(format!("{name} stays excused, and does not get the mark of {new}"));
                 continue;
@@ -114,6 +121,7 @@ impl Sheet {
             if !old.is_empty() && number(old, self.decimal) != Some(new) {
                 warn(format!("{name} had {old}, and now has {new}"));
             }
+            *in_sheet = Some(new);
             numbers.push((row, self.written(new)?));
         }
         ares_wid::disk::write_private(copy, &self.table.with_column(self.column, &numbers))?;
