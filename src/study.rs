@@ -34,7 +34,7 @@ pub struct Args {
     winner: Option<String>,
     #[command(flatten)]
     rules: RulesOptions,
-    /// Values for one rule, beside the base rules' own; repeats [default: the paper's four rules]
+    /// Values for one rule, beside the base rules' own; repeats [default: the paper's four rules, or a rule family's own]
     #[arg(long, value_name = "KEY=VALUE,VALUE")]
     vary: Vec<String>,
     /// A family of generated worlds, studied on its own; repeats [default: town]
@@ -63,7 +63,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     args.jobs.limit().map(ares_studio::limit_jobs).transpose()?;
-    let base = args.rules.load()?;
+    let base = args.rules.load_as_given()?;
     let sweep = Sweep::new(&base, &args.vary)?;
     let worlds = world_files(&args.worlds)?;
     let inputs = || worlds.iter().map(PathBuf::as_path).chain(args.rules.choice());
@@ -151,12 +151,18 @@ fn describe_findings(out: &mut String, teams: &[String], found: &Findings) -> fm
 
     writeln!(out, "\nWhich rule matters most:")?;
     for effect in &found.effects {
-        let [leads, scores, upsets] =
-            [effect.on_leads, effect.on_scores, effect.upsets].map(|share| 100.0 * share);
+        if effect.on_most_moved == 0.0 {
+            writeln!(out, "  {} moves no team's score", effect.rule)?;
+            continue;
+        }
+        let [most, leads, scores, upsets] =
+            [effect.on_most_moved, effect.on_leads, effect.on_scores, effect.upsets]
+                .map(|share| 100.0 * share);
         writeln!(
             out,
-            "  {} moves a team against the others by {leads:.1} and scores by {scores:.1}, and unseats the leader {upsets:.0}% of the time",
-            effect.rule
+            "  {} moves {} most, by {most:.1}; on average it moves a team against the others by {leads:.1} and scores by {scores:.1}, and unseats the leader {upsets:.0}% of the time",
+            effect.rule,
+            output::name(&effect.most_moved)
         )?;
     }
     writeln!(out, "\nRules under which {} does not lead:", output::name(&found.winner))?;

@@ -53,7 +53,10 @@ fn a_study_finds_the_rule_that_ends_a_lead() {
         (&found["winner"], &found["advice"][0]["changes"]),
         (&"greedy".into(), &serde_json::json!(["survivors.decay=100"]))
     );
+    assert!(found["effects"][0]["most_moved"] == "greedy");
+    assert_eq!(found["effects"][0]["on_most_moved"], 1.0);
     let page = desk.read("study.html");
+    common::assert_style_is_allowed(&page);
     assert!(page.contains("&lt;b&gt; leads it by 25.0") && page.contains("<svg"), "{page}");
     assert_says(
         &desk.ares(&format!("{study} --winner '<b>=saver.sh'")).succeeded().stdout,
@@ -71,8 +74,12 @@ fn a_study_warns_of_a_varied_rule_that_a_world_overrules() {
     let warnings = |varied: &str| {
         let study = "study --team builtin:idle --seeds 1 --worlds brief.toml weary.toml plain.toml";
         let said = desk.ares(&format!("{study} {varied}")).succeeded().stderr;
+        assert!(said.starts_with("warning: with fewer than 5 games"), "{said}");
         Vec::from_iter(
-            said.lines().filter_map(|line| line.strip_prefix("warning: ")).map(str::to_owned),
+            said.lines()
+                .filter_map(|line| line.strip_prefix("warning: "))
+                .skip(1)
+                .map(str::to_owned),
         )
     };
     assert_eq!(
@@ -129,7 +136,8 @@ fn a_hunt_shrinks_a_crash_to_a_world_that_shows_it() {
 fn a_course_folder_is_ready_to_grade_and_its_hidden_worlds_are_fresh() {
     let desk = Desk::new();
     desk.ares("course spring --set communication.cost=free --set game.agents=1").succeeded();
-    desk.ares("course autumn").succeeded();
+    let made = desk.ares("course autumn").succeeded().stdout;
+    assert_says(&made, "11 practice worlds and 11 hidden ones.\nIts rules: the built-in defaults");
     desk.ares("course spring").refused(2, "nothing was written");
     assert_says(&desk.read("spring/students/HANDOUT.md"), "Talk is free");
     assert_eq!(
@@ -142,7 +150,8 @@ fn a_course_folder_is_ready_to_grade_and_its_hidden_worlds_are_fresh() {
             && town("spring/hidden") != town("spring/students/worlds")
     );
     desk.write("class/one/agent.sh", SAVER);
-    let standings = desk.json("tournament class --config spring/tournament.toml --out results --seeds 1 --rounds 2 --sandbox auto");
+    let standings = desk
+        .json("tournament class --config spring --out results --seeds 1 --rounds 2 --sandbox auto");
     assert_eq!(standings["teams"][0]["games"], 11);
 }
 

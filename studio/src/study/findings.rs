@@ -53,6 +53,9 @@ pub struct Effect {
     pub on_scores: f64,
     /// How far it moves a team against the others, which is what changes strategies.
     pub on_leads: f64,
+    /// The team whose score it moves furthest, and how far. A mean over all teams hides this.
+    pub most_moved: String,
+    pub on_most_moved: f64,
     /// The share of such changes after which the leader is clearly beaten.
     pub upsets: f64,
 }
@@ -135,8 +138,13 @@ impl Findings {
                 mean(shifts.iter().map(|shift| (shift - common).abs()))
             };
             let both_ways = contrasts.iter().flat_map(|&(one, other)| [(one, other), (other, one)]);
+            let on_team = |team: usize| rounded(mean(shifts.iter().map(|all| all[team].abs())));
+            let teams = (0..design.teams.len()).rev();
+            let most_moved = teams.max_by(|&a, &b| on_team(a).total_cmp(&on_team(b))).unwrap_or(0);
             Effect {
                 rule: rule.clone(),
+                most_moved: name(most_moved),
+                on_most_moved: on_team(most_moved),
                 on_scores: rounded(mean(shifts.iter().flatten().map(|shift| shift.abs()))),
                 on_leads: rounded(mean(shifts.iter().map(against_the_field))),
                 upsets: rounded(mean(

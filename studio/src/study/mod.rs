@@ -20,6 +20,8 @@ use crate::contender::Contender;
 
 /// Does not cooperate, so what a team gains over it is what cooperation is worth.
 const LONER: &str = "greedy";
+/// With fewer, the intervals are so wide that hardly any team is clearly beaten.
+const FEWEST_GAMES: usize = 5;
 
 /// The specs of the teams that take part: those named, or else the reference teams that suit the
 /// rules, and then the loner and the winner.
@@ -59,9 +61,14 @@ impl Design<'_> {
             * self.samples.iter().map(|sample| sample.games.len()).sum::<usize>()
     }
 
-    /// One for each varied rule that a sample's worlds overrule, so that it seems not to matter.
+    /// Of too few games, and of each varied rule that a sample's worlds overrule.
     pub fn warnings(&self) -> Vec<String> {
         let mut warnings = Vec::new();
+        if self.samples.iter().any(|sample| sample.games.len() < FEWEST_GAMES) {
+            warnings.push(format!(
+                "with fewer than {FEWEST_GAMES} games nearly any team counts as leading; raise --seeds"
+            ));
+        }
         for Sample { name, games } in self.samples {
             let any = |has: fn(&World) -> bool| games.iter().any(|(world, _)| has(world));
             for (rule, own, is_masked) in [

@@ -4,14 +4,6 @@ use ares_protocol::RuleValue;
 use ares_wid::Problem;
 use ares_wid::rules::Rules;
 
-/// The four rules that the paper lets an instructor choose.
-const PAPERS_RULES: [&str; 4] = [
-    "communication.cost=action,free",
-    "briefing.distortion_percent=5,40",
-    "energy.recharge=anywhere,charging_grids",
-    "rubble.max_lift=5,2",
-];
-
 const MOST_SETS: usize = 4096;
 
 pub struct Sweep {
@@ -29,14 +21,14 @@ pub(super) struct RuleSet {
 
 impl Sweep {
     /// Each of `varied` is `KEY=VALUE,VALUE`. The base's own value always takes part.
-    /// With none, the paper's rules are varied.
+    /// With none, those that matter under the base's rule family are varied.
     pub fn new(base: &Rules, varied: &[String]) -> Result<Self, Problem> {
         let mut sweep = Self {
             keys: Vec::new(),
             sets: vec![RuleSet { rules: base.clone(), values: Vec::new() }],
         };
-        let papers = PAPERS_RULES.into_iter().filter(|_| varied.is_empty());
-        for text in varied.iter().map(String::as_str).chain(papers) {
+        let usual = base.leading_family().varied.iter().copied().filter(|_| varied.is_empty());
+        for text in varied.iter().map(String::as_str).chain(usual) {
             sweep
                 .vary(base, text)
                 .map_err(|cause| Problem::new(format!("--vary {text}"), cause))?;
@@ -89,5 +81,22 @@ impl Sweep {
             let values = self.sets[first].values.iter().zip(&self.sets[second].values);
             values.enumerate().all(|(index, (one, other))| (one != other) == (index == key))
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use ares_wid::rules::FAMILIES;
+
+    use super::*;
+
+    #[test]
+    fn under_a_rule_family_its_own_rules_are_varied() {
+        assert_eq!(Sweep::new(&Rules::default(), &[]).unwrap().keys.len(), 4);
+        for family in FAMILIES.iter() {
+            let sweep = Sweep::new(&Rules::preset(family.preset).unwrap(), &[]).unwrap();
+            assert!(sweep.keys[0].starts_with(family.name), "{:?}", sweep.keys);
+            assert_eq!(sweep.sets.len(), 1 << sweep.keys.len());
+        }
     }
 }

@@ -40,6 +40,8 @@ pub struct Family {
     pub preset: &'static str,
     pub world: &'static str,
     pub team: &'static str,
+    /// What a study varies unless it is told, each as `KEY=VALUE,VALUE`.
+    pub varied: &'static [&'static str],
     /// Whether an agent that hears none of its lines, as a framed one, can still play the game.
     pub suits_old_clients: bool,
     /// The role of each agent of a team, in order. If there are any, they make the team's size.
@@ -131,6 +133,13 @@ impl Family {
         preset: "",
         world: "village",
         team: "greedy",
+        // The four rules that the paper lets an instructor choose.
+        varied: &[
+            "communication.cost=action,free",
+            "briefing.distortion_percent=5,40",
+            "energy.recharge=anywhere,charging_grids",
+            "rubble.max_lift=5,2",
+        ],
         suits_old_clients: true,
         roles: |_| Vec::new(),
         points: |_, _| 0,

@@ -68,6 +68,7 @@ pub static FAMILY: Family = Family {
     preset: "dungeon",
     world: "catacombs",
     team: "adventurers",
+    varied: &["dungeon.hunter_range=8,2", "dungeon.damage=10,3", "communication.cost=free,action"],
     suits_old_clients: false,
     points: quest::most_points,
     advice: advice::advice,

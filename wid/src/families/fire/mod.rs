@@ -52,6 +52,7 @@ pub static FAMILY: Family = Family {
     preset: "firestorm",
     world: "old-town",
     team: "firefighters",
+    varied: &["fire.range=3,1", "fire.jet=1500,300"],
     advice: advice::advice,
     side: 24,
     furnish: furnish::furnish,

@@ -83,6 +83,7 @@ pub static FAMILY: Family = Family {
     preset: "robocup",
     world: "walled-town",
     team: "dispatch",
+    varied: &["roles.max_heard=4,1", "roles.police=10,2"],
     suits_old_clients: false,
     roles: |rules| rules.roles.roles().map(role::Role::word).collect(),
     advice: advice::advice,
