@@ -308,6 +308,11 @@ AresDirection ares_towards(AresLocation from, AresLocation to) {
   return (AresDirection)i;
 }
 
+int ares_distance(AresLocation from, AresLocation to) {
+  int rows = abs(to.row - from.row), cols = abs(to.col - from.col);
+  return rows > cols ? rows : cols;
+}
+
 // The map
 
 static AresGame game;

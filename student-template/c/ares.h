@@ -35,6 +35,8 @@ typedef enum {
 AresLocation ares_step(AresLocation from, AresDirection direction);
 // The move that heads for `to`, whatever lies between.
 AresDirection ares_towards(AresLocation from, AresLocation to);
+// The moves to `to` if nothing is in the way. Ranges and sight are measured so.
+int ares_distance(AresLocation from, AresLocation to);
 
 // Facts: all that a rule family tells, be it a feature of a grid, a badge of the agent, or news.
 

@@ -146,6 +146,14 @@ export class Location {
     return COMPASS[4 + 3 * Math.sign(other.row - this.row) + Math.sign(other.col - this.col)];
   }
 
+  /**
+   * The moves to `other` if nothing is in the way. Ranges and sight are measured so.
+   * @param {Place} other
+   */
+  distance(other) {
+    return Math.max(Math.abs(other.row - this.row), Math.abs(other.col - this.col));
+  }
+
   toString() {
     return `(${this.row}, ${this.col})`;
   }
@@ -238,6 +246,16 @@ export class Turn {
   }
 }
 
+/**
+ * Each shared pair of letters counts for a key, and its length a little against it.
+ * @param {string} typed
+ * @param {string} known
+ */
+function likeness(typed, known) {
+  const pairs = [...String(typed).matchAll(/(?=(..))/g)];
+  return 4 * pairs.filter(([, pair]) => known.includes(pair)).length - known.length;
+}
+
 /** The rules in force, by the keys that `ares rules show` lists, such as "energy.upkeep". */
 export class Rules {
   #values;
@@ -251,7 +269,8 @@ export class Rules {
   get(key) {
     const value = this.#values.get(key);
     if (value !== undefined) return value;
-    throw new RangeError(`${key} is no rule; choose from ${[...this.#values.keys()].join(", ")}`);
+    const [nearest] = [...this.#values.keys()].sort((a, b) => likeness(key, b) - likeness(key, a));
+    throw new RangeError(`${key} is no rule; did you mean ${nearest}?`);
   }
 
   /** A rule that is a number, such as `energy.max`. @param {string} key */

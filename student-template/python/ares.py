@@ -75,6 +75,10 @@ class Location(NamedTuple):
         right = (other.col > self.col) - (other.col < self.col)
         return Direction((down, right))
 
+    def distance(self, other: tuple[int, int]) -> int:
+        """The moves to `other` if nothing is in the way. Ranges and sight are measured so."""
+        return max(abs(other[0] - self.row), abs(other[1] - self.col))
+
 
 class Kind(Enum):
     """An agent dies on a fire or killer grid."""
@@ -259,7 +263,10 @@ class Rules:
     def __getitem__(self, key: str) -> bool | int | str:
         """Any rule, such as `rubble.max_lift`, which is a number or "none"."""
         if key not in self._values:
-            raise KeyError(f"{key} is no rule; choose from {', '.join(self._values)}")
+            from difflib import get_close_matches  # Only a mistake pays for the import.
+
+            nearest = get_close_matches(str(key), self._values, n=1, cutoff=0)[0]
+            raise KeyError(f"{key} is no rule; did you mean {nearest}?")
         return self._values[key]
 
     def number(self, key: str) -> int:

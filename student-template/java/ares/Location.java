@@ -17,6 +17,11 @@ public record Location(int row, int col) implements Place {
         throw new AssertionError("the nine directions cover every case");
     }
 
+    /** The moves to {@code other} if nothing is in the way. Ranges and sight are measured so. */
+    public int distance(Location other) {
+        return Math.max(Math.abs(other.row - row), Math.abs(other.col - col));
+    }
+
     // A record's own equals and hashCode are linked on first use, at the cost of that turn's CPU.
     @Override
     public boolean equals(Object other) {

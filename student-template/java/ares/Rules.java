@@ -1,7 +1,9 @@
 package ares;
 
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.Map;
-import java.util.TreeMap;
+import java.util.TreeSet;
 
 /** The rules in force, by the keys that {@code ares rules show} lists, such as "energy.upkeep". */
 public final class Rules {
@@ -15,8 +17,9 @@ public final class Rules {
     public Object get(String key) {
         Object value = values.get(key);
         if (value != null) return value;
-        String keys = String.join(", ", new TreeMap<>(values).keySet());
-        throw new IllegalArgumentException(key + " is no rule; choose from " + keys);
+        Comparator<String> byLikeness = Comparator.comparingInt(known -> likeness(key, known));
+        String nearest = Collections.max(new TreeSet<>(values.keySet()), byLikeness);
+        throw new IllegalArgumentException(key + " is no rule; did you mean " + nearest + "?");
     }
 
     /** A rule that is a number, such as {@code energy.max}. */
@@ -32,6 +35,15 @@ public final class Rules {
     /** A rule that is on or off, such as {@code briefing.move_costs}. */
     public boolean isOn(String key) {
         return typed(key, Boolean.class, "switch");
+    }
+
+    /** Each shared pair of letters counts for a key, and its length a little against it. */
+    private static int likeness(String typed, String known) {
+        int shared = 0;
+        for (int i = 0; i + 2 <= typed.length(); i++) {
+            if (known.contains(typed.substring(i, i + 2))) shared++;
+        }
+        return 4 * shared - known.length();
     }
 
     private <T> T typed(String key, Class<T> type, String noun) {

@@ -64,6 +64,11 @@ impl Location {
         Direction::ALL.into_iter().find(|way| way.offset() == offset).unwrap_or(Direction::StayPut)
     }
 
+    /// The moves to `other` if nothing is in the way. Ranges and sight are measured so.
+    pub fn distance(self, other: Location) -> i32 {
+        (other.row - self.row).abs().max((other.col - self.col).abs())
+    }
+
     pub(crate) fn read(told: &Json) -> Option<Location> {
         let [row, col, ..] = told.items() else { return None };
         Some(Location { row: row.number(), col: col.number() })

@@ -69,7 +69,16 @@ impl Index<&str> for Rules {
     fn index(&self, key: &str) -> &Rule {
         match self.0.get(key) {
             Some(rule) => rule,
-            None => panic!("{key} is no rule; choose from {:?}", self.0.keys()),
+            None => {
+                let nearest = self.0.keys().max_by_key(|known| likeness(key, known));
+                panic!("{key} is no rule; did you mean {}?", nearest.map_or("", String::as_str))
+            }
         }
     }
+}
+
+/// Each shared pair of letters counts for a key, and its length a little against it.
+fn likeness(typed: &str, known: &str) -> isize {
+    let pairs = (2..=typed.len()).filter_map(|end| typed.get(end - 2..end));
+    4 * pairs.filter(|pair| known.contains(pair)).count() as isize - known.len() as isize
 }

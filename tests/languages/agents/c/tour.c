@@ -23,6 +23,8 @@ int main(void) {
   AresLocation at = turn->at;
   assert((ares_grid(at)->move_cost != ARES_UNKNOWN) == ares_rule_switch("briefing.move_costs"));
   assert(ares_towards(at, ares_step(at, ARES_EAST)) == ARES_EAST);
+  AresLocation south = {5, 1}, north = {2, 3};
+  assert(ares_distance(south, north) == 3);
   assert(!ares_cheapest_path(at, is_target, keep_out, NULL));
   AresPoint centre = ares_point(at), corners[] = {{-0.5, -0.5}, {-0.5, 2.5}, {2.5, 2.5}};
   ares_draw_point("tour.point", centre, "#ff8800");

@@ -28,6 +28,12 @@ final class Agent {
         Location at = turn.at();
         check(rules.number("energy.max") > 0 && !rules.word("energy.recharge").isEmpty());
         check(rules.get("briefing.move_costs").equals(rules.isOn("briefing.move_costs")));
+        check(new Location(5, 1).distance(new Location(2, 3)) == 3);
+        try {
+            check(rules.get("fire_range") == null);
+        } catch (IllegalArgumentException complaint) {
+            check(complaint.getMessage().endsWith("did you mean fire.range?"));
+        }
         check(turn.cpuLeftMs().orElse(1) > 0);
         check(game.random().nextLong() != game.random().nextLong());
         check(map.contains(at) && !map.contains(new Location(map.rows(), map.cols())));

@@ -8,6 +8,8 @@ for await (const { round, at, cpuLeftMs, result } of game.turns()) {
   if (round === 1) {
     assert.ok(rules.number("energy.max") > 0 && rules.word("energy.recharge"));
     assert.equal(rules.switch("briefing.move_costs"), rules.get("briefing.move_costs"));
+    assert.throws(() => rules.number("fire_range"), /did you mean fire\.range\?/);
+    assert.equal(ares.Location.of(5, 1).distance({ row: 2, col: 3 }), 3);
     assert.ok(cpuLeftMs === null || cpuLeftMs > 0);
     assert.notEqual(game.random(), game.random());
     assert.equal([...map].length, map.rows * map.cols);

@@ -11,6 +11,12 @@ assert turn.round == 1 and turn.energy > 0 and turn.result is None
 assert turn.cpu_left_ms is None or turn.cpu_left_ms > 0
 assert game.rules.number("energy.max") == game.rules["energy.max"]
 assert game.rules.word("communication.cost") in ("action", "free")
+assert ares.Location(5, 1).distance((2, 3)) == 3
+try:
+    complaint = str(game.rules.number("fire_range"))
+except KeyError as error:
+    complaint = str(error)
+assert "did you mean fire.range?" in complaint
 assert game.rules.switch("briefing.move_costs")
 assert len(list(game.map)) == game.map.rows * game.map.cols
 assert start in game.map and (-1, 0) not in game.map

@@ -6,6 +6,9 @@ fn main() {
     let mut game = ares::connect();
     assert_eq!(game.rules["energy.max"], Rule::Number(game.rules.number("energy.max")));
     assert!(!game.rules.word("energy.recharge").is_empty());
+    let complaint = std::panic::catch_unwind(|| game.rules.number("fire_range")).unwrap_err();
+    assert!(complaint.downcast::<String>().unwrap().ends_with("did you mean fire.range?"));
+    assert_eq!(Location { row: 5, col: 1 }.distance(Location { row: 2, col: 3 }), 3);
     assert!(game.random.fraction() < 1.0 && game.random.below(6) < 6);
     assert!(game.map.get(Location { row: game.map.rows(), col: game.map.cols() }).is_none());
 
