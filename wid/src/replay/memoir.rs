@@ -15,7 +15,7 @@ use crate::rules::Rules;
 use crate::source::json_cause;
 use crate::{Problem, limits};
 
-const FORMAT: &str = "ares-percepts";
+pub(super) const FORMAT: &str = "ares-percepts";
 const VERSION: i64 = 1;
 
 /// Stored as one gzipped JSON object.

@@ -41,8 +41,12 @@ struct Peek {
 }
 
 pub(crate) fn read_header(line: &[u8]) -> Result<(Header, World), String> {
-    let version =
-        version_of(line, FORMAT).ok_or("this is no ARES replay, or it ends within its header")?;
+    let version = version_of(line, FORMAT).ok_or_else(|| {
+        match version_of(line, super::memoir::FORMAT) {
+            Some(_) => "this holds one team's percepts and no world; give it to `ares rerun`, with --agent ID and --team SPEC",
+            None => "this is no ARES replay, or it ends within its header",
+        }
+    })?;
     Problem::check_version("replay", version, VERSION)?;
     let header: Header = serde_json::from_slice(line).map_err(|error| json_cause(&error))?;
     if header.agents.len() > limits::AGENTS as usize {
