@@ -60,7 +60,12 @@ impl Draft {
             let suited = plan.rules.iter().try_for_each(|entry| suits(&entry.rules));
             suited.map_err(|cause| Problem::new("--score", cause))?;
         }
-        let mut draft = Self { plan, texts: Vec::new(), warnings: Vec::new() };
+        let idle = |assignment: &String| {
+            let under_each = plan.rules.iter().map(|entry| entry.rules.idle_assignment(assignment));
+            Some(under_each.collect::<Option<Vec<_>>>()?.pop()?.to_string())
+        };
+        let warnings = settings.set.iter().filter_map(idle).collect();
+        let mut draft = Self { plan, texts: Vec::new(), warnings };
         for file in world_files(&settings.worlds)? {
             draft.add_world(&file, settings)?;
         }

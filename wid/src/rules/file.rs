@@ -61,6 +61,24 @@ impl Rules {
             .then_some(self.game.rounds)
     }
 
+    /// A warning, if this `KEY=VALUE` tunes a family that is off.
+    pub fn idle_assignment(&self, assignment: &str) -> Option<Problem> {
+        let name = assignment.split_once('=')?.0.trim().to_lowercase();
+        let section = name.split_once('.')?.0;
+        let family = super::FAMILIES.iter().find(|it| it.name == section && !(it.is_on)(self))?;
+        let (switch, on) =
+            Self::preset(family.preset).ok()?.by_key().into_iter().find(|(key, value)| {
+                let mut trial = self.clone();
+                trial.set(key, value).is_ok() && (family.is_on)(&trial)
+            })?;
+        let cause = format!(
+            "this has no effect while the {section} family is off; add --set {switch}={on}, or use \
+             --rules {}",
+            family.preset
+        );
+        (switch != name).then(|| Problem::new(format!("--set {assignment}"), cause))
+    }
+
     /// Applies one `KEY=VALUE`.
     pub fn assign(&mut self, assignment: &str) -> Result<(), Problem> {
         let problem = |cause| Problem::new(format!("--set {assignment}"), cause);
