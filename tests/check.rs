@@ -77,6 +77,13 @@ fn a_team_that_does_not_build_or_start() {
 }
 
 #[test]
+fn a_long_build_failure_is_quoted_from_its_first_error() {
+    let build = "build = 'seq 900; for n in $(seq 900); do echo A.java:$n: error: no; done; false'";
+    let report = check_file("agent.toml", &format!("{build}\nrun = './a'"), "");
+    assert_problem(&report, "build", "status 1\n| A.java:1: error: no", "first error");
+}
+
+#[test]
 fn output_that_is_never_flushed() {
     let buffered = "out = open(1, 'w', 4096)\nout.write('CONNECT\\n')\nopen(0).read()";
     let report = check_file("agent.py", buffered, "");

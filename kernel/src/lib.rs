@@ -36,6 +36,7 @@ pub use game::{News, observe, play};
 pub use machine::{Machine, SandboxMode, report_machine};
 pub use names::unused_name;
 pub use person::Person;
+pub use process::SDK_IS_MISSING;
 pub use process::job::BuildFailure;
 pub use process::keeper::keep;
 pub use rerun::{Difference, Rerun, rerun};

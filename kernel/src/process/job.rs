@@ -25,7 +25,7 @@ pub fn run(plan: &Plan, subject: &str, interrupted: &AtomicBool) -> Result<Vec<S
 
 async fn supervise(plan: &Plan, subject: &str, interrupted: &AtomicBool) -> Result<Vec<String>> {
     let (mut process, streams) = Process::start(plan).context("cannot start the build")?;
-    let mut log = Log::new(None);
+    let mut log = Log::of_build();
     log.follow(streams.stderr)?;
     let mut idle = Duration::ZERO;
     let cause = loop {
@@ -51,6 +51,6 @@ async fn supervise(plan: &Plan, subject: &str, interrupted: &AtomicBool) -> Resu
         return Ok(log.last_lines());
     }
     process.end();
-    Err(BuildFailure(process.last_words.explain(&format!("{subject} {cause}"), &log.last_lines()))
-        .into())
+    let lines = log.lines_from_first_error();
+    Err(BuildFailure(process.last_words.explain(&format!("{subject} {cause}"), &lines)).into())
 }

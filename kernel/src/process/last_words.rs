@@ -1,6 +1,23 @@
 //! Makes a failed process's last lines of stderr into something that its author can act on.
 
+use std::path::Path;
+
 use super::Plan;
+
+pub const SDK_IS_MISSING: &str =
+    "The SDK is missing: the files that `ares new` wrote must lie beside the agent.";
+
+/// How Python, Java, C and Rust say so, in lower case.
+const NO_SDK: [&str; 8] = [
+    "no module named 'ares'",
+    "package ares does not exist",
+    "ares/*.java",
+    "ares.h: no such file",
+    "'ares.h' file not found",
+    "unresolved import `ares`",
+    "unlinked crate `ares`",
+    "undeclared crate or module `ares`",
+];
 
 pub struct LastWords {
     /// Left out, so that the lines name its files as its author knows them.
@@ -26,10 +43,20 @@ impl LastWords {
         [cause.to_owned()].into_iter().chain(quoted).chain(advice).collect::<Vec<_>>().join("\n")
     }
 
+    fn lacks_sdk(&self, text: &str) -> bool {
+        let has = |file| self.own_prefixes.iter().any(|own| Path::new(own).join(file).exists());
+        NO_SDK.iter().any(|sign| text.contains(sign))
+            || text.contains("module_not_found") && text.contains("/ares.mjs'")
+            // A forgotten import reads the same.
+            || text.contains("symbol:   class game\n") && !has("ares/Game.java")
+    }
+
     fn advice(&self, last_lines: &[String]) -> Option<&'static str> {
         let text = last_lines.join("\n").to_lowercase();
         let mentions = |signs: &[&str]| signs.iter().any(|sign| text.contains(sign));
-        if mentions(&["6001", "to aegis", "to ares", "connection refused"]) {
+        if self.lacks_sdk(&text) {
+            Some(SDK_IS_MISSING)
+        } else if mentions(&["6001", "to aegis", "to ares", "connection refused"]) {
             Some(
                 "If this is an agent of the 2014 server or of AEGIS, name its dialect in agent.toml or with --dialect.",
             )

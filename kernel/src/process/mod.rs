@@ -24,6 +24,7 @@ use command_fds::{CommandFdExt, FdMapping};
 use nix::sys::signal::{Signal, kill, killpg};
 use nix::unistd::Pid;
 
+pub use last_words::SDK_IS_MISSING;
 pub use launcher::{Launcher, briefing_file};
 pub use plan::{Grant, Plan, Port};
 

@@ -12,12 +12,15 @@ use crate::limits::LOG_BYTES;
 
 const ROUND_EXCERPT_BYTES: usize = 2 << 10;
 const GAME_EXCERPT_BYTES: usize = 256 << 10;
+const BUILD_HEAD_BYTES: usize = 1 << 20;
 const TAIL_BYTES: usize = 4096;
 const TAIL_LINES: usize = 12;
 const TAIL_LINE_CHARS: usize = 300;
 
 pub struct Log {
     stderr: Option<Inlet>,
+    /// The start of a build's output. An agent's is not kept.
+    head: Option<Vec<u8>>,
     tail: VecDeque<u8>,
     sink: Sink,
 }
@@ -42,7 +45,11 @@ impl Log {
             excerpt: Vec::new(),
             excerpt_room: GAME_EXCERPT_BYTES,
         };
-        Self { stderr: None, tail: VecDeque::new(), sink }
+        Self { stderr: None, head: None, tail: VecDeque::new(), sink }
+    }
+
+    pub fn of_build() -> Self {
+        Self { head: Some(Vec::new()), ..Self::new(None) }
     }
 
     pub fn follow(&mut self, stderr: OwnedFd) -> io::Result<()> {
@@ -63,6 +70,9 @@ impl Log {
     fn read(&mut self, cx: Option<&mut Context<'_>>) -> bool {
         let Some(stderr) = &mut self.stderr else { return false };
         stderr.read(cx, |bytes| {
+            if let Some(head) = &mut self.head {
+                head.extend(&bytes[..bytes.len().min(BUILD_HEAD_BYTES - head.len())]);
+            }
             self.tail.extend(&bytes[bytes.len().saturating_sub(TAIL_BYTES)..]);
             self.tail.drain(..self.tail.len().saturating_sub(TAIL_BYTES));
             self.sink.write(bytes);
@@ -109,13 +119,35 @@ impl Log {
         };
         let lines: Vec<_> = tail.lines().filter(telling).collect();
         let last = &lines[lines.len().saturating_sub(TAIL_LINES)..];
-        last.iter().map(|line| line.chars().take(TAIL_LINE_CHARS).collect()).collect()
+        last.iter().copied().map(shortened).collect()
+    }
+
+    /// A compiler's later errors often follow from its first. If the last lines hold that, or there
+    /// is none, they are given instead.
+    pub fn lines_from_first_error(&mut self) -> Vec<String> {
+        let last_lines = self.last_lines();
+        let head = String::from_utf8_lossy(self.head.as_deref().unwrap_or_default());
+        let is_error = |line: &str| {
+            ["error:", "error[", "[ERROR]"].iter().any(|sign| line.starts_with(sign))
+                || [": error:", ": fatal error:"].iter().any(|sign| line.contains(sign))
+        };
+        let from_error = head.lines().skip_while(|line| !is_error(line));
+        let mut lines = from_error.filter(|line| !line.trim().is_empty()).map(shortened);
+        let first = Vec::from_iter(lines.by_ref().take(TAIL_LINES));
+        if first.is_empty() || last_lines.ends_with(&first) && lines.next().is_none() {
+            return last_lines;
+        }
+        first
     }
 
     pub fn close(&mut self) -> anyhow::Result<()> {
         self.last_lines();
         self.sink.error.take().map_or(Ok(()), Err)
     }
+}
+
+fn shortened(line: &str) -> String {
+    line.chars().take(TAIL_LINE_CHARS).collect()
 }
 
 impl Sink {
