@@ -1,6 +1,7 @@
 //! `ares check`
 
 use std::fmt::{self, Write};
+use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use ares_grader::check::{self, Report, Terms};
@@ -9,14 +10,20 @@ use ares_protocol::Dialect;
 use crate::options::{Confinement, RulesOptions};
 use crate::output::{self, count};
 
+/// Of those that were handed out, so that a check stays quick.
+const COURSE_WORLDS: usize = 3;
+
 /// Build a team, try it against the protocol and the rules, and say what to fix
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  ares check my-team\n  ares check hand-in.zip --rules world_rules.toml"
+    after_help = "Examples:\n  ares check my-team\n  ares check hand-in.zip --worlds worlds/town-4.toml"
 )]
 pub struct Args {
     /// A folder, a zip, a source file or program, builtin:NAME or cmd:COMMAND
     spec: String,
+    /// World files, folders of them, or names of shipped worlds [default: three of those in worlds/ beside world_rules.toml, else shipped ones that suit the rules]
+    #[arg(long, value_name = "WORLD", num_args = 1..)]
+    worlds: Vec<PathBuf>,
     #[command(flatten)]
     rules: RulesOptions,
     #[command(flatten)]
@@ -30,8 +37,13 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let rules = args.rules.load()?;
+    let rules = args.rules.load_aloud()?;
+    let mut worlds = ares_grader::world_files(&args.worlds)?;
+    if worlds.is_empty() {
+        worlds.extend(args.rules.course_worlds().into_iter().take(COURSE_WORLDS));
+    }
     let terms = Terms {
+        worlds,
         rounds: rules.explicit_rounds(&args.rules.set),
         rules,
         dialect: args.dialect,

@@ -20,7 +20,7 @@ pub struct Args {
     old: String,
     /// The changed version
     new: String,
-    /// World files, folders of them, or names of shipped worlds [default: the practice worlds]
+    /// World files, folders of them, or names of shipped worlds [default: those in worlds/ beside world_rules.toml, else shipped ones that suit the rules]
     #[arg(long, value_name = "WORLD", num_args = 1..)]
     worlds: Vec<PathBuf>,
     /// Seeds for each world
@@ -38,9 +38,10 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
+    args.rules.announce(&args.rules.load_as_given()?);
     let conditions = args.confinement.conditions(Vec::new())?;
     let mut settings = Settings {
-        worlds: args.worlds,
+        worlds: if args.worlds.is_empty() { args.rules.course_worlds() } else { args.worlds },
         rules: Vec::from_iter(args.rules.choice().map(Path::to_owned)),
         set: args.rules.set,
         seeds: args.seeds,

@@ -24,9 +24,15 @@ pub struct Args {
 
 pub fn run(Args { folder, rules, secret }: Args) -> Result<()> {
     let secret = secret.unwrap_or_else(course::fresh_secret);
-    output::new_files(&folder, &course::files(&rules.load()?, secret)?)?;
+    let chosen = rules.load_aloud()?;
+    let files = course::files(&chosen, secret)?;
+    output::new_files(&folder, &files)?;
+    let [practice, hidden] = ["students/worlds", "hidden"]
+        .map(|place| files.iter().filter(|(path, _)| path.starts_with(place)).count());
     output::text(&format!(
-        "Made {}. Hand out its students folder; its README.md says what comes next.\n",
-        folder.display()
+        "Made {}, with {practice} practice worlds and {hidden} hidden ones.\nIts rules: {}.\n\
+         Hand out its students folder; its README.md says what comes next.\n",
+        folder.display(),
+        rules.describe(&chosen)
     ))
 }

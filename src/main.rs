@@ -16,6 +16,7 @@ mod progress;
 mod rerun;
 mod rules;
 mod run;
+mod slips;
 mod standings;
 mod study;
 mod summary;
@@ -62,10 +63,11 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let done = match Cli::try_parse() {
-        Ok(cli) => obey(cli.command),
-        Err(mistake) if mistake.use_stderr() => run::with_world_tip(mistake).exit(),
-        Err(help) => output::delivered(help.print()),
+    let done = match (slips::refuse_loose_assignment(), Cli::try_parse()) {
+        (_, Err(help)) if !help.use_stderr() => output::delivered(help.print()),
+        (Err(slip), _) => Err(slip.into()),
+        (Ok(()), Err(mistake)) => run::with_world_tip(mistake).exit(),
+        (Ok(()), Ok(cli)) => obey(cli.command),
     };
     match done {
         Ok(()) => ExitCode::SUCCESS,

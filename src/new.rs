@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use ares_teams::kit::{self, LANGUAGES};
-use clap::builder::PossibleValuesParser;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use crate::output;
 
@@ -16,12 +16,25 @@ pub struct Args {
     #[arg(value_name = "DIR")]
     folder: PathBuf,
     /// The team's language
-    #[arg(long, value_name = "LANGUAGE", default_value = "python", ignore_case = true, value_parser = PossibleValuesParser::new(LANGUAGES))]
+    #[arg(long, value_name = "LANGUAGE", default_value = "python", ignore_case = true, value_parser = language())]
     lang: String,
 }
 
+/// Other names for a kit. The C kit's README says how to build it as C++.
+const ALIASES: [(&str, &str); 4] =
+    [("py", "python"), ("javascript", "js"), ("c++", "c"), ("cpp", "c")];
+
+fn language() -> impl TypedValueParser<Value = String> {
+    let aliases = ALIASES.map(|(alias, _)| PossibleValue::new(alias).hide(true));
+    let names = LANGUAGES.map(PossibleValue::new).into_iter().chain(aliases);
+    PossibleValuesParser::new(names).map(|typed| typed.to_lowercase())
+}
+
 pub fn run(Args { folder, lang }: Args) -> Result<()> {
-    output::new_files(&folder, &kit::files(&lang.to_lowercase()))?;
+    let alias = ALIASES.into_iter().find(|(alias, _)| *alias == lang);
+    let kit = alias.map_or(lang.as_str(), |(_, kit)| kit);
+    output::new_files(&folder, &kit::files(kit))?;
+    let more = if kit == "c" && lang != kit { ", which says how to build it as C++" } else { "" };
     // A folder's name must reach the shell, and then `--team`, as just that.
     let path = folder.to_string_lossy();
     let path = if path.starts_with('-') || path.starts_with("cmd:") || path.starts_with("builtin:")
@@ -32,6 +45,6 @@ pub fn run(Args { folder, lang }: Args) -> Result<()> {
     };
     let team = shlex::try_quote(&path)?;
     output::text(&format!(
-        "Made a {lang} team; start with its README.md. Then:\n  ares run --team {team} --watch\n  ares check {team}\n"
+        "Made a {kit} team; start with its README.md{more}. Then:\n  ares run --team {team} --watch\n  ares check {team}\n"
     ))
 }

@@ -8,10 +8,13 @@ use std::sync::atomic::AtomicBool;
 use anyhow::Result;
 use ares_grader::conditions::Conditions;
 use ares_kernel::SandboxMode;
-use ares_wid::Problem;
+use ares_wid::generator::WORLD_FAMILIES;
 use ares_wid::rules::{DEFAULT_FILE, Rules};
+use ares_wid::{Problem, world};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+
+use crate::output;
 
 #[derive(clap::Args)]
 pub struct RulesOptions {
@@ -35,10 +38,71 @@ impl RulesOptions {
     }
 
     pub fn load(&self) -> Result<Rules, Problem> {
-        let mut rules = self.choice().map(Rules::load).transpose()?.unwrap_or_default();
-        self.set.iter().try_for_each(|assignment| rules.assign(assignment))?;
+        let rules = self.load_as_given()?;
+        self.set.iter().filter_map(|it| rules.idle_assignment(it)).for_each(output::warn);
         Ok(rules)
     }
+
+    /// With no word on an idle `--set`: a study may yet turn its family on, and a plan warns itself.
+    pub fn load_as_given(&self) -> Result<Rules, Problem> {
+        let mut rules = self.choice().map(Rules::load).transpose()?.unwrap_or_default();
+        self.set.iter().try_for_each(|assignment| rules.assign(assignment))?;
+        if let Some(file) = self.choice().is_none().then(rules_above).flatten() {
+            output::warn(format!(
+                "the built-in rules are in force, not {file}; run ares from that file's folder, or \
+                 add --rules {file}"
+            ));
+        }
+        Ok(rules)
+    }
+
+    pub fn load_aloud(&self) -> Result<Rules, Problem> {
+        self.load().inspect(|rules| self.announce(rules))
+    }
+
+    /// Tells of a file that was found without being asked for.
+    pub fn announce(&self, rules: &Rules) {
+        if self.rules.is_none() && self.choice().is_some() {
+            output::progress(&format!("rules: {}", self.describe(rules)));
+        }
+    }
+
+    /// Where `rules` came from, and the families that are on.
+    pub fn describe(&self, rules: &Rules) -> String {
+        let source = match (&self.rules, self.choice()) {
+            (Some(named), _) => named.display().to_string(),
+            (None, Some(found)) => format!("./{}", found.display()),
+            (None, None) => "the built-in defaults".to_owned(),
+        };
+        let changed = if self.set.is_empty() { "" } else { " with --set" };
+        let families = Vec::from_iter(rules.families().map(|family| family.name)).join(", ");
+        let game = if families.is_empty() { "the classic game" } else { &families };
+        format!("{source}{changed} ({game})")
+    }
+
+    /// The worlds that were handed out beside a course's rules file, towns first. Often none.
+    pub fn course_worlds(&self) -> Vec<PathBuf> {
+        let file = self.choice().filter(|rules| rules.ends_with(DEFAULT_FILE));
+        let folder = file.map(|file| file.with_file_name("worlds")).filter(|it| it.is_dir());
+        let mut worlds = ares_grader::world_files(folder.as_slice()).unwrap_or_default();
+        let name =
+            |file: &PathBuf| file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        // The shipped worlds, as in ARES's own source, are for several kinds of rules.
+        let are_shipped = world::shipped().all(|it| worlds.iter().any(|file| name(file) == it));
+        if are_shipped || !worlds.iter().any(|file| world::Loaded::open(file).is_ok()) {
+            worlds.clear();
+        }
+        worlds.sort_by_key(|file| !name(file).starts_with(WORLD_FAMILIES[0]));
+        worlds
+    }
+}
+
+/// The nearest rules file in a folder above this one, unless it holds just the defaults.
+fn rules_above() -> Option<String> {
+    let depth = std::env::current_dir().ok()?.ancestors().count();
+    let mut files = (1..depth).map(|up| "../".repeat(up) + DEFAULT_FILE);
+    let nearest = files.find(|file| Path::new(file).is_file())?;
+    (Rules::load(Path::new(&nearest)) != Ok(Rules::default())).then_some(nearest)
 }
 
 pub fn default_rules() -> Option<&'static Path> {
@@ -87,10 +151,7 @@ pub fn refuse_to_overwrite(
     output: &Path,
     inputs: impl IntoIterator<Item = impl AsRef<Path>>,
 ) -> Result<(), Problem> {
-    let target = output.canonicalize().ok();
-    if target.is_some()
-        && inputs.into_iter().any(|input| input.as_ref().canonicalize().ok() == target)
-    {
+    if inputs.into_iter().any(|input| ares_wid::disk::same_file(input.as_ref(), output)) {
         return Err(Problem::new(
             output.display(),
             "this would overwrite one of the command's own inputs; name another file",

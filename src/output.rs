@@ -70,6 +70,17 @@ pub fn warn(warning: impl std::fmt::Display) {
     progress(&format!("warning: {warning}"));
 }
 
+/// Ends a command with exit status 1 although nothing went wrong, as when the user quits.
+#[derive(Debug)]
+pub struct Stopped(pub String);
+
+impl std::fmt::Display for Stopped {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
 pub fn report(error: &anyhow::Error) {
-    progress(&format!("error: {error:#}"));
+    let label = if error.is::<Stopped>() { "" } else { "error: " };
+    progress(&format!("{label}{error:#}"));
 }

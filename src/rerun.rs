@@ -13,8 +13,8 @@ use ares_wid::replay::Memoir;
 use clap::ArgGroup;
 
 use crate::options::{self, Confinement};
-use crate::output::{self, count};
-use crate::{news, run, verify};
+use crate::output::{self, Stopped, count};
+use crate::{news, run, slips, verify};
 
 /// Give one agent of a replay its percepts again, and say where it first acts differently
 #[derive(clap::Args)]
@@ -51,6 +51,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
+    args.team.as_deref().map(slips::refuse_zipped_team).transpose()?;
     let agent = AgentId(args.agent);
     let memoir = Memoir::open(&args.replay, agent).map_err(verify::refusal)?;
     if let Some(file) = &args.export {
@@ -100,6 +101,10 @@ pub fn run(args: Args) -> Result<()> {
         output::text(&describe(&rerun)?)?
     }
     ensure!(!rerun.interrupted, "interrupted in round {}", rerun.rounds);
+    ensure!(
+        !rerun.difference.as_ref().is_some_and(is_mended),
+        Stopped("the rerun ends here, since the game has no later percepts for it".to_owned())
+    );
     ensure!(rerun.difference.is_none(), "it acts differently in round {}", rerun.rounds);
     Ok(())
 }
@@ -114,6 +119,11 @@ fn export(memoir: &Memoir, file: &Path, replay: &Path) -> Result<()> {
 fn describe(Rerun { agent, rounds, failure, difference, interrupted }: &Rerun) -> Result<String> {
     let mut text = String::new();
     match (difference, failure) {
+        (Some(mended @ Difference { round, now, .. }), _) if is_mended(mended) => writeln!(
+            text,
+            "Agent {agent} no longer fails in round {round}; it now does {}",
+            deeds(now)
+        )?,
         (Some(Difference { round, recorded, now, depends_on_timing }), _) => {
             writeln!(text, "Agent {agent} first acts differently in round {round}.")?;
             writeln!(text, "  in the game: {}\n  now:         {}", deeds(recorded), deeds(now))?;
@@ -138,6 +148,10 @@ fn describe(Rerun { agent, rounds, failure, difference, interrupted }: &Rerun) -
         )?,
     }
     Ok(text)
+}
+
+fn is_mended(Difference { recorded, now, .. }: &Difference) -> bool {
+    recorded.failure.is_some() && now.failure.is_none()
 }
 
 fn deeds(orders: &Orders) -> String {

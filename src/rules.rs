@@ -1,8 +1,10 @@
 //! `ares rules`
 
+use std::path::PathBuf;
+
 use anyhow::Result;
 
-use crate::options::RulesOptions;
+use crate::options::{self, RulesOptions};
 use crate::output;
 
 /// Inspect the rules in force
@@ -20,10 +22,13 @@ pub enum Command {
         json: bool,
     },
     /// Print the rules in plain prose for students, as Markdown
-    #[command(after_help = "Example:\n  ares rules handout > HANDOUT.md")]
+    #[command(after_help = "Example:\n  ares rules handout --out HANDOUT.md")]
     Handout {
         #[command(flatten)]
         rules: RulesOptions,
+        /// Write this file instead, which is left as it was if the rules are wrong
+        #[arg(long, value_name = "FILE")]
+        out: Option<PathBuf>,
     },
     /// Print the JSON Schema of a rules file, for editors
     #[command(after_help = "Example:\n  ares rules schema > rules.schema.json")]
@@ -38,8 +43,13 @@ pub fn run(command: Command) -> Result<()> {
     match command {
         Command::Show { rules, json: true } => output::json(&rules.load()?),
         Command::Show { rules, json: false } => output::verbatim(&rules.load()?.to_toml()),
-        Command::Handout { rules } => {
-            output::verbatim(&ares_studio::handout::handout(&rules.load()?)?)
+        Command::Handout { rules, out } => {
+            let handout = ares_studio::handout::handout(&rules.load()?)?;
+            let Some(file) = out else { return output::verbatim(&handout) };
+            options::refuse_to_overwrite(&file, rules.choice())?;
+            ares_wid::disk::write(&file, handout)?;
+            output::progress(&format!("wrote {}", file.display()));
+            Ok(())
         }
         Command::Schema { .. } => output::json(&ares_wid::rules::Rules::schema()),
     }

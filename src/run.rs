@@ -13,7 +13,8 @@ use clap::error::{ContextKind, ContextValue};
 use clap::value_parser;
 
 use crate::options::{self, Confinement, RulesOptions};
-use crate::{news, summary, watch};
+use crate::output::Stopped;
+use crate::{news, slips, summary, watch};
 
 /// Play a game
 #[derive(clap::Args)]
@@ -91,7 +92,9 @@ pub fn run(mut args: Args) -> Result<()> {
         ares_kernel::play(&config, &mut news::report)?
     };
     summary::print(&outcome, json)?;
-    ensure!(outcome.ending != Ending::Interrupted, "interrupted after round {}", outcome.rounds);
+    let (is_over, rounds) = (outcome.ending != Ending::Interrupted, outcome.rounds);
+    ensure!(is_over || !watch, Stopped(format!("you left the game after round {rounds}")));
+    ensure!(is_over, "interrupted after round {rounds}");
     Ok(())
 }
 
@@ -111,7 +114,9 @@ pub fn with_world_tip(mut error: clap::Error) -> clap::Error {
 
 impl Args {
     fn into_config(self) -> Result<Config> {
-        let mut rules = self.rules.load()?;
+        self.world.as_deref().map(slips::refuse_as_world).transpose()?;
+        self.team.iter().try_for_each(|team| slips::refuse_zipped_team(team))?;
+        let mut rules = self.rules.load_aloud()?;
         if let Some(agents) = self.agents {
             rules.set_team_size(agents.into()).map_err(|cause| Problem::new("--agents", cause))?;
         }

@@ -8,7 +8,7 @@ use ares_viewer::terminal;
 use ares_wid::film::Film;
 use ares_wid::{Problem, disk};
 
-use crate::options;
+use crate::{options, output};
 
 /// Watch a replay in the terminal, or write it as a page
 #[derive(clap::Args)]
@@ -30,5 +30,7 @@ pub fn run(Args { replay, html }: Args) -> Result<()> {
     };
     options::refuse_to_overwrite(&page, [&replay])?;
     let html = ares_viewer::page::html(&film).map_err(|error| damaged(format!("{error:#}")))?;
-    disk::write(&page, &html)
+    disk::write(&page, &html)?;
+    output::progress(&format!("wrote {}; open it in a browser", page.display()));
+    Ok(())
 }

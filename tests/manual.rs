@@ -69,7 +69,8 @@ fn type_in(desk: &Desk, line: &str) -> String {
     if has(&["--watch", "--play", "world edit"]) || (has(&["ares view"]) && !has(&["--html"])) {
         let mut sitting = Sitting::start(desk, line.strip_prefix("ares ").unwrap());
         let (code, shown) = sitting.after(HIDE_CURSOR, "q").leave();
-        assert!(code == Some(0) || shown.contains("interrupted after round"), "{line}: {shown}");
+        assert!(code == Some(0) || shown.contains("you left the game"), "{line}: {shown}");
+        assert!(!shown.contains("error:"), "{line}: {shown}");
         return String::new();
     }
     if has(&["--listen", "--attach"]) {
@@ -186,8 +187,8 @@ fn furnished_desk() -> Desk {
     desk.write("sys_files/aegis_config.json", r#"{"Sleep_On_Every": true}"#);
     for line in [
         "ares new my-team && ares new teams/champion && mkdir hidden",
-        "cp world_rules.toml my-team",
         "ares world new hidden/town.toml --rows 6 --cols 6",
+        "cp hidden/town.toml worlds/town-1.toml",
         "ares run --team my-team --replay game.ares",
         "python3 -m zipfile -c hand-in.zip my-team",
         "cd class && python3 -m zipfile -c ../submissions.zip *",
@@ -198,15 +199,11 @@ fn furnished_desk() -> Desk {
     desk
 }
 
-/// Follows a page in a copy of `desk`, from the folder `inside`. Returns how many commands it ran.
-fn follow(page: &str, desk: &Desk, inside: &str) -> usize {
+/// Follows a page in a copy of `desk`. Returns how many commands it ran.
+fn follow(lines: &[String], desk: &Desk) -> usize {
     let own = Desk::new();
-    type_in(&own, &format!("cp -r '{}'/. .", desk.path(inside).display()));
-    let is_ours = |line: &String| {
-        line.contains("ares ") && !line.starts_with("uv") || line.starts_with("cp ")
-    };
-    let lines: Vec<_> = commands(page).into_iter().filter(is_ours).collect();
-    for line in &lines {
+    type_in(&own, &format!("cp -r '{}'/. .", desk.root().display()));
+    for line in lines {
         if line.starts_with("ares new my-team") {
             fs::remove_dir_all(own.path("my-team")).unwrap();
         }
@@ -228,10 +225,15 @@ fn every_command_on_the_other_pages_runs() {
     let pages = docs.filter(|page| !GUIDES.iter().any(|guide| page.ends_with(guide)));
     let pages = pages.chain([repo("README.md").into(), repo("studio/src/handout.md").into()]);
     let kits = ["python", "java", "c", "rust", "js"];
-    let kits =
-        kits.map(|kit| (repo(&format!("student-template/{kit}/README.md")).into(), "my-team"));
-    let pages = pages.map(|page| (page, ".")).chain(kits);
-    let ran: usize =
-        pages.map(|(page, inside)| follow(&fs::read_to_string(page).unwrap(), &desk, inside)).sum();
+    let kits = kits.map(|kit| repo(&format!("student-template/{kit}/README.md")).into());
+    let is_ours = |line: &String| {
+        line.contains("ares ") && !line.starts_with("uv") || line.starts_with("cp ")
+    };
+    let lines_of = |page| {
+        Vec::from_iter(commands(&fs::read_to_string(page).unwrap()).into_iter().filter(is_ours))
+    };
+    // The kits show the same commands, which are run once.
+    let scripts = std::collections::BTreeSet::from_iter(pages.chain(kits).map(lines_of));
+    let ran: usize = scripts.iter().map(|lines| follow(lines, &desk)).sum();
     assert!(ran > 50, "only {ran} commands were found");
 }

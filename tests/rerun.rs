@@ -75,6 +75,12 @@ fn a_crash_comes_again_in_its_round_even_from_an_export() {
         &desk.ares("rerun game.ares --agent 3 --team builtin:random").succeeded().stdout,
         "acts as it did in the game",
     );
+    desk.ares("new mended").succeeded();
+    let mended = desk.ares("rerun team.percepts --agent 2 --team mended");
+    assert_says(&mended.stdout, "Agent 2 no longer fails in round 57; it now does ");
+    assert!(!mended.stdout.contains("unlucky") && !mended.stderr.contains("error"));
+    mended.refused(1, "the rerun ends here");
+    desk.ares("view team.percepts").refused(2, "give it to `ares rerun`");
     desk.ares("rerun team.percepts --agent 3 --team team").refused(2, "no agent 3, only 1, 2");
     desk.ares("rerun game.ares --agent 9 --team team").refused(2, "no agent 9, only 1 to 4");
 

@@ -109,7 +109,7 @@ fn only_a_teams_agent_can_be_played_and_a_person_can_walk_away() {
         assert_says(&Sitting::start(&desk, &format!("{GAME} {flags}")).end(2), why);
     }
     let mut sitting = Sitting::start(&desk, &format!("{GAME} --play 2"));
-    assert_says(&sitting.after("observe", "q").end(1), "interrupted after round 0");
+    assert_says(&sitting.after("observe", "q").end(1), "you left the game after round 0");
 }
 
 #[test]

@@ -22,7 +22,7 @@ const GUIDE: &str = "\
 After changing `students/world_rules.toml`, see what the rules reward, and write the handout again:
 
     ares study --rules students/world_rules.toml --html study.html
-    ares rules handout --rules students/world_rules.toml > students/HANDOUT.md
+    ares rules handout --rules students/world_rules.toml --out students/HANDOUT.md
 
 At the end of term:
 

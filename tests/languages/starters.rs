@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use serde_json::Value;
 
-use crate::common::{Desk, assert_says};
+use crate::common::{Desk, assert_says, repo};
 use crate::language::{Language, has_toolchain};
 use crate::play::play;
 
@@ -45,5 +45,17 @@ fn every_sdk_gets_through_its_tour() {
         let log = desk.read("logs/1.log");
         assert_says(&format!("{}:\n{log}", language.name), "tour done");
         assert!(!log.contains("[ares"), "the kernel had remarks on {}:\n{log}", language.name);
+    }
+}
+
+#[test]
+fn a_starter_that_is_handed_in_alone_hears_that_its_sdk_is_missing() {
+    for language in Language::installed() {
+        let starter = repo(&format!("student-template/{}/{}", language.name, language.starter));
+        let (desk, file) = (Desk::new(), language.starter.trim_start_matches("src/"));
+        desk.write(&format!("team/{file}"), std::fs::read(starter).unwrap());
+        let said = desk.ares("check team --set game.agents=1").stdout;
+        assert_says(&said, "The SDK is missing");
+        assert_says(&said, "cure: Hand in the team's whole folder");
     }
 }

@@ -110,8 +110,9 @@ fn failure(agent: Agent<'_>, report: &mut Report) {
         return;
     };
     let round = agent.dialect().and(agent.outcome.round).unwrap_or(0);
-    let (world, seed) = (&agent.tryout.outcome.world, agent.tryout.outcome.seed);
-    report.problem(
+    let (world, seed) = (agent.tryout.world.to_string_lossy(), agent.tryout.outcome.seed);
+    let world = shlex::try_quote(&world).unwrap_or_default();
+    report.failure(
         Kind::Crash,
         format!("{} crashed or quit: it {reason}", agent.at(round)),
         format!(

@@ -7,18 +7,21 @@ mod spelling;
 mod tryout;
 mod usage;
 
+use std::path::PathBuf;
+
 use anyhow::Result;
 use ares_kernel::{BuildFailure, Config, Machine, Team};
 use ares_protocol::Dialect;
 use ares_wid::link::Setup;
 use ares_wid::rules::Rules;
+use ares_wid::world::{self, Loaded, World};
 use serde::Serialize;
 
 use crate::conditions::Conditions;
 use language::Language;
 use tryout::Tryout;
 
-/// The most rounds on the first practice world, whose opening is played twice, and on each other.
+/// The most rounds on the first world, whose opening is played twice, and on each other.
 const FIRST_ROUNDS: u32 = 200;
 const OTHER_ROUNDS: u32 = 30;
 const REPEATED_ROUNDS: u32 = 60;
@@ -26,6 +29,8 @@ const REPEATED_ROUNDS: u32 = 60;
 /// What the team is tried against.
 pub struct Terms {
     pub rules: Rules,
+    /// With none, the shipped ones that suit the rules are played.
+    pub worlds: Vec<PathBuf>,
     /// Wins over each world's own limit.
     pub rounds: Option<u32>,
     pub dialect: Option<Dialect>,
@@ -84,6 +89,15 @@ impl Report {
         add_once(&mut self.problems, Finding { kind, cause: cause.into(), cure: cure.into() });
     }
 
+    /// A problem whose cause quotes a process, which may show that the fault lies elsewhere.
+    fn failure(&mut self, kind: Kind, cause: String, cure: impl Into<String>) {
+        if cause.ends_with(ares_kernel::SDK_IS_MISSING) {
+            let cure = "Hand in the team's whole folder, and not the agent's file alone.";
+            return self.problem(Kind::HandIn, cause, cure);
+        }
+        self.problem(kind, cause, cure);
+    }
+
     fn note(&mut self, kind: Kind, cause: impl Into<String>, cure: impl Into<String>) {
         add_once(&mut self.notes, Finding { kind, cause: cause.into(), cure: cure.into() });
     }
@@ -102,6 +116,7 @@ fn add_once(findings: &mut Vec<Finding>, new: Finding) {
 
 /// An error is in the command line or the machine. What is wrong with the team is in the report.
 pub fn run(spec: &str, terms: &Terms) -> Result<Report> {
+    terms.worlds.iter().try_for_each(|world| Loaded::open(world).map(drop))?;
     let mut report = Report { version: 1, ..Report::default() };
     let desk = ares_wid::disk::temporary_folder()?;
     let mut is_framed = false;
@@ -125,7 +140,7 @@ fn try_out(team: Team, terms: &Terms, report: &mut Report) -> Result<()> {
     let language = Language::of(&team);
     let mut config = terms.config(team);
     if let Err(error) = config.build_team(0) {
-        report.problem(
+        report.failure(
             Kind::Build,
             format!("The team does not build: {}", error.downcast::<BuildFailure>()?),
             "Correct the first error, or the `build` line of agent.toml. A build runs in a copy \
@@ -135,12 +150,9 @@ fn try_out(team: Team, terms: &Terms, report: &mut Report) -> Result<()> {
     }
 
     let mut tryouts = Vec::new();
-    let first = terms.rules.leading_family().world;
-    let others = ares_wid::world::practice(&terms.rules).filter(|&world| world != first);
-    for (world, rounds) in
-        [(first, FIRST_ROUNDS)].into_iter().chain(others.map(|it| (it, OTHER_ROUNDS)))
-    {
-        config.setup.world = world.into();
+    for world in terms.worlds() {
+        config.setup.world = world;
+        let rounds = if tryouts.is_empty() { FIRST_ROUNDS } else { OTHER_ROUNDS };
         let tryout = Tryout::play(&config, rounds)?;
         diagnosis::examine(&tryout, &terms.rules, language, report);
         if tryouts.is_empty() && report.problems.is_empty() {
@@ -160,11 +172,20 @@ fn try_out(team: Team, terms: &Terms, report: &mut Report) -> Result<()> {
 }
 
 impl Terms {
+    fn worlds(&self) -> Vec<PathBuf> {
+        if !self.worlds.is_empty() {
+            return self.worlds.clone();
+        }
+        let first = self.rules.leading_family().world;
+        let others = world::practice(&self.rules).filter(|&world| world != first);
+        [first].into_iter().chain(others).map(PathBuf::from).collect()
+    }
+
     fn config(&self, team: Team) -> Config {
         let setup = Setup {
             world: self.rules.leading_family().world.into(),
             rules: self.rules.clone(),
-            seed: Some(ares_wid::world::World::DEFAULT_SEED),
+            seed: Some(World::DEFAULT_SEED),
             rounds: self.rounds,
             replay: None,
             watched: true,

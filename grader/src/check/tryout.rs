@@ -1,6 +1,7 @@
 //! A game under the course's own rules, which is ended once it has shown enough.
 
 use std::cell::Cell;
+use std::path::PathBuf;
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
@@ -14,6 +15,8 @@ const CPU: (Duration, u32) = (Duration::from_secs(5), 5);
 const WAITING: (Duration, u32) = (Duration::from_secs(5), 20);
 
 pub struct Tryout {
+    /// As `ares run` takes it.
+    pub world: PathBuf,
     pub header: Header,
     pub rounds: Vec<RoundRecord>,
     pub outcome: Outcome,
@@ -55,7 +58,8 @@ impl Tryout {
         ensure!(!config.interrupted.load(Ordering::Relaxed), "interrupted");
         let header = header.ok_or_else(|| anyhow::anyhow!("the game did not begin"))??;
         let was_slow = is_long && outcome.ending == Ending::Interrupted;
-        Ok(Self { header, rounds: records, outcome, was_slow, conduct })
+        let world = config.setup.world.clone();
+        Ok(Self { world, header, rounds: records, outcome, was_slow, conduct })
     }
 
     pub fn was_cut_short(&self) -> bool {
