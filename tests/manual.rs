@@ -176,7 +176,7 @@ fn furnished_desk() -> Desk {
     let desk = Desk::new();
     let rules = "[game]\nrounds = 3\nagents = 2\n";
     desk.write("world_rules.toml", rules).write("last-term.toml", rules);
-    desk.write("export.csv", EXPORT).write("class/101/agent.py", "");
+    desk.write("export.csv", EXPORT).write("class/101/agent.py", "pass");
     for name in ["TestWorld1", "Maze1", "challenge2-1"] {
         desk.write(
             &format!("worlds/{name}.world"),
@@ -190,7 +190,7 @@ fn furnished_desk() -> Desk {
         "ares world new hidden/town.toml --rows 6 --cols 6",
         "cp hidden/town.toml worlds/town-1.toml",
         "ares run --team my-team --replay game.ares",
-        "python3 -m zipfile -c hand-in.zip my-team",
+        "python3 -m zipfile -c hand-in.zip my-team && cp hand-in.zip my-team.zip",
         "cd class && python3 -m zipfile -c ../submissions.zip *",
         "ares tournament submissions.zip --worlds hidden --seeds 1 --sandbox auto --out results",
     ] {
