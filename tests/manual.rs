@@ -15,7 +15,7 @@ use nix::unistd::Pid;
 /// These have tests of their own, which follow them from top to bottom.
 const GUIDES: [&str; 4] = ["instructor.md", "student.md", "grader.md", "tutorial.md"];
 /// What stands in for what a reader has, and what keeps a command quick.
-const STAND_INS: [(&str, &str); 11] = [
+const STAND_INS: [(&str, &str); 12] = [
     ("--listen 6001", "--listen 0"),
     ("run WORLD --rules SETTINGS", "run village --rules ares-2014"),
     ("--team FOLDER", "--team my-team"),
@@ -25,6 +25,7 @@ const STAND_INS: [(&str, &str); 11] = [
     ("--seeds 30", "--seeds 1"),
     ("--seeds 20", "--seeds 1"),
     ("--rounds 100", "--rounds 2"),
+    ("ares compare before", "ares compare --seeds 2 before"),
     ("ares study --rules spring", "ares study --seeds 1 --rules spring"),
     ("ares study --set", "ares study --seeds 1 --set"),
     ("ares study --rules last", "ares study --seeds 1 --rules last"),
