@@ -175,6 +175,17 @@ fn a_faulty_feature_names_its_line() {
 }
 
 #[test]
+fn a_built_in_team_suits_only_rules_that_it_can_play() {
+    let suited = |preset| {
+        let teams = ["greedy", "market", "firefighters", "dispatch", "adventurers"];
+        Vec::from_iter(teams.into_iter().filter(|it| Rules::preset(preset).unwrap().suit_team(it)))
+    };
+    assert_eq!(suited("ares-2002"), ["greedy", "market"]);
+    assert_eq!(suited("firestorm"), ["greedy", "market", "firefighters"]);
+    assert_eq!(suited("robocup"), ["dispatch"]);
+}
+
+#[test]
 fn roles_decide_the_size_of_a_team() {
     let mut rules = changed(Rules::preset("robocup").unwrap(), "roles.police=0");
     assert_eq!(rules.game.agents, 18);

@@ -37,7 +37,9 @@ fn badges_reasons_and_sets_have_only_such_names_as_a_game_gives() {
     let badge = |badge| with_event(&format!(r#"{{"type":"pinned","agent":1,"badge":{badge}}}"#));
     let reason = |why| with_event(&format!(r#"{{"type":"refused","agent":1,"why":"{why}"}}"#));
     let set = |name: &str| verdict(r#""cpu_us""#, &format!(r#""drawings":{{"{name}":[]}}"#));
-    for fair in [badge(r#"{"type":"role","name":"centre"}"#), reason("out_of_range"), set("plan.A-1")] {
+    for fair in
+        [badge(r#"{"type":"role","name":"centre"}"#), reason("out_of_range"), set("plan.A-1")]
+    {
         assert_eq!(fair, Ok(()));
     }
     for forged in [

@@ -176,10 +176,11 @@ impl Rules {
 
     /// Whether the built-in team of this name is made for these rules.
     pub fn suit_team(&self, name: &str) -> bool {
-        match FAMILIES.iter().find(|family| family.team == name && name != Family::PLAIN.team) {
-            Some(family) => (family.is_on)(self),
-            None => self.families().all(|family| family.suits_old_clients),
-        }
+        let is_its_own = |family: &Family| family.team == name;
+        let is_for_families =
+            name != Family::PLAIN.team && FAMILIES.iter().copied().any(is_its_own);
+        let can_play = self.families().all(|family| family.suits_old_clients) && !is_for_families;
+        can_play || is_its_own(self.leading_family())
     }
 
     /// The commands that they add.

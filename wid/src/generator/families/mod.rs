@@ -44,7 +44,10 @@ pub fn of_family(name: &str, seed: u64, rules: &Rules) -> Result<World, String> 
         "misleading-map" => misleading_map::sketch,
         "scattered-starts" => scattered_starts::sketch,
         _ => {
-            return Err(format!("{name:?} is no family; choose from {}", WORLD_FAMILIES.join(", ")));
+            return Err(format!(
+                "{name:?} is no family; choose from {}",
+                WORLD_FAMILIES.join(", ")
+            ));
         }
     };
     let mut draws = Draws::new(name, seed);
