@@ -58,7 +58,7 @@ fn guide(name: &str) -> Vec<String> {
 fn shell(desk: &Desk, line: &str) -> Command {
     let bin = Path::new(ARES).parent().unwrap().display().to_string();
     let mut shell = Command::new("sh");
-    let path = format!("{bin}:{}", std::env::var("PATH").unwrap());
+    let path = format!("{bin}:{}", *common::SEARCH_PATH);
     shell.args(["-c", line]).env("PATH", path).current_dir(desk.root());
     shell
 }

@@ -236,3 +236,12 @@ fn the_starter_plays_the_same_over_a_socket() {
     assert_eq!(remote["teams"][0]["name"], "remote");
     assert_eq!(remote["digest"], piped["digest"]);
 }
+
+#[test]
+fn the_starter_plays_with_whatever_python_the_user_has_first_even_a_shim() {
+    let desk = Desk::new();
+    let mut run =
+        desk.command(&format!("run --team '{}' --agents 1 --rounds 20 --json", starter()));
+    let ran = run.env("PATH", std::env::var("PATH").unwrap()).output().unwrap();
+    assert_all_alive(&Ran::from(ran).json(), "the user's own PATH");
+}

@@ -7,11 +7,20 @@ use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
+use std::sync::LazyLock;
 
 use serde_json::Value;
 use tempfile::TempDir;
 
 pub const ARES: &str = env!("CARGO_BIN_EXE_ares");
+
+/// With Python itself ahead of any shim such as pyenv's, which takes several times as long to start.
+pub static SEARCH_PATH: LazyLock<String> = LazyLock::new(|| {
+    let ask = "import os, sys; print(os.path.dirname(sys.executable), end='')";
+    let python = Ran::from(Command::new("python3").args(["-c", ask]).output().unwrap()).stdout;
+    let path = std::env::var("PATH").unwrap();
+    if path.split(':').any(|folder| folder == python) { path } else { format!("{python}:{path}") }
+});
 
 /// A path in the repository.
 pub fn repo(path: &str) -> String {
@@ -59,7 +68,7 @@ impl Desk {
 
     pub fn command_of(&self, arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
         let mut command = Command::new(ARES);
-        command.args(arguments).current_dir(self.root());
+        command.args(arguments).current_dir(self.root()).env("PATH", &*SEARCH_PATH);
         command
     }
 

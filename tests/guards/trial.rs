@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use serde_json::Value;
 
-use crate::common::{ARES, Desk, Ran, assert_says};
+use crate::common::{ARES, Desk, Ran, SEARCH_PATH, assert_says};
 
 /// Values of `ARES_WITHOUT`: this machine at its best, and as a container on an older one.
 pub const MACHINES: [&str; 2] = ["", "namespaces,landlock-scopes"];
@@ -80,7 +80,10 @@ impl Trial {
         );
         let mut command = Command::new("sh");
         command.args(["-c", &game, ARES]).current_dir(self.desk.root());
-        command.env("ARES_WITHOUT", without).env("COURSE_TOKEN", "made up");
+        command
+            .env("ARES_WITHOUT", without)
+            .env("COURSE_TOKEN", "made up")
+            .env("PATH", &*SEARCH_PATH);
         command.output().unwrap().into()
     }
 
