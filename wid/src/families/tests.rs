@@ -19,6 +19,7 @@ fn the_example_plays_with_no_other_change() {
     let file = "version = 1\nmap = '. . ^'\nstarts = [{ at = [0, 0] }]\n".to_owned();
     let world = Loaded::from_bytes("w", (file + &String::from_iter(stacks)).as_bytes()).unwrap();
     let mut rules = Rules::default();
+    assert!(world.advice(&rules)[0].cause.ends_with("at (0,2); turn the aftershocks rules on"));
     rules.assign("aftershocks.percent=100").unwrap();
     let Ok(Command::Act(action)) = text::read_command(b"SHORE_UP", &rules.forms()) else {
         panic!("the command is not read")

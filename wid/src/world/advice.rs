@@ -66,8 +66,11 @@ impl World {
             self.features.iter().all(|(_, fact)| family.feature(&fact.name).is_some())
         };
         let owners = || FAMILIES.iter().copied().filter(|it| it.feature(&fact.name).is_some());
-        let preset = owners().rfind(has_all).or(owners().next_back())?.preset;
-        let cause = format!("these rules ignore the {} at {at}; try --rules {preset}", fact.name);
+        let cure = match owners().rfind(has_all).or(owners().next_back())? {
+            Family { preset: "", name, .. } => format!("turn the {name} rules on"),
+            Family { preset, .. } => format!("try --rules {preset}"),
+        };
+        let cause = format!("these rules ignore the {} at {at}; {cure}", fact.name);
         Some((Some(at), cause))
     }
 
