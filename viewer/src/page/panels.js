@@ -14,8 +14,11 @@ const place = ([row, col]) => `(${row},${col})`;
 const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 const spaced = (name) => name.replaceAll("_", " ");
 const titled = (name) => name[0].toUpperCase() + spaced(name.slice(1));
-const figuresOf = ({ type, ...values }) =>
-  Object.entries(values).map(([key, value]) => `${spaced(key)} ${value}`).join(", ");
+const figuresOf = (fact) =>
+  Object.entries(fact)
+    .filter(([key]) => key !== "type")
+    .map(([key, value]) => `${spaced(key)} ${value}`)
+    .join(", ");
 const box = (...parts) => make("div", { className: "box" }, ...parts);
 const verbatim = (text) => make("pre", {}, text);
 const facts = (rows) =>
