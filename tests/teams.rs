@@ -243,5 +243,5 @@ fn the_starter_plays_with_whatever_python_the_user_has_first_even_a_shim() {
     let mut run =
         desk.command(&format!("run --team '{}' --agents 1 --rounds 20 --json", starter()));
     let ran = run.env("PATH", std::env::var("PATH").unwrap()).output().unwrap();
-    assert_all_alive(&Ran::from(ran).json(), "the user's own PATH");
+    assert_all_alive(&Ran::from(ran).json()["teams"][0], "the user's own PATH");
 }
