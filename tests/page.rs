@@ -130,7 +130,11 @@ fn a_click_shows_the_stack_and_students_text_stays_text() {
     assert_says(&page.text("#about"), MARKUP);
 
     let map = "document.querySelector('#map').toDataURL()";
-    page.press("ArrowLeft Home g 5 Enter");
+    page.press("ArrowLeft Home g 5");
+    page.wait_for_round(0);
+    page.value("dispatchEvent(new HashChangeEvent('hashchange', { newURL: 'file:///#round=1' }))");
+    page.wait_for_round(1);
+    page.press("Enter");
     page.wait_for_round(5);
     let drawn = page.value(map);
     page.press("v");

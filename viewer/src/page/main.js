@@ -152,7 +152,9 @@ class Player {
       press(byId("agents"), this.agent);
       fill("agent", monitor(film, frame, this.agent, this));
     }
-    byId("slider").value = byId("round").value = frame.round;
+    byId("slider").value = frame.round;
+    // A frame that comes late must not overwrite what is being typed.
+    if (document.activeElement !== byId("round")) byId("round").value = frame.round;
     byId("play").textContent = this.playing ? "Pause" : "Play";
     byId("ending").textContent = frame.round === film.rounds ? ENDINGS[film.ending] : "";
     for (const button of byId("moments").children) button.disabled = this.nextOf(button.value) === undefined;
@@ -197,7 +199,8 @@ function wireControls(player) {
   byId("speed").append(...SPEEDS.map((value) => make("option", { value, selected: value === 5 }, `${value} a second`)));
   byId("speed").onchange = ({ target }) => target.blur();
   byId("slider").oninput = ({ target }) => player.seek(target.valueAsNumber);
-  byId("round").onfocus = () => player.playing && player.pauseAt(player.round);
+  byId("round").onfocus = ({ target }) => player.pauseAt((target.value = player.round));
+  byId("round").onblur = () => player.refresh();
   byId("round").onchange = ({ target }) => player.pauseAt(target.value === "" ? player.round : target.valueAsNumber);
   byId("row").oninput = byId("col").oninput = () => {
     const at = [byId("row").valueAsNumber, byId("col").valueAsNumber];
