@@ -292,6 +292,7 @@ class Rules:
 
 
 _KINDS = {kind.value: kind for kind in Kind}
+_MOVES = {to.name: f'{{"type":"move","direction":"{to.name.lower()}"}}' for to in Direction}
 _decode = json.JSONDecoder().raw_decode  # json.loads adds two regular expressions to this.
 _DEADLY = (Kind.FIRE, Kind.KILLER)
 _LAYERS = {
@@ -461,10 +462,20 @@ class Map:
     def _offset(self, at: tuple[int, int]) -> int:
         return (at[0] + 1) * self._width + at[1] + 1
 
-    def _note(self, glimpse: _Glimpse, at: Location) -> None:
-        unread, centre = self._unread, self._offset(at)
+    def _arrive(self, told: dict[str, Any], round: int) -> Surroundings:
+        """Most turns come through here, so it makes few calls."""
+        view, glimpse, unread = told["here"], _Glimpse(told["around"], round), self._unread
+        row, col = view["at"]
+        centre = (row + 1) * self._width + col + 1
         for step in self._steps:
             unread[centre + step] = glimpse
+        # This view is the newer, and complete, so an unread one need never be parsed.
+        unread.pop(centre, None)
+        old = self._grids[centre]
+        assert old is not None, "an agent is on the map"
+        self._exact_costs.add(centre)
+        here = self._grids[centre] = _updated(old, view, round, tuple(told["signals"]))
+        return Surroundings(here, self, glimpse)
 
     def _look(self, at: Location, sight: int, facts: tuple[Fact, ...]) -> None:
         """A turn lists all that can change within sight, so what it leaves out is gone."""
@@ -495,12 +506,11 @@ class Map:
             self._exact_costs.add(offset)
         return grid
 
-    def _learn(self, view: dict[str, Any], round: int, signals: list[int], exact: bool) -> Grid:
+    def _learn(self, view: dict[str, Any], round: int, signals: list[int]) -> Grid:
+        """From afar, so a move cost that is known exactly stays."""
         offset = self._offset(view["at"])
         old = self._known(offset)
-        if exact:
-            self._exact_costs.add(offset)
-        elif offset in self._exact_costs:
+        if offset in self._exact_costs:
             view["move_cost"] = old.move_cost
         grid = self._grids[offset] = _updated(old, view, round, tuple(signals))
         return grid
@@ -667,7 +677,7 @@ class Game:
 
     def move(self, direction: Direction) -> None:
         """Enter a neighbouring grid, at its move cost. STAY_PUT just shows the surroundings."""
-        self._action = f'{{"type":"move","direction":"{direction._name_.lower()}"}}'
+        self._action = _MOVES[direction._name_]
 
     def dig(self) -> None:
         """Dig at the rubble on top of this grid's stack."""
@@ -748,13 +758,10 @@ class Game:
         self, told: dict[str, Any], round: int
     ) -> Surroundings | Observation | Slept | None:
         if told["type"] in ("move", "dig", "save"):
-            here = self.map._learn(told["here"], round, told["signals"], True)
-            glimpse = _Glimpse(told["around"], round)
-            self.map._note(glimpse, here.at)
-            return Surroundings(here, self.map, glimpse)
+            return self.map._arrive(told, round)
         if told["type"] == "observe":
             view = told["grid"]
-            return Observation(view and self.map._learn(view, round, told["signals"], False))
+            return Observation(view and self.map._learn(view, round, told["signals"]))
         return Slept(told["charged"]) if told["type"] == "sleep" else None
 
 
