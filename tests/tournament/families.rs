@@ -30,6 +30,7 @@ fn all_presets_and_the_classic_rules_run_verify_and_report() {
     }
     desk.ares("verify out").succeeded();
     let report = desk.read("out/report.html");
+    assert_says(&report, "<details><summary>More warnings: ");
     for rules in ["ares-2002", "firestorm", "robocup", "dungeon"] {
         assert_says(&report, rules);
     }
