@@ -13,6 +13,7 @@ mod news;
 mod options;
 mod output;
 mod progress;
+mod receipt;
 mod rerun;
 mod rules;
 mod run;
@@ -102,7 +103,7 @@ fn obey(command: Command) -> anyhow::Result<()> {
 
 #[cfg(test)]
 mod tests {
-    use std::collections::BTreeMap;
+    use std::collections::{BTreeMap, BTreeSet};
 
     use clap::CommandFactory;
 
@@ -134,6 +135,16 @@ mod tests {
                 }
             }
         }
+    }
+
+    #[test]
+    fn every_command_with_a_result_takes_json() {
+        let lacks_it = |command: &clap::Command| {
+            !command.has_subcommands() && !command.get_arguments().any(|it| it.get_id() == "json")
+        };
+        let lacking = public_commands().into_iter().filter(|(_, command)| lacks_it(command));
+        let paths = BTreeSet::from_iter(lacking.map(|(path, _)| path));
+        assert_eq!(Vec::from_iter(paths), ["ares completions", "ares world edit"]);
     }
 
     #[test]

@@ -7,6 +7,7 @@ use ares_teams::kit::{self, LANGUAGES};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use crate::output;
+use crate::receipt::Receipt;
 
 /// Start a team: a starter agent and a small SDK
 #[derive(clap::Args)]
@@ -18,6 +19,8 @@ pub struct Args {
     /// The team's language
     #[arg(long, value_name = "LANGUAGE", default_value = "python", ignore_case = true, value_parser = language())]
     lang: String,
+    #[command(flatten)]
+    receipt: Receipt,
 }
 
 /// Other names for a kit. The C kit's README says how to build it as C++.
@@ -30,10 +33,11 @@ fn language() -> impl TypedValueParser<Value = String> {
     PossibleValuesParser::new(names).map(|typed| typed.to_lowercase())
 }
 
-pub fn run(Args { folder, lang }: Args) -> Result<()> {
+pub fn run(Args { folder, lang, receipt }: Args) -> Result<()> {
     let alias = ALIASES.into_iter().find(|(alias, _)| *alias == lang);
     let kit = alias.map_or(lang.as_str(), |(_, kit)| kit);
-    output::new_files(&folder, &kit::files(kit))?;
+    let files = kit::files(kit);
+    output::new_files(&folder, &files)?;
     let more = if kit == "c" && lang != kit { ", which says how to build it as C++" } else { "" };
     // A folder's name must reach the shell, and then `--team`, as just that.
     let path = folder.to_string_lossy();
@@ -44,7 +48,8 @@ pub fn run(Args { folder, lang }: Args) -> Result<()> {
         path.into_owned()
     };
     let team = shlex::try_quote(&path)?;
-    output::text(&format!(
+    let advice = format!(
         "Made a {kit} team; start with its README.md{more}. Then:\n  ares run --team {team} --watch\n  ares check {team}\n"
-    ))
+    );
+    receipt.of_folder(&folder, &files, &advice)
 }

@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use crate::options::{self, RulesOptions};
 use crate::output;
+use crate::receipt::Receipt;
 
 /// Inspect the rules in force
 #[derive(clap::Subcommand)]
@@ -29,6 +30,8 @@ pub enum Command {
         /// Write this file instead, which is left as it was if the rules are wrong
         #[arg(long, value_name = "FILE")]
         out: Option<PathBuf>,
+        #[command(flatten)]
+        receipt: Receipt,
     },
     /// Print the JSON Schema of a rules file, for editors
     #[command(after_help = "Example:\n  ares rules schema > rules.schema.json")]
@@ -43,13 +46,13 @@ pub fn run(command: Command) -> Result<()> {
     match command {
         Command::Show { rules, json: true } => output::json(&rules.load()?),
         Command::Show { rules, json: false } => output::verbatim(&rules.load()?.to_toml()),
-        Command::Handout { rules, out } => {
+        Command::Handout { rules, out, receipt } => {
             let handout = ares_studio::handout::handout(&rules.load()?)?;
-            let Some(file) = out else { return output::verbatim(&handout) };
+            let Some(file) = out else { return receipt.of_text(&handout) };
             options::refuse_to_overwrite(&file, rules.choice())?;
             ares_wid::disk::write(&file, handout)?;
             output::progress(&format!("wrote {}", file.display()));
-            Ok(())
+            receipt.of_file(&file, "")
         }
         Command::Schema { .. } => output::json(&ares_wid::rules::Rules::schema()),
     }

@@ -8,20 +8,24 @@ use ares_viewer::terminal;
 use ares_wid::film::Film;
 use ares_wid::{Problem, disk};
 
+use crate::receipt::Receipt;
 use crate::{options, output};
 
 /// Watch a replay in the terminal, or write it as a page
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  ares view game.ares\n  ares view game.ares --html game.html")]
+#[command(mut_arg("json", |json| json.requires("html")))]
 pub struct Args {
     /// A file written by `ares run --replay`, or one of a tournament's
     replay: PathBuf,
     /// Write one page that works offline, instead
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+    #[command(flatten)]
+    receipt: Receipt,
 }
 
-pub fn run(Args { replay, html }: Args) -> Result<()> {
+pub fn run(Args { replay, html, receipt }: Args) -> Result<()> {
     let film = Film::open(&replay)?;
     let damaged = |cause| Problem::new(replay.display(), cause);
     let Some(page) = html else {
@@ -32,5 +36,5 @@ pub fn run(Args { replay, html }: Args) -> Result<()> {
     let html = ares_viewer::page::html(&film).map_err(|error| damaged(format!("{error:#}")))?;
     disk::write(&page, &html)?;
     output::progress(&format!("wrote {}; open it in a browser", page.display()));
-    Ok(())
+    receipt.of_file(&page, "")
 }

@@ -16,6 +16,7 @@ use serde_json::json;
 
 use crate::options::{self, RulesOptions};
 use crate::output::{self, count};
+use crate::receipt::Receipt;
 
 /// Generate, build, inspect and convert worlds
 #[derive(clap::Subcommand)]
@@ -50,6 +51,8 @@ pub enum Command {
         world: PathBuf,
         /// The file to write [default: standard output]
         output: Option<PathBuf>,
+        #[command(flatten)]
+        receipt: Receipt,
     },
 }
 
@@ -59,10 +62,7 @@ pub fn run(command: Command) -> Result<()> {
         Command::Edit { world, rules } => edit(world.as_deref(), &rules),
         Command::Show { world, json } => show::run(&open(&world)?, json),
         Command::Check(args) => check::run(args),
-        Command::Convert { world, output: None } => {
-            output::verbatim(&open(&world)?.world.to_readable_toml(world.display())?)
-        }
-        Command::Convert { world, output: Some(file) } => convert(&world, &file),
+        Command::Convert { world, output, receipt } => convert(&world, output.as_deref(), &receipt),
     }
 }
 
@@ -107,8 +107,10 @@ fn headline(name: &str, world: &World) -> String {
     format!("{name}: {rows} x {cols} grids, {people} ({} alive), {rubble} of rubble", census.alive)
 }
 
-fn convert(world: &Path, to: &Path) -> Result<()> {
+fn convert(world: &Path, to: Option<&Path>, receipt: &Receipt) -> Result<()> {
     let text = open(world)?.world.to_readable_toml(world.display())?;
+    let Some(to) = to else { return receipt.of_text(&text) };
     options::refuse_to_overwrite(to, [world])?;
-    disk::write(to, text)
+    disk::write(to, text)?;
+    receipt.of_file(to, "")
 }

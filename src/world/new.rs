@@ -10,7 +10,7 @@ use ares_wid::{Problem, disk};
 use clap::builder::PossibleValuesParser;
 
 use crate::options::RulesOptions;
-use crate::output;
+use crate::receipt::Receipt;
 
 /// Behind an alias, clap takes this `Option` for the value and not for a flag that may be left out.
 type Amount = Option<u32>;
@@ -52,6 +52,8 @@ pub struct Args {
     /// Only normal, empty grids
     #[arg(long, conflicts_with_all = ["family", "seed", "fire", "killer", "charging", "survivors", "max_lift"])]
     blank: bool,
+    #[command(flatten)]
+    receipt: Receipt,
 }
 
 fn with_default(help: &str, default: impl std::fmt::Display) -> String {
@@ -105,9 +107,9 @@ pub fn run(args: Args) -> Result<()> {
     let world =
         args.world(&args.rules.load()?).map_err(|cause| Problem::new("the new world", cause))?;
     let text = world.to_readable_toml("the new world")?;
-    let Some(file) = args.output else { return output::verbatim(&text) };
+    let Some(file) = args.output else { return args.receipt.of_text(&text) };
     disk::write_new(&file, text)?;
-    output::text(&(super::headline(&file.to_string_lossy(), &world) + "\n"))
+    args.receipt.of_file(&file, &(super::headline(&file.to_string_lossy(), &world) + "\n"))
 }
 
 #[cfg(test)]
