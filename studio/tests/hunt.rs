@@ -7,7 +7,7 @@ use ares_studio::contender::Showing;
 use ares_studio::hunt::{Hunt, Trial};
 use ares_teams::{Agent, Recruit, recruit};
 use ares_wid::rules::Rules;
-use ares_wid::world::World;
+use ares_wid::world::{Loaded, World};
 
 /// Passes on the greedy agent's replies, unless `balks` at what it stands on and means to do.
 struct Faulty {
@@ -45,7 +45,7 @@ fn hunt(team: Recruit, tries: u32) -> Option<Trial> {
         baseline: &|world| play(greedy, world),
         seed: 1,
         tries,
-        max_lift: 2,
+        rules: &rules,
     };
     let smallest = hunt.shrink(&hunt.find().unwrap()?).unwrap();
     assert!(
@@ -54,6 +54,7 @@ fn hunt(team: Recruit, tries: u32) -> Option<Trial> {
         smallest.world.to_toml()
     );
     assert!(2 * smallest.team.score <= smallest.baseline.score && smallest.baseline.score > 0);
+    assert!(!smallest.world.to_toml().contains("serial"), "{}", smallest.world.to_toml());
     Some(smallest)
 }
 
@@ -124,4 +125,27 @@ fn a_team_that_overlooks_fire() {
 #[test]
 fn a_sound_team_is_not_accused() {
     assert!(hunt(greedy, 20).is_none());
+}
+
+/// Stands in for a team that crashes on seeing a feature of this kind.
+fn hunt_for_feature(preset: &str, kind: &str) -> World {
+    let rules = Rules::load(preset.as_ref()).unwrap();
+    let play = |world: &World| {
+        // Through the kernel, each world is read from its file.
+        Loaded::from_bytes("tried", world.to_toml().as_bytes()).unwrap();
+        let failure = world.features.has(kind).then(|| "crashed".to_owned());
+        Ok(Showing { score: 0, agents_dead: 0, failure })
+    };
+    let hunt = Hunt { team: &play, baseline: &play, seed: 1, tries: 40, rules: &rules };
+    hunt.shrink(&hunt.find().unwrap().unwrap()).unwrap().world
+}
+
+#[test]
+fn under_a_rule_family_a_fault_shrinks_to_its_one_feature() {
+    for (preset, kind) in [("firestorm", "hydrant"), ("robocup", "blockade"), ("dungeon", "door")] {
+        let world = hunt_for_feature(preset, kind);
+        let left = Vec::from_iter(world.features.iter().map(|(_, feature)| &*feature.name));
+        assert_eq!(left, [kind]);
+        assert!(world.rows() * world.cols() <= 2, "{}", world.to_toml());
+    }
 }

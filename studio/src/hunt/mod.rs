@@ -22,8 +22,8 @@ pub struct Hunt<'a> {
     pub baseline: Player<'a>,
     pub seed: u64,
     pub tries: u32,
-    /// The most agents that rubble may need.
-    pub max_lift: u32,
+    /// The worlds are made for these.
+    pub rules: &'a Rules,
 }
 
 #[derive(Clone, Debug)]
@@ -50,7 +50,7 @@ pub fn run(
         baseline: &|world| play(baseline, world),
         seed,
         tries,
-        max_lift: rules.rubble.max_lift.unwrap_or(u32::MAX).min(rules.game.agents),
+        rules,
     };
     let Some(found) = hunt.find()? else { return Ok(None) };
     on_find(&found.world);
@@ -106,12 +106,7 @@ impl Hunt<'_> {
         for first in (0..self.tries).step_by(BATCH as usize) {
             let attempt = |index: u32| {
                 let parent = best.as_ref().filter(|best| index % 2 == 1 && best.shortfall() > 0.0);
-                self.trial(vary::world(
-                    self.seed,
-                    index,
-                    self.max_lift,
-                    parent.map(|best| &best.world),
-                ))
+                self.trial(vary::world(self.seed, index, self.rules, parent.map(|it| &it.world))?)
             };
             let trials: Vec<_> = (first..self.tries.min(first + BATCH))
                 .into_par_iter()

@@ -1,8 +1,9 @@
 //! Each way in which a world can be made simpler.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
-use ares_protocol::{Energy, GridKind, Layer, Location};
+use ares_protocol::{Energy, Fact, GridKind, Layer, Location};
 use ares_wid::world::{Grid, World};
 
 /// The boldest come first.
@@ -35,12 +36,14 @@ pub fn steps(world: &World) -> Vec<World> {
             }
         }
     }
+    steps.extend(with_fewer_features(world));
     let mut usual_energy = world.clone();
     usual_energy.energy = None;
-    steps.push(usual_energy);
+    let mut usual_serials = world.clone();
+    usual_serials.renumber();
+    steps.extend([usual_energy, usual_serials]);
 
-    let is_playable =
-        |world: &World| world.starts.iter().all(|start| !world[start.at].kind.is_deadly());
+    let is_playable = |world: &World| world.starts.iter().all(|start| world.is_open(start.at));
     let mut distinct = Vec::new();
     for step in steps.into_iter().filter(|step| step != world && is_playable(step)) {
         if !distinct.contains(&step) {
@@ -48,6 +51,19 @@ pub fn steps(world: &World) -> Vec<World> {
         }
     }
     distinct
+}
+
+/// Without all of a kind, and then without each single one.
+fn with_fewer_features(world: &World) -> Vec<World> {
+    let less = |goes: &dyn Fn(&Fact) -> bool| {
+        let mut simpler = world.clone();
+        simpler.features.retain(|feature| !goes(feature));
+        simpler
+    };
+    let features = || world.features.iter().map(|(_, feature)| feature);
+    let kinds = BTreeSet::from_iter(features().map(|feature| &feature.name));
+    let by_kind = kinds.into_iter().map(|kind| less(&|feature| feature.name == *kind));
+    by_kind.chain(features().map(|single| less(&|feature| feature == single))).collect()
 }
 
 fn plainer(layer: Layer) -> Vec<Layer> {
@@ -87,6 +103,9 @@ fn without(world: &World, of_rows: bool, cut: &Range<i32>) -> Option<World> {
         world.grids().filter(|(at, _)| !cut.contains(if of_rows { &at.row } else { &at.col }))
     {
         smaller[moved(at)] = grid.clone();
+        for feature in world.features.at(at) {
+            smaller.features.put(Fact { at: Some(moved(at)), ..feature.clone() });
+        }
     }
     smaller.starts.clone_from(&world.starts);
     smaller.starts.iter_mut().for_each(|start| start.at = moved(start.at));
