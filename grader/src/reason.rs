@@ -1,7 +1,5 @@
-//! Why a team failed: a cause, then any lines of its stderr after `| `, then any advice.
+//! A failure's reason and an agent's log, as students get to see them.
 
-/// What a language's runtime prints after the error itself.
-const AFTERWORDS: [&str; 2] = ["Node.js v", "note: run with"];
 /// The kernel gives each agent a folder of this name and some random letters.
 const AGENTS_FOLDER: &str = "/agent-";
 const RANDOM_LETTERS: usize = 12;
@@ -12,17 +10,6 @@ pub fn for_students(reason: &str) -> String {
         index == 0 || line.starts_with('|') || !line.contains(" --")
     };
     Vec::from_iter(reason.lines().enumerate().filter(is_theirs).map(|(_, line)| line)).join("\n")
-}
-
-/// The last quoted line, passing over the frames of a stack trace.
-pub fn last_words(reason: &str) -> Option<&str> {
-    let quoted = reason.lines().rev().filter_map(|line| line.strip_prefix("| "));
-    let mut quoted = quoted.filter(|line| !line.trim().is_empty());
-    let tells = |line: &&str| {
-        !line.starts_with(|c: char| c.is_whitespace() || matches!(c, '}' | '\\'))
-            && !AFTERWORDS.iter().any(|start| line.starts_with(start))
-    };
-    quoted.clone().find(tells).or_else(|| quoted.next())
 }
 
 /// A log without the scratch folder's path, which differs for each agent and game.
@@ -51,20 +38,6 @@ mod tests {
     fn students_keep_their_own_words_and_the_advice_that_they_can_follow() {
         let kept = "its build cc --fast failed\n| no --fast\nThe scratch folder is small.";
         assert_eq!(for_students(&format!("{kept}\nTry --sandbox off.")), kept);
-    }
-
-    #[test]
-    fn the_last_words_are_the_error_in_each_language() {
-        for (stderr, wanted) in [
-            ("\n| Traceback\n|   import ares\n| No module\nAdvice.", Some("No module")),
-            ("\n| Exception: no\n| \tat Agent.main(Agent.java:3)", Some("Exception: no")),
-            ("\n| Error: no\n|     at f {\n| }\n| \n| Node.js v20", Some("Error: no")),
-            ("\n| panicked at:\n| no\n| note: run with `RUST_BACKTRACE=1`", Some("no")),
-            ("\n|   indented", Some("  indented")),
-            ("", None),
-        ] {
-            assert_eq!(last_words(&format!("exited{stderr}")), wanted);
-        }
     }
 
     #[test]

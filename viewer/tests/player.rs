@@ -123,6 +123,10 @@ fn play() -> (Vec<Vec<u8>>, Match) {
 
 fn player() -> Player {
     let (lines, ended) = play();
+    player_of(lines, ended)
+}
+
+fn player_of(lines: Vec<Vec<u8>>, ended: Match) -> Player {
     let mut film = Film::begin(&lines[0]).unwrap();
     lines[1..].iter().for_each(|line| film.push(line).unwrap());
     film.finish(ended.outcome());
@@ -181,6 +185,24 @@ fn screens() {
         assert_snapshot!(name, after(keys, 80, 24));
     }
     assert_snapshot!("large", after("r", 120, 44));
+}
+
+#[test]
+fn the_error_under_a_long_traceback_is_in_sight() {
+    let world = Loaded::from_bytes("yard", WORLD.as_bytes()).unwrap().world;
+    let (game, header) = begin(world, Rules::default(), &["red"]);
+    let mut lines = vec![serde_json::to_vec(&header).unwrap()];
+    let mut ongoing = Match::new(game, header);
+    let mut turn = TurnRecord::default();
+    let frames = "|   File \"agent.py\", line 9\n".repeat(10);
+    turn.orders.failure = Some(format!("exited\n| Traceback\n{frames}| KeyError: 7"));
+    let turns = vec![turn];
+    let events = ongoing.play(&turns, &[]).events;
+    lines.push(serde_json::to_vec(&ongoing.record(turns, Vec::new(), events)).unwrap());
+    let mut player = player_of(lines, ongoing);
+    press(&mut player, "d");
+    let screen = shown(&mut player, 80, 24);
+    assert!(screen.contains("KeyError: 7") && screen.contains("more: PgDn"), "{screen}");
 }
 
 #[test]

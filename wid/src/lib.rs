@@ -16,6 +16,7 @@ mod luck;
 pub mod outcome;
 pub mod plain;
 mod problem;
+pub mod reason;
 pub mod replay;
 pub mod server;
 mod source;

@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use ares_wid::outcome::{Fate, Protection};
+use ares_wid::reason;
 use minijinja::{Value, context};
 
 use super::axis::Axis;
 use super::pages::Pages;
 use super::{Game, Team, resemblance};
 use crate::plan::{Role, Scoring};
-use crate::reason;
 use crate::results::{Results, Standing};
 use crate::statistics::mean;
 

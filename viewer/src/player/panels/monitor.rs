@@ -4,6 +4,7 @@ use ares_protocol::{Action, ActionResult, Command, Fact, Mail, Payload, text};
 use ares_wid::film::AgentFrame;
 use ares_wid::game::Status;
 use ares_wid::outcome::Lapse;
+use ares_wid::reason::last_words;
 use ratatui::style::Stylize;
 use ratatui::text::Line;
 
@@ -18,6 +19,16 @@ const PAYLOAD_CHARS: usize = 400;
 
 fn payload(payload: &Payload) -> String {
     inline(&String::from_utf8_lossy(&payload.0).chars().take(PAYLOAD_CHARS).collect::<String>())
+}
+
+/// A stack trace can push the error itself out of the panel, so that is repeated above it.
+fn error_first(reason: &str) -> String {
+    match (reason.split_once('\n'), last_words(reason)) {
+        (Some((cause, rest)), Some(error)) if !rest.starts_with(&format!("| {error}")) => {
+            format!("{cause}\n{error}\n{rest}")
+        }
+        _ => reason.to_owned(),
+    }
 }
 
 /// Its mark names it.
@@ -65,7 +76,9 @@ impl Player {
         let fate = match &agent.status {
             Status::Alive => String::new(),
             Status::Dead { round, cause } => format!("Died in round {round}: {cause}"),
-            Status::Failed { round, reason } => format!("Failed in round {round}: {reason}"),
+            Status::Failed { round, reason } => {
+                format!("Failed in round {round}: {}", error_first(reason))
+            }
         };
         lines.extend(fate.lines().map(|line| Line::from(inline(line)).fg(theme::BAD)));
         let badges = agent.badges.iter().map(|badge| {
