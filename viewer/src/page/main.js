@@ -270,4 +270,4 @@ function begin(film) {
   follow(location.hash);
 }
 
-Film.open().then(begin).catch(complain);
+Film.open().finally(() => (byId("about").textContent = "")).then(begin).catch(complain);
