@@ -8,9 +8,8 @@ use std::sync::atomic::AtomicBool;
 use anyhow::Result;
 use ares_grader::conditions::Conditions;
 use ares_kernel::SandboxMode;
-use ares_wid::generator::WORLD_FAMILIES;
+use ares_wid::Problem;
 use ares_wid::rules::{DEFAULT_FILE, Rules};
-use ares_wid::{Problem, world};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
@@ -80,20 +79,8 @@ impl RulesOptions {
         format!("{source}{changed} ({game})")
     }
 
-    /// The worlds that were handed out beside a course's rules file, towns first. Often none.
     pub fn course_worlds(&self) -> Vec<PathBuf> {
-        let file = self.choice().filter(|rules| rules.ends_with(DEFAULT_FILE));
-        let folder = file.map(|file| file.with_file_name("worlds")).filter(|it| it.is_dir());
-        let mut worlds = ares_grader::world_files(folder.as_slice()).unwrap_or_default();
-        let name =
-            |file: &PathBuf| file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        // The shipped worlds, as in ARES's own source, are for several kinds of rules.
-        let are_shipped = world::shipped().all(|it| worlds.iter().any(|file| name(file) == it));
-        if are_shipped || !worlds.iter().any(|file| world::Loaded::open(file).is_ok()) {
-            worlds.clear();
-        }
-        worlds.sort_by_key(|file| !name(file).starts_with(WORLD_FAMILIES[0]));
-        worlds
+        self.choice().map(ares_studio::course::worlds_beside).unwrap_or_default()
     }
 }
 

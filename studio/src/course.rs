@@ -1,14 +1,14 @@
-//! The files with which a semester starts.
+//! A course folder: the files with which a semester starts, and finding its worlds again.
 
 use std::hash::{BuildHasher, RandomState};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Error, Result};
 use ares_grader::plan::draw_seeds;
 use ares_grader::settings::{DEFAULT_SEEDS, VERSION};
 use ares_wid::generator::{WORLD_FAMILIES, of_family};
-use ares_wid::limits;
 use ares_wid::rules::{DEFAULT_FILE, Rules};
+use ares_wid::{limits, world};
 
 /// Of towns; the other families get one world each.
 const TOWNS: u32 = 3;
@@ -62,4 +62,21 @@ pub fn files(rules: &Rules, secret: u64) -> Result<Vec<(PathBuf, String)>> {
         }
     }
     Ok(files)
+}
+
+/// The worlds that were handed out beside a course's rules file, towns first. Often none.
+pub fn worlds_beside(rules: &Path) -> Vec<PathBuf> {
+    let folder = rules.with_file_name("worlds");
+    if !rules.ends_with(DEFAULT_FILE) || !folder.is_dir() {
+        return Vec::new();
+    }
+    let mut worlds = ares_grader::world_files(&[folder]).unwrap_or_default();
+    let name = |file: &PathBuf| file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    // The shipped worlds, as in ARES's own source, are for several kinds of rules.
+    let are_shipped = world::shipped().all(|it| worlds.iter().any(|file| name(file) == it));
+    if are_shipped || !worlds.iter().any(|file| world::Loaded::open(file).is_ok()) {
+        return Vec::new();
+    }
+    worlds.sort_by_key(|file| !name(file).starts_with(WORLD_FAMILIES[0]));
+    worlds
 }
