@@ -17,6 +17,7 @@ use crate::plan::Entry;
 use crate::results::{Played, Results, Standing};
 use highlights::{ClassMeans, Highlight};
 use pages::Pages;
+pub use resemblance::kept_starter;
 use templates::Templates;
 
 pub fn write(results: &Results) -> Result<()> {
@@ -37,11 +38,6 @@ pub fn write(results: &Results) -> Result<()> {
     results
         .folder
         .write(REPORT, templates.render("report.html", overview::page(results, &teams, &pages))?)
-}
-
-/// The teams that have the starter's files or moves.
-pub fn kept_starter(results: &Results) -> Vec<&str> {
-    resemblance::find(&resemblance::players(results)).kept_starter
 }
 
 /// A student team, with the games that count for it.

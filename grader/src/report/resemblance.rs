@@ -26,7 +26,7 @@ pub struct Player<'a> {
 
 #[derive(Debug, Default, PartialEq, Serialize)]
 pub struct Findings<'a> {
-    pub kept_starter: Vec<&'a str>,
+    kept_starter: Vec<&'a str>,
     clusters: Vec<Cluster<'a>>,
 }
 
@@ -60,7 +60,15 @@ pub fn players(results: &Results) -> Vec<Player<'_>> {
     players
 }
 
-pub fn find<'a>(players: &[Player<'a>]) -> Findings<'a> {
+/// The teams that have the starter's files or moves.
+pub fn kept_starter(results: &Results) -> Vec<&str> {
+    keepers_and_others(&players(results)).0.iter().map(|player| player.name).collect()
+}
+
+/// The starters themselves are in neither.
+fn keepers_and_others<'p, 'a>(
+    players: &'p [Player<'a>],
+) -> (Vec<&'p Player<'a>>, Vec<&'p Player<'a>>) {
     let (starters, others): (Vec<_>, Vec<_>) =
         players.iter().partition(|player| player.role == Role::Starter);
     let kept_starter = |player: &&Player<'_>| {
@@ -69,8 +77,11 @@ pub fn find<'a>(players: &[Player<'a>]) -> Findings<'a> {
         };
         player.role == Role::Student && starters.iter().any(kept)
     };
-    let (keepers, others): (Vec<_>, Vec<_>) = others.into_iter().partition(kept_starter);
+    others.into_iter().partition(kept_starter)
+}
 
+pub fn find<'a>(players: &[Player<'a>]) -> Findings<'a> {
+    let (keepers, others) = keepers_and_others(players);
     let mut groups: Vec<_> = (0..others.len()).collect();
     let mut agreements = Vec::new();
     for (a, b) in (0..others.len()).flat_map(|b| (0..b).map(move |a| (a, b))) {
