@@ -27,7 +27,7 @@ pub fn world(
 ) -> Result<World, Problem> {
     let mut dice = Dice(ChaCha8Rng::seed_from_u64(seed));
     dice.0.set_stream(index.into());
-    let max_lift = rules.rubble.max_lift.unwrap_or(u32::MAX).min(rules.game.agents);
+    let max_lift = rules.heaviest_lift();
     let mut world = parent.cloned().map_or_else(|| town(&mut dice, max_lift, rules), Ok)?;
     for _ in 0..dice.within(u32::from(parent.is_some()), 6) {
         disturb(&mut world, &mut dice, max_lift);

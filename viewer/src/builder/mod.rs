@@ -107,7 +107,7 @@ impl Builder {
         let usual = Recipe::suiting(&rules);
         let (file, warnings) = WorldFile::open(choice, &usual)?;
         let draft = Draft::new(file.saved.clone());
-        let max_lift = rules.game.agents.min(rules.rubble.max_lift.unwrap_or(u32::MAX));
+        let max_lift = rules.heaviest_lift();
         Ok(Self {
             survey: Survey::of(&draft, &rules),
             dialog: file.find_recovery().map(|path| Dialog::Question(Question::Recover(path))),

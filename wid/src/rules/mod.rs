@@ -122,6 +122,11 @@ impl Rules {
         let rescues = people as f64 * f64::from(self.score.alive.max(self.score.dead));
         rescues + f64::from(self.game.agents) * f64::from(self.score.agent_alive)
     }
+
+    /// The most agents that rubble can need and still be lifted by one team.
+    pub fn heaviest_lift(&self) -> u32 {
+        self.game.agents.min(self.rubble.max_lift.unwrap_or(u32::MAX))
+    }
 }
 
 impl ScoreRules {
