@@ -30,7 +30,7 @@ pub fn run(Args { folder, rules, secret, receipt }: Args) -> Result<()> {
     let chosen = rules.load_aloud()?;
     let files = course::files(&chosen, secret)?;
     output::new_files(&folder, &files)?;
-    let [practice, hidden] = ["students/worlds", "hidden"]
+    let [practice, hidden] = [course::PRACTICE, course::HIDDEN]
         .map(|place| files.iter().filter(|(path, _)| path.starts_with(place)).count());
     let advice = format!(
         "Made {}, with {practice} practice worlds and {hidden} hidden ones.\nIts rules: {}.\n\

@@ -10,6 +10,10 @@ use ares_wid::generator::{WORLD_FAMILIES, of_family};
 use ares_wid::rules::{DEFAULT_FILE, Rules};
 use ares_wid::{limits, world};
 
+/// Where a course folder has its worlds.
+pub const PRACTICE: &str = "students/worlds";
+pub const HIDDEN: &str = "hidden";
+
 /// Of towns; the other families get one world each.
 const TOWNS: u32 = 3;
 
@@ -38,7 +42,7 @@ pub fn fresh_secret() -> u64 {
 /// Each file's path within the course folder, and its text. `secret` decides the hidden worlds.
 pub fn files(rules: &Rules, secret: u64) -> Result<Vec<(PathBuf, String)>> {
     let settings = format!(
-        "version = {VERSION}\nworlds = [\"hidden\"]\nrules = [\"students/{DEFAULT_FILE}\"]\nseeds = {DEFAULT_SEEDS}\nsecret = {secret}\n"
+        "version = {VERSION}\nworlds = [\"{HIDDEN}\"]\nrules = [\"students/{DEFAULT_FILE}\"]\nseeds = {DEFAULT_SEEDS}\nsecret = {secret}\n"
     );
     let mut files = vec![
         ("README.md".into(), GUIDE.to_owned()),
@@ -55,7 +59,7 @@ pub fn files(rules: &Rules, secret: u64) -> Result<Vec<(PathBuf, String)>> {
         let worlds = if family == WORLD_FAMILIES[0] { towns } else { 1 };
         // A world names its seed, so one that is shown must not give away the secret or the others.
         for (number, hidden) in (1..).zip(draw_seeds(family, secret, worlds)) {
-            for (folder, seed) in [("students/worlds", number), ("hidden", hidden)] {
+            for (folder, seed) in [(PRACTICE, number), (HIDDEN, hidden)] {
                 let world = of_family(family, seed, rules).map_err(Error::msg)?;
                 files.push((format!("{folder}/{family}-{number}.toml").into(), world.to_toml()));
             }
