@@ -26,7 +26,7 @@ pub struct Args {
 }
 
 pub fn run(Args { folder, rules, secret, receipt }: Args) -> Result<()> {
-    let secret = secret.unwrap_or_else(course::fresh_secret);
+    let secret = secret.unwrap_or_else(ares_wid::fresh_seed);
     let chosen = rules.load_aloud()?;
     let files = course::files(&chosen, secret)?;
     output::new_files(&folder, &files)?;

@@ -1,6 +1,5 @@
 //! A course folder: the files with which a semester starts, and finding its worlds again.
 
-use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Error, Result};
@@ -8,7 +7,7 @@ use ares_grader::plan::draw_seeds;
 use ares_grader::settings::{DEFAULT_SEEDS, VERSION};
 use ares_wid::generator::{WORLD_FAMILIES, of_family};
 use ares_wid::rules::{DEFAULT_FILE, Rules};
-use ares_wid::{limits, world};
+use ares_wid::world;
 
 /// Where a course folder has its worlds.
 pub const PRACTICE: &str = "students/worlds";
@@ -33,11 +32,6 @@ At the end of term:
     ares tournament submissions.zip --config tournament.toml --out results
     ares grades results
 ";
-
-pub fn fresh_secret() -> u64 {
-    // The standard library keys its hashers from the system's random source.
-    RandomState::new().hash_one(0) & limits::SEED
-}
 
 /// Each file's path within the course folder, and its text. `secret` decides the hidden worlds.
 pub fn files(rules: &Rules, secret: u64) -> Result<Vec<(PathBuf, String)>> {

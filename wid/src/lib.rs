@@ -22,6 +22,6 @@ pub mod server;
 mod source;
 pub mod world;
 
-pub use luck::agent_seed;
+pub use luck::{agent_seed, fresh_seed};
 pub use problem::Problem;
 pub use source::Source;
