@@ -5,6 +5,7 @@
 
 pub mod audit;
 mod batch;
+mod builds;
 pub mod check;
 pub mod compare;
 pub mod conditions;

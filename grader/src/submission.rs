@@ -41,8 +41,23 @@ pub struct Member {
 
 /// SHA-256 over a folder's names, contents, links and run bits, in a frozen encoding.
 pub fn fingerprint(folder: &Path) -> io::Result<String> {
+    fingerprint_without(folder, |_| false)
+}
+
+/// What a file manager leaves in any folder that it shows or zips.
+pub(crate) fn is_left_by_a_desktop(name: &str) -> bool {
+    ["__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini", ".directory"].contains(&name)
+        || name.starts_with("._")
+}
+
+/// The [`fingerprint`] that a folder would have without the names that `is_left_out`.
+pub(crate) fn fingerprint_without(
+    folder: &Path,
+    is_left_out: fn(&str) -> bool,
+) -> io::Result<String> {
     let mut hash = Sha256::new();
-    for entry in WalkDir::new(folder).min_depth(1).sort_by_file_name() {
+    let walk = WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter();
+    for entry in walk.filter_entry(|entry| !is_left_out(&entry.file_name().to_string_lossy())) {
         let entry = entry?;
         let (path, metadata) = (entry.path(), entry.metadata()?);
         hash.update(path.strip_prefix(folder).map_err(io::Error::other)?.as_os_str().as_bytes());

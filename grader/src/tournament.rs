@@ -6,6 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 use ares_kernel::Machine;
 use ares_wid::Problem;
 
+use crate::builds::Build;
 use crate::folder::{self, Folder};
 use crate::forecast::forecast;
 use crate::means::{Means, News};
@@ -44,8 +45,7 @@ pub fn rehearse_resuming(out: &Path, means: &Means<'_>) -> Result<Plan> {
 fn foretell(folder: Option<&Folder>, mut plan: Plan, means: &Means<'_>) -> Plan {
     if let Some(folder) = folder {
         for index in 0..plan.entries.len() {
-            let venue = Venue { folder, plan: &plan, interrupted: &means.interrupted };
-            if let Some(Some(reason)) = venue.known_verdict(&plan.entries[index]) {
+            if let Some(reason) = Build::of(folder, &plan, &plan.entries[index]).last_failure() {
                 plan.entries[index].start = Start::Failed(reason);
             }
         }

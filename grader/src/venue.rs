@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use ares_kernel::{BuildFailure, Config, Team};
 use ares_protocol::AgentId;
 use ares_wid::link::Setup;
 use ares_wid::outcome::{Ending, Fate, Outcome};
 
+use crate::builds::Build;
 use crate::folder::Folder;
 use crate::plan::{Entry, Plan, Slot, Start};
 use crate::record::{Record, Side};
@@ -31,10 +32,6 @@ pub struct Venue<'a> {
 impl Venue<'_> {
     pub fn is_interrupted(&self) -> bool {
         self.interrupted.load(Ordering::Relaxed)
-    }
-
-    fn workshop(&self, entry: &Entry) -> PathBuf {
-        self.folder.path("builds").join(self.plan.build_key(entry))
     }
 
     fn hidden(&self) -> Vec<PathBuf> {
@@ -59,27 +56,17 @@ impl Venue<'_> {
         Ok(team)
     }
 
-    /// What [`Self::build`] gave in an earlier run.
-    pub fn known_verdict(&self, entry: &Entry) -> Option<Option<String>> {
-        let workshop = self.workshop(entry);
-        let text = fs::read(workshop.with_extension("json")).ok()?;
-        let verdict = serde_json::from_slice::<Option<String>>(&text).ok();
-        verdict.filter(|verdict| verdict.is_some() || workshop.is_dir())
-    }
-
     /// Builds an entry, unless that was done before. Returns why it failed by its own fault.
     pub fn build(&self, entry: &Entry) -> Result<Option<String>> {
-        let workshop = self.workshop(entry);
-        if let Some(verdict) = self.known_verdict(entry) {
-            return Ok(verdict);
+        let build = Build::of(self.folder, self.plan, entry);
+        if build.is_intact() {
+            return Ok(None);
         }
         let team = self.team(entry)?;
         let verdict = self.persevere(|| {
-            let _ = fs::remove_dir_all(&workshop);
-            fs::create_dir_all(&workshop)
-                .with_context(|| format!("cannot make {}", workshop.display()))?;
+            build.clear()?;
             let built = team.build_in(
-                &workshop,
+                build.path(),
                 self.plan.sandbox,
                 &self.plan.allowed,
                 &self.hidden(),
@@ -89,7 +76,10 @@ impl Venue<'_> {
             let failure = failure.map(|BuildFailure(reason)| reason);
             Ok((failure.clone(), Vec::from_iter(failure)))
         })?;
-        self.folder.write(workshop.with_extension("json"), serde_json::to_vec(&verdict)?)?;
+        match &verdict {
+            Some(reason) => build.keep_failure(reason)?,
+            None => build.keep_success()?,
+        }
         Ok(verdict)
     }
 
@@ -110,7 +100,9 @@ impl Venue<'_> {
     fn play_once(&self, slot: &Slot, workspace: &Path) -> Result<Record> {
         let mut teams = Vec::new();
         for entry in slot.entries.iter().map(|&entry| &self.plan.entries[entry]) {
-            teams.push_mut(self.team(entry)?).take_build(&self.workshop(entry));
+            teams
+                .push_mut(self.team(entry)?)
+                .take_build(Build::of(self.folder, self.plan, entry).path());
         }
         let (replay, rules) = (workspace.join("replay"), &self.plan.rules[slot.rules]);
         let setup = Setup {
