@@ -7,6 +7,7 @@ mod common;
 
 mod files;
 mod limits;
+mod modules;
 mod network;
 mod processes;
 mod submissions;

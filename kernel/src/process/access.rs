@@ -2,13 +2,13 @@
 //!
 //! Landlock only adds access, so a folder with a hidden path in it is granted entry by entry.
 
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{env, fs};
 
 use anyhow::Result;
 
 use super::Grant;
-use super::environment::{HOMES, tool_home};
+use super::environment::{HOMES, library_paths, tool_home};
 use crate::team::Home;
 use crate::{Team, program};
 
@@ -23,7 +23,8 @@ const SETTINGS: &str = "
 const SETTINGS_FILES: &str = "passwd group ssl/openssl.cnf ssl/certs pki/tls/openssl.cnf";
 
 /// Found even when a launch script names them and the command does not.
-const LANGUAGES: &str = "python3 python java javac node sh bash cc c++ cargo rustc make";
+const LANGUAGES: &str =
+    "python3 python java javac node sh bash cc c++ gcc g++ as ld cargo rustc make";
 
 /// What makes up an installation, beside its `bin`. Its other entries may be anyone's.
 const INSTALLATION: &str = "
@@ -37,11 +38,12 @@ pub struct Access {
 
 impl Access {
     pub fn new(team: &Team, allowed: &[PathBuf], hidden: &[PathBuf]) -> Result<Self> {
-        let hidden = hidden
+        let hidden: Vec<_> = hidden
             .iter()
             .filter_map(|path| resolved(path))
             .filter(|path| !team.is_at(path))
             .collect();
+        let libraries = if team.home == Home::BuiltIn { Vec::new() } else { libraries(&hidden) };
         let mut access = Self { grants: vec![Grant::Write("/dev/null".into())], hidden };
         // The program holds the built-in teams, which a submission may not pass off as its own.
         if team.home == Home::BuiltIn {
@@ -55,6 +57,7 @@ impl Access {
         let mut readable: Vec<_> = SYSTEM.split_whitespace().map(PathBuf::from).collect();
         readable.extend(system_settings());
         readable.extend(installations(team, &access.hidden));
+        readable.extend(libraries);
         readable.extend(allowed.iter().chain(&team.environment).cloned());
         readable.extend(
             team.folder().filter(|_| !matches!(team.home, Home::File(_))).map(Path::to_owned),
@@ -149,6 +152,27 @@ fn installations(team: &Team, hidden: &[PathBuf]) -> Vec<PathBuf> {
     let [python_user, rustup] = HOMES.map(tool_home);
     paths.extend(python_user.map(|base| base.join("lib")).into_iter().chain(rustup));
     paths
+}
+
+/// The libraries that the user's variables name, and those that links among them lead to.
+///
+/// A variable may also name a folder where people work, such as the home folder or the course's.
+/// Such a folder holds more than libraries, so none of it is granted.
+fn libraries(hidden: &[PathBuf]) -> Vec<PathBuf> {
+    let workplaces = [env::home_dir(), env::current_dir().ok(), Some(env::temp_dir())];
+    let workplaces: Vec<_> = workplaces.iter().flatten().filter_map(|it| resolved(it)).collect();
+    let real_library = |path: PathBuf| {
+        let path = path.canonicalize().ok()?;
+        let holds_more = workplaces.iter().chain(hidden).any(|it| it.starts_with(&path));
+        (!holds_more && !hidden.iter().any(|it| path.starts_with(it))).then_some(path)
+    };
+    let homes = ["JAVA_HOME", "PYTHONHOME"].into_iter().filter_map(env::var_os).map(PathBuf::from);
+    let installed =
+        homes.filter(|home| home.is_absolute()).flat_map(|it| Vec::from_iter(parts(&it)));
+    let named: Vec<_> = library_paths().into_iter().filter_map(real_library).collect();
+    let links = named.iter().flat_map(|folder| entries(folder)).filter(|entry| entry.is_symlink());
+    let others: Vec<_> = links.chain(installed).filter_map(real_library).collect();
+    [named, others].concat()
 }
 
 /// Each step of a link counts: a venv's python leads to the installation that it was made from.

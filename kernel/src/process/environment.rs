@@ -5,25 +5,37 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use crate::Team;
-use crate::limits::Resources;
+use crate::limits::{MIB, Resources};
 
-/// All that a sandboxed agent inherits: what finds its language, and nothing that holds a token.
-const INHERITED: [&str; 15] = [
+/// With [`LIBRARY_PATHS`], all that a sandboxed agent inherits. None of them holds a token.
+const INHERITED: [&str; 12] = [
     "LANG",
     "LC_ALL",
     "LC_CTYPE",
     "TZ",
-    "LD_LIBRARY_PATH",
-    "PYTHONPATH",
     "PYTHONHOME",
     "PYENV_ROOT",
     "PYENV_VERSION",
     "VIRTUAL_ENV",
     "CONDA_PREFIX",
     "JAVA_HOME",
-    "NODE_PATH",
     "RUSTUP_TOOLCHAIN",
     "OPENBLAS_CORETYPE",
+];
+
+/// Lists of the folders in which a language finds its libraries, as `module load` sets them.
+const LIBRARY_PATHS: [&str; 11] = [
+    "LD_LIBRARY_PATH",
+    "LIBRARY_PATH",
+    "CPATH",
+    "C_INCLUDE_PATH",
+    "CPLUS_INCLUDE_PATH",
+    "PYTHONPATH",
+    "CLASSPATH",
+    "NODE_PATH",
+    "PERL5LIB",
+    "RUBYLIB",
+    "R_LIBS",
 ];
 
 /// Tools that look in the home folder, which a sandboxed agent does not get.
@@ -31,6 +43,18 @@ pub const HOMES: [(&str, &str); 2] = [("PYTHONUSERBASE", ".local"), ("RUSTUP_HOM
 
 pub fn tool_home((variable, default): (&str, &str)) -> Option<PathBuf> {
     env::var_os(variable).map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(default)))
+}
+
+/// The folders and jars that the user's [`LIBRARY_PATHS`] name. Relative ones are the agent's own.
+pub fn library_paths() -> Vec<PathBuf> {
+    let lists = LIBRARY_PATHS.into_iter().filter_map(env::var_os);
+    let mut paths: Vec<_> =
+        lists.flat_map(|list| Vec::from_iter(env::split_paths(&list))).collect();
+    paths.retain(|path| path.is_absolute());
+    for all_jars in paths.iter_mut().filter(|path| path.ends_with("*")) {
+        all_jars.pop();
+    }
+    paths
 }
 
 /// Of two entries with one name, the later counts.
@@ -46,15 +70,9 @@ pub fn for_agent(
     // Helper threads would only burn the budget. On one processor, Java also picks its serial collector.
     set("OMP_NUM_THREADS", "1".into());
     set("OPENBLAS_NUM_THREADS", "1".into());
-    let java = format!(
-        "-XX:ActiveProcessorCount=1 -XX:TieredStopAtLevel=1 -XX:-UsePerfData -XX:MaxRAM={} \
-         -XX:MaxRAMPercentage=60 \"-Djava.io.tmpdir={}\"",
-        resources.memory_bytes,
-        scratch.display()
-    );
-    set("JAVA_TOOL_OPTIONS", java.into());
+    set("JAVA_TOOL_OPTIONS", java_options(resources, scratch).into());
     if sandboxed {
-        for name in INHERITED {
+        for name in INHERITED.into_iter().chain(LIBRARY_PATHS) {
             env::var_os(name).into_iter().for_each(|value| set(name, value));
         }
         for home in HOMES {
@@ -72,6 +90,18 @@ pub fn for_agent(
         .extend([("ARES_SCRATCH".into(), scratch.into()), ("PYTHONHASHSEED".into(), "0".into())]);
     variables.extend([("PATH".into(), team.search_path()), ("CLASSPATH".into(), class_path(team))]);
     variables
+}
+
+/// The heap is given in plain sizes, which every Java reads alike. Java 8 refuses some spellings of
+/// a share of the memory, and Java 27 takes the share of the whole machine's.
+fn java_options(resources: &Resources, scratch: &Path) -> String {
+    let memory_mb = resources.memory_bytes / MIB;
+    let (first_mb, most_mb) = ((memory_mb / 64).max(8), (memory_mb * 3 / 5).max(8));
+    format!(
+        "-XX:+IgnoreUnrecognizedVMOptions -XX:ActiveProcessorCount=1 -XX:TieredStopAtLevel=1 \
+         -XX:-UsePerfData -Xms{first_mb}m -Xmx{most_mb}m \"-Djava.io.tmpdir={}\"",
+        scratch.display()
+    )
 }
 
 /// The team's own classes, then the course's jars, then the user's.
