@@ -22,7 +22,26 @@ pub struct Submission {
     /// What was done to it that its authors or the instructor may want to know.
     pub notes: Vec<String>,
     /// The [`fingerprint`] of its cleaned copy, or why it has none.
-    pub hash: Result<String, String>,
+    pub hash: Result<String, Rejection>,
+}
+
+/// Why a submission has no cleaned copy.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Rejection {
+    /// It may not be the team's fault, so the team gets no mark. The text gives the cure.
+    Held(String),
+    /// It is surely the team's fault.
+    #[serde(untagged)]
+    Refused(String),
+}
+
+impl Rejection {
+    pub fn reason(&self) -> &str {
+        match self {
+            Self::Held(reason) | Self::Refused(reason) => reason,
+        }
+    }
 }
 
 /// A student or a group, by whatever the course system says of them.

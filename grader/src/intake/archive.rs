@@ -11,7 +11,6 @@ use std::rc::Rc;
 use flate2::read::MultiGzDecoder;
 use tar::EntryType;
 use zip::ZipArchive;
-use zip::result::ZipError;
 
 use super::fault::Fault;
 use super::tree::{self, Content, Node, Tree};
@@ -22,8 +21,6 @@ const MAX_NAMES: usize = 100_000;
 const MAX_ARCHIVES: usize = 32;
 /// Of a tar's long name or a link's target, which are read into memory.
 const MAX_HEADER: u64 = 1 << 16;
-
-pub type Zip = ZipArchive<BufReader<File>>;
 
 /// Holds what is left of the limits.
 pub struct Unpacker<'a> {
@@ -63,7 +60,7 @@ impl<'a> Unpacker<'a> {
                 let file = self.spool(|to, limit| tree::pour(name, packed.take(limit), to))?;
                 self.tar(name, file)
             }
-            _ => Err(Fault::refusal(format!(
+            _ => Err(Fault::Doubt(format!(
                 "{name} is not a zip, tar or tar.gz, and no other archive can be opened; \
                  pack it as a zip"
             ))),
@@ -103,7 +100,8 @@ impl<'a> Unpacker<'a> {
     }
 
     fn zip(&mut self, name: &str, file: File) -> Result<Tree, Fault> {
-        let zip = ZipArchive::new(BufReader::new(file)).map_err(|error| judge(name, error))?;
+        let zip =
+            ZipArchive::new(BufReader::new(file)).map_err(|error| Fault::of_zip(name, error))?;
         let (count, zip) = (zip.len(), Rc::new(RefCell::new(zip)));
         let mut tree = Tree::new();
         for index in 0..count {
@@ -116,7 +114,7 @@ impl<'a> Unpacker<'a> {
                     path = str::from_utf8(entry.name_raw()).map_or(path, str::to_owned);
                     is_link = entry.is_symlink();
                 }
-                Err(error) => drop(judge(name, error).reason()?),
+                Err(error) => drop(Fault::of_zip(name, error).rejection()?),
             }
             let file = Node::File(Content::Zipped { zip: zip.clone(), index });
             let node = if path.ends_with(['/', '\\']) {
@@ -176,17 +174,4 @@ fn link(target: &[u8]) -> Node {
         return Node::Refused("it holds a link whose target is too long".to_owned());
     }
     Node::Link(tree::decode(OsStr::from_bytes(target)))
-}
-
-pub fn judge(name: &str, error: ZipError) -> Fault {
-    match error {
-        ZipError::Io(error) => Fault::reading(name, error),
-        ZipError::UnsupportedArchive(why) if why.contains("crypt") => {
-            Fault::refusal(format!("{name} is encrypted; pack it without a password"))
-        }
-        ZipError::UnsupportedArchive(_) => Fault::refusal(format!(
-            "{name} is packed in a way that cannot be read; make an ordinary zip (Deflate)"
-        )),
-        _ => Fault::damaged(name),
-    }
 }

@@ -68,7 +68,7 @@ fn latest(mut uploads: Vec<(Upload, String, Node)>) -> Option<HandIn> {
     // The first attempt names the team, so that a later one by another member changes nothing.
     let mut hand_in = HandIn::by(&first.name, Some(&first.id), origin);
     if dates.len() > 1 && dates.iter().any(|date| time(date).is_none()) {
-        hand_in.files = Err(Fault::Refusal(format!(
+        hand_in.files = Err(Fault::Doubt(format!(
             "it is not clear which attempt is the latest ({}); download them in English",
             some_of(&dates)
         )));

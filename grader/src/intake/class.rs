@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::fault::Fault;
 use super::kinds::{self, has_manifest};
+use super::litter::is_litter;
 use super::tree::{Node, Tree};
-use super::{brightspace, canvas, clutter, gradescope, moodle};
+use super::{brightspace, canvas, gradescope, moodle};
 use crate::submission::Member;
 
 /// One team's files, as they came.
@@ -70,7 +71,7 @@ pub fn split(name: &str, mut download: Tree) -> Result<Vec<HandIn>, Fault> {
             download = inner;
         }
     }
-    download.retain(|name, _| !clutter::is_always(name));
+    download.retain(|name, _| !is_litter(name));
     // Each takes what is its own. What is left may be late work that the instructor added.
     let mut hand_ins = gradescope::take(&mut download)?;
     hand_ins.extend(moodle::take(&mut download));
@@ -94,7 +95,7 @@ pub fn is_team(name: &str, node: &Node) -> bool {
     let is_document = matches!(node, Node::File(_))
         && !kinds::is_program(name, node)
         && !kinds::is_archive(name, node);
-    !is_hidden && !is_document && !clutter::is_always(name)
+    !is_hidden && !is_document && !is_litter(name)
 }
 
 fn is_from_course_system(tree: &Tree) -> bool {

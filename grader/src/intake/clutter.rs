@@ -6,35 +6,12 @@ use ares_kernel::Manifest;
 
 use super::fault::Fault;
 use super::kinds;
+use super::litter::is_litter;
 use super::tree::{Node, Tree};
-
-const ALWAYS: [&str; 16] = [
-    "__MACOSX",
-    ".DS_Store",
-    "Thumbs.db",
-    "desktop.ini",
-    ".git",
-    ".hg",
-    ".svn",
-    ".idea",
-    ".vscode",
-    "venv",
-    ".venv",
-    "__pycache__",
-    ".mypy_cache",
-    ".pytest_cache",
-    ".ruff_cache",
-    ".ipynb_checkpoints",
-];
 
 /// Nobody put these there on purpose, so nobody is told of them.
 const UNREMARKABLE: [&str; 5] =
     ["__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini", "__pycache__"];
-
-/// These are not even listed.
-pub fn is_always(name: &str) -> bool {
-    ALWAYS.contains(&name) || name.starts_with("._")
-}
 
 /// Removes clutter at any depth, and adds its names to `dropped`.
 pub fn drop_from(tree: &mut Tree, dropped: &mut BTreeSet<String>) -> Result<(), Fault> {
@@ -65,14 +42,14 @@ fn drop_only_the_certain(tree: &mut Tree) {
         if let Node::Folder(inner) = node {
             drop_only_the_certain(inner);
         }
-        !is_always(name)
+        !is_litter(name)
     });
 }
 
 fn is_clutter(name: &str, node: &Node, beside: &Tree) -> Result<bool, Fault> {
     let text = |file: &str| beside.get(file).map_or(Ok(String::new()), Node::text);
     Ok(match (name, node) {
-        _ if is_always(name) => true,
+        _ if is_litter(name) => true,
         ("node_modules", _) => !declares_dependencies(&text("package.json")?),
         ("target", Node::Folder(inner)) => {
             let is_source = |(name, node): (&String, &Node)| {

@@ -80,6 +80,7 @@ impl Writer<'_> {
                     return Err(Fault::Refusal(format!("{path} links outside the team's folder")));
                 }
                 Node::Refused(reason) => return Err(Fault::refusal(reason)),
+                Node::Unreadable(reason) => return Err(Fault::Doubt(reason.clone())),
             }
         }
         Ok(())

@@ -4,8 +4,8 @@ use std::fs;
 use std::io;
 use std::path::Path;
 
-use super::clutter;
 use super::fault::Fault;
+use super::litter::is_litter;
 use super::tree::{self, Content, MAX_DEPTH, Node, Tree};
 use crate::folder::Folder;
 
@@ -29,10 +29,10 @@ fn node(path: &Path, output: &[&Path], depth: usize) -> Result<Node, Fault> {
         } else if kind.is_symlink() {
             Node::Link(tree::decode(path.read_link().map_err(judge)?.as_os_str()))
         } else {
-            Node::Refused(format!("{name} is neither a file nor a folder"))
+            Node::Unreadable(format!("{name} is neither a file nor a folder; remove it"))
         })
     };
-    read().or_else(|fault| fault.reason().map(Node::Refused))
+    read().or_else(|fault| Ok(Node::Unreadable(fault.rejection()?.reason().to_owned())))
 }
 
 fn folder(mut entries: Vec<fs::DirEntry>, output: &[&Path], depth: usize) -> Result<Tree, Fault> {
@@ -44,7 +44,7 @@ fn folder(mut entries: Vec<fs::DirEntry>, output: &[&Path], depth: usize) -> Res
         if output.contains(&path.as_path()) || (depth == 0 && Folder::open(&path).is_ok()) {
             continue;
         }
-        if clutter::is_always(&name) {
+        if is_litter(&name) {
             tree.insert(name, Node::Folder(Tree::new()));
             continue;
         }

@@ -32,7 +32,7 @@ pub fn take(download: &mut Tree) -> Result<Vec<HandIn>, Fault> {
     let submissions = submissions.ok_or_else(|| unusable("it lists no submissions".to_owned()))?;
     let hand_in = |(key, details): (&Yaml, &Yaml)| {
         let origin = word(key)?;
-        let missing = || Node::Refused("its files are not in the download".to_owned());
+        let missing = || Node::Unreadable("its files are not in the download".to_owned());
         let node = download.remove(&origin).unwrap_or_else(missing);
         let mut hand_in = HandIn::plain(origin, node);
         hand_in.members =

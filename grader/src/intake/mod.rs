@@ -13,6 +13,7 @@ mod disk;
 mod fault;
 mod gradescope;
 mod kinds;
+mod litter;
 mod moodle;
 mod root;
 mod tree;
@@ -26,18 +27,10 @@ use ares_wid::Problem;
 use self::archive::Unpacker;
 use self::class::HandIn;
 use self::fault::Fault;
+pub use self::root::Hints;
 use self::tree::{Node, Tree};
 use crate::reason;
-use crate::submission::{Submission, fingerprint};
-
-/// What the instructor says of one submission.
-#[derive(Clone, Copy, Default)]
-pub struct Hints<'a> {
-    /// The command that starts it.
-    pub run: Option<&'a str>,
-    /// The path of the team within it.
-    pub root: Option<&'a str>,
-}
+use crate::submission::{Rejection, Submission, fingerprint};
 
 /// Every team in `source`, by name, each with a cleaned copy at `store/<hash>`.
 ///
@@ -73,7 +66,9 @@ pub fn gather_one(
 ) -> Result<Submission> {
     let (name, node) = open(source, store, work)?;
     let team = admit(HandIn::plain(name, node), Hints { run, root: None }, store, work)?;
-    Ok(Submission { hash: team.hash.map_err(|refusal| reason::for_students(&refusal)), ..team })
+    // Whoever hands in one team hears of a fault at once, and can cure it.
+    let refused = |cause: Rejection| Rejection::Refused(reason::for_students(cause.reason()));
+    Ok(Submission { hash: team.hash.map_err(refused), ..team })
 }
 
 /// Whether [`gather_one`] would unpack `source`.
@@ -93,7 +88,7 @@ fn open(source: &Path, store: &Path, work: &Path) -> Result<(String, Node)> {
     let output = [&store, store.parent().unwrap_or(&store), &work];
     let name = tree::decode(source.file_name().or(path.file_name()).unwrap_or_default());
     match disk::list(&path, &output).map_err(|fault| fault.of_source(source))? {
-        Node::Refused(cause) => Err(problem(cause).into()),
+        Node::Refused(cause) | Node::Unreadable(cause) => Err(problem(cause).into()),
         node => Ok((name, node)),
     }
 }
@@ -102,11 +97,9 @@ fn admit(hand_in: HandIn, hints: Hints<'_>, store: &Path, work: &Path) -> Result
     let HandIn { name, origin, members, late, mut notes, files } = hand_in;
     let hash = match files.and_then(|files| clean(files, &name, hints, store, work, &mut notes)) {
         Ok(hash) => Ok(hash),
-        Err(Fault::Refusal(reason)) => Err(reason),
-        Err(Fault::Machine(error)) => {
-            let context = format!("cannot copy the submission {name:?} to {}", store.display());
-            return Err(anyhow::Error::new(error).context(context));
-        }
+        Err(fault) => Err(fault.rejection().with_context(|| {
+            format!("cannot copy the submission {name:?} to {}", store.display())
+        })?),
     };
     Ok(Submission { name, origin, members, late, notes, hash })
 }

@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use ares_kernel::Manifest;
 
-use super::Hints;
 use super::archive::Unpacker;
 use super::clutter;
 use super::fault::{Fault, some_of};
@@ -12,6 +11,15 @@ use super::kinds::{self, has_manifest};
 use super::tree::{self, Node, Tree};
 
 const MAX_NESTING: usize = 4;
+
+/// What the instructor says of one submission.
+#[derive(Clone, Copy, Default)]
+pub struct Hints<'a> {
+    /// The command that starts it.
+    pub run: Option<&'a str>,
+    /// The path of the team within it.
+    pub root: Option<&'a str>,
+}
 
 /// The team's root, without clutter. Mere wrappers get no note.
 pub fn find(
@@ -81,7 +89,7 @@ impl Search<'_, '_> {
                 Some(node) if kinds::is_archive(name, node) => self.unpack(name, node)?,
                 _ => {
                     let (path, found) = (&self.path, some_of(&Vec::from_iter(here.keys())));
-                    return Err(Fault::Refusal(format!(
+                    return Err(Fault::Doubt(format!(
                         "it has no folder {path}{name}, only {found}\n\
                          Correct its entry under [roots] in the --config file."
                     )));
@@ -116,7 +124,7 @@ impl Search<'_, '_> {
                 match self.unpack(name, node) {
                     Ok(inner) => places.push((name.clone(), inner)),
                     // Beside a program it may be data, which is the program's to read.
-                    Err(Fault::Refusal(_)) if has_code => {}
+                    Err(Fault::Refusal(_) | Fault::Doubt(_)) if has_code => {}
                     Err(fault) => return Err(fault),
                 }
             }
@@ -176,7 +184,7 @@ impl Search<'_, '_> {
     fn ambiguous(&self, rivals: &[&String]) -> Fault {
         let rivals: Vec<_> = rivals.iter().map(|name| format!("{}{name}", self.path)).collect();
         let example = rivals.last().map_or("", |last| last.trim_end_matches(Manifest::FILE));
-        Fault::Refusal(format!(
+        Fault::Doubt(format!(
             "it is not clear which of {} marks the team; hand in one team, with its {} at the top\n\
              To pick one, name its folder under [roots] in the --config file, such as: {:?} = {:?}",
             some_of(&rivals),

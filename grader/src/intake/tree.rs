@@ -4,14 +4,15 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use super::archive::{self, Zip};
-use super::clutter;
+use zip::ZipArchive;
+
 use super::fault::Fault;
+use super::litter;
 
 pub const MAX_DEPTH: usize = 40;
 /// A longer file is not taken for a script or a manifest.
@@ -26,12 +27,14 @@ pub enum Node {
     Link(String),
     /// Counts against whichever team turns out to hold it.
     Refused(String),
+    /// Holds whichever team turns out to have it.
+    Unreadable(String),
 }
 
 #[derive(Clone)]
 pub enum Content {
     Disk(PathBuf),
-    Zipped { zip: Rc<RefCell<Zip>>, index: usize },
+    Zipped { zip: Rc<RefCell<ZipArchive<BufReader<File>>>>, index: usize },
     Part { file: Rc<File>, start: u64, length: u64 },
 }
 
@@ -50,7 +53,7 @@ impl Node {
         if let Self::File(content) = self
             && let Err(fault) = content.copy("", &mut bytes, length)
         {
-            fault.reason()?;
+            fault.rejection()?;
         }
         Ok(bytes)
     }
@@ -71,7 +74,7 @@ impl Content {
             }
             Self::Zipped { zip, index } => {
                 let mut zip = zip.borrow_mut();
-                let entry = zip.by_index(*index).map_err(|error| archive::judge(name, error))?;
+                let entry = zip.by_index(*index).map_err(|error| Fault::of_zip(name, error))?;
                 pour(name, entry.take(limit), to)
             }
             Self::Part { file, start, length } => {
@@ -127,7 +130,7 @@ pub fn insert(mut tree: &mut Tree, path: &str, mut node: Node) -> usize {
     } else if let Some(at) = steps.iter().position(|step| *step == "..") {
         steps.truncate(at + 1);
         node = escape();
-    } else if let Some(at) = steps.iter().position(|step| clutter::is_always(step)) {
+    } else if let Some(at) = steps.iter().position(|step| litter::is_litter(step)) {
         steps.truncate(at + 1);
         node = Node::Folder(Tree::new());
     } else if steps.len() > MAX_DEPTH {
@@ -169,6 +172,7 @@ pub fn holds(tree: &Tree, test: &impl Fn(&str, &Node) -> bool) -> bool {
 pub fn check(tree: &Tree) -> Result<(), Fault> {
     tree.values().try_for_each(|node| match node {
         Node::Refused(reason) => Err(Fault::refusal(reason)),
+        Node::Unreadable(reason) => Err(Fault::Doubt(reason.clone())),
         Node::Folder(inner) => check(inner),
         _ => Ok(()),
     })

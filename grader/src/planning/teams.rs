@@ -11,7 +11,7 @@ use super::Draft;
 use crate::intake;
 use crate::plan::{Entry, Plan, Role, Start};
 use crate::settings::Settings;
-use crate::submission::Submission;
+use crate::submission::{Rejection, Submission};
 
 const MOST_GAMES: u64 = 1_000_000;
 
@@ -172,10 +172,9 @@ pub fn start_of(
             None => Start::Files(manifest),
         })
     };
-    submission
-        .hash
-        .as_ref()
-        .map_err(String::clone)
-        .and_then(find_start)
-        .unwrap_or_else(Start::Failed)
+    match &submission.hash {
+        Ok(hash) => find_start(hash).unwrap_or_else(Start::Failed),
+        Err(Rejection::Held(reason)) => Start::Held(reason.clone()),
+        Err(Rejection::Refused(reason)) => Start::Failed(reason.clone()),
+    }
 }

@@ -1,7 +1,7 @@
 use std::fs;
 
 use ares_grader::intake::gather;
-use ares_grader::submission::{Member, Submission, fingerprint};
+use ares_grader::submission::{Member, Rejection, Submission, fingerprint};
 use ares_wid::Problem;
 
 use crate::files;
@@ -161,7 +161,9 @@ fn the_latest_brightspace_attempt_counts() {
         assert_eq!(fs::read_to_string(desk.copy(&class[0]).join("agent.py")).unwrap(), date);
     }
     download.extend(files!["5-9 - Ann - 3 févr. 2026 1400/agent.py" => "?"]);
-    assert!(desk.zipped(&download)[0].hash.as_ref().unwrap_err().contains("which attempt"));
+    assert!(
+        desk.zipped(&download)[0].hash.as_ref().unwrap_err().reason().contains("which attempt")
+    );
 }
 
 #[test]
@@ -171,10 +173,10 @@ fn those_who_handed_in_no_files_are_still_listed() {
         "Ann_1_assignsubmission_onlinetext/onlinetext.html" => "sorry",
         "Default group_assignsubmission_file/agent.py" => "1",
     ]);
-    assert_eq!(class[0].hash, Err("it is empty".into()));
+    assert_eq!(class[0].hash, Err(Rejection::Refused("it is empty".into())));
     assert!(class[1].members[0].is_group);
     let class = desk.zipped(&files!["submission_metadata.yml" => METADATA]);
-    assert_eq!(class[2].hash, Err("its files are not in the download".into()));
+    assert_eq!(class[2].hash, Err(Rejection::Held("its files are not in the download".into())));
     assert_eq!(class[2].members[1].email.as_deref(), Some("zoe@example.edu"));
 }
 

@@ -1,4 +1,5 @@
 use ares_grader::intake::{Hints, gather};
+use ares_grader::submission::Rejection;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use walkdir::WalkDir;
@@ -10,8 +11,25 @@ use crate::pack::{Desk, Files, listing, tar_gz, under, zip};
 fn assert_refused(files: &Files, reason: &str) {
     let desk = Desk::new();
     let found = desk.team(files).hash.unwrap_err();
-    assert!(found.contains(reason), "{found}");
+    assert!(matches!(&found, Rejection::Refused(text) if text.contains(reason)), "{found:?}");
     assert_eq!(listing(&desk.path("out")).len(), 1);
+}
+
+#[track_caller]
+fn assert_held(files: &Files, reason: &str) {
+    let found = Desk::new().team(files).hash.unwrap_err();
+    assert!(matches!(&found, Rejection::Held(text) if text.contains(reason)), "{found:?}");
+}
+
+#[test]
+fn a_stored_rejection_keeps_its_kind() {
+    for (stored, rejection) in [
+        (r#""it is empty""#, Rejection::Refused("it is empty".into())),
+        (r#"{"held":"it is a rar"}"#, Rejection::Held("it is a rar".into())),
+    ] {
+        assert_eq!(serde_json::to_string(&rejection).unwrap(), stored);
+        assert_eq!(serde_json::from_str::<Rejection>(stored).unwrap(), rejection);
+    }
 }
 
 /// Overwrites a field of a zip's only entry, in its own header and in the directory.
@@ -46,7 +64,10 @@ fn paths_and_links_that_lead_outside_are_refused() {
     let desk = Desk::new();
     desk.put(&files!["red/agent.py" => "1", "secret" => "2"]);
     std::os::unix::fs::symlink("../secret", desk.path("red/x")).unwrap();
-    assert_eq!(desk.one("red").hash, Err("x links outside the team's folder".into()));
+    assert_eq!(
+        desk.one("red").hash,
+        Err(Rejection::Refused("x links outside the team's folder".into()))
+    );
 }
 
 #[test]
@@ -60,6 +81,10 @@ fn archives_that_cannot_be_read_say_why() {
         ("a.zip", good[..good.len() / 2].to_vec(), "damaged"),
         ("a.tgz", tar[..tar.len() / 2].to_vec(), "damaged"),
         ("a.rar", b"Rar!\x1a\x07\0".to_vec(), "pack it as a zip"),
+    ] {
+        assert_held(&files![name => content], reason);
+    }
+    for (name, content, reason) in [
         ("a.zip", Vec::new(), "empty"),
         ("a.zip", zip(&Files::new()), "empty"),
         ("agent.py", Vec::new(), "empty"),
@@ -90,7 +115,7 @@ fn an_ambiguous_root_is_not_guessed() {
         (files!["main.py" => "1", "starter/agent.toml" => "2"], "main.py, starter/agent.toml"),
         (files!["new/agent.py" => "1", "old.zip" => team], "new, old.zip"),
     ] {
-        assert_refused(&files, rivals);
+        assert_held(&files, rivals);
     }
 }
 
@@ -104,11 +129,18 @@ fn the_instructor_can_pick_one_of_two_teams() {
         let [class, store, work] = ["class", "out/store", "out/work"].map(|it| desk.path(it));
         gather(&class, &hints, &store, &work).unwrap().remove(0)
     };
-    assert!(desk.gather("class")[0].hash.as_ref().unwrap_err().ends_with(r#""a" = "all.zip/new""#));
-    assert!(!desk.one("class/a").hash.unwrap_err().contains("[roots]"));
+    assert!(
+        desk.gather("class")[0]
+            .hash
+            .as_ref()
+            .unwrap_err()
+            .reason()
+            .ends_with(r#""a" = "all.zip/new""#)
+    );
+    assert!(!desk.one("class/a").hash.unwrap_err().reason().contains("[roots]"));
     assert_eq!(listing(&desk.copy(&pick("all.zip/new"))), ["agent.toml"]);
     assert_eq!(listing(&desk.copy(&pick("all.zip"))), ["main.py", "new/agent.toml"]);
-    assert!(pick("..").hash.unwrap_err().starts_with("it has no folder .., only all.zip"));
+    assert!(pick("..").hash.unwrap_err().reason().starts_with("it has no folder .., only all.zip"));
 }
 
 fn entry() -> impl Strategy<Value = (String, Vec<u8>)> {
