@@ -8,6 +8,7 @@ use std::path::Path;
 use ares_protocol::SyntaxError;
 use toml::Spanned;
 use toml::de::DeTable;
+use toml_parser::lexer::TokenKind;
 
 use crate::{Problem, limits};
 
@@ -16,12 +17,24 @@ use crate::{Problem, limits};
 pub struct Source {
     pub name: String,
     pub text: String,
+    /// Whether some bytes could not be decoded, and stand as U+FFFD.
+    is_lossy: bool,
 }
 
 impl Source {
     /// Decodes UTF-8, or whatever a byte order mark says.
     pub fn new(name: impl fmt::Display, bytes: &[u8]) -> Self {
-        Self { name: name.to_string(), text: encoding_rs::UTF_8.decode(bytes).0.into_owned() }
+        let (text, _, is_lossy) = encoding_rs::UTF_8.decode(bytes);
+        Self { name: name.to_string(), text: text.into_owned(), is_lossy }
+    }
+
+    /// Where the first bytes that could not be decoded stand, in a TOML token of a `wanted` kind.
+    pub(crate) fn undecoded(&self, wanted: impl Fn(TokenKind) -> bool) -> Option<usize> {
+        let tokens = self.is_lossy.then(|| toml_parser::Source::new(&self.text).lex())?;
+        tokens.filter(|token| wanted(token.kind())).find_map(|token| {
+            let (start, end) = (token.span().start(), token.span().end());
+            Some(start + self.text.get(start..end)?.find(char::REPLACEMENT_CHARACTER)?)
+        })
     }
 
     pub fn read(path: &Path) -> Result<Self, Problem> {
@@ -78,6 +91,11 @@ impl Source {
             return Err(
                 self.problem(format!("this {format} is larger than the limit of {limit} MiB"))
             );
+        }
+        if let Some(offset) = self.undecoded(|kind| kind != TokenKind::Comment) {
+            let cause = "this line is not UTF-8; the file may be in Windows-1252 (\"ANSI\"), so \
+                         save it again as UTF-8";
+            return Err(self.problem_at(offset, cause));
         }
         DeTable::parse(&self.text).map_err(|error| self.toml_problem(&error))
     }

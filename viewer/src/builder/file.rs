@@ -2,18 +2,22 @@
 
 use std::fs;
 use std::io::{self, Write};
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
 use ares_wid::generator::Recipe;
 use ares_wid::world::{Loaded, World};
 use ares_wid::{Problem, limits};
+use sha2::{Digest, Sha256};
 use tempfile::NamedTempFile;
 
 use super::manuscript::{Manuscript, renumbered};
 
 const RECOVERY_ENDING: &str = ".recovery";
+const USUAL_MODE: u32 = 0o666;
+/// For the temporary folder, which others can list. The world may be a hidden one.
+const PRIVATE_MODE: u32 = 0o600;
 
 pub struct WorldFile {
     /// Where a save goes, or the name to suggest for it.
@@ -60,7 +64,15 @@ impl WorldFile {
             None => Loaded::open(path)?,
         };
         let manuscript = Manuscript::read(loaded.text(), &loaded.world);
+        let lossy = loaded.undecoded_comment().filter(|_| manuscript.is_some()).map(|line| {
+            let cause = format!(
+                "line {line} is not UTF-8, and saving would lose its accents; first save the file \
+                 as UTF-8 in a text editor"
+            );
+            Problem::new(path.display(), cause)
+        });
         let Loaded { world, warnings, .. } = loaded;
+        let warnings = lossy.into_iter().chain(warnings).collect();
         let mut file = Self { manuscript, ..Self::unnamed(path.with_extension("toml"), world) };
         if file.manuscript.is_some() && on_disk.is_some() {
             (file.path, file.is_named, file.on_disk) = (path.into(), true, on_disk);
@@ -101,7 +113,7 @@ impl WorldFile {
             return Err(io::Error::other("it is read-only, or not a plain file"));
         }
         let text = self.text(world);
-        let draft = write_new(folder(&target), ".ares-", ".tmp", &text)?;
+        let draft = write_new(folder(&target), ".ares-", ".tmp", USUAL_MODE, &text)?;
         if let Some(old) = existing {
             draft.as_file().set_permissions(old.permissions())?;
         }
@@ -123,28 +135,32 @@ impl WorldFile {
     pub fn write_recovery(&mut self, world: &World) -> io::Result<PathBuf> {
         // The fault that brought us here may lie in the manuscript.
         let text = catch_unwind(AssertUnwindSafe(|| self.text(world)));
-        let (text, start) = (text.unwrap_or_else(|_| world.to_toml()), self.recovery_start());
-        let file = write_new(folder(&self.path), &start, RECOVERY_ENDING, &text)
-            .or_else(|_| write_new(&std::env::temp_dir(), &start, RECOVERY_ENDING, &text))?;
+        let text = text.unwrap_or_else(|_| world.to_toml());
+        let [(beside, start), (temporary, own_start)] = self.recovery_places();
+        let file = write_new(&beside, &start, RECOVERY_ENDING, USUAL_MODE, &text)
+            .or_else(|_| write_new(&temporary, &own_start, RECOVERY_ENDING, PRIVATE_MODE, &text))?;
         let (_, path) = file.keep()?;
         self.drop_recovery();
         Ok(path)
     }
 
-    fn recovery_start(&self) -> String {
-        format!(".{}.", self.name())
+    /// Each folder that may hold a recovery file, and how its name starts there. The temporary
+    /// folder is for when the world's own is full, and worlds of one name meet in it.
+    fn recovery_places(&self) -> [(PathBuf, String); 2] {
+        let (beside, name) = (folder(&self.path), self.name());
+        let real = beside.canonicalize().or_else(|_| std::path::absolute(beside));
+        let place = real.unwrap_or_default().join(&name);
+        let hash = Sha256::digest(place.as_os_str().as_encoded_bytes());
+        [(beside.into(), format!(".{name}.")), (std::env::temp_dir(), format!("ares-{hash:.16x}."))]
     }
 
     /// The newest one.
     pub fn find_recovery(&self) -> Option<PathBuf> {
-        let start = self.recovery_start();
-        let found = fs::read_dir(folder(&self.path)).ok()?.flatten().filter(|entry| {
-            let name = entry.file_name().to_string_lossy().into_owned();
-            let middle =
-                name.strip_prefix(&start).and_then(|rest| rest.strip_suffix(RECOVERY_ENDING));
-            middle.is_some_and(|middle| !middle.contains('.'))
-        });
-        found.map(|entry| entry.path()).max_by_key(|path| modified(path))
+        let [beside, temporary] = self.recovery_places().map(|(at, start)| recoveries(&at, &start));
+        let user = nix::unistd::geteuid().as_raw();
+        let is_own = |path: &PathBuf| path.symlink_metadata().is_ok_and(|file| file.uid() == user);
+        let found = beside.into_iter().chain(temporary.into_iter().filter(is_own));
+        found.max_by_key(|path| modified(path))
     }
 
     /// The recovery file stays until its work is saved or given up.
@@ -164,6 +180,15 @@ impl WorldFile {
     }
 }
 
+fn recoveries(folder: &Path, start: &str) -> Vec<PathBuf> {
+    let found = fs::read_dir(folder).into_iter().flatten().flatten().filter(|entry| {
+        let name = entry.file_name().to_string_lossy().into_owned();
+        let middle = name.strip_prefix(start).and_then(|rest| rest.strip_suffix(RECOVERY_ENDING));
+        middle.is_some_and(|middle| !middle.contains('.'))
+    });
+    found.map(|entry| entry.path()).collect()
+}
+
 fn modified(path: &Path) -> Option<std::time::SystemTime> {
     fs::metadata(path).and_then(|file| file.modified()).ok()
 }
@@ -172,12 +197,17 @@ fn folder(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-fn write_new(folder: &Path, start: &str, ending: &str, text: &str) -> io::Result<NamedTempFile> {
-    let usual = fs::Permissions::from_mode(0o666);
+fn write_new(
+    folder: &Path,
+    start: &str,
+    ending: &str,
+    mode: u32,
+    text: &str,
+) -> io::Result<NamedTempFile> {
     let mut file = tempfile::Builder::new()
         .prefix(start)
         .suffix(ending)
-        .permissions(usual)
+        .permissions(fs::Permissions::from_mode(mode))
         .tempfile_in(folder)?;
     file.write_all(text.as_bytes())?;
     file.as_file().sync_all()?;

@@ -14,6 +14,7 @@ mod tasks;
 use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
+use std::rc::Rc;
 
 use anyhow::{Context, Result, anyhow};
 use ares_protocol::Location;
@@ -37,10 +38,15 @@ use picker::Picker;
 use saving::{Leave, Question};
 use tasks::Task;
 
+/// The rules for a world's file, and their name.
+type FindRules = dyn Fn(&Path) -> Result<(Rules, String), Problem>;
+
 pub struct Builder {
     draft: Draft,
     file: WorldFile,
     rules: Rules,
+    /// Without it, `rules` count for every file.
+    find_rules: Option<Rc<FindRules>>,
     survey: Survey,
     camera: Camera,
     view: View,
@@ -112,10 +118,11 @@ impl Builder {
             survey: Survey::of(&draft, &rules),
             dialog: file.find_recovery().map(|path| Dialog::Question(Question::Recover(path))),
             notice: warnings.first().map(|warning| Err(warning.cause.clone())),
-            recipe: Recipe { max_lift, ..usual },
+            recipe: Recipe { max_lift, seed: ares_wid::fresh_seed(), ..usual },
             draft,
             file,
             rules,
+            find_rules: None,
             camera: Camera::default(),
             view: View::default(),
             brush: None,
@@ -124,6 +131,26 @@ impl Builder {
             leaving: None,
             is_done: false,
         })
+    }
+
+    /// A world that is opened, or saved elsewhere, gets the rules that `find` gives for its file.
+    /// `name` is that of the rules in force now.
+    pub fn with_rules_of_each_file(
+        mut self,
+        name: &str,
+        find: impl Fn(&Path) -> Result<(Rules, String), Problem> + 'static,
+    ) -> Self {
+        self.find_rules = Some(Rc::new(find));
+        self.name_rules(name);
+        self
+    }
+
+    fn name_rules(&mut self, name: &str) {
+        self.notice = Some(match self.notice.take() {
+            None => Ok(format!("rules: {name}")),
+            Some(Ok(notice)) => Ok(format!("{notice}; rules: {name}")),
+            Some(Err(warning)) => Err(format!("{warning}; rules: {name}")),
+        });
     }
 
     /// Runs `work`. If that ends before the user quits, however it ends, the changes are kept.

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use ares_wid::Problem;
 use ratatui::crossterm::event::KeyCode;
 
 use super::draft::Draft;
@@ -73,7 +74,25 @@ impl Builder {
         let saved = self.file.save(path, self.draft.world());
         saved.map_err(|error| format!("cannot write {}: {error}", path.display()))?;
         self.notice = Some(Ok(format!("saved {}", path.display())));
+        let found = self.find_rules.as_ref().and_then(|find| find(path).ok());
+        if let Some((rules, name)) = found.filter(|(rules, _)| *rules != self.rules) {
+            self.survey = super::Survey::of(&self.draft, &rules);
+            self.recipe.max_lift = rules.heaviest_lift();
+            self.rules = rules;
+            self.name_rules(&name);
+        }
         self.depart()
+    }
+
+    fn open_next(&self, path: &Path) -> Result<Self, Problem> {
+        let Some(find) = &self.find_rules else {
+            return Self::open(Some(path), self.rules.clone());
+        };
+        let (rules, name) = find(path)?;
+        let mut next =
+            Self { find_rules: self.find_rules.clone(), ..Self::open(Some(path), rules)? };
+        next.name_rules(&name);
+        Ok(next)
     }
 
     pub(super) fn leave(&mut self, leave: Leave) -> Result<(), String> {
@@ -93,8 +112,7 @@ impl Builder {
                 self.is_done = true;
             }
             Some(Leave::Open(path)) => {
-                let next = Self::open(Some(&path), self.rules.clone())
-                    .map_err(|problem| problem.to_string())?;
+                let next = self.open_next(&path).map_err(|problem| problem.to_string())?;
                 std::mem::replace(self, next).file.drop_recovery();
             }
         }

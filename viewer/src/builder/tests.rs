@@ -24,6 +24,7 @@ fn screen(builder: &mut Builder, width: u16, height: u16) -> String {
 
 fn open(world: impl AsRef<Path>) -> Builder {
     let mut builder = Builder::open(Some(world.as_ref()), Rules::default()).unwrap();
+    builder.recipe.seed = 1;
     screen(&mut builder, 80, 24);
     builder
 }
@@ -234,6 +235,59 @@ fn work_survives_a_panic_until_it_is_saved() {
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
 }
 
+#[test]
+fn work_that_cannot_lie_beside_its_world_is_offered_for_that_world_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let [path, namesake] = ["gone/w.toml", "w.toml"].map(|name| folder.path().join(name));
+    let ended = open(&path).guard(|builder| {
+        press(builder, "x ");
+        Ok(())
+    });
+    let kept = open(&path).file.find_recovery().unwrap();
+    assert!(ended.unwrap_err().to_string().contains(kept.to_str().unwrap()));
+    assert_eq!(fs::metadata(&kept).unwrap().permissions().mode() & 0o777, 0o600);
+    assert_eq!(open(&namesake).file.find_recovery(), None);
+
+    fs::create_dir(path.parent().unwrap()).unwrap();
+    press(&mut open(&path), "ys");
+    assert!(on_disk(&path).starts_with("X.") && !kept.exists());
+}
+
+#[test]
+fn each_random_fill_has_a_fresh_seed_and_tells_it() {
+    let mut builder = Builder::open(None, Rules::default()).unwrap();
+    let seeds = [(); 2].map(|()| {
+        let seed = builder.recipe.seed;
+        press(&mut builder, "R\n");
+        assert!(screen(&mut builder, 80, 24).contains(&format!("from seed {seed}")));
+        seed
+    });
+    assert!(seeds[0] > 1000 && seeds[0].abs_diff(seeds[1]) > 1000, "{seeds:?}");
+}
+
+#[test]
+fn the_rules_follow_the_file() {
+    let (folder, path) = file("dungeon.toml", SMALL);
+    let mut builder = open("new.toml").with_rules_of_each_file("first", |world| {
+        let preset = world.file_stem().unwrap().to_str().unwrap();
+        Ok((Rules::preset(preset).unwrap(), preset.to_owned()))
+    });
+    assert!(screen(&mut builder, 80, 24).contains("rules: first"));
+    let elsewhere = folder.path().join("robocup.toml");
+    for (key, path, preset) in [('o', path, "dungeon"), ('S', elsewhere, "robocup")] {
+        press(&mut builder, &format!("{key}{}\n", path.display()));
+        assert_eq!(builder.rules, Rules::preset(preset).unwrap());
+        assert!(screen(&mut builder, 200, 24).contains(&format!("rules: {preset}")));
+    }
+}
+
+#[test]
+fn a_comment_that_a_save_would_spoil_is_pointed_out() {
+    let (_folder, path) = file("small.toml", "");
+    fs::write(&path, [SMALL.as_bytes(), b"# caf\xe9"].concat()).unwrap();
+    assert!(screen(&mut open(&path), 120, 24).contains("line 7 is not UTF-8"));
+}
+
 fn open_under(preset: &str, world: &str) -> Builder {
     let mut builder =
         Builder::open(Some(Path::new(world)), Rules::preset(preset).unwrap()).unwrap();
@@ -294,8 +348,9 @@ fn the_picker_and_random_fill_follow_the_rules() {
         let (in_force, _) = shown.split_once("not in these rules").unwrap();
         assert!(family.features.iter().all(|kind| in_force.contains(kind.form.name)), "{shown}");
 
+        let Recipe { max_lift, seed, .. } = builder.recipe;
         press(&mut builder, "⎋R\n");
-        let recipe = Recipe { max_lift: builder.recipe.max_lift, ..Recipe::suiting(&rules) };
+        let recipe = Recipe { max_lift, seed, ..Recipe::suiting(&rules) };
         assert!(*builder.draft.world() == generate_for(&recipe, &rules).unwrap());
     }
 }

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use ares_protocol::Location;
 use include_dir::{Dir, include_dir};
+use toml_parser::lexer::TokenKind;
 
 use super::{World, aegis_json, aegis_protobuf, ares, native};
 use crate::families::WALL;
@@ -79,6 +80,12 @@ impl Loaded {
     /// The file as it was written. Empty for a binary one.
     pub fn text(&self) -> &str {
         &self.source.text
+    }
+
+    /// The line of the first TOML comment that [`Self::text`] could not give as it was written.
+    pub fn undecoded_comment(&self) -> Option<usize> {
+        let offset = self.source.undecoded(|kind| kind == TokenKind::Comment)?;
+        self.source.problem_at(offset, "").line
     }
 
     /// The file's name without its folder or ending.
