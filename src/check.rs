@@ -5,9 +5,11 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use ares_grader::check::{self, Report, Terms};
+use ares_grader::course::Search;
 use ares_protocol::Dialect;
 
-use crate::options::{Confinement, RulesOptions};
+use crate::finding::{self, RulesOptions};
+use crate::options::Confinement;
 use crate::output::{self, count};
 
 /// Of those that were handed out, so that a check stays quick.
@@ -21,7 +23,7 @@ const COURSE_WORLDS: usize = 3;
 pub struct Args {
     /// A folder, a zip, a source file or program, builtin:NAME or cmd:COMMAND
     spec: String,
-    /// World files, folders of them, or names of shipped worlds [default: three of those in worlds/ beside world_rules.toml, else shipped ones that suit the rules]
+    /// World files, folders of them, or names of shipped worlds [default: three of the course's practice worlds, else shipped ones that suit the rules]
     #[arg(long, value_name = "WORLD", num_args = 1..)]
     worlds: Vec<PathBuf>,
     #[command(flatten)]
@@ -37,17 +39,19 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let rules = args.rules.load_aloud()?;
+    let search = Search::default().worlds(&args.worlds).teams([&args.spec]);
+    let found = args.rules.load(&search)?;
     let mut worlds = ares_grader::world_files(&args.worlds)?;
     if worlds.is_empty() {
-        worlds.extend(args.rules.course_worlds().into_iter().take(COURSE_WORLDS));
+        worlds.extend(found.practice_worlds().into_iter().take(COURSE_WORLDS));
+        finding::announce_worlds(&worlds);
     }
     let terms = Terms {
         worlds,
-        rounds: rules.explicit_rounds(&args.rules.set),
-        rules,
+        rounds: found.rounds(),
         dialect: args.dialect,
-        conditions: args.confinement.conditions(args.rules.hidden())?,
+        conditions: args.confinement.conditions(&search, found.hidden_file())?,
+        rules: found.rules,
     };
     output::progress(&format!("checking {}", output::name(&args.spec)));
     let report = check::run(&args.spec, &terms)?;

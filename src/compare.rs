@@ -5,10 +5,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use ares_grader::compare::{self, Comparison, Verdict};
+use ares_grader::course::Search;
 use ares_grader::means::Means;
 use ares_grader::settings::{DEFAULT_SEEDS, Settings};
 
-use crate::options::{Confinement, Jobs, RulesOptions};
+use crate::finding::{self, RulesOptions};
+use crate::options::{Confinement, Jobs};
 use crate::output::{self, count};
 use crate::progress::Progress;
 
@@ -20,7 +22,7 @@ pub struct Args {
     old: String,
     /// The changed version
     new: String,
-    /// World files, folders of them, or names of shipped worlds [default: those in worlds/ beside world_rules.toml, else shipped ones that suit the rules]
+    /// World files, folders of them, or names of shipped worlds [default: the course's practice worlds, else shipped ones that suit the rules]
     #[arg(long, value_name = "WORLD", num_args = 1..)]
     worlds: Vec<PathBuf>,
     /// Seeds for each world
@@ -38,12 +40,18 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    args.rules.announce(&args.rules.load_as_given()?);
-    let conditions = args.confinement.conditions(Vec::new())?;
+    let search = Search::default().worlds(&args.worlds).teams([&args.old, &args.new]);
+    let found = args.rules.load_as_given(&search)?;
+    let conditions = args.confinement.conditions(&search, None)?;
+    let mut worlds = args.worlds;
+    if worlds.is_empty() {
+        worlds = found.practice_worlds();
+        finding::announce_worlds(&worlds);
+    }
     let mut settings = Settings {
-        worlds: if args.worlds.is_empty() { args.rules.course_worlds() } else { args.worlds },
-        rules: Vec::from_iter(args.rules.choice().map(Path::to_owned)),
-        set: args.rules.set,
+        worlds,
+        rules: Vec::from_iter(found.file),
+        set: found.set,
         seeds: args.seeds,
         ..Settings::default()
     };

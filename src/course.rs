@@ -1,13 +1,14 @@
 //! `ares course`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use ares_grader::course::{HIDDEN, PRACTICE, SETTINGS, STUDENTS, Search};
 use ares_studio::course;
 
-use crate::options::{self, RulesOptions};
-use crate::output;
+use crate::finding::RulesOptions;
 use crate::receipt::Receipt;
+use crate::{options, output};
 
 /// Start a course folder: rules, a handout, practice worlds and fresh hidden worlds
 #[derive(clap::Args)]
@@ -18,7 +19,7 @@ pub struct Args {
     folder: PathBuf,
     #[command(flatten)]
     rules: RulesOptions,
-    /// The secret from which the hidden worlds and their seeds are drawn [default: a fresh one]
+    /// A random number of 12 to 16 digits, from which the hidden worlds and their seeds are drawn [default: a fresh one]
     #[arg(long, value_name = "N", value_parser = options::seed())]
     secret: Option<u64>,
     #[command(flatten)]
@@ -26,17 +27,25 @@ pub struct Args {
 }
 
 pub fn run(Args { folder, rules, secret, receipt }: Args) -> Result<()> {
-    let secret = secret.unwrap_or_else(ares_wid::fresh_seed);
-    let chosen = rules.load_aloud()?;
-    let files = course::files(&chosen, secret)?;
-    output::new_files(&folder, &files)?;
-    let [practice, hidden] = [course::PRACTICE, course::HIDDEN]
+    let found = rules.load(&Search::default().output(Some(&folder)))?;
+    let stored = course::secret(secret);
+    let files = course::files(&found.rules, stored)?;
+    output::new_files(&folder, &files, &[HIDDEN, SETTINGS])?;
+    if let Some(given) = secret.filter(|&given| given != stored) {
+        output::warn(format!(
+            "a student could guess the secret {given}, which has fewer than {} digits, so a fresh one \
+             is used; it is stored in {}, and makes the same course again",
+            course::SECRET_DIGITS,
+            folder.join(SETTINGS).display()
+        ));
+    }
+    let [practice, hidden] = [&Path::new(STUDENTS).join(PRACTICE), Path::new(HIDDEN)]
         .map(|place| files.iter().filter(|(path, _)| path.starts_with(place)).count());
     let advice = format!(
         "Made {}, with {practice} practice worlds and {hidden} hidden ones.\nIts rules: {}.\n\
          Hand out its students folder; its README.md says what comes next.\n",
         folder.display(),
-        rules.describe(&chosen)
+        found.describe()
     );
     receipt.of_folder(&folder, &files, &advice)
 }

@@ -3,14 +3,15 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use ares_grader::course::Search;
 use ares_studio::contender::Contender;
 use ares_studio::hunt::{self, Trial};
 use ares_wid::Problem;
-use ares_wid::generator::Recipe;
 use ares_wid::world::World;
 use serde_json::json;
 
-use crate::options::{self, Confinement, Jobs, RulesOptions};
+use crate::finding::RulesOptions;
+use crate::options::{self, Confinement, Jobs};
 use crate::output::{self, count};
 
 /// Search for a world that breaks a team, and shrink it
@@ -28,9 +29,9 @@ pub struct Args {
     /// The most worlds to try
     #[arg(long, value_name = "N", default_value = "200", value_parser = options::up_to(1_000_000))]
     tries: u32,
-    /// Another seed searches other worlds
-    #[arg(long, value_name = "N", default_value_t = Recipe::default().seed, value_parser = options::seed())]
-    seed: u64,
+    /// The same seed searches the same worlds [default: a fresh one]
+    #[arg(long, value_name = "N", value_parser = options::seed())]
+    seed: Option<u64>,
     /// Write the world to this new file [default: standard output]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
@@ -48,8 +49,11 @@ pub fn run(args: Args) -> Result<()> {
         return Err(Problem::new(file.display(), "this is already there; name another file").into());
     }
     args.jobs.limit().map(ares_studio::limit_jobs).transpose()?;
-    let (rules, conditions) =
-        (args.rules.load()?, args.confinement.conditions(args.rules.hidden())?);
+    let specs = [&args.team].into_iter().chain(&args.baseline);
+    let search = Search::default().new_file(args.out.as_deref()).teams(specs);
+    let in_force = args.rules.load(&search)?;
+    let conditions = args.confinement.conditions(&search, in_force.hidden_file())?;
+    let (rules, seed) = (in_force.rules, options::seed_or_fresh(args.seed));
     let baseline = args.baseline.unwrap_or(format!("builtin:{}", rules.leading_family().team));
     let teams = Contender::all(&[args.team, baseline], &conditions)?;
     let announce = |world: &World| {
@@ -59,7 +63,7 @@ pub fn run(args: Args) -> Result<()> {
             world.cols()
         ))
     };
-    let found = hunt::run([&teams[0], &teams[1]], &rules, args.seed, args.tries, announce)?;
+    let found = hunt::run([&teams[0], &teams[1]], &rules, seed, args.tries, announce)?;
     let Some(Trial { world, team, baseline }) = found else {
         let nothing = format!(
             "None of {} broke the team. Try more, or a stronger --baseline.\n",

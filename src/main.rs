@@ -5,6 +5,7 @@ mod compare;
 mod completions;
 mod course;
 mod doctor;
+mod finding;
 mod grades;
 mod hunt;
 mod internal;

@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use ares_grader::course::Search;
 use ares_teams::kit::{self, LANGUAGES};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
-use crate::output;
 use crate::receipt::Receipt;
+use crate::{finding, output};
 
 /// Start a team: a starter agent and a small SDK
 #[derive(clap::Args)]
@@ -37,7 +38,8 @@ pub fn run(Args { folder, lang, receipt }: Args) -> Result<()> {
     let alias = ALIASES.into_iter().find(|(alias, _)| *alias == lang);
     let kit = alias.map_or(lang.as_str(), |(_, kit)| kit);
     let files = kit::files(kit);
-    output::new_files(&folder, &files)?;
+    output::new_files(&folder, &files, &[])?;
+    finding::mention_rules(&Search::default().output(Some(&folder)));
     let more = if kit == "c" && lang != kit { ", which says how to build it as C++" } else { "" };
     // A folder's name must reach the shell, and then `--team`, as just that.
     let path = folder.to_string_lossy();

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::fs;
 use std::io::{self, ErrorKind, Write};
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -36,8 +37,13 @@ pub fn delivered(written: io::Result<()>) -> Result<()> {
     }
 }
 
-/// Writes files into a folder, all or none, unless any of them is there already.
-pub fn new_files(folder: &Path, files: &[(PathBuf, impl AsRef<str>)]) -> Result<()> {
+/// Writes files into a folder, all or none, unless any of them is there already. Only the user
+/// can read the entries of the folder that are named `private`.
+pub fn new_files(
+    folder: &Path,
+    files: &[(PathBuf, impl AsRef<str>)],
+    private: &[&str],
+) -> Result<()> {
     let places = files.iter().map(|(name, _)| folder.join(name));
     if let Some(taken) = places.clone().find(|place| place.symlink_metadata().is_ok()) {
         let cause = "this is already there, so nothing was written; name another folder";
@@ -49,10 +55,17 @@ pub fn new_files(folder: &Path, files: &[(PathBuf, impl AsRef<str>)]) -> Result<
     for place in places.clone() {
         fresh.extend(place.ancestors().take_while(missing).map(Path::to_owned));
     }
-    let written = places.zip(files).try_for_each(|(place, (_, text))| {
-        fs::create_dir_all(place.parent().unwrap_or(folder))
-            .map_err(|error| disk::unwritable(folder, error))?;
-        disk::write_new(&place, text.as_ref())
+    let written = places.zip(files).try_for_each(|(place, (name, text))| {
+        let parent = place.parent().unwrap_or(folder);
+        fs::create_dir_all(parent).map_err(|error| disk::unwritable(folder, error))?;
+        let Some(top) = private.iter().map(Path::new).find(|top| name.starts_with(top)) else {
+            return disk::write_new(&place, text.as_ref());
+        };
+        if name != top {
+            // Some file systems have no modes.
+            let _ = fs::set_permissions(folder.join(top), fs::Permissions::from_mode(0o700));
+        }
+        disk::write_private(&place, text.as_ref().as_bytes())
     });
     if written.is_err() {
         for path in fresh.iter().rev() {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
+use ares_grader::course::Search;
 use ares_kernel::{Config, Difference, Listen, Rerun, Team};
 use ares_protocol::{AgentId, Command};
 use ares_wid::game::Orders;
@@ -57,6 +58,7 @@ pub fn run(args: Args) -> Result<()> {
     if let Some(file) = &args.export {
         return export(&memoir, file, &args.replay);
     }
+    let search = Search::default().worlds([&args.replay]).teams(&args.team);
     let mut teams = Vec::from_iter(
         args.team.map(|spec| Team::from_spec(&spec, ares_teams::NAMES)).transpose()?,
     );
@@ -83,7 +85,7 @@ pub fn run(args: Args) -> Result<()> {
         interrupted: options::interruption()?,
         ..Config::new(setup, teams)
     };
-    args.confinement.apply(&mut config);
+    args.confinement.apply(&search, &mut config);
     run::build_teams(&mut config)?;
 
     let mut pause = args.pause;

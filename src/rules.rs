@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use ares_grader::course::Search;
 
-use crate::options::{self, RulesOptions};
-use crate::output;
+use crate::finding::RulesOptions;
 use crate::receipt::Receipt;
+use crate::{options, output};
 
 /// Inspect the rules in force
 #[derive(clap::Subcommand)]
@@ -44,12 +45,15 @@ pub enum Command {
 
 pub fn run(command: Command) -> Result<()> {
     match command {
-        Command::Show { rules, json: true } => output::json(&rules.load()?),
-        Command::Show { rules, json: false } => output::verbatim(&rules.load()?.to_toml()),
+        Command::Show { rules, json } => {
+            let rules = rules.load(&Search::default())?.rules;
+            if json { output::json(&rules) } else { output::verbatim(&rules.to_toml()) }
+        }
         Command::Handout { rules, out, receipt } => {
-            let handout = ares_studio::handout::handout(&rules.load()?)?;
+            let found = rules.load(&Search::default().new_file(out.as_deref()))?;
+            let handout = ares_studio::handout::handout(&found.rules)?;
             let Some(file) = out else { return receipt.of_text(&handout) };
-            options::refuse_to_overwrite(&file, rules.choice())?;
+            options::refuse_to_overwrite(&file, found.file)?;
             ares_wid::disk::write(&file, handout)?;
             output::progress(&format!("wrote {}", file.display()));
             receipt.of_file(&file, "")

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
+use ares_grader::course::Search;
 use ares_kernel::{Config, Listen, Team};
 use ares_protocol::{AgentId, Dialect};
 use ares_wid::link::Setup;
@@ -12,7 +13,8 @@ use ares_wid::{Problem, limits};
 use clap::error::{ContextKind, ContextValue};
 use clap::value_parser;
 
-use crate::options::{self, Confinement, RulesOptions};
+use crate::finding::RulesOptions;
+use crate::options::{self, Confinement};
 use crate::output::Stopped;
 use crate::{news, slips, summary, watch};
 
@@ -116,14 +118,17 @@ impl Args {
     fn into_config(self) -> Result<Config> {
         self.world.as_deref().map(slips::refuse_as_world).transpose()?;
         self.team.iter().try_for_each(|team| slips::refuse_zipped_team(team))?;
-        let mut rules = self.rules.load_aloud()?;
+        let search = Search::default().worlds(&self.world).teams(&self.team);
+        let search = search.output(self.replay.as_deref());
+        let found = self.rules.load(&search)?;
+        let mut rules = found.rules.clone();
         if let Some(agents) = self.agents {
             rules.set_team_size(agents.into()).map_err(|cause| Problem::new("--agents", cause))?;
         }
         let world = self.world.unwrap_or_else(|| rules.leading_family().world.into());
-        let rounds = self.rounds.or(rules.explicit_rounds(&self.rules.set));
+        let rounds = self.rounds.or(found.rounds());
         if let Some(replay) = &self.replay {
-            options::refuse_to_overwrite(replay, self.rules.choice().into_iter().chain([&*world]))?;
+            options::refuse_to_overwrite(replay, found.file.iter().chain([&world]))?;
         }
 
         let default_team = (self.team.is_empty()
@@ -157,12 +162,12 @@ impl Args {
         };
         let mut config = Config {
             listen,
-            hidden: self.rules.hidden(),
+            hidden: Vec::from_iter(found.hidden_file()),
             logs: self.logs,
             interrupted: options::interruption()?,
             ..Config::new(setup, teams)
         };
-        self.confinement.apply(&mut config);
+        self.confinement.apply(&search, &mut config);
         Ok(config)
     }
 }

@@ -4,17 +4,18 @@ use std::fmt::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::Result;
+use ares_grader::course::{RulesInForce, Search};
 use ares_grader::means::News;
 use ares_grader::world_files;
 use ares_studio::contender::Contender;
 use ares_studio::study::{self, Design, Figure, Findings, Sample, Study, Sweep};
 use ares_wid::generator::{Recipe, WORLD_FAMILIES};
-use ares_wid::rules::Rules;
 use ares_wid::{Problem, limits};
 use clap::builder::PossibleValuesParser;
 use clap::value_parser;
 
-use crate::options::{self, Confinement, Jobs, RulesOptions};
+use crate::finding::{self, RulesOptions};
+use crate::options::{self, Confinement, Jobs};
 use crate::output::{self, count};
 use crate::progress::Progress;
 
@@ -37,7 +38,7 @@ pub struct Args {
     /// Values for one rule, beside the base rules' own; repeats [default: the paper's four rules, or a rule family's own]
     #[arg(long, value_name = "KEY=VALUE,VALUE")]
     vary: Vec<String>,
-    /// A family of generated worlds, studied on its own; repeats [default: town]
+    /// A family of generated worlds, studied on its own; repeats [default: the course's worlds, else town]
     #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(WORLD_FAMILIES))]
     family: Vec<String>,
     /// World files, folders of them, or names of shipped worlds, each studied on its own
@@ -63,14 +64,23 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     args.jobs.limit().map(ares_studio::limit_jobs).transpose()?;
-    let base = args.rules.load_as_given()?;
-    let sweep = Sweep::new(&base, &args.vary)?;
-    let worlds = world_files(&args.worlds)?;
-    let inputs = || worlds.iter().map(PathBuf::as_path).chain(args.rules.choice());
+    let search = Search::default().worlds(&args.worlds).teams(args.team.iter().chain(&args.winner));
+    let search = search.output(args.html.as_deref());
+    let found = args.rules.load_as_given(&search)?;
+    let sweep = Sweep::new(&found.rules, &args.vary)?;
+    let worlds = if args.worlds.is_empty() && args.family.is_empty() {
+        let own = found.tournament_worlds();
+        finding::announce_worlds(&own);
+        world_files(&own)?
+    } else {
+        world_files(&args.worlds)?
+    };
+    let inputs = || worlds.iter().chain(&found.file);
     args.html.iter().try_for_each(|page| options::refuse_to_overwrite(page, inputs()))?;
-    let samples = args.samples(&worlds, &base)?;
-    let specs = study::lineup(args.team, args.winner.as_deref(), &base);
-    let conditions = args.confinement.conditions([args.rules.hidden(), worlds].concat())?;
+    let samples = args.samples(&worlds, &found)?;
+    let specs = study::lineup(args.team, args.winner.as_deref(), &found.rules);
+    let hidden = worlds.into_iter().chain(found.hidden_file());
+    let conditions = args.confinement.conditions(&search, hidden)?;
     let teams = Contender::all(&specs, &conditions)?;
     let winner = specs.iter().position(|spec| Some(spec) == args.winner.as_ref());
 
@@ -89,14 +99,14 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 impl Args {
-    fn samples(&self, worlds: &[PathBuf], rules: &Rules) -> Result<Vec<Sample>, Problem> {
+    fn samples(&self, worlds: &[PathBuf], found: &RulesInForce) -> Result<Vec<Sample>, Problem> {
         let seeds = || self.seed..self.seed + self.seeds;
         let default = (self.family.is_empty() && worlds.is_empty()).then_some(WORLD_FAMILIES[0]);
         let families = self.family.iter().map(String::as_str).chain(default);
-        let generated = families.map(|family| Sample::generate(family, seeds(), rules));
+        let generated = families.map(|family| Sample::generate(family, seeds(), &found.rules));
         let given = worlds.iter().map(|world| Sample::open(world, seeds()));
         let mut samples = generated.chain(given).collect::<Result<Vec<_>, _>>()?;
-        if rules.explicit_rounds(&self.rules.set).is_some() {
+        if found.rounds().is_some() {
             samples.iter_mut().for_each(Sample::forget_rounds);
         }
         Ok(samples)

@@ -5,6 +5,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use ares_grader::course::Search;
 use ares_grader::means::Means;
 use ares_grader::plan::{Plan, Scoring, Start};
 use ares_grader::settings::Settings;
@@ -17,7 +18,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde_json::json;
 
 use crate::progress::Progress;
-use crate::{options, output, standings};
+use crate::{finding, options, output, standings};
 
 /// Grade a class: every team on every world, seed and rule set
 #[derive(clap::Args)]
@@ -29,7 +30,7 @@ use crate::{options, output, standings};
 pub struct Args {
     #[command(flatten)]
     choices: Choices,
-    /// Read the settings from this TOML file, or this folder's tournament.toml; flags win over it
+    /// Read the settings from this TOML file, or this folder's tournament.toml; flags win over it [default: that of the course that the paths or the current folder belong to]
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
     /// The folder for games, standings and reports
@@ -56,10 +57,10 @@ pub struct Args {
 struct Choices {
     /// A folder with a team in each entry, or the download from Canvas, Moodle, Brightspace or Gradescope
     submissions: Option<PathBuf>,
-    /// World files, folders of them, or names of shipped worlds
+    /// World files, folders of them, or names of shipped worlds [default: the course's]
     #[arg(long, value_name = "WORLD", num_args = 1..)]
     worlds: Vec<PathBuf>,
-    /// A rules file or a preset; repeats [default: ./world_rules.toml if there is one]
+    /// A rules file or a preset; repeats [default: the course's]
     #[arg(long, value_name = "FILE|PRESET")]
     rules: Vec<PathBuf>,
     /// Change one rule in every rule set; repeats
@@ -129,11 +130,16 @@ pub fn run(args: Args) -> Result<()> {
     let goes_on = args.config.is_none() && args.choices == Choices::default();
     let results = match args.out.as_deref() {
         Some(out) if goes_on && args.dry_run => {
-            return show_entries(&tournament::rehearse_resuming(out, &means)?, args.json);
+            let plan = tournament::rehearse_resuming(out, &means)?;
+            finding::announce_stored(&plan);
+            return show_entries(&plan, args.json);
         }
-        Some(out) if goes_on => tournament::resume(out, &means)?,
+        Some(out) if goes_on => {
+            tournament::resume(out, &means).inspect(|it| finding::announce_stored(&it.plan))?
+        }
         out => {
-            let settings = args.choices.settings(args.config.as_deref())?;
+            let settings = args.choices.settings(args.config.as_deref(), out)?;
+            finding::announce_rule_sets(&settings)?;
             let yardstick = settings.score.and_then(yardstick::of);
             let Some(out) = out.filter(|_| !args.dry_run) else {
                 let plan = tournament::rehearse(&settings, yardstick, out, &means)?;
@@ -147,18 +153,23 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 impl Choices {
-    fn settings(self, config: Option<&Path>) -> Result<Settings> {
-        let file = config.map(Settings::load).transpose()?.unwrap_or_default();
+    fn settings(self, config: Option<&Path>, out: Option<&Path>) -> Result<Settings> {
+        let search =
+            Search::default().worlds(&self.worlds).submissions(self.submissions.as_deref());
+        let file = match config {
+            Some(config) => Settings::load(config)?,
+            None => {
+                finding::course_settings(&search.output(out), &self.worlds, !self.rules.is_empty())?
+            }
+        };
         let either = |flags: Vec<PathBuf>, file| if flags.is_empty() { file } else { flags };
-        let default_rules =
-            options::default_rules().filter(|_| config.is_none()).map(Path::to_owned);
         let shorthands = [("game.agents", self.agents), ("game.rounds", self.rounds)];
         let shorthands =
             shorthands.into_iter().filter_map(|(key, value)| Some(format!("{key}={}", value?)));
         let mut settings = Settings {
             submissions: self.submissions.or(file.submissions),
             worlds: either(self.worlds, file.worlds),
-            rules: either(either(self.rules, file.rules), Vec::from_iter(default_rules)),
+            rules: either(self.rules, file.rules),
             set: file.set.into_iter().chain(self.set).chain(shorthands).collect(),
             seeds: self.seeds.unwrap_or(file.seeds),
             secret: self.secret.unwrap_or(file.secret),

@@ -77,6 +77,8 @@ pub fn run(
     }
     folder.write_worlds(&plan, &texts)?;
     means.warn(warnings);
+    plan.hidden.extend_from_slice(&conditions.hidden);
+    plan.hidden.extend(crate::course::private::in_copies(&folder.submissions()));
     batch::build(&folder, &mut plan, means)?;
     for (entry, spec) in plan.entries.iter().zip(specs) {
         if let Some(reason) = entry.why_absent() {

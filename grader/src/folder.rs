@@ -29,6 +29,11 @@ struct Stamp {
 }
 
 impl Folder {
+    /// Whether `path` is a tournament's folder, finished or not.
+    pub(crate) fn is_at(path: &Path) -> bool {
+        path.join(LOCK).is_file() || path.join(PLAN).is_file() && path.join(SETTINGS).is_file()
+    }
+
     /// An existing tournament, and its plan.
     pub(crate) fn open(path: &Path) -> Result<(Self, Plan), Problem> {
         let Some(root) = path.canonicalize().ok().filter(|root| root.join(PLAN).is_file()) else {

@@ -9,6 +9,7 @@ mod builds;
 pub mod check;
 pub mod compare;
 pub mod conditions;
+pub mod course;
 pub mod folder;
 pub mod forecast;
 mod games_csv;

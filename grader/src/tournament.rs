@@ -111,6 +111,7 @@ fn submissions(settings: &Settings) -> Result<&Path, Problem> {
 }
 
 fn complete(folder: Folder, mut plan: Plan, means: &Means<'_>) -> Result<Results> {
+    crate::course::private::hide(&mut plan, &folder);
     batch::build(&folder, &mut plan, means)?;
     for entry in &plan.entries {
         match (entry.role, entry.why_absent()) {

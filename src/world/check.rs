@@ -3,11 +3,13 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use ares_grader::course::Search;
 use ares_studio::{ceiling, planner};
 use ares_wid::world::Loaded;
 use ares_wid::{Problem, disk};
 
-use crate::options::{self, RulesOptions};
+use crate::finding::RulesOptions;
+use crate::options;
 use crate::output::{self, count};
 
 #[derive(clap::Args)]
@@ -29,17 +31,18 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let mut loaded = Loaded::open(&args.world)?;
-    let rules = args.rules.load()?;
+    let found = args.rules.load(&Search::default().worlds([&args.world]))?;
+    let rules = found.rules.clone();
     let warnings = loaded.advice(&rules);
     warnings.iter().for_each(output::warn);
-    loaded.world.rounds = rules.explicit_rounds(&args.rules.set).or(loaded.world.rounds);
+    loaded.world.rounds = found.rounds().or(loaded.world.rounds);
     let (world, seed) = (&loaded.world, loaded.world.seed_for(args.seed));
 
     let ceiling = ceiling::bound(world, &rules, seed);
     let plan = planner::suits(&rules).map(|()| planner::plan(world, &rules, seed));
     if let Some(path) = &args.replay {
         let plan = plan.as_ref().map_err(|why| Problem::new("--replay", why))?;
-        options::refuse_to_overwrite(path, args.rules.choice().into_iter().chain([&*args.world]))?;
+        options::refuse_to_overwrite(path, found.file.iter().chain([&args.world]))?;
         disk::write_with(path, |file| {
             planner::write_replay(file, plan, &loaded.name(), world, &rules, seed)
         })?;

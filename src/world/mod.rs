@@ -8,13 +8,15 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use ares_grader::course::Search;
 use ares_viewer::builder::Builder;
 use ares_viewer::terminal;
 use ares_wid::world::{Loaded, World};
 use ares_wid::{Problem, disk};
 use serde_json::json;
 
-use crate::options::{self, RulesOptions};
+use crate::finding::{self, RulesOptions};
+use crate::options;
 use crate::output::{self, count};
 use crate::receipt::Receipt;
 
@@ -59,15 +61,29 @@ pub enum Command {
 pub fn run(command: Command) -> Result<()> {
     match command {
         Command::New(args) => new::run(args),
-        Command::Edit { world, rules } => edit(world.as_deref(), &rules),
-        Command::Show { world, json } => show::run(&open(&world)?, json),
+        Command::Edit { world, rules } => edit(world.as_deref(), rules),
+        Command::Show { world, json } => {
+            let loaded = open(&world)?;
+            finding::mention_rules(&Search::default().worlds([&world]));
+            show::run(&loaded, json)
+        }
         Command::Check(args) => check::run(args),
         Command::Convert { world, output, receipt } => convert(&world, output.as_deref(), &receipt),
     }
 }
 
-fn edit(world: Option<&Path>, rules: &RulesOptions) -> Result<()> {
-    let builder = Builder::open(world, rules.load()?)?;
+fn edit(world: Option<&Path>, rules: RulesOptions) -> Result<()> {
+    // A name with no ending that is no file is that of a shipped world.
+    let search = |world: Option<&Path>| {
+        Search::default().new_file(world.filter(|it| it.exists() || it.extension().is_some()))
+    };
+    let found = rules.load(&search(world))?;
+    let name = found.describe();
+    let builder = Builder::open(world, found.rules)?.with_rules_of_each_file(&name, move |world| {
+        let found = rules.load_quietly(&search(Some(world)))?;
+        let name = Vec::from_iter([found.describe()].into_iter().chain(found.warnings));
+        Ok((found.rules, name.join("; ")))
+    });
     terminal::require("without one, use ares world new and a text editor")?;
     let interrupted = options::interruption()?;
     builder.guard(|builder| terminal::run(builder, &interrupted))
@@ -109,6 +125,7 @@ fn headline(name: &str, world: &World) -> String {
 
 fn convert(world: &Path, to: Option<&Path>, receipt: &Receipt) -> Result<()> {
     let text = open(world)?.world.to_readable_toml(world.display())?;
+    finding::mention_rules(&Search::default().new_file(to.or(Some(world))));
     let Some(to) = to else { return receipt.of_text(&text) };
     options::refuse_to_overwrite(to, [world])?;
     disk::write(to, text)?;

@@ -3,13 +3,15 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use ares_grader::course::Search;
 use ares_wid::generator::{Recipe, WORLD_FAMILIES, generate_for, of_family, parse_amount};
 use ares_wid::rules::Rules;
 use ares_wid::world::World;
 use ares_wid::{Problem, disk};
 use clap::builder::PossibleValuesParser;
 
-use crate::options::RulesOptions;
+use crate::finding::RulesOptions;
+use crate::options;
 use crate::receipt::Receipt;
 
 /// Behind an alias, clap takes this `Option` for the value and not for a flag that may be left out.
@@ -32,9 +34,9 @@ pub struct Args {
     /// Columns of grids [default: 16, or what suits the rules]
     #[arg(long, value_name = "N")]
     cols: Option<i32>,
-    /// The same seed and flags give the same world
-    #[arg(long, value_name = "N", default_value_t = Recipe::default().seed)]
-    seed: u64,
+    /// The same seed and flags give the same world [default: a fresh one]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
     /// Grids on fire [default: on]
     #[arg(long, value_name = "on|off|N", value_parser = parse_amount)]
     fire: Option<Amount>,
@@ -67,25 +69,25 @@ impl Args {
                 Some(flag) => {
                     Err(format!("{flag} shapes a town, and {} takes only --seed", self.family))
                 }
-                None => of_family(&self.family, self.seed, rules),
+                None => of_family(&self.family, options::seed_or_fresh(self.seed), rules),
             };
         }
         let usual = Recipe::suiting(rules);
+        let (rows, cols) = (self.rows.unwrap_or(usual.rows), self.cols.unwrap_or(usual.cols));
+        if self.blank {
+            return World::blank(rows, cols);
+        }
         let recipe = Recipe {
-            rows: self.rows.unwrap_or(usual.rows),
-            cols: self.cols.unwrap_or(usual.cols),
-            seed: self.seed,
+            rows,
+            cols,
+            seed: options::seed_or_fresh(self.seed),
             fire: self.fire.flatten(),
             killer: self.killer.flatten(),
             charging: self.charging.flatten(),
             survivors: self.survivors,
             max_lift: self.max_lift.unwrap_or(usual.max_lift),
         };
-        if self.blank {
-            World::blank(recipe.rows, recipe.cols)
-        } else {
-            generate_for(&recipe, rules)
-        }
+        generate_for(&recipe, rules)
     }
 
     /// The first flag given that only a town takes.
@@ -104,8 +106,8 @@ impl Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let world =
-        args.world(&args.rules.load()?).map_err(|cause| Problem::new("the new world", cause))?;
+    let found = args.rules.load(&Search::default().new_file(args.output.as_deref()))?;
+    let world = args.world(&found.rules).map_err(|cause| Problem::new("the new world", cause))?;
     let text = world.to_readable_toml("the new world")?;
     let Some(file) = args.output else { return args.receipt.of_text(&text) };
     disk::write_new(&file, text)?;
@@ -131,7 +133,7 @@ mod tests {
             world("--family weak-group --seed 9") == of_family("weak-group", 9, &Rules::default())
         );
         for flag in ["rows", "cols", "fire", "killer", "charging", "survivors", "max-lift"] {
-            assert!(world(&format!("--family town --{flag} 4")).is_ok());
+            assert!(world(&format!("--family town --seed 1 --{flag} 4")).is_ok());
             let refusal = world(&format!("--family weak-group --{flag} 4")).unwrap_err();
             assert!(refusal.starts_with(&format!("--{flag} shapes a town")), "{refusal}");
         }

@@ -7,7 +7,7 @@ mod spelling;
 mod tryout;
 mod usage;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use ares_kernel::{BuildFailure, Config, Machine, Team};
@@ -122,7 +122,7 @@ pub fn run(spec: &str, terms: &Terms) -> Result<Report> {
     let mut is_framed = false;
     if let Some(team) = source::find(spec, &desk.path().canonicalize()?, terms, &mut report)? {
         is_framed = team.is_framed();
-        try_out(team, terms, &mut report)?;
+        try_out(team, desk.path(), terms, &mut report)?;
     }
     let sandbox = Machine::this_one()?.sandbox_report(terms.conditions.sandbox, is_framed);
     if !sandbox.is_complete() {
@@ -136,9 +136,11 @@ pub fn run(spec: &str, terms: &Terms) -> Result<Report> {
     Ok(report)
 }
 
-fn try_out(team: Team, terms: &Terms, report: &mut Report) -> Result<()> {
+/// `copies` holds the copy of a team that came as an archive.
+fn try_out(team: Team, copies: &Path, terms: &Terms, report: &mut Report) -> Result<()> {
     let language = Language::of(&team);
     let mut config = terms.config(team);
+    config.hidden.extend(crate::course::private::in_copies(copies));
     if let Err(error) = config.build_team(0) {
         report.failure(
             Kind::Build,

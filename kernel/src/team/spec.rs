@@ -7,12 +7,17 @@ use ares_wid::Problem;
 use super::{Home, Manifest, Team, command_for, needs};
 
 impl Team {
-    /// Reads `[NAME=]SPEC`. `built_in` lists the names that `builtin:` takes.
-    pub fn from_spec(argument: &str, built_in: &[&str]) -> Result<Self, Problem> {
+    /// The two parts of `[NAME=]SPEC`.
+    pub fn split_name(argument: &str) -> (Option<&str>, &str) {
         let named = argument.split_once('=').filter(|(name, _)| {
             !name.is_empty() && !name.starts_with("cmd:") && !Path::new(argument).exists()
         });
-        let spec = named.map_or(argument, |(_, spec)| spec);
+        named.map_or((None, argument), |(name, spec)| (Some(name), spec))
+    }
+
+    /// Reads `[NAME=]SPEC`. `built_in` lists the names that `builtin:` takes.
+    pub fn from_spec(argument: &str, built_in: &[&str]) -> Result<Self, Problem> {
+        let (given_name, spec) = Self::split_name(argument);
         let problem = |cause: String| Problem::new(format!("--team {argument}"), cause);
         let mut team = if let Some(name) = spec.strip_prefix("builtin:") {
             if !built_in.contains(&name) {
@@ -46,7 +51,7 @@ impl Team {
                 })?;
             Self::at(&path, &Manifest::read(&path)?.unwrap_or_default().completed(&path)?)
         };
-        if let Some((name, _)) = named {
+        if let Some(name) = given_name {
             name.clone_into(&mut team.name);
         }
         Ok(team)

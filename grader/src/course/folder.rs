@@ -1,0 +1,156 @@
+//! What a course folder holds: its rules, its worlds and its tournament's settings.
+
+use std::path::{Path, PathBuf};
+
+use ares_wid::generator::WORLD_FAMILIES;
+use ares_wid::rules::{DEFAULT_FILE, Rules};
+use ares_wid::{Problem, disk, world};
+
+use crate::planning::world_files;
+use crate::settings::Settings;
+
+/// The entries of an instructor's folder.
+pub const SETTINGS: &str = crate::folder::SETTINGS;
+pub const HIDDEN: &str = "hidden";
+pub const STUDENTS: &str = "students";
+/// The folder of worlds beside a rules file that was handed out.
+pub const PRACTICE: &str = "worlds";
+
+#[derive(Clone, Debug)]
+pub struct Course {
+    pub root: PathBuf,
+    /// Those of its `tournament.toml`. What that leaves open is filled in from the folder.
+    pub settings: Settings,
+    /// One for each of the settings' rules, after their `set`. Never empty.
+    pub rule_sets: Vec<Rules>,
+}
+
+impl Course {
+    /// The file that makes `folder` a course, if it is one.
+    pub(super) fn marker(folder: &Path) -> Option<PathBuf> {
+        let settings = folder.join(SETTINGS);
+        if settings.is_file() { Some(settings) } else { rules_file(folder) }
+    }
+
+    /// The course whose marker is in `folder`. What an instructor hands out is part of the course
+    /// in the folder above, for those who can read that.
+    pub(super) fn open(folder: &Path) -> Result<Self, Problem> {
+        let own = folder.join(DEFAULT_FILE);
+        let above = folder.parent().filter(|_| folder.ends_with(STUDENTS));
+        let above = above.filter(|above| Self::marker(above).is_some());
+        match above.and_then(|above| Self::read(above).ok()) {
+            Some(course) if course.has_rules_file(&own) => Ok(course),
+            _ => Self::read(folder),
+        }
+    }
+
+    /// The course that `file` is the handed-out rules of.
+    pub(super) fn of_rules_file(file: &Path) -> Option<Self> {
+        let file = std::path::absolute(file).ok().filter(|file| file.ends_with(DEFAULT_FILE))?;
+        Self::open(file.parent()?).ok().filter(|course| course.has_rules_file(&file))
+    }
+
+    fn read(root: &Path) -> Result<Self, Problem> {
+        let file = root.join(SETTINGS);
+        let name = shown(&file).display().to_string();
+        let mut settings = match file.is_file() {
+            true => {
+                Settings::load(&file).map_err(|wrong| Problem { file: name.clone(), ..wrong })?
+            }
+            false => Settings::default(),
+        };
+        if settings.rules.is_empty() {
+            settings.rules.extend(rules_file(root));
+        }
+        if settings.worlds.is_empty() {
+            let hidden = root.join(HIDDEN);
+            let has_hidden = root.join(STUDENTS).is_dir() && hidden.is_dir();
+            settings.worlds = if has_hidden { vec![hidden] } else { practice_worlds(&settings) };
+        }
+        let loaded = settings.rules.iter().map(|file| Rules::load(&shown(file)));
+        let mut rule_sets = loaded.collect::<Result<Vec<_>, _>>()?;
+        if rule_sets.is_empty() {
+            rule_sets.push(Rules::default());
+        }
+        for rules in &mut rule_sets {
+            for assignment in &settings.set {
+                rules.assign(assignment).map_err(|wrong| {
+                    let cause = format!("{assignment:?} in `set`: {}", wrong.cause);
+                    Problem::new(&name, cause)
+                })?;
+            }
+        }
+        Ok(Self { root: root.to_owned(), settings, rule_sets })
+    }
+
+    fn has_rules_file(&self, file: &Path) -> bool {
+        self.settings.rules.iter().any(|own| disk::same_file(own, file))
+    }
+
+    /// ARES's own source has the default rules beside the shipped worlds, and is no course.
+    pub(super) fn is_source_of_ares(&self) -> bool {
+        self.settings.file.is_none()
+            && self.rule_sets == [Rules::default()]
+            && has_every_shipped_world(&self.root.join(PRACTICE))
+    }
+
+    /// The worlds that were handed out, towns first. Often none.
+    pub fn practice_worlds(&self) -> Vec<PathBuf> {
+        practice_worlds(&self.settings).iter().map(|file| shown(file)).collect()
+    }
+
+    /// The settings for a tournament on `worlds`, or on the course's own if that is empty.
+    pub fn settings_for(&self, worlds: &[PathBuf]) -> Result<Settings, Problem> {
+        let mut settings = self.settings.clone();
+        if !worlds.is_empty() {
+            let files = world_files(worlds)?;
+            let is_played = |name: &str| {
+                let stems = [Some(name.as_ref()), Path::new(name).file_stem()];
+                files.iter().any(|file| stems.contains(&file.file_stem()))
+            };
+            settings.weights.retain(|name, _| is_played(name));
+        }
+        Ok(settings)
+    }
+}
+
+fn rules_file(folder: &Path) -> Option<PathBuf> {
+    let handed_out = folder.join(HIDDEN).is_dir().then(|| folder.join(STUDENTS).join(DEFAULT_FILE));
+    [folder.join(DEFAULT_FILE)].into_iter().chain(handed_out).find(|file| file.is_file())
+}
+
+fn practice_worlds(settings: &Settings) -> Vec<PathBuf> {
+    let rules = settings.rules.iter().find(|file| file.ends_with(DEFAULT_FILE));
+    let Some(folder) = rules.map(|file| file.with_file_name(PRACTICE)) else { return Vec::new() };
+    // The shipped worlds are for several kinds of rules.
+    if !folder.is_dir() || has_every_shipped_world(&folder) {
+        return Vec::new();
+    }
+    let mut worlds = world_files(&[folder]).unwrap_or_default();
+    if !worlds.iter().any(|file| world::Loaded::open(file).is_ok()) {
+        return Vec::new();
+    }
+    let is_town = |file: &PathBuf| {
+        file.file_name().unwrap_or_default().to_string_lossy().starts_with(WORLD_FAMILIES[0])
+    };
+    worlds.sort_by_key(|file| !is_town(file));
+    worlds
+}
+
+fn has_every_shipped_world(folder: &Path) -> bool {
+    world::shipped().all(|name| folder.join(format!("{name}.toml")).is_file())
+}
+
+/// The same place as a user would type it: from the current folder, if that is near.
+pub fn shown(path: &Path) -> PathBuf {
+    const MOST_STEPS_UP: usize = 3;
+    let here = std::env::current_dir().unwrap_or_default();
+    let near = here.ancestors().filter(|above| above.parent().is_some()).take(MOST_STEPS_UP + 1);
+    let relative = near.enumerate().find_map(|(steps, above)| {
+        let rest = path.strip_prefix(above).ok()?;
+        // Without the dot, a file could be taken for a preset or a shipped world.
+        let start = if steps == 0 && rest.iter().count() < 2 { "./" } else { "" };
+        Some(Path::new(&(start.to_owned() + &"../".repeat(steps))).join(rest))
+    });
+    relative.unwrap_or_else(|| path.to_owned())
+}

@@ -1,0 +1,13 @@
+//! A course on disk: the instructor's folder, or a student's copy of what was handed out.
+//!
+//! Every command finds its course with a [`Search`], takes its rules as [`RulesInForce`], and keeps
+//! agents from the [`private`] paths.
+
+mod folder;
+mod in_force;
+pub mod private;
+mod search;
+
+pub use folder::{Course, HIDDEN, PRACTICE, SETTINGS, STUDENTS, shown};
+pub use in_force::{RulesInForce, describe};
+pub use search::{Choice, Search, Undecided};
