@@ -6,6 +6,7 @@ mod entry;
 mod manifest;
 mod needs;
 mod spec;
+mod toolchain;
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -16,6 +17,7 @@ use ares_protocol::Dialect;
 use tempfile::TempDir;
 
 pub use manifest::Manifest;
+pub use toolchain::Toolchain;
 
 #[derive(Clone, Debug)]
 pub struct Team {

@@ -1,5 +1,6 @@
 //! The autograder at work: from one submission to `results.json`.
 
+use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
@@ -19,21 +20,27 @@ use crate::{intake, plain, standings, tournament};
 
 /// `root` is Gradescope's `/autograder`. `work` is an empty folder.
 pub fn run(root: &Path, work: &Path) -> Result<()> {
-    let result = grade(root, work).unwrap_or_else(|fault| {
+    let mut result = grade(root, work).unwrap_or_else(|fault| {
+        tell_instructor(&format!("{fault:#}"));
         json!({
             "score": 0,
             "output": format!("{NO_MARK}: the autograder could not grade your work. Please tell your instructor."),
-            "tests": [for_instructor(&format!("{fault:#}"))],
         })
     });
+    // Gradescope's default format is HTML, which would take a compiler's `List<String>` for a tag.
+    result["output_format"] = "text".into();
+    result["test_output_format"] = "text".into();
+    result["stdout_visibility"] = "hidden".into();
     ares_wid::disk::write_private(
         &root.join("results/results.json"),
         plain::json(&result)?.as_bytes(),
     )
 }
 
-fn for_instructor(text: &str) -> Value {
-    json!({ "name": "For the instructor", "output": plain::text(text), "visibility": "hidden" })
+/// Gradescope shows stdout to the staff alone. A hidden test would hide the total from students.
+fn tell_instructor(text: &str) {
+    // The mark must be written even if nobody reads this.
+    let _ = writeln!(io::stdout(), "{}", plain::text(text));
 }
 
 fn grade(root: &Path, work: &Path) -> Result<Value> {
@@ -52,7 +59,11 @@ fn grade(root: &Path, work: &Path) -> Result<Value> {
     }
     let results = with_baseline(play(&course, root, work)?, &course);
     let team = &results.standings.teams[0];
-    ensure!(!team.held, "{}; install it with --setup.", team.problems.join("; "));
+    ensure!(
+        !team.held,
+        "The team is held: {}. To install something, use --setup.",
+        team.problems.join("; ")
+    );
 
     let mark = hundredths(course.curve.mark(team.score));
     let mut output = vec![
@@ -70,13 +81,12 @@ fn grade(root: &Path, work: &Path) -> Result<Value> {
         worlds
             .push(format!("{}: {score}", if course.plan.reveal { &world.name } else { &unnamed }));
     }
+    tell_instructor(&details.join("\n"));
     Ok(json!({
         "score": mark,
         "output": plain::text(&output.join("\n")),
-        "stdout_visibility": "hidden",
         "tests": [
-            { "name": "Tournament", "score": mark, "max_score": course.points, "output": worlds.join("\n") },
-            for_instructor(&details.join("\n")),
+            { "name": "Tournament", "score": mark, "max_score": course.points, "output": worlds.join("\n"), "output_format": "text" },
         ],
         "leaderboard": [{ "name": "Score", "value": team.score }],
     }))
