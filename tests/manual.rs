@@ -188,7 +188,7 @@ fn furnished_desk() -> Desk {
     desk.write("sys_files/aegis_config.json", r#"{"Sleep_On_Every": true}"#);
     for line in [
         "ares new my-team && ares new teams/champion && mkdir hidden",
-        "ares world new hidden/town.toml --rows 6 --cols 6",
+        "ares world new hidden/town.toml --rows 6 --cols 6 --seed 1",
         "cp hidden/town.toml worlds/town-1.toml",
         "ares run --team my-team --replay game.ares",
         "python3 -m zipfile -c hand-in.zip my-team && cp hand-in.zip my-team.zip",

@@ -20,7 +20,7 @@ fn a_new_folder_lists_its_files() {
 
 #[test]
 fn a_single_file_is_named_or_else_given_whole() {
-    for command in ["world new", "world convert village", "rules handout"] {
+    for command in ["world new --seed 1", "world convert village", "rules handout"] {
         let desk = Desk::new();
         let flag = if command == "rules handout" { "--out" } else { "" };
         let named = desk.json(&format!("{command} {flag} made"));

@@ -23,7 +23,7 @@ const MAKERS: [&str; 6] = [
     "course @",
     "world new @ --rows 3 --cols 3",
     "grades 'la fin' --init --config @",
-    "hunt --team builtin:idle --tries 20 --set game.rounds=30 --out @",
+    "hunt --team builtin:idle --seed 1 --tries 20 --set game.rounds=30 --out @",
     "tournament 'la classe' --worlds 'un é.toml' --seeds 1 --sandbox off --out @",
 ];
 
@@ -99,7 +99,7 @@ impl Course {
             fs::create_dir(course.home.join(folder)).unwrap();
         }
         for arguments in [
-            "world new 'un é.toml' --rows 3 --cols 3 --max-lift 1",
+            "world new 'un é.toml' --rows 3 --cols 3 --max-lift 1 --seed 1",
             "run 'un é.toml' --team 'la classe/é b' --replay 'un é.ares'",
             "tournament 'la classe' --worlds 'un é.toml' --seeds 1 --sandbox off --out 'la fin'",
         ] {

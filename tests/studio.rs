@@ -2,9 +2,12 @@
 
 mod common;
 
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+
 use ares_wid::rules::Rules;
 use ares_wid::world::Loaded;
-use common::{Desk, assert_says};
+use common::{Desk, Ran, assert_says};
 
 /// Saves on the spot for ever, so it wins where nothing lies on top.
 const SAVER: &str = "echo CONNECT; while read -r line; do [ \"$line\" = ROUND_START ] && printf 'SAVE_SURV\\nEND_TURN\\n'; done";
@@ -74,7 +77,7 @@ fn a_study_warns_of_a_varied_rule_that_a_world_overrules() {
     let warnings = |varied: &str| {
         let study = "study --team builtin:idle --seeds 1 --worlds brief.toml weary.toml plain.toml";
         let said = desk.ares(&format!("{study} {varied}")).succeeded().stderr;
-        assert!(said.starts_with("warning: with fewer than 5 games"), "{said}");
+        assert_says(&said, "\nwarning: with fewer than 5 games");
         Vec::from_iter(
             said.lines()
                 .filter_map(|line| line.strip_prefix("warning: "))
@@ -126,10 +129,11 @@ fn a_hunt_shrinks_a_crash_to_a_world_that_shows_it() {
     );
     let rules =
         "--team agent.sh --set game.agents=1 --set game.rounds=10 --set game.stop_early=false";
-    let found = desk.json(&format!("hunt {rules} --baseline builtin:idle --out trap.toml"));
+    let found =
+        desk.json(&format!("hunt {rules} --baseline builtin:idle --seed 1 --out trap.toml"));
     assert_eq!(found["rows"].as_u64().unwrap() * found["cols"].as_u64().unwrap(), 2);
     assert_says(&desk.ares(&format!("run trap.toml {rules}")).succeeded().stdout, "too hot");
-    assert_eq!(desk.json("hunt --team builtin:greedy --tries 4 --jobs 1")["found"], false);
+    assert_eq!(desk.json("hunt --team builtin:greedy --seed 1 --tries 4 --jobs 1")["found"], false);
 }
 
 #[test]
@@ -167,6 +171,39 @@ fn a_secret_gives_its_hidden_worlds_again_but_their_seeds_do_not_give_the_secret
     let drawn = seeds(7);
     assert!(drawn == seeds(7) && drawn != seeds(8) && drawn.len() == 3);
     assert!(drawn.iter().all(|&seed| seed > 1 << 32), "{drawn:?}");
+}
+
+#[test]
+fn a_guessable_secret_does_not_make_the_hidden_worlds() {
+    let desk = Desk::new();
+    let town = |course: &str| desk.read(&format!("{course}/hidden/town-1.toml"));
+    assert_says(&desk.ares("course spring --secret 2025").succeeded().stderr, "could guess");
+    desk.ares("course guess --secret 2025").succeeded();
+    assert_ne!(town("spring"), town("guess"));
+
+    let settings = desk.read("spring/tournament.toml");
+    let secret = settings.split_once("secret = ").unwrap().1.lines().next().unwrap();
+    desk.ares(&format!("course again --secret {secret}")).succeeded();
+    assert_eq!(town("spring"), town("again"));
+    let handed_out = |course: &str| desk.read(&format!("{course}/students/worlds/town-1.toml"));
+    assert_eq!(handed_out("spring"), handed_out("guess"), "these tell nothing of the secret");
+
+    let mode = |name| fs::metadata(desk.path(name)).unwrap().permissions().mode() & 0o777;
+    assert_eq!([mode("spring/tournament.toml"), mode("spring/hidden")], [0o600, 0o700]);
+}
+
+#[test]
+fn a_new_world_has_a_fresh_seed_that_makes_it_again() {
+    let desk = Desk::new();
+    for command in ["world new", "world new --family fire-ring", "hunt --team builtin:idle"] {
+        let [first, second] = [(); 2].map(|()| desk.ares(command).succeeded());
+        let seed = |ran: &Ran| {
+            ran.stderr.split_once("seed: ").unwrap().1.split_once(';').unwrap().0.to_owned()
+        };
+        assert_ne!(seed(&first), seed(&second));
+        let again = desk.ares(&format!("{command} --seed {}", seed(&first))).succeeded();
+        assert_eq!(again.stdout, first.stdout);
+    }
 }
 
 #[test]

@@ -13,6 +13,7 @@ struct Client(BufReader<TcpStream>);
 fn listen(desk: &Desk, flags: &str) -> (Running, String) {
     let mut game =
         Running::start(&mut desk.command(&format!("{RUN} --json --listen 127.0.0.1:0 {flags}")));
+    assert!(game.stderr_line().starts_with("rules: "));
     let address = game.stderr_line().strip_prefix("listening on ").unwrap().to_owned();
     (game, address)
 }

@@ -5,6 +5,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod course;
 mod files;
 mod limits;
 mod modules;

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use ares_wid::outcome::{Fate, Protection};
 use ares_wid::reason;
+use ares_wid::rules::Rules;
 use minijinja::{Value, context};
 
 use super::axis::Axis;
@@ -26,6 +27,7 @@ pub fn page(results: &Results, teams: &[Team<'_>], pages: &Pages) -> Value {
         let (class, rules) = (column(results, |standing| standing.by_rules[index]), &entry.rules);
         context! {
             name => entry.name,
+            changes => changes(rules),
             agents => rules.game.agents,
             cpu_ms => rules.turn.cpu_ms,
             alive => rules.score.alive,
@@ -126,4 +128,11 @@ fn protections(results: &Results) -> Vec<(&Protection, usize)> {
         }
     }
     found
+}
+
+/// Each rule that differs from the built-in default.
+fn changes(rules: &Rules) -> Vec<String> {
+    let defaults = Rules::default().by_key();
+    let changed = rules.by_key().into_iter().filter(|(key, value)| defaults[key] != *value);
+    changed.map(|(key, value)| format!("{key} = {value}")).collect()
 }
