@@ -96,6 +96,12 @@ struct Choices {
     /// A venv, a folder of jars or the like, for every build and agent to read; repeats
     #[arg(long, value_name = "DIR")]
     environment: Vec<PathBuf>,
+    /// Also look for copies from an earlier class: its results folder, download or folder of teams; repeats
+    #[arg(long, value_name = "DIR")]
+    earlier: Vec<PathBuf>,
+    /// Code that you gave the class, which is then not counted as copied; repeats
+    #[arg(long, value_name = "DIR")]
+    handed_out: Vec<PathBuf>,
     /// The command that starts each submission whose agent.toml names none
     #[arg(long, value_name = "COMMAND")]
     run: Option<String>,
@@ -179,6 +185,8 @@ impl Choices {
             reveal: self.reveal || file.reveal,
             sandbox: self.sandbox.unwrap_or(file.sandbox),
             environment: either(self.environment, file.environment),
+            earlier: either(self.earlier, file.earlier),
+            handed_out: either(self.handed_out, file.handed_out),
             run: self.run.or(file.run),
             dialect: self.dialect.or(file.dialect),
             weights: file.weights.into_iter().chain(self.weight).collect(),

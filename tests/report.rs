@@ -2,10 +2,8 @@
 
 mod common;
 
-use std::fs;
-
 use ares_grader::plain::slug;
-use common::{Desk, assert_says, repo};
+use common::{Desk, assert_says};
 use serde_json::Value;
 
 const WORLD: &str = r#"
@@ -154,34 +152,4 @@ fn opponents_stay_anonymous() {
     assert_omits(&pacer, &["crasher", "kaboom", "Crashed"]);
     assert_says(&crasher, "kaboom");
     assert_omits(&crasher, &["pacer", "paces", "25.0%"]);
-}
-
-#[test]
-fn copies_are_noticed_and_the_starter_is_excused() {
-    let class = Class::new();
-    class.team("original", "one", PACE).team("twin", "one", PACE).team("reworded", "two", PACE);
-    class.team("digger", "", "TEAM_DIG").team("sleeper", "a", "SLEEP").team("dozer", "b", "SLEEP");
-    for team in ["unchanged", "untouched"] {
-        for file in ["agent.py", "agent.toml", "ares.py", "README.md"] {
-            let content = fs::read(repo(&format!("student-template/python/{file}"))).unwrap();
-            class.0.write(&format!("class/{team}/{file}"), content);
-        }
-    }
-    // Enough digging for the starter's moves to be recognised.
-    let rubble = r#"{ kind = "rubble", agents = 1, energy = 1 }, "#.repeat(35);
-    let group = r#"{ kind = "group""#;
-    class.0.write("atlantis.toml", WORLD.replace(group, &format!("{rubble}{group}")));
-    let report = class.play("");
-    let (groups, starters) = section(&report, "alike").split_once("Kept the starter").unwrap();
-    let (alike, identical) = groups.split_once("Identical files").unwrap();
-    for copy in ["original", "twin", "reworded", "100.0% of turns"] {
-        assert_says(alike, copy);
-    }
-    assert_omits(groups, &["Group 2", "digger", "sleeper", "dozer", "unchanged", "untouched"]);
-    assert_says(identical, "twin");
-    assert_omits(identical, &["reworded"]);
-    assert_says(starters, "unchanged");
-    assert_says(starters, "untouched");
-    let warnings = class.0.ares("grades out").succeeded().stderr;
-    assert_says(&warnings, "for keeping the starter agent, unchanged gets ");
 }

@@ -45,7 +45,7 @@ pub fn overhead() {
     );
     let by_hand =
         || (0..seeds).map(|seed| timed(&mut bench.ares(&format!("{game} --seed {seed}"))).0).sum();
-    // A tournament of one seed is subtracted: it holds the probe games, which are games too.
+    // A tournament of one seed is subtracted: it holds the work that is done only once.
     let seconds = |seeds| {
         timed(&mut tournament(
             &bench,

@@ -50,9 +50,7 @@ pub fn play(
 ) -> Result<()> {
     let play = |slot: &Slot| {
         venue.play(slot).with_context(|| venue.plan.describe(slot))?;
-        if !slot.is_probe {
-            tell(News::Step);
-        }
+        tell(News::Step);
         Ok(())
     };
     each(venue, slots, jobs, play).map(drop)

@@ -103,8 +103,8 @@ impl Folder {
 
     /// Relative to the folder. The game's record lies beside it.
     pub(crate) fn replay(plan: &Plan, slot: &Slot) -> PathBuf {
-        let (shelf, key) = (if slot.is_probe { "probes" } else { "games" }, plan.game_key(slot));
-        format!("{shelf}/{key:.2}/{key}.ares").into()
+        let key = plan.game_key(slot);
+        format!("games/{key:.2}/{key}.ares").into()
     }
 
     /// For work in progress, on the same file system. The next run clears what a killed one left.

@@ -36,11 +36,10 @@ pub(crate) fn forecast(plan: &Plan, to_play: &[Slot], means: &Means<'_>) -> Fore
     let time = |milliseconds: f64| {
         Duration::try_from_secs_f64(milliseconds / 1000.0).unwrap_or(Duration::MAX)
     };
-    let counted = |slots: &[Slot]| slots.iter().filter(|slot| !slot.is_probe).count();
     Forecast {
         teams: plan.students().count(),
-        games: counted(&plan.slots()),
-        to_play: counted(to_play),
+        games: plan.slots().len(),
+        to_play: to_play.len(),
         jobs,
         computing: time(computing),
         waiting: time(computing + waiting),

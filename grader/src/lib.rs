@@ -9,6 +9,7 @@ mod builds;
 pub mod check;
 pub mod compare;
 pub mod conditions;
+mod copies;
 pub mod course;
 pub mod folder;
 pub mod forecast;

@@ -5,20 +5,15 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::Result;
-use ares_protocol::{Action, AgentId, Direction};
+use ares_protocol::AgentId;
 use ares_wid::Problem;
-use ares_wid::game::{Event, Orders};
+use ares_wid::game::Event;
 use ares_wid::outcome::{Outcome, TeamOutcome};
 use ares_wid::replay::{Entry, Reader};
 use serde::{Deserialize, Serialize};
 
 use crate::folder::Folder;
 use crate::plan::{Plan, Slot};
-
-/// Turns of a team whose moves are kept for comparison.
-const MOVES_KEPT: usize = 1000;
-/// Sleeping or doing nothing, in [`Side::moves`].
-pub const REST: u8 = b'.';
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Record {
@@ -36,8 +31,6 @@ pub struct Side {
     /// People taken out for points and other things scored, and the sum of their rounds.
     pub rescues: u64,
     pub rescue_rounds: u64,
-    /// A letter for each of its first turns, round by round.
-    pub moves: String,
 }
 
 impl Record {
@@ -71,15 +64,6 @@ impl Side {
         let points = reader.header.rules.score.clone();
         let mut sides = vec![Self::default(); outcome.teams.len()];
         while let Some(Entry::Round(round)) = reader.next_entry()? {
-            for (side, team) in sides
-                .iter_mut()
-                .zip(&outcome.teams)
-                .filter(|(side, _)| side.moves.len() < MOVES_KEPT)
-            {
-                let turns =
-                    team.agents.iter().filter_map(|agent| round.turns.get(agent.id.index()));
-                side.moves.extend(turns.map(|turn| letter(&turn.orders)));
-            }
             for event in &round.events {
                 if let Event::Scored { agent, .. } = event {
                     let has_it = |team: &TeamOutcome| team.agents.iter().any(|it| it.id == *agent);
@@ -100,18 +84,5 @@ impl Side {
     fn count(&mut self, rescues: u32, round: u32) {
         self.rescues += u64::from(rescues);
         self.rescue_rounds += u64::from(rescues) * u64::from(round);
-    }
-}
-
-fn letter(orders: &Orders) -> char {
-    match orders.action {
-        Some(Action::Move { direction: Direction::StayPut }) => REST.into(),
-        Some(Action::Move { direction }) => (b'1' + direction as u8).into(),
-        Some(Action::Dig) => 'd',
-        Some(Action::Save) => 's',
-        Some(Action::Family(_)) => 'f',
-        Some(Action::Observe { .. }) => 'o',
-        None if !orders.messages.is_empty() => 'm',
-        Some(Action::Sleep) | None => REST.into(),
     }
 }

@@ -14,7 +14,7 @@ use crate::record::{Record, Side};
 pub struct Results {
     pub folder: Folder,
     pub plan: Plan,
-    /// Every game of the plan, probes included. Logs stay on disk: see [`Record::load`].
+    /// Every game of the plan. Logs stay on disk: see [`Record::load`].
     pub games: Vec<Played>,
     pub standings: Standings,
 }
@@ -115,8 +115,7 @@ impl Results {
 }
 
 pub(crate) fn games_of(games: &[Played], entry: usize) -> impl Iterator<Item = (&Played, usize)> {
-    let counted = games.iter().filter(|game| !game.slot.is_probe);
-    counted.filter_map(move |game| {
+    games.iter().filter_map(move |game| {
         Some((game, game.slot.entries.iter().position(|&other| other == entry)?))
     })
 }

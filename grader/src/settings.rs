@@ -32,6 +32,12 @@ pub struct Settings {
     pub reveal: bool,
     pub sandbox: SandboxMode,
     pub environment: Vec<PathBuf>,
+    /// Earlier classes, with whose code this one's is compared.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub earlier: Vec<PathBuf>,
+    /// The instructor's own code for the class, which is never counted as copied.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub handed_out: Vec<PathBuf>,
     /// For submissions whose `agent.toml` does not say.
     pub run: Option<String>,
     pub dialect: Option<Dialect>,
@@ -62,6 +68,8 @@ impl Default for Settings {
             reveal: false,
             sandbox: SandboxMode::Require,
             environment: Vec::new(),
+            earlier: Vec::new(),
+            handed_out: Vec::new(),
             run: None,
             dialect: None,
             weights: BTreeMap::new(),
@@ -93,6 +101,9 @@ impl Settings {
             [&mut self.worlds, &mut self.rules, &mut self.environment].into_iter().flatten();
         for path in lists.chain(&mut self.submissions) {
             *path = anchored(path);
+        }
+        for path in self.earlier.iter_mut().chain(&mut self.handed_out) {
+            *path = std::path::absolute(base.join(&path)).unwrap_or_else(|_| path.clone());
         }
         if let Some(baseline) = &mut self.baseline {
             *baseline = anchored(Path::new(baseline)).to_string_lossy().into_owned();

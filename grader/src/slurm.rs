@@ -132,7 +132,7 @@ fn follow(
         }
         let queue = slurm_command(Command::new("squeue").args(["--noheader", "--format=%i", name]));
         let is_played = |slot: &mut Slot| Record::load(venue.folder, venue.plan, slot).is_some();
-        for _ in missing.extract_if(.., is_played).filter(|slot| !slot.is_probe) {
+        for _ in missing.extract_if(.., is_played) {
             tell(News::Step);
         }
         match queue {

@@ -7,6 +7,7 @@ use ares_kernel::Machine;
 use ares_wid::Problem;
 
 use crate::builds::Build;
+use crate::copies::Outside;
 use crate::folder::{self, Folder};
 use crate::forecast::forecast;
 use crate::means::{Means, News};
@@ -26,6 +27,7 @@ pub fn rehearse(
     out: Option<&Path>,
     means: &Means<'_>,
 ) -> Result<Plan> {
+    Outside::check(settings, out)?;
     let scratch = ares_wid::disk::temporary_folder()?;
     let root = scratch.path().canonicalize()?;
     let mut draft = Draft::new(settings, yardstick)?;
@@ -65,6 +67,7 @@ pub fn run(
 ) -> Result<Results> {
     let mut draft = Draft::new(settings, yardstick)?;
     let source = submissions(settings)?;
+    Outside::check(settings, Some(out))?;
     if std::path::absolute(out)?
         .ancestors()
         .filter_map(|above| above.canonicalize().ok())
@@ -81,6 +84,7 @@ pub fn run(
     let (folder, _lock) = Folder::claim(out)?;
     draft.enrol(settings, source, &folder.submissions(), folder.workspace()?.path())?;
     means.warn(draft.warnings);
+    means.warn(Outside::store(settings, &folder)?);
     folder.write_worlds(&draft.plan, &draft.texts)?;
     if let Some(yardstick) = yardstick {
         yardstick.measure(&folder, &mut draft.plan, means)?;

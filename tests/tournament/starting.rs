@@ -1,6 +1,6 @@
 use std::os::unix::fs::PermissionsExt;
 
-use crate::common::{Ran, assert_says, repo};
+use crate::common::{Ran, assert_says};
 use crate::{SMALL, class, games, script, team, usual_class};
 
 const RUN: &str = "tournament class --worlds hidden/heap.toml --out out --seeds 2";
@@ -150,20 +150,6 @@ fn a_cargo_package_needs_no_agent_toml() {
         .write("class/crab/plot.py", "print()");
     let standings = desk.json(&format!("{RUN} {SMALL}"));
     assert_eq!(team(&standings, "crab")["score"], 1.0, "{standings}");
-}
-
-#[test]
-fn an_untouched_starter_has_the_starters_hash() {
-    let desk = class(&[]);
-    for file in std::fs::read_dir(repo("student-template/python")).unwrap().flatten() {
-        if let Ok(content) = std::fs::read(file.path()) {
-            desk.write(&format!("class/kept/{}", file.file_name().display()), content);
-        }
-    }
-    let standings = desk.json(&format!("{RUN} {SMALL}"));
-    let plan: serde_json::Value = serde_json::from_str(&desk.read("out/plan.json")).unwrap();
-    let starter = plan["entries"].as_array().unwrap().iter().find(|it| it["role"] == "starter");
-    assert_eq!(starter.unwrap()["hash"]["Ok"], team(&standings, "kept")["submission"]);
 }
 
 #[test]

@@ -1,16 +1,20 @@
-//! Signs that marks reward less work than the instructor may think.
+//! Signs that marks reward less work than the instructor may think, or work that is not the team's.
+
+use std::collections::HashSet;
 
 use super::marks::Marks;
-use crate::report;
+use crate::copies;
 use crate::results::{Results, Standing};
 
 pub fn warnings(results: &Results, marks: &Marks) -> Vec<String> {
-    kept_starter(results, marks).into_iter().chain(easy_worlds(results)).collect()
+    let copies = copies::find(&results.folder, &results.plan);
+    let kept = kept_starter(&copies.kept_starter, marks);
+    kept.into_iter().chain(copies.warnings()).chain(easy_worlds(results)).collect()
 }
 
-fn kept_starter(results: &Results, marks: &Marks) -> Option<String> {
-    let names = report::kept_starter(results);
-    let keepers = marks.teams.iter().filter(|team| names.contains(&team.name.as_str()));
+fn kept_starter(names: &[String], marks: &Marks) -> Option<String> {
+    let names = HashSet::<&String>::from_iter(names);
+    let keepers = marks.teams.iter().filter(|team| names.contains(&team.name));
     let earned = keepers
         .filter_map(|team| Some(format!("{} gets {} of {}", team.name, team.mark?, marks.points)));
     let earned = Vec::from_iter(earned).join(", ");

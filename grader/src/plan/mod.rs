@@ -55,10 +55,9 @@ pub struct Entry {
 pub enum Role {
     Student,
     Baseline,
-    /// A built-in team, there to be compared with.
+    /// Plans of release 0.1.0 also list the built-in teams and the starter. These never play.
+    #[serde(alias = "starter")]
     Reference,
-    /// The starter agent, likewise.
-    Starter,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -4,9 +4,6 @@ use serde::{Deserialize, Serialize};
 
 use super::{Plan, Role};
 
-/// Games in which the reference teams' moves are taken for comparison.
-const PROBES: usize = 2;
-
 /// One game of the plan. The numbers are positions in the plan's lists.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Slot {
@@ -16,8 +13,6 @@ pub struct Slot {
     pub seed: usize,
     /// One entry, or two in the order of their sides.
     pub entries: Vec<usize>,
-    /// Played only to compare moves.
-    pub is_probe: bool,
 }
 
 impl Plan {
@@ -39,7 +34,6 @@ impl Plan {
                     .map(|&second| vec![first, second]),
             );
         }
-        let probed = if students.is_empty() { Vec::new() } else { playing(&|role| !alone(role)) };
 
         let mut slots = Vec::new();
         let seeds = self.seeds_per_world();
@@ -47,11 +41,9 @@ impl Plan {
             (0..seeds).flat_map(|seed| (0..self.worlds.len()).map(move |world| (seed, world)))
         {
             for rules in 0..self.rules.len() {
-                let slot = |entries, is_probe| Slot { world, rules, seed, entries, is_probe };
-                slots.extend(lineups.iter().map(|lineup| slot(lineup.clone(), false)));
-                if (seed, rules) == (0, 0) && world < PROBES {
-                    slots.extend(probed.iter().map(|&entry| slot(vec![entry], true)));
-                }
+                let slot =
+                    |entries: &Vec<usize>| Slot { world, rules, seed, entries: entries.clone() };
+                slots.extend(lineups.iter().map(slot));
             }
         }
         slots

@@ -37,6 +37,7 @@ impl Draft {
             .iter()
             .chain(&settings.rules)
             .chain(&settings.submissions)
+            .chain(&settings.earlier)
             .chain(&settings.file)
             .cloned();
         let plan = Plan {

@@ -1,9 +1,8 @@
 //! The teams of a plan, and how each starts.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use ares_kernel::{Manifest, Team};
 use ares_wid::Problem;
 
@@ -46,7 +45,6 @@ impl Draft {
         if let Some(spec) = &settings.baseline {
             self.enrol_baseline(spec, store, work)?;
         }
-        self.enrol_references(store, work)?;
         Ok(self.check_size()?)
     }
 
@@ -75,24 +73,6 @@ impl Draft {
         } else {
             bail!(problem("give builtin:NAME, or a folder with an agent.toml"));
         }
-        Ok(())
-    }
-
-    /// The teams with whose moves the report compares the class's.
-    fn enrol_references(&mut self, store: &Path, work: &Path) -> Result<()> {
-        for &name in ares_teams::NAMES {
-            if name != "idle" && self.plan.rules[0].rules.suit_team(name) {
-                self.plan.add_built_in(Role::Reference, name);
-            }
-        }
-        let (starter, files) = (work.join("starter"), ares_teams::kit::files("python"));
-        fs::create_dir(&starter)
-            .and_then(|()| {
-                files.iter().try_for_each(|(name, text)| fs::write(starter.join(name), text))
-            })
-            .with_context(|| format!("cannot write in {}", work.display()))?;
-        let starter = intake::gather_one(&starter, None, store, work)?;
-        self.plan.add(Role::Starter, starter, store, Manifest::default(), Manifest::default());
         Ok(())
     }
 

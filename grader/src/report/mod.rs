@@ -5,7 +5,6 @@ mod feedback;
 mod highlights;
 mod overview;
 mod pages;
-mod resemblance;
 mod templates;
 
 use anyhow::Result;
@@ -17,7 +16,6 @@ use crate::plan::Entry;
 use crate::results::{Played, Results, Standing};
 use highlights::{ClassMeans, Highlight};
 use pages::Pages;
-pub use resemblance::kept_starter;
 use templates::Templates;
 
 pub fn write(results: &Results) -> Result<()> {

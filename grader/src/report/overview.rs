@@ -9,8 +9,9 @@ use minijinja::{Value, context};
 
 use super::axis::Axis;
 use super::pages::Pages;
-use super::{Game, Team, resemblance};
-use crate::plan::{Role, Scoring};
+use super::{Game, Team};
+use crate::copies;
+use crate::plan::Scoring;
 use crate::results::{Results, Standing};
 use crate::statistics::mean;
 
@@ -36,27 +37,27 @@ pub fn page(results: &Results, teams: &[Team<'_>], pages: &Pages) -> Value {
             ..class
         }
     });
-    let playing = |role| plan.entries.iter().find(|entry| entry.role == role && entry.plays());
-    let counted = || games.iter().filter(|game| !game.slot.is_probe);
+    let copies = copies::find(&results.folder, plan);
+    let kept_starter = BTreeSet::from_iter(&copies.kept_starter);
+    let row = |team: &Team<'_>| {
+        context! { kept_starter => kept_starter.contains(&team.standing.name), ..row(results, team, pages) }
+    };
     context! {
         scoring => plan.scoring,
         head_to_head => plan.head_to_head,
         reveal => plan.reveal,
-        baseline => playing(Role::Baseline).map(|entry| entry.name()),
+        baseline => plan.baseline().map(|entry| plan.entries[entry].name()),
         seeds => standings.seeds,
         warnings => standings.warnings,
-        games => counted().count(),
-        games_depending_on_timing => counted().filter(|game| game.outcome.depends_on_timing).count(),
+        games => games.len(),
+        games_depending_on_timing => games.iter().filter(|game| game.outcome.depends_on_timing).count(),
         worlds => worlds.collect::<Value>(),
         rules => rules.collect::<Value>(),
         axis => Axis::reaching(highest(standings.teams.iter().map(|team| team.interval[1]))),
-        teams => teams.iter().map(|team| row(results, team, pages)).collect::<Value>(),
+        teams => teams.iter().map(row).collect::<Value>(),
         notes => teams_by_note(teams),
         protections => protections(results),
-        resemblance => resemblance::find(&resemblance::players(results)),
-        starter_played => playing(Role::Starter).is_some(),
-        alike => resemblance::ALIKE,
-        fewest_turns => resemblance::FEWEST_TURNS,
+        copies,
     }
 }
 
@@ -120,7 +121,7 @@ fn teams_by_note<'a>(teams: &[Team<'a>]) -> BTreeMap<&'a str, Vec<&'a str>> {
 /// There are several if the games were played on different machines.
 fn protections(results: &Results) -> Vec<(&Protection, usize)> {
     let mut found = Vec::<(&Protection, usize)>::new();
-    for game in results.games.iter().filter(|game| !game.slot.is_probe) {
+    for game in &results.games {
         let protection = &game.outcome.protection;
         match found.iter_mut().find(|(seen, _)| *seen == protection) {
             Some((_, games)) => *games += 1,

@@ -1,0 +1,119 @@
+//! The code that ARES hands out, in this release and in each earlier one: the starters, the SDKs,
+//! the examples in their READMEs, and the tutorial.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use ares_teams::kit;
+use flate2::read::GzDecoder;
+
+use super::files;
+use super::hashes::{Hashes, RunHash};
+use super::lexer::Syntax;
+
+/// Students keep the kit that they began with, so each release adds its own here:
+/// `git archive -o VERSION.tar.gz HEAD student-template docs/tutorial.md`
+const RELEASED: [&[u8]; 1] = [include_bytes!("released/0.1.0.tar.gz")];
+const TUTORIAL: (&str, &str) = ("docs/tutorial.md", include_str!("../../../docs/tutorial.md"));
+/// The file of each kit that students change. The rest of its code is the SDK.
+const STARTERS: [&str; 5] = ["agent.py", "Agent.java", "agent.c", "main.rs", "agent.mjs"];
+/// Fewer of the tutorial's runs than this may be there by chance.
+const FEWEST_TUTORIAL_RUNS: usize = 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Part {
+    Starter,
+    Sdk,
+}
+
+/// What was handed out in the languages of one syntax.
+#[derive(Default)]
+pub struct Kits {
+    /// By each file's essence.
+    files: HashMap<u64, Part>,
+    pub runs: HashSet<RunHash>,
+    /// Those of them that only the tutorial has.
+    tutorial: HashSet<RunHash>,
+}
+
+impl Kits {
+    /// They are read when a submission first needs them.
+    pub fn of(syntax: Syntax) -> &'static Self {
+        static PYTHON: LazyLock<Kits> = LazyLock::new(|| Kits::read(Syntax::Python));
+        static RUST: LazyLock<Kits> = LazyLock::new(|| Kits::read(Syntax::Rust));
+        static C: LazyLock<Kits> = LazyLock::new(|| Kits::read(Syntax::C));
+        static NONE: LazyLock<Kits> = LazyLock::new(Kits::default);
+        match syntax {
+            Syntax::Python => &PYTHON,
+            Syntax::Rust => &RUST,
+            Syntax::C => &C,
+            Syntax::Shell | Syntax::Lua => &NONE,
+        }
+    }
+
+    fn read(syntax: Syntax) -> Self {
+        let mut kits = Self::default();
+        for (path, text) in handed_out() {
+            if path.ends_with(TUTORIAL.0) {
+                kits.tutorial.extend(Hashes::new(&examples(&text, syntax), syntax).runs.hashes);
+            } else if path.ends_with("README.md") {
+                kits.runs.extend(Hashes::new(&examples(&text, syntax), syntax).runs.hashes);
+            } else if files::syntax(&path, &text) == Some(syntax) {
+                let hashes = Hashes::new(&text, syntax);
+                let is_starter = STARTERS.iter().any(|name| path.ends_with(name));
+                let part = if is_starter { Part::Starter } else { Part::Sdk };
+                kits.files.insert(hashes.essence, part);
+                kits.runs.extend(hashes.runs.hashes);
+            }
+        }
+        kits.tutorial.retain(|run| !kits.runs.contains(run));
+        kits.runs.extend(&kits.tutorial);
+        kits
+    }
+
+    pub fn part(&self, essence: u64) -> Option<Part> {
+        self.files.get(&essence).copied()
+    }
+
+    pub fn has_tutorial(&self, runs: &[RunHash]) -> bool {
+        runs.iter().filter(|run| self.tutorial.contains(run)).count() >= FEWEST_TUTORIAL_RUNS
+    }
+}
+
+/// Each file's path in the project, and its text.
+pub fn handed_out() -> BTreeSet<(PathBuf, String)> {
+    let mut files = BTreeSet::from([(TUTORIAL.0.into(), TUTORIAL.1.to_owned())]);
+    for language in kit::LANGUAGES {
+        let folder = Path::new("student-template").join(language);
+        let kit = kit::files(language).into_iter();
+        files.extend(kit.map(|(path, text)| (folder.join(path), text.to_owned())));
+    }
+    for archive in RELEASED {
+        files.extend(unpack(archive).expect("the program's own archives are whole"));
+    }
+    files
+}
+
+fn unpack(archive: &[u8]) -> io::Result<Vec<(PathBuf, String)>> {
+    let mut files = Vec::new();
+    for entry in tar::Archive::new(GzDecoder::new(archive)).entries()? {
+        let (mut entry, mut text) = (entry?, String::new());
+        entry.read_to_string(&mut text)?;
+        files.push((entry.path()?.into_owned(), text));
+    }
+    Ok(files)
+}
+
+/// The code blocks of a Markdown page that have this syntax, one after the other.
+pub fn examples(page: &str, syntax: Syntax) -> String {
+    let blocks = page.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'));
+    let syntax_of = |label: &str| match label.split_whitespace().next()? {
+        "python" => Some(Syntax::Python),
+        "rust" => Some(Syntax::Rust),
+        "c" | "java" | "js" => Some(Syntax::C),
+        _ => None,
+    };
+    blocks.filter(|(label, _)| syntax_of(label) == Some(syntax)).map(|(_, code)| code).collect()
+}

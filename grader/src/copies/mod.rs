@@ -1,0 +1,52 @@
+//! Finds from the source code which teams kept the starter, and which share code.
+//!
+//! `lexer` and `statements` reduce a file to its tokens, `hashes` to hashes, and `matching` finds
+//! the programs that share them. `class` puts these steps together.
+
+mod class;
+mod files;
+mod findings;
+mod hashes;
+mod kits;
+mod lexer;
+mod matching;
+mod outside;
+mod program;
+mod statements;
+#[cfg(test)]
+mod tests;
+
+pub use findings::{Author, Findings};
+pub use outside::Outside;
+use program::Program;
+
+use crate::folder::Folder;
+use crate::plan::Plan;
+
+/// Compares the folder's own copies. What cannot be read is a finding too, and stops no marks.
+pub fn find(folder: &Folder, plan: &Plan) -> Findings {
+    let outside = Outside::load(folder);
+    let (outside, mut problems) = match outside {
+        Ok(outside) => (outside, Vec::new()),
+        Err(problem) => (Outside::default(), vec![problem.to_string()]),
+    };
+    problems.extend(outside.changed(folder));
+    let stored = plan.students().filter(|(_, entry)| !entry.hash().is_empty());
+    let class = stored.map(|(_, entry)| Author {
+        name: entry.name().to_owned(),
+        earlier: None,
+        folder: format!("submissions/{}", entry.hash()),
+    });
+    let mut read = |stored: &str, whose: &str| {
+        Program::read(&folder.path(stored)).unwrap_or_else(|error| {
+            problems.push(format!("the code of {whose} in {stored} cannot be read: {error}"));
+            Program::default()
+        })
+    };
+    let teams = Vec::from_iter(class.chain(outside.earlier).map(|author| {
+        let program = read(&author.folder, &author.label());
+        (author, program)
+    }));
+    let handed_out = Vec::from_iter(outside.handed_out.iter().map(|it| read(it, "the instructor")));
+    Findings { problems, ..class::compare(teams, &handed_out) }
+}
