@@ -4,9 +4,10 @@ mod common;
 
 use std::fs;
 
+use ares_grader::plain::slug;
 use common::{Desk, assert_says, repo};
 
-const GAME: &str = "--worlds village --agents 1 --rounds 1 --seeds 1 --sandbox auto";
+const GAME: &str = "--worlds village --rounds 1 --seeds 1 --sandbox auto";
 const STARTERS: [(&str, &str); 5] = [
     ("python", "agent.py"),
     ("java", "Agent.java"),
@@ -143,7 +144,7 @@ fn a_copy_with_other_names_and_constants_is_shown_with_its_lines() {
     assert_says(&report, "&lt;embed&gt;.py</bdi></code>, lines 4 to 13");
     assert_says(&report, "A person must judge");
     assert_says(&warnings(&desk), "first and second share up to 100% of their own code");
-    assert!(!desk.read("out/feedback/first.html").contains("second</"));
+    assert!(!desk.read(&format!("out/feedback/{}.html", slug("first"))).contains("second</"));
 
     desk.write("lecture/search.py", SEARCH);
     assert_eq!(play(&desk, "--handed-out lecture"), [""; 0]);

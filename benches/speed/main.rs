@@ -3,6 +3,7 @@
 //! The program also plays the trivial agents, when started with their role as its argument.
 
 mod bare;
+mod copies;
 mod fire;
 mod footprint;
 mod grader;
@@ -26,6 +27,7 @@ const SECTIONS: &[(&str, fn())] = &[
     ("jobs", grader::two_jobs_against_one),
     ("grader", grader::overhead),
     ("many", grader::many_games),
+    ("copies", copies::ten_times_the_class),
 ];
 
 fn main() {

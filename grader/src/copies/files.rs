@@ -7,7 +7,7 @@ use walkdir::WalkDir;
 use super::lexer::Syntax;
 
 /// Documents, data and the settings of tools.
-const NOT_CODE: [&str; 46] = [
+const NOT_CODE: [&str; 50] = [
     "ares",
     "bak",
     "bat",
@@ -16,8 +16,10 @@ const NOT_CODE: [&str; 46] = [
     "cmake",
     "cmd",
     "conf",
+    "css",
     "csv",
     "d",
+    "dat",
     "doc",
     "docx",
     "err",
@@ -27,6 +29,7 @@ const NOT_CODE: [&str; 46] = [
     "html",
     "iml",
     "ini",
+    "ipynb",
     "json",
     "jsonl",
     "kts",
@@ -46,6 +49,7 @@ const NOT_CODE: [&str; 46] = [
     "sln",
     "svg",
     "tex",
+    "text",
     "toml",
     "tsv",
     "txt",
@@ -96,7 +100,7 @@ pub fn may_be_built(path: &Path) -> bool {
     BUILT.contains(&&*ending(path))
 }
 
-/// `None` for a text with no ending that is no script, such as `README`. An unknown language is
+/// `None` for a text such as `README` or `nohup.out`, which is no script. An unknown language is
 /// read like the shell, which assumes least.
 pub fn syntax(path: &Path, text: &str) -> Option<Syntax> {
     let interpreter = text.lines().next().filter(|line| line.starts_with("#!"));
@@ -108,7 +112,7 @@ pub fn syntax(path: &Path, text: &str) -> Option<Syntax> {
         (ending, _) if C_LIKE.contains(&ending) => Syntax::C,
         (_, Some(line)) if line.contains("python") => Syntax::Python,
         (_, Some(line)) if line.contains("node") => Syntax::C,
-        ("", None) if !is_entry => return None,
+        ("" | "out", None) if !is_entry => return None,
         _ => Syntax::Shell,
     })
 }

@@ -53,7 +53,12 @@ pub fn combine(parts: impl IntoIterator<Item = u64>) -> u64 {
 }
 
 fn of_token(token: &Token<'_>) -> u64 {
-    of_bytes(token.text.as_bytes()) ^ u64::from(token.kind == Kind::Text)
+    if token.kind == Kind::Text {
+        // A string of several lines is indented with the code around it.
+        combine(token.text.lines().map(|line| of_bytes(line.trim_start().as_bytes())))
+    } else {
+        of_bytes(token.text.as_bytes())
+    }
 }
 
 /// Formatters add and remove parentheses, braces and semicolons. Python's indents stay.

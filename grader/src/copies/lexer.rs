@@ -84,6 +84,7 @@ lexer!(
     [
         r#""([^"\\]|\\(.|\n))*"?"#,
         r"'([^'\\\n]|\\.[0-9a-fA-F{}]{0,8})'",
+        r"'[A-Za-z_][A-Za-z0-9_]*",
         r##"r#"([^"]|"+[^"#])*("+#)?"##
     ]
 );
@@ -287,7 +288,7 @@ mod tests {
         assert_eq!(spelt("f(`/*`, [1.5,],)", Syntax::C), "f ( /* , [ 1.5 ] )");
         assert_eq!(
             spelt("f::<'a>('x', r#\"a\"b\"#) // y", Syntax::Rust),
-            "f : : < ' a > ( x , a\"b\"# )"
+            "f : : < a > ( x , a\"b\"# )"
         );
         assert_eq!(spelt("a = 7 // 2  # x\nb = '#'", Syntax::Python), "a = 7 / / 2 ; b = # ;");
         assert_eq!(spelt("echo $# # x", Syntax::Shell), "echo $#");

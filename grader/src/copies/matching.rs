@@ -11,7 +11,7 @@ const WINDOW: usize = 4;
 /// Less code than this is not compared, since any two teams may write it alike.
 pub const FEWEST_TOKENS: usize = 50;
 /// A pair is reported if it shares this many tokens, and this part of the smaller program's own.
-const ENOUGH: [(usize, f64); 3] = [(FEWEST_TOKENS, 0.9), (150, 0.6), (600, 0.4)];
+const ENOUGH: [(usize, f64); 4] = [(FEWEST_TOKENS, 0.9), (150, 0.6), (500, 0.4), (800, 0.15)];
 /// Code is common if more than a quarter of the programs have it, within these bounds. The lower
 /// keeps a ring of copiers in sight, and the upper keeps the work in step with the class's size.
 const MOST_HOLDERS: [usize; 2] = [6, 40];
