@@ -195,7 +195,12 @@ fn the_first_version_of_the_list_of_compared_code_opens() {
 fn an_earlier_class_that_is_missing_or_is_this_one_is_refused() {
     let desk = Desk::new();
     team(&desk, "class/new", SEARCH);
-    for (source, cause) in [("nowhere", "cannot read it"), ("class", "name an earlier one")] {
+    for (source, cause) in [
+        ("nowhere", "cannot read it"),
+        ("class", "overlaps"),
+        (".", "overlaps"),
+        ("class/new", "overlaps"),
+    ] {
         for mode in ["--dry-run", "--out out"] {
             desk.ares(&format!("tournament class {GAME} --earlier {source} {mode}"))
                 .refused(2, cause);

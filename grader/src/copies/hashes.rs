@@ -32,7 +32,7 @@ impl Hashes {
         let is_launcher = syntax == Syntax::Shell
             && code.len() <= LAUNCHER_TOKENS
             && !code.iter().any(|token| token.is("read") || token.is("while"));
-        let exact = || combine(without_layout(&tokens, syntax).map(of_token));
+        let exact = || combine(without_layout(&tokens, syntax).flat_map(spelling));
         Self {
             exact: (!tokens.is_empty()).then(exact),
             essence: but_for_own_names(&code, syntax),
@@ -53,15 +53,20 @@ pub fn combine(parts: impl IntoIterator<Item = u64>) -> u64 {
 }
 
 fn of_token(token: &Token<'_>) -> u64 {
-    if token.kind == Kind::Text {
-        // A string of several lines is indented with the code around it.
-        combine(token.text.lines().map(|line| of_bytes(line.trim_start().as_bytes())))
-    } else {
-        of_bytes(token.text.as_bytes())
+    of_bytes(token.text.as_bytes())
+}
+
+/// Formatters split, indent and requote strings, so a string counts by its other characters.
+fn spelling(token: &Token<'_>) -> Vec<u64> {
+    let counts = |byte: &u8| !byte.is_ascii_whitespace() && !b"\\'\"".contains(byte);
+    match token.kind {
+        Kind::Text => token.text.bytes().filter(counts).map(|byte| !u64::from(byte)).collect(),
+        Kind::Number => vec![of_bytes(token.text.replace('_', "").to_lowercase().as_bytes())],
+        _ => vec![of_token(token)],
     }
 }
 
-/// Formatters add and remove parentheses, braces and semicolons. Python's indents stay.
+/// Formatters add and remove parentheses, braces, commas and semicolons. Python's indents stay.
 fn without_layout<'t, 'a>(
     tokens: &'t [Token<'a>],
     syntax: Syntax,
@@ -69,7 +74,7 @@ fn without_layout<'t, 'a>(
     tokens.iter().filter(move |token| match token.kind {
         Kind::Open | Kind::Close => syntax == Syntax::Python,
         Kind::End => false,
-        _ => !token.is("(") && !token.is(")"),
+        _ => !["(", ")", ","].iter().any(|symbol| token.is(symbol)),
     })
 }
 
@@ -83,12 +88,12 @@ fn but_for_own_names(tokens: &[Token<'_>], syntax: Syntax) -> u64 {
         *stands_alone |= owner(&tokens[..index]).is_none_or(|it| it.is("self") || it.is("this"));
     }
     let mut numbers = HashMap::new();
-    combine(without_layout(tokens, syntax).map(|token| {
+    combine(without_layout(tokens, syntax).flat_map(|token| {
         if token.kind == Kind::Name && matches!(uses[token.text], (2.., true)) {
             let next = numbers.len() as u64;
-            *numbers.entry(token.text).or_insert(next)
+            vec![*numbers.entry(token.text).or_insert(next)]
         } else {
-            of_token(token)
+            spelling(token)
         }
     }))
 }

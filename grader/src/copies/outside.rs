@@ -37,8 +37,9 @@ impl Outside {
             path.canonicalize().map_err(problem)
         };
         for source in &settings.earlier {
-            if graded.contains(&real(&class_in(source))?) {
-                let cause = "this is the class that is being graded; name an earlier one";
+            let earlier = real(&class_in(source))?;
+            if graded.iter().any(|it| it.starts_with(&earlier) || earlier.starts_with(it)) {
+                let cause = "this overlaps the class that is being graded; name an earlier one that lies elsewhere";
                 return Err(Problem::new(source.display(), cause));
             }
         }

@@ -36,6 +36,10 @@ pub fn without_imports_and_prints<'a>(tokens: &[Token<'a>], syntax: Syntax) -> V
                 (statement, rest) = (header, &rest[1..]);
             }
         } else {
+            // JavaScript needs no semicolon before it.
+            if is_first && token.is("if") && !last.is_some_and(|last| last.is("else")) {
+                statement = kept.len();
+            }
             kept.push(token);
             if token.kind == Kind::Open {
                 header = statement;

@@ -93,6 +93,24 @@ fn a_starter_is_kept_whatever_its_line_ends_comments_and_layout() {
 }
 
 #[test]
+fn what_formatters_change_is_layout() {
+    for (syntax, before, after) in [
+        (Syntax::C, r#"f("a, b", 0xFF);"#, r#"f ("a, " "b", 0xff);"#),
+        (Syntax::C, "g(x => `${h(\"a\")}`);", "g((x) => `${h('a')}`,)"),
+        (
+            Syntax::C,
+            "a(); if (b) { console.error(b); } c();",
+            "a()\nif (b) {\nconsole.error(b)\n}\nc()",
+        ),
+        (Syntax::Rust, "match a { B => c(), D => 1 }", "match a { B => { c() } D => 1, }"),
+        (Syntax::Python, "a, b = sum(x for x in y), 1_000", "(a, b) = (sum((x for x in y)), 1000)"),
+    ] {
+        let [first, second] = [before, after].map(|text| Hashes::new(text, syntax));
+        assert_eq!((first.exact, first.essence), (second.exact, second.essence), "{after}");
+    }
+}
+
+#[test]
 fn the_sdk_alone_is_no_starter_and_neither_is_a_starter_with_more_code() {
     let mut files = kit("c");
     files.push(("own.c".to_owned(), function(1, 1)));
