@@ -9,7 +9,8 @@ use ares_grader::course::Search;
 use ares_grader::means::Means;
 use ares_grader::plan::{Plan, Scoring, Start};
 use ares_grader::settings::Settings;
-use ares_grader::tournament;
+use ares_grader::stored::Stored;
+use ares_grader::tournament::{self, Request, Teams};
 use ares_kernel::{Manifest, SandboxMode};
 use ares_protocol::Dialect;
 use ares_studio::yardstick;
@@ -25,7 +26,9 @@ use crate::{finding, options, output, standings};
 #[command(
     after_help = "Example:\n  ares tournament submissions.zip --worlds hidden --out results\n\n\
                         Run it again to go on after a stop, or to play only what a change needs. With --out alone,\n\
-                        it goes on from the folder's own copies of the submissions, worlds and rules."
+                        it goes on from the folder's own copies of the submissions, worlds and rules.\n\n\
+                        To add seeds: ares tournament --out results --seeds 10\n\
+                        To add a late team: ares tournament late --out results --add"
 )]
 pub struct Args {
     #[command(flatten)]
@@ -36,6 +39,12 @@ pub struct Args {
     /// The folder for games, standings and reports
     #[arg(long, value_name = "DIR", required_unless_present = "dry_run")]
     out: Option<PathBuf>,
+    /// Keep the teams that --out already has, and add these submissions to them
+    #[arg(long, requires_all = ["submissions", "out"], conflicts_with = "drop")]
+    add: bool,
+    /// Drop from the standings each team of --out that is not among the submissions
+    #[arg(long)]
+    drop: bool,
     /// Games at a time, or tasks with --slurm [default: all cores]
     #[arg(long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
@@ -75,7 +84,7 @@ struct Choices {
     /// Seeds for each world [default: 5]
     #[arg(long, value_name = "N")]
     seeds: Option<u32>,
-    /// A secret number from which the seeds are drawn; needed where students have the worlds
+    /// A secret number from which the seeds are drawn [default: the one that --out has, or a fresh one]
     #[arg(long, value_name = "N", value_parser = options::seed())]
     secret: Option<u64>,
     /// Count points, or their share of: each world's survivors, a baseline team's, the ceiling, or the planner's [default: share]
@@ -125,16 +134,17 @@ fn weight(text: &str) -> Result<(String, f64), &'static str> {
     parsed.ok_or("write it as WORLD=WEIGHT, such as maze=2.5")
 }
 
-pub fn run(args: Args) -> Result<()> {
+pub fn run(mut args: Args) -> Result<()> {
     let progress = Progress::new();
     let means = Means {
         jobs: args.jobs.map(usize::from),
-        slurm: args.slurm.then_some(args.sbatch),
+        slurm: args.slurm.then(|| std::mem::take(&mut args.sbatch)),
         interrupted: options::interruption()?,
         tell: &|news| progress.show(news),
     };
     let goes_on = args.config.is_none() && args.choices == Choices::default();
-    let results = match args.out.as_deref() {
+    let json = args.json;
+    let results = match args.out.clone().as_deref() {
         Some(out) if goes_on && args.dry_run => {
             let plan = tournament::rehearse_resuming(out, &means)?;
             finding::announce_stored(&plan);
@@ -144,30 +154,72 @@ pub fn run(args: Args) -> Result<()> {
             tournament::resume(out, &means).inspect(|it| finding::announce_stored(&it.plan))?
         }
         out => {
-            let settings = args.choices.settings(args.config.as_deref(), out)?;
-            finding::announce_rule_sets(&settings)?;
-            let yardstick = settings.score.and_then(yardstick::of);
-            let Some(out) = out.filter(|_| !args.dry_run) else {
-                let plan = tournament::rehearse(&settings, yardstick, out, &means)?;
-                return show_entries(&plan, args.json);
+            let out_unless_dry = out.filter(|_| !args.dry_run);
+            let request = args.request()?;
+            let Some(out) = out_unless_dry else {
+                return show_entries(&tournament::rehearse(request, out, &means)?, json);
             };
-            tournament::run(&settings, yardstick, out, &means)?
+            tournament::run(request, out, &means)?
         }
     };
     drop(progress);
-    standings::print(&results, args.json)
+    standings::print(&results, json)
+}
+
+impl Args {
+    /// The flags are laid over the settings of `--config`, of the course, or of the last run in
+    /// `--out`. That run's count for a command that is not a full one.
+    fn request(self) -> Result<Request> {
+        let Self { choices, config, out, add, drop, .. } = self;
+        let stored = out.as_deref().map(Stored::read).transpose()?.flatten();
+        let stored = stored.filter(|_| config.is_none());
+        let has_no_teams = choices.submissions.is_none();
+        let is_full = !has_no_teams && (!add || !choices.worlds.is_empty());
+        let mut base = match &config {
+            Some(config) => Settings::load(config)?,
+            None if stored.is_some() && !is_full => Settings::default(),
+            None => choices.course_settings(out.as_deref())?,
+        };
+        let has_no_worlds = choices.worlds.is_empty() && base.worlds.is_empty();
+        let stored = stored.filter(|_| has_no_teams || has_no_worlds);
+        if let Some(stored) = &stored {
+            base = stored.settings()?;
+        }
+        let teams = match (add, drop) {
+            _ if stored.is_some() && has_no_teams => Teams::Stored,
+            (true, _) => Teams::Add,
+            (_, true) => Teams::Drop,
+            _ => Teams::Given,
+        };
+        if teams == Teams::Stored {
+            output::progress("teams: as stored with this tournament");
+        }
+        let has_stored_worlds = stored.is_some() && has_no_worlds && !choices.change_the_rules();
+        let settings = choices.over(base);
+        if !has_stored_worlds {
+            finding::announce_rule_sets(&settings)?;
+        } else if let Some(plan) = stored.as_ref().and_then(Stored::plan) {
+            finding::announce_stored(plan);
+        }
+        let yardstick = settings.score.and_then(yardstick::of);
+        Ok(Request { settings, yardstick, teams, has_stored_worlds })
+    }
 }
 
 impl Choices {
-    fn settings(self, config: Option<&Path>, out: Option<&Path>) -> Result<Settings> {
+    fn course_settings(&self, out: Option<&Path>) -> Result<Settings> {
         let search =
             Search::default().worlds(&self.worlds).submissions(self.submissions.as_deref());
-        let file = match config {
-            Some(config) => Settings::load(config)?,
-            None => {
-                finding::course_settings(&search.output(out), &self.worlds, !self.rules.is_empty())?
-            }
-        };
+        finding::course_settings(&search.output(out), &self.worlds, !self.rules.is_empty())
+    }
+
+    fn change_the_rules(&self) -> bool {
+        !(self.rules.is_empty() && self.set.is_empty())
+            || self.agents.or(self.rounds).is_some()
+            || self.head_to_head
+    }
+
+    fn over(self, file: Settings) -> Settings {
         let either = |flags: Vec<PathBuf>, file| if flags.is_empty() { file } else { flags };
         let shorthands = [("game.agents", self.agents), ("game.rounds", self.rounds)];
         let shorthands =
@@ -178,7 +230,7 @@ impl Choices {
             rules: either(self.rules, file.rules),
             set: file.set.into_iter().chain(self.set).chain(shorthands).collect(),
             seeds: self.seeds.unwrap_or(file.seeds),
-            secret: self.secret.unwrap_or(file.secret),
+            secret: self.secret.or(file.secret),
             score: self.score.or(file.score),
             baseline: self.baseline.or(file.baseline),
             head_to_head: self.head_to_head || file.head_to_head,
@@ -193,7 +245,7 @@ impl Choices {
             ..file
         };
         settings.anchor(Path::new(""));
-        Ok(settings)
+        settings
     }
 }
 

@@ -1,5 +1,6 @@
 //! `ares verify`
 
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
@@ -14,6 +15,9 @@ use crate::{output, standings, summary};
 pub struct Args {
     /// A file written by `ares run --replay`, or a tournament's folder
     replay: PathBuf,
+    /// Games of a folder to check at a time [default: all cores]
+    #[arg(long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
     /// Print the result as one JSON document
     #[arg(long)]
     json: bool,
@@ -22,7 +26,8 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<()> {
     if args.replay.is_dir() {
         let progress = Progress::new();
-        let results = ares_grader::audit::verify(&args.replay, &|news| progress.show(news))?;
+        let jobs = args.jobs.map(usize::from);
+        let results = ares_grader::audit::verify(&args.replay, jobs, &|news| progress.show(news))?;
         drop(progress);
         output::progress("Every game, submission and score agrees with its record.");
         return standings::print(&results, args.json);

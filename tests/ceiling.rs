@@ -52,8 +52,7 @@ fn the_planners_replay_verifies_and_overwrites_no_world() {
 #[test]
 fn a_class_is_scored_against_the_ceiling_or_the_planner() {
     let desk = desk();
-    let tournament =
-        "tournament class --worlds choice.toml --out out --seeds 2 --agents 1 --sandbox auto";
+    let tournament = "tournament class --worlds choice.toml --out out --seeds 2 --agents 1 --sandbox auto --secret 1";
     let plan = || serde_json::from_str::<Value>(&desk.read("out/plan.json")).unwrap();
     // In six rounds the planner saves four. The ceiling does not count the walk back over the start.
     for (score, points, share) in [("planner", 4, 0.25), ("ceiling", 5, 0.2)] {
@@ -68,5 +67,5 @@ fn a_class_is_scored_against_the_ceiling_or_the_planner() {
     let mut damaged = plan();
     damaged["worlds"][0]["yardstick"] = json!([[5]]);
     desk.write("out/plan.json", damaged.to_string());
-    desk.ares("tournament --out out").refused(2, "yardstick");
+    desk.ares("grades out").refused(2, "yardstick");
 }

@@ -168,7 +168,7 @@ fn a_report_links_to_pages_and_feedback_only_to_its_own_once_revealed() {
         desk.write(&format!("class/{team}/agent.sh"), format!("echo {team} >&2; exit 1"));
     }
     let play = |options: &str| {
-        let game = "--worlds yard.toml --agents 1 --seeds 1 --sandbox auto";
+        let game = "--worlds yard.toml --agents 1 --seeds 1 --sandbox auto --secret 1";
         desk.ares(&format!("tournament class --out out {game} {options}")).succeeded();
         let feedback = |team| links(&desk.read(&format!("out/feedback/{}.html", slug(team))));
         (links(&desk.read("out/report.html")), feedback("ants"), feedback("bees"))

@@ -56,7 +56,7 @@ impl Class {
 
     /// Returns the report.
     fn play(&self, options: &str) -> String {
-        let game = "--worlds atlantis.toml --agents 1 --seeds 2 --sandbox auto";
+        let game = "--worlds atlantis.toml --agents 1 --seeds 2 --sandbox auto --secret 1";
         self.0.ares(&format!("tournament class --out out {game} {options}")).succeeded();
         self.page("report.html")
     }

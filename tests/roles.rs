@@ -82,8 +82,9 @@ fn a_mistake_among_the_roles_is_named() {
 #[test]
 fn a_tournament_keeps_the_roles_and_lets_the_course_override_them() {
     let desk = desk_with(&format!("{ROLES}centre = 'sh rest.sh'"));
-    let run =
-        format!("tournament class --worlds street.toml {RULES} --out out --seeds 1 --sandbox auto");
+    let run = format!(
+        "tournament class --worlds street.toml {RULES} --out out --seeds 1 --sandbox auto --secret 1"
+    );
     let saved = |run: &str| {
         let standings = desk.json(run);
         let teams = standings["teams"].as_array().unwrap();

@@ -18,7 +18,7 @@ done"#;
 /// Into an empty folder, so that every game is played.
 fn tournament(bench: &Bench, arguments: &str) -> Command {
     let _ = fs::remove_dir_all(bench.0.path().join("out"));
-    bench.ares(&format!("tournament class --out out {arguments}"))
+    bench.ares(&format!("tournament class --out out --secret 1 {arguments}"))
 }
 
 pub fn two_jobs_against_one() {

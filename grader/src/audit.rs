@@ -4,19 +4,20 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use ares_wid::replay::{self, Reader};
+use ares_wid::replay;
 
 use crate::folder::{self, Folder};
 use crate::means::News;
-use crate::plan::WorldEntry;
-use crate::record::Side;
+use crate::record::Record;
 use crate::results::{Played, Results, Standings};
-use crate::submission::{fingerprint, hash_of};
 use crate::{games_csv, pool};
 
-pub fn verify(path: &Path, tell: &(dyn Fn(News) + Sync)) -> Result<Results> {
-    let (folder, plan) = Folder::open(path)?;
-    let results = Results::gather(folder, plan).map_err(|error| anyhow!("{error}"))?;
+/// Checks `jobs` games at a time, or one on each core. It writes nothing in the folder.
+pub fn verify(path: &Path, jobs: Option<usize>, tell: &(dyn Fn(News) + Sync)) -> Result<Results> {
+    let folder = Folder::planned(path)?.ok_or_else(|| Folder::none_at(path))?;
+    // From here on, a fault is a failed check and not wrong input.
+    let plan = folder.plan().map_err(|problem| anyhow!("{problem}"))?;
+    let results = Results::checked(folder, plan).map_err(|error| anyhow!("{error}"))?;
     let Results { folder, plan, games, .. } = &results;
     tell(News::Stage("verifying", games.len()));
     let check = |game: &Played| {
@@ -25,71 +26,25 @@ pub fn verify(path: &Path, tell: &(dyn Fn(News) + Sync)) -> Result<Results> {
         tell(News::Step);
         Ok(())
     };
-    for checked in pool::map(games, pool::cores(), || false, check) {
+    for checked in pool::map(games, jobs.unwrap_or_else(pool::cores), || false, check) {
         checked.map_err(|error| anyhow!("{error:#}"))?;
     }
-    for entry in plan.entries.iter().filter(|entry| !entry.hash().is_empty()) {
-        let found = fingerprint(&folder.submissions().join(entry.hash())).ok();
-        ensure!(
-            found.as_deref() == Some(entry.hash()),
-            "the stored submission of {} is not the one that played",
-            entry.name()
-        );
-    }
 
-    let stored =
-        |name: &str| fs::read(folder.path(name)).with_context(|| format!("cannot read {name}"));
-    let claimed = serde_json::from_slice::<Standings>(&stored(folder::STANDINGS)?).ok();
+    let wrong = |name: &str| format!("{name} is not what the games give; {}", folder.cure());
     ensure!(
-        claimed.as_ref() == Some(&results.standings),
-        "{} is not what the games give",
-        folder::STANDINGS
+        Standings::stored(folder).as_ref() == Some(&results.standings),
+        wrong(folder::STANDINGS)
     );
     let rows = |table: &[u8]| {
         csv::Reader::from_reader(table).into_records().collect::<Result<Vec<_>, _>>().ok()
     };
-    ensure!(
-        rows(&stored(folder::GAMES)?) == rows(&games_csv::table(&results)?),
-        "{} is not what the games give",
-        folder::GAMES
-    );
+    let stored = fs::read(folder.path(folder::GAMES)).unwrap_or_default();
+    ensure!(rows(&stored) == rows(&games_csv::table(&results)?), wrong(folder::GAMES));
     Ok(results)
 }
 
-fn check_game(
-    Results { folder, plan, .. }: &Results,
-    Played { slot, outcome, sides }: &Played,
-) -> Result<()> {
+fn check_game(Results { folder, plan, .. }: &Results, Played { slot, .. }: &Played) -> Result<()> {
     let file = folder.path(Folder::replay(plan, slot));
-    let verified = replay::verify(&file)?;
-    ensure!(
-        !verified.cut_short && verified.outcome == *outcome,
-        "the recorded result is not this replay's"
-    );
-    ensure!(
-        Side::read_all(&file, outcome)? == *sides,
-        "the recorded rescues and moves are not this replay's"
-    );
-
-    let Reader { header, world: map, .. } = Reader::open(&file)?;
-    let (world, entry) = (&plan.worlds[slot.world], &plan.rules[slot.rules]);
-    let mut rules = entry.rules.clone();
-    map.adapt(&mut rules, entry.rounds).map_err(anyhow::Error::msg)?;
-    let same_world = hash_of(&[&world.name, &header.world]) == world.hash
-        && map.census().people() == world.people
-        && WorldEntry::bonuses(&map, &plan.rules) == world.bonuses;
-    ensure!(
-        same_world && header.rules == rules && header.seed == plan.seed(slot),
-        "it has another world, rules or seed than planned"
-    );
-
-    let teams =
-        slot.entries.iter().map(|&entry| (plan.entries[entry].name(), plan.entries[entry].hash()));
-    let planned = teams.flat_map(|team| std::iter::repeat_n(team, rules.game.agents as usize));
-    let seated = header
-        .agents
-        .iter()
-        .map(|agent| (agent.team.as_str(), agent.submission.as_deref().unwrap_or_default()));
-    ensure!(planned.eq(seated), "it was played by another submission than planned");
-    Ok(())
+    replay::verify(&file)?;
+    Record::check(folder, plan, slot)?.agrees_with(&file, plan, slot).map_err(anyhow::Error::msg)
 }

@@ -3,26 +3,20 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use ares_kernel::Manifest;
 
 use crate::folder::Folder;
 use crate::means::{Means, News};
 use crate::plan::{Entry, Plan, Slot, Start};
 use crate::pool;
-use crate::record::Record;
 use crate::venue::Venue;
 
+/// Builds the teams of the `missing` games, so a team whose games are all played needs no compiler.
 /// An entry that does not build is marked as failed.
-pub fn build(folder: &Folder, plan: &mut Plan, means: &Means<'_>) -> Result<()> {
-    let needs_build =
-        |entry: &&Entry| matches!(entry.start, Start::Files(Manifest { build: Some(_), .. }));
-    // A team whose games are all played needs no build, and so no compiler.
-    let missing =
-        plan.slots().into_iter().filter(|slot| Record::load(folder, plan, slot).is_none());
-    let to_play = BTreeSet::from_iter(missing.flat_map(|slot| slot.entries));
-    let entries = to_play.into_iter().map(|entry| &plan.entries[entry]);
+pub fn build(folder: &Folder, plan: &mut Plan, missing: &[Slot], means: &Means<'_>) -> Result<()> {
+    let to_play = BTreeSet::from_iter(missing.iter().flat_map(|slot| &slot.entries));
+    let entries = to_play.into_iter().map(|&entry| &plan.entries[entry]);
     // Identical submissions are built once.
-    let keyed = entries.filter(needs_build).map(|entry| (plan.build_key(entry), entry));
+    let keyed = entries.filter(|it| it.needs_build()).map(|entry| (plan.build_key(entry), entry));
     let distinct = Vec::from_iter(BTreeMap::from_iter(keyed));
     (means.tell)(News::Stage("building", distinct.len()));
     let venue = Venue { folder, plan, interrupted: &means.interrupted };

@@ -67,7 +67,7 @@ pub fn run(
     settings.sandbox = conditions.sandbox;
     settings.environment.clone_from(&conditions.environment);
     // No mark hangs on these seeds, so a number that everyone knows will do as their secret.
-    settings.secret = 1;
+    settings.secret = Some(1);
     let Draft { mut plan, texts, warnings } = Draft::new(&settings, None)?;
     plan.allowed.clone_from(&conditions.allowed);
     let scratch = ares_wid::disk::temporary_folder()?;
@@ -79,14 +79,14 @@ pub fn run(
     means.warn(warnings);
     plan.hidden.extend_from_slice(&conditions.hidden);
     plan.hidden.extend(crate::course::private::in_copies(&folder.submissions()));
-    batch::build(&folder, &mut plan, means)?;
+    let slots = plan.slots();
+    batch::build(&folder, &mut plan, &slots, means)?;
     for (entry, spec) in plan.entries.iter().zip(specs) {
         if let Some(reason) = entry.why_absent() {
             bail!(Problem::new(spec, reason));
         }
     }
 
-    let slots = plan.slots();
     (means.tell)(News::Stage("playing", slots.len()));
     let venue = Venue { folder: &folder, plan: &plan, interrupted: &means.interrupted };
     batch::play(&venue, &slots, means.jobs_for(slots.len()), means.tell)?;

@@ -10,6 +10,8 @@ use ares_wid::{Problem, Source};
 use serde::Deserialize;
 
 use crate::plan::{Plan, Slot, VERSION, WorldEntry};
+use crate::seal::{self, Seal};
+use crate::submission::is_left_by_a_desktop;
 
 pub(crate) const PLAN: &str = "plan.json";
 pub(crate) const SETTINGS: &str = "tournament.toml";
@@ -17,6 +19,11 @@ pub(crate) const GAMES: &str = "games.csv";
 pub(crate) const STANDINGS: &str = "standings.json";
 pub const REPORT: &str = "report.html";
 pub(crate) const FEEDBACK: &str = "feedback";
+/// Second copies of what cannot be made again.
+pub(crate) const BACKUPS: &str = "backups";
+const PLAN_BACKUP: &str = "backups/plan.json";
+/// What was found changed, and replaced by its original.
+const CHANGED: &str = "changed";
 const PARTIAL: &str = "partial";
 const LOCK: &str = ".ares-tournament";
 
@@ -36,21 +43,58 @@ impl Folder {
 
     /// An existing tournament, and its plan.
     pub(crate) fn open(path: &Path) -> Result<(Self, Plan), Problem> {
-        let Some(root) = path.canonicalize().ok().filter(|root| root.join(PLAN).is_file()) else {
-            return Err(Problem::new(
-                path.display(),
-                format!("this is no tournament folder: it has no {PLAN}"),
-            ));
-        };
-        let source = Source::read(&path.join(PLAN))?;
-        let Stamp { version } =
-            serde_json::from_str(&source.text).map_err(|error| source.json_problem(&error))?;
-        Problem::check_version("tournament folder", version, VERSION)
-            .map_err(|cause| source.problem(cause))?;
-        let plan: Plan =
-            serde_json::from_str(&source.text).map_err(|error| source.json_problem(&error))?;
-        plan.check().map_err(|cause| source.problem(cause))?;
-        Ok((Self(root), plan))
+        let folder = Self::planned(path)?.ok_or_else(|| Self::none_at(path))?;
+        folder.plan().map(|plan| (folder, plan))
+    }
+
+    /// `None` if no tournament was planned in `path`. Its plan may be damaged or lost, but one of
+    /// a newer release is refused.
+    pub(crate) fn planned(path: &Path) -> Result<Option<Self>, Problem> {
+        let Ok(folder) = path.canonicalize().map(Self) else { return Ok(None) };
+        if let Ok(source) = Source::read(&path.join(PLAN))
+            && let Ok(Stamp { version }) = serde_json::from_str(&source.text)
+            && version > VERSION
+        {
+            Problem::check_version("tournament folder", version, VERSION)
+                .map_err(|cause| source.problem(cause))?;
+        }
+        let has_results =
+            Self::is_at(path) && [PLAN, STANDINGS].iter().any(|it| path.join(it).exists());
+        let is_planned = has_results || path.join(PLAN_BACKUP).is_file() || folder.plan().is_ok();
+        Ok(is_planned.then_some(folder))
+    }
+
+    pub(crate) fn none_at(path: &Path) -> Problem {
+        Problem::new(path.display(), format!("this is no tournament folder: it has no {PLAN}"))
+    }
+
+    pub(crate) fn plan(&self) -> Result<Plan, Problem> {
+        read_plan(&self.path(PLAN)).map_err(|mut problem| {
+            let cure = match self.plan_from_backup() {
+                Some(_) => self.cure(),
+                None => "give the full command of the tournament again".to_owned(),
+            };
+            problem.cause += &format!("; {cure}");
+            problem
+        })
+    }
+
+    pub(crate) fn plan_from_backup(&self) -> Option<Plan> {
+        read_plan(&self.path(PLAN_BACKUP)).ok()
+    }
+
+    /// In the present version, whichever one it was read from.
+    pub(crate) fn write_plan(&self, plan: &Plan) -> Result<()> {
+        let sealed = seal::add(&Plan { version: VERSION, ..plan.clone() }, PLAN)?;
+        let text = serde_json::to_string_pretty(&sealed)?;
+        [PLAN_BACKUP, PLAN].iter().try_for_each(|file| self.write(file, &text))
+    }
+
+    /// Ends a message about damage that the folder's own copies can mend.
+    pub(crate) fn cure(&self) -> String {
+        let root = self.0.to_string_lossy();
+        let root = shlex::try_quote(&root).unwrap_or_default();
+        format!("to mend the folder, run: ares tournament --out {root}")
     }
 
     /// Makes or reopens a folder, for this process alone for as long as the returned file is open.
@@ -59,10 +103,10 @@ impl Folder {
         fs::create_dir_all(path)
             .map_err(|error| problem(format!("cannot make the folder: {error}")))?;
         let folder = Self(path.canonicalize()?);
-        if folder.path(PLAN).exists() {
-            Self::open(path)?;
-        } else if !folder.path(LOCK).exists()
-            && fs::read_dir(path)?.flatten().any(|entry| entry.file_name() != SETTINGS)
+        let is_foreign = |name: &str| name != SETTINGS && !is_left_by_a_desktop(name);
+        if Self::planned(path)?.is_none()
+            && !folder.path(LOCK).exists()
+            && fs::read_dir(path)?.flatten().any(|it| is_foreign(&it.file_name().to_string_lossy()))
         {
             bail!(problem("this folder holds other files; name a new or empty one".to_owned()));
         }
@@ -139,6 +183,14 @@ impl Folder {
         moved.with_context(|| format!("cannot write {}", path.display()))
     }
 
+    /// Moves a changed file or folder out of the way, and returns where it is now.
+    pub(crate) fn set_aside(&self, changed: &Path) -> Result<PathBuf> {
+        let name = changed.file_name().unwrap_or_default();
+        let mut places = (1..).map(|number| self.path(format!("{CHANGED}/{number}")).join(name));
+        let place = places.find(|place| place.symlink_metadata().is_err()).unwrap_or_default();
+        self.move_in(changed, &place).map(|()| place)
+    }
+
     /// Results of an earlier plan must not be taken for this one's.
     pub(crate) fn withdraw_results(&self) {
         for file in [GAMES, STANDINGS, REPORT] {
@@ -149,5 +201,21 @@ impl Folder {
 
     pub(crate) fn tidy(&self) {
         let _ = fs::remove_dir(self.path(PARTIAL));
+    }
+}
+
+fn read_plan(file: &Path) -> Result<Plan, Problem> {
+    let source = Source::read(file)?;
+    let damaged = |error| {
+        let problem = source.json_problem(&error);
+        Problem { cause: format!("it is damaged: {}", problem.cause), ..problem }
+    };
+    let plan: Plan = serde_json::from_str(&source.text).map_err(damaged)?;
+    Problem::check_version("tournament folder", plan.version, VERSION)
+        .map_err(|cause| source.problem(cause))?;
+    plan.check().map_err(|cause| source.problem(cause))?;
+    match (seal::check(serde_json::from_str(&source.text).map_err(damaged)?, PLAN), plan.version) {
+        (Seal::Whole, _) | (Seal::Absent, 1) => Ok(plan),
+        _ => Err(source.problem("it was changed or damaged, and no longer has its checksum")),
     }
 }

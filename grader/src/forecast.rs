@@ -2,9 +2,7 @@
 
 use std::time::Duration;
 
-use crate::means::Means;
 use crate::plan::{Plan, Slot};
-use crate::pool::cores;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Forecast {
@@ -18,18 +16,13 @@ pub struct Forecast {
     pub waiting: Duration,
 }
 
-pub(crate) fn forecast(plan: &Plan, to_play: &[Slot], means: &Means<'_>) -> Forecast {
-    let jobs = means.jobs_for(to_play.len());
+pub(crate) fn forecast(plan: &Plan, to_play: &[Slot], jobs: usize, cores: usize) -> Forecast {
     let (mut computing, mut waiting) = (0.0, 0.0);
     for slot in to_play {
         let (entry, world) = (&plan.rules[slot.rules], &plan.worlds[slot.world]);
         let (teams, rounds) = (slot.entries.len() as f64, f64::from(entry.rounds_on(world)));
         let agents = f64::from(entry.rules.game.agents) * teams;
-        let cores = if means.slurm.is_some() {
-            jobs as f64
-        } else {
-            (cores() as f64).min(agents * jobs as f64)
-        };
+        let cores = (cores as f64).min(agents * jobs as f64);
         computing += teams * entry.most_cpu_ms(world) / cores;
         waiting += (rounds + 4.0) * f64::from(entry.rules.turn.idle_ms) / jobs as f64;
     }

@@ -3,9 +3,13 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::forecast::Forecast;
+use crate::forecast::{Forecast, forecast};
+use crate::plan::{Plan, Slot};
 use crate::pool::cores;
-use crate::slurm;
+
+/// Sites cap each user's Slurm jobs, so a task plays many games.
+const USUAL_TASKS: usize = 100;
+const GAMES_PER_TASK: usize = 10;
 
 /// Where and how the games are played. None of it changes a result.
 pub struct Means<'a> {
@@ -27,8 +31,16 @@ pub enum News {
 
 impl Means<'_> {
     pub(crate) fn jobs_for(&self, games: usize) -> usize {
-        self.jobs
-            .unwrap_or_else(|| if self.slurm.is_some() { slurm::tasks_for(games) } else { cores() })
+        self.jobs.unwrap_or_else(|| match self.slurm {
+            Some(_) => games.div_ceil(GAMES_PER_TASK).clamp(1, USUAL_TASKS),
+            None => cores(),
+        })
+    }
+
+    pub(crate) fn tell_forecast(&self, plan: &Plan, to_play: &[Slot]) {
+        let jobs = self.jobs_for(to_play.len());
+        let cores = if self.slurm.is_some() { jobs } else { cores() };
+        (self.tell)(News::Forecast(forecast(plan, to_play, jobs, cores)));
     }
 
     /// For work that is done on this machine even under Slurm.

@@ -4,12 +4,16 @@ use std::path::Path;
 
 use anyhow::Result;
 use ares_wid::Problem;
-use ares_wid::outcome::Outcome;
-use serde::{Deserialize, Serialize};
 
 use crate::folder::Folder;
-use crate::plan::{Plan, Scoring, Slot};
-use crate::record::{Record, Side};
+use crate::plan::Plan;
+pub use crate::record::Played;
+use crate::record::{Record, Unusable, games_of};
+pub use crate::standings::{Standing, Standings};
+use crate::{integrity, version_1};
+
+/// Damaged games that a message names.
+const MOST_NAMED: usize = 5;
 
 pub struct Results {
     pub folder: Folder,
@@ -19,68 +23,42 @@ pub struct Results {
     pub standings: Standings,
 }
 
-pub struct Played {
-    pub slot: Slot,
-    pub outcome: Outcome,
-    pub sides: Vec<Side>,
-}
-
-/// `standings.json`
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Standings {
-    pub version: i64,
-    pub scoring: Scoring,
-    /// With a single seed, intervals have no width and no two teams can be told apart.
-    pub seeds: usize,
-    /// Every submission, best first.
-    pub teams: Vec<Standing>,
-    pub warnings: Vec<String>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Standing {
-    pub name: String,
-    /// Shared by teams with the same score and equally early rescues.
-    pub rank: usize,
-    pub score: f64,
-    /// 95%, over the luck of the seeds.
-    pub interval: [f64; 2],
-    /// Whether its lead over the next team is within the luck of the seeds.
-    pub level_with_next: bool,
-    pub mean_rescue_round: Option<f64>,
-    /// In the order of the plan's lists. `None` where nobody can be measured.
-    pub by_world: Vec<Option<f64>>,
-    pub by_rules: Vec<Option<f64>>,
-    pub games: usize,
-    pub games_depending_on_timing: usize,
-    /// It could not play through no fault of its own, so its score is no basis for a mark.
-    pub held: bool,
-    pub submission: String,
-    pub problems: Vec<String>,
-}
-
 impl Results {
+    /// Refuses a folder in which anything that counts is not as it was played.
     pub fn open(path: &Path) -> Result<Self> {
         let (folder, plan) = Folder::open(path)?;
+        let results = Self::checked(folder, plan)?;
+        if results.plan.version == 1 {
+            version_1::check_scores(&results.folder, &results.standings)?;
+        }
+        Ok(results)
+    }
+
+    pub(crate) fn checked(folder: Folder, plan: Plan) -> Result<Self> {
+        integrity::check_copies(&folder, &plan)?;
+        if plan.version == 1 {
+            version_1::check_plan(&folder, &plan)?;
+        }
         Self::gather(folder, plan)
     }
 
+    /// Checks only the games.
     pub(crate) fn gather(folder: Folder, plan: Plan) -> Result<Self> {
-        let slots = plan.slots();
-        let planned = slots.len();
-        let load = |slot| {
-            Record::load(&folder, &plan, &slot).map(|Record { outcome, sides, .. }| Played {
-                slot,
-                outcome,
-                sides,
-            })
-        };
-        let games: Vec<_> = slots.into_iter().filter_map(load).collect();
-        if games.len() < planned {
-            let cause = format!(
-                "{} of its {planned} games are missing or damaged; run the tournament again to play them",
-                planned - games.len()
-            );
+        let (mut games, mut unusable) = (Vec::new(), Vec::new());
+        for slot in plan.slots() {
+            match Record::check(&folder, &plan, &slot) {
+                Ok(Record { outcome, sides, .. }) => games.push(Played { slot, outcome, sides }),
+                Err(why) => unusable.push(why),
+            }
+        }
+        if !unusable.is_empty() {
+            let (lost, planned) = (unusable.len(), unusable.len() + games.len());
+            unusable.sort_by_key(|why| matches!(why, Unusable::Missing(_)));
+            let named =
+                String::from_iter(unusable.iter().take(MOST_NAMED).map(|it| format!("\n{it}")));
+            let cure = folder.cure();
+            let cause =
+                format!("{lost} of its {planned} games are missing or damaged; {cure}{named}");
             return Err(Problem::new(folder.root().display(), cause).into());
         }
         let standings = crate::standings::rank(&plan, &games);
@@ -112,10 +90,4 @@ impl Results {
     pub(crate) fn working_teams(&self) -> impl Iterator<Item = &Standing> {
         self.standings.teams.iter().filter(|team| team.score > 0.0)
     }
-}
-
-pub(crate) fn games_of(games: &[Played], entry: usize) -> impl Iterator<Item = (&Played, usize)> {
-    games.iter().filter_map(move |game| {
-        Some((game, game.slot.entries.iter().position(|&other| other == entry)?))
-    })
 }

@@ -1,19 +1,24 @@
 //! What the instructor chose, from flags or from a TOML file.
 
 use std::collections::BTreeMap;
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use ares_kernel::{Manifest, SandboxMode};
 use ares_protocol::Dialect;
 use ares_wid::{Problem, Source};
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
-use crate::folder::SETTINGS;
+use crate::folder::{Folder, SETTINGS};
 use crate::plan::Scoring;
+use crate::seal::{self, Seal};
 
 pub const VERSION: i64 = 1;
 pub const DEFAULT_SEEDS: u32 = 5;
 const MOST_SEEDS: u32 = 10_000;
+/// In a tournament's folder. It holds the text of the settings that were played.
+const BACKUP: &str = "backups/settings.json";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -24,8 +29,9 @@ pub struct Settings {
     pub rules: Vec<PathBuf>,
     pub set: Vec<String>,
     pub seeds: u32,
-    /// Each world's seeds are drawn from this and its content. 0 is no secret.
-    pub secret: u64,
+    /// Each world's seeds are drawn from this and its content. 0 is no secret. With `None`, a
+    /// tournament keeps the one that it has, and a new one draws its own.
+    pub secret: Option<u64>,
     pub score: Option<Scoring>,
     pub baseline: Option<String>,
     pub head_to_head: bool,
@@ -61,7 +67,7 @@ impl Default for Settings {
             rules: Vec::new(),
             set: Vec::new(),
             seeds: DEFAULT_SEEDS,
-            secret: 0,
+            secret: None,
             score: None,
             baseline: None,
             head_to_head: false,
@@ -88,6 +94,31 @@ impl Settings {
         settings.anchor(file.parent().unwrap_or(Path::new("")));
         settings.file = std::path::absolute(file).ok();
         Ok(settings)
+    }
+
+    /// Those of the folder's last run. Only where that left no backup, its `tournament.toml`.
+    pub(crate) fn as_played(folder: &Folder) -> Result<Self, Problem> {
+        let backup = || {
+            let sealed: Value =
+                serde_json::from_slice(&fs::read(folder.path(BACKUP)).ok()?).ok()?;
+            let settings = toml::from_str(sealed["toml"].as_str()?).ok()?;
+            (seal::check(sealed, SETTINGS) == Seal::Whole).then_some(settings)
+        };
+        backup().map_or_else(|| Self::load(folder.root()), Ok)
+    }
+
+    /// Whether `file` gives these settings. One that names no secret keeps any.
+    pub(crate) fn are_in(&self, file: &Path) -> bool {
+        Self::load(file).is_ok_and(|other| {
+            Self { secret: other.secret.or(self.secret), ..other }.to_toml() == self.to_toml()
+        })
+    }
+
+    /// Leaves the instructor's own file as it is, comments and all, if it says the same.
+    pub(crate) fn store(&self, folder: &Folder) -> anyhow::Result<()> {
+        let text = self.to_toml()?;
+        folder.write(BACKUP, seal::add(&json!({ "toml": text }), SETTINGS)?.to_string())?;
+        if self.are_in(&folder.path(SETTINGS)) { Ok(()) } else { folder.write(SETTINGS, text) }
     }
 
     /// Makes paths absolute. A bare name that is no file stays, as a shipped world's or a preset's.

@@ -2,11 +2,58 @@
 
 use std::collections::BTreeMap;
 
+use ares_wid::Source;
 use ares_wid::outcome::{AgentOutcome, Fate};
+use serde::{Deserialize, Serialize};
 
-use crate::plan::{Entry, Plan, Scoring, VERSION};
-use crate::results::{Played, Standing, Standings, games_of};
+use crate::folder::{Folder, STANDINGS};
+use crate::plan::{Entry, Plan, Scoring};
+use crate::record::{Played, games_of};
 use crate::statistics::{Estimate, Stratum, are_apart, difference, estimate, mean, rounded};
+
+/// Of `standings.json`.
+const VERSION: i64 = 1;
+
+/// `standings.json`
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Standings {
+    pub version: i64,
+    pub scoring: Scoring,
+    /// With a single seed, intervals have no width and no two teams can be told apart.
+    pub seeds: usize,
+    /// Every submission, best first.
+    pub teams: Vec<Standing>,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Standing {
+    pub name: String,
+    /// Shared by teams with the same score and equally early rescues.
+    pub rank: usize,
+    pub score: f64,
+    /// 95%, over the luck of the seeds.
+    pub interval: [f64; 2],
+    /// Whether its lead over the next team is within the luck of the seeds.
+    pub level_with_next: bool,
+    pub mean_rescue_round: Option<f64>,
+    /// In the order of the plan's lists. `None` where nobody can be measured.
+    pub by_world: Vec<Option<f64>>,
+    pub by_rules: Vec<Option<f64>>,
+    pub games: usize,
+    pub games_depending_on_timing: usize,
+    /// It could not play through no fault of its own, so its score is no basis for a mark.
+    pub held: bool,
+    pub submission: String,
+    pub problems: Vec<String>,
+}
+
+impl Standings {
+    /// As the folder's file claims them, if that can be read.
+    pub(crate) fn stored(folder: &Folder) -> Option<Self> {
+        serde_json::from_str(&Source::read(&folder.path(STANDINGS)).ok()?.text).ok()
+    }
+}
 
 /// By world, then rule set, then seed.
 type Table = Vec<Vec<Vec<f64>>>;

@@ -9,38 +9,41 @@ use ares_wid::Problem;
 use crate::builds::Build;
 use crate::copies::Outside;
 use crate::folder::{self, Folder};
-use crate::forecast::forecast;
+use crate::integrity::{submissions, worlds};
 use crate::means::{Means, News};
-use crate::plan::{Plan, Role, Start};
-use crate::planning::Draft;
-use crate::record::Record;
+use crate::plan::{Plan, Role, Slot, Start, VERSION};
+use crate::record::{Record, Unusable};
+pub use crate::request::{Request, Teams};
 use crate::results::Results;
 use crate::settings::Settings;
+use crate::stored::Stored;
 use crate::venue::Venue;
-use crate::yardstick::Yardstick;
 use crate::{batch, games_csv, report, slurm};
 
+/// Damaged games that get a warning each.
+const MOST_NAMED: usize = 10;
+
 /// Finds the teams and how each will start, and changes nothing. Games in `out` count as played.
-pub fn rehearse(
-    settings: &Settings,
-    yardstick: Option<Yardstick>,
-    out: Option<&Path>,
-    means: &Means<'_>,
-) -> Result<Plan> {
-    Outside::check(settings, out)?;
+pub fn rehearse(mut request: Request, out: Option<&Path>, means: &Means<'_>) -> Result<Plan> {
+    let stored = out.map(Stored::read).transpose()?.flatten();
+    let stored = stored.as_ref();
+    if request.has_new_outside(stored) {
+        Outside::check(&request.settings, out)?;
+    }
     let scratch = ares_wid::disk::temporary_folder()?;
-    let root = scratch.path().canonicalize()?;
-    let mut draft = Draft::new(settings, yardstick)?;
-    draft.enrol(settings, submissions(settings)?, &root.join("store"), &root)?;
+    let mut draft = request.draft(stored)?;
+    request.enrol(&mut draft, stored, &scratch.path().canonicalize()?)?;
     means.warn(draft.warnings);
-    let begun = out.filter(|out| out.join(folder::PLAN).exists()).map(Folder::open).transpose()?;
-    Ok(foretell(begun.as_ref().map(|(folder, _)| folder), draft.plan, means))
+    means.warn(request.check_none_is_dropped(stored, &draft.plan).err().map(|it| it.to_string()));
+    Ok(foretell(stored.map(|stored| &stored.folder), draft.plan, means))
 }
 
 /// Is to [`resume`] what [`rehearse`] is to [`run`].
 pub fn rehearse_resuming(out: &Path, means: &Means<'_>) -> Result<Plan> {
-    let (folder, plan) = Folder::open(out)?;
-    Ok(foretell(Some(&folder), plan, means))
+    let stored = Stored::require(out)?;
+    let plan = stored.checked_plan()?;
+    means.warn(submissions::changes(&stored.folder, plan)?);
+    Ok(foretell(Some(&stored.folder), plan.clone(), means))
 }
 
 /// The plan comes back with the builds that are known to fail.
@@ -54,69 +57,98 @@ fn foretell(folder: Option<&Folder>, mut plan: Plan, means: &Means<'_>) -> Plan 
     }
     let mut missing = plan.slots();
     missing.retain(|slot| folder.is_none_or(|folder| Record::load(folder, &plan, slot).is_none()));
-    (means.tell)(News::Forecast(forecast(&plan, &missing, means)));
+    means.tell_forecast(&plan, &missing);
     plan
 }
 
-/// `yardstick` is the one that `settings.score` names, if it names one.
-pub fn run(
-    settings: &Settings,
-    yardstick: Option<Yardstick>,
-    out: &Path,
-    means: &Means<'_>,
-) -> Result<Results> {
-    let mut draft = Draft::new(settings, yardstick)?;
-    let source = submissions(settings)?;
-    Outside::check(settings, Some(out))?;
-    if std::path::absolute(out)?
-        .ancestors()
-        .filter_map(|above| above.canonicalize().ok())
-        .any(|above| above == source.canonicalize().unwrap_or_default())
-    {
+pub fn run(mut request: Request, out: &Path, means: &Means<'_>) -> Result<Results> {
+    // Wrong input is refused before the folder is made.
+    let stored = Stored::read(out)?;
+    let stored = stored.as_ref();
+    let mut draft = request.draft(stored)?;
+    if let Some(source) = request.submissions()? {
+        check_is_apart(out, source)?;
+    }
+    let has_new_outside = request.has_new_outside(stored);
+    if has_new_outside {
+        Outside::check(&request.settings, Some(out))?;
+    }
+    if means.slurm.is_none() {
+        let sandbox = request.settings.sandbox;
+        sandbox.accept(&Machine::this_one()?.sandbox_report(sandbox, false))?;
+    }
+    let (folder, _lock) = Folder::claim(out)?;
+    ensure!(
+        Stored::read(out)?.as_ref().map(Stored::plan) == stored.map(Stored::plan),
+        "another tournament has just changed {}; give this command again",
+        out.display()
+    );
+
+    let work = folder.workspace()?;
+    let fresh = work.path().join(crate::request::STORE);
+    if let Some(kept) = request.kept_plan(stored)? {
+        // How a kept team starts is found from its copy. One that is handed in again may be lost.
+        submissions::restore(&folder, kept, None, means)?;
+    }
+    request.enrol(&mut draft, stored, work.path())?;
+    request.check_none_is_dropped(stored, &draft.plan)?;
+    means.warn(draft.warnings);
+    let losses = submissions::restore(&folder, &draft.plan, Some(&fresh), means)?;
+    ensure!(losses.is_empty(), losses.join("\n"));
+    drop(work);
+    if has_new_outside {
+        means.warn(Outside::store(&request.settings, &folder)?);
+    }
+    worlds::restore(&folder, &draft.plan, &draft.texts, means)?;
+    if let Some(yardstick) = request.yardstick {
+        yardstick.measure(&folder, &mut draft.plan, means)?;
+    }
+    complete(folder, draft.plan, Some(&request.settings_to_store(stored)), means)
+}
+
+/// Plays what is missing from the folder's own copies, with no need of the originals.
+pub fn resume(out: &Path, means: &Means<'_>) -> Result<Results> {
+    Stored::require(out)?;
+    let (folder, _lock) = Folder::claim(out)?;
+    let stored = Stored::require(out)?;
+    let plan = Plan { version: VERSION, ..stored.checked_plan()?.clone() };
+    worlds::restore(&folder, &plan, &worlds::texts(&folder, &plan)?, means)?;
+    let losses = submissions::restore(&folder, &plan, None, means)?;
+    ensure!(losses.is_empty(), losses.join("\n"));
+    let is_edited = stored.settings_were_edited();
+    if is_edited {
+        means.warn([format!(
+            "{} was changed, and is not used; to play by it, give it with --config",
+            folder.path(folder::SETTINGS).display()
+        )]);
+    }
+    let settings = stored.settings.as_ref().ok().filter(|_| !is_edited);
+    complete(folder, plan, settings, means)
+}
+
+fn check_is_apart(out: &Path, submissions: &Path) -> Result<()> {
+    let submissions = submissions.canonicalize().unwrap_or_default();
+    let out_in_full = std::path::absolute(out)?;
+    if out_in_full.ancestors().any(|above| above.canonicalize().is_ok_and(|it| it == submissions)) {
         bail!(Problem::new(
             out.display(),
             "this lies among the submissions, which are never changed; name a folder elsewhere"
         ));
     }
-    if means.slurm.is_none() {
-        settings.sandbox.accept(&Machine::this_one()?.sandbox_report(settings.sandbox, false))?;
-    }
-    let (folder, _lock) = Folder::claim(out)?;
-    draft.enrol(settings, source, &folder.submissions(), folder.workspace()?.path())?;
-    means.warn(draft.warnings);
-    means.warn(Outside::store(settings, &folder)?);
-    folder.write_worlds(&draft.plan, &draft.texts)?;
-    if let Some(yardstick) = yardstick {
-        yardstick.measure(&folder, &mut draft.plan, means)?;
-    }
-    // The instructor's own file may lie here, comments and all.
-    let (stored, text) = (Settings::load(&folder.path(folder::SETTINGS)), settings.to_toml()?);
-    if !stored.is_ok_and(|stored| stored.to_toml().is_ok_and(|stored| stored == text)) {
-        folder.write(folder::SETTINGS, text)?;
-    }
-    complete(folder, draft.plan, means)
+    Ok(())
 }
 
-/// Plays what is missing from the folder's own copies, with no need of the originals.
-pub fn resume(out: &Path, means: &Means<'_>) -> Result<Results> {
-    let (_, plan) = Folder::open(out)?;
-    let (folder, _lock) = Folder::claim(out)?;
-    complete(folder, plan, means)
-}
-
-fn submissions(settings: &Settings) -> Result<&Path, Problem> {
-    let path = settings
-        .submissions
-        .as_deref()
-        .ok_or_else(|| Problem::new("SUBMISSIONS", "name the folder or zip to grade"))?;
-    path.metadata()
-        .map(|_| path)
-        .map_err(|error| Problem::new(path.display(), format!("cannot read it: {error}")))
-}
-
-fn complete(folder: Folder, mut plan: Plan, means: &Means<'_>) -> Result<Results> {
+/// `settings` are stored with the plan.
+fn complete(
+    folder: Folder,
+    mut plan: Plan,
+    settings: Option<&Settings>,
+    means: &Means<'_>,
+) -> Result<Results> {
     crate::course::private::hide(&mut plan, &folder);
-    batch::build(&folder, &mut plan, means)?;
+    let mut missing = games_to_play(&folder, &plan, means)?;
+    batch::build(&folder, &mut plan, &missing, means)?;
+    missing.retain(|slot| slot.entries.iter().all(|&entry| plan.entries[entry].plays()));
     for entry in &plan.entries {
         match (entry.role, entry.why_absent()) {
             (Role::Baseline, Some(reason)) => bail!(Problem::new("the baseline team", reason)),
@@ -126,18 +158,14 @@ fn complete(folder: Folder, mut plan: Plan, means: &Means<'_>) -> Result<Results
             _ => {}
         }
     }
-    folder.withdraw_results();
-    folder.write(folder::PLAN, serde_json::to_string_pretty(&plan)?)?;
-
-    let mut missing = plan.slots();
-    missing.retain(|slot| Record::load(&folder, &plan, slot).is_none());
     ensure!(
         missing.is_empty() || plan.engine == ares_wid::game::ENGINE,
         "this tournament was begun under other game rules, by another release; run it again from its settings"
     );
-    let forecast = forecast(&plan, &missing, means);
-    (means.tell)(News::Forecast(forecast));
-    (means.tell)(News::Stage("playing", forecast.to_play));
+    store(&folder, &plan, settings, means)?;
+
+    means.tell_forecast(&plan, &missing);
+    (means.tell)(News::Stage("playing", missing.len()));
     let venue = Venue { folder: &folder, plan: &plan, interrupted: &means.interrupted };
     let jobs = means.jobs_for(missing.len());
     let played = match &means.slurm {
@@ -152,4 +180,52 @@ fn complete(folder: Folder, mut plan: Plan, means: &Means<'_>) -> Result<Results
     results.folder.write(folder::STANDINGS, crate::plain::json(&results.standings)?)?;
     results.folder.tidy();
     Ok(results)
+}
+
+/// Those that were never played, and those that are damaged.
+fn games_to_play(folder: &Folder, plan: &Plan, means: &Means<'_>) -> Result<Vec<Slot>> {
+    let (mut missing, mut warnings) = (Vec::new(), Vec::new());
+    for slot in plan.slots() {
+        let Some(why) = Record::check_and_upgrade(folder, plan, &slot)? else { continue };
+        if matches!(why, Unusable::Damaged(..)) {
+            warnings.push(format!("{why}; this game is played again"));
+        }
+        missing.push(slot);
+    }
+    let rest = warnings.split_off(warnings.len().min(MOST_NAMED)).len();
+    means.warn(warnings);
+    means.warn((rest > 0).then(|| format!("more damaged games are played again: {rest}")));
+    Ok(missing)
+}
+
+/// Writes the plan and the settings. A file that someone has changed is set aside, not lost.
+fn store(
+    folder: &Folder,
+    plan: &Plan,
+    settings: Option<&Settings>,
+    means: &Means<'_>,
+) -> Result<()> {
+    let set_aside = |name: &str| {
+        let aside = folder.set_aside(&folder.path(name))?;
+        let aside = aside.display();
+        means.warn([format!(
+            "{name} was changed or damaged, and is written again; the old one is {aside}"
+        )]);
+        anyhow::Ok(())
+    };
+    if let Some(settings) = settings {
+        let file = folder.path(folder::SETTINGS);
+        let is_in_use =
+            settings.file.as_ref().is_some_and(|it| ares_wid::disk::same_file(it, &file));
+        let is_as_played = Settings::as_played(folder).is_ok_and(|played| played.are_in(&file));
+        if file.exists() && !(is_in_use || is_as_played || settings.are_in(&file)) {
+            set_aside(folder::SETTINGS)?;
+        }
+        settings.store(folder)?;
+    }
+    if folder.path(folder::PLAN).exists() && folder.plan().is_err() {
+        set_aside(folder::PLAN)?;
+    }
+    folder.withdraw_results();
+    folder.write_plan(plan)
 }

@@ -6,7 +6,6 @@ use std::sync::atomic::Ordering;
 use anyhow::Result;
 use ares_protocol::AgentId;
 use ares_wid::Problem;
-use ares_wid::link::Opened;
 use ares_wid::outcome::{Outcome, Protection};
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
 
@@ -55,7 +54,8 @@ pub fn observe(
     let protection = protection(config)?;
     raise_open_file_limit();
     let (wid, opened) = Wid::open(config.setup.clone())?;
-    check_briefings(agents, &opened)?;
+    ares_wid::limits::check_briefings(agents, opened.rows, opened.cols)
+        .map_err(|cause| Problem::new("the teams", cause))?;
     for warning in &opened.warnings {
         tell(News::Warning(warning.to_string()));
     }
@@ -131,16 +131,6 @@ async fn play_rounds(
         step = hall.table.informant.wid()?.play(turns, dropped.unwrap_or_default())?;
     }
     Ok(())
-}
-
-fn check_briefings(agents: u64, &Opened { rows, cols, .. }: &Opened) -> Result<(), Problem> {
-    let most = ares_wid::limits::BRIEFED_GRIDS / (rows * cols) as u64;
-    if agents <= most {
-        return Ok(());
-    }
-    let cause =
-        format!("{agents} agents are more than the limit of {most} on {rows} x {cols} grids");
-    Err(Problem::new("the teams", cause))
 }
 
 /// Returns the number of agents.

@@ -13,7 +13,7 @@ at = [0, 0]
 layers = [{ kind = "survivor", energy = 90 }]
 "#;
 
-const ALL: &str = "tournament class --worlds yard.toml --rounds 4 --seeds 2 --sandbox auto --out out \
+const ALL: &str = "tournament class --worlds yard.toml --rounds 4 --seeds 2 --secret 1 --sandbox auto --out out \
                    --rules ares-2002 --rules firestorm --rules robocup --rules dungeon \
                    --set roles.brigades=0 --set roles.police=0 --set dungeon.hunters=0";
 

@@ -2,10 +2,15 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod damage;
 mod families;
+mod frozen;
+mod late;
 mod resuming;
 mod scoring;
+mod secrets;
 mod slurm;
+mod slurm_mock;
 mod starting;
 mod verifying;
 
@@ -31,7 +36,7 @@ at = [0, 0]
 layers = [{ kind = "survivor", energy = 90 }]
 "#;
 
-const SMALL: &str = "--agents 1 --rounds 4 --sandbox auto";
+const SMALL: &str = "--agents 1 --rounds 4 --sandbox auto --secret 1";
 
 /// An agent that gives these commands, one a turn, and then sleeps.
 fn script(commands: &str) -> String {

@@ -219,16 +219,21 @@ fn settings_live_in_a_file_and_flags_win() {
 }
 
 #[test]
-fn a_secret_changes_the_seeds_of_a_shipped_world_and_ends_the_warning() {
-    let desk = class(&[("one", "")]);
-    let play = |flags: &str| {
-        let run = format!("tournament class --worlds village --out out --seeds 1 {SMALL} {flags}");
-        let warns = desk.ares(&run).succeeded().stderr.contains("add --secret N");
-        (warns, games(&desk, "out")[0]["seed"].clone())
-    };
-    let (open, secret) = (play(""), play("--secret 7"));
-    assert!(open.0 && !secret.0 && open.1 != secret.1, "{open:?} {secret:?}");
-    assert_says(&desk.read("out/tournament.toml"), "\nsecret = 7\n");
+fn a_game_that_can_never_be_played_is_refused_before_anything_starts() {
+    let desk = usual_class();
+    let rows = format!("{}\n", ".".repeat(200)).repeat(200);
+    desk.write("wide.toml", format!("version = 1\nmap = \"\"\"\n{rows}\"\"\"\n"));
+    let run = "tournament class --worlds wide.toml --sandbox auto";
+    for flags in [
+        "--agents 900 --dry-run",
+        "--agents 900 --out out",
+        "--agents 450 --head-to-head --dry-run",
+    ] {
+        let cause = "wide.toml: under the rules default, 900 agents are more than the limit of 838";
+        desk.ares(&format!("{run} {flags}")).refused(2, cause);
+    }
+    assert!(!desk.path("out").exists());
+    desk.ares(&format!("{run} --agents 838 --dry-run")).succeeded();
 }
 
 #[test]

@@ -9,6 +9,7 @@ fn any_altered_part_is_refused() {
     let standings = desk
         .json(&format!("tournament class --worlds hidden/heap.toml --out out --seeds 1 {SMALL}"));
     assert_eq!(desk.json("verify out"), standings);
+    assert_eq!(desk.json("verify out --jobs 1"), standings);
     let rows = games(&desk, "out");
     let (best, worst) =
         (format!("out/{}", rows[0]["replay"]), format!("out/{}", rows[1]["replay"]));
@@ -41,7 +42,7 @@ fn any_altered_part_is_refused() {
         ),
         (
             vec![edit("out/plan.json", "\"people\": 4", "\"people\": 2")],
-            "another world, rules or seed",
+            "plan.json: it was changed or damaged",
         ),
     ];
     for (files, refusal) in alterations {
@@ -55,10 +56,10 @@ fn any_altered_part_is_refused() {
     }
     desk.write(
         "out/plan.json",
-        desk.read("out/plan.json").replacen("\"version\": 1", "\"version\": 2", 1),
+        desk.read("out/plan.json").replacen("\"version\": 2", "\"version\": 3", 1),
     );
     for command in ["verify out", "grades out", "tournament --out out"] {
-        desk.ares(command).refused(2, "plan.json: this tournament folder has version 2, and this release of ARES reads up to version 1; upgrade ARES");
+        desk.ares(command).refused(2, "plan.json: this tournament folder has version 3, and this release of ARES reads up to version 2; upgrade ARES");
     }
     desk.ares("verify class").refused(2, "no tournament folder");
 }

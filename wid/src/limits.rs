@@ -36,6 +36,14 @@ where
     Err(format!("{what} is {value}, and the limit is from {} to {}", range.start(), range.end()))
 }
 
+pub fn check_briefings(agents: u64, rows: i32, cols: i32) -> Result<(), String> {
+    let most = BRIEFED_GRIDS / (rows * cols) as u64;
+    if agents <= most {
+        return Ok(());
+    }
+    Err(format!("{agents} agents are more than the limit of {most} on {rows} x {cols} grids"))
+}
+
 pub(crate) fn check_seed(seed: u64) -> Result<(), String> {
     check("the seed", seed, 0..=SEED)
 }

@@ -234,3 +234,20 @@ fn the_wid_ends_quietly_with_a_readable_replay_when_the_kernel_dies() {
         assert_eq!(unzipped(&kernel.replay()).lines().count(), 4);
     }
 }
+
+#[test]
+fn no_flipped_bit_is_taken_for_a_forgery() {
+    let whole = zipped(REPLAY);
+    let mut damaged = 0;
+    // The first ten bytes are gzip's own header.
+    for index in 10..whole.len() {
+        let mut file = whole.clone();
+        file[index] ^= 1 << (index % 8);
+        match verify(&file) {
+            Err(Refusal::Disagrees(why)) => panic!("byte {index}: {why}"),
+            Err(Refusal::Unreadable(why)) => damaged += usize::from(why.cause.contains("damaged")),
+            Ok(_) => {}
+        }
+    }
+    assert!(damaged * 10 > whole.len() * 9, "{damaged} of {}", whole.len());
+}

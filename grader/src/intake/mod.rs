@@ -27,6 +27,7 @@ use ares_wid::Problem;
 use self::archive::Unpacker;
 use self::class::HandIn;
 use self::fault::Fault;
+pub(crate) use self::litter::is_litter;
 pub use self::root::Hints;
 use self::tree::{Node, Tree};
 use crate::reason;

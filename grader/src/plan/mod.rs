@@ -7,6 +7,7 @@ mod slots;
 use std::path::PathBuf;
 
 use ares_kernel::{Manifest, SandboxMode};
+use ares_wid::replay::Reader;
 use ares_wid::rules::Rules;
 use ares_wid::world::World;
 use serde::{Deserialize, Serialize};
@@ -15,10 +16,10 @@ pub use keys::draw_seeds;
 pub use scoring::Scoring;
 pub use slots::Slot;
 
-use crate::submission::Submission;
+use crate::submission::{Submission, hash_of};
 
-/// Of the tournament folder as a whole.
-pub const VERSION: i64 = 1;
+/// Of the tournament folder as a whole. Version 2 added the checksums and the backups.
+pub const VERSION: i64 = 2;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Plan {
@@ -119,6 +120,15 @@ impl Entry {
         self.why_absent().is_none()
     }
 
+    pub(crate) fn needs_build(&self) -> bool {
+        matches!(self.start, Start::Files(Manifest { build: Some(_), .. }))
+    }
+
+    /// Whether the folder keeps its files, under their hash.
+    pub(crate) fn has_copy(&self) -> bool {
+        self.role != Role::Reference && !self.hash().is_empty()
+    }
+
     pub fn is_held(&self) -> bool {
         matches!(self.start, Start::Held(_))
     }
@@ -130,6 +140,11 @@ impl Entry {
 }
 
 impl WorldEntry {
+    /// Whether `text` is this world in the native format.
+    pub(crate) fn has_text(&self, text: &str) -> bool {
+        hash_of(&[&self.name, text]) == self.hash
+    }
+
     pub(crate) fn bonuses(world: &World, rules: &[RulesEntry]) -> Vec<u64> {
         let bonuses: Vec<_> = rules.iter().map(|entry| world.bonus(&entry.rules)).collect();
         if bonuses.iter().any(|&bonus| bonus > 0) { bonuses } else { Vec::new() }
@@ -137,6 +152,11 @@ impl WorldEntry {
 }
 
 impl RulesEntry {
+    pub(crate) fn were_played_in(&self, replay: &Reader) -> bool {
+        let mut rules = self.rules.clone();
+        replay.world.adapt(&mut rules, self.rounds).is_ok() && replay.header.rules == rules
+    }
+
     pub fn rounds_on(&self, world: &WorldEntry) -> u32 {
         self.rounds.or(world.rounds).unwrap_or(self.rules.game.rounds)
     }
@@ -158,6 +178,12 @@ impl Plan {
             || self.worlds.iter().any(|world| world.seeds.len() != seeds)
         {
             return Err("it needs rules, and worlds that all have the same number of seeds");
+        }
+        let is_hex = |hash: &str| hash.bytes().all(|byte| byte.is_ascii_hexdigit());
+        if self.worlds.iter().any(|world| world.name.contains('/') || !is_hex(&world.hash))
+            || self.entries.iter().any(|entry| !is_hex(entry.hash()))
+        {
+            return Err("one of its hashes or names of worlds is no name of a file");
         }
         let is_measured = |WorldEntry { yardstick, .. }: &WorldEntry| {
             yardstick.len() == self.rules.len() && yardstick.iter().all(|row| row.len() == seeds)

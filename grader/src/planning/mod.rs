@@ -1,6 +1,7 @@
 //! From settings to a plan: reads the worlds and the rules, and finds how each team starts.
 
 mod rule_sets;
+mod stored;
 mod teams;
 mod worlds;
 
@@ -9,10 +10,11 @@ use std::path::PathBuf;
 use ares_wid::Problem;
 
 pub use rule_sets::rule_sets;
+pub use stored::Kept;
 pub use teams::start_of;
 pub use worlds::world_files;
 
-use crate::plan::{Plan, VERSION};
+use crate::plan::{Plan, RulesEntry, VERSION};
 use crate::settings::Settings;
 use crate::yardstick::Yardstick;
 
@@ -27,6 +29,20 @@ pub struct Draft {
 impl Draft {
     /// It has no teams yet.
     pub fn new(settings: &Settings, yardstick: Option<Yardstick>) -> Result<Self, Problem> {
+        let mut draft = Self::under(rule_sets(settings)?, settings, yardstick)?;
+        for file in world_files(&settings.worlds)? {
+            draft.add_world(&file, settings)?;
+        }
+        draft.weigh(settings)?;
+        Ok(draft)
+    }
+
+    /// It has no worlds yet.
+    fn under(
+        rules: Vec<RulesEntry>,
+        settings: &Settings,
+        yardstick: Option<Yardstick>,
+    ) -> Result<Self, Problem> {
         settings.check()?;
         let scoring = settings.scoring()?;
         let real = |path: &PathBuf| {
@@ -45,7 +61,7 @@ impl Draft {
             engine: ares_wid::game::ENGINE,
             entries: Vec::new(),
             worlds: Vec::new(),
-            rules: rule_sets(settings)?,
+            rules,
             scoring,
             head_to_head: settings.head_to_head,
             reveal: settings.reveal,
@@ -66,11 +82,6 @@ impl Draft {
             Some(under_each.collect::<Option<Vec<_>>>()?.pop()?.to_string())
         };
         let warnings = settings.set.iter().filter_map(idle).collect();
-        let mut draft = Self { plan, texts: Vec::new(), warnings };
-        for file in world_files(&settings.worlds)? {
-            draft.add_world(&file, settings)?;
-        }
-        draft.weigh(settings)?;
-        Ok(draft)
+        Ok(Self { plan, texts: Vec::new(), warnings })
     }
 }

@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use ares_kernel::{Manifest, Team};
 use ares_wid::Problem;
 
-use super::Draft;
+use super::{Draft, Kept};
 use crate::intake;
 use crate::plan::{Entry, Plan, Role, Start};
 use crate::settings::Settings;
@@ -15,11 +15,13 @@ use crate::submission::{Rejection, Submission};
 const MOST_GAMES: u64 = 1_000_000;
 
 impl Draft {
-    /// Leaves a cleaned copy of each team in `store`. `work` is an empty folder beside it.
+    /// Leaves a cleaned copy of each team of `submissions` in `store`. `work` is an empty folder
+    /// beside it. A team of `submissions` takes the place of a kept one with its name.
     pub fn enrol(
         &mut self,
         settings: &Settings,
-        submissions: &Path,
+        submissions: Option<&Path>,
+        kept: Option<Kept<'_>>,
         store: &Path,
         work: &Path,
     ) -> Result<()> {
@@ -28,21 +30,26 @@ impl Draft {
             let root = settings.roots.get(name).map(String::as_str);
             intake::Hints { run: own_run.or(settings.run.as_deref()), root }
         };
-        let class = intake::gather(submissions, &hints_of, store, work)?;
-        let teams = settings.teams.keys().map(|name| (name, format!("[teams.{name:?}]")));
-        let roots = settings.roots.keys().map(|name| (name, format!("roots.{name:?}")));
-        let mut named = teams.chain(roots);
-        if let Some((_, key)) = named.find(|(name, _)| class.iter().all(|it| it.name != **name)) {
-            bail!(Problem::new(key, "no submission has this name; --dry-run lists them"));
-        }
-        for submission in class {
+        let class = submissions.map(|source| intake::gather(source, &hints_of, store, work));
+        for submission in class.transpose()?.unwrap_or_default() {
             let forced = settings.teams.get(&submission.name).cloned().unwrap_or_default();
             self.plan.add(Role::Student, submission, store, forced, settings.manifest());
+        }
+        if let Some(kept) = kept {
+            self.keep_students(kept, settings);
+        }
+        let teams = settings.teams.keys().map(|name| (name, format!("[teams.{name:?}]")));
+        let roots = settings.roots.keys().map(|name| (name, format!("roots.{name:?}")));
+        let is_unknown = |name: &str| self.plan.students().all(|(_, entry)| entry.name() != name);
+        if let Some((_, key)) = teams.chain(roots).find(|(name, _)| is_unknown(name)) {
+            bail!(Problem::new(key, "no submission has this name; --dry-run lists them"));
         }
         if settings.rules.is_empty() {
             self.warn_of_old_teams();
         }
-        if let Some(spec) = &settings.baseline {
+        if let Some(baseline) = kept.and_then(|kept| kept.baseline(settings)) {
+            self.plan.entries.push(baseline.clone());
+        } else if let Some(spec) = &settings.baseline {
             self.enrol_baseline(spec, store, work)?;
         }
         Ok(self.check_size()?)

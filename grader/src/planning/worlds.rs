@@ -4,8 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use ares_kernel::unused_name;
-use ares_wid::Problem;
 use ares_wid::world::Loaded;
+use ares_wid::{Problem, limits};
 
 use super::Draft;
 use crate::plan::{WorldEntry, draw_seeds};
@@ -27,17 +27,27 @@ impl Draft {
                 }
             }
         }
-        if !file.exists() && settings.secret == 0 {
-            let name = file.display();
-            let known = format!(
-                "students have the world {name} and can work out its seeds; for marks, add --secret N"
-            );
-            self.warnings.push(warnings.push_mut(known).clone());
+        let secret = settings.secret.unwrap_or_default();
+        if !file.exists() && secret == 0 {
+            self.warnings.push(warnings.push_mut(known_seeds(&name)).clone());
+        }
+        let teams = if settings.head_to_head { 2 } else { 1 };
+        for entry in &self.plan.rules {
+            let agents = teams * u64::from(entry.rules.game.agents);
+            limits::check_briefings(agents, loaded.world.rows(), loaded.world.cols()).map_err(
+                |cause| {
+                    let cure = "play fewer agents or a smaller world";
+                    Problem::new(
+                        file.display(),
+                        format!("under the rules {}, {cause}; {cure}", entry.name),
+                    )
+                },
+            )?;
         }
         let text = loaded.world.to_readable_toml(file.display())?;
         let hash = hash_of(&[&name, &text]);
         self.plan.worlds.push(WorldEntry {
-            seeds: draw_seeds(&hash, settings.secret, settings.seeds),
+            seeds: draw_seeds(&hash, secret, settings.seeds),
             name,
             hash,
             weight: 1.0,
@@ -73,6 +83,11 @@ impl Draft {
         }
         Ok(())
     }
+}
+
+/// The warning for a shipped world that is played with no secret.
+pub(super) fn known_seeds(name: &str) -> String {
+    format!("students have the world {name} and can work out its seeds; for marks, add --secret N")
 }
 
 /// A folder stands for the worlds in it.

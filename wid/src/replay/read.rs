@@ -1,7 +1,7 @@
 //! Reads a replay line by line. One that was cut short ends at its last whole round.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader, ErrorKind, Read};
+use std::io::{self, BufRead, BufReader, ErrorKind, Read};
 use std::path::Path;
 
 use ares_protocol::Action;
@@ -14,6 +14,9 @@ use crate::outcome::Outcome;
 use crate::source::json_cause;
 use crate::world::{Loaded, World};
 use crate::{Problem, limits};
+
+/// How far a file is unpacked to reach its checksum, after a line was found wrong.
+const MOST_CHECKED_BYTES: u64 = 1 << 30;
 
 pub enum Entry {
     Round(RoundRecord),
@@ -64,8 +67,15 @@ impl Reader {
         let file = BufReader::new(MultiGzDecoder::new(BufReader::new(file)));
         let mut lines = Lines { name, file, line: Vec::new(), number: 0 };
 
-        let first = if lines.advance().is_ok() { lines.line.as_slice() } else { &[] };
-        let (header, world) = read_header(first).map_err(|cause| lines.problem(cause))?;
+        let first = match lines.advance() {
+            Ok(_) => lines.line.as_slice(),
+            Err(problem) if lines.is_gzip() => return Err(problem),
+            Err(_) => &[],
+        };
+        let read = read_header(first).map_err(|cause| lines.problem(cause));
+        let is_whole_line = lines.line.ends_with(b"\n");
+        let (header, world) =
+            read.map_err(|problem| lines.damage().filter(|_| is_whole_line).unwrap_or(problem))?;
         Ok(Self { header, world, lines, rounds: 0 })
     }
 
@@ -74,6 +84,16 @@ impl Reader {
     }
 
     pub fn next_entry(&mut self) -> Result<Option<Entry>, Problem> {
+        self.read_entry().map_err(|problem| self.damage().unwrap_or(problem))
+    }
+
+    /// Reads to the end, and says whether the file fails its checksum. A flipped bit gives wrong
+    /// lines long before the checksum shows it, and must not be taken for a forgery.
+    pub(super) fn damage(&mut self) -> Option<Problem> {
+        self.lines.damage()
+    }
+
+    fn read_entry(&mut self) -> Result<Option<Entry>, Problem> {
         if !self.lines.advance()? {
             return Ok(None);
         }
@@ -123,6 +143,16 @@ impl Lines {
                 Ok(_) => return Ok(self.line.ends_with(b"\n") || self.parse::<Peek>().is_ok()),
             }
         }
+    }
+
+    fn is_gzip(&self) -> bool {
+        self.file.get_ref().header().is_some()
+    }
+
+    fn damage(&mut self) -> Option<Problem> {
+        let error =
+            io::copy(&mut (&mut self.file).take(MOST_CHECKED_BYTES), &mut io::sink()).err()?;
+        Some(self.problem(format!("the file is damaged: {error}")))
     }
 
     fn parse<T: DeserializeOwned>(&self) -> Result<T, Problem> {

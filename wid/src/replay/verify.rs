@@ -34,12 +34,12 @@ pub fn verify(path: &Path) -> Result<Verified, Refusal> {
                 let outcome = again.outcome();
                 if *claimed != outcome {
                     return Err(disagreement(
-                        &reader,
+                        &mut reader,
                         "the recorded result is not what its rounds give",
                     ));
                 }
                 if reader.next_entry()?.is_some() {
-                    return Err(disagreement(&reader, "the replay goes on after its result"));
+                    return Err(disagreement(&mut reader, "the replay goes on after its result"));
                 }
                 return Ok(Verified { outcome, cut_short: false });
             }
@@ -47,14 +47,14 @@ pub fn verify(path: &Path) -> Result<Verified, Refusal> {
         let round = again.game().round() + 1;
         if !allows(again.game(), &record) {
             return Err(disagreement(
-                &reader,
+                &mut reader,
                 &format!("the rules do not allow round {round} as recorded"),
             ));
         }
         let events = again.play_holding_mail(&record.turns, &record.interventions).0.events;
         if again.record(record.turns.clone(), record.interventions.clone(), events) != record {
             return Err(disagreement(
-                &reader,
+                &mut reader,
                 &format!("round {round} does not play out as recorded"),
             ));
         }
@@ -74,7 +74,10 @@ fn allows(game: &Game, round: &RoundRecord) -> bool {
         })
 }
 
-fn disagreement(reader: &Reader, what: &str) -> Refusal {
+fn disagreement(reader: &mut Reader, what: &str) -> Refusal {
+    if let Some(damage) = reader.damage() {
+        return Refusal::Unreadable(damage);
+    }
     Refusal::Disagrees(reader.problem(match reader.header.engine {
         ENGINE => format!("{what}; the replay has been altered"),
         other => format!(

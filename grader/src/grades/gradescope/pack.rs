@@ -10,7 +10,6 @@ use ares_wid::Problem;
 use zip::write::SimpleFileOptions;
 
 use super::{COURSE, Course, NO_MARK, ROLE, read};
-use crate::folder::SETTINGS;
 use crate::grades::Policy;
 use crate::plan::{Plan, Slot, Start, WorldEntry};
 use crate::results::Results;
@@ -102,7 +101,7 @@ pub fn pack(
 
 fn course(results: &Results, policy: &Policy, sandbox: SandboxMode) -> Result<Course> {
     let Results { plan, folder, standings, .. } = results;
-    let settings = Settings::load(&folder.path(SETTINGS))?;
+    let settings = Settings::as_played(folder)?;
     let baseline = plan.baseline();
     let games = baseline.into_iter().flat_map(|entry| results.games_of(entry));
     let entries = Vec::from_iter(baseline.map(|entry| plan.entries[entry].clone()));

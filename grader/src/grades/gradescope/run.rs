@@ -9,7 +9,7 @@ use ares_wid::outcome::{AgentOutcome, Fate};
 use serde_json::{Value, json};
 
 use super::{COURSE, Course, NO_MARK, read};
-use crate::folder::{Folder, PLAN};
+use crate::folder::Folder;
 use crate::grades::curve::hundredths;
 use crate::grades::marks;
 use crate::means::Means;
@@ -103,7 +103,7 @@ fn play(course: &Course, root: &Path, work: &Path) -> Result<Results> {
         intake::gather_one(&root.join("submission"), run, &store, folder.workspace()?.path())?;
     plan.add(Role::Student, submission, &store, Manifest::default(), course.manifest.clone());
     folder.write_worlds(&plan, &course.worlds)?;
-    folder.write(PLAN, serde_json::to_vec(&plan)?)?;
+    folder.write_plan(&plan)?;
     drop(lock);
     let means =
         Means { jobs: Some(1), slurm: None, interrupted: Default::default(), tell: &|_| () };

@@ -1,0 +1,110 @@
+//! Results folders that each version wrote. Each archive has `class`, `hidden` and `results`.
+
+use std::fs;
+use std::process::Command;
+
+use serde_json::Value;
+
+use crate::common::{Desk, Ran, assert_says, repo};
+use crate::damage::{edit, find, flip_a_bit, lose_run_bits};
+use crate::{games, team};
+
+const VERSIONS: [u32; 1] = [1];
+const FULL_COMMAND: &str =
+    "tournament class --worlds hidden --agents 1 --rounds 3 --sandbox auto --out results";
+
+fn archive(version: u32) -> String {
+    repo(&format!("tests/tournament/fixtures/class-{version}.tar.gz"))
+}
+
+fn tar(desk: &Desk, arguments: &[&str]) {
+    let output = Command::new("tar").args(arguments).current_dir(desk.root()).output();
+    Ran::from(output.unwrap()).succeeded();
+}
+
+fn unpacked(version: u32) -> Desk {
+    let desk = Desk::new();
+    tar(&desk, &["-xzf", &archive(version)]);
+    desk
+}
+
+#[track_caller]
+fn assert_scores(standings: &Value) {
+    let score = |name| team(standings, name)["score"].as_f64().unwrap();
+    assert_eq!(["built", "plain", "broken", "crashing"].map(score), [1.0, 0.25, 0.0, 0.0]);
+    assert_eq!(team(standings, "held")["held"], true);
+}
+
+#[test]
+fn each_version_is_verified_graded_and_given_more_seeds() {
+    for version in VERSIONS {
+        for more in ["tournament --out results", FULL_COMMAND] {
+            let desk = unpacked(version);
+            lose_run_bits(&desk.path("results"));
+            let before = games(&desk, "results");
+            assert_scores(&desk.json("verify results"));
+            let marks = desk.json("grades results");
+            assert_eq!(
+                ["built", "plain"].map(|it| team(&marks, it)["mark"].clone()),
+                [100.0, 25.0]
+            );
+
+            let ran = desk.ares(&format!("{more} --seeds 3")).succeeded();
+            assert_says(&ran.stderr, "9 games, 6 to play");
+            let after = games(&desk, "results");
+            assert!(
+                before.iter().all(|old| after.iter().any(|new| new["replay"] == old["replay"]))
+            );
+            assert_scores(&desk.json("verify results"));
+        }
+        let desk = unpacked(version);
+        assert_says(
+            &desk.ares("tournament --out results").succeeded().stderr,
+            "3 games, 0 to play",
+        );
+        assert_scores(&desk.json("verify results"));
+    }
+}
+
+#[test]
+fn version_1_has_no_checksums_and_is_still_checked() {
+    let plan = "results/plan.json";
+    let cases = [
+        ("games", "a.json", "\"score\":1", "\"score\":4", "3622d7fae92cbae46602276a", true),
+        ("worlds", "heap.toml", "90", "80", "heap.toml is missing or was changed", true),
+        ("submissions", "source", "SAVE_SURV", "SLEEP", "the stored submission of built", false),
+        ("", plan, "\"people\": 4", "\"people\": 2", "plan.json was changed", false),
+        ("", plan, "\"decay\": 1", "\"decay\": 2", "plan.json was changed", false),
+        ("", plan, "\"share\"", "\"raw\"", "plan.json was changed", false),
+        ("", plan, "\"hidden\": [", "", "plan.json:", false),
+    ];
+    for (folder, ending, from, to, refusal, mends_itself) in cases {
+        let desk = unpacked(1);
+        edit(&find(&desk, &format!("results/{folder}"), ending), from, to);
+        let ran = desk.ares("grades results");
+        assert_ne!(ran.code, Some(0), "{to}");
+        assert_says(&ran.stderr, refusal);
+        assert_eq!(desk.ares("tournament --out results").code == Some(0), mends_itself, "{to}");
+        assert_scores(&desk.json(&format!("{FULL_COMMAND} --seeds 1")));
+        assert_eq!(games(&desk, "results")[0]["seed"], "4727316483211300");
+    }
+    let desk = unpacked(1);
+    flip_a_bit(&find(&desk, "results/games", ".ares"));
+    desk.ares("grades results").refused(2, "the file is damaged");
+    assert_says(&desk.ares("tournament --out results").succeeded().stderr, "3 games, 1 to play");
+}
+
+/// Give its exact name, with `--ignored`. Then add the version to `VERSIONS`.
+#[test]
+#[ignore = "writes the fixture of the present version"]
+fn freeze_the_present_version() {
+    let (desk, version) = (unpacked(1), ares_grader::plan::VERSION as u32);
+    if VERSIONS.contains(&version) {
+        return eprintln!("version {version} is frozen, and stays as it is");
+    }
+    fs::remove_dir_all(desk.path("results")).unwrap();
+    assert_scores(&desk.json(&format!("{FULL_COMMAND} --seeds 1")));
+    let pages = ["--exclude=*.html", "--exclude=feedback", "--exclude=watch"];
+    let contents = ["-czf", &archive(version), "class", "hidden", "results"];
+    tar(&desk, &[&["--owner=0", "--group=0", "--numeric-owner"], &pages[..], &contents].concat());
+}
