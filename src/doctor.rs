@@ -3,11 +3,11 @@
 use std::fmt::Write;
 
 use anyhow::Result;
-use ares_kernel::Checkup;
+use ares_kernel::{Checkup, StarterState};
 
 use crate::output;
 
-/// Say what this machine can meter and enforce, and which languages it has
+/// Say what this machine can meter and enforce, and build and play each starter
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  ares doctor")]
 pub struct Args {
@@ -17,11 +17,11 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let checkup = Checkup::of_this_machine()?;
+    let checkup = Checkup::of_this_machine(ares_teams::kit::files)?;
     if args.json {
         return output::json(&checkup);
     }
-    let Checkup { protection, features, accuracy, languages } = checkup;
+    let Checkup { protection, features, accuracy, languages, starters, fit_for_grading } = checkup;
     let (sandbox, meter) = (protection.sandbox, protection.meter);
     let either = |on, yes, no| if on { yes } else { no };
     let mut text = format!("CPU meter: {}\n", meter.name);
@@ -36,7 +36,7 @@ pub fn run(args: &Args) -> Result<()> {
     writeln!(
         text,
         "\nSandbox: {}",
-        either(whole, "fit for grading", "incomplete, so --sandbox require refuses to run")
+        either(whole, "complete", "incomplete, so --sandbox require refuses to run")
     )?;
     for (what, on) in
         [("files", sandbox.files), ("network", sandbox.network), ("signals", sandbox.signals)]
@@ -56,6 +56,25 @@ pub fn run(args: &Args) -> Result<()> {
             language.program,
             either(language.works, "", "unusable: "),
             language.detail
+        )?;
+    }
+
+    writeln!(text, "\nStarters, built and played inside the sandbox:")?;
+    for starter in &starters {
+        let played = starter.state == StarterState::Played;
+        let detail = starter.detail.replace('\n', "\n    ");
+        writeln!(text, "  {:<16} {}", starter.language, if played { "played" } else { &detail })?;
+    }
+    let unready = starters.iter().filter(|starter| starter.state != StarterState::Played);
+    let unready = Vec::from_iter(unready.map(|starter| starter.language)).join(", ");
+    if fit_for_grading {
+        writeln!(text, "\nThis machine is fit for grading.")?;
+    } else if whole {
+        writeln!(text, "\nThis machine cannot yet grade teams in these languages: {unready}.")?;
+    } else {
+        writeln!(
+            text,
+            "\nThis machine can play games, but cannot keep hidden worlds from agents."
         )?;
     }
     output::text(&text)

@@ -42,9 +42,9 @@ pub struct Args {
     /// Write an autograder with this tournament's worlds, rules, seeds and curve
     #[arg(long, value_name = "ZIP", conflicts_with = "csv")]
     gradescope: Option<PathBuf>,
-    /// The time-out of the assignment on Gradescope
+    /// The time-out of the assignment on Gradescope, which allows at most 40
     #[arg(long, value_name = "N", default_value_t = 10, requires = "gradescope")]
-    #[arg(value_parser = options::up_to(1440))]
+    #[arg(value_parser = options::up_to(gradescope::MOST_MINUTES))]
     minutes: u32,
     /// A Bash script for the end of the autograder's set-up
     #[arg(long, value_name = "SCRIPT", requires = "gradescope")]

@@ -300,10 +300,10 @@ fn a_held_team_has_no_mark_until_it_is_overridden_and_names_stay_text() {
     assert_eq!(desk.json("grades out")["teams"][1]["mark"], 70.0);
 }
 
-/// Lays the zip out as Gradescope does.
+/// Lays the zip out as Gradescope does, but installs no language.
 fn install(desk: &Desk) {
     let script = "python3 -m zipfile -e grader.zip autograder/source
-        cd autograder; cp source/run_autograder .; chmod +x run_autograder; bash source/setup.sh";
+        cd autograder; cp source/run_autograder .; chmod +x run_autograder source/ares";
     Ran::from(Command::new("sh").args(["-ec", script]).current_dir(desk.root()).output().unwrap())
         .succeeded();
 }
@@ -315,7 +315,7 @@ fn autograde(desk: &Desk, files: &[(&str, &str)], without: &str) -> Value {
     }
     let mut command = Command::new("sh");
     command.arg(desk.path("autograder/run_autograder")).env("ARES_WITHOUT", without);
-    Ran::from(command.output().unwrap()).succeeded();
+    desk.write("autograder/stdout", Ran::from(command.output().unwrap()).succeeded().stdout);
     serde_json::from_str(&desk.read("autograder/results/results.json")).unwrap()
 }
 
@@ -346,7 +346,7 @@ fn the_autograder_gives_the_tournaments_mark_and_owns_up_to_its_faults() {
     let (good, crashing) = (saving(2), "echo CONNECT; read -r line; echo cellar >&2; exit 3");
     let refusal = autograde(&desk, &[("agent.sh", &good)], "landlock");
     assert_says(&shown_to_students(&refusal), "NOT YOUR MARK");
-    assert_says(&refusal["tests"].to_string(), "No student code was run");
+    assert_says(&desk.read("autograder/stdout"), "No student code was run");
 
     let sandbox = &desk.json("run --team builtin:idle --rounds 1")["sandbox"];
     if sandbox["files"] == true {

@@ -110,7 +110,7 @@ fn a_study_takes_a_folder_of_worlds_hides_its_inputs_and_tells_namesakes_apart()
     );
     assert_eq!([0, 1].map(|at| &study["findings"][at]["name"]), ["a", "b"]);
     assert!(study["teams"][0] == "x" && study["teams"][1] != "x", "{study}");
-    if desk.json("doctor")["sandbox"]["files"] == true {
+    if desk.json("run --rounds 1")["sandbox"]["files"] == true {
         assert_eq!(study["findings"][0]["rule_sets"][0]["teams"][1]["score"]["mean"], 1.0);
     }
 }

@@ -30,7 +30,7 @@ mod wid;
 use std::os::unix::process::CommandExt;
 use std::process::Command;
 
-pub use checkup::Checkup;
+pub use checkup::{Checkup, StarterState};
 pub use config::{Config, Listen};
 pub use game::{News, observe, play};
 pub use machine::{Machine, SandboxMode, report_machine};
@@ -41,7 +41,7 @@ pub use process::job::BuildFailure;
 pub use process::keeper::keep;
 pub use rerun::{Difference, Rerun, rerun};
 pub use seat::{Conduct, Refused, Silence};
-pub use team::{Manifest, Team};
+pub use team::{Manifest, NoStart, Team, Toolchain};
 
 /// The hidden subcommand under which the program starts itself again in another role.
 pub const INTERNAL: &str = "internal";

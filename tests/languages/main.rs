@@ -2,11 +2,15 @@
 //! missing one fails.
 
 mod built;
+mod class;
 mod commands;
 #[path = "../common/mod.rs"]
 mod common;
 mod families;
+mod hosts;
 mod language;
+mod layouts;
 mod mixed;
 mod play;
 mod starters;
+mod windows;

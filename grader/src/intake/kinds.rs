@@ -7,12 +7,22 @@ use super::tree::{self, Node, Tree};
 /// Also those that are refused, so that their authors hear why.
 pub const ARCHIVES: [&str; 10] =
     ["zip", "tar", "tgz", "gz", "rar", "7z", "bz2", "xz", "zst", "zipx"];
-const PROGRAMS: [&str; 21] = [
+const PROGRAMS: [&str; 24] = [
     "py", "sh", "js", "mjs", "cjs", "ts", "jar", "java", "class", "kt", "scala", "c", "cc", "cpp",
-    "cs", "rs", "go", "hs", "rb", "lua", "ipynb",
+    "cxx", "c++", "cp", "cs", "rs", "go", "hs", "rb", "lua", "ipynb",
 ];
 const BUILD_FILES: [&str; 6] =
     ["Makefile", "makefile", "CMakeLists.txt", "Cargo.toml", "pom.xml", "package.json"];
+/// What Gradle, Ant, Eclipse and NetBeans keep at the top of a project.
+const PROJECT_SIGNS: [&str; 7] = [
+    "build.gradle",
+    "build.gradle.kts",
+    "settings.gradle",
+    "settings.gradle.kts",
+    "build.xml",
+    ".classpath",
+    "nbproject",
+];
 const ENTRY_STEMS: [&str; 3] = ["run", "agent", "main"];
 
 pub fn has_ending(name: &str, endings: &[&str]) -> bool {
@@ -49,7 +59,14 @@ pub fn is_entry(name: &str, node: &Node) -> bool {
 
 /// A program, or a file that builds or starts one.
 pub fn is_code(name: &str, node: &Node) -> bool {
-    is_program(name, node) || name == Manifest::FILE || BUILD_FILES.contains(&name)
+    is_program(name, node)
+        || Manifest::is_name(name)
+        || BUILD_FILES.iter().any(|file| name.eq_ignore_ascii_case(file))
+}
+
+/// Whether a build tool or an IDE left this at the top of a project. IntelliJ's file is an `.iml`.
+pub fn marks_project(name: &str) -> bool {
+    PROJECT_SIGNS.contains(&name) || has_ending(name, &["iml"])
 }
 
 /// Whether `node` is code or an archive, or has one at any depth.
@@ -63,6 +80,10 @@ pub fn is_shell(name: &str) -> bool {
     has_ending(name, &["sh", "bash"]) || name == "run" || name.eq_ignore_ascii_case("makefile")
 }
 
+pub fn is_manifest(name: &str, node: &Node) -> bool {
+    Manifest::is_name(name) && node.folder().is_none()
+}
+
 pub fn has_manifest(tree: &Tree) -> bool {
-    tree.get(Manifest::FILE).is_some_and(|node| node.folder().is_none())
+    tree.iter().any(|(name, node)| is_manifest(name, node))
 }

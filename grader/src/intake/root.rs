@@ -7,10 +7,12 @@ use ares_kernel::Manifest;
 use super::archive::Unpacker;
 use super::clutter;
 use super::fault::{Fault, some_of};
-use super::kinds::{self, has_manifest};
+use super::kinds::{self, has_manifest, is_manifest};
 use super::tree::{self, Node, Tree};
 
 const MAX_NESTING: usize = 4;
+const COMPILED: [&str; 7] = ["java", "c", "cpp", "cc", "cxx", "c++", "cp"];
+const TEST_FOLDERS: [&str; 2] = ["test", "tests"];
 
 /// What the instructor says of one submission.
 #[derive(Clone, Copy, Default)]
@@ -67,6 +69,7 @@ struct Search<'a, 'b> {
 
 impl Search<'_, '_> {
     fn tidied(&mut self, mut tree: Tree) -> Result<Tree, Fault> {
+        rename_manifests(&mut tree);
         clutter::drop_from(&mut tree, &mut self.clutter)?;
         tree::check(&tree)?;
         Ok(tree)
@@ -116,7 +119,10 @@ impl Search<'_, '_> {
             .iter()
             .filter_map(|(name, node)| Some((name.clone(), node.folder()?.clone())))
             .collect();
-        if manifests(&places).is_empty() && has_path_of(self.run, here) {
+        let is_project = !places.is_empty() && here.keys().any(|name| kinds::marks_project(name));
+        if manifests(&places).is_empty()
+            && (has_path_of(self.run, here) || is_project || are_one_program(&places))
+        {
             return Ok(None);
         }
         if entry.is_none() && manifests(&places).is_empty() {
@@ -141,6 +147,9 @@ impl Search<'_, '_> {
             places.clear();
         } else if places.len() > 1 {
             places.retain(|(_, inner)| tree::holds(inner, &kinds::may_hold_code));
+            if places.len() > 1 {
+                places.retain(|(name, _)| !TEST_FOLDERS.contains(&name.as_str()));
+            }
         }
         if places.len() > 1 {
             return Err(self.ambiguous(&places.iter().map(|(name, _)| name).collect::<Vec<_>>()));
@@ -186,13 +195,18 @@ impl Search<'_, '_> {
         let example = rivals.last().map_or("", |last| last.trim_end_matches(Manifest::FILE));
         Fault::Doubt(format!(
             "it is not clear which of {} marks the team; hand in one team, with its {} at the top\n\
-             To pick one, name its folder under [roots] in the --config file, such as: {:?} = {:?}",
+             To pick one, name its folder under [roots] in the --config file, such as: {} = {}",
             some_of(&rivals),
             Manifest::FILE,
-            self.team,
-            example.trim_end_matches('/')
+            toml_string(self.team),
+            toml_string(example.trim_end_matches('/'))
         ))
     }
+}
+
+/// In double quotes and on one line. JSON's escapes are TOML's too, where Rust's own are not.
+fn toml_string(text: &str) -> String {
+    serde_json::Value::from(text).to_string().replace('\u{7f}', "\\u007f")
 }
 
 /// Whether `command` names a path, such as `src/main.py`, that leads from `here` to something.
@@ -209,8 +223,37 @@ fn has_path_of(command: &str, here: &Tree) -> bool {
     parts.filter(|part| part.contains('/')).any(leads_somewhere)
 }
 
-fn is_manifest(name: &str, node: &Node) -> bool {
-    name == Manifest::FILE && node.folder().is_none()
+/// Gives each `agent.toml` that very name.
+fn rename_manifests(tree: &mut Tree) {
+    let misnamed = tree.iter().find(|(name, node)| is_manifest(name, node));
+    if let Some(name) = misnamed.map(|(name, _)| name.clone())
+        && !tree.contains_key(Manifest::FILE)
+        && let Some(node) = tree.remove(&name)
+    {
+        tree.insert(Manifest::FILE.to_owned(), node);
+    }
+    for node in tree.values_mut() {
+        if let Node::Folder(inner) = node {
+            rename_manifests(inner);
+        }
+    }
+}
+
+/// Whether `folders` are the parts of one Java, C or C++ program, and not rival teams.
+fn are_one_program(folders: &[(String, Tree)]) -> bool {
+    let is_compiled = |name: &str, _: &Node| kinds::has_ending(name, &COMPILED);
+    let is_part = |(folder, inner): &(String, Tree)| {
+        let is_in_package = |name: &str, node: &Node| {
+            let names_folder = |line: &str| {
+                let package = line.trim_start().strip_prefix("package ").unwrap_or_default();
+                package.split(['.', ';']).any(|part| part.trim() == folder)
+            };
+            kinds::has_ending(name, &["java"])
+                && node.text().is_ok_and(|text| text.lines().any(names_folder))
+        };
+        (folder == "src" && tree::holds(inner, &is_compiled)) || tree::holds(inner, &is_in_package)
+    };
+    folders.len() > 1 && folders.iter().any(is_part)
 }
 
 /// The path of each `agent.toml` that has no other above it.

@@ -11,7 +11,7 @@ use anyhow::{Context, Result, bail};
 use ares_wid::Problem;
 use walkdir::WalkDir;
 
-use super::{Home, Team};
+use super::{Home, Team, portable};
 use crate::limits::Resources;
 use crate::process::{Launcher, job};
 use crate::{BuildFailure, SandboxMode};
@@ -56,7 +56,8 @@ impl Team {
         let Some(script) = &self.build else { return Ok(()) };
         let launcher = Launcher::new(self, sandbox, Resources::BUILD, allowed, hidden)?;
         let folder = workshop.join(BUILT);
-        copy(&launcher, &folder, workshop)
+        let script = &copy(&launcher, &folder, workshop)
+            .and_then(|()| portable::prepare(script, workshop, &folder))
             .with_context(|| format!("cannot copy team {} to build it", self.name))?;
 
         job::run(&launcher.build_plan(script, workshop, &folder), "its build", interrupted)?;

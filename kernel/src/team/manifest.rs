@@ -9,7 +9,7 @@ use ares_wid::{Problem, Source};
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
-use super::entry;
+use super::{files, portable};
 
 const VERSION: i64 = 1;
 
@@ -90,13 +90,22 @@ impl TryFrom<Written> for Script {
 impl Manifest {
     pub const FILE: &str = "agent.toml";
 
-    /// `None` where the team at `path` has no such file.
-    pub fn read(path: &Path) -> Result<Option<Self>, Problem> {
-        let path = path.join(Self::FILE);
-        if !path.exists() {
+    /// Whether `name` is [`Self::FILE`] in any letter case, or with the ending that Notepad adds.
+    pub fn is_name(name: &str) -> bool {
+        name.strip_suffix(".txt").unwrap_or(name).eq_ignore_ascii_case(Self::FILE)
+    }
+
+    /// `None` where the `team` has no such file.
+    pub fn read(team: &Path) -> Result<Option<Self>, Problem> {
+        let names = team.read_dir().into_iter().flatten().flatten().map(|entry| entry.file_name());
+        let names = names.filter(|name| name.to_str().is_some_and(Self::is_name));
+        let Some(name) = names.min_by_key(|name| (name != Self::FILE, name.clone())) else {
             return Ok(None);
+        };
+        let mut source = Source::read(&team.join(name))?;
+        if source.text.contains('\\') {
+            source.text = portable::with_slashes(&source.text, &files::list(team));
         }
-        let source = Source::read(&path)?;
         let File { run, build, dialect, roles, .. } = source.toml(Self::FILE, VERSION)?;
         let line = |script: &Spanned<Script>| script.get_ref().0.clone();
         let manifest = Self {
@@ -131,16 +140,6 @@ impl Manifest {
             build: self.build.or(other.build),
             dialect: self.dialect.or(other.dialect),
         }
-    }
-
-    /// Without a `run` or any role, takes the obvious entry point of the team at `path`.
-    pub fn completed(self, path: &Path) -> Result<Self, Problem> {
-        if self.runs().next().is_some() {
-            return Ok(self);
-        }
-        let (run, build) =
-            entry::find(path).map_err(|cause| Problem::new(path.display(), cause))?;
-        Ok(self.or(Self { run: Some(run), build, ..Self::default() }))
     }
 }
 

@@ -1,11 +1,18 @@
 //! A team: where its files are and how each of its agents starts.
 
 mod build;
+mod c;
 mod cargo;
 mod entry;
+mod files;
+mod java;
+mod libraries;
 mod manifest;
 mod needs;
+mod portable;
 mod spec;
+mod start;
+mod tokens;
 mod toolchain;
 
 use std::collections::BTreeMap;
@@ -16,6 +23,7 @@ use std::sync::Arc;
 use ares_protocol::Dialect;
 use tempfile::TempDir;
 
+pub use entry::NoStart;
 pub use manifest::Manifest;
 pub use toolchain::Toolchain;
 
@@ -177,7 +185,7 @@ impl Team {
             .flatten()
             .flatten();
         let is_own = |path: &PathBuf| match &self.home {
-            Home::File(file) => entry::belongs_with(path, file),
+            Home::File(file) => files::belongs_with(path, file),
             _ => true,
         };
         all.map(|entry| entry.path())

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use super::{Team, entry};
+use super::{Team, entry, files, portable};
 
 /// These count wherever a command names them, as in `nice java Agent`.
 const USUAL: [&str; 9] = ["python3", "java", "javac", "node", "cc", "gcc", "c++", "rustc", "cargo"];
@@ -64,18 +64,27 @@ impl Team {
         let mut started = Vec::new();
         let script = match (own_file(&words[0]), words.get(1)) {
             (Some(file), _) if words[0].contains('/') => {
-                started = commands(&entry::interpreter(&file).unwrap_or_default()).0;
+                started = commands(&self.mended(&entry::interpreter(&file).unwrap_or_default())).0;
                 started.iter_mut().for_each(|interpreter| interpreter.push(words[0].clone()));
                 started.first().is_some_and(|words| is_shell(&words[0])).then_some(file)
             }
             (_, Some(name)) if is_shell(&words[0]) => own_file(name),
             _ => None,
         };
-        let text = script.and_then(|file| fs::read_to_string(file).ok()).unwrap_or_default();
-        if let (mut all, true) = commands(&text) {
+        let text = script.and_then(|file| fs::read(file).ok()).unwrap_or_default();
+        if let (mut all, true) = commands(&self.mended(&files::decode(&text))) {
             started.extend(all.pop());
         }
         started
+    }
+
+    /// A script as it will be in the team's built copy.
+    fn mended(&self, script: &str) -> String {
+        let Some(team) = self.places().next().filter(|_| !script.is_empty()) else {
+            return script.to_owned();
+        };
+        let build = self.build.as_deref().unwrap_or_default();
+        portable::Mender::new(team, &portable::list(team), build).command(script)
     }
 
     /// Whether a command is the shell's, or means a file that the team should have brought or built.

@@ -9,7 +9,7 @@ use ares_kernel::Manifest;
 use ares_wid::outcome::Outcome;
 use serde::{Deserialize, Serialize};
 
-pub use pack::{Packing, pack};
+pub use pack::{MOST_MINUTES, Packing, pack};
 pub use run::run;
 
 use super::curve::Curve;

@@ -1,17 +1,16 @@
 //! Makes the autograder's zip.
 
-use std::collections::BTreeSet;
 use std::io::{Cursor, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use ares_kernel::{Manifest, SandboxMode};
+use ares_kernel::{SandboxMode, Toolchain};
 use ares_wid::Problem;
 use zip::write::SimpleFileOptions;
 
 use super::{COURSE, Course, NO_MARK, ROLE, read};
 use crate::grades::Policy;
-use crate::plan::{Plan, Slot, Start, WorldEntry};
+use crate::plan::{Plan, Slot, WorldEntry};
 use crate::results::Results;
 use crate::settings::Settings;
 
@@ -23,20 +22,8 @@ const IMAGE_GLIBC: u32 = 35;
 /// Left for writing the result before Gradescope's own time-out, which scores 0 in silence.
 const SPARE_SECONDS: u32 = 30;
 const COURSE_SETUP: &str = "course-setup.sh";
-/// A program that a team's commands may name, and Ubuntu's package of it.
-const PACKAGES: [(&str, &str); 11] = [
-    ("python3", "python3"),
-    ("java", "default-jdk-headless"),
-    ("javac", "default-jdk-headless"),
-    ("node", "nodejs"),
-    ("cc", "build-essential"),
-    ("gcc", "build-essential"),
-    ("c++", "build-essential"),
-    ("g++", "build-essential"),
-    ("make", "build-essential"),
-    ("rustc", "rustc"),
-    ("cargo", "cargo"),
-];
+/// The longest time-out that Gradescope offers.
+pub const MOST_MINUTES: u32 = 40;
 
 pub struct Packing<'a> {
     /// The assignment's time-out.
@@ -72,10 +59,13 @@ pub fn pack(
         .context("cannot read this program")?;
     let glibc = glibc_needed(&program);
 
-    let needs = programs_used(plan).map(|(program, package)| format!("need {program} {package}\n"));
+    let least = Toolchain::ALL.iter().flat_map(|toolchain| {
+        let least = toolchain.least.map_or("0".to_owned(), |least| least.to_string());
+        toolchain.programs.iter().map(move |program| format!("[{program}]={least}"))
+    });
     let setup = include_str!("setup.sh")
         .replace("@GLIBC@", &format!("glibc 2.{glibc}"))
-        .replace("@NEEDS@\n", &needs.collect::<String>())
+        .replace("@LEAST@", &Vec::from_iter(least).join(" "))
         .replace("@COURSE_SETUP@", COURSE_SETUP);
     let runner = include_str!("run_autograder")
         .replace("@NO_MARK@", NO_MARK)
@@ -121,21 +111,6 @@ fn course(results: &Results, policy: &Policy, sandbox: SandboxMode) -> Result<Co
     })
 }
 
-fn programs_used(plan: &Plan) -> impl Iterator<Item = (&'static str, &'static str)> {
-    let mut words = BTreeSet::new();
-    for entry in &plan.entries {
-        if let Start::Files(Manifest { run, build, roles, .. }) = &entry.start {
-            words.extend(
-                run.iter()
-                    .chain(build)
-                    .chain(roles.values())
-                    .flat_map(|command| command.split_whitespace()),
-            );
-        }
-    }
-    PACKAGES.into_iter().filter(move |(program, _)| words.contains(program))
-}
-
 /// The newest `GLIBC_2.N` among the symbol versions that a program asks for.
 fn glibc_needed(program: &[u8]) -> u32 {
     let minor = |name: &[u8]| str::from_utf8(name.strip_prefix(b"GLIBC_2.")?).ok()?.parse().ok();
@@ -160,10 +135,14 @@ fn warnings(plan: &Plan, policy: &Policy, packing: &Packing<'_>, glibc: u32) -> 
         .map(|it| u64::from(it.rules.game.agents) * u64::from(it.rules.turn.memory_mb));
     let memory = memory.max().unwrap_or(0);
     let is_personal = policy.rosters.len() + policy.penalties.len() + policy.overrides.len() > 0;
+    let more_time = match worst * 60.0 <= f64::from(MOST_MINUTES * 60 - SPARE_SECONDS) {
+        true => ", or raise the time-out on Gradescope and in --minutes".to_owned(),
+        false => format!(", since Gradescope allows at most {MOST_MINUTES} minutes"),
+    };
     let warnings = [
         (worst * 60.0 > f64::from(minutes * 60 - SPARE_SECONDS)).then(|| format!(
             "a team that uses all its CPU needs {:.0} minutes on half a CPU, and has {minutes}; use \
-             fewer worlds or seeds, or raise the time-out on Gradescope and in --minutes",
+             fewer worlds or seeds{more_time}",
             worst.ceil()
         )),
         (memory > MEMORY_MB).then(|| format!(

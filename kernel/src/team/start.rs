@@ -1,0 +1,148 @@
+//! From what `agent.toml` says, or leaves open, to the commands that start a team here.
+
+use std::path::Path;
+
+use ares_wid::Problem;
+
+use super::entry::{self, Commands, NoStart};
+use super::files::{self, File};
+use super::{Manifest, java, portable};
+
+/// These fetch their own parts from the network, which a build cannot reach.
+const JAVA_TOOLS: [&str; 4] = ["mvn", "mvnw", "gradle", "gradlew"];
+const WINDOWS_SCRIPTS: [&str; 3] = ["bat", "cmd", "ps1"];
+
+impl Manifest {
+    /// [`Self::fitted_to`], for a team that the user named.
+    pub fn completed(self, path: &Path) -> Result<Self, Problem> {
+        self.fitted_to(path).map_err(|cause| Problem::new(path.display(), cause))
+    }
+
+    /// Fits the commands to the team at `path`. Without a `run` or any role, finds its entry point.
+    pub fn fitted_to(mut self, path: &Path) -> Result<Self, NoStart> {
+        let files = portable::list(path);
+        if self.runs().next().is_none() {
+            let Commands { run, build } = entry::find(path, &files)?;
+            self.build = self.build.filter(|own| !needs_java_tool(own));
+            self = self.or(Self { run: Some(run), build, ..Self::default() });
+        }
+        let written_build = self.build.clone().unwrap_or_default();
+        let mender = portable::Mender::new(path, &files, &written_build);
+        for command in self.run.iter_mut().chain(&mut self.build).chain(self.roles.values_mut()) {
+            *command = mender.command(command);
+        }
+        self.use_plain_javac(&files)?;
+        self.refuse_windows_programs(path)?;
+        if self.build.is_none() && mender.changes_files() {
+            // Files are mended in the copy that is made for a build.
+            self.build = Some("true".to_owned());
+        }
+        Ok(self)
+    }
+
+    /// Builds with `javac` a team that leaves its build to Maven, Gradle or an IDE.
+    fn use_plain_javac(&mut self, files: &[File]) -> Result<(), NoStart> {
+        let Some(run) = self.run.clone().filter(|_| self.roles.is_empty()) else { return Ok(()) };
+        let words = shlex::split(&run).unwrap_or_default();
+        let launch = JavaLaunch::of(&words);
+        let is_unbuilt = |launch: &JavaLaunch<'_>| self.build.is_none() && !launch.is_among(files);
+        let uses_tool = needs_java_tool(&run) || self.build.as_deref().is_some_and(needs_java_tool);
+        if !uses_tool && !launch.as_ref().is_some_and(is_unbuilt) {
+            return Ok(());
+        }
+        let project = java::Project::of(files);
+        let main = match launch.as_ref().and_then(|launch| launch.class) {
+            Some(class) => project.units.iter().find(|unit| unit.class() == class),
+            None => Some(project.mains()).filter(|mains| mains.len() == 1).map(|mains| mains[0]),
+        };
+        match main.filter(|_| launch.is_some() || needs_java_tool(&run)) {
+            Some(main) => {
+                let (options, rest) = launch.map(|it| (it.options, it.rest)).unwrap_or_default();
+                let words = |list: &[String]| -> String {
+                    list.iter().map(|word| format!(" {}", files::quoted(word))).collect()
+                };
+                let arguments = project.arguments(main);
+                self.run = Some(format!("exec java{} {arguments}{}", words(&options), words(rest)));
+                self.build = Some(project.build(main));
+                Ok(())
+            }
+            None if uses_tool => Err(NoStart::Unclear(
+                "Maven and Gradle need the network, which a build cannot reach; in agent.toml, \
+                 build with javac and run with java -cp FOLDER CLASS"
+                    .to_owned(),
+            )),
+            None => Ok(()),
+        }
+    }
+
+    fn refuse_windows_programs(&self, team: &Path) -> Result<(), NoStart> {
+        let is_windows_only = |program: &&str| match &*files::ending(program) {
+            "exe" if self.build.is_none() => ares_wid::Source::read(&team.join(program))
+                .is_ok_and(|it| it.text.starts_with("MZ")),
+            ending => WINDOWS_SCRIPTS.contains(&ending),
+        };
+        let commands = self.runs().map(|(_, run)| run).chain(&self.build);
+        match commands.filter_map(|it| it.split_whitespace().next()).find(is_windows_only) {
+            Some(program) => Err(NoStart::Unclear(format!(
+                "{program} runs only on Windows; in agent.toml, give the commands that build and \
+                 start the sources, such as: run = \"python3 agent.py\""
+            ))),
+            None => Ok(()),
+        }
+    }
+}
+
+/// A course that provides Maven or Gradle with all they need has its teams say `--offline`.
+fn needs_java_tool(command: &str) -> bool {
+    let mut words = command.split_whitespace();
+    let is_tool = |word| JAVA_TOOLS.contains(&files::name(word).split('.').next().unwrap_or(word));
+    words.clone().take(2).any(is_tool) && !words.any(|word| word == "-o" || word == "--offline")
+}
+
+/// The parts of a `java` command.
+#[derive(Default)]
+struct JavaLaunch<'a> {
+    /// Without the class path.
+    options: Vec<String>,
+    /// The class path or the jar.
+    code: &'a str,
+    class: Option<&'a str>,
+    /// The agent's own arguments.
+    rest: &'a [String],
+}
+
+impl<'a> JavaLaunch<'a> {
+    fn of(words: &'a [String]) -> Option<Self> {
+        let (_, mut words) = words.split_first().filter(|(program, _)| *program == "java")?;
+        let mut launch = Self::default();
+        loop {
+            words = match words {
+                [flag, jar, rest @ ..] if flag == "-jar" => {
+                    return Some(Self { code: jar, rest, ..launch });
+                }
+                [flag, path, rest @ ..] if portable::CLASS_PATH_FLAGS.contains(&&**flag) => {
+                    launch.code = path;
+                    rest
+                }
+                [option, rest @ ..] if option.starts_with('-') => {
+                    launch.options.push(option.clone());
+                    rest
+                }
+                [class, rest @ ..] => return Some(Self { class: Some(class), rest, ..launch }),
+                [] => return None,
+            };
+        }
+    }
+
+    /// Whether what it starts was handed in, already compiled.
+    fn is_among(&self, files: &[File]) -> bool {
+        let class = self.class.map(|class| format!("{}.class", class.replace('.', "/")));
+        self.code.split(':').any(|place| {
+            let place = place.trim_start_matches("./").trim_end_matches(['/', '.', '*']);
+            files.iter().filter(|file| file.path.starts_with(place)).any(|file| {
+                (file.has_ending(&["jar"]) && !place.is_empty())
+                    || class.as_ref().is_some_and(|class| file.path.ends_with(class))
+            })
+        })
+    }
+}
