@@ -363,6 +363,10 @@ fn the_autograder_gives_the_tournaments_mark_and_owns_up_to_its_faults() {
         for (file, told) in [
             (("agent.sh", crashing), "In 1 of 1 games an agent crashed"),
             (("essay.txt", "words"), "Your team could not play"),
+            (
+                ("agent.go", "package main"),
+                "NOT YOUR MARK: your team could not start: it is not clear",
+            ),
         ] {
             let result = autograde(&desk, &[file], "");
             assert_eq!(result["score"], 0.0);

@@ -51,7 +51,7 @@ fn a_team_is_built_once_in_a_copy() {
 #[test]
 fn builds_and_agents_read_the_environment_but_no_world_or_rival() {
     let desk = class(&[("rival", "")]);
-    if desk.json("doctor")["sandbox"]["files"] != true {
+    if desk.json("run --rounds 1")["sandbox"]["files"] != true {
         return eprintln!("skipped: this machine has no sandbox");
     }
     desk.write("bin/course-agent", format!("#!/bin/sh\n{}", script("SAVE_SURV")));

@@ -32,6 +32,11 @@ pub fn find(spec: &str, desk: &Path, terms: &Terms, report: &mut Report) -> Resu
         lacks(&format!("it needs {program}, which this machine lacks"), report);
         return Ok(None);
     }
+    if let Some(reason) = team.missing_library() {
+        let cure = "Hand in the library with the team, or do without it.";
+        report.problem(Kind::Start, format!("The team cannot be built: {reason}."), cure);
+        return Ok(None);
+    }
     Ok(Some(team))
 }
 
@@ -52,8 +57,13 @@ fn handed_in(path: &Path, desk: &Path, terms: &Terms, report: &mut Report) -> Re
     let folder = path.canonicalize()?;
     let own = Manifest::read(&folder).and_then(|own| own.unwrap_or_default().completed(&folder));
     let own = own.ok().filter(|_| folder.is_dir());
+    let is_unclear = || {
+        Manifest::read(&cleaned).is_ok_and(|it| it.unwrap_or_default().fitted_to(&cleaned).is_err())
+    };
     match (&graded, &own) {
-        (Start::Failed(reason), _) => {
+        (Start::Failed(reason) | Start::Held(reason), _)
+            if matches!(graded, Start::Failed(_)) || is_unclear() =>
+        {
             let cause = format!("The grader would not start this team: {reason}{changes}");
             report.problem(Kind::HandIn, cause, HAND_IN);
         }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use ares_kernel::{Manifest, Team};
+use ares_kernel::{Manifest, NoStart, Team};
 use ares_wid::Problem;
 
 use super::{Draft, Kept};
@@ -145,18 +145,18 @@ pub fn start_of(
             Err(_) if forced.run.is_some() => None,
             own => own.map_err(in_their_words)?,
         };
-        let manifest = forced
-            .or(own.unwrap_or_default())
-            .or(course)
-            .completed(&root)
-            .map_err(in_their_words)?;
+        let manifest = match forced.or(own.unwrap_or_default()).or(course).fitted_to(&root) {
+            Ok(manifest) => manifest,
+            Err(NoStart::Unclear(cure)) => return Ok(Start::Held(cure)),
+            Err(none @ NoStart::NoProgram) => return Err(none.to_string()),
+        };
         let mut team = Team::at(&root, &manifest);
         team.environment = environment.to_vec();
         Ok(match team.missing_program() {
             Some(program) => {
                 Start::Held(format!("it needs {program}, which the grading machine lacks"))
             }
-            None => Start::Files(manifest),
+            None => team.missing_library().map_or(Start::Files(manifest), Start::Held),
         })
     };
     match &submission.hash {

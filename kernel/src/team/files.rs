@@ -1,6 +1,7 @@
 //! A team's files, with the text of each source and script.
 
 use std::fs;
+use std::io::Read;
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
@@ -95,6 +96,12 @@ pub fn decode(bytes: &[u8]) -> String {
     encoding.decode(bytes).0.into_owned()
 }
 
+fn is_script(file: &Path) -> bool {
+    let mut start = Vec::new();
+    let read = fs::File::open(file).and_then(|file| file.take(6).read_to_end(&mut start));
+    read.is_ok() && UTF_8.decode(&start).0.starts_with("#!")
+}
+
 /// One word for `sh`.
 pub fn quoted(word: &str) -> String {
     // Only a NUL cannot be quoted, and no path holds one.
@@ -108,14 +115,13 @@ impl File {
         let is_executable = facts.permissions().mode() & 0o100 != 0;
         let plain = name(&path).to_ascii_lowercase();
         let plain = plain.strip_suffix(".txt").unwrap_or(&plain);
-        let may_be_script = !plain.contains('.') && (is_executable || plain == "run");
         let is_text = is_source_ending(&ending(plain)) || PROJECT_FILES.contains(&plain);
-        let mut bytes = match (is_text || may_be_script) && facts.len() <= MOST_TEXT_BYTES {
+        let mut bytes = match (is_text || is_script(place)) && facts.len() <= MOST_TEXT_BYTES {
             true => fs::read(place).unwrap_or_default(),
             false => Vec::new(),
         };
         let mut text = decode(&bytes);
-        if text.contains('\0') || !(is_text || text.starts_with("#!")) {
+        if text.contains('\0') {
             (bytes, text) = Default::default();
         }
         Some(Self { stored_path: path.clone(), path, is_executable, bytes, text })

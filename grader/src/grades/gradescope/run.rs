@@ -59,6 +59,15 @@ fn grade(root: &Path, work: &Path) -> Result<Value> {
     }
     let results = with_baseline(play(&course, root, work)?, &course);
     let team = &results.standings.teams[0];
+    // No agent has run, so the reason holds nothing hidden, and its author may be able to cure it.
+    if let Start::Held(reason) = &results.plan.entries[0].start {
+        tell_instructor(&format!("The team is held: {reason}. To install something, use --setup."));
+        let reason = plain::text(reason);
+        let output = format!(
+            "{NO_MARK}: your team could not start: {reason}.\nIf you cannot cure this, tell your instructor."
+        );
+        return Ok(json!({ "score": 0, "output": output }));
+    }
     ensure!(
         !team.held,
         "The team is held: {}. To install something, use --setup.",
