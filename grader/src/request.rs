@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use ares_wid::Problem;
 
 use crate::integrity::worlds;
@@ -40,6 +40,9 @@ pub enum Teams {
 impl Request {
     /// Settles the secret too. The plan has no teams yet.
     pub(crate) fn draft(&mut self, stored: Option<&Stored>) -> Result<Draft> {
+        if self.teams == Teams::Add && stored.is_none() {
+            bail!(Problem::new("--add", "the folder of --out holds no tournament to add to"));
+        }
         if self.settings.secret.is_none() {
             let kept = stored.map(Stored::secret).transpose()?.flatten();
             // 0 would be no secret.

@@ -33,8 +33,9 @@ pub fn rehearse(mut request: Request, out: Option<&Path>, means: &Means<'_>) -> 
     let scratch = ares_wid::disk::temporary_folder()?;
     let mut draft = request.draft(stored)?;
     request.enrol(&mut draft, stored, &scratch.path().canonicalize()?)?;
-    means.warn(draft.warnings);
+    means.warn(std::mem::take(&mut draft.warnings));
     means.warn(request.check_none_is_dropped(stored, &draft.plan).err().map(|it| it.to_string()));
+    draft.check_teams(&request.settings)?;
     Ok(foretell(stored.map(|stored| &stored.folder), draft.plan, means))
 }
 
@@ -91,7 +92,12 @@ pub fn run(mut request: Request, out: &Path, means: &Means<'_>) -> Result<Result
         submissions::restore(&folder, kept, None, means)?;
     }
     request.enrol(&mut draft, stored, work.path())?;
-    request.check_none_is_dropped(stored, &draft.plan)?;
+    if let Err(refusal) = request.check_none_is_dropped(stored, &draft.plan) {
+        drop(work);
+        folder.tidy();
+        bail!(refusal);
+    }
+    draft.check_teams(&request.settings)?;
     means.warn(draft.warnings);
     let losses = submissions::restore(&folder, &draft.plan, Some(&fresh), means)?;
     ensure!(losses.is_empty(), losses.join("\n"));

@@ -94,7 +94,15 @@ fn version_1_has_no_checksums_and_is_still_checked() {
     assert_says(&desk.ares("tournament --out results").succeeded().stderr, "3 games, 1 to play");
 }
 
-/// Give its exact name, with `--ignored`. Then add the version to `VERSIONS`.
+#[test]
+fn games_of_version_1_that_an_edited_copy_may_have_played_are_played_again() {
+    let desk = unpacked(1);
+    edit(&find(&desk, "results/submissions", "source"), "SAVE_SURV", "SLEEP");
+    let ran = desk.ares(&format!("{FULL_COMMAND} --seeds 1")).succeeded();
+    assert_says(&ran.stderr, "3 games, 1 to play");
+}
+
+/// Run it by name, with `--ignored`. Then add the version to `VERSIONS`.
 #[test]
 #[ignore = "writes the fixture of the present version"]
 fn freeze_the_present_version() {

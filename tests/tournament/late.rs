@@ -18,13 +18,15 @@ fn a_command_that_would_drop_teams_stops_first() {
     let files = || kept.map(|name| desk.read(&format!("out/{name}")));
     let before = files();
     let dropped = "would drop 3 teams from the standings: all, none, one.";
-    for flags in [&flags, "--config out", ""] {
+    desk.write("course.toml", "worlds = ['hidden']\nsandbox = 'auto'\nteams.all.run = 'true'");
+    for flags in [&flags, "--config out", "--config course.toml", ""] {
         let ran = desk.ares(&format!("tournament late {flags} --out out"));
         ["give --add", "give --drop"].iter().for_each(|cure| assert_says(&ran.stderr, cure));
         ran.refused(2, dropped);
     }
     assert_says(&desk.ares("tournament late --out out --dry-run").succeeded().stderr, dropped);
     assert_eq!(files(), before);
+    assert!(!desk.path("out/partial").exists());
     assert_eq!(desk.path("out/feedback").read_dir().unwrap().count(), 3);
 
     desk.write("out/plan.json", "{").write("out/backups/plan.json", "");
@@ -36,6 +38,8 @@ fn a_command_that_would_drop_teams_stops_first() {
 #[test]
 fn a_late_team_is_added_as_if_it_had_been_there() {
     let (desk, flags) = played();
+    desk.ares(&format!("tournament late {flags} --out typo --add"))
+        .refused(2, "no tournament to add to");
     desk.write("late/none/agent.sh", script("SAVE_SURV"));
     let ran = desk.ares("tournament late --out out --add").succeeded();
     assert_says(&ran.stderr, "8 games, 4 to play");

@@ -36,6 +36,17 @@ fn two_nodes_give_the_same_results_even_after_a_task_fails() {
 
 #[test]
 #[ignore = "needs Slurm"]
+fn the_users_filter_for_squeue_hides_no_job() {
+    let desk = usual_class();
+    let mut command = desk
+        .command(&format!("tournament class --worlds hidden --seeds 1 {SMALL} --out out --slurm"));
+    command.arg("--sbatch=--begin=now+3").env("SQUEUE_PARTITION", "other");
+    let said = Ran::from(command.output().unwrap()).succeeded().stderr;
+    assert!(!said.contains("submitted again"), "{said}");
+}
+
+#[test]
+#[ignore = "needs Slurm"]
 fn an_interruption_cancels_the_jobs() {
     let desk = class(&[]);
     desk.write("class/sleepy/agent.sh", "sleep 1000");

@@ -16,7 +16,8 @@ use walkdir::{DirEntry, WalkDir};
 use crate::folder::{BACKUPS, Folder};
 use crate::intake::is_litter;
 use crate::means::Means;
-use crate::plan::{Entry, Plan};
+use crate::plan::{Entry, Plan, Slot};
+use crate::seal::{self, Seal};
 use crate::submission::{fingerprint, fingerprint_without, is_left_by_a_desktop};
 
 /// With no archive, every choice of run bits is tried for up to this many programs.
@@ -66,11 +67,14 @@ pub fn restore(
             };
             if stored.symlink_metadata().is_ok() {
                 match first_change(&original, &stored) {
-                    Some(change) => means.warn([format!(
-                        "{}. It is restored; the changed copy is {}",
-                        not_the_one(entry, &change),
-                        folder.set_aside(&stored)?.display()
-                    )]),
+                    Some(change) => {
+                        forget_unchecked_games(folder, plan, entry)?;
+                        means.warn([format!(
+                            "{}. It is restored; the changed copy is {}",
+                            not_the_one(entry, &change),
+                            folder.set_aside(&stored)?.display()
+                        )]);
+                    }
                     None => fs::rename(&stored, work.path().join("replaced"))?,
                 }
             }
@@ -82,6 +86,21 @@ pub fn restore(
         }
     }
     Ok(losses)
+}
+
+/// Version 1 played a copy without checking it, so the changed one may have played these games.
+fn forget_unchecked_games(folder: &Folder, plan: &Plan, changed: &Entry) -> Result<()> {
+    let has_it =
+        |slot: &Slot| slot.entries.iter().any(|&it| plan.entries[it].hash() == changed.hash());
+    for slot in plan.slots().into_iter().filter(has_it) {
+        let record = folder.path(Folder::replay(plan, &slot)).with_extension("json");
+        let object = serde_json::from_slice(&fs::read(&record).unwrap_or_default());
+        if object.is_ok_and(|object| seal::check(object, "") == Seal::Absent) {
+            fs::remove_file(&record)
+                .with_context(|| format!("cannot remove {}", record.display()))?;
+        }
+    }
+    Ok(())
 }
 
 /// For a stored copy that cannot be restored.

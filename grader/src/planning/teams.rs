@@ -38,12 +38,6 @@ impl Draft {
         if let Some(kept) = kept {
             self.keep_students(kept, settings);
         }
-        let teams = settings.teams.keys().map(|name| (name, format!("[teams.{name:?}]")));
-        let roots = settings.roots.keys().map(|name| (name, format!("roots.{name:?}")));
-        let is_unknown = |name: &str| self.plan.students().all(|(_, entry)| entry.name() != name);
-        if let Some((_, key)) = teams.chain(roots).find(|(name, _)| is_unknown(name)) {
-            bail!(Problem::new(key, "no submission has this name; --dry-run lists them"));
-        }
         if settings.rules.is_empty() {
             self.warn_of_old_teams();
         }
@@ -51,6 +45,17 @@ impl Draft {
             self.plan.entries.push(baseline.clone());
         } else if let Some(spec) = &settings.baseline {
             self.enrol_baseline(spec, store, work)?;
+        }
+        Ok(())
+    }
+
+    /// Refuses settings that do not fit the teams that were enrolled.
+    pub fn check_teams(&self, settings: &Settings) -> Result<()> {
+        let teams = settings.teams.keys().map(|name| (name, format!("[teams.{name:?}]")));
+        let roots = settings.roots.keys().map(|name| (name, format!("roots.{name:?}")));
+        let is_unknown = |name: &str| self.plan.students().all(|(_, entry)| entry.name() != name);
+        if let Some((_, key)) = teams.chain(roots).find(|(name, _)| is_unknown(name)) {
+            bail!(Problem::new(key, "no submission has this name; --dry-run lists them"));
         }
         Ok(self.check_size()?)
     }
