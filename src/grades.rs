@@ -27,7 +27,7 @@ pub struct Args {
     /// Write a commented starter for that file
     #[arg(long, conflicts_with_all = ["sheet", "gradescope", "csv"])]
     init: bool,
-    /// Fill a copy of this CSV export of Canvas, Moodle or Brightspace
+    /// Fill a copy of this CSV export of Canvas, Moodle, Brightspace or Blackboard
     #[arg(long, value_name = "EXPORT", conflicts_with = "gradescope")]
     sheet: Option<PathBuf>,
     /// The column for the marks, where the sheet has several
@@ -133,10 +133,13 @@ fn table(marks: &Marks, scaled: bool) -> Result<String> {
         let indent = " ".repeat(29 + in_sheet.len());
         reasons.iter().try_for_each(|reason| writeln!(text, "{indent}{}", output::name(reason)))
     };
-    for team in &marks.teams {
-        let standing = format!("{:>4} {:>9.4}", team.rank, team.score);
+    for (team, members) in marks.by_team() {
+        let standing = match team.rank.zip(team.score) {
+            Some((rank, score)) => format!("{rank:>4} {score:>9.4}"),
+            None => format!("{:>4} {:>9}", "-", "-"),
+        };
         row(&standing, team.mark, None, &team.name, &team.reasons)?;
-        for person in marks.members(team) {
+        for person in members {
             row("", person.mark, person.in_sheet, &format!("  {}", person.name), &person.reasons)?;
         }
     }

@@ -282,15 +282,11 @@ fn a_moodle_group_is_not_taken_for_the_student_with_its_id() {
 fn a_held_team_has_no_mark_until_it_is_overridden_and_names_stay_text() {
     let desk = Desk::new();
     desk.write("class/=1+1\u{1b}[2J/agent.sh", saving(1));
-    desk.write("class/held/agent.toml", "run = 'node agent.js'").write("class/held/agent.js", "0");
+    desk.write("class/held.rar", "Rar!");
     play(&desk, "");
-    // As on a machine that lacks the language.
-    let mut plan: Value = serde_json::from_str(&desk.read("out/plan.json")).unwrap();
-    plan["entries"][1]["start"] = json!({ "held": "it needs node" });
-    desk.write("out/plan.json", plan.to_string());
 
     let ran = desk.ares("grades out --csv").succeeded();
-    assert_says(&ran.stdout, ",'=1+1\\u{1b}[2J,0.5,50,\n,held,0,,\"held, because it needs node\"");
+    assert_says(&ran.stdout, ",'=1+1\\u{1b}[2J,0.5,50,\n,held,,,\"held, because held.rar is not");
     assert_says(&ran.stderr, "held has no mark");
     assert!(!desk.ares("grades out").stdout.contains('\u{1b}'));
     desk.write(

@@ -8,6 +8,7 @@ mod fire;
 mod footprint;
 mod grader;
 mod harness;
+mod marks;
 mod peer;
 mod sdk;
 mod studio;
@@ -27,6 +28,7 @@ const SECTIONS: &[(&str, fn())] = &[
     ("jobs", grader::two_jobs_against_one),
     ("grader", grader::overhead),
     ("many", grader::many_games),
+    ("grades", marks::ten_times_the_rows),
     ("copies", copies::ten_times_the_class),
 ];
 

@@ -189,6 +189,20 @@ pub(crate) fn games_of(games: &[Played], entry: usize) -> impl Iterator<Item = (
     })
 }
 
+/// What [`games_of`] gives for each entry of the plan, found in one pass.
+pub(crate) fn games_by_entry<'a>(
+    plan: &Plan,
+    games: &'a [Played],
+) -> Vec<Vec<(&'a Played, usize)>> {
+    let mut by_entry = vec![Vec::new(); plan.entries.len()];
+    for game in games {
+        for (side, &entry) in game.slot.entries.iter().enumerate() {
+            by_entry[entry].push((game, side));
+        }
+    }
+    by_entry
+}
+
 impl Side {
     pub(crate) fn read_all(replay: &Path, outcome: &Outcome) -> Result<Vec<Self>, Problem> {
         let mut reader = Reader::open(replay)?;

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::folder::{Folder, STANDINGS};
 use crate::plan::{Entry, Plan, Scoring};
-use crate::record::{Played, games_of};
+use crate::record::{Played, games_by_entry, games_of};
 use crate::statistics::{Estimate, Stratum, are_apart, difference, estimate, mean, rounded};
 
 /// Of `standings.json`.
@@ -60,8 +60,9 @@ type Table = Vec<Vec<Vec<f64>>>;
 
 pub fn rank(plan: &Plan, games: &[Played]) -> Standings {
     let scale = Scale::new(plan, games);
+    let own = games_by_entry(plan, games);
     let mut rows: Vec<_> =
-        plan.students().map(|(index, entry)| standing(&scale, games, index, entry)).collect();
+        plan.students().map(|(index, entry)| standing(&scale, &own[index], entry)).collect();
     let merit = |row: &Standing| (-row.score, row.mean_rescue_round.unwrap_or(f64::INFINITY));
     rows.sort_by(|(a, _), (b, _)| {
         (merit(a), &a.name).partial_cmp(&(merit(b), &b.name)).unwrap_or(std::cmp::Ordering::Equal)
@@ -89,14 +90,15 @@ pub fn rank(plan: &Plan, games: &[Played]) -> Standings {
 
 /// How far one entry's score lies above another's, seed by seed.
 pub fn lead(plan: &Plan, games: &[Played], entry: usize, over: usize) -> Estimate {
-    let strata = |entry| Scale::new(plan, games).strata(&points(plan, games, entry), None);
+    let strata =
+        |entry| Scale::new(plan, games).strata(&points(plan, games_of(games, entry)), None);
     difference(&strata(entry), &strata(over))
 }
 
 /// Head to head, each is the mean over opponents and sides.
-fn points(plan: &Plan, games: &[Played], entry: usize) -> Table {
+fn points<'a>(plan: &Plan, games: impl Iterator<Item = (&'a Played, usize)>) -> Table {
     let mut scores = BTreeMap::<_, Vec<f64>>::new();
-    for (Played { slot, outcome, .. }, side) in games_of(games, entry) {
+    for (Played { slot, outcome, .. }, side) in games {
         scores
             .entry((slot.world, slot.rules, slot.seed))
             .or_default()
@@ -125,7 +127,7 @@ impl<'a> Scale<'a> {
             let table = plan.worlds.iter().map(|world| world.yardstick.iter().map(row).collect());
             return Self { plan, par: Some(table.collect()) };
         }
-        Self { plan, par: plan.baseline().map(|entry| points(plan, games, entry)) }
+        Self { plan, par: plan.baseline().map(|entry| points(plan, games_of(games, entry))) }
     }
 
     /// The points that count as a score of 1. Where that is 0, nobody can be measured.
@@ -193,17 +195,15 @@ impl<'a> Scale<'a> {
 
 fn standing(
     scale: &Scale<'_>,
-    games: &[Played],
-    index: usize,
+    own: &[(&Played, usize)],
     entry: &Entry,
 ) -> (Standing, Vec<Stratum>) {
-    let points = points(scale.plan, games, index);
+    let points = points(scale.plan, own.iter().copied());
     let strata = scale.strata(&points, None);
     let Estimate { mean: score, margin } = estimate(&strata);
     let margin = margin.unwrap_or(0.0);
     let highest = if scale.plan.scoring.is_capped() { 1.0 } else { f64::INFINITY };
 
-    let own: Vec<_> = games_of(games, index).collect();
     let sides = || own.iter().map(|&(game, side)| &game.sides[side]);
     let (rescues, rounds) = (
         sides().map(|side| side.rescues as f64).sum::<f64>(),
@@ -237,7 +237,7 @@ fn standing(
             .count(),
         held: entry.is_held(),
         submission: entry.hash().to_owned(),
-        problems: problems(entry, &own),
+        problems: problems(entry, own),
     };
     (standing, strata)
 }

@@ -54,8 +54,39 @@ pub struct Member {
     pub id: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub email: Option<String>,
+    /// Blackboard's user name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub login: Option<String>,
     /// Whether `name` and `id` are those of a group.
     pub is_group: bool,
+    /// Whose id it is. A folder that was stored by the first release does not say.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub system: Option<System>,
+    /// The name and id that Canvas's file name gives if it is read the other way.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub other_reading: Option<(String, String)>,
+    /// Canvas's id for their last file. A later upload has a higher one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub last_upload: Option<u64>,
+}
+
+/// A course system.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum System {
+    Canvas,
+    Moodle,
+    Brightspace,
+    Blackboard,
+    Gradescope,
+}
+
+/// What Canvas writes in place of a name under anonymous grading.
+pub(crate) const ANONYMOUS: &str = "anon";
+
+/// Whether a name in a Canvas download is surely a group's: a person's has no digit.
+pub(crate) fn is_numbered(name: &str) -> bool {
+    name.contains(|c: char| c.is_ascii_digit())
 }
 
 /// SHA-256 over a folder's names, contents, links and run bits, in a frozen encoding.

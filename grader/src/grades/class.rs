@@ -1,23 +1,31 @@
 //! Who is in which team.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use ares_wid::Problem;
 
-use super::layout::System;
-use super::people::{People, folded};
+use super::matching::{Match, Matcher};
+use super::people::{People, united};
+use super::person::Person;
 use super::policy::{Name, Policy};
 use super::sheet::Sheet;
-use crate::submission::{Member, Submission};
+use super::teams::{Named, Teams};
+use crate::submission::{Member, Submission, System, is_numbered};
 
 /// Teams and people are positions in `teams` and in `people`.
 pub struct Class<'a> {
-    pub teams: Vec<&'a Submission>,
+    pub teams: Teams<'a>,
     pub people: People,
     pub warnings: Vec<String>,
+    /// The teams whose authors Canvas hides.
+    pub anonymous: BTreeSet<usize>,
+    /// An upload of a Canvas group, and the upload by another member that counts in its place.
+    pub replaced: BTreeMap<usize, usize>,
     policy: &'a Policy,
     system: Option<System>,
-    handed_in: BTreeMap<usize, Vec<usize>>,
+    handed_in: BTreeMap<usize, BTreeSet<usize>>,
+    /// The teams that Canvas names otherwise than whoever handed in.
+    groups: BTreeSet<usize>,
     /// A person's team, and the roster's reason.
     rostered: BTreeMap<usize, (usize, Option<&'a str>)>,
 }
@@ -28,74 +36,120 @@ impl<'a> Class<'a> {
         policy: &'a Policy,
         sheet: Option<&Sheet>,
     ) -> Result<Self, Problem> {
+        let system = sheet.map(|sheet| sheet.system);
+        let matcher = Matcher::new(system, teams.iter().flat_map(|team| &team.members));
         let mut class = Self {
-            teams,
-            people: People::new(sheet),
+            teams: Teams::new(teams.clone()),
+            people: People::default(),
             warnings: Vec::new(),
+            anonymous: BTreeSet::new(),
+            replaced: BTreeMap::new(),
             policy,
-            system: sheet.map(|sheet| sheet.system),
+            system,
             handed_in: BTreeMap::new(),
+            groups: BTreeSet::new(),
             rostered: BTreeMap::new(),
         };
+        for person in sheet.iter().flat_map(|sheet| &sheet.people) {
+            class.people.add(person.clone());
+        }
         let mut doubts = Vec::new();
-        for (team, submission) in class.teams.clone().into_iter().enumerate() {
+        for (team, submission) in teams.iter().enumerate() {
             for member in &submission.members {
-                doubts.extend(class.enrol(team, member).map(|doubt| (team, doubt)));
+                let found = matcher.find(member, &class.people);
+                doubts.extend(class.enrol(team, member, found).map(|doubt| (team, doubt)));
             }
         }
+        class.join_resubmissions();
         class.apply_rosters()?;
-        for (team, submission) in class.teams.clone().into_iter().enumerate() {
-            if class.has_roster(team) {
-                doubts.retain(|(doubted, _)| *doubted != team);
-            } else if submission.members.is_empty() && sheet.is_some() {
+        let settled = BTreeSet::from_iter(class.rostered.values().map(|&(team, _)| team));
+        for (team, submission) in teams.iter().enumerate() {
+            if submission.members.is_empty() && sheet.is_some() && !settled.contains(&team) {
                 doubts.extend(class.enrol_by_team_name(team).map(|doubt| (team, doubt)));
             }
         }
-        let doubts = doubts.into_iter().map(|(team, doubt)| {
-            format!("{}: {doubt}; add a [[roster]] for this team", class.teams[team].name)
-        });
-        class.warnings.extend(doubts);
+        doubts.retain(|&(team, _)| !settled.contains(&class.current(team)));
+        class.warnings.extend(doubts.into_iter().map(|(team, doubt)| {
+            format!("{}: {doubt}; add a [[roster]] for this team", teams[team].name)
+        }));
+        class.anonymous.retain(|team| !settled.contains(team));
+        if !class.anonymous.is_empty() {
+            class.warnings.push(
+                "Canvas hides the authors of this download, as its grading is anonymous, so their \
+                 marks cannot reach the sheet; turn anonymous grading off in the assignment's \
+                 settings, download the submissions and the gradebook again, and run the \
+                 tournament on the new download"
+                    .to_owned(),
+            );
+        }
         Ok(class)
     }
 
     /// Returns what only a roster can settle.
-    fn enrol(&mut self, team: usize, member: &Member) -> Option<String> {
+    fn enrol(&mut self, team: usize, member: &Member, found: Match) -> Option<String> {
         let name = &member.name;
-        // In Moodle a group's folder looks like a student's, and its id may be some student's too.
-        let is_moodle =
-            self.system == Some(System::Moodle) && member.email.is_none() && member.id.is_some();
-        if member.is_group || (is_moodle && !self.people.fits_participant(member)) {
-            let group = self.people.in_group(name);
-            group.iter().for_each(|&person| self.join(person, team));
-            let is_missing = group.is_empty() && self.system.is_some();
-            return is_missing.then(|| format!("the sheet has no such student or group as {name}"));
-        }
-        match self.people.like(member)[..] {
-            [] => {
-                let person = self.people.add(name, member.id.clone(), member.email.clone());
+        match found {
+            Match::Found(people) => people.into_iter().for_each(|person| self.join(person, team)),
+            Match::ForGroup(person) => {
                 self.join(person, team);
-                None
+                self.groups.insert(team);
+                let known = self.people.all[person].label();
+                return Some(format!("this may be a group, of which only {known} is known"));
             }
-            [person] => {
+            Match::ByNameOnly(person) => {
                 self.join(person, team);
-                let found = &self.people.all[person];
-                if member.email.is_some() && !found.has_key_of(member) {
-                    return Some(format!("only the name says that {name} is {}", found.label()));
-                }
-                // Canvas files a group's work under the group's name and one member's id.
-                let is_canvas = self.system == Some(System::Canvas) && member.email.is_none();
-                (is_canvas && member.id.is_some() && !found.is_called(name)).then(|| {
-                    format!("this may be a group, of which only {} is known", found.label())
-                })
+                let found = self.people.all[person].label();
+                return Some(format!("only the name says that {name} is {found}"));
             }
-            ref several => Some(format!("{name} could be {}", self.people.list(several))),
+            Match::Several(people) => {
+                return Some(format!("{name} could be {}", self.people.list(&people)));
+            }
+            Match::NoSuchGroup => {
+                return Some(format!("the sheet has no such student or group as {name}"));
+            }
+            Match::Anonymous => drop(self.anonymous.insert(team)),
+            Match::Nobody => {
+                // An id from another system must not be taken for one of the sheet's.
+                let is_own = self.system.is_none() || member.system.or(self.system) == self.system;
+                let person = self.people.add(Person {
+                    name: name.clone(),
+                    id: member.id.clone().filter(|_| is_own),
+                    keys: member.email.iter().chain(&member.login).cloned().collect(),
+                    ..Person::default()
+                });
+                self.join(person, team);
+            }
         }
+        None
+    }
+
+    /// For a name without a digit, only the sheet shows whether two uploads under one name are a group's or two namesakes'.
+    fn join_resubmissions(&mut self) {
+        for uploads in self.teams.canvas_namesakes() {
+            // An upload that is held, such as a report alone, replaces no code.
+            let latest = uploads.iter().rfind(|&&team| self.teams.all[team].hash.is_ok());
+            if let Some(&latest) =
+                latest.filter(|_| uploads.iter().all(|it| self.is_canvas_group(*it)))
+            {
+                let others = uploads.iter().filter(|&&team| team != latest);
+                self.replaced.extend(others.map(|&team| (team, latest)));
+            }
+        }
+    }
+
+    fn current(&self, team: usize) -> usize {
+        self.replaced.get(&team).copied().unwrap_or(team)
     }
 
     /// A plain folder says no more of its authors than its name.
     fn enrol_by_team_name(&mut self, team: usize) -> Option<String> {
-        let name = &self.teams[team].name;
-        let (group, meant) = (self.people.in_group(name), self.people.meant_by(name));
+        let name = &self.teams.all[team].name;
+        let group = self.people.in_group(name);
+        // Moodle's ids are made up for one assignment, so a folder `17` is not participant 17's.
+        let meant = match self.system {
+            Some(System::Moodle) => united([self.people.with_key(name), self.people.called(name)]),
+            _ => self.people.meant_by(name),
+        };
         if group.is_empty() && meant.len() > 1 {
             return Some(format!("this could be {}", self.people.list(&meant)));
         }
@@ -105,10 +159,7 @@ impl<'a> Class<'a> {
     }
 
     fn join(&mut self, person: usize, team: usize) {
-        let teams = self.handed_in.entry(person).or_default();
-        if !teams.contains(&team) {
-            teams.push(team);
-        }
+        self.handed_in.entry(person).or_default().insert(team);
     }
 
     fn apply_rosters(&mut self) -> Result<(), Problem> {
@@ -121,10 +172,11 @@ impl<'a> Class<'a> {
                     let cause = format!("the sheet has no {}", member.get_ref());
                     self.warnings.push(policy.problem(member, cause).to_string());
                 }
-                let person = known.unwrap_or_else(|| self.people.add(member.get_ref(), None, None));
+                let stranger = || Person { name: member.get_ref().clone(), ..Person::default() };
+                let person = known.unwrap_or_else(|| self.people.add(stranger()));
                 let earlier = self.rostered.insert(person, (team, roster.reason.as_deref()));
                 if let Some((other, _)) = earlier.filter(|&(other, _)| other != team) {
-                    let (who, other) = (member.get_ref(), &self.teams[other].name);
+                    let (who, other) = (member.get_ref(), &self.teams.all[other].name);
                     return Err(policy
                         .problem(member, format!("{who} is already on the roster of {other}")));
                 }
@@ -133,15 +185,14 @@ impl<'a> Class<'a> {
         Ok(())
     }
 
-    fn has_roster(&self, team: usize) -> bool {
-        self.rostered.values().any(|&(rostered, _)| rostered == team)
-    }
-
     /// A roster outweighs the download.
     pub fn teams_of(&self, person: usize) -> Vec<usize> {
         match self.rostered.get(&person) {
             Some(&(team, _)) => vec![team],
-            None => self.handed_in.get(&person).cloned().unwrap_or_default(),
+            None => {
+                let teams = self.handed_in.get(&person).into_iter().flatten();
+                united([teams.map(|&team| self.current(team)).collect()])
+            }
         }
     }
 
@@ -149,12 +200,37 @@ impl<'a> Class<'a> {
         self.rostered.get(&person)?.1
     }
 
-    pub fn team(&self, name: &Name) -> Result<usize, Problem> {
+    pub fn team(&mut self, name: &Name) -> Result<usize, Problem> {
         let wanted = name.get_ref();
-        self.teams.iter().position(|team| team.name == *wanted).ok_or_else(|| {
-            let near = self.teams.iter().find(|team| folded(&team.name).contains(&folded(wanted)));
-            let hint = near.map(|team| format!("; there is {:?}", team.name)).unwrap_or_default();
-            self.policy.problem(name, format!("no team is named {wanted:?}{hint}"))
+        let like = match self.teams.find(wanted, |team| self.current(team)) {
+            Named::Team(team) => return Ok(team),
+            Named::Renumbered(team, id) if self.is_canvas_group(team) => {
+                // That member handed in for the group before, so a roster may leave them out.
+                for person in self.people.with_id(id) {
+                    self.handed_in.entry(person).or_insert_with(|| [team].into());
+                }
+                let now = &self.teams.all[team].name;
+                let cause = format!("{wanted} is taken to be {now}, as another member handed in");
+                self.warnings.push(self.policy.problem(name, cause).to_string());
+                return Ok(team);
+            }
+            Named::Renumbered(team, _) => {
+                let now = &self.teams.all[team].name;
+                format!(
+                    "; there is {now:?}, and if that is the same group, handed in by another \
+                     member, write its name without the id"
+                )
+            }
+            Named::Unknown(Some(like)) => format!("; there is {:?}", self.teams.all[like].name),
+            Named::Unknown(None) => String::new(),
+        };
+        Err(self.policy.problem(name, format!("no team is named {wanted:?}{like}")))
+    }
+
+    fn is_canvas_group(&self, team: usize) -> bool {
+        self.teams.all[team].members.first().is_some_and(|member| {
+            member.system == Some(System::Canvas)
+                && (is_numbered(&member.name) || self.groups.contains(&team))
         })
     }
 

@@ -1,74 +1,107 @@
-//! What Canvas, Moodle and Brightspace each put where in an exported sheet.
+//! What each course system puts where in an exported sheet.
 
-use serde::Serialize;
+use std::collections::HashSet;
 
-use super::people::{Person, folded};
+use super::person::Person;
+use super::spelling::{folded, is_number, unformatted};
 use super::table::Row;
+use crate::submission::System;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum System {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
     Canvas,
     Moodle,
+    /// Moodle translates its titles, but not the order of its columns.
+    TranslatedMoodle,
     Brightspace,
+    Blackboard,
 }
 
-const STUDENT_NUMBERS: [&str; 4] = ["SIS User ID", "Integration ID", "ID number", "OrgDefinedId"];
+const STUDENT_NUMBERS: [&str; 5] =
+    ["SIS User ID", "Integration ID", "ID number", "OrgDefinedId", "Student ID"];
 const LOGINS: [&str; 4] = ["SIS Login ID", "Username", "Email address", "Email"];
 const POINTS_GRADE: &str = "points grade";
+/// Moodle's title for the status, in the languages that are seen most.
+const STATUS: [&str; 8] =
+    ["Status", "Statut", "Estado", "Stato", "Estat", "Stav", "Tila", "Статус"];
+/// The ways in which Blackboard may show a column, other than as points.
+const NOT_POINTS: [&str; 4] = ["Percentage", "Letter", "Text", "Complete/Incomplete"];
+/// Of last name, first name and user name, in Blackboard's sheet in any language.
+const BLACKBOARD_COLUMNS: [usize; 3] = [0, 1, 2];
 
 pub struct Layout<'a> {
-    pub system: System,
+    pub format: Format,
     pub header: &'a Row,
     pub below: &'a [Row],
+    /// The header's cells, folded.
+    titles: Vec<String>,
+}
+
+impl Format {
+    pub fn system(self) -> System {
+        match self {
+            Self::Canvas => System::Canvas,
+            Self::Moodle | Self::TranslatedMoodle => System::Moodle,
+            Self::Brightspace => System::Brightspace,
+            Self::Blackboard => System::Blackboard,
+        }
+    }
 }
 
 impl<'a> Layout<'a> {
     /// Finds the header, under whatever title lies above it.
     pub fn recognise(rows: &'a [Row]) -> Option<Self> {
-        let layouts = |system| {
-            (0..rows.len()).map(move |at| Self {
-                system,
-                header: &rows[at],
-                below: &rows[at + 1..],
+        let first_of = |formats: &[Format]| {
+            rows.iter().enumerate().find_map(|(at, header)| {
+                let titles = header.cells.iter().map(|title| folded(title)).collect();
+                let mut layout =
+                    Self { format: formats[0], header, below: &rows[at + 1..], titles };
+                let fits = |&format: &Format| {
+                    layout.format = format;
+                    layout.fits()
+                };
+                formats.iter().any(fits).then_some(layout)
             })
         };
-        let mut all =
-            [System::Canvas, System::Brightspace, System::Moodle].into_iter().flat_map(layouts);
-        all.find(Self::has_known_titles).or_else(|| {
-            layouts(System::Moodle).find(|layout| layout.looks_like_translated_moodle())
-        })
+        first_of(&[Format::Canvas, Format::Brightspace, Format::Moodle, Format::Blackboard])
+            .or_else(|| first_of(&[Format::TranslatedMoodle]))
     }
 
-    fn has_known_titles(&self) -> bool {
+    fn fits(&self) -> bool {
         let has = |titles: &[&str]| self.find(titles).is_some();
-        match self.system {
-            System::Canvas => has(&["ID"]) && has(&["Student", "SIS User ID", "SIS Login ID"]),
-            System::Moodle => has(&["Identifier"]) && has(&["Grade"]),
-            System::Brightspace => {
+        match self.format {
+            Format::Canvas => has(&["ID"]) && has(&["Student", "SIS User ID", "SIS Login ID"]),
+            Format::Moodle => has(&["Identifier"]) && has(&["Grade"]),
+            Format::TranslatedMoodle => {
+                let starts_with_participant = |row: &Row| participant(row.cell(0)).is_some();
+                self.header.cells.iter().filter(|title| !title.is_empty()).count() >= 4
+                    && !starts_with_participant(self.header)
+                    && self.below.first().is_some_and(starts_with_participant)
+            }
+            Format::Brightspace => {
                 has(&["OrgDefinedId", "Username"])
                     && (has(&["End-of-Line Indicator"]) || !self.mark_columns().is_empty())
+            }
+            Format::Blackboard => {
+                let is_item = |title: &String| BlackboardItem::parse(title).is_some();
+                // Read with another separator than its own, the header falls apart elsewhere.
+                let is_split = !self.header.cell(0).contains([',', ';', '\t']);
+                match self.header.cells.iter().position(is_item) {
+                    Some(at) => has(&["Username"]) || (is_split && at >= BLACKBOARD_COLUMNS.len()),
+                    None => has(&["Username"]) && has(&["Last Access", "Availability"]),
+                }
             }
         }
     }
 
-    /// Moodle translates its titles, but not the order of its columns.
-    fn looks_like_translated_moodle(&self) -> bool {
-        let starts_with_participant = |row: &Row| participant(row.cell(0)).is_some();
-        self.header.cells.iter().filter(|title| !title.is_empty()).count() >= 4
-            && !starts_with_participant(self.header)
-            && self.below.first().is_some_and(starts_with_participant)
-    }
-
     fn find(&self, titles: &[&str]) -> Option<usize> {
         let titles: Vec<_> = titles.iter().map(|title| folded(title)).collect();
-        self.header.cells.iter().position(|cell| titles.contains(&folded(cell)))
+        self.titles.iter().position(|title| titles.contains(title))
     }
 
     /// A title that says who a row is must not be there twice.
     pub fn repeated_title(&self) -> Option<&'static str> {
-        let count =
-            |title| self.header.cells.iter().filter(|it| folded(it) == folded(title)).count();
+        let count = |title| self.titles.iter().filter(|it| **it == folded(title)).count();
         let titles = ["ID", "Identifier"].into_iter().chain(STUDENT_NUMBERS).chain(LOGINS);
         titles.into_iter().find(|title| count(title) > 1)
     }
@@ -78,11 +111,14 @@ impl<'a> Layout<'a> {
         let titled = |fits: &dyn Fn(&str) -> bool| -> Vec<usize> {
             (0..self.header.cells.len()).filter(|&at| fits(self.header.cell(at))).collect()
         };
-        match self.system {
-            System::Canvas => titled(&|title| canvas_assignment(title).is_some()),
-            System::Brightspace => titled(&|title| brightspace_item(title).is_some()),
-            System::Moodle if self.has_known_titles() => titled(&|title| folded(title) == "grade"),
-            System::Moodle => {
+        match self.format {
+            Format::Canvas => titled(&|title| canvas_assignment(title).is_some()),
+            Format::Brightspace => titled(&|title| brightspace_item(title).is_some()),
+            Format::Blackboard => {
+                titled(&|title| BlackboardItem::parse(title).is_some_and(|it| !it.is_total()))
+            }
+            Format::Moodle => titled(&|title| folded(title) == "grade"),
+            Format::TranslatedMoodle => {
                 let holds_marks = |at| {
                     self.participants()
                         .all(|row| row.cell(at).is_empty() || is_number(row.cell(at)))
@@ -97,8 +133,8 @@ impl<'a> Layout<'a> {
     /// By its whole title, or failing that by the assignment's name or id.
     pub fn columns_named(&self, wanted: &str) -> Vec<usize> {
         let is_wanted = |title: &str| title.trim().to_lowercase() == wanted.trim().to_lowercase();
-        let among = match self.system {
-            System::Moodle if !self.has_known_titles() => (1..self.header.cells.len()).collect(),
+        let among = match self.format {
+            Format::TranslatedMoodle => (1..self.header.cells.len()).collect(),
             _ => self.mark_columns(),
         };
         let fits = |&at: &usize| {
@@ -107,34 +143,39 @@ impl<'a> Layout<'a> {
                 || canvas_assignment(title)
                     .is_some_and(|(name, id)| is_wanted(name) || is_wanted(id))
                 || brightspace_item(title).is_some_and(is_wanted)
+                || BlackboardItem::parse(title)
+                    .is_some_and(|it| is_wanted(it.name) || is_wanted(it.id))
         };
         among.into_iter().filter(fits).collect()
     }
 
     /// The column's maximum as it is written, and the row that states it.
     pub fn maximum(&self, column: usize) -> Option<(&'a Row, &'a str)> {
-        let stated = match self.system {
-            System::Canvas => {
+        let stated = match self.format {
+            Format::Canvas => {
                 let is_points =
                     |row: &&Row| row.cells.iter().any(|it| folded(it) == "pointspossible");
-                let mut preamble =
-                    self.below.iter().take_while(|row| self.person(row, column).is_none());
+                let id = self.find(&["ID"])?;
+                let mut preamble = self.below.iter().take_while(|row| row.cell(id).is_empty());
                 let row = self.below.iter().find(is_points);
                 let row = row.or_else(|| preamble.find(|row| is_number(row.cell(column))))?;
                 (row, row.cell(column))
             }
-            System::Moodle => match self.find(&["Maximum grade"]) {
+            Format::Moodle | Format::TranslatedMoodle => match self.find(&["Maximum grade"]) {
                 Some(at) => self
                     .participants()
                     .map(|row| (row, row.cell(at)))
                     .find(|it| !it.1.is_empty())?,
                 None => self.same_number_throughout(column + 1)?,
             },
-            System::Brightspace => {
+            Format::Brightspace => {
                 let title = self.header.cell(column);
                 let mut labels = title.match_indices(':').map(|(at, _)| title.split_at(at + 1));
                 let (_, rest) = labels.find(|(label, _)| folded(label).ends_with("maxpoints"))?;
                 (self.header, rest.trim_start().split([' ', '>']).next()?)
+            }
+            Format::Blackboard => {
+                (self.header, BlackboardItem::parse(self.header.cell(column))?.maximum)
             }
         };
         Some(stated).filter(|(_, maximum)| !maximum.is_empty())
@@ -146,8 +187,18 @@ impl<'a> Layout<'a> {
         self.participants().find(|row| !["", stated].contains(&row.cell(column)))
     }
 
-    pub fn grades_by_scale(&self) -> bool {
-        self.system == System::Moodle && self.find(&["Scale"]).is_some()
+    /// Whether the course system would take a number in this column for something else than points.
+    pub fn lacks_points(&self, column: Option<usize>) -> bool {
+        let item = column.and_then(|column| BlackboardItem::parse(self.header.cell(column)));
+        match self.format {
+            Format::Moodle => self.find(&["Scale"]).is_some(),
+            _ => item.is_some_and(|item| NOT_POINTS.contains(&item.shown_as)),
+        }
+    }
+
+    /// Blackboard writes numbers as its language does, whatever separates the cells.
+    pub fn is_english_blackboard(&self) -> bool {
+        self.format == Format::Blackboard && self.find(&["Username"]).is_some()
     }
 
     fn participants(&self) -> impl Iterator<Item = &'a Row> {
@@ -162,58 +213,104 @@ impl<'a> Layout<'a> {
         (same && is_number(number)).then_some((first, number))
     }
 
-    /// `None` for a row that is about nobody, such as Canvas's points possible.
-    pub fn person(&self, row: &Row, mark_column: usize) -> Option<Person> {
-        let cell = |titles: &[&str]| self.find(titles).map_or("", |column| row.cell(column));
-        let cells = |titles: &[&str]| -> Vec<String> {
-            let values = titles.iter().map(|title| cell(&[title]).trim_start_matches('#'));
-            values.filter(|value| !value.is_empty()).map(unformatted).collect()
-        };
-        if row.cells == self.header.cells {
-            return None;
-        }
-        let name = match cell(&["Student", "Full name"]) {
-            "" => cells(&["Last Name", "First Name"]).join(", "),
-            name => name.to_owned(),
-        };
-        let mut person = Person {
-            name,
-            keys: [cells(&LOGINS), cells(&STUDENT_NUMBERS)].concat(),
-            groups: Vec::from_iter(Some(cell(&["Group"]).to_owned()).filter(|it| !it.is_empty())),
-            line: Some(row.line),
-            id: None,
-        };
-        match self.system {
-            System::Canvas => person.id = cells(&["ID"]).pop(),
-            System::Brightspace => {}
-            System::Moodle if self.has_known_titles() => {
-                person.id = participant(cell(&["Identifier"])).map(str::to_owned);
+    /// Reads a row. It gives `None` for one that is about nobody, such as Canvas's points possible.
+    pub fn people(&self, mark_column: usize) -> impl Fn(&Row) -> Option<Person> {
+        let columns =
+            |titles: &[&str]| Vec::from_iter(titles.iter().filter_map(|it| self.find(&[it])));
+        let whole_name = self.find(&["Student", "Full name"]);
+        let mut names =
+            whole_name.map_or_else(|| columns(&["Last Name", "First Name"]), |at| vec![at]);
+        let mut keys = [columns(&LOGINS), columns(&STUDENT_NUMBERS)].concat();
+        let (mut groups, mut login, mut id) = (columns(&["Group"]), None, None);
+        match self.format {
+            Format::Canvas => id = self.find(&["ID"]),
+            Format::Moodle => id = self.find(&["Identifier"]),
+            Format::TranslatedMoodle => {
+                id = Some(0);
+                names = Vec::from_iter(self.shows_names(mark_column).then_some(1));
+                groups = Vec::from_iter(2..mark_column);
+                keys = if names.is_empty() { Vec::new() } else { groups.clone() };
             }
-            System::Moodle => {
-                person.id = Some(participant(row.cell(0))?.to_owned());
-                person.name = row.cell(1).to_owned();
-                let details = (2..mark_column).map(|at| row.cell(at)).filter(|it| !it.is_empty());
-                person.keys = details.clone().map(unformatted).collect();
-                person.groups = details.map(str::to_owned).collect();
+            Format::Brightspace => {}
+            Format::Blackboard if self.is_english_blackboard() => login = self.find(&["Username"]),
+            Format::Blackboard => {
+                let [last, first, user] = BLACKBOARD_COLUMNS;
+                let is_number = |at: &usize| BlackboardItem::parse(self.header.cell(*at)).is_none();
+                (names, login) = (vec![last, first], Some(user));
+                keys = [user].into_iter().chain(Some(user + 1).filter(is_number)).collect();
             }
         }
-        (person.id.is_some() || !person.keys.is_empty()).then_some(person)
+        move |row| {
+            let cells = |columns: &[usize]| {
+                let cells = columns.iter().map(|&at| row.cell(at)).filter(|it| !it.is_empty());
+                Vec::from_iter(cells.map(str::to_owned))
+            };
+            let plain = |columns: &[usize]| {
+                let values = columns.iter().map(|&at| row.cell(at).trim_start_matches('#'));
+                Vec::from_iter(values.filter(|value| !value.is_empty()).map(unformatted))
+            };
+            let mut person = Person {
+                name: cells(&names).join(", "),
+                id: plain(id.as_slice()).pop(),
+                alias: String::new(),
+                login: plain(login.as_slice()).pop(),
+                keys: plain(&keys),
+                groups: cells(&groups),
+                line: Some(row.line),
+            };
+            if self.format.system() == System::Moodle {
+                as_participant(&mut person);
+            }
+            let is_known = person.id.is_some()
+                || (!person.keys.is_empty() && self.format != Format::TranslatedMoodle);
+            (is_known && row.cells != self.header.cells).then_some(person)
+        }
+    }
+
+    /// Under blind marking, the status may follow the identifier in place of the name.
+    fn shows_names(&self, mark_column: usize) -> bool {
+        let values = HashSet::<_>::from_iter(self.participants().map(|row| row.cell(1)));
+        let repeats = values.len() * 2 <= self.participants().count();
+        let has_email = |row: &Row| (2..mark_column).any(|at| row.cell(at).contains('@'));
+        self.participants().any(has_email)
+            || (mark_column > 2 && !repeats && self.find(&STATUS) != Some(1))
     }
 }
 
-pub fn is_number(cell: &str) -> bool {
-    cell.contains(|c: char| c.is_ascii_digit())
-        && cell.chars().all(|c| c.is_ascii_digit() || matches!(c, '.' | ','))
+/// Takes Moodle's identifier apart. A teacher who may see through blind marking gets the name as
+/// `Participant 17 (Ada Lovelace)`.
+fn as_participant(person: &mut Person) {
+    let identifier = person.id.take().unwrap_or_default();
+    let Some(id) = participant(&identifier) else { return };
+    person.id = Some(id.to_owned());
+    person.alias = identifier[..identifier.len() - id.len()].trim().to_owned();
+    let (shown, hidden) = person.name.split_once('(').unwrap_or((&person.name, ""));
+    if participant(shown.trim()) == Some(id) {
+        person.name = hidden.strip_suffix(')').unwrap_or(hidden).to_owned();
+    }
 }
 
-/// A spreadsheet may have saved the id 30004 as `30004.0` or `30,004`.
-pub fn unformatted(id: &str) -> String {
-    let whole = id.strip_suffix(".0").or(id.strip_suffix(",0")).unwrap_or(id);
-    let groups: Vec<_> =
-        whole.split(|c: char| matches!(c, ',' | '.' | '\'') || c.is_whitespace()).collect();
-    let digits = groups.concat();
-    let is_grouped = groups[1..].iter().all(|group| group.len() == 3);
-    if is_grouped && digits.parse::<u64>().is_ok() { digits } else { id.to_owned() }
+/// The parts of `Rescue [Total Pts: 100 Score] |1234`, whose words are translated.
+struct BlackboardItem<'a> {
+    name: &'a str,
+    maximum: &'a str,
+    shown_as: &'a str,
+    id: &'a str,
+}
+
+impl<'a> BlackboardItem<'a> {
+    fn parse(title: &'a str) -> Option<Self> {
+        let (rest, id) = title.rsplit_once('|').filter(|(_, id)| id.parse::<u64>().is_ok())?;
+        let (name, details) = rest.trim_end().strip_suffix(']')?.rsplit_once('[')?;
+        let details = details.split_once([':', '：'])?.1.trim();
+        let (maximum, shown_as) = details.split_once(' ').unwrap_or((details, ""));
+        Some(Self { name, maximum, shown_as, id })
+    }
+
+    /// Blackboard works out such a column itself, and says `up to 30` of it.
+    fn is_total(&self) -> bool {
+        !is_number(self.maximum)
+    }
 }
 
 /// The number of `Participant 17`, in any language.

@@ -1,11 +1,14 @@
 //! Each team's and each person's mark, with the steps that led to it.
 
+use std::collections::HashMap;
+
 use ares_wid::Problem;
 use serde::Serialize;
 
 use super::anchors;
 use super::class::Class;
 use super::curve::Curve;
+use super::entrants::{self, Entrant};
 use super::policy::{Cut, Policy};
 use super::rulings::{Rulings, Subject, Tally};
 use super::sheet::Sheet;
@@ -23,7 +26,7 @@ pub struct Marks {
     /// Whether an override or a penalty is written in points.
     #[serde(skip)]
     pub(super) has_fixed_points: bool,
-    /// Best first.
+    /// Best first, and the held teams last.
     pub teams: Vec<TeamMark>,
     pub people: Vec<PersonMark>,
     pub warnings: Vec<String>,
@@ -32,10 +35,13 @@ pub struct Marks {
 #[derive(Serialize)]
 pub struct TeamMark {
     pub name: String,
-    pub rank: usize,
-    pub score: f64,
+    /// A held team has neither.
+    pub rank: Option<usize>,
+    pub score: Option<f64>,
     pub mark: Option<f64>,
-    /// Whatever makes the mark differ from the curve's.
+    /// Whether some agent of it lasted through a round.
+    pub played: bool,
+    /// Whatever makes the mark differ from the curve's, and why it did not play.
     pub reasons: Vec<String>,
 }
 
@@ -59,20 +65,34 @@ impl Marks {
         sheet: Option<&Sheet>,
     ) -> Result<Self, Problem> {
         let standings = &results.standings;
-        let submission = |team| &results.plan.entries[results.entry_of(team)].submission;
-        let mut class =
-            Class::gather(standings.teams.iter().map(submission).collect(), policy, sheet)?;
+        let entrants = entrants::of(results);
+        let submissions = entrants.iter().map(|team| team.submission).collect();
+        let mut class = Class::gather(submissions, policy, sheet)?;
         let rulings = Rulings::assign(policy, &mut class, sheet.is_some())?;
         let curve = policy.curve(standings);
 
         let (mut teams, mut tallies) = (Vec::new(), Vec::new());
-        for (team, standing) in standings.teams.iter().enumerate() {
-            let mut reasons = Vec::new();
-            let earned = earned(standing, policy, &curve, &mut reasons);
-            let tally = rulings.apply(Subject::Team(team), earned.map(Tally::of), &mut reasons);
-            let Standing { rank, score, .. } = *standing;
+        for (at, (team, rank)) in entrants.iter().zip(ranks(&entrants, &class)).enumerate() {
+            let (subject, played) = (Subject::Team(at), team.has_played());
+            let (name, mut reasons) = (team.standing.name.clone(), Vec::new());
+            let earned = if let Some(&later) = class.replaced.get(&at) {
+                reasons.push(format!("replaced by {}", class.teams.all[later].name));
+                None
+            } else {
+                earned(team.standing, rank, policy, &curve, &mut reasons)
+            };
+            let absence = (earned.is_some() && !played).then(|| team.problems_in_short());
+            reasons.extend(absence.iter().map(|why| format!("played no round: {why}")));
+            let tally = rulings.apply(subject, earned.map(Tally::of), &mut reasons);
             let mark = tally.map(Tally::mark);
-            teams.push(TeamMark { name: standing.name.clone(), rank, score, mark, reasons });
+            if let Some((mark, why)) = mark.zip(absence)
+                && (mark == 0.0 || !rulings.is_overridden(subject))
+            {
+                let warning = format!("{name} gets {mark} without having played a round: {why}");
+                class.warnings.push(warning);
+            }
+            let score = rank.map(|_| team.standing.score);
+            teams.push(TeamMark { name, rank, score, mark, played, reasons });
             tallies.push(tally);
         }
         let people = (0..class.people.all.len())
@@ -87,20 +107,31 @@ impl Marks {
             curve,
             teams,
             people,
-            warnings: class.warnings,
+            warnings: std::mem::take(&mut class.warnings),
         };
         if policy.full_marks_for_best {
             marks.in_words += " The best team earns full marks.";
         }
         marks.warnings.extend(standings.warnings.iter().cloned());
-        marks.warnings.extend(anchors::warnings(results, &marks));
+        let given = marks.teams.iter().filter_map(|team| Some((team.name.as_str(), team.mark?)));
+        marks.warnings.extend(anchors::warnings(
+            results,
+            &entrants,
+            &Vec::from_iter(given),
+            marks.points,
+        ));
         marks.warnings.extend(policy.doubt(standings.scoring).iter().map(Problem::to_string));
-        marks.warnings.extend(marks.loose_ends(sheet.is_some()));
+        marks.warnings.extend(marks.loose_ends(&class, sheet.is_some()));
         Ok(marks)
     }
 
-    pub fn members<'a>(&'a self, team: &'a TeamMark) -> impl Iterator<Item = &'a PersonMark> {
-        self.people.iter().filter(|person| person.team.as_ref() == Some(&team.name))
+    /// Each team with its members.
+    pub fn by_team(&self) -> impl Iterator<Item = (&TeamMark, Vec<&PersonMark>)> {
+        let mut members = HashMap::<_, Vec<_>>::new();
+        for person in &self.people {
+            members.entry(person.team.as_ref()).or_default().push(person);
+        }
+        self.teams.iter().map(move |it| (it, members.remove(&Some(&it.name)).unwrap_or_default()))
     }
 
     /// A row for each person, and for each team that has nobody.
@@ -114,16 +145,16 @@ impl Marks {
             table.write_record([
                 plain::cell(person.map_or("", |person| &person.name)),
                 plain::cell(team.map_or("", |team| &team.name)),
-                number(team.map(|team| team.score)),
+                number(team.and_then(|team| team.score)),
                 number(person.map_or(team.and_then(|team| team.mark), |person| person.mark)),
                 plain::cell(&reasons.join("; ")),
             ])
         };
-        for team in &self.teams {
-            if self.members(team).next().is_none() {
+        for (team, members) in self.by_team() {
+            if members.is_empty() {
                 row(None, Some(team))?;
             }
-            self.members(team).try_for_each(|person| row(Some(person), Some(team)))?;
+            members.into_iter().try_for_each(|person| row(Some(person), Some(team)))?;
         }
         self.teamless().try_for_each(|person| row(Some(person), None))?;
         Ok(String::from_utf8(table.into_inner()?)?)
@@ -133,13 +164,14 @@ impl Marks {
         self.people.iter().filter(|person| person.team.is_none())
     }
 
-    fn loose_ends(&self, has_sheet: bool) -> Vec<String> {
+    fn loose_ends(&self, class: &Class<'_>, has_sheet: bool) -> Vec<String> {
         let mut ends = Vec::new();
-        for team in &self.teams {
+        for (at, (team, members)) in self.by_team().enumerate() {
             if team.mark.is_none() {
                 ends.push(format!("{} has no mark: {}", team.name, team.reasons.join("; ")));
             }
-            if has_sheet && self.members(team).all(|person| person.line.is_none()) {
+            let is_explained = class.anonymous.contains(&at) || class.replaced.contains_key(&at);
+            if has_sheet && !is_explained && members.iter().all(|person| person.line.is_none()) {
                 ends.push(format!("the mark of {} goes to nobody in the sheet", team.name));
             }
         }
@@ -159,8 +191,24 @@ pub(super) fn in_words(scoring: Scoring, points: f64, curve: &Curve) -> String {
     format!("Marks are out of {points}. A score is {score}. {}", curve.in_words())
 }
 
+/// Teams that are held or replaced take no place from the others.
+fn ranks(teams: &[Entrant<'_>], class: &Class<'_>) -> Vec<Option<usize>> {
+    let (mut ranked, mut last) = (0, (0, 0));
+    let rank = |(at, team): (usize, &Standing)| {
+        (!team.held && !class.replaced.contains_key(&at)).then(|| {
+            ranked += 1;
+            if team.rank != last.0 {
+                last = (team.rank, ranked);
+            }
+            last.1
+        })
+    };
+    teams.iter().map(|team| team.standing).enumerate().map(rank).collect()
+}
+
 fn earned(
     team: &Standing,
+    rank: Option<usize>,
     policy: &Policy,
     curve: &Curve,
     reasons: &mut Vec<String>,
@@ -168,7 +216,7 @@ fn earned(
     if team.held {
         reasons.push(format!("held, because {}", team.problems.join("; ")));
         None
-    } else if policy.full_marks_for_best && team.rank == 1 && team.score > 0.0 {
+    } else if policy.full_marks_for_best && rank == Some(1) && team.score > 0.0 {
         reasons.push("full marks as the best team".to_owned());
         Some(policy.points)
     } else {
@@ -184,7 +232,7 @@ fn person_mark(
 ) -> PersonMark {
     let mut reasons =
         Vec::from_iter(class.roster_reason(person).map(|it| format!("rostered: {it}")));
-    let name_of = |&team: &usize| class.teams[team].name.clone();
+    let name_of = |&team: &usize| class.teams.all[team].name.clone();
     let team = match &class.teams_of(person)[..] {
         &[team] => Some(team),
         [] => {

@@ -3,14 +3,20 @@
 mod anchors;
 mod class;
 mod curve;
+mod entrants;
+mod fill;
 pub mod gradescope;
 mod layout;
 mod marks;
+mod matching;
 mod people;
+mod person;
 mod policy;
 mod rulings;
 mod sheet;
+mod spelling;
 mod table;
+mod teams;
 
 pub use marks::Marks;
 pub use policy::{POLICY, Policy};

@@ -1,131 +1,112 @@
-//! Who is who, across a download, a roster and a sheet.
+//! Everyone in the class, to be looked up by id, key, name or group.
+
+use std::collections::{BTreeSet, HashMap};
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::layout::{System, unformatted};
-use super::sheet::Sheet;
-use crate::submission::Member;
+use super::person::Person;
+use super::spelling::{as_key, folded, name_orders};
 
-#[derive(Clone, Debug, Default)]
-pub struct Person {
-    pub name: String,
-    /// The course system's own, as its download names it.
-    pub id: Option<String>,
-    /// Emails, logins and student numbers.
-    pub keys: Vec<String>,
-    pub groups: Vec<String>,
-    /// In the sheet.
-    pub line: Option<usize>,
-}
+/// Of several people who could be meant, in a message.
+const MOST_LISTED: usize = 6;
 
-/// The sheet's people, then those whom only a download or a roster names.
+/// The sheet's people, then those whom only a download or a roster names. A number is a position
+/// in `all`.
+#[derive(Default)]
 pub struct People {
     pub all: Vec<Person>,
-    system: Option<System>,
+    ids: Index,
+    logins: Index,
+    keys: Index,
+    names: Index,
+    groups: Index,
+    /// The groups' names, by their letters and digits.
+    spellings: HashMap<String, BTreeSet<String>>,
 }
 
-impl Person {
-    fn has_key(&self, key: &str) -> bool {
-        let key = unformatted(key.trim()).to_lowercase();
-        self.keys.iter().any(|own| own.to_lowercase().nfc().eq(key.nfc()))
-    }
+#[derive(Default)]
+struct Index(HashMap<String, Vec<usize>>);
 
-    /// Only Gradescope gives an email, and its id is the student number.
-    pub fn has_key_of(&self, member: &Member) -> bool {
-        member.email.iter().chain(&member.id).any(|key| self.has_key(key))
-    }
-
-    /// `Lovelace, Ada` is also `Ada Lovelace`, and Canvas's `lovelaceada`.
-    pub fn is_called(&self, name: &str) -> bool {
-        let orders = |name: &str| {
-            let turned =
-                name.split_once(',').map(|(last, first)| folded(&format!("{first}{last}")));
-            [folded(name)].into_iter().chain(turned).filter(|order| !order.is_empty())
-        };
-        orders(name).any(|order| orders(&self.name).any(|own| own == order))
-    }
-
-    /// The best handle for a roster.
-    pub fn key(&self) -> Option<&str> {
-        self.id.as_deref().or(self.keys.first().map(String::as_str))
-    }
-
-    pub fn label(&self) -> String {
-        match self.key() {
-            Some(key) if self.name.is_empty() => key.to_owned(),
-            Some(key) if key != self.name => format!("{} ({key})", self.name),
-            _ => self.name.clone(),
+impl Index {
+    fn add(&mut self, words: impl IntoIterator<Item = String>, person: usize) {
+        for word in words {
+            let people = self.0.entry(word).or_default();
+            if people.last() != Some(&person) {
+                people.push(person);
+            }
         }
+    }
+
+    fn get(&self, word: &str) -> Vec<usize> {
+        self.0.get(word).cloned().unwrap_or_default()
     }
 }
 
 impl People {
-    pub fn new(sheet: Option<&Sheet>) -> Self {
-        let all = sheet.map(|sheet| sheet.people.clone()).unwrap_or_default();
-        Self { all, system: sheet.map(|sheet| sheet.system) }
+    pub fn add(&mut self, person: Person) -> usize {
+        let at = self.all.len();
+        self.ids.add(person.id.clone(), at);
+        self.logins.add(person.login.as_deref().map(as_key), at);
+        self.keys.add(person.keys.iter().map(|key| as_key(key)), at);
+        self.names.add(name_orders(&person.name), at);
+        for group in &person.groups {
+            self.groups.add([group.nfc().collect()], at);
+            self.spellings.entry(folded(group)).or_default().insert(group.nfc().collect());
+        }
+        self.all.push(person);
+        at
     }
 
-    fn those(&self, fits: impl Fn(&Person) -> bool) -> Vec<usize> {
-        (0..self.all.len()).filter(|&at| fits(&self.all[at])).collect()
+    pub fn with_id(&self, id: &str) -> Vec<usize> {
+        self.ids.get(id.trim())
+    }
+
+    pub fn with_login(&self, login: &str) -> Vec<usize> {
+        self.logins.get(&as_key(login))
+    }
+
+    pub fn with_key(&self, key: &str) -> Vec<usize> {
+        self.keys.get(&as_key(key))
+    }
+
+    pub fn called(&self, name: &str) -> Vec<usize> {
+        united(name_orders(name).map(|order| self.names.get(&order)))
     }
 
     /// Everyone whom the instructor may mean by an id, an email, a login or a name.
     pub fn meant_by(&self, text: &str) -> Vec<usize> {
-        let keyed = self.those(|it| it.has_key(text) || it.id.as_deref() == Some(text.trim()));
-        if keyed.is_empty() { self.those(|person| person.is_called(text)) } else { keyed }
-    }
-
-    /// Everyone whom a download's member may be.
-    pub fn like(&self, member: &Member) -> Vec<usize> {
-        let named = self.those(|person| person.line.is_some() && person.is_called(&member.name));
-        let keyed = match (&member.email, &member.id, self.system) {
-            (Some(_), ..) => self.those(|person| person.has_key_of(member)),
-            (None, None, _) => self.meant_by(&member.name),
-            // The id in a Brightspace download is in no export.
-            (None, Some(_), Some(System::Brightspace)) => Vec::new(),
-            (None, Some(id), _) => match self.those(|person| person.id.as_ref() == Some(id)) {
-                // A namesake with another id is someone else.
-                none if none.is_empty() => return none,
-                some => some,
-            },
-        };
-        let agree = named.is_empty() || keyed.iter().any(|person| named.contains(person));
-        if agree { keyed } else { [keyed, named].concat() }
-    }
-
-    /// Whether a Moodle id and name agree. Blind marking hides names, and older releases put the
-    /// group's name before the student's.
-    pub fn fits_participant(&self, member: &Member) -> bool {
-        let agrees = |person: &Person| {
-            person.is_called(&member.name) || folded(&member.name).ends_with(&folded(&person.name))
-        };
-        self.all.iter().any(|person| person.id == member.id && agrees(person))
+        let keyed = united([self.with_key(text), self.with_id(text)]);
+        if !keyed.is_empty() {
+            return keyed;
+        }
+        // As in `Participant 17`.
+        let (alias, id) = text.split_at(text.trim_end_matches(|c: char| c.is_ascii_digit()).len());
+        let mut hidden = self.with_id(id);
+        hidden.retain(|&at| !alias.is_empty() && folded(&self.all[at].alias) == folded(alias));
+        united([hidden, self.called(text)])
     }
 
     /// A download drops a group's punctuation, so that alone may not tell two groups apart.
     pub fn in_group(&self, name: &str) -> Vec<usize> {
-        let all = self.all.iter().flat_map(|person| &person.groups);
-        let mut alike: Vec<_> = all.filter(|group| folded(group) == folded(name)).collect();
-        alike.sort();
-        alike.dedup();
-        let group = if let [only] = alike[..] { only } else { name };
-        self.those(|person| person.groups.iter().any(|own| own.nfc().eq(group.nfc())))
-    }
-
-    pub fn add(&mut self, name: &str, id: Option<String>, email: Option<String>) -> usize {
-        let keys = email.into_iter().collect();
-        self.all.push(Person { name: name.to_owned(), id, keys, ..Person::default() });
-        self.all.len() - 1
+        let alike = self.spellings.get(&folded(name)).filter(|alike| alike.len() == 1);
+        match alike.and_then(BTreeSet::first) {
+            Some(only) => self.groups.get(only),
+            None => self.groups.get(&String::from_iter(name.nfc())),
+        }
     }
 
     pub fn list(&self, people: &[usize]) -> String {
-        people.iter().map(|&at| self.all[at].label()).collect::<Vec<_>>().join(" or ")
+        let mut labels =
+            Vec::from_iter(people.iter().take(MOST_LISTED).map(|&at| self.all[at].label()));
+        if people.len() > MOST_LISTED {
+            labels.push(format!("{} others", people.len() - MOST_LISTED));
+        }
+        labels.join(" or ")
     }
 }
 
-/// Without case, spaces and punctuation. An accent is the same however it is encoded.
-pub fn folded(text: &str) -> String {
-    text.nfc().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+pub fn united(lists: impl IntoIterator<Item = Vec<usize>>) -> Vec<usize> {
+    Vec::from_iter(BTreeSet::from_iter(lists.into_iter().flatten()))
 }
 
 #[cfg(test)]
@@ -134,9 +115,10 @@ mod tests {
 
     #[test]
     fn an_accent_matches_however_it_is_encoded() {
-        let mut people = People::new(None);
-        people.add("Müller, Zoë", None, Some("zoë@example.edu".to_owned()));
-        people.add("Muller, Zoe", None, None);
+        let mut people = People::default();
+        let keys = vec!["zoë@example.edu".to_owned()];
+        people.add(Person { name: "Müller, Zoë".into(), keys, ..Person::default() });
+        people.add(Person { name: "Muller, Zoe".into(), ..Person::default() });
         assert_eq!(people.meant_by("Zoe\u{308} Mu\u{308}ller"), [0]);
         assert_eq!(people.meant_by("zoe\u{308}@example.edu"), [0]);
         assert_eq!(people.meant_by("Zoe Muller"), [1]);

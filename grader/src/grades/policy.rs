@@ -1,5 +1,6 @@
 //! `grades.toml`: the instructor's curve, rosters, penalties and overrides.
 
+use std::fmt::Display;
 use std::path::Path;
 
 use ares_wid::{Problem, Source, disk};
@@ -18,7 +19,7 @@ const DEFAULT_POINTS: f64 = 100.0;
 const MOST_POINTS: f64 = 1e6;
 
 pub struct Policy {
-    source: Source,
+    lines: Lines,
     curve: Option<Spanned<Curve>>,
     pub(super) points: f64,
     pub(super) full_marks_for_best: bool,
@@ -127,20 +128,21 @@ impl Policy {
             let cause = format!("the curve rises above the {points} points possible");
             return Err(source.problem_at(curve.span().start, cause));
         }
+        let lines = Lines::of(&source);
         Ok(Self {
-            penalties: rulings(&source, written.penalty, |it| penalty(it, points))?,
-            overrides: rulings(&source, written.r#override, |it| overriding(it, points))?,
+            penalties: rulings(&lines, written.penalty, |it| penalty(it, points))?,
+            overrides: rulings(&lines, written.r#override, |it| overriding(it, points))?,
             rosters: written.roster,
             full_marks_for_best: written.full_marks_for_best,
             curve: written.curve,
             points,
-            source,
+            lines,
         })
     }
 
     /// Raw scores have no natural top, so the default curve ends at the best of them.
     pub(super) fn curve(&self, standings: &Standings) -> Curve {
-        let best = standings.teams.first().map(|team| team.score);
+        let best = standings.teams.iter().find(|team| !team.held).map(|team| team.score);
         let top = best.filter(|&best| standings.scoring == Scoring::Raw && best > 0.0);
         let stated = self.curve.clone().map(Spanned::into_inner);
         stated.unwrap_or_else(|| Curve::straight(top.unwrap_or(1.0), self.points))
@@ -155,19 +157,36 @@ impl Policy {
     }
 
     pub(super) fn problem<T>(&self, at: &Spanned<T>, cause: String) -> Problem {
-        self.source.problem_at(at.span().start, cause)
+        self.lines.problem_at(at.span().start, cause)
+    }
+}
+
+/// Each entry needs its line, and counting from the top for each would be slow in a long file.
+struct Lines {
+    file: String,
+    ends: Vec<usize>,
+}
+
+impl Lines {
+    fn of(source: &Source) -> Self {
+        let ends = source.text.match_indices('\n').map(|(at, _)| at).collect();
+        Self { file: source.name.clone(), ends }
+    }
+
+    fn problem_at(&self, offset: usize, cause: impl Display) -> Problem {
+        Problem::new(&self.file, cause).on_line(self.ends.partition_point(|&end| end < offset) + 1)
     }
 }
 
 type Checked<Effect> = Result<(Target, Effect, String), String>;
 
 fn rulings<Entry, Effect>(
-    source: &Source,
+    lines: &Lines,
     entries: Vec<Spanned<Entry>>,
     check: impl Fn(Entry) -> Checked<Effect>,
 ) -> Result<Vec<Ruling<Effect>>, Problem> {
     let ruling = |entry: Spanned<Entry>| {
-        let place = source.problem_at(entry.span().start, "a reason cannot be empty");
+        let place = lines.problem_at(entry.span().start, "a reason cannot be empty");
         match check(entry.into_inner()) {
             Ok((.., reason)) if reason.trim().is_empty() => Err(place),
             Ok((target, effect, reason)) => {

@@ -1,6 +1,6 @@
 //! Whom each penalty and override is for, and what it does to a mark.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use ares_wid::Problem;
 
@@ -47,15 +47,16 @@ impl<'a> Rulings<'a> {
             match target {
                 Target::Team(name) => Ok(vec![Subject::Team(class.team(name)?)]),
                 Target::Late { except } => {
-                    let excused: Vec<_> =
+                    let excused: BTreeSet<_> =
                         except.iter().map(|it| class.team(it)).collect::<Result<_, _>>()?;
-                    if class.teams.iter().all(|team| !team.late) {
+                    if class.teams.all.iter().all(|team| !team.late) {
                         let unused =
                             "the download marks no team as late, so that penalty takes nothing";
                         class.warnings.push(unused.to_owned());
                     }
-                    let late = |team: &usize| class.teams[*team].late && !excused.contains(team);
-                    Ok((0..class.teams.len()).filter(late).map(Subject::Team).collect())
+                    let late =
+                        |team: &usize| class.teams.all[*team].late && !excused.contains(team);
+                    Ok((0..class.teams.all.len()).filter(late).map(Subject::Team).collect())
                 }
                 Target::Person(name) => match class.person(name)? {
                     Some(person) => Ok(vec![Subject::Person(person)]),
@@ -89,6 +90,10 @@ impl<'a> Rulings<'a> {
             }
         }
         Ok(rulings)
+    }
+
+    pub fn is_overridden(&self, subject: Subject) -> bool {
+        self.overrides.contains_key(&subject)
     }
 
     /// An override takes the place of the mark and of its subject's own penalties.

@@ -1,40 +1,27 @@
-//! The instructor's exported sheet, and its filled copy.
+//! Reads the instructor's exported sheet.
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
 use ares_wid::Problem;
-use serde::Serialize;
 
-use super::curve::hundredths;
-use super::layout::{Layout, System, is_number};
-use super::marks::{Marks, PersonMark};
-use super::people::Person;
+use super::layout::{Format, Layout};
+use super::person::Person;
+use super::spelling::is_number;
 use super::table::{DELIMITERS, Row, Table};
+use crate::submission::System;
 
 const LARGEST_BYTES: u64 = 64 << 20;
-/// Canvas's word for a student who is excused from the assignment.
-const EXCUSED: &str = "EX";
 
 pub struct Sheet {
-    path: PathBuf,
-    table: Table,
-    column: usize,
-    title: String,
-    maximum: Option<f64>,
+    pub(super) path: PathBuf,
+    pub(super) table: Table,
+    pub(super) column: usize,
+    pub(super) title: String,
+    pub(super) maximum: Option<f64>,
     /// Unknown where the sheet shows no sign of it.
-    decimal: Option<char>,
+    pub(super) decimal: Option<char>,
     pub(super) system: System,
     pub(super) people: Vec<Person>,
-}
-
-#[derive(Serialize)]
-pub struct Filled {
-    pub file: String,
-    pub system: System,
-    pub column: String,
-    pub maximum: f64,
-    pub cells: usize,
 }
 
 impl Sheet {
@@ -50,7 +37,8 @@ impl Sheet {
         let unknown = || {
             problem(
                 "this is no CSV export of Canvas (with `Student` and `ID`), Moodle (a grading \
-                 worksheet) or Brightspace (with `OrgDefinedId` or `Username`)",
+                 worksheet), Brightspace (with `OrgDefinedId` or `Username`) or Blackboard (with \
+                 `Username`, and a number after | in the titles)",
             )
         };
         let table = tables.find(|it| Layout::recognise(&it.rows).is_some()).ok_or_else(unknown)?;
@@ -59,12 +47,14 @@ impl Sheet {
 
         check_header(&layout).map_err(|cause| at(layout.header, cause))?;
         let column = choose(&layout, column).map_err(|cause| at(layout.header, cause))?;
-        let mut people = Vec::new();
+        check_points(&layout, Some(column)).map_err(|cause| at(layout.header, cause))?;
+        let (mut people, person_in) = (Vec::new(), layout.people(column));
         for row in layout.below {
-            let person = layout.person(row, column);
+            let person = person_in(row);
             check_row(&table, &layout, row, person.as_ref()).map_err(|cause| at(row, cause))?;
             people.extend(person);
         }
+        drop(person_in);
         let stated = layout.maximum(column);
         if let Some((first, maximum)) = stated
             && let Some(row) = layout.row_with_another_maximum(maximum)
@@ -74,87 +64,36 @@ impl Sheet {
                 format!("the maximum here differs from the {maximum} on line {}", first.line),
             ));
         }
+        let has_points =
+            table.delimiter == b',' || (table.delimiter == b'\t' && layout.is_english_blackboard());
         let decimal = decimal
             .or_else(|| decimal_sign(stated?.1))
-            .or_else(|| common_decimal_sign(layout.below, table.delimiter));
+            .or_else(|| common_decimal_sign(layout.below, has_points));
         let maximum = stated.map(|(row, text)| maximum(text, decimal).map_err(|it| at(row, it)));
-        let (system, title) = (layout.system, layout.header.cell(column).to_owned());
+        let (system, title) = (layout.format.system(), layout.header.cell(column).to_owned());
         let maximum = maximum.transpose()?;
         Ok(Self { path: path.to_owned(), table, column, title, maximum, decimal, system, people })
     }
 
-    /// `marks` must have been worked out with this sheet. It gains the warnings.
-    pub fn fill(&self, marks: &mut Marks, copy: Option<&Path>) -> Result<Filled> {
-        let copy = &copy.map_or_else(|| self.default_copy(), Path::to_owned);
-        let problem = |cause: String| Problem::new(self.path.display(), cause);
-        if ares_wid::disk::same_file(copy, &self.path) {
-            return Err(
-                problem("the export is never overwritten; name another --out".into()).into()
-            );
-        }
-        let maximum = self.maximum.unwrap_or(marks.points);
-        if self.maximum.is_none() {
-            let cause = format!("it states no maximum, so the marks are out of {maximum}");
-            marks.warnings.push(problem(cause).to_string());
-        }
-        if marks.has_fixed_points && maximum != marks.points {
-            let points = marks.points;
-            let cause = format!(
-                "its column is out of {maximum}, but overrides and penalties count out of {points} \
-                 and are scaled too; if you meant the sheet's points, set `points = {maximum}`"
-            );
-            marks.warnings.push(problem(cause).to_string());
-        }
-        let mut numbers = Vec::new();
-        for row in &self.table.rows {
-            let person = marks.people.iter_mut().find(|person| person.line == Some(row.line));
-            let Some(PersonMark { name, mark: Some(mark), in_sheet, .. }) = person else {
-                continue;
-            };
-            let mut warn =
-                |cause| marks.warnings.push(problem(cause).on_line(row.line).to_string());
-            let (old, new) = (row.cell(self.column), hundredths(*mark * maximum / marks.points));
-            if old.eq_ignore_ascii_case(EXCUSED) {
-                warn(format!("{name} stays excused, and does not get the mark of {new}"));
-                continue;
-            }
-            if !old.is_empty() && number(old, self.decimal) != Some(new) {
-                warn(format!("{name} had {old}, and now has {new}"));
-            }
-            *in_sheet = Some(new);
-            numbers.push((row, self.written(new)?));
-        }
-        ares_wid::disk::write_private(copy, &self.table.with_column(self.column, &numbers))?;
-        let (file, column) = (copy.display().to_string(), self.title.clone());
-        Ok(Filled { file, system: self.system, column, maximum, cells: numbers.len() })
-    }
-
-    fn default_copy(&self) -> PathBuf {
-        let mut name = self.path.file_stem().unwrap_or_default().to_owned();
-        name.push("-marked.");
-        name.push(self.path.extension().unwrap_or("csv".as_ref()));
-        self.path.with_file_name(name)
-    }
-
-    fn written(&self, mark: f64) -> Result<String, Problem> {
-        match self.decimal {
-            Some(sign) => Ok(mark.to_string().replace('.', &sign.to_string())),
-            None if mark.fract() == 0.0 => Ok(mark.to_string()),
-            None => Err(Problem::new(
-                self.path.display(),
-                format!(
-                    "it does not show how to write {mark}; add --decimal point or --decimal comma"
-                ),
-            )),
-        }
+    /// The number in a cell, if it holds one.
+    pub(super) fn number(&self, cell: &str) -> Option<f64> {
+        number(cell, self.decimal)
     }
 }
 
 fn check_header(layout: &Layout<'_>) -> Result<(), String> {
-    if layout.grades_by_scale() {
-        return Err("this assignment is graded on a scale; set its grade type to points".into());
-    }
+    check_points(layout, None)?;
     layout.repeated_title().map_or(Ok(()), |title| Err(format!("two columns are titled {title}")))
+}
+
+fn check_points(layout: &Layout<'_>, column: Option<usize>) -> Result<(), String> {
+    match layout.format {
+        _ if !layout.lacks_points(column) => Ok(()),
+        Format::Blackboard => Err("Blackboard would not read this column as points; show it as \
+                                   Score or Points, and download the sheet again"
+            .into()),
+        _ => Err("this assignment is graded on a scale; set its grade type to points".into()),
+    }
 }
 
 fn choose(layout: &Layout<'_>, wanted: Option<&str>) -> Result<usize, String> {
@@ -163,7 +102,7 @@ fn choose(layout: &Layout<'_>, wanted: Option<&str>) -> Result<usize, String> {
         columns.iter().map(|&column| format!("\n  {}", layout.header.cell(column))).collect()
     };
     let all = match layout.mark_columns() {
-        none if none.is_empty() && layout.system == System::Moodle => {
+        none if none.is_empty() && layout.format == Format::TranslatedMoodle => {
             (1..layout.header.cells.len()).collect()
         }
         some => some,
@@ -172,7 +111,7 @@ fn choose(layout: &Layout<'_>, wanted: Option<&str>) -> Result<usize, String> {
         [column] => Ok(column),
         [] if all.is_empty() => Err(format!(
             "no column takes marks; make the assignment in {:?}, then export its points",
-            layout.system
+            layout.format.system()
         )),
         [] => Err(format!("name the column for the marks with --column, one of:{}", titles(all))),
         _ => Err(format!("several columns fit; name one with --column:{}", titles(found))),
@@ -204,11 +143,12 @@ fn decimal_sign(cell: &str) -> Option<char> {
     (!whole.contains(sign) && (decimals.len() != 3 || whole.len() > 3)).then_some(sign)
 }
 
-fn common_decimal_sign(rows: &[Row], delimiter: u8) -> Option<char> {
+/// `has_points` says what to assume where no cell has decimals.
+fn common_decimal_sign(rows: &[Row], has_points: bool) -> Option<char> {
     let mut signs = rows.iter().flat_map(|row| &row.cells).filter_map(|cell| decimal_sign(cell));
     match signs.next() {
         Some(first) => signs.all(|sign| sign == first).then_some(first),
-        None => (delimiter == b',').then_some('.'),
+        None => has_points.then_some('.'),
     }
 }
 

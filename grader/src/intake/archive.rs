@@ -142,7 +142,7 @@ impl<'a> Unpacker<'a> {
         let (file, mut tree) = (Rc::new(file), Tree::new());
         for entry in tar::Archive::new(file.as_ref()).entries_with_seek().map_err(judge)? {
             let entry = entry.map_err(judge)?;
-            let path = tree::decode(OsStr::from_bytes(&entry.path_bytes()));
+            let path = tree::spelled(OsStr::from_bytes(&entry.path_bytes()));
             let target = entry.link_name_bytes().unwrap_or_default();
             let node = match entry.header().entry_type() {
                 EntryType::XGlobalHeader => continue,
@@ -156,7 +156,7 @@ impl<'a> Unpacker<'a> {
                 }),
                 EntryType::Symlink => link(&target),
                 EntryType::Link => {
-                    match tree::get(&tree, &tree::decode(OsStr::from_bytes(&target))) {
+                    match tree::get(&tree, &tree::spelled(OsStr::from_bytes(&target))) {
                         Some(original @ Node::File(_)) => original.clone(),
                         _ => Node::Refused(format!("{path:.200} links outside the team's folder")),
                     }
@@ -173,5 +173,5 @@ fn link(target: &[u8]) -> Node {
     if target.len() > 1000 {
         return Node::Refused("it holds a link whose target is too long".to_owned());
     }
-    Node::Link(tree::decode(OsStr::from_bytes(target)))
+    Node::Link(tree::spelled(OsStr::from_bytes(target)))
 }

@@ -2,13 +2,25 @@
 
 use std::collections::BTreeMap;
 
-use super::class::HandIn;
-use super::fault::{Fault, some_of};
+use super::hand_in::{Attempt, HandIn, member};
 use super::kinds::is_number;
 use super::tree::{Node, Tree};
+use crate::submission::System;
 
-const MONTHS: [&str; 12] =
-    ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
+const MONTHS: [&str; 12] = [
+    "january",
+    "february",
+    "march",
+    "april",
+    "may",
+    "june",
+    "july",
+    "august",
+    "september",
+    "october",
+    "november",
+    "december",
+];
 
 struct Upload {
     id: String,
@@ -35,7 +47,7 @@ fn time(date: &str) -> Option<[usize; 4]> {
     let words: Vec<_> = date.split_whitespace().collect();
     let [first, second, year, clock, half @ ..] = words.as_slice() else { return None };
     let (month, day) = if is_number(first) { (second, first) } else { (first, second) };
-    let month = MONTHS.iter().position(|name| month.starts_with(name))?;
+    let month = MONTHS.iter().position(|name| month.len() >= 3 && name.starts_with(month))?;
     let clock: usize = clock.parse().ok()?;
     let clock = match half {
         [] => clock,
@@ -57,26 +69,24 @@ pub fn take(download: &mut Tree) -> Vec<HandIn> {
             students.entry(upload.id.clone()).or_default().push((upload, item, node));
         }
     }
-    students.into_values().filter_map(latest).collect()
+    students.into_values().filter_map(hand_in).collect()
 }
 
-fn latest(mut uploads: Vec<(Upload, String, Node)>) -> Option<HandIn> {
+fn hand_in(mut uploads: Vec<(Upload, String, Node)>) -> Option<HandIn> {
     uploads.sort_by_key(|(upload, ..)| (time(&upload.date), upload.date.clone()));
-    let mut dates: Vec<_> = uploads.iter().map(|(upload, ..)| upload.date.clone()).collect();
-    dates.dedup();
-    let ((first, ..), (_, origin, _), last) = (uploads.first()?, uploads.last()?, dates.last()?);
+    let ((first, ..), (_, origin, _)) = (uploads.first()?, uploads.last()?);
     // The first attempt names the team, so that a later one by another member changes nothing.
-    let mut hand_in = HandIn::by(&first.name, Some(&first.id), origin);
-    if dates.len() > 1 && dates.iter().any(|date| time(date).is_none()) {
-        hand_in.files = Err(Fault::Doubt(format!(
-            "it is not clear which attempt is the latest ({}); download them in English",
-            some_of(&dates)
-        )));
-    } else if dates.len() > 1 {
-        hand_in.notes.push(format!("took the latest of {} attempts, of {last}", dates.len()));
-    }
-    for (upload, _, node) in uploads.into_iter().filter(|(upload, ..)| upload.date == *last) {
-        hand_in.add(&upload.file, node);
+    let mut hand_in = HandIn::by(member(System::Brightspace, &first.name, Some(&first.id)), origin);
+    for (upload, _, node) in uploads {
+        if hand_in.members.iter().all(|known| known.name != upload.name) {
+            hand_in.members.push(member(System::Brightspace, &upload.name, Some(&upload.id)));
+        }
+        hand_in.is_in_order &= time(&upload.date).is_some();
+        let label = format!("the upload of {}", upload.date);
+        if hand_in.attempts.last().is_none_or(|attempt| attempt.label != label) {
+            hand_in.attempts.push(Attempt::uploaded(label));
+        }
+        hand_in.attempts.last_mut()?.add(&upload.file, node);
     }
     Some(hand_in)
 }

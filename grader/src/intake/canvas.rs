@@ -1,98 +1,202 @@
 //! Canvas: one file `NAME[_LATE]_USERID_FILEID_ORIGINAL` for each upload.
+//!
+//! A group's name stands in for the user's. It may end in `_NUMBER`, and the original name may start
+//! with `NUMBER_`, so a file name with three numbers in a row can be read in two ways.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::class::{self, HandIn};
 use super::fault::Fault;
+use super::hand_in::{Attempt, HandIn, is_team, member};
 use super::kinds::{self, is_number};
+use super::mentions::Mentions;
+use super::renamed;
 use super::tree::{Node, Tree};
+use crate::submission::{ANONYMOUS, Member, System, is_numbered};
 
+/// Files that are uploaded together get ids that lie no further apart.
+const SAME_ATTEMPT: u64 = 20;
+/// Of the number at the end of a group's name, where nothing else tells it from a user's id.
+const GROUP_DIGITS: usize = 2;
+
+#[derive(Clone, Copy)]
 struct Upload<'a> {
     name: &'a str,
     late: bool,
     id: &'a str,
+    /// `None` for a text or a link.
+    file_id: Option<u64>,
     file: &'a str,
 }
 
-fn parse<'a>(item: &'a str, node: &Node) -> Option<Upload<'a>> {
+/// The reading with the shortest name, and the one in which the name ends in the first number.
+fn readings<'a>(item: &'a str, node: &Node) -> Option<(Upload<'a>, Option<Upload<'a>>)> {
     let is_id = |text: &str| is_number(text) && !text.starts_with('0');
-    let upload = |(at, _)| {
+    let upload = |at: usize| {
         let (who, rest) = (&item[..at], &item[at + 1..]);
         let (id, rest) = rest.split_once('_')?;
         let (name, late) = match (who.strip_suffix("_LATE"), who) {
-            (_, "LATE_anon") => ("anon", true),
+            (_, "LATE_anon") => (ANONYMOUS, true),
             (Some(name), _) => (name, true),
             (None, _) => (who, false),
         };
-        let file = match rest.split_once('_') {
-            Some((file_id, file)) if is_id(file_id) && !file.is_empty() => file,
-            _ => ["text.html", "link.html"].contains(&rest).then_some(rest)?,
+        let (file_id, file) = match rest.split_once('_') {
+            Some((file_id, file)) if is_id(file_id) && !file.is_empty() => {
+                (Some(file_id.parse().ok()?), file)
+            }
+            _ => (None, ["text.html", "link.html"].contains(&rest).then_some(rest)?),
         };
         let is_word = !name.contains(|c: char| c.is_ascii() && !c.is_alphanumeric() && c != '_');
-        (is_word && (is_id(id) || name == "anon")).then_some(Upload { name, late, id, file })
+        let is_upload = is_word && (is_id(id) || name == ANONYMOUS);
+        is_upload.then_some(Upload { name, late, id, file_id, file })
     };
-    node.folder().is_none().then(|| item.match_indices('_').find_map(upload))?
+    let mut places = item.match_indices('_').filter(|_| node.folder().is_none());
+    let short = places.find_map(|(at, _)| upload(at))?;
+    let may_be_longer = !short.late && short.name != ANONYMOUS;
+    Some((short, places.next().filter(|_| may_be_longer).and_then(|(at, _)| upload(at))))
 }
 
 /// A plain team may have such a name by chance, so at least half must have one.
 pub fn owns(tree: &Tree) -> bool {
     let (uploads, others): (Vec<_>, Vec<_>) =
-        tree.iter().partition(|(item, node)| parse(item, node).is_some());
-    let teams = others.iter().filter(|(item, node)| class::is_team(item, node)).count();
+        tree.iter().partition(|(item, node)| readings(item, node).is_some());
+    let teams = others.iter().filter(|(item, node)| is_team(item, node)).count();
     uploads.len() >= teams.max(1)
+}
+
+/// What the whole download says of the names that can be read in two ways.
+#[derive(Default)]
+struct Evidence<'a> {
+    /// The names and ids, and the file ids, of the files that can be read in one way only.
+    authors: BTreeSet<(&'a str, &'a str)>,
+    file_ids: Vec<u64>,
+    /// By the short readings, whose every file id and user id would have a single owner.
+    uses_of_file_id: BTreeMap<Option<u64>, usize>,
+    names_of_id: BTreeMap<&'a str, BTreeSet<&'a str>>,
+    /// Likewise by the long readings.
+    uses_of_long_file_id: BTreeMap<Option<u64>, usize>,
+}
+
+impl<'a> Evidence<'a> {
+    fn of(all: impl Iterator<Item = (Upload<'a>, Option<Upload<'a>>)>) -> Self {
+        let mut evidence = Self::default();
+        for (short, long) in all {
+            *evidence.uses_of_file_id.entry(short.file_id).or_default() += 1;
+            evidence.names_of_id.entry(short.id).or_default().insert(short.name);
+            match long {
+                Some(long) => *evidence.uses_of_long_file_id.entry(long.file_id).or_default() += 1,
+                None => {
+                    evidence.authors.insert((short.name, short.id));
+                    evidence.file_ids.extend(short.file_id);
+                }
+            }
+        }
+        evidence.file_ids.sort_unstable();
+        evidence
+    }
+
+    /// The likelier reading, and the other if it cannot be ruled out.
+    fn choose(&self, short: Upload<'a>, long: Upload<'a>) -> (Upload<'a>, Option<Upload<'a>>) {
+        if self.authors.contains(&(short.name, short.id)) {
+            return (short, None);
+        }
+        let (Some(short_file), Some(long_file)) = (short.file_id, long.file_id) else {
+            return (long, Some(short));
+        };
+        if self.authors.contains(&(long.name, long.id))
+            || self.uses_of_file_id[&short.file_id] > 1
+            || self.names_of_id[short.id].len() > 1
+        {
+            return (long, None);
+        }
+        if self.uses_of_long_file_id[&long.file_id] > 1 {
+            return (short, None);
+        }
+        // The files of one assignment were uploaded at about the same time, so their ids are alike.
+        let is_long = match self.file_ids.get(self.file_ids.len() / 2) {
+            Some(usual) => long_file.abs_diff(*usual) < short_file.abs_diff(*usual),
+            None => short.id.len() <= GROUP_DIGITS,
+        };
+        if is_long { (long, Some(short)) } else { (short, Some(long)) }
+    }
+}
+
+struct Found<'a> {
+    item: &'a str,
+    node: &'a Node,
+    upload: Upload<'a>,
+    other: Option<Upload<'a>>,
 }
 
 pub fn take(download: &mut Tree) -> Result<Vec<HandIn>, Fault> {
     if !owns(download) {
         return Ok(Vec::new());
     }
-    let mut students = BTreeMap::new();
-    for (item, node) in download.extract_if(.., |item, node| parse(item, node).is_some()) {
-        let Some(Upload { name, late, id, file }) = parse(&item, &node) else { continue };
-        let hand_in =
-            students.entry(id.to_owned()).or_insert_with(|| HandIn::by(name, Some(id), &item));
-        hand_in.late |= late;
-        hand_in.add(file, node);
+    let items: Tree =
+        download.extract_if(.., |item, node| readings(item, node).is_some()).collect();
+    let evidence = Evidence::of(items.iter().filter_map(|(item, node)| readings(item, node)));
+    let mut teams = BTreeMap::<_, Vec<_>>::new();
+    for (item, node) in &items {
+        let Some((short, long)) = readings(item, node) else { continue };
+        let (upload, other) = long.map_or((short, None), |long| evidence.choose(short, long));
+        // Any member may hand in for a group, but two people may have one name.
+        let team = if is_numbered(upload.name) { Ok(upload.name) } else { Err(upload.id) };
+        teams.entry(team).or_default().push(Found { item, node, upload, other });
     }
-    students.values_mut().try_for_each(restore_names)?;
-    Ok(students.into_values().collect())
+    teams.into_values().map(hand_in).collect()
 }
 
-/// Canvas renames a file that its owner has uploaded before, which would break an import.
-fn restore_names(hand_in: &mut HandIn) -> Result<(), Fault> {
-    let Ok(files) = &mut hand_in.files else { return Ok(()) };
-    let renamed: Vec<_> = files
-        .iter()
-        .filter(|(name, node)| !kinds::is_archive(name, node))
-        .filter_map(|(name, _)| Some((name.clone(), without_suffix(name)?)))
-        .collect();
-    for (name, original) in &renamed {
-        let mut is_meant = files.contains_key(original)
-            || renamed.iter().any(|(other, same)| other != name && same == original);
-        for (other, node) in files.iter().filter(|(other, _)| *other != name) {
-            let other = without_suffix(other).unwrap_or_else(|| other.clone());
-            let may_name_it = kinds::is_code(&other, node) || kinds::is_shell(&other);
-            is_meant = is_meant || (may_name_it && node.text()?.contains(name));
-        }
-        if !is_meant && let Some(node) = files.remove(name) {
-            files.insert(original.clone(), node);
-            hand_in.notes.push(format!("renamed {name} to {original}, undoing Canvas's suffix"));
-        }
+/// `files` is not empty.
+fn hand_in(mut files: Vec<Found<'_>>) -> Result<HandIn, Fault> {
+    files.sort_by_key(|found| found.upload.file_id);
+    let mut members = Vec::<Member>::new();
+    for Found { upload, other, .. } in &files {
+        let known = members.iter().position(|known| known.id.as_deref() == Some(upload.id));
+        let at = known.unwrap_or_else(|| {
+            members.push(member(System::Canvas, upload.name, Some(upload.id)));
+            members.len() - 1
+        });
+        members[at].other_reading = other.map(|it| (it.name.to_owned(), it.id.to_owned()));
+        members[at].last_upload = upload.file_id;
     }
-    Ok(())
+    // The first upload names the team, so that a later one by another member changes nothing.
+    let named = HandIn::by(members[0].clone(), files[0].item);
+    let mut hand_in =
+        HandIn { members, attempts: attempts(&files)?, lacks_attempts: true, ..named };
+    for attempt in &mut hand_in.attempts {
+        renamed::restore_programs(&mut attempt.files, &mut hand_in.notes)?;
+    }
+    Ok(hand_in)
 }
 
-/// The suffix is a count, or after many attempts a UUID.
-fn without_suffix(name: &str) -> Option<String> {
-    let stem = kinds::stem(name);
-    let is_uuid = |text: &str| {
-        text.split('-').map(str::len).eq([0, 8, 4, 4, 4, 12])
-            && text.chars().all(|c| c == '-' || c.is_ascii_hexdigit())
+/// A download holds only the latest attempt, but a later download may be unpacked over it.
+fn attempts(files: &[Found<'_>]) -> Result<Vec<Attempt>, Fault> {
+    let all: Tree = files.iter().map(|it| (it.upload.file.to_owned(), it.node.clone())).collect();
+    let mentions = Mentions::of(&all)?;
+    let is_packed = |found: &Found<'_>| {
+        let file = found.upload.file;
+        let is_data =
+            mentions.names(&renamed::original(file).map_or(file.to_owned(), |it| it.name));
+        kinds::is_archive(file, found.node) && !is_data
     };
-    let is_count = |text: &str| is_number(text) && text.len() <= 2 && !text.starts_with('0');
-    let before_uuid = stem.split_at_checked(stem.len().saturating_sub(37));
-    let (original, _) = before_uuid
-        .filter(|(_, suffix)| is_uuid(suffix))
-        .or_else(|| stem.rsplit_once('-').filter(|(_, suffix)| is_count(suffix)))?;
-    (!original.is_empty()).then(|| format!("{original}{}", &name[stem.len()..]))
+    let (mut attempts, mut has_packed) = (Vec::<Attempt>::new(), false);
+    let mut before: Option<Upload<'_>> = None;
+    for found in files {
+        let upload = found.upload;
+        let is_new = before.replace(upload).is_none_or(|before| {
+            let gap = upload.file_id.unwrap_or(0) - before.file_id.unwrap_or(0);
+            (before.id, before.late) != (upload.id, upload.late)
+                || attempts.last().is_some_and(|attempt| attempt.files.contains_key(upload.file))
+                || (gap > SAME_ATTEMPT && (has_packed || is_packed(found)))
+        });
+        if is_new {
+            let label = format!("the upload that starts with {}", upload.file);
+            attempts.push(Attempt { late: upload.late, ..Attempt::uploaded(label) });
+            has_packed = false;
+        }
+        has_packed |= is_packed(found);
+        if let Some(attempt) = attempts.last_mut() {
+            attempt.add(upload.file, found.node.clone());
+        }
+    }
+    Ok(attempts)
 }

@@ -3,59 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::fault::Fault;
+use super::hand_in::{HandIn, is_team};
 use super::kinds::{self, has_manifest};
 use super::litter::is_litter;
 use super::tree::{Node, Tree};
-use super::{brightspace, canvas, gradescope, moodle};
-use crate::submission::Member;
-
-/// One team's files, as they came.
-pub struct HandIn {
-    pub name: String,
-    pub origin: String,
-    pub members: Vec<Member>,
-    pub late: bool,
-    pub notes: Vec<String>,
-    pub files: Result<Tree, Fault>,
-}
-
-impl HandIn {
-    /// A folder or a file that is named after its team.
-    pub fn plain(origin: String, node: Node) -> Self {
-        let (name, files) = match node {
-            Node::Folder(files) => (origin.clone(), files),
-            Node::File(_) => (kinds::stem(&origin).to_owned(), [(origin.clone(), node)].into()),
-            _ => (origin.clone(), [(origin.clone(), node)].into()),
-        };
-        Self { name, origin, members: Vec::new(), late: false, notes: Vec::new(), files: Ok(files) }
-    }
-
-    /// The name always has the id, or a namesake who hands in late would change it.
-    pub fn by(name: &str, id: Option<&str>, origin: &str) -> Self {
-        let member =
-            Member { name: name.to_owned(), id: id.map(str::to_owned), ..Member::default() };
-        Self {
-            name: id.map_or(name.to_owned(), |id| format!("{name} ({id})").trim().to_owned()),
-            members: vec![member],
-            ..Self::plain(origin.to_owned(), Node::Folder(Tree::new()))
-        }
-    }
-
-    /// Adds an uploaded file by its own name, or with no name all that a folder holds.
-    pub fn add(&mut self, name: &str, node: Node) {
-        let added = match node {
-            Node::Folder(inner) if name.is_empty() => inner,
-            node => [(name.to_owned(), node)].into(),
-        };
-        for (name, node) in added {
-            if let Ok(files) = &mut self.files
-                && files.insert(name.clone(), node).is_some()
-            {
-                self.files = Err(Fault::Refusal(format!("it has two files named {name}")));
-            }
-        }
-    }
-}
+use super::{blackboard, brightspace, canvas, gradescope, moodle};
 
 /// Sorted by their names, which differ. `name` is that of the download.
 pub fn split(name: &str, mut download: Tree) -> Result<Vec<HandIn>, Fault> {
@@ -76,6 +28,7 @@ pub fn split(name: &str, mut download: Tree) -> Result<Vec<HandIn>, Fault> {
     let mut hand_ins = gradescope::take(&mut download)?;
     hand_ins.extend(moodle::take(&mut download));
     hand_ins.extend(brightspace::take(&mut download));
+    hand_ins.extend(blackboard::take(&mut download)?);
     hand_ins.extend(canvas::take(&mut download)?);
     let plain = download.into_iter().filter(|(name, node)| is_team(name, node));
     hand_ins.extend(plain.map(|(name, node)| HandIn::plain(name, node)));
@@ -89,18 +42,10 @@ pub fn split(name: &str, mut download: Tree) -> Result<Vec<HandIn>, Fault> {
     Ok(hand_ins)
 }
 
-pub fn is_team(name: &str, node: &Node) -> bool {
-    let is_hidden =
-        name.strip_prefix('.').is_some_and(|rest| rest.starts_with(char::is_alphabetic));
-    let is_document = matches!(node, Node::File(_))
-        && !kinds::is_program(name, node)
-        && !kinds::is_archive(name, node);
-    !is_hidden && !is_document && !is_litter(name)
-}
-
 fn is_from_course_system(tree: &Tree) -> bool {
     tree.contains_key(gradescope::METADATA)
         || tree.keys().any(|name| moodle::owns(name) || brightspace::owns(name))
+        || blackboard::owns(tree)
         || canvas::owns(tree)
 }
 

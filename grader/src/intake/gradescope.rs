@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use ares_wid::Source;
 use yaml_rust2::parser::Parser;
 use yaml_rust2::{Event, ScanError, Yaml, YamlLoader};
 
-use super::class::HandIn;
 use super::fault::Fault;
+use super::hand_in::HandIn;
 use super::tree::{Node, Tree};
-use crate::submission::Member;
+use crate::submission::{Member, System};
 
 pub const METADATA: &str = "submission_metadata.yml";
 const MAX_METADATA: u64 = 256 << 20;
@@ -23,8 +24,7 @@ pub fn take(download: &mut Tree) -> Result<Vec<HandIn>, Fault> {
     if metadata.copy(METADATA, &mut bytes, MAX_METADATA)? == MAX_METADATA {
         return Err(unusable(format!("it is over {} MiB long", MAX_METADATA >> 20)));
     }
-    let text = String::from_utf8_lossy(&bytes);
-    let text = text.trim_start_matches('\u{feff}');
+    let text = &Source::new(METADATA, &bytes).text;
     let documents = check_extent(text)
         .and_then(|()| YamlLoader::load_from_str(text))
         .map_err(|error| unusable(format!("line {}: {}", error.marker().line(), error.info())))?;
@@ -41,9 +41,26 @@ pub fn take(download: &mut Tree) -> Result<Vec<HandIn>, Fault> {
         if !hand_in.members.is_empty() {
             hand_in.name = hand_in.members.iter().map(label).collect::<Vec<_>>().join(", ");
         }
+        hand_in.lacks_attempts = details[":history"].as_vec().is_some_and(|it| !it.is_empty());
         Some(hand_in)
     };
-    Ok(submissions.iter().filter_map(hand_in).collect())
+    Ok(with_resubmissions_joined(submissions.iter().filter_map(hand_in).collect()))
+}
+
+/// Gradescope numbers submissions as they come, so the same people's are attempts in that order.
+fn with_resubmissions_joined(mut hand_ins: Vec<HandIn>) -> Vec<HandIn> {
+    hand_ins.sort_by_key(|it| (it.name.clone(), it.origin.len(), it.origin.clone()));
+    hand_ins.dedup_by(|later, team| {
+        let is_known = |member: &Member| member.id.is_some() || member.email.is_some();
+        let is_same = later.members == team.members && team.members.iter().any(is_known);
+        if is_same {
+            later.attempts.iter_mut().for_each(|attempt| attempt.is_uploaded = true);
+            team.attempts.append(&mut later.attempts);
+            team.origin.clone_from(&later.origin);
+        }
+        is_same
+    });
+    hand_ins
 }
 
 /// The loader recurses for each level and copies for each alias, and limits neither.
@@ -91,7 +108,8 @@ fn member(submitter: &Yaml) -> Member {
         name: word(&submitter[":name"]).unwrap_or_default(),
         id: word(&submitter[":sid"]),
         email: word(&submitter[":email"]),
-        is_group: false,
+        system: Some(System::Gradescope),
+        ..Member::default()
     }
 }
 

@@ -4,6 +4,8 @@
 //! is written, so no name or link from an archive reaches the disk unchecked.
 
 mod archive;
+mod attempts;
+mod blackboard;
 mod brightspace;
 mod canvas;
 mod class;
@@ -12,9 +14,12 @@ mod copy;
 mod disk;
 mod fault;
 mod gradescope;
+mod hand_in;
 mod kinds;
 mod litter;
+mod mentions;
 mod moodle;
+mod renamed;
 mod root;
 mod tree;
 
@@ -25,8 +30,9 @@ use anyhow::{Context, Result};
 use ares_wid::Problem;
 
 use self::archive::Unpacker;
-use self::class::HandIn;
+use self::attempts::Team;
 use self::fault::Fault;
+use self::hand_in::HandIn;
 pub(crate) use self::litter::is_litter;
 pub use self::root::Hints;
 use self::tree::{Node, Tree};
@@ -87,16 +93,22 @@ fn open(source: &Path, store: &Path, work: &Path) -> Result<(String, Node)> {
     };
     let (store, work) = (made(store)?, made(work)?);
     let output = [&store, store.parent().unwrap_or(&store), &work];
-    let name = tree::decode(source.file_name().or(path.file_name()).unwrap_or_default());
+    let name = tree::spelled(source.file_name().or(path.file_name()).unwrap_or_default());
     match disk::list(&path, &output).map_err(|fault| fault.of_source(source))? {
         Node::Refused(cause) | Node::Unreadable(cause) => Err(problem(cause).into()),
         node => Ok((name, node)),
     }
 }
 
-fn admit(hand_in: HandIn, hints: Hints<'_>, store: &Path, work: &Path) -> Result<Submission> {
-    let HandIn { name, origin, members, late, mut notes, files } = hand_in;
-    let hash = match files.and_then(|files| clean(files, &name, hints, store, work, &mut notes)) {
+fn admit(mut hand_in: HandIn, hints: Hints<'_>, store: &Path, work: &Path) -> Result<Submission> {
+    let team = attempts::settle(&mut hand_in, hints, work);
+    let HandIn { name, origin, members, mut notes, .. } = hand_in;
+    let late = team.as_ref().is_ok_and(|team| team.late);
+    let stored = team.and_then(|Team { root, notes: more, .. }| {
+        notes.extend(more);
+        keep(&root?, store, work, &mut notes)
+    });
+    let hash = match stored {
         Ok(hash) => Ok(hash),
         Err(fault) => Err(fault.rejection().with_context(|| {
             format!("cannot copy the submission {name:?} to {}", store.display())
@@ -105,18 +117,10 @@ fn admit(hand_in: HandIn, hints: Hints<'_>, store: &Path, work: &Path) -> Result
     Ok(Submission { name, origin, members, late, notes, hash })
 }
 
-fn clean(
-    files: Tree,
-    name: &str,
-    hints: Hints<'_>,
-    store: &Path,
-    work: &Path,
-    notes: &mut Vec<String>,
-) -> Result<String, Fault> {
-    let root = root::find(files, name, hints, &mut Unpacker::for_team(work), notes)?;
+fn keep(root: &Tree, store: &Path, work: &Path, notes: &mut Vec<String>) -> Result<String, Fault> {
     let workspace = tempfile::tempdir_in(work)?;
     let draft = workspace.path().join("team");
-    copy::write(&root, &draft, notes)?;
+    copy::write(root, &draft, notes)?;
     let hash = fingerprint(&draft)?;
     let place = store.join(&hash);
     match fs::rename(&draft, &place) {

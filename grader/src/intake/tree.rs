@@ -9,6 +9,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 use std::rc::Rc;
 
+use ares_wid::Source;
 use zip::ZipArchive;
 
 use super::fault::Fault;
@@ -59,8 +60,7 @@ impl Node {
     }
 
     pub fn text(&self) -> Result<String, Fault> {
-        let text = String::from_utf8_lossy(&self.start(MAX_TEXT)?).into_owned();
-        Ok(text.trim_start_matches('\u{feff}').to_owned())
+        Ok(Source::new("", &self.start(MAX_TEXT)?).text)
     }
 }
 
@@ -103,10 +103,14 @@ pub fn pour(name: &str, mut from: impl Read, to: &mut dyn Write) -> Result<u64, 
     }
 }
 
-/// Names that are not UTF-8 stay different from each other.
-pub fn decode(name: &OsStr) -> String {
-    let legacy = || encoding_rs::WINDOWS_1252.decode_without_bom_handling(name.as_bytes()).0;
-    name.to_str().map_or_else(|| legacy().into_owned(), str::to_owned)
+/// A byte that is not UTF-8 is written as `%E9`, so that different names stay different.
+pub fn spelled(name: &OsStr) -> String {
+    let mut text = String::new();
+    for chunk in name.as_bytes().utf8_chunks() {
+        text += chunk.valid();
+        text.extend(chunk.invalid().iter().map(|byte| format!("%{byte:02X}")));
+    }
+    text
 }
 
 fn steps(path: &str) -> impl Iterator<Item = &str> {
@@ -166,6 +170,18 @@ pub fn holds(tree: &Tree, test: &impl Fn(&str, &Node) -> bool) -> bool {
     tree.iter().any(|(name, node)| {
         test(name, node) || node.folder().is_some_and(|inner| holds(inner, test))
     })
+}
+
+/// Whatever is not a folder, at any depth, with its name.
+pub fn leaves(tree: &Tree) -> Vec<(&str, &Node)> {
+    let mut found = Vec::new();
+    for (name, node) in tree {
+        match node {
+            Node::Folder(inner) => found.extend(leaves(inner)),
+            _ => found.push((name.as_str(), node)),
+        }
+    }
+    found
 }
 
 /// Fails with the first refusal at any depth.

@@ -1,7 +1,7 @@
 use std::fs;
 
 use ares_grader::intake::gather;
-use ares_grader::submission::{Member, Rejection, Submission, fingerprint};
+use ares_grader::submission::{Rejection, Submission, fingerprint};
 use ares_wid::Problem;
 
 use crate::files;
@@ -54,6 +54,8 @@ fn every_layout_gives_the_same_hashes_zipped_unpacked_or_wrapped() {
         let prefixes = who.map(|who| format!("{who} - Oct 10, 2025 1022 AM{end}"));
         [class_as(prefixes.each_ref().map(|p| &**p)), files!["index.html" => "<p>"]].concat()
     };
+    let blackboard =
+        ["ann11", "ann12", "zoe_bo"].map(|who| format!("A 1_{who}_attempt_2025-10-10-10-22-00_"));
     let gradescope = class_as(["submission_71/", "submission_72/", "submission_73/"]);
     let layouts = [
         (class_as(["a/", "b.c/", "c d/"]), ["a", "b.c", "c d"]),
@@ -61,6 +63,7 @@ fn every_layout_gives_the_same_hashes_zipped_unpacked_or_wrapped() {
             class_as(["leeann_11_501_", "leeann_LATE_12_502_", "o_zoë_13_503_"]),
             ["leeann (11)", "leeann (12)", "o_zoë (13)"],
         ),
+        (class_as(blackboard.each_ref().map(|p| &**p)), ["ann11", "ann12", "zoe_bo"]),
         (moodle("/"), by_id),
         (moodle("_/"), by_id),
         (moodle("_"), by_id),
@@ -121,8 +124,8 @@ fn a_late_namesake_or_a_folder_added_by_hand_changes_nobody() {
     assert_eq!(names(&after), ["leeann (10)", "leeann (20)", "mailed"]);
     assert_eq!(after[1], before[0]);
     assert_eq!((after[0].late, after[1].late), (true, false));
-    let member = Member { name: "leeann".into(), id: Some("10".into()), ..Member::default() };
-    assert_eq!(after[0].members, [member]);
+    let [member] = &after[0].members[..] else { panic!("{after:?}") };
+    assert_eq!((&*member.name, member.id.as_deref()), ("leeann", Some("10")));
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! The intake, on downloads that the tests pack themselves.
 
+mod attempts;
 mod cleaning;
 mod layouts;
 mod pack;

@@ -1,0 +1,98 @@
+//! Writes the marks into a copy of the instructor's sheet.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use ares_wid::{Problem, disk};
+use serde::Serialize;
+
+use super::curve::hundredths;
+use super::marks::{Marks, PersonMark};
+use super::sheet::Sheet;
+use crate::submission::System;
+
+/// Canvas's and Blackboard's words for a student who is excused from the assignment.
+const EXCUSED: [&str; 2] = ["EX", "Exempt"];
+/// Their words for a cell that has no mark yet.
+const UNMARKED: [&str; 5] = ["", "N/A", "Needs Grading", "Needs Marking", "In Progress"];
+
+#[derive(Serialize)]
+pub struct Filled {
+    pub file: String,
+    pub system: System,
+    pub column: String,
+    pub maximum: f64,
+    pub cells: usize,
+}
+
+impl Sheet {
+    /// `marks` must have been worked out with this sheet. It gains the warnings.
+    pub fn fill(&self, marks: &mut Marks, copy: Option<&Path>) -> Result<Filled> {
+        let copy = &copy.map_or_else(|| self.default_copy(), Path::to_owned);
+        let problem = |cause: String| Problem::new(self.path.display(), cause);
+        if disk::same_file(copy, &self.path) {
+            return Err(
+                problem("the export is never overwritten; name another --out".into()).into()
+            );
+        }
+        let maximum = self.maximum.unwrap_or(marks.points);
+        if self.maximum.is_none() {
+            let cause = format!("it states no maximum, so the marks are out of {maximum}");
+            marks.warnings.push(problem(cause).to_string());
+        }
+        if marks.has_fixed_points && maximum != marks.points {
+            let points = marks.points;
+            let cause = format!(
+                "its column is out of {maximum}, but overrides and penalties count out of {points} \
+                 and are scaled too; if you meant the sheet's points, set `points = {maximum}`"
+            );
+            marks.warnings.push(problem(cause).to_string());
+        }
+        let mut by_line: HashMap<_, _> =
+            marks.people.iter_mut().filter_map(|person| Some((person.line?, person))).collect();
+        let mut numbers = Vec::new();
+        for row in &self.table.rows {
+            let person = by_line.remove(&row.line);
+            let Some(PersonMark { name, mark: Some(mark), in_sheet, .. }) = person else {
+                continue;
+            };
+            let mut warn =
+                |cause| marks.warnings.push(problem(cause).on_line(row.line).to_string());
+            let (old, new) = (row.cell(self.column), hundredths(*mark * maximum / marks.points));
+            let says = |words: &[&str]| words.iter().any(|word| old.eq_ignore_ascii_case(word));
+            if says(&EXCUSED) {
+                warn(format!("{name} stays excused, and does not get the mark of {new}"));
+                continue;
+            }
+            if !says(&UNMARKED) && self.number(old) != Some(new) {
+                warn(format!("{name} had {old}, and now has {new}"));
+            }
+            *in_sheet = Some(new);
+            numbers.push((row, self.written(new)?));
+        }
+        disk::write_private(copy, &self.table.with_column(self.column, &numbers))?;
+        let (file, column) = (copy.display().to_string(), self.title.clone());
+        Ok(Filled { file, system: self.system, column, maximum, cells: numbers.len() })
+    }
+
+    fn default_copy(&self) -> PathBuf {
+        let mut name = self.path.file_stem().unwrap_or_default().to_owned();
+        name.push("-marked.");
+        name.push(self.path.extension().unwrap_or("csv".as_ref()));
+        self.path.with_file_name(name)
+    }
+
+    fn written(&self, mark: f64) -> Result<String, Problem> {
+        match self.decimal {
+            Some(sign) => Ok(mark.to_string().replace('.', &sign.to_string())),
+            None if mark.fract() == 0.0 => Ok(mark.to_string()),
+            None => Err(Problem::new(
+                self.path.display(),
+                format!(
+                    "it does not show how to write {mark}; add --decimal point or --decimal comma"
+                ),
+            )),
+        }
+    }
+}

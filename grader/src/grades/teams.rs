@@ -1,0 +1,72 @@
+//! The teams, to be looked up by what `grades.toml` calls them.
+
+use std::collections::HashMap;
+
+use super::spelling::folded;
+use crate::submission::Submission;
+
+/// A number is a position in `all`.
+pub struct Teams<'a> {
+    pub all: Vec<&'a Submission>,
+    by_name: HashMap<&'a str, usize>,
+    /// By the name without its id.
+    by_author: HashMap<&'a str, Vec<usize>>,
+}
+
+pub enum Named<'n> {
+    Team(usize),
+    /// A team of that name has another id now. The text is the id that was written.
+    Renumbered(usize, &'n str),
+    /// With a team whose name is like it.
+    Unknown(Option<usize>),
+}
+
+impl<'a> Teams<'a> {
+    pub fn new(all: Vec<&'a Submission>) -> Self {
+        let (mut by_name, mut by_author) = (HashMap::new(), HashMap::<_, Vec<_>>::new());
+        for (team, submission) in all.iter().enumerate() {
+            by_name.insert(submission.name.as_str(), team);
+            if let Some((author, _)) = parts(&submission.name) {
+                by_author.entry(author).or_default().push(team);
+            }
+        }
+        Self { all, by_name, by_author }
+    }
+
+    /// `current` gives the team that stands for a team, which may be a later upload of it.
+    pub fn find<'n>(&self, name: &'n str, current: impl Fn(usize) -> usize) -> Named<'n> {
+        let only = |author: &str| {
+            let mut teams = self.by_author.get(author)?.iter().map(|&team| current(team));
+            teams.next().filter(|&first| teams.all(|team| team == first))
+        };
+        if let Some(team) = self.by_name.get(name).map(|&it| current(it)).or_else(|| only(name)) {
+            return Named::Team(team);
+        }
+        let (author, id) = parts(name).unwrap_or((name, ""));
+        match only(author) {
+            Some(team) => Named::Renumbered(team, id),
+            None => {
+                let is_like = |team: &&Submission| folded(&team.name).contains(&folded(author));
+                Named::Unknown(self.all.iter().position(is_like))
+            }
+        }
+    }
+
+    /// The teams from Canvas that share a name, each list in the order of their uploads.
+    pub fn canvas_namesakes(&self) -> impl Iterator<Item = Vec<usize>> {
+        let upload = |&team: &usize| {
+            self.all[team].members.iter().filter_map(|member| member.last_upload).max()
+        };
+        let shared = self.by_author.values().filter(|teams| teams.len() > 1);
+        shared.filter(move |teams| teams.iter().all(|it| upload(it).is_some())).map(move |teams| {
+            let mut teams = teams.clone();
+            teams.sort_by_key(upload);
+            teams
+        })
+    }
+}
+
+/// Of `NAME (ID)`.
+fn parts(name: &str) -> Option<(&str, &str)> {
+    name.strip_suffix(')')?.rsplit_once(" (")
+}
