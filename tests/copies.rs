@@ -121,13 +121,9 @@ fn identical_submissions_are_grouped_whatever_their_code() {
     ];
     assert_eq!(play(&desk, ""), expected);
     assert_eq!(desk.read("out/report.html").matches("Identical files, byte for byte").count(), 3);
-    for is_stored in [true, false] {
-        let warnings = warnings(&desk);
-        for name in ["kept", "own", "tutorial"] {
-            assert_says(&warnings, &format!("{name}1 and {name}2 handed in identical code"));
-        }
-        assert_eq!(warnings.contains("copies may be missed"), !is_stored, "{warnings}");
-        let _ = fs::remove_dir_all(desk.path("out/submissions"));
+    let warnings = warnings(&desk);
+    for name in ["kept", "own", "tutorial"] {
+        assert_says(&warnings, &format!("{name}1 and {name}2 handed in identical code"));
     }
 }
 
@@ -177,6 +173,12 @@ fn a_copy_from_an_earlier_class_is_found_in_each_form_of_it() {
     let stored = fs::read_dir(desk.path("out/compared")).unwrap().next().unwrap().unwrap();
     fs::write(stored.path().join("plan.py"), "pass").unwrap();
     assert_says(&warnings(&desk), "was changed");
+    fs::remove_dir_all(desk.path("out/compared")).unwrap();
+    assert_says(&warnings(&desk), "copies may be missed, since the code of old");
+
+    team(&desk, "2025/teams/old", SEARCH);
+    desk.ares("tournament --config out --out out").succeeded();
+    assert!(!warnings(&desk).contains("copies may be missed"));
 }
 
 #[test]
