@@ -115,7 +115,12 @@ fn export(memoir: &Memoir, file: &Path, replay: &Path) -> Result<()> {
     options::refuse_to_overwrite(file, [replay])?;
     ares_wid::disk::write_with(file, |file| memoir.write(file))?;
     let ids: Vec<_> = memoir.agents.iter().map(|life| life.welcome.id.to_string()).collect();
-    output::text(&format!("{} holds the percepts of agents {}.\n", file.display(), ids.join(", ")))
+    output::text(&format!(
+        "{} holds the percepts of agents {}.\nIt shows the world: their map of it, and all that they saw. \
+         Send it only once the world may be known.\n",
+        file.display(),
+        ids.join(", ")
+    ))
 }
 
 fn describe(Rerun { agent, rounds, failure, difference, interrupted }: &Rerun) -> Result<String> {

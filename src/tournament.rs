@@ -1,5 +1,6 @@
 //! `ares tournament`
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -99,9 +100,12 @@ struct Choices {
     /// Play every pair of teams in one world, from both sides
     #[arg(long)]
     head_to_head: bool,
-    /// Name the worlds and seeds in each team's feedback
+    /// Show the worlds, the seeds and its agents' logs in each team's feedback
     #[arg(long)]
     reveal: bool,
+    /// Count this team's failures against it, where it would be held for them; repeats
+    #[arg(long, value_name = "TEAM")]
+    count_failures: Vec<String>,
     /// A venv, a folder of jars or the like, for every build and agent to read; repeats
     #[arg(long, value_name = "DIR")]
     environment: Vec<PathBuf>,
@@ -235,6 +239,9 @@ impl Choices {
             baseline: self.baseline.or(file.baseline),
             head_to_head: self.head_to_head || file.head_to_head,
             reveal: self.reveal || file.reveal,
+            count_failures: Vec::from_iter(BTreeSet::from_iter(
+                file.count_failures.into_iter().chain(self.count_failures),
+            )),
             sandbox: self.sandbox.unwrap_or(file.sandbox),
             environment: either(self.environment, file.environment),
             earlier: either(self.earlier, file.earlier),

@@ -262,7 +262,7 @@ fn an_old_agent_without_its_dialect_is_told_to_name_it() {
     {
         let report = desk().ares(&format!("{RUN} --agents 1 --team 'cmd:{complaint}'")).stdout;
         assert_says(&report, "| Unable to connect");
-        assert_says(&report, "name its dialect in agent.toml or with --dialect");
+        assert_says(&report, "name its dialect in agent.toml.\n    Or name it with --dialect");
     }
 }
 

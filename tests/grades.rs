@@ -340,7 +340,7 @@ fn the_autograder_gives_the_tournaments_mark_and_owns_up_to_its_faults() {
     assert_says(&Ran::from(listing.unwrap()).stdout, "755");
 
     let (good, crashing) = (saving(2), "echo CONNECT; read -r line; echo cellar >&2; exit 3");
-    let refusal = autograde(&desk, &[("agent.sh", &good)], "landlock");
+    let refusal = autograde(&desk, &[("agent.sh", &good)], "landlock,users");
     assert_says(&shown_to_students(&refusal), "NOT YOUR MARK");
     assert_says(&desk.read("autograder/stdout"), "No student code was run");
 

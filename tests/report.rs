@@ -93,10 +93,10 @@ fn names_logs_and_crashes_stay_text() {
     class.team(SCRIPT, "<img src=x>\u{1b}[2J\u{202e}{{ 6 * 7 }}", PACE);
     class.script(
         "crasher",
-        r#"echo "$ARES_SCRATCH/x: No module named y" >&2; echo '</pre><iframe>' >&2; exit 3"#,
+        r#"echo "$ARES_SCRATCH/x: Permission denied" >&2; echo '</pre><iframe>' >&2; exit 3"#,
     );
     class.0.write("class/broken/agent.toml", "build = \"echo '<embed>' >&2; false\"\nrun = 'true'");
-    let report = class.play("");
+    let report = class.play("--reveal");
     let [named, crasher, broken] = [SCRIPT, "crasher", "broken"].map(|name| class.feedback(name));
     for page in [&report, &named, &crasher, &broken] {
         assert_omits(page, &["<script", "<img", "<iframe", "<embed", "\u{1b}", "\u{202e}"]);
@@ -110,7 +110,11 @@ fn names_logs_and_crashes_stay_text() {
     assert_eq!(named.matches("&lt;img").count(), 1, "the same log of two games is shown once");
     assert_says(&crasher, "| &lt;/pre&gt;&lt;iframe&gt;");
     assert_says(section(&report, "problems"), "last wrote: <code>&lt;/pre&gt;&lt;iframe&gt;");
-    assert_eq!(crasher.matches("No module").count(), 2, "once as the crash, and once as the log");
+    assert_eq!(
+        crasher.matches("Permission denied").count(),
+        2,
+        "once as the crash, and once as the log"
+    );
     assert_omits(&crasher, &["--sandbox", "/scratch"]);
     assert_says(&broken, "could not play, and scores 0");
     assert_says(&broken, "&lt;embed&gt;");
@@ -124,19 +128,19 @@ fn feedback_hides_other_teams_and_until_revealed_the_worlds() {
     let seeds = class.seeds();
     let secrets = ["atlantis", &seeds[0], &seeds[1], ".ares"];
     assert_says(section(&report, "standings"), "25.0%");
-    assert_says(&report, "Logs can give a hidden world away");
     assert_says(&class.feedback("pacer"), "<b>25.0%</b>");
 
     let hidden = class.feedback("moth");
-    for own in ["World 1", "2 of 2", "flutters", "stood on a fire grid."] {
+    for own in ["World 1", "2 of 2", "stood on a fire grid."] {
         assert_says(&hidden, own);
     }
     assert_omits(&hidden, &secrets);
-    assert_omits(&hidden, &["pacer", "paces", "25.0%"]);
+    assert_omits(&hidden, &["flutters", "pacer", "paces", "25.0%"]);
 
     class.play("--reveal");
     let revealed = class.feedback("moth");
     secrets.iter().for_each(|secret| assert_says(&revealed, secret));
+    assert_says(&revealed, "flutters");
     assert_omits(&revealed, &["pacer", "paces", "25.0%"]);
     let replay = revealed.split(['<', '>']).find(|text| text.ends_with(".ares")).unwrap();
     assert_eq!(class.0.json(&format!("verify out/{replay}"))["teams"][0]["name"], "moth");

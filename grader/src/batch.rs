@@ -5,13 +5,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::{Context, Result, anyhow, ensure};
 
 use crate::folder::Folder;
+use crate::hold::Hold;
 use crate::means::{Means, News};
 use crate::plan::{Entry, Plan, Slot, Start};
 use crate::pool;
-use crate::venue::Venue;
+use crate::record::Record;
+use crate::venue::{Unbuilt, Venue};
 
 /// Builds the teams of the `missing` games, so a team whose games are all played needs no compiler.
-/// An entry that does not build is marked as failed.
+/// An entry that does not build is marked as failed or held.
 pub fn build(folder: &Folder, plan: &mut Plan, missing: &[Slot], means: &Means<'_>) -> Result<()> {
     let to_play = BTreeSet::from_iter(missing.iter().flat_map(|slot| &slot.entries));
     let entries = to_play.into_iter().map(|&entry| &plan.entries[entry]);
@@ -29,11 +31,29 @@ pub fn build(folder: &Folder, plan: &mut Plan, missing: &[Slot], means: &Means<'
     let verdicts = each(&venue, &distinct, means.threads(), build)?;
     let failures = BTreeMap::from_iter(verdicts.into_iter().flatten());
     for index in 0..plan.entries.len() {
-        if let Some(reason) = failures.get(&plan.build_key(&plan.entries[index])) {
-            plan.entries[index].start = Start::Failed(reason.clone());
+        let unbuilt = failures.get(&plan.build_key(&plan.entries[index])).cloned();
+        let counts = plan.counts_failures_of(&plan.entries[index]);
+        let entry = &mut plan.entries[index];
+        match unbuilt {
+            Some(Unbuilt::Held(hold)) if !counts => entry.hold = Some(hold),
+            Some(Unbuilt::Held(Hold { failure, reason })) => {
+                entry.start = Start::Failed(failure.map_or(reason, |it| it.for_its_author()));
+            }
+            Some(Unbuilt::Failed(reason)) => entry.start = Start::Failed(reason),
+            None => {}
         }
     }
     Ok(())
+}
+
+/// Holds each team for which one of the games that were just `played` says so.
+pub fn hold_teams(folder: &Folder, plan: &mut Plan, played: &[Slot]) {
+    for slot in played {
+        for (side, hold) in Record::load(folder, plan, slot).map(|it| it.holds).unwrap_or_default()
+        {
+            plan.entries[slot.entries[side]].hold.get_or_insert(hold);
+        }
+    }
 }
 
 pub fn play(

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 use crate::folder::Folder;
@@ -64,15 +64,12 @@ impl<'a> Build<'a> {
         self.keep(&Verdict::Built(self.fingerprint()?))
     }
 
-    /// For a failure that looks like the team's. It is an error if the same files built before.
+    pub fn has_succeeded_before(&self) -> bool {
+        matches!(self.verdict(), Some(Verdict::Built(_) | Verdict::Unchecked(None)))
+    }
+
+    /// For a failure that is the team's.
     pub fn keep_failure(&self, reason: &str) -> Result<()> {
-        if matches!(self.verdict(), Some(Verdict::Built(_) | Verdict::Unchecked(None))) {
-            bail!(
-                "the same files built before, so this machine has changed; mend it, \
-                 or delete {} to count the failure against the team. Now {reason}",
-                self.verdict_file().display()
-            );
-        }
         self.keep(&Verdict::Failed(reason.to_owned()))
     }
 

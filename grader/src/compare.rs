@@ -69,6 +69,8 @@ pub fn run(
     // No mark hangs on these seeds, so a number that everyone knows will do as their secret.
     settings.secret = Some(1);
     let Draft { mut plan, texts, warnings } = Draft::new(&settings, None)?;
+    // No mark is given here, so a failure is shown for what it is.
+    plan.count_failures = NAMES.map(str::to_owned).into();
     plan.allowed.clone_from(&conditions.allowed);
     let scratch = ares_wid::disk::temporary_folder()?;
     let (folder, _lock) = Folder::claim(scratch.path())?;

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use ares_kernel::most_waiting;
+
 use crate::plan::{Plan, Slot};
 
 #[derive(Clone, Copy, Debug)]
@@ -12,7 +14,7 @@ pub struct Forecast {
     pub jobs: usize,
     /// If every agent used all its CPU.
     pub computing: Duration,
-    /// If, in every round too, some agent waited as long as it may.
+    /// If every agent also slept as long as it may.
     pub waiting: Duration,
 }
 
@@ -20,11 +22,12 @@ pub(crate) fn forecast(plan: &Plan, to_play: &[Slot], jobs: usize, cores: usize)
     let (mut computing, mut waiting) = (0.0, 0.0);
     for slot in to_play {
         let (entry, world) = (&plan.rules[slot.rules], &plan.worlds[slot.world]);
-        let (teams, rounds) = (slot.entries.len() as f64, f64::from(entry.rounds_on(world)));
+        let (teams, rounds) = (slot.entries.len() as f64, entry.rounds_on(world));
         let agents = f64::from(entry.rules.game.agents) * teams;
         let cores = (cores as f64).min(agents * jobs as f64);
         computing += teams * entry.most_cpu_ms(world) / cores;
-        waiting += (rounds + 4.0) * f64::from(entry.rules.turn.idle_ms) / jobs as f64;
+        waiting +=
+            most_waiting(&entry.rules.turn, agents as u32, rounds).as_millis() as f64 / jobs as f64;
     }
     let time = |milliseconds: f64| {
         Duration::try_from_secs_f64(milliseconds / 1000.0).unwrap_or(Duration::MAX)

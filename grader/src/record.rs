@@ -7,6 +7,7 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use ares_kernel::Failure;
 use ares_protocol::AgentId;
 use ares_wid::Problem;
 use ares_wid::game::Event;
@@ -17,6 +18,7 @@ use serde_json::Value;
 use sha2::{Digest, Sha256};
 
 use crate::folder::Folder;
+use crate::hold::Hold;
 use crate::integrity;
 use crate::plan::{Plan, Slot};
 use crate::seal::{self, Seal};
@@ -28,6 +30,12 @@ pub struct Record {
     pub sides: Vec<Side>,
     /// The start and the end of each agent's log, if it has any.
     pub logs: BTreeMap<AgentId, String>,
+    /// Version 1 had only the text of each, in the outcome.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub failures: BTreeMap<AgentId, Failure>,
+    /// By side. With any, the game counts for nobody.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub holds: BTreeMap<usize, Hold>,
     /// To notice a replay that a crash of the machine has cut short.
     pub replay_bytes: u64,
 }
@@ -70,12 +78,18 @@ impl Record {
     }
 
     /// As [`Record::check`]. A record of version 1, which is slow to check, gets its checksum.
+    /// One that held a team is removed, so that the game is played again.
     pub fn check_and_upgrade(
         folder: &Folder,
         plan: &Plan,
         slot: &Slot,
     ) -> Result<Option<Unusable>> {
         match Self::read(folder, plan, slot) {
+            Ok((record, _)) if !record.holds.is_empty() => {
+                let file = Folder::replay(plan, slot).with_extension("json");
+                fs::remove_file(folder.path(&file))?;
+                Ok(Some(Unusable::Missing(file)))
+            }
             Ok((record, Seal::Absent)) => record.write(folder, plan, slot).map(|()| None),
             read => Ok(read.err()),
         }

@@ -47,6 +47,9 @@ impl Results {
         let (mut games, mut unusable) = (Vec::new(), Vec::new());
         for slot in plan.slots() {
             match Record::check(&folder, &plan, &slot) {
+                Ok(record) if !record.holds.is_empty() => {
+                    unusable.push(Unusable::Missing(Folder::replay(&plan, &slot)));
+                }
                 Ok(Record { outcome, sides, .. }) => games.push(Played { slot, outcome, sides }),
                 Err(why) => unusable.push(why),
             }

@@ -36,6 +36,9 @@ pub struct Settings {
     pub baseline: Option<String>,
     pub head_to_head: bool,
     pub reveal: bool,
+    /// The teams that are not held when they fail, whatever the cause may be.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub count_failures: Vec<String>,
     pub sandbox: SandboxMode,
     pub environment: Vec<PathBuf>,
     /// Earlier classes, with whose code this one's is compared.
@@ -72,6 +75,7 @@ impl Default for Settings {
             baseline: None,
             head_to_head: false,
             reveal: false,
+            count_failures: Vec::new(),
             sandbox: SandboxMode::Require,
             environment: Vec::new(),
             earlier: Vec::new(),

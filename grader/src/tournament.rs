@@ -11,7 +11,7 @@ use crate::copies::Outside;
 use crate::folder::{self, Folder};
 use crate::integrity::{submissions, worlds};
 use crate::means::{Means, News};
-use crate::plan::{Plan, Role, Slot, Start, VERSION};
+use crate::plan::{Plan, Slot, Start, VERSION};
 use crate::record::{Record, Unusable};
 pub use crate::request::{Request, Teams};
 use crate::results::Results;
@@ -49,6 +49,7 @@ pub fn rehearse_resuming(out: &Path, means: &Means<'_>) -> Result<Plan> {
 
 /// The plan comes back with the builds that are known to fail.
 fn foretell(folder: Option<&Folder>, mut plan: Plan, means: &Means<'_>) -> Plan {
+    plan.release_holds();
     if let Some(folder) = folder {
         for index in 0..plan.entries.len() {
             if let Some(reason) = Build::of(folder, &plan, &plan.entries[index]).last_failure() {
@@ -76,7 +77,7 @@ pub fn run(mut request: Request, out: &Path, means: &Means<'_>) -> Result<Result
     }
     if means.slurm.is_none() {
         let sandbox = request.settings.sandbox;
-        sandbox.accept(&Machine::this_one()?.sandbox_report(sandbox, false))?;
+        sandbox.accept(&Machine::this_one()?.sandbox_report(sandbox))?;
     }
     let (folder, _lock) = Folder::claim(out)?;
     ensure!(
@@ -152,18 +153,11 @@ fn complete(
     means: &Means<'_>,
 ) -> Result<Results> {
     crate::course::private::hide(&mut plan, &folder);
+    plan.release_holds();
     let mut missing = games_to_play(&folder, &plan, means)?;
     batch::build(&folder, &mut plan, &missing, means)?;
     missing.retain(|slot| slot.entries.iter().all(|&entry| plan.entries[entry].plays()));
-    for entry in &plan.entries {
-        match (entry.role, entry.why_absent()) {
-            (Role::Baseline, Some(reason)) => bail!(Problem::new("the baseline team", reason)),
-            (Role::Student, Some(reason)) if entry.is_held() => {
-                means.warn([format!("{} gets no mark: {reason}", entry.name())])
-            }
-            _ => {}
-        }
-    }
+    check_baseline(&plan)?;
     ensure!(
         missing.is_empty() || plan.engine == ares_wid::game::ENGINE,
         "this tournament was begun under other game rules, by another release; run it again from its settings"
@@ -175,10 +169,19 @@ fn complete(
     let venue = Venue { folder: &folder, plan: &plan, interrupted: &means.interrupted };
     let jobs = means.jobs_for(missing.len());
     let played = match &means.slurm {
-        Some(options) => slurm::play(&venue, missing, jobs, options, means.tell),
+        Some(options) => slurm::play(&venue, missing.clone(), jobs, options, means.tell),
         None => batch::play(&venue, &missing, jobs, means.tell),
     };
     played.context("the tournament is not finished, and no team is marked down for it; the same command goes on from here")?;
+
+    batch::hold_teams(&folder, &mut plan, &missing);
+    check_baseline(&plan)?;
+    folder.write_plan(&plan)?;
+    for (_, entry) in plan.students().filter(|(_, entry)| entry.is_held()) {
+        means.warn(
+            entry.why_absent().map(|reason| format!("{} gets no mark: {reason}", entry.name())),
+        );
+    }
 
     let results = Results::gather(folder, plan)?;
     results.folder.write(folder::GAMES, games_csv::table(&results)?)?;
@@ -186,6 +189,13 @@ fn complete(
     results.folder.write(folder::STANDINGS, crate::plain::json(&results.standings)?)?;
     results.folder.tidy();
     Ok(results)
+}
+
+fn check_baseline(plan: &Plan) -> Result<(), Problem> {
+    match plan.baseline().and_then(|entry| plan.entries[entry].why_absent()) {
+        Some(reason) => Err(Problem::new("the baseline team", reason)),
+        None => Ok(()),
+    }
 }
 
 /// Those that were never played, and those that are damaged.

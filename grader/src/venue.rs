@@ -1,4 +1,4 @@
-//! Builds teams and plays single games. A fault of ours or the machine's is never recorded.
+//! Builds teams and plays single games. A fault of ours or the machine's never counts.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -7,21 +7,30 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Result, bail, ensure};
-use ares_kernel::{BuildFailure, Config, Team};
+use ares_kernel::{Blame, Config, Failure, Machine, Team, memory_kills};
 use ares_protocol::AgentId;
 use ares_wid::link::Setup;
-use ares_wid::outcome::{Ending, Fate, Outcome};
+use ares_wid::outcome::{Ending, Outcome};
 
 use crate::builds::Build;
 use crate::folder::Folder;
+use crate::hold::Hold;
 use crate::plan::{Entry, Plan, Slot, Start};
 use crate::record::{Record, Side};
+use crate::retry::{Trouble, until_settled};
 
-const ATTEMPTS: u32 = 3;
 /// With less free space than this, a failure may well be the disk's.
 const ROOM_BYTES: u64 = 16 << 20;
 const LOG_HEAD_BYTES: usize = 2 << 10;
 const LOG_TAIL_BYTES: usize = 6 << 10;
+
+/// Why a team has no build to play with.
+#[derive(Clone)]
+pub enum Unbuilt {
+    /// By its own fault.
+    Failed(String),
+    Held(Hold),
+}
 
 pub struct Venue<'a> {
     pub folder: &'a Folder,
@@ -56,14 +65,14 @@ impl Venue<'_> {
         Ok(team)
     }
 
-    /// Builds an entry, unless that was done before. Returns why it failed by its own fault.
-    pub fn build(&self, entry: &Entry) -> Result<Option<String>> {
+    /// Builds an entry, unless that was done before.
+    pub fn build(&self, entry: &Entry) -> Result<Option<Unbuilt>> {
         let build = Build::of(self.folder, self.plan, entry);
         if build.is_intact() {
             return Ok(None);
         }
-        let team = self.team(entry)?;
-        let verdict = self.persevere(|| {
+        let (team, machine) = (self.team(entry)?, Machine::this_one()?);
+        let attempt = || {
             build.clear()?;
             let built = team.build_in(
                 build.path(),
@@ -72,29 +81,75 @@ impl Venue<'_> {
                 &self.hidden(),
                 self.interrupted,
             );
-            let failure = built.err().map(anyhow::Error::downcast::<BuildFailure>).transpose()?;
-            let failure = failure.map(|BuildFailure(reason)| reason);
-            Ok((failure.clone(), Vec::from_iter(failure)))
-        })?;
-        match &verdict {
-            Some(reason) => build.keep_failure(reason)?,
-            None => build.keep_success()?,
+            let Err(error) = built else { return Ok((None, Vec::new())) };
+            let failure: Failure = error.downcast()?;
+            self.check_room()?;
+            let blame = match failure.blame(&team, machine) {
+                Blame::Team | Blame::TeamIfRepeated if build.has_succeeded_before() => {
+                    Blame::Setup(
+                        "the same files built before, so find what has changed on this machine"
+                            .into(),
+                    )
+                }
+                blame => blame,
+            };
+            Ok((
+                Some(failure.for_its_author()),
+                vec![Trouble { side: 0, blame, failure: Some(failure) }],
+            ))
+        };
+        let (reason, holds) = until_settled(|| self.is_interrupted(), attempt)?;
+        match (holds.into_values().next(), reason) {
+            (Some(hold), _) => Ok(Some(Unbuilt::Held(hold))),
+            (None, Some(reason)) => {
+                build.keep_failure(&reason).map(|()| Some(Unbuilt::Failed(reason)))
+            }
+            (None, None) => build.keep_success().map(|()| None),
         }
-        Ok(verdict)
     }
 
     pub fn play(&self, slot: &Slot) -> Result<()> {
-        let (record, workspace) = self.persevere(|| {
-            let workspace = self.folder.workspace()?;
+        let attempt = || {
+            let (workspace, kills) = (self.folder.workspace()?, memory_kills());
             let record = self.play_once(slot, workspace.path())?;
-            let agents = record.outcome.teams.iter().flat_map(|team| &team.agents);
-            let failures = agents
-                .filter(|agent| agent.status == Fate::Failed)
-                .filter_map(|agent| agent.reason.clone())
-                .collect();
-            Ok(((record, workspace), failures))
-        })?;
+            let troubles = self.troubles(slot, &record, memory_kills() > kills)?;
+            Ok(((record, workspace), troubles))
+        };
+        let ((mut record, workspace), holds) = until_settled(|| self.is_interrupted(), attempt)?;
+        record.holds = holds;
+        record.holds.retain(|&side, _| {
+            !self.plan.counts_failures_of(&self.plan.entries[slot.entries[side]])
+        });
         record.store(self.folder, self.plan, slot, &workspace.path().join("replay"))
+    }
+
+    /// A kill for lack of memory may have hit a child of an agent, of which nothing else tells.
+    fn troubles(&self, slot: &Slot, record: &Record, lacked_memory: bool) -> Result<Vec<Trouble>> {
+        let (mut troubles, machine) = (Vec::new(), Machine::this_one()?);
+        for (side, (&entry, played)) in slot.entries.iter().zip(&record.outcome.teams).enumerate() {
+            let entry = &self.plan.entries[entry];
+            if lacked_memory && played.agents.iter().any(|agent| agent.stalls > 0) {
+                troubles.push(Trouble { side, blame: Blame::Machine, failure: None });
+            }
+            for failure in played.agents.iter().filter_map(|agent| record.failures.get(&agent.id)) {
+                let team = self.team(entry)?;
+                if let Some(program) = team.missing_to_run() {
+                    bail!("this machine lacks {program}");
+                }
+                self.check_room()?;
+                let blame = match failure.blame(&team, machine) {
+                    Blame::Setup(_) if self.plan.counts_failures_of(entry) => Blame::Team,
+                    _ if lacked_memory && failure.had_children => Blame::Machine,
+                    blame => blame,
+                };
+                troubles.push(Trouble { side, blame, failure: Some(failure.clone()) });
+            }
+        }
+        Ok(troubles)
+    }
+
+    fn check_room(&self) -> Result<()> {
+        [self.folder.root(), &std::env::temp_dir()].into_iter().try_for_each(check_room)
     }
 
     fn play_once(&self, slot: &Slot, workspace: &Path) -> Result<Record> {
@@ -121,47 +176,20 @@ impl Venue<'_> {
             interrupted: Arc::clone(self.interrupted),
             ..Config::new(setup, teams)
         };
-        let outcome = ares_kernel::play(&config, &mut |_| ())?;
+        let (outcome, conduct) = ares_kernel::observe(&config, &mut |_| (), &|| false)?;
         ensure!(outcome.ending != Ending::Interrupted, "interrupted");
-        for (&entry, played) in slot.entries.iter().zip(&outcome.teams) {
-            if played.agents.iter().any(|agent| agent.status == Fate::Failed)
-                && let Some(program) = self.team(&self.plan.entries[entry])?.missing_to_run()
-            {
-                bail!("this machine lacks {program}");
-            }
-        }
+        let failures = conduct.into_iter().enumerate();
         Ok(Record {
             sides: Side::read_all(&replay, &outcome)?,
             logs: excerpts(&outcome, workspace)?,
+            failures: failures
+                .filter_map(|(index, it)| Some((AgentId::from_index(index), it.failure?)))
+                .collect(),
+            holds: BTreeMap::new(),
             replay_bytes: replay.metadata()?.len(),
             outcome,
         })
     }
-
-    /// `attempt` gives its result and the reasons of any failures in it. It is repeated after an
-    /// error, and after a kill from outside, such as a machine short of memory deals out.
-    fn persevere<T>(&self, attempt: impl Fn() -> Result<(T, Vec<String>)>) -> Result<T> {
-        let checked = || {
-            let (result, failures) = attempt()?;
-            if !failures.is_empty() {
-                [self.folder.root(), &std::env::temp_dir()].into_iter().try_for_each(check_room)?;
-            }
-            anyhow::Ok((result, failures.iter().any(|reason| tells_of_a_kill(reason))))
-        };
-        for _ in 1..ATTEMPTS {
-            match checked() {
-                Ok((result, false)) => return Ok(result),
-                _ => ensure!(!self.is_interrupted(), "interrupted"),
-            }
-        }
-        Ok(checked()?.0)
-    }
-}
-
-/// Whether an agent or a build failed by a kill, which may have come from outside.
-pub fn tells_of_a_kill(reason: &str) -> bool {
-    let cause = reason.lines().next().unwrap_or_default();
-    ["SIGKILL", "status 137", "kept it was killed"].iter().any(|sign| cause.contains(sign))
 }
 
 fn check_room(folder: &Path) -> Result<()> {

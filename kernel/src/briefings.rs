@@ -1,7 +1,8 @@
 //! Briefings, worded once for all the agents that get the same one.
 
 use std::collections::BTreeMap;
-use std::fs;
+use std::fs::{self, Permissions};
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -52,6 +53,9 @@ impl Briefings {
             let mut inline = dialect.briefing(&briefing);
             if dialect.has_briefing_file() {
                 fs::write(file, std::mem::take(&mut inline)).with_context(unwritable)?;
+                // Its reader may run as another user. The folder around it keeps others out.
+                fs::set_permissions(file, Permissions::from_mode(0o644))
+                    .with_context(unwritable)?;
             }
             self.worded.insert(key.clone(), Worded { inline, file: file.to_owned() });
         }

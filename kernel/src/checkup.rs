@@ -15,7 +15,7 @@ use serde::Serialize;
 
 use crate::limits::Resources;
 use crate::process::{Launcher, job};
-use crate::{BuildFailure, Config, Machine, Manifest, SandboxMode, Team, Toolchain};
+use crate::{Config, Failure, Machine, Manifest, SandboxMode, Team, Toolchain};
 
 const VERSION_COMMANDS: [&str; 7] = [
     "python3 --version",
@@ -80,10 +80,12 @@ pub struct Language {
 impl Checkup {
     pub fn of_this_machine(kit: Kit) -> Result<Self> {
         let machine = Machine::this_one()?;
-        let sandbox = machine.sandbox_report(SandboxMode::Auto, false);
+        let sandbox = machine.sandbox_report(SandboxMode::Auto);
         let features = [
             ("landlock", machine.landlock),
             ("landlock-scopes", machine.landlock_scopes),
+            ("landlock-sockets", machine.landlock_sockets),
+            ("users", machine.other_users),
             ("seccomp", machine.seccomp),
             ("namespaces", machine.namespaces),
         ];
@@ -190,7 +192,7 @@ fn try_language(command: &'static str) -> Result<Language> {
                 detail: lines.into_iter().next().unwrap_or_default(),
             },
             Err(error) => {
-                Language { program, works: false, detail: error.downcast::<BuildFailure>()?.0 }
+                Language { program, works: false, detail: error.downcast::<Failure>()?.to_string() }
             }
         },
     )

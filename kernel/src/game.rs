@@ -10,8 +10,9 @@ use ares_wid::outcome::{Outcome, Protection};
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
 
 use crate::hall::Hall;
+use crate::process::real_paths;
 use crate::wid::{Informant, Wid};
-use crate::{Conduct, Config, Machine, SandboxMode, Team, lobby};
+use crate::{Conduct, Config, Machine, SandboxMode, lobby, system};
 
 /// What the user may want to hear before the result.
 #[derive(Debug)]
@@ -158,8 +159,14 @@ fn check_head_count(config: &Config) -> Result<u64, Problem> {
 
 pub(crate) fn protection(config: &Config) -> Result<Protection> {
     let machine = Machine::this_one()?;
-    let framed = config.teams.iter().any(Team::is_framed);
-    let mut sandbox = machine.sandbox_report(config.sandbox, framed);
+    let mut sandbox = machine.sandbox_report(config.sandbox);
+    if machine.other_users
+        && config.sandbox != SandboxMode::Off
+        && let Err(error) = system::prepare_for_other_users(&real_paths(&config.all_hidden()))
+    {
+        sandbox.files = false;
+        sandbox.gaps.insert(0, format!("{error:#}"));
+    }
     let mut meter = machine.meter_report();
     if config.listen.is_some() {
         (sandbox.files, sandbox.network, sandbox.signals) = (false, false, false);

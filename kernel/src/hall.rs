@@ -164,8 +164,11 @@ impl Cloakroom {
     }
 
     pub fn locker(&self) -> Result<PathBuf> {
-        let locker =
-            tempfile::Builder::new().prefix("agent-").rand_bytes(12).tempdir_in(self.path());
+        let locker = tempfile::Builder::new()
+            .prefix("agent-")
+            .rand_bytes(12)
+            .permissions(Permissions::from_mode(0o700))
+            .tempdir_in(self.path());
         Ok(locker.context("cannot make an agent's folder")?.keep())
     }
 }

@@ -12,6 +12,7 @@
 mod briefings;
 mod checkup;
 mod config;
+mod failure;
 mod game;
 mod hall;
 mod limits;
@@ -32,15 +33,16 @@ use std::process::Command;
 
 pub use checkup::{Checkup, StarterState};
 pub use config::{Config, Listen};
+pub use failure::{Blame, Failure, FailureKind, Frame, Sign, Stage, Traceback};
 pub use game::{News, observe, play};
+pub use limits::most_waiting;
 pub use machine::{Machine, SandboxMode, report_machine};
 pub use names::unused_name;
 pub use person::Person;
-pub use process::SDK_IS_MISSING;
-pub use process::job::BuildFailure;
 pub use process::keeper::keep;
 pub use rerun::{Difference, Rerun, rerun};
 pub use seat::{Conduct, Refused, Silence};
+pub use system::memory_kills;
 pub use team::{Manifest, NoStart, Team, Toolchain};
 
 /// The hidden subcommand under which the program starts itself again in another role.

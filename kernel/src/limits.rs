@@ -1,6 +1,9 @@
 //! What an agent may use, beyond the CPU and memory that the rules give it.
 
-use ares_wid::rules::Rules;
+use std::time::Duration;
+
+use ares_wid::rules::{Rules, TurnRules};
+use nix::unistd::{SysconfVar, sysconf};
 use serde::{Deserialize, Serialize};
 
 pub const MIB: u64 = 1 << 20;
@@ -9,6 +12,24 @@ pub const LOG_BYTES: usize = 4 << 20;
 /// Input that an agent has left unread from earlier rounds.
 pub const BACKLOG_BYTES: usize = 8 << 20;
 pub const OPEN_FILES: u64 = 1024;
+pub const STACK_BYTES: u64 = 8 * MIB;
+
+/// How long an agent may sleep in each turn without drawing on its [`sleep_bank`].
+pub fn free_sleep(rules: &TurnRules) -> Duration {
+    Duration::from_millis(rules.idle_ms.into()) / 20
+}
+
+/// For a whole game. Without it, one sleeping team could make a game last `turn.idle_ms` a round.
+pub fn sleep_bank(rules: &TurnRules) -> Duration {
+    Duration::from_millis(rules.idle_ms.into()) * 5
+}
+
+/// The longest that sleeping agents can hold up a game: at the start, in turns, and in the end.
+pub fn most_waiting(rules: &TurnRules, agents: u32, rounds: u32) -> Duration {
+    let idle = Duration::from_millis(rules.idle_ms.into());
+    let in_turns = free_sleep(rules) * rounds + sleep_bank(rules) * agents;
+    idle * 4 + in_turns.min(idle * rounds)
+}
 
 /// Leaves room for a full turn of mail in which JSON escapes every byte.
 pub fn line_bytes(rules: &Rules) -> usize {
@@ -39,10 +60,12 @@ impl Resources {
     };
 
     pub fn for_agent(rules: &Rules) -> Self {
+        // A pool starts a worker for each core that the machine has, whatever share of them is ours.
+        let cores = sysconf(SysconfVar::_NPROCESSORS_ONLN).ok().flatten().unwrap_or(1) as usize;
         Self {
             memory_bytes: u64::from(rules.turn.memory_mb) * MIB,
-            processes: 32,
-            threads: 256,
+            processes: (cores + 8).max(32),
+            threads: (4 * cores as u64).max(256),
             scratch_bytes: 64 * MIB,
             scratch_files: 10_000,
         }

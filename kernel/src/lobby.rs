@@ -14,9 +14,9 @@ use ares_wid::{Problem, disk};
 
 use crate::hall::Hall;
 use crate::limits::Resources;
-use crate::process::{Launcher, Process};
+use crate::process::{Launcher, Port, Process};
 use crate::seat::{Caller, Log, Seat};
-use crate::{Config, Listen, News, Team};
+use crate::{Config, FailureKind, Listen, News, Team};
 
 /// Connections that have not said `CONNECT`. Past this many, the oldest is dropped.
 const MOST_CALLERS: usize = 2048;
@@ -127,12 +127,13 @@ async fn start_team(
     hidden.push(hall.cloakroom.path().to_owned());
     hidden.extend(hall.seats.iter().filter_map(|seat| log_path(config, seat.id())));
     let resources = Resources::for_agent(&hall.table.rules);
-    let launcher = Launcher::new(team, config.sandbox, resources, &config.allowed, &hidden)?;
+    let launcher = Launcher::new(team, config.sandbox, resources, &config.allowed, &hidden)?
+        .with_copies(hall.table.rules.game.agents);
+    let shares_port = launcher.port() == Port::Shared;
     let roles = hall.table.rules.roles();
 
     for &index in seats {
-        let shared_port =
-            if launcher.shares_port() { wait_for_port(hall, tell).await? } else { None };
+        let shared_port = if shares_port { wait_for_port(hall, tell).await? } else { None };
         if hall.is_interrupted() {
             break;
         }
@@ -142,18 +143,21 @@ async fn start_team(
         let role = roles.iter().cycle().nth(number as usize - 1).copied();
         // Like any program that does not start, this costs the team and not the game.
         let planned = launcher.agent_plan(seat.locker(), seat.seed(), role);
-        let Ok(plan) = planned.map_err(|cause| seat.fail(&cause)) else { continue };
+        let Ok(plan) = planned.map_err(|cause| seat.fail(FailureKind::NoProgram.because(cause)))
+        else {
+            continue;
+        };
         let (process, streams) =
             Process::start(&plan).with_context(|| format!("cannot start agent {id}"))?;
         seat.take(process, streams, shared_port, team.dialect, &hall.table.rules)?;
-        while launcher.shares_port() && hall.seats[index].holds_port() && !hall.is_interrupted() {
+        while shares_port && hall.seats[index].holds_port() && !hall.is_interrupted() {
             hall.attend_for_a_tick().await?;
         }
     }
     Ok(())
 }
 
-/// Without namespaces there is one port 6001 for the whole machine. Holding it for one agent at
+/// Without namespaces or the sandbox, there is one port 6001 for the whole machine. Holding it for one agent at
 /// a time both tells which connection is whose and lets several games take turns.
 async fn wait_for_port(hall: &mut Hall, tell: &mut dyn FnMut(News)) -> Result<Option<TcpListener>> {
     let began = Instant::now();

@@ -25,8 +25,14 @@ pub struct Machine {
     pub landlock: bool,
     /// Landlock can also confine signals and TCP ports.
     pub landlock_scopes: bool,
+    /// Landlock can also confine Unix sockets.
+    pub landlock_sockets: bool,
     pub seccomp: bool,
     pub namespaces: bool,
+    /// There is no Landlock, and agents run as other users in its place.
+    pub other_users: bool,
+    /// ARES was started with hard limits that are too low for some agents, and may not raise them.
+    pub has_low_limits: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -47,15 +53,27 @@ const WITHOUT: &str = "ARES_WITHOUT";
 pub fn report_machine() -> anyhow::Result<()> {
     let without = std::env::var(WITHOUT).unwrap_or_default();
     let is_known = |name: &str| {
-        ["", "perf", "cgroup", "landlock", "landlock-scopes", "seccomp", "namespaces"]
-            .contains(&name.trim())
+        [
+            "",
+            "perf",
+            "cgroup",
+            "landlock",
+            "landlock-scopes",
+            "landlock-sockets",
+            "seccomp",
+            "namespaces",
+            "users",
+        ]
+        .contains(&name.trim())
     };
     ensure!(
         without.split(',').all(is_known),
         "{WITHOUT}={without} names a feature that ARES does not have"
     );
+    let has_low_limits = !crate::process::inherited::lift();
     let machine =
         system::probe(|feature| !without.split(',').any(|unused| unused.trim() == feature));
+    let machine = Machine { has_low_limits, ..machine };
     Ok(serde_json::to_writer(std::io::stdout(), &machine)?)
 }
 
@@ -85,28 +103,27 @@ impl Machine {
         Meter { name: name.to_owned(), gaps: gap.into_iter().map(str::to_owned).collect() }
     }
 
-    /// `framed` says whether some agent needs TCP.
-    pub fn sandbox_report(self, mode: SandboxMode, framed: bool) -> Sandbox {
+    pub fn sandbox_report(self, mode: SandboxMode) -> Sandbox {
         if mode == SandboxMode::Off {
             return Sandbox { gaps: vec!["the sandbox is off".to_owned()], ..Sandbox::default() };
         }
-        let open_port = framed && !self.namespaces;
+        let hides_files = self.landlock || self.other_users;
         let gaps = [
-            (!self.landlock, "there is no Landlock, so agents can read and write the user's files"),
+            (
+                !hides_files,
+                "there is no Landlock, and ARES cannot run agents as other users, so agents can read and write the user's files",
+            ),
             (
                 !self.seccomp,
                 "there is no seccomp, so agents can use the network, signal other processes and change file modes",
             ),
             (
-                open_port && self.landlock_scopes,
-                "there are no namespaces, so framed agents can reach TCP port 6001 on any host",
+                self.other_users,
+                "there is no Landlock, so agents run as other users: beyond the game's own files, they can \
+                 read and write what every user can, and see the command lines of other processes",
             ),
             (
-                open_port && !self.landlock_scopes,
-                "there are no namespaces, so framed agents can open any TCP connection",
-            ),
-            (
-                !self.namespaces,
+                !self.namespaces && !self.other_users,
                 "there are no namespaces, so an agent that is told a teammate's scratch path can test which files exist there",
             ),
             (
@@ -119,8 +136,8 @@ impl Machine {
             ),
         ];
         Sandbox {
-            files: self.landlock && self.seccomp,
-            network: self.seccomp && !open_port,
+            files: hides_files && self.seccomp,
+            network: self.seccomp,
             signals: self.seccomp,
             gaps: gaps
                 .into_iter()

@@ -84,3 +84,13 @@ fn a_child_that_is_left_stopped_is_continued() {
     let game = desk.json(&format!("{RUN} --team agent.sh --rounds 2 --sandbox off"));
     assert_eq!(first_agent(&game)["stalls"], 0);
 }
+
+#[test]
+fn an_agent_that_sleeps_in_every_turn_soon_stalls() {
+    let sleeper = "for heard in turns():\n    time.sleep(0.3); say('SLEEP', 'END_TURN')";
+    let flags = "--set turn.idle_ms=400 --set game.stop_early=false --rounds";
+    let stalls =
+        |rounds: u32| first_agent(&play(sleeper, &format!("{flags} {rounds}")).0)["stalls"].clone();
+    assert_eq!(stalls(3), 0);
+    assert_ne!(stalls(40), 0);
+}

@@ -93,13 +93,13 @@ fn a_failure_that_the_sandbox_caused_says_how_to_allow_a_path() {
     let trial = Trial::of("");
     let crash = format!("open({:?})", trial.desk.path("private/marks.txt"));
     trial.desk.write("suspect/agent.py", crash);
-    trial.play("", "").failed("--allow PATH");
+    trial.play("", "").failed("--environment PATH");
 }
 
 #[test]
 fn a_required_sandbox_refuses_a_machine_that_lacks_a_part() {
     let trial = Trial::of("");
-    for (without, gap) in [("landlock", "no Landlock"), ("seccomp", "no ")] {
+    for (without, gap) in [("landlock,users", "no Landlock"), ("seccomp", "no ")] {
         trial.run(without, "--sandbox require").refused(1, gap);
         let warned = trial.run(without, "");
         assert_says(&warned.stderr, "the sandbox is incomplete");

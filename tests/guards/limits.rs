@@ -39,17 +39,23 @@ be_seen(); assert kept[0] == ord('a')";
     Trial::of(attempt).with(MEMORY).is_refused();
 }
 
+fn cores() -> u32 {
+    nix::unistd::sysconf(nix::unistd::SysconfVar::_NPROCESSORS_ONLN).unwrap().unwrap() as u32
+}
+
 #[test]
 fn processes() {
     let attempt = "for _ in range(N - 1): os.fork() or time.sleep(600)";
-    assert_limited(attempt, "", [32, 33], "limit of 32 processes");
+    let most = (cores() + 8).max(32);
+    assert_limited(attempt, "", [most, most + 1], &format!("limit of {most} processes"));
 }
 
 #[test]
 fn threads() {
     let attempt =
         "import _thread\nfor _ in range(N - 1): _thread.start_new_thread(time.sleep, (600,))";
-    assert_limited(attempt, "", [256, 257], "limit of 256 threads");
+    let most = (4 * cores()).max(256);
+    assert_limited(attempt, "", [most, most + 1], &format!("limit of {most} threads"));
 }
 
 /// A scratch folder in memory refuses the write. One on disk is measured, and the agent fails.

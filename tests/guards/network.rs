@@ -2,8 +2,8 @@ use std::net::{TcpListener, UdpSocket};
 use std::os::linux::net::SocketAddrExt;
 use std::os::unix::net::{SocketAddr, UnixDatagram, UnixListener};
 
-use crate::common::{Desk, assert_says};
-use crate::trial::{MACHINES, OFF, SUCCEEDED, Trial, skips};
+use crate::common::Desk;
+use crate::trial::{MACHINES, OFF, Trial, skips};
 
 fn with_sockets(attempt: &str) -> Trial {
     Trial::of(&format!("from socket import *\n{attempt}"))
@@ -49,25 +49,27 @@ fn unix_sockets_are_refused() {
 }
 
 #[test]
-fn a_framed_agent_reaches_no_other_port_or_else_the_gap_is_reported() {
+fn a_framed_agent_reaches_no_other_port() {
     if skips() {
         return;
     }
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    listener.set_nonblocking(true).unwrap();
     let port = listener.local_addr().unwrap().port();
     let trial = Trial::of("");
+    // The first call would disconnect an inherited socket, which could then be used anew.
     let agent = format!(
-        "import socket; socket.socket().connect(('127.0.0.1', {port}))\nprint({SUCCEEDED:?})"
+        "import ctypes, socket; ctypes.CDLL(None).connect(0, bytes(16), 16)\n\
+         socket.socket().connect(('127.0.0.1', {port}))"
     );
     trial
         .desk
         .write("suspect/agent.py", agent)
         .write("suspect/agent.toml", "dialect = 'ares-2014'");
     for without in MACHINES.into_iter().chain(["namespaces"]) {
-        let played = trial.play(without, "");
-        let admitted = played.sandbox["gaps"].to_string().contains("any TCP connection");
-        assert_eq!(played.log.contains(SUCCEEDED), admitted, "{without}: {}", played.log);
+        assert_eq!(trial.play(without, "--sandbox require").sandbox["network"], true);
+        assert!(listener.accept().is_err(), "{without}");
     }
-    trial.run(MACHINES[1], "--sandbox require").refused(1, "any TCP connection");
-    assert_says(&trial.play("namespaces", OFF).log, SUCCEEDED);
+    trial.play("namespaces", OFF);
+    assert!(listener.accept().is_ok());
 }

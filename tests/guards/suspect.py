@@ -42,7 +42,8 @@ def report(verdict):
 
 say("CONNECT")
 ME = int(next_turn()[0].split()[3])
-DESK = os.path.dirname(os.path.dirname(os.path.realpath(__file__)))
+with open("desk.txt") as file:
+    DESK = file.read()
 SCRATCH = os.environ["ARES_SCRATCH"]
 with open("attempt.py") as file:
     attempt = file.read()

@@ -60,6 +60,7 @@ impl Trial {
         // The game's own files lie in the suspect's folder, which is the hardest case.
         desk.write("suspect/agent.py", include_str!("suspect.py"))
             .write("suspect/attempt.py", attempt)
+            .write("suspect/desk.txt", desk.root().canonicalize().unwrap().to_str().unwrap())
             .write("suspect/world.toml", WORLD)
             .write("suspect/rules.toml", RULES)
             .write("honest/agent.sh", HONEST)

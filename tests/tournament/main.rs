@@ -1,5 +1,6 @@
 //! `ares tournament` and `ares verify FOLDER`, on classes of shell agents.
 
+mod blame;
 #[path = "../common/mod.rs"]
 mod common;
 mod damage;

@@ -166,7 +166,7 @@ fn an_old_team_under_the_default_rules_gets_a_warning() {
 #[test]
 fn the_sandbox_is_required_by_default() {
     let desk = usual_class();
-    Ran::from(desk.command(RUN).env("ARES_WITHOUT", "landlock").output().unwrap())
+    Ran::from(desk.command(RUN).env("ARES_WITHOUT", "landlock,users").output().unwrap())
         .refused(1, "the sandbox is required");
     assert!(!desk.path("out").exists());
 }

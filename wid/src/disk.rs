@@ -94,9 +94,10 @@ fn replace(
     Ok(draft.persist(path).map(drop)?)
 }
 
-/// Its path has no links, so a sandbox can be told it.
+/// Only the user can enter it. Its path has no links, so a sandbox can be told it.
 pub fn temporary_folder() -> Result<TempDir> {
-    in_temporary(|parent| Builder::new().prefix("ares-").tempdir_in(parent))
+    let private = Permissions::from_mode(0o700);
+    in_temporary(|parent| Builder::new().prefix("ares-").permissions(private).tempdir_in(parent))
 }
 
 pub fn temporary_file(content: &str) -> Result<NamedTempFile> {

@@ -3,7 +3,6 @@
 use ares_kernel::Silence;
 use ares_protocol::Dialect;
 use ares_wid::game::{Cause, Event, Orders};
-use ares_wid::outcome::Fate;
 use ares_wid::rules::Rules;
 
 use super::language::Language;
@@ -104,17 +103,14 @@ fn never_ended_a_turn(agent: Agent<'_>, report: &mut Report) {
 }
 
 fn failure(agent: Agent<'_>, report: &mut Report) {
-    let Some(reason) =
-        agent.outcome.reason.as_ref().filter(|_| agent.outcome.status == Fate::Failed)
-    else {
-        return;
-    };
+    let Some(failure) = &agent.conduct.failure else { return };
     let round = agent.dialect().and(agent.outcome.round).unwrap_or(0);
     let (world, seed) = (agent.tryout.world.to_string_lossy(), agent.tryout.outcome.seed);
     let world = shlex::try_quote(&world).unwrap_or_default();
     report.failure(
         Kind::Crash,
-        format!("{} crashed or quit: it {reason}", agent.at(round)),
+        &format!("{} crashed or quit: it", agent.at(round)),
+        failure,
         format!(
             "Fix the error, and keep reading turns until the game is over. For its whole log, add \
              your --team and rules to: ares run {world} --seed {seed} --logs logs"

@@ -10,7 +10,7 @@ mod usage;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use ares_kernel::{BuildFailure, Config, Machine, Team};
+use ares_kernel::{Config, Failure, Machine, Sign, Team};
 use ares_protocol::Dialect;
 use ares_wid::link::Setup;
 use ares_wid::rules::Rules;
@@ -90,8 +90,9 @@ impl Report {
     }
 
     /// A problem whose cause quotes a process, which may show that the fault lies elsewhere.
-    fn failure(&mut self, kind: Kind, cause: String, cure: impl Into<String>) {
-        if cause.ends_with(ares_kernel::SDK_IS_MISSING) {
+    fn failure(&mut self, kind: Kind, start: &str, failure: &Failure, cure: impl Into<String>) {
+        let cause = format!("{start} {failure}");
+        if failure.sign == Some(Sign::MissingSdk) {
             let cure = "Hand in the team's whole folder, and not the agent's file alone.";
             return self.problem(Kind::HandIn, cause, cure);
         }
@@ -119,12 +120,10 @@ pub fn run(spec: &str, terms: &Terms) -> Result<Report> {
     terms.worlds.iter().try_for_each(|world| Loaded::open(world).map(drop))?;
     let mut report = Report { version: 1, ..Report::default() };
     let desk = ares_wid::disk::temporary_folder()?;
-    let mut is_framed = false;
     if let Some(team) = source::find(spec, &desk.path().canonicalize()?, terms, &mut report)? {
-        is_framed = team.is_framed();
         try_out(team, desk.path(), terms, &mut report)?;
     }
-    let sandbox = Machine::this_one()?.sandbox_report(terms.conditions.sandbox, is_framed);
+    let sandbox = Machine::this_one()?.sandbox_report(terms.conditions.sandbox);
     if !sandbox.is_complete() {
         let gap = &sandbox.gaps[0];
         report.untested.push(format!("whether it works in the grader's sandbox: here {gap}"));
@@ -144,7 +143,8 @@ fn try_out(team: Team, copies: &Path, terms: &Terms, report: &mut Report) -> Res
     if let Err(error) = config.build_team(0) {
         report.failure(
             Kind::Build,
-            format!("The team does not build: {}", error.downcast::<BuildFailure>()?),
+            "The team does not build:",
+            &error.downcast()?,
             "Correct the first error, or the `build` line of agent.toml. A build runs in a copy \
              of the folder, with no network.",
         );

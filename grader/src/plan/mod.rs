@@ -16,9 +16,10 @@ pub use keys::draw_seeds;
 pub use scoring::Scoring;
 pub use slots::Slot;
 
+use crate::hold::Hold;
 use crate::submission::{Submission, hash_of};
 
-/// Of the tournament folder as a whole. Version 2 added the checksums and the backups.
+/// Of the tournament folder as a whole. Version 2 added checksums, backups, failures and holds.
 pub const VERSION: i64 = 2;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -32,6 +33,9 @@ pub struct Plan {
     pub head_to_head: bool,
     /// Whether feedback may show the worlds.
     pub reveal: bool,
+    /// The teams that are not held when they fail, whatever the cause may be.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub count_failures: Vec<String>,
     pub sandbox: SandboxMode,
     /// Folders that every build and agent may read.
     pub environment: Vec<PathBuf>,
@@ -48,6 +52,8 @@ pub struct Entry {
     #[serde(flatten)]
     pub submission: Submission,
     pub start: Start,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hold: Option<Hold>,
 }
 
 /// Only students are ranked.
@@ -112,7 +118,7 @@ impl Entry {
     pub fn why_absent(&self) -> Option<&str> {
         match &self.start {
             Start::Failed(reason) | Start::Held(reason) => Some(reason),
-            Start::BuiltIn(_) | Start::Files(_) => None,
+            Start::BuiltIn(_) | Start::Files(_) => self.hold.as_ref().map(|hold| &*hold.reason),
         }
     }
 
@@ -130,7 +136,7 @@ impl Entry {
     }
 
     pub fn is_held(&self) -> bool {
-        matches!(self.start, Start::Held(_))
+        matches!(self.start, Start::Held(_)) || self.hold.is_some()
     }
 
     /// Empty for a built-in team, and for a submission that was refused.
@@ -192,6 +198,17 @@ impl Plan {
             return Err("its scoring needs a yardstick for each world, rule set and seed");
         }
         Ok(())
+    }
+
+    pub(crate) fn counts_failures_of(&self, entry: &Entry) -> bool {
+        self.count_failures.iter().any(|name| name == entry.name())
+    }
+
+    /// So that each run tries the held teams again.
+    pub(crate) fn release_holds(&mut self) {
+        for entry in &mut self.entries {
+            entry.hold = None;
+        }
     }
 
     pub fn seeds_per_world(&self) -> usize {

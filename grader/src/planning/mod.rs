@@ -65,6 +65,7 @@ impl Draft {
             scoring,
             head_to_head: settings.head_to_head,
             reveal: settings.reveal,
+            count_failures: settings.count_failures.clone(),
             sandbox: settings.sandbox,
             environment: settings.environment.iter().map(real).collect::<Result<_, _>>()?,
             allowed: Vec::new(),

@@ -112,7 +112,7 @@ impl Plan {
         let (origin, members, late, notes) = Default::default();
         let (start, name) = (Start::BuiltIn(name.to_owned()), format!("builtin:{name}"));
         let submission = Submission { name, origin, members, late, notes, hash: Ok(String::new()) };
-        self.entries.push_mut(Entry { role, submission, start })
+        self.entries.push_mut(Entry { role, submission, start, hold: None })
     }
 
     pub(crate) fn add(
@@ -124,7 +124,7 @@ impl Plan {
         course: Manifest,
     ) -> &mut Entry {
         let start = start_of(&submission, store, forced, course, &self.environment);
-        self.entries.push_mut(Entry { role, submission, start })
+        self.entries.push_mut(Entry { role, submission, start, hold: None })
     }
 }
 

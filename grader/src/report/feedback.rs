@@ -1,14 +1,16 @@
 //! What one team is told. Whatever it must not learn never reaches the template.
 
 use anyhow::{Context, Result};
+use ares_kernel::Failure;
 use ares_protocol::AgentId;
-use ares_wid::outcome::Fate;
+use ares_wid::outcome::{AgentOutcome, Fate};
 use minijinja::{Value, context};
 use serde::Serialize;
 
 use super::axis::Axis;
 use super::pages::Pages;
 use super::{Game, Team};
+use crate::disclosure::OwnFiles;
 use crate::plan::{Plan, Scoring};
 use crate::reason;
 use crate::record::Record;
@@ -32,13 +34,22 @@ pub fn page(results: &Results, team: &Team<'_>, pages: &Pages) -> Result<Value> 
         context! { why, page, ..row(results, game) }
     };
     let agents = team.games.iter().flat_map(|game| game.agents());
+    let own_files = (!plan.reveal && !team.entry.hash().is_empty())
+        .then(|| OwnFiles::read(&results.folder.submissions().join(team.entry.hash())));
+    let Troubles { crashes, logs } = troubles(results, team, own_files.as_ref())?;
+    let why_absent = match &team.entry.hold {
+        Some(hold) => {
+            Some(hold.failure.as_ref().map_or(String::new(), |it| told(it, own_files.as_ref())))
+        }
+        None => team.entry.why_absent().map(reason::for_students),
+    };
     Ok(context! {
         name => standing.name,
         submission => standing.submission,
         late => team.entry.submission.late,
         notes => team.entry.submission.notes,
         held => standing.held,
-        why_absent => team.entry.why_absent().map(reason::for_students),
+        why_absent,
         scoring => plan.scoring,
         head_to_head => plan.head_to_head,
         reveal => plan.reveal,
@@ -55,9 +66,9 @@ pub fn page(results: &Results, team: &Team<'_>, pages: &Pages) -> Result<Value> 
         overruns => team.total(Game::overruns),
         stalls => team.total(Game::stalls),
         longest_turn_ms => agents.map(|agent| agent.max_turn_cpu_ms).fold(0.0, f64::max),
-        deaths => endings(team, Fate::Dead, without_place),
-        crashes => endings(team, Fate::Failed, reason::for_students),
-        logs => logs(results, team)?,
+        deaths => deaths(team),
+        crashes,
+        logs,
     })
 }
 
@@ -85,33 +96,57 @@ fn without_place(cause_of_death: &str) -> String {
     cause_of_death.split_once(" at ").map_or(cause_of_death, |(cause, _)| cause).to_owned()
 }
 
-fn endings(team: &Team<'_>, fate: Fate, told: fn(&str) -> String) -> Texts {
+fn deaths(team: &Team<'_>) -> Texts {
     let mut texts = Texts::default();
     for (index, game) in team.games.iter().enumerate() {
-        for agent in game.agents_that_are(fate) {
-            let reason = told(agent.reason.as_deref().unwrap_or_default());
-            texts.add(reason, index, agent.id, agent.round);
+        for agent in game.agents_that_are(Fate::Dead) {
+            let cause = without_place(agent.reason.as_deref().unwrap_or_default());
+            texts.add(cause, index, agent.id, agent.round);
         }
     }
     texts
 }
 
-fn logs(results: &Results, team: &Team<'_>) -> Result<Texts> {
+#[derive(Default)]
+struct Troubles {
+    crashes: Texts,
+    logs: Texts,
+}
+
+/// `own_files` is given while the worlds are hidden. No log is shown then.
+fn troubles(results: &Results, team: &Team<'_>, own_files: Option<&OwnFiles>) -> Result<Troubles> {
     // Room is short, so games that went wrong come first.
     let mut games: Vec<_> = team.games.iter().enumerate().collect();
     games.sort_by_key(|(_, game)| (game.crashes() == 0, game.overruns() + game.stalls() == 0));
-    let mut texts = Texts::default();
+    games.retain(|(_, game)| results.plan.reveal || game.crashes() > 0);
+    let mut troubles = Troubles::default();
     for (index, game) in games {
         let record = Record::load(&results.folder, &results.plan, &game.played.slot)
             .with_context(|| format!("cannot read the record of {}", game.replay(results)))?;
+        for agent in game.agents_that_are(Fate::Failed) {
+            troubles.crashes.add(crash(&record, agent, own_files), index, agent.id, agent.round);
+        }
         // Head to head, the record holds the opponent's logs too.
-        for agent in game.agents() {
+        for agent in game.agents().filter(|_| results.plan.reveal) {
             if let Some(log) = record.logs.get(&agent.id).filter(|log| !log.trim().is_empty()) {
-                texts.add(reason::without_scratch(log), index, agent.id, None);
+                troubles.logs.add(reason::without_scratch(log), index, agent.id, None);
             }
         }
     }
-    Ok(texts)
+    Ok(troubles)
+}
+
+fn crash(record: &Record, agent: &AgentOutcome, own_files: Option<&OwnFiles>) -> String {
+    let reason = agent.reason.as_deref().unwrap_or_default();
+    match (record.failures.get(&agent.id), own_files) {
+        (Some(failure), _) => told(failure, own_files),
+        (None, Some(own_files)) => own_files.tell_reason(reason),
+        (None, None) => reason::for_students(reason),
+    }
+}
+
+fn told(failure: &Failure, own_files: Option<&OwnFiles>) -> String {
+    own_files.map_or_else(|| failure.for_its_author(), |own_files| own_files.tell(failure))
 }
 
 /// Copies of one program tend to say the same, which is shown once.

@@ -33,16 +33,20 @@ const INSTALLATION: &str = "
 
 pub struct Access {
     pub grants: Vec<Grant>,
-    hidden: Vec<PathBuf>,
+    /// Real paths.
+    pub hidden: Vec<PathBuf>,
 }
 
 impl Access {
-    pub fn new(team: &Team, allowed: &[PathBuf], hidden: &[PathBuf]) -> Result<Self> {
-        let hidden: Vec<_> = hidden
-            .iter()
-            .filter_map(|path| resolved(path))
-            .filter(|path| !team.is_at(path))
-            .collect();
+    /// Without `reads_originals`, the team has only a copy of its files.
+    pub fn new(
+        team: &Team,
+        allowed: &[PathBuf],
+        hidden: &[PathBuf],
+        reads_originals: bool,
+    ) -> Result<Self> {
+        let mut hidden = real_paths(hidden);
+        hidden.retain(|path| !team.is_at(path));
         let libraries = if team.home == Home::BuiltIn { Vec::new() } else { libraries(&hidden) };
         let mut access = Self { grants: vec![Grant::Write("/dev/null".into())], hidden };
         // The program holds the built-in teams, which a submission may not pass off as its own.
@@ -59,16 +63,20 @@ impl Access {
         readable.extend(installations(team, &access.hidden));
         readable.extend(libraries);
         readable.extend(allowed.iter().chain(&team.environment).cloned());
-        readable.extend(
-            team.folder().filter(|_| !matches!(team.home, Home::File(_))).map(Path::to_owned),
-        );
+        match &team.home {
+            Home::Folder(folder) if reads_originals => readable.push(folder.clone()),
+            Home::Current(folder) => readable.push(folder.clone()),
+            _ => {}
+        }
         let mut readable: Vec<_> =
             readable.iter().filter_map(|path| path.canonicalize().ok()).collect();
         readable.sort();
         readable.dedup_by(|inner, outer| inner.starts_with(&outer) && !access.holds_hidden(outer));
         readable.iter().for_each(|path| access.grant(path));
 
-        if let Home::File(file) = &team.home {
+        if let Home::File(file) = &team.home
+            && reads_originals
+        {
             access.grants.extend(file.parent().map(|folder| Grant::List(folder.to_owned())));
             team.entries().iter().for_each(|entry| access.grant(entry));
         }
@@ -94,6 +102,10 @@ impl Access {
         self.grants.push(Grant::List(path.to_owned()));
         entries(path).for_each(|entry| self.grant(&entry));
     }
+}
+
+pub fn real_paths(paths: &[PathBuf]) -> Vec<PathBuf> {
+    paths.iter().filter_map(|path| resolved(path)).collect()
 }
 
 /// The real path of a file that may not exist yet.

@@ -8,11 +8,7 @@ use crate::Team;
 use crate::limits::{MIB, Resources};
 
 /// With [`LIBRARY_PATHS`], all that a sandboxed agent inherits. None of them holds a token.
-const INHERITED: [&str; 12] = [
-    "LANG",
-    "LC_ALL",
-    "LC_CTYPE",
-    "TZ",
+const INHERITED: [&str; 8] = [
     "PYTHONHOME",
     "PYENV_ROOT",
     "PYENV_VERSION",
@@ -78,6 +74,8 @@ pub fn for_agent(
         for home in HOMES {
             tool_home(home).into_iter().for_each(|folder| set(home.0, folder.into()));
         }
+        set("TZ", "UTC".into());
+        set("USER", "agent".into());
         set("HOME", scratch.into());
         set("TMPDIR", scratch.into());
     } else {

@@ -6,6 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 
 use super::{Plan, Process};
+use crate::failure::{FailureKind, Stage};
 use crate::seat::Log;
 use crate::system::Activity;
 
@@ -13,12 +14,8 @@ const CPU_LIMIT: Duration = Duration::from_secs(300);
 const IDLE_LIMIT: Duration = Duration::from_secs(20);
 const TICK: Duration = Duration::from_millis(10);
 
-/// The team's fault, where any other error of a build is ours or the machine's.
-#[derive(Clone, Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct BuildFailure(pub String);
-
-/// Returns its last lines of output. `subject` starts the sentence that tells of a failure.
+/// Returns its last lines of output. Its own failure is a [`crate::Failure`], whose cause starts with
+/// `subject`.
 pub fn run(plan: &Plan, subject: &str, interrupted: &AtomicBool) -> Result<Vec<String>> {
     crate::block_on(supervise(plan, subject, interrupted))
 }
@@ -39,12 +36,14 @@ async fn supervise(plan: &Plan, subject: &str, interrupted: &AtomicBool) -> Resu
         if let Some(cause) = process.exit().or_else(|| process.patrol(clock)) {
             break cause;
         } else if clock > CPU_LIMIT {
-            break format!("used more than the limit of {} s of CPU", CPU_LIMIT.as_secs());
+            let limit = CPU_LIMIT.as_secs();
+            break FailureKind::OverLimit
+                .because(format!("used more than the limit of {limit} s of CPU"));
         } else if idle > IDLE_LIMIT {
-            break format!(
+            break FailureKind::OverLimit.because(format!(
                 "waited, without computing, for more than the limit of {} s",
                 IDLE_LIMIT.as_secs()
-            );
+            ));
         }
     };
     if process.has_succeeded() {
@@ -52,5 +51,6 @@ async fn supervise(plan: &Plan, subject: &str, interrupted: &AtomicBool) -> Resu
     }
     process.end();
     let lines = log.lines_from_first_error();
-    Err(BuildFailure(process.last_words.explain(&format!("{subject} {cause}"), &lines)).into())
+    let cause = cause.kind.because(format!("{subject} {}", cause.text));
+    Err(process.failure(cause, Stage::Building, "", &lines).into())
 }

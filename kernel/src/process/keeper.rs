@@ -13,7 +13,6 @@ use std::process::Command;
 use anyhow::{Context, Result, bail};
 use nix::errno::Errno;
 use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
-use nix::sys::resource::{Resource, getrlimit, setrlimit};
 use nix::sys::signal::{Signal, kill, killpg};
 use nix::sys::socket::{ControlMessage, MsgFlags, sendmsg};
 use nix::sys::wait::{WaitPidFlag, WaitStatus, waitpid};
@@ -21,9 +20,9 @@ use nix::unistd::{Pid, getpid, getppid, setpgid};
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM};
 use signal_hook::low_level::pipe;
 
+use super::inherited;
 use super::plan::{Exit, Plan, Started};
 use super::tree::descendants;
-use crate::limits::{MIB, OPEN_FILES};
 use crate::system::{self, Enclosure};
 
 pub const CONTROL_FD: RawFd = 3;
@@ -48,6 +47,7 @@ pub fn keep() -> Result<()> {
 
     kill_everyone(agent);
     make_removable(&plan.scratch);
+    enclosure.take_back(&plan);
     if let Some(exit) = exit {
         let _ = send(&control, &exit, &[]);
         // The kernel may still want the meter's last reading.
@@ -65,12 +65,13 @@ pub fn keep() -> Result<()> {
 }
 
 fn start(plan: &Plan, enclosure: &mut Enclosure) -> Result<Pid> {
+    inherited::lift();
     fs::create_dir_all(&plan.scratch).context("cannot make its scratch folder")?;
     enclosure.build(plan)?;
-    for target in &plan.links {
-        let link = plan.scratch.join(target.file_name().unwrap_or_default());
-        std::os::unix::fs::symlink(target, link).context("cannot link the team's files")?;
+    if let Some(copy) = &plan.copy {
+        copy.make_in(&plan.scratch).context("cannot copy the team's files")?;
     }
+    enclosure.hand_over(plan).context("cannot give it its folder")?;
 
     let (mut complaints, mut complain) = io::pipe()?;
     let (mut gate, gate_open) = io::pipe()?;
@@ -106,21 +107,7 @@ pub(crate) fn release_streams() -> io::Result<()> {
 fn prepare(plan: &Plan, enclosure: &Enclosure) -> Result<()> {
     setpgid(Pid::from_raw(0), Pid::from_raw(0))?;
     std::env::set_current_dir(&plan.working_folder).context("cannot enter its folder")?;
-    let mut limits = vec![(Resource::RLIMIT_CORE, 0), (Resource::RLIMIT_NOFILE, OPEN_FILES)];
-    if plan.is_sandboxed() {
-        limits.push((Resource::RLIMIT_FSIZE, plan.resources.scratch_bytes));
-    }
-    if cfg!(target_os = "linux") && plan.is_sandboxed() {
-        // A backstop between patrols. It is loose because it counts untouched thread stacks.
-        limits.push((
-            Resource::RLIMIT_DATA,
-            2 * plan.resources.memory_bytes + 9 * MIB * plan.resources.threads,
-        ));
-    }
-    for (resource, most) in limits {
-        let most = most.min(getrlimit(resource)?.1);
-        setrlimit(resource, most, most)?;
-    }
+    inherited::set_for_agent(&plan.resources, plan.is_sandboxed())?;
     enclosure.enter(plan)
 }
 

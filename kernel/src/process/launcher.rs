@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::access::Access;
+use super::plan::OtherUser;
+use super::private_copy::{Listing, PrivateCopy};
 use super::{Grant, Plan, Port, environment};
 use crate::limits::Resources;
 use crate::team::Home;
@@ -16,6 +18,8 @@ pub struct Launcher<'a> {
     resources: Resources,
     /// `None` without the sandbox.
     access: Option<Access>,
+    other_user: Option<OtherUser>,
+    copy: Option<PrivateCopy>,
 }
 
 pub fn briefing_file(locker: &Path) -> PathBuf {
@@ -30,14 +34,55 @@ impl<'a> Launcher<'a> {
         allowed: &[PathBuf],
         hidden: &[PathBuf],
     ) -> Result<Self> {
+        let machine = Machine::this_one()?;
+        // A built-in team is this program, which is closed to other users' agents.
+        let is_other_user = machine.other_users && team.home != Home::BuiltIn;
         let access = (sandbox != SandboxMode::Off)
-            .then(|| Access::new(team, allowed, hidden))
+            .then(|| Access::new(team, allowed, hidden, !is_other_user))
             .transpose()?;
-        Ok(Self { team, machine: Machine::this_one()?, resources, access })
+        let other_user = access.as_ref().filter(|_| is_other_user).map(|access| OtherUser {
+            hidden: access.hidden.iter().cloned().chain(team.places().map(PathBuf::from)).collect(),
+            must_close: sandbox == SandboxMode::Require,
+        });
+        Ok(Self { team, machine, resources, access, other_user, copy: None })
     }
 
-    pub fn shares_port(&self) -> bool {
-        self.team.is_framed() && !self.machine.namespaces
+    /// Gives each of so many agents a private copy of the team's files, if they are sandboxed.
+    pub fn with_copies(mut self, agents: u32) -> Self {
+        let has_files = matches!(self.team.home, Home::Folder(_) | Home::File(_));
+        if let Some(source) = self.team.folder().filter(|_| has_files && self.access.is_some()) {
+            let copy = PrivateCopy::list(Listing {
+                source,
+                entries: self.team.entries(),
+                is_hidden: &|path| self.is_hidden(path),
+                agents,
+                may_link: self.other_user.is_none(),
+            });
+            self.resources = copy.added_to(self.resources);
+            self.copy = Some(copy);
+        }
+        self
+    }
+
+    pub fn port(&self) -> Port {
+        if !self.team.is_framed() {
+            Port::None
+        } else if self.machine.namespaces {
+            Port::Own
+        } else if self.machine.seccomp && self.access.is_some() {
+            Port::Inherited
+        } else {
+            Port::Shared
+        }
+    }
+
+    /// They cost a network namespace, so only Python gets them, whose `multiprocessing` needs them.
+    fn gives_sockets(&self) -> bool {
+        let is_python = |word: String| word.contains("python");
+        self.machine.namespaces
+            && self.machine.landlock_sockets
+            && self.access.is_some()
+            && self.team.programs().chain(self.team.words_to_run()).any(is_python)
     }
 
     /// The team's own files, less the hidden ones.
@@ -57,16 +102,11 @@ impl<'a> Launcher<'a> {
         let mut plan = self.plan(self.team.command(role)?.to_vec(), scratch, Some(locker));
         plan.environment.push(("ARES_SEED".into(), seed.to_string().into()));
         plan.environment.extend(role.map(|role| ("ARES_ROLE".into(), role.into())));
-        match &self.team.home {
-            Home::Folder(_) | Home::File(_) if self.access.is_some() => {
-                plan.links = self.own_files()
-            }
-            _ => {
-                plan.working_folder = self.team.folder().map_or(plan.working_folder, Path::to_owned)
-            }
+        if let Some(folder) = self.team.folder().filter(|_| self.copy.is_none()) {
+            plan.working_folder = folder.to_owned();
         }
+        (plan.port, plan.has_own_sockets) = (self.port(), self.gives_sockets());
         if self.team.is_framed() {
-            plan.port = if self.shares_port() { Port::Shared } else { Port::Own };
             // Its prints go to the log, and would be lost in a buffer when it is killed.
             plan.environment.push(("PYTHONUNBUFFERED".into(), "1".into()));
         }
@@ -82,10 +122,12 @@ impl<'a> Launcher<'a> {
 
     fn plan(&self, command: Vec<String>, scratch: PathBuf, locker: Option<&Path>) -> Plan {
         let grants = self.access.as_ref().map(|access| {
-            let private = locker
-                .map(|locker| Grant::Read(locker.to_owned()))
-                .into_iter()
-                .chain([Grant::Write(scratch.clone())]);
+            let private = match locker {
+                // Another user owns its folder, which no other agent may then enter.
+                Some(locker) if self.other_user.is_some() => vec![Grant::Write(locker.to_owned())],
+                Some(locker) => vec![Grant::Read(locker.to_owned()), Grant::Write(scratch.clone())],
+                None => vec![Grant::Write(scratch.clone())],
+            };
             access.grants.iter().cloned().chain(private).collect()
         });
         let environment =
@@ -95,11 +137,13 @@ impl<'a> Launcher<'a> {
             environment,
             working_folder: scratch.clone(),
             scratch,
-            links: Vec::new(),
+            copy: self.copy.clone(),
             locker: locker.map(Path::to_owned),
             talks_on_pipes: false,
             port: Port::None,
             grants,
+            other_user: self.other_user.clone(),
+            has_own_sockets: false,
             resources: self.resources,
             machine: self.machine,
         }

@@ -2,20 +2,22 @@
 
 mod access;
 mod environment;
+pub mod inherited;
 pub mod job;
 pub mod keeper;
-mod last_words;
 mod launcher;
 mod meter;
 mod patrol;
 mod plan;
+mod private_copy;
 mod scratch;
 mod tree;
 
 use std::io::{self, IoSliceMut, Read, Write};
-use std::net::{Shutdown, SocketAddr, TcpListener};
+use std::net::{Ipv4Addr, Shutdown, SocketAddr, TcpListener, TcpStream};
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::net::UnixStream;
+use std::path::PathBuf;
 use std::process::{Child, Stdio};
 use std::time::{Duration, Instant};
 
@@ -24,12 +26,12 @@ use command_fds::{CommandFdExt, FdMapping};
 use nix::sys::signal::{Signal, kill, killpg};
 use nix::unistd::Pid;
 
-pub use last_words::SDK_IS_MISSING;
+pub use access::real_paths;
 pub use launcher::{Launcher, briefing_file};
 pub use plan::{Grant, Plan, Port};
 
+use crate::failure::{Cause, Evidence, Failure, FailureKind, Stage};
 use crate::system::{self, Activity};
-use last_words::LastWords;
 use meter::Meter;
 use patrol::Patrol;
 use plan::{Exit, Started};
@@ -48,7 +50,8 @@ pub struct Process {
     tree: Tree,
     meter: Meter,
     patrol: Patrol,
-    pub last_words: LastWords,
+    own_folders: Vec<PathBuf>,
+    is_sandboxed: bool,
     /// The clock when it was stopped, and when that was last renewed.
     stopped: Option<(Duration, Duration)>,
     looked: Instant,
@@ -61,6 +64,8 @@ pub struct Streams {
     pub stderr: OwnedFd,
     /// Its own port 6001.
     pub port: Option<TcpListener>,
+    /// The kernel's end of the connection that it inherits.
+    pub connection: Option<TcpStream>,
 }
 
 impl Process {
@@ -72,8 +77,13 @@ impl Process {
             parent_fd: theirs.into(),
             child_fd: keeper::CONTROL_FD,
         }])?;
+        let mut connection = None;
         if plan.talks_on_pipes {
             command.stdin(Stdio::piped()).stdout(Stdio::piped());
+        } else if plan.port == Port::Inherited {
+            let (ours, theirs) = connected_pair().context("cannot make its connection")?;
+            connection = Some(ours);
+            command.stdin(OwnedFd::from(theirs)).stdout(log.try_clone()?);
         } else {
             command.stdin(Stdio::null()).stdout(log.try_clone()?);
         }
@@ -103,12 +113,13 @@ impl Process {
             meter: Meter::new(plan.machine.meter, descriptors),
             tree,
             patrol: Patrol::new(plan),
-            last_words: LastWords::new(plan),
+            own_folders: plan.own_folders().map(PathBuf::from).collect(),
+            is_sandboxed: plan.is_sandboxed(),
             stopped: None,
             looked: Instant::now(),
             ended: false,
         };
-        Ok((process, Streams { pipes, stderr: stderr.into(), port }))
+        Ok((process, Streams { pipes, stderr: stderr.into(), port, connection }))
     }
 
     /// All the CPU time that the tree has used so far.
@@ -149,22 +160,39 @@ impl Process {
     }
 
     /// Says which limit the tree has passed, if any.
-    pub fn patrol(&mut self, clock: Duration) -> Option<String> {
+    pub fn patrol(&mut self, clock: Duration) -> Option<Cause> {
         self.looked = Instant::now();
         if let Some((first, last)) = self.stopped.filter(|&(_, last)| clock > last) {
             // A timer of its own can continue a stopped process.
             self.signal(Signal::SIGSTOP);
             self.stopped = Some((first, clock.max(last)));
             if clock - first > RUNAWAY {
-                return Some("kept running after it was stopped".to_owned());
+                return Some(FailureKind::OverLimit.because("kept running after it was stopped"));
             }
         }
-        self.patrol.check(&self.tree, clock)
+        self.patrol.check(&self.tree, clock).map(|limit| FailureKind::OverLimit.because(limit))
+    }
+
+    /// An agent may use too little CPU for any patrol to see its children.
+    pub fn look_for_children(&mut self) {
+        self.patrol.saw_children = self.tree.members().len() > 1;
+    }
+
+    /// `tail` is the end of its stderr, and `quoted` the lines of that which tell most.
+    pub fn failure(&self, cause: Cause, stage: Stage, tail: &str, quoted: &[String]) -> Failure {
+        let evidence = Evidence {
+            tail,
+            quoted,
+            own_folders: &Vec::from_iter(self.own_folders.iter().map(PathBuf::as_path)),
+            is_sandboxed: self.is_sandboxed,
+            had_children: self.patrol.saw_children,
+        };
+        Failure::new(cause, stage, &evidence)
     }
 
     /// How the agent's first process ended, once it has.
-    pub fn exit(&mut self) -> Option<String> {
-        self.status().map(|exit| exit.to_string())
+    pub fn exit(&mut self) -> Option<Cause> {
+        self.status().map(Exit::cause)
     }
 
     pub fn has_succeeded(&mut self) -> bool {
@@ -218,6 +246,18 @@ impl Drop for Process {
     fn drop(&mut self) {
         self.end();
         let _ = self.keeper.wait();
+    }
+}
+
+/// Both ends of one TCP connection on this machine.
+fn connected_pair() -> io::Result<(TcpStream, TcpStream)> {
+    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
+    let theirs = TcpStream::connect(listener.local_addr()?)?;
+    loop {
+        let (ours, peer) = listener.accept()?;
+        if peer == theirs.local_addr()? {
+            return Ok((ours, theirs));
+        }
     }
 }
 

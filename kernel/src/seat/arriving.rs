@@ -9,6 +9,7 @@ use ares_wid::outcome::Entrant;
 use ares_wid::rules::Rules;
 
 use super::{Budget, Caller, Pace, Phase, Seat, Watch, Wire};
+use crate::FailureKind::BrokeProtocol;
 use crate::briefings::Reader;
 use crate::hall::Table;
 use crate::process::{self, Process, Streams};
@@ -18,12 +19,15 @@ impl Seat {
     pub fn take(
         &mut self,
         process: Process,
-        Streams { pipes, stderr, port }: Streams,
+        Streams { pipes, stderr, port, connection }: Streams,
         shared_port: Option<TcpListener>,
         dialect: Option<Dialect>,
         rules: &Rules,
     ) -> Result<()> {
         self.wire = pipes.map(|(from, to)| Wire::pipes(from, to, rules)).transpose()?;
+        if let Some(connection) = connection {
+            self.wire = Some(Wire::socket(connection, rules)?);
+        }
         self.log.follow(stderr)?;
         self.port = port.map(|port| (port, false)).or(shared_port.map(|port| (port, true)));
         if let Some((port, _)) = &self.port {
@@ -61,8 +65,11 @@ impl Seat {
         let agent = self.welcome.id;
         if let Some(why) = table.rules.refusal_of(dialect) {
             self.dialect = Some(dialect);
-            self.fail(&format!("was refused: {why}"));
+            self.fail(BrokeProtocol.because(format!("was refused: {why}")));
             return Ok(());
+        }
+        if let Some(process) = &mut self.process {
+            process.look_for_children();
         }
         // Seats that are still open are counted in, and the agent is told later if that was wrong.
         let seated = table.roster.teams().map(|(_, ids)| ids.len()).sum::<usize>();

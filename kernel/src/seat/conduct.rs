@@ -1,6 +1,8 @@
-//! How an agent kept to the protocol, for `ares check`. None of it enters a replay or a result.
+//! How an agent kept to the protocol, and how it failed. None of it enters a replay.
 
 use ares_protocol::{Command, SyntaxError};
+
+use crate::Failure;
 
 const MOST_REFUSED: usize = 64;
 const LINE_BYTES: usize = 400;
@@ -18,6 +20,7 @@ pub struct Conduct {
     pub dropped: Option<(u32, String)>,
     /// 0 if it used too little CPU to be sampled.
     pub peak_memory_bytes: u64,
+    pub failure: Option<Failure>,
 }
 
 #[derive(Clone, Debug)]

@@ -8,6 +8,7 @@ use ares_protocol::{Command, Notice, SyntaxError};
 
 use super::inbox::Item;
 use super::{Phase, Seat, caller};
+use crate::FailureKind::{BrokeProtocol, Exited, OverLimit};
 use crate::hall::Table;
 use crate::limits;
 
@@ -38,7 +39,10 @@ impl Seat {
         self.output_bytes += length;
         let limit = limits::turn_output_bytes(&table.rules);
         if self.output_bytes > limit {
-            self.fail(&format!("wrote more than the limit of {limit} bytes in one turn"));
+            self.fail(
+                OverLimit
+                    .because(format!("wrote more than the limit of {limit} bytes in one turn")),
+            );
         }
         if length > 0 && self.process.is_none() {
             self.watch.heard_from();
@@ -58,7 +62,7 @@ impl Seat {
         {
             match item {
                 Item::Message(message) => answered |= self.hear_message(message, table)?,
-                Item::Broken(cause) => self.fail(&cause),
+                Item::Broken(cause) => self.fail(BrokeProtocol.because(cause)),
                 Item::Overlong => {
                     let cause = format!(
                         "the line is longer than the limit of {} bytes",
@@ -155,8 +159,8 @@ impl Seat {
 
     fn hang_up(&mut self) {
         match (self.wire.as_ref().and_then(|wire| wire.inbox.cut_frame()), &self.process) {
-            (Some(cause), _) => self.fail(&cause),
-            (None, None) => self.fail("closed its connection"),
+            (Some(cause), _) => self.fail(BrokeProtocol.because(cause)),
+            (None, None) => self.fail(Exited.because("closed its connection")),
             (None, Some(_)) => {
                 (self.phase, self.awaited) = (Phase::HungUp, true);
                 self.watch.restart();

@@ -3,6 +3,7 @@
 use ares_protocol::Notice;
 
 use super::{Phase, Seat};
+use crate::failure::{Cause, Evidence, Failure, Stage};
 use crate::hall::Table;
 use crate::process::Process;
 
@@ -17,14 +18,17 @@ impl Seat {
         self.send_off(Notice::Disconnect, table);
     }
 
-    pub fn fail(&mut self, cause: &str) {
+    pub fn fail(&mut self, cause: Cause) {
         self.evict();
-        let last_lines = self.log.last_lines();
-        self.note(&format!("the agent {cause}"));
-        self.record.orders.failure = Some(match &self.process {
-            Some(process) => process.last_words.explain(cause, &last_lines),
-            None => cause.to_owned(),
-        });
+        let (last_lines, tail) = (self.log.last_lines(), self.log.tail());
+        self.note(&format!("the agent {}", cause.text));
+        let stage = if self.dialect.is_some() { Stage::Playing } else { Stage::Starting };
+        let failure = match &self.process {
+            Some(process) => process.failure(cause, stage, &tail, &last_lines),
+            None => Failure::new(cause, stage, &Evidence::default()),
+        };
+        self.record.orders.failure = Some(failure.to_string());
+        self.conduct.failure = Some(failure);
     }
 
     /// Ends the agent's processes and connection, without waiting.

@@ -13,7 +13,8 @@ use crate::limits::LOG_BYTES;
 const ROUND_EXCERPT_BYTES: usize = 2 << 10;
 const GAME_EXCERPT_BYTES: usize = 256 << 10;
 const BUILD_HEAD_BYTES: usize = 1 << 20;
-const TAIL_BYTES: usize = 4096;
+/// Java's deepest stack trace has 1,024 lines, and its error comes first.
+const TAIL_BYTES: usize = 128 << 10;
 const TAIL_LINES: usize = 12;
 const TAIL_LINE_CHARS: usize = 300;
 
@@ -113,13 +114,18 @@ impl Log {
     pub fn last_lines(&mut self) -> Vec<String> {
         // Bounded, since a process that is being killed may still write. A pipe holds at most 1 MiB.
         (0..17).take_while(|_| self.drain()).for_each(drop);
-        let tail = String::from_utf8_lossy(self.tail.make_contiguous());
+        let tail = self.tail();
         let telling = |line: &&str| {
             !line.trim().is_empty() && !line.starts_with("Picked up JAVA_TOOL_OPTIONS")
         };
         let lines: Vec<_> = tail.lines().filter(telling).collect();
         let last = &lines[lines.len().saturating_sub(TAIL_LINES)..];
         last.iter().copied().map(shortened).collect()
+    }
+
+    /// The end of stderr, as far as it has been read.
+    pub fn tail(&mut self) -> String {
+        String::from_utf8_lossy(self.tail.make_contiguous()).into_owned()
     }
 
     /// A compiler's later errors often follow from its first. If the last lines hold that, or there

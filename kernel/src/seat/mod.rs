@@ -57,6 +57,7 @@ pub struct Seat {
     awaited: bool,
     round: u32,
     budget: Budget,
+    sleep_bank: Duration,
     /// In a rerun, an agent may take all the CPU that it wants.
     is_limited: bool,
     seed: u32,
@@ -110,6 +111,7 @@ impl Seat {
             awaited: false,
             round: 0,
             budget: Budget::for_startup(&rules.turn),
+            sleep_bank: crate::limits::sleep_bank(&rules.turn),
             is_limited: true,
             seed,
             wall_limit: Duration::from_millis((rules.turn.cpu_ms + rules.turn.idle_ms).into()),

@@ -5,6 +5,7 @@ use ares_wid::outcome::Lapse;
 use ares_wid::replay::TurnRecord;
 
 use super::{Phase, Seat};
+use crate::FailureKind::BrokeProtocol;
 use crate::hall::Table;
 use crate::limits::BACKLOG_BYTES;
 
@@ -12,10 +13,10 @@ impl Seat {
     pub fn open_round(&mut self, turn: Turn, table: &Table) {
         self.round = turn.round;
         if self.wire.as_ref().is_some_and(|wire| wire.backlog() > BACKLOG_BYTES) && self.round > 1 {
-            self.fail(&format!(
+            self.fail(BrokeProtocol.because(format!(
                 "does not read its input: over {} MiB are waiting",
                 BACKLOG_BYTES >> 20
-            ));
+            )));
         }
         if self.has_left() {
             return;

@@ -4,12 +4,15 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use ares_wid::outcome::Lapse;
+use ares_wid::rules::TurnRules;
 use nix::sys::signal::Signal;
 
 use super::pace::STALLS_TOLERATED;
 use super::wire::Wire;
 use super::{Phase, Seat};
+use crate::FailureKind::{BrokeProtocol, Exited, OverLimit, Silent};
 use crate::hall::Table;
+use crate::limits;
 use crate::system::Activity;
 
 /// Looking at an agent's threads is dear, so it is rarer where no turn hangs on it.
@@ -28,12 +31,14 @@ pub struct Watch {
     sampled: Instant,
     /// Time in this phase with no thread ready to run.
     idle: Duration,
+    /// The part of that in which it was asleep, and not waiting for a disk or the like.
+    slept: Duration,
 }
 
 impl Watch {
     pub fn new() -> Self {
         let now = Instant::now();
-        Self { began: now, heard: now, sampled: now, idle: Duration::ZERO }
+        Self { began: now, heard: now, sampled: now, idle: Duration::ZERO, slept: Duration::ZERO }
     }
 
     pub fn restart(&mut self) {
@@ -93,7 +98,7 @@ impl Seat {
         if let Some(cause) = process.patrol(clock) {
             match self.phase {
                 Phase::Leaving => self.evict(),
-                _ => self.fail(&cause),
+                _ => self.fail(cause),
             }
             return Ok(());
         }
@@ -103,8 +108,10 @@ impl Seat {
         {
             match self.phase {
                 Phase::Leaving => self.evict(),
-                _ if self.dialect.is_none() => self.fail(&format!("{how} before it sent CONNECT")),
-                _ => self.fail(&how),
+                _ if self.dialect.is_none() => {
+                    self.fail(how.kind.because(how.text + " before it sent CONNECT"))
+                }
+                _ => self.fail(how),
             }
             return Ok(());
         }
@@ -126,9 +133,9 @@ impl Seat {
         match self.phase {
             Phase::Connecting => {
                 let allowed = table.rules.turn.startup_ms;
-                self.fail(&format!(
+                self.fail(OverLimit.because(format!(
                     "used its {allowed} ms of start-up CPU without sending CONNECT"
-                ));
+                )));
             }
             Phase::ReadingBriefing => {
                 self.record.lapse = Some(Lapse::Overdrawn);
@@ -153,7 +160,7 @@ impl Seat {
 
     fn give_up_on_exit(&mut self) {
         let how = self.process.as_mut().and_then(crate::process::Process::exit);
-        self.fail(how.as_deref().unwrap_or("closed its output"));
+        self.fail(how.unwrap_or_else(|| Exited.because("closed its output")));
     }
 
     fn sample_idleness(&mut self, clock: Duration, table: &mut Table) -> Result<()> {
@@ -187,6 +194,11 @@ impl Seat {
             return Ok(());
         }
         let idle_limit = Duration::from_millis(table.rules.turn.idle_ms.into());
+        let has_overslept = phase == Phase::InTurn
+            && asleep
+            && !ends_quietly
+            && !news
+            && self.count_sleep(interval.min(LONGEST_SAMPLE), &table.rules.turn);
         match phase {
             _ if ends_quietly && asleep && !news => {
                 self.pace.end_quietly();
@@ -199,11 +211,22 @@ impl Seat {
             Phase::InTurn if self.watch.idle >= idle_limit => {
                 self.stall("it was waiting, not computing, for turn.idle_ms")
             }
+            Phase::InTurn if has_overslept => {
+                self.stall("it was sleeping, and has used up the sleep that a game allows")
+            }
             Phase::HungUp if self.watch.idle >= EXIT_PATIENCE => self.give_up_on_exit(),
             Phase::Leaving if self.watch.idle >= EXIT_PATIENCE => self.evict(),
             _ => {}
         }
         Ok(())
+    }
+
+    /// Says whether it has now slept for longer than it may. A rerun may stop at a breakpoint.
+    fn count_sleep(&mut self, time: Duration, rules: &TurnRules) -> bool {
+        self.watch.slept += time;
+        let drawn = self.watch.slept.saturating_sub(limits::free_sleep(rules)).min(time);
+        self.sleep_bank = self.sleep_bank.saturating_sub(drawn);
+        self.is_limited && !drawn.is_zero() && self.sleep_bank.is_zero()
     }
 
     fn never_connected(&mut self) {
@@ -218,12 +241,12 @@ impl Seat {
             }
             Some(_) => "never sent CONNECT; its output does not end in a line break".to_owned(),
         });
-        self.fail(&cause);
+        self.fail(Silent.because(cause));
     }
 
     fn stall(&mut self, why: &str) {
         if let Some(cause) = self.wire.as_ref().and_then(|wire| wire.inbox.cut_frame()) {
-            return self.fail(&cause);
+            return self.fail(BrokeProtocol.because(cause));
         }
         let unfinished = self.wire.as_ref().map(|wire| wire.inbox.unfinished());
         self.conduct.fall_silent(self.round, unfinished.unwrap_or_default());

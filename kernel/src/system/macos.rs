@@ -27,6 +27,14 @@ pub fn running_program() -> std::io::Result<std::path::PathBuf> {
 
 pub fn restore_name() {}
 
+pub fn prepare_for_other_users(_: &[std::path::PathBuf]) -> anyhow::Result<()> {
+    anyhow::bail!("agents cannot run as other users on macOS")
+}
+
+pub fn memory_kills() -> u64 {
+    0
+}
+
 pub fn cpu(pid: Pid) -> Option<Duration> {
     task_info(pid)
         .map(|task| Duration::from_nanos(nanoseconds(task.pti_total_user + task.pti_total_system)))
@@ -76,6 +84,12 @@ impl Enclosure {
     pub fn build(&mut self, _: &Plan) -> anyhow::Result<()> {
         Ok(())
     }
+
+    pub fn hand_over(&self, _: &Plan) -> anyhow::Result<()> {
+        Ok(())
+    }
+
+    pub fn take_back(&self, _: &Plan) {}
 
     pub fn enter(&self, _: &Plan) -> anyhow::Result<()> {
         Ok(())

@@ -12,9 +12,10 @@ use ares_wid::Problem;
 use walkdir::WalkDir;
 
 use super::{Home, Team, portable};
+use crate::failure::Evidence;
 use crate::limits::Resources;
 use crate::process::{Launcher, job};
-use crate::{BuildFailure, SandboxMode};
+use crate::{Failure, FailureKind, SandboxMode, Stage};
 
 /// Folders that a build neither needs nor could trust.
 const LEFT_OUT: [&str; 2] = [".git", "target"];
@@ -63,15 +64,16 @@ impl Team {
         job::run(&launcher.build_plan(script, workshop, &folder), "its build", interrupted)?;
         // Its agents may read this folder, so a link in its place would let them read anything.
         if !folder.symlink_metadata().is_ok_and(|folder| folder.is_dir()) {
-            bail!(BuildFailure("its build removed or replaced its own folder".to_owned()));
+            let cause = FailureKind::Exited.because("its build removed or replaced its own folder");
+            bail!(Failure::new(cause, Stage::Building, &Evidence::default()));
         }
         Ok(restore_run_bits(&folder)?)
     }
 
-    /// Makes a [`BuildFailure`] the user's mistake. Any other error of a build stays ours.
+    /// Makes a [`Failure`] the user's mistake. Any other error of a build stays ours.
     pub fn blame(&self, error: anyhow::Error) -> anyhow::Error {
         let place = format!("team {}", self.name.replace('\n', "\\n"));
-        match error.downcast::<BuildFailure>() {
+        match error.downcast::<Failure>() {
             Ok(failure) => Problem::new(place, failure).into(),
             Err(ours) => ours,
         }

@@ -25,7 +25,7 @@ use tempfile::TempDir;
 
 pub use entry::NoStart;
 pub use manifest::Manifest;
-pub use toolchain::Toolchain;
+pub use toolchain::{Toolchain, Version};
 
 #[derive(Clone, Debug)]
 pub struct Team {

@@ -1,5 +1,6 @@
 //! The autograder at work: from one submission to `results.json`.
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -9,14 +10,18 @@ use ares_wid::outcome::{AgentOutcome, Fate};
 use serde_json::{Value, json};
 
 use super::{COURSE, Course, NO_MARK, read};
+use crate::disclosure::OwnFiles;
 use crate::folder::Folder;
 use crate::grades::curve::hundredths;
 use crate::grades::marks;
 use crate::means::Means;
 use crate::plan::{Plan, Role, Scoring, Start};
+use crate::record::Record;
 use crate::results::{Played, Results};
-use crate::venue::tells_of_a_kill;
 use crate::{intake, plain, standings, tournament};
+
+/// Different failures that a student is told of.
+const MOST_FAILURES: usize = 5;
 
 /// `root` is Gradescope's `/autograder`. `work` is an empty folder.
 pub fn run(root: &Path, work: &Path) -> Result<()> {
@@ -45,7 +50,7 @@ fn tell_instructor(text: &str) {
 
 fn grade(root: &Path, work: &Path) -> Result<Value> {
     let course: Course = serde_json::from_str(&read(&root.join("source").join(COURSE))?)?;
-    let sandbox = Machine::this_one()?.sandbox_report(course.plan.sandbox, false);
+    let sandbox = Machine::this_one()?.sandbox_report(course.plan.sandbox);
     if course.plan.sandbox.accept(&sandbox).is_err() {
         bail!(
             "No student code was run, because this container cannot hide the worlds from it: {}. \
@@ -132,7 +137,7 @@ fn with_baseline(mut results: Results, course: &Course) -> Results {
     results
 }
 
-/// What an agent printed could spell out a hidden world, so students get only counts of games.
+/// What an agent printed could spell out a hidden world, so students get none of its words.
 fn troubles(results: &Results) -> Vec<String> {
     if let Start::Failed(reason) = &results.plan.entries[0].start {
         let reason = &crate::reason::for_students(reason);
@@ -146,17 +151,16 @@ fn troubles(results: &Results) -> Vec<String> {
         let count = troubled.count();
         (count > 0).then(|| format!("In {count} of {games} games an agent {what}."))
     };
-    let was_killed = |agent: &AgentOutcome| agent.reason.as_deref().is_some_and(tells_of_a_kill);
     let troubles = [
-        trouble("crashed or broke the protocol", &|it| {
-            it.status == Fate::Failed && !was_killed(it)
-        }),
-        trouble(
-            "was killed, perhaps as the container ran out of memory; please tell your instructor",
-            &was_killed,
-        ),
+        trouble("crashed or broke the protocol", &|agent| agent.status == Fate::Failed),
         trouble("ran out of CPU", &|agent| agent.overruns > 0),
         trouble("went silent in its turn", &|agent| agent.stalls > 0),
     ];
-    troubles.into_iter().flatten().collect()
+    let (folder, plan) = (&results.folder, &results.plan);
+    let own_files = OwnFiles::read(&folder.submissions().join(plan.entries[0].hash()));
+    let records =
+        results.games_of(0).filter_map(|(game, _)| Record::load(folder, plan, &game.slot));
+    let failures = records.flat_map(|record| record.failures.into_values());
+    let told = BTreeSet::from_iter(failures.map(|it| format!("An agent {}", own_files.tell(&it))));
+    troubles.into_iter().flatten().chain(told.into_iter().take(MOST_FAILURES)).collect()
 }

@@ -7,23 +7,37 @@ use landlock::{
     RulesetCreatedAttr, RulesetStatus, Scope, path_beneath_rules,
 };
 
+use crate::Machine;
 use crate::process::{Grant, Port};
 
-/// The newest version whose rights are used. Older systems enforce those that they know.
+/// The newest version whose rights are all used. Older systems enforce those that they know.
 const NEWEST: ABI = ABI::V6;
 
-pub fn is_supported(with_scopes: bool) -> bool {
+pub enum Part {
+    Files,
+    Scopes,
+    Sockets,
+}
+
+pub fn is_supported(part: Part) -> bool {
     let strict = Ruleset::default().set_compatibility(CompatLevel::HardRequirement);
-    let ruleset = if with_scopes {
-        strict.scope(Scope::Signal)
-    } else {
-        strict.handle_access(AccessFs::from_all(ABI::V1))
+    let ruleset = match part {
+        Part::Files => strict.handle_access(AccessFs::from_all(ABI::V1)),
+        Part::Scopes => strict.scope(Scope::Signal),
+        Part::Sockets => strict.handle_access(AccessFs::ResolveUnix),
     };
     ruleset.and_then(Ruleset::create).is_ok()
 }
 
-pub fn confine(grants: &[Grant], port: Port, with_scopes: bool) -> Result<()> {
-    let mut ruleset = Ruleset::default().handle_access(AccessFs::from_all(NEWEST))?;
+pub fn confine<'a>(
+    grants: impl Iterator<Item = &'a Grant>,
+    port: Port,
+    machine: Machine,
+) -> Result<()> {
+    let with_scopes = machine.landlock_scopes;
+    let mut all_rights = AccessFs::from_all(NEWEST);
+    all_rights.set(AccessFs::ResolveUnix, machine.landlock_sockets);
+    let mut ruleset = Ruleset::default().handle_access(all_rights)?;
     if with_scopes {
         ruleset =
             ruleset.handle_access(AccessNet::from_all(NEWEST))?.scope(Scope::from_all(NEWEST))?;
@@ -32,11 +46,11 @@ pub fn confine(grants: &[Grant], port: Port, with_scopes: bool) -> Result<()> {
     if with_scopes && port != Port::None {
         ruleset = ruleset.add_rule(NetPort::new(FRAMED_PORT, AccessNet::ConnectTcp))?;
     }
-    for grant in grants.iter().chain(&[Grant::Read("/proc/self".into())]) {
+    for grant in grants.cloned().chain([Grant::Read("/proc/self".into())]) {
         let (path, rights) = match grant {
             Grant::List(path) => (path, AccessFs::ReadDir.into()),
             Grant::Read(path) => (path, AccessFs::from_read(NEWEST)),
-            Grant::Write(path) => (path, AccessFs::from_all(NEWEST)),
+            Grant::Write(path) => (path, all_rights),
         };
         ruleset = ruleset.add_rules(path_beneath_rules([path], rights))?;
     }

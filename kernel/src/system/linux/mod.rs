@@ -3,13 +3,16 @@
 mod counter;
 mod files;
 mod namespaces;
+mod permissions;
 mod procfs;
 mod syscalls;
+mod users;
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::net::TcpStream;
 use std::os::fd::OwnedFd;
 use std::os::linux::net::TcpStreamExt;
+use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
@@ -23,24 +26,52 @@ pub use procfs::*;
 
 use crate::Machine;
 use crate::machine::MeterKind;
-use crate::process::{Plan, Port};
+use crate::process::{Grant, Plan, Port};
 use counter::Counter;
+use files::Part;
+use permissions::Changes;
+use syscalls::Reach;
+use users::User;
 
 pub const PROCESS_TREE_GAP: &str =
     "a child process that ends between two samples, and that nobody waits for, goes unbilled";
+
+/// Where programs keep the locks and memory that their processes share.
+const SHARED_MEMORY: &str = "/dev/shm";
 
 /// Tries each feature that is `wanted`, on this very process.
 pub fn probe(wanted: impl Fn(&str) -> bool) -> Machine {
     let meters = [("perf", MeterKind::Perf), ("cgroup", MeterKind::Cgroup)];
     let meter = meters.into_iter().find(|&(name, kind)| wanted(name) && Counter::works(kind));
-    let landlock = wanted("landlock") && files::is_supported(false);
+    let landlock = wanted("landlock") && files::is_supported(Part::Files);
+    let landlock_scopes =
+        landlock && wanted("landlock-scopes") && files::is_supported(Part::Scopes);
+    let other_users = !landlock && wanted("users") && users::work();
     Machine {
         meter: meter.map_or(MeterKind::ProcessTree, |(_, kind)| kind),
         landlock,
-        landlock_scopes: landlock && wanted("landlock-scopes") && files::is_supported(true),
-        namespaces: wanted("namespaces") && namespaces::work(),
-        seccomp: wanted("seccomp") && syscalls::confine(Port::None, true).is_ok(),
+        landlock_scopes,
+        landlock_sockets: landlock_scopes
+            && wanted("landlock-sockets")
+            && files::is_supported(Part::Sockets),
+        other_users,
+        has_low_limits: false,
+        namespaces: wanted("namespaces") && namespaces::work(other_users),
+        seccomp: wanted("seccomp")
+            && syscalls::confine(Reach {
+                port: Port::None,
+                own_sockets: false,
+                signals_scoped: true,
+            })
+            .is_ok(),
     }
+}
+
+/// Hides this process's command line from agents, and tries whether `hidden` can be closed to them.
+pub fn prepare_for_other_users(hidden: &[PathBuf]) -> Result<()> {
+    // Some systems let no process write its own memory in this way. The gaps tell of command lines.
+    let _ = users::erase_arguments();
+    Changes::default().make(&[], hidden)
 }
 
 /// Tries something that would change this process for good.
@@ -74,8 +105,10 @@ pub struct Enclosure {
     counter: Option<Counter>,
     init: Option<Pid>,
     port: Option<OwnedFd>,
-    mounted: Option<PathBuf>,
+    mounted: Vec<PathBuf>,
     own_proc: Option<File>,
+    user: Option<User>,
+    changes: Changes,
 }
 
 impl Enclosure {
@@ -83,34 +116,75 @@ impl Enclosure {
     pub fn build(&mut self, plan: &Plan) -> Result<()> {
         prctl::set_child_subreaper(true)?;
         self.counter = Counter::new(plan.machine.meter).context("cannot set up its CPU meter")?;
+        if let Some((other_user, grants)) = plan.other_user.as_ref().zip(plan.grants.as_ref()) {
+            self.user = Some(User::take()?);
+            let closed = self.changes.make(grants, &other_user.hidden);
+            closed.or_else(|error| if other_user.must_close { Err(error) } else { Ok(()) })?;
+        }
         if plan.uses_namespaces() {
             let failed = "cannot set up its namespaces";
-            self.port = namespaces::enter(plan.port == Port::Own).context(failed)?;
+            namespaces::enter(plan.machine.other_users).context(failed)?;
+            if plan.port == Port::Own || plan.has_own_sockets {
+                namespaces::leave_network().context(failed)?;
+            }
+            if plan.port == Port::Own {
+                self.port = Some(namespaces::listen().context(failed)?);
+            }
             if plan.scratch_in_memory() {
                 namespaces::mount_scratch(&plan.scratch, &plan.resources).context(failed)?;
-                self.mounted = Some(plan.scratch.clone());
+                self.mounted.push(plan.scratch.clone());
+                if may_cover_shared_memory(plan)
+                    && namespaces::mount_scratch(SHARED_MEMORY.as_ref(), &plan.resources).is_ok()
+                {
+                    self.mounted.push(SHARED_MEMORY.into());
+                }
             }
             self.init = Some(namespaces::start_init().context(failed)?);
         }
         Ok(())
     }
 
+    /// In the keeper, once the agent's folder is filled.
+    pub fn hand_over(&self, plan: &Plan) -> Result<()> {
+        let Some(user) = &self.user else { return Ok(()) };
+        let own = plan.locker.as_ref().unwrap_or(&plan.scratch);
+        fs::set_permissions(own, PermissionsExt::from_mode(0o700))?;
+        Ok(self.mounted.iter().chain([own]).try_for_each(|folder| user.give(folder))?)
+    }
+
+    /// In the keeper, once all the agent's processes have ended.
+    pub fn take_back(&self, plan: &Plan) {
+        if self.user.is_some() {
+            let _ = users::take_back(plan.locker.as_ref().unwrap_or(&plan.scratch));
+        }
+    }
+
     /// In the forked agent, just before it runs the team's program.
     pub fn enter(&self, plan: &Plan) -> Result<()> {
-        prctl::set_pdeathsig(Signal::SIGKILL)?;
         self.counter.iter().try_for_each(Counter::join)?;
+        self.user.iter().try_for_each(User::become_it)?;
+        // After the change of user, which would clear it.
+        prctl::set_pdeathsig(Signal::SIGKILL)?;
         let Some(grants) = &plan.grants else { return Ok(()) };
         let machine = plan.machine;
         prctl::set_no_new_privs()?;
         if machine.landlock {
-            files::confine(grants, plan.port, machine.landlock_scopes).context("Landlock")?;
+            let mounted = Vec::from_iter(self.mounted.iter().cloned().map(Grant::Write));
+            files::confine(grants.iter().chain(&mounted), plan.port, machine)
+                .context("Landlock")?;
         }
         for set in [CapSet::Effective, CapSet::Inheritable, CapSet::Permitted] {
             caps::clear(None, set)?;
         }
         if machine.seccomp {
-            syscalls::confine(plan.port, machine.landlock_scopes || self.init.is_some())
-                .context("seccomp")?;
+            let signals_scoped =
+                machine.landlock_scopes || self.init.is_some() || self.user.is_some();
+            syscalls::confine(Reach {
+                port: plan.port,
+                own_sockets: plan.has_own_sockets,
+                signals_scoped,
+            })
+            .context("seccomp")?;
         }
         Ok(())
     }
@@ -132,10 +206,22 @@ impl Enclosure {
     }
 }
 
+/// Not if something that the agent needs lies there, as the temporary folder may.
+fn may_cover_shared_memory(plan: &Plan) -> bool {
+    let is_there = |grant: &Grant| match grant {
+        Grant::List(path) | Grant::Read(path) | Grant::Write(path) => {
+            path.starts_with(SHARED_MEMORY)
+        }
+    };
+    let source = plan.copy.as_ref().map(|copy| Grant::Read(copy.source.clone()));
+    plan.grants.as_ref().is_some_and(|grants| !grants.iter().chain(&source).any(is_there))
+}
+
 impl Drop for Enclosure {
     fn drop(&mut self) {
-        if let Some(scratch) = &self.mounted {
-            let _ = nix::mount::umount2(scratch, nix::mount::MntFlags::MNT_DETACH);
+        // First, since the changes of rights are undone in the folders that these cover.
+        for folder in &self.mounted {
+            let _ = nix::mount::umount2(folder, nix::mount::MntFlags::MNT_DETACH);
         }
     }
 }

@@ -19,26 +19,43 @@ use crate::process::keeper::release_streams;
 use crate::system::{fork, raw};
 
 /// Some systems let a namespace be made and then deny its use, so the whole sequence is tried.
-pub fn work() -> bool {
+pub fn work(keeps_users: bool) -> bool {
     super::works_in_a_fork(|| {
-        enter(true).and_then(|_| mount_scratch(&std::env::temp_dir(), &Resources::BUILD)).is_ok()
+        let attempt = || {
+            enter(keeps_users)?;
+            leave_network()?;
+            listen()?;
+            mount_scratch(&std::env::temp_dir(), &Resources::BUILD)
+        };
+        attempt().is_ok()
     })
 }
 
-/// With `own_port`, returns the listener on the new loopback.
-pub fn enter(own_port: bool) -> io::Result<Option<OwnedFd>> {
+/// Root needs no user namespace, and with `keeps_users` can still become another user.
+pub fn enter(keeps_users: bool) -> io::Result<()> {
     let (user, group) = (geteuid(), getegid());
-    let mut flags = CloneFlags::CLONE_NEWUSER | CloneFlags::CLONE_NEWPID | CloneFlags::CLONE_NEWNS;
-    flags.set(CloneFlags::CLONE_NEWNET, own_port);
-    unshare(flags)?;
+    let flags = CloneFlags::CLONE_NEWPID | CloneFlags::CLONE_NEWNS;
+    if keeps_users {
+        unshare(flags)?;
+        // Or else its mounts would appear on the whole machine.
+        let (none, flags) = (None::<&str>, MsFlags::MS_REC | MsFlags::MS_SLAVE);
+        return Ok(mount(none, "/", none, flags, none)?);
+    }
+    unshare(flags | CloneFlags::CLONE_NEWUSER)?;
     fs::write("/proc/self/setgroups", "deny")?;
     fs::write("/proc/self/uid_map", format!("{user} {user} 1"))?;
-    fs::write("/proc/self/gid_map", format!("{group} {group} 1"))?;
-    if !own_port {
-        return Ok(None);
-    }
+    fs::write("/proc/self/gid_map", format!("{group} {group} 1"))
+}
+
+/// The new network has only a loopback, and its own names for Unix sockets.
+pub fn leave_network() -> io::Result<()> {
+    Ok(unshare(CloneFlags::CLONE_NEWNET)?)
+}
+
+/// On the new network's port 6001.
+pub fn listen() -> io::Result<OwnedFd> {
     raw::bring_up_loopback()?;
-    Ok(Some(TcpListener::bind((Ipv4Addr::LOCALHOST, FRAMED_PORT))?.into()))
+    Ok(TcpListener::bind((Ipv4Addr::LOCALHOST, FRAMED_PORT))?.into())
 }
 
 /// A scratch folder of fixed size, whose content no other process can even see.

@@ -44,6 +44,18 @@ fn sum_of(text: &str, keys: &[&str]) -> u64 {
     text.lines().filter_map(figure).sum()
 }
 
+/// How often the machine has killed a process for lack of memory.
+pub fn memory_kills() -> u64 {
+    sum_of(&read("/proc/vmstat"), &["oom_kill "])
+}
+
+/// The addresses at which this process's command line starts and ends.
+pub(super) fn own_arguments() -> Option<[u64; 2]> {
+    let stat = read("/proc/self/stat");
+    let mut addresses = stat_fields(&stat).skip(45).map(str::parse);
+    Some([addresses.next()?.ok()?, addresses.next()?.ok()?])
+}
+
 pub fn children(pid: Pid) -> Vec<Pid> {
     let lists = entries(pid, "task")
         .map(|thread| read(thread.join("children")))

@@ -48,7 +48,9 @@ const UNSUPPORTED: &str = "
     getxattr lgetxattr fgetxattr listxattr llistxattr flistxattr setxattr lsetxattr fsetxattr
     removexattr lremovexattr fremovexattr fallocate";
 
-const REFUSED: &str = "bind listen accept accept4 truncate";
+const REFUSED: &str = "truncate";
+/// Refused unless it has sockets of its own.
+const SERVING: &str = "bind listen accept accept4";
 
 /// Not in libc for every target.
 const F_SETSIG: i32 = 10;
@@ -61,8 +63,17 @@ type Conditions = Vec<(u8, SeccompCmpOp, i32)>;
 #[derive(Default)]
 struct Filter(BTreeMap<i64, Vec<SeccompRule>>);
 
-/// `signals_scoped` says that Landlock or a PID namespace already keeps signals within the agent.
-pub fn confine(port: Port, signals_scoped: bool) -> Result<()> {
+/// What other guards leave to this one.
+#[derive(Clone, Copy)]
+pub struct Reach {
+    pub port: Port,
+    /// Landlock and a network namespace keep Unix sockets within the agent.
+    pub own_sockets: bool,
+    /// Landlock, a PID namespace or a user of its own keeps signals within the agent.
+    pub signals_scoped: bool,
+}
+
+pub fn confine(reach: Reach) -> Result<()> {
     let mut pretended = Filter::of(&[PRETENDED]);
     for lock in [libc::F_SETLK, libc::F_SETLKW, libc::F_OFD_SETLK, libc::F_OFD_SETLKW] {
         pretended.add("fcntl", vec![(1, Eq, lock)])?;
@@ -70,6 +81,12 @@ pub fn confine(port: Port, signals_scoped: bool) -> Result<()> {
     // One would let it outlive its keeper, the other hide its memory from the kernel.
     for option in [libc::PR_SET_PDEATHSIG, libc::PR_SET_DUMPABLE] {
         pretended.add("prctl", vec![(0, Eq, option)])?;
+    }
+    if reach.port == Port::Inherited {
+        // A new socket is "descriptor 0", which is connected to the kernel and stays so. Where two
+        // filters answer a call, the later wins, so the refusals below leave only TCP over IPv4.
+        pretended.0.extend(Filter::of(&["socket connect"]).0);
+        pretended.add("close", vec![(0, Eq, 0)])?;
     }
     pretended.answer(0)?;
 
@@ -79,12 +96,12 @@ pub fn confine(port: Port, signals_scoped: bool) -> Result<()> {
     unknown_requests.answer(libc::ENOTTY)?;
 
     Filter::of(&[UNSUPPORTED]).answer(libc::EOPNOTSUPP)?;
-    refusals(port, signals_scoped)?.answer(libc::EPERM)?;
-    Filter::of(&[ALLOWED, PRETENDED, UNSUPPORTED, REFUSED])
+    refusals(reach)?.answer(libc::EPERM)?;
+    Filter::of(&[ALLOWED, PRETENDED, UNSUPPORTED, REFUSED, SERVING])
         .install(SeccompAction::Allow, errno(libc::ENOSYS))
 }
 
-fn refusals(port: Port, signals_scoped: bool) -> Result<Filter> {
+fn refusals(Reach { port, own_sockets, signals_scoped }: Reach) -> Result<Filter> {
     let has = |argument, bit: i32| (argument, MaskedEq(bit as u64), bit);
     let mut refused = Filter::of(&[REFUSED]);
     refused.add("clone", vec![has(0, libc::CLONE_NEWUSER)])?;
@@ -109,10 +126,20 @@ fn refusals(port: Port, signals_scoped: bool) -> Result<Filter> {
     for kind in [libc::SOCK_DGRAM, libc::SOCK_RAW] {
         refused.add("socketpair", vec![of_type(kind)])?;
     }
-    if port == Port::None {
+    if !own_sockets {
+        refused.0.extend(Filter::of(&[SERVING]).0);
+    }
+    let families = [
+        (libc::AF_UNIX, own_sockets),
+        (libc::AF_INET, port != Port::None),
+        (libc::AF_INET6, matches!(port, Port::Own | Port::Shared)),
+    ];
+    let families = families.into_iter().filter(|&(_, is_allowed)| is_allowed);
+    let other_family = Vec::from_iter(families.map(|(family, _)| (0, Ne, family)));
+    if other_family.is_empty() {
         refused.0.extend(Filter::of(&["socket connect"]).0);
     } else {
-        refused.add("socket", vec![(0, Ne, libc::AF_INET), (0, Ne, libc::AF_INET6)])?;
+        refused.add("socket", other_family)?;
         refused.add("socket", vec![(2, Ne, 0), (2, Ne, libc::IPPROTO_TCP)])?;
         for kind in (0..16).filter(|&kind| kind != libc::SOCK_STREAM) {
             refused.add("socket", vec![of_type(kind)])?;
@@ -172,8 +199,9 @@ impl Filter {
 #[cfg(all(test, target_arch = "x86_64"))]
 #[test]
 fn every_listed_call_exists() {
-    let names =
-        [ALLOWED, PRETENDED, UNSUPPORTED, REFUSED].into_iter().flat_map(str::split_whitespace);
+    let names = [ALLOWED, PRETENDED, UNSUPPORTED, REFUSED, SERVING]
+        .into_iter()
+        .flat_map(str::split_whitespace);
     let unknown: Vec<_> = names.filter(|name| number(name).is_none()).collect();
     assert_eq!(unknown, ["fstatat"], "only the name that Arm uses for newfstatat");
 }
