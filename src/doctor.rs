@@ -69,6 +69,11 @@ pub fn run(args: &Args) -> Result<()> {
     let unready = Vec::from_iter(unready.map(|starter| starter.language)).join(", ");
     if fit_for_grading {
         writeln!(text, "\nThis machine is fit for grading.")?;
+    } else if whole && unready.is_empty() {
+        writeln!(
+            text,
+            "\nThis shell's hard limits are too low for some agents (see `ulimit -Ha`). Grade from another shell."
+        )?;
     } else if whole {
         writeln!(text, "\nThis machine cannot yet grade teams in these languages: {unready}.")?;
     } else {

@@ -86,6 +86,7 @@ impl Checkup {
             ("landlock-scopes", machine.landlock_scopes),
             ("landlock-sockets", machine.landlock_sockets),
             ("users", machine.other_users),
+            ("high-limits", !machine.has_low_limits),
             ("seccomp", machine.seccomp),
             ("namespaces", machine.namespaces),
         ];
@@ -100,7 +101,7 @@ impl Checkup {
         })?;
         let all_played = starters.iter().all(|starter| starter.state == StarterState::Played);
         Ok(Self {
-            fit_for_grading: sandbox.is_complete() && all_played,
+            fit_for_grading: sandbox.is_complete() && all_played && !machine.has_low_limits,
             starters,
             protection: Protection { sandbox, meter: machine.meter_report() },
             features: features.into(),

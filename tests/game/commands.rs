@@ -56,7 +56,7 @@ fn rules_come_from_the_folders_file_then_from_set() {
 fn doctor_reports_what_a_game_would_get() {
     let desk = desk();
     let without = |arguments: &str| {
-        let features = "perf,cgroup,landlock";
+        let features = "perf,cgroup,landlock,users";
         Ran::from(desk.command(arguments).env("ARES_WITHOUT", features).output().unwrap())
     };
     let (doctor, game) =

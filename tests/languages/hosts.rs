@@ -114,3 +114,43 @@ fn gradescopes_setup_installs_and_checks_all_five_languages() {
     assert_says(&desk.read("has/javac"), "17");
     assert_says(&desk.read("has/cargo"), "1.75");
 }
+
+/// Gradescope runs as root, in a container on a Linux that has no Landlock.
+#[test]
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+fn the_default_autograder_marks_each_starter_on_an_old_linux() {
+    let desk = Desk::new();
+    let languages = crate::language::Language::installed();
+    for language in &languages {
+        desk.ares(&format!("new class/{0} --lang {0}", language.name)).succeeded();
+    }
+    desk.ares(
+        "tournament class --worlds village --seeds 1 --rounds 40 --sandbox require --out out",
+    )
+    .succeeded();
+    let marks = desk.json("grades out --gradescope grader.zip");
+    let unpack =
+        "python3 -m zipfile -e grader.zip autograder/source; chmod +x autograder/source/ares
+        cp autograder/source/run_autograder autograder";
+    let shell = |script: &str| {
+        let mut shell = Command::new("sh");
+        shell.args(["-ec", script]).current_dir(desk.root());
+        Ran::from(shell.env("ARES_WITHOUT", "landlock,namespaces,perf,cgroup").output().unwrap())
+            .succeeded();
+    };
+    shell(unpack);
+    for team in marks["teams"].as_array().unwrap() {
+        let name = team["team"].as_str().unwrap();
+        shell(&format!(
+            "rm -rf autograder/submission; cp -r class/{name} autograder/submission; sh autograder/run_autograder"
+        ));
+        let result: serde_json::Value =
+            serde_json::from_str(&desk.read("autograder/results/results.json")).unwrap();
+        if nix::unistd::geteuid().is_root() {
+            assert!(result["score"] == team["mark"] && team["mark"] != 0.0, "{name}: {result}");
+        } else {
+            assert_says(result["output"].as_str().unwrap(), "NOT YOUR MARK");
+        }
+    }
+    assert_eq!(marks["teams"].as_array().unwrap().len(), languages.len());
+}

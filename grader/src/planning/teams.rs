@@ -53,8 +53,11 @@ impl Draft {
     pub fn check_teams(&self, settings: &Settings) -> Result<()> {
         let teams = settings.teams.keys().map(|name| (name, format!("[teams.{name:?}]")));
         let roots = settings.roots.keys().map(|name| (name, format!("roots.{name:?}")));
+        let counted =
+            settings.count_failures.iter().map(|name| (name, format!("--count-failures {name}")));
         let is_unknown = |name: &str| self.plan.students().all(|(_, entry)| entry.name() != name);
-        if let Some((_, key)) = teams.chain(roots).find(|(name, _)| is_unknown(name)) {
+        if let Some((_, key)) = teams.chain(roots).chain(counted).find(|(name, _)| is_unknown(name))
+        {
             bail!(Problem::new(key, "no submission has this name; --dry-run lists them"));
         }
         Ok(self.check_size()?)
