@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Result, bail, ensure};
-use ares_kernel::{Blame, Config, Failure, Machine, Team, memory_kills};
+use ares_kernel::{Blame, Config, Failure, FailureKind, Machine, Team, memory_kills};
 use ares_protocol::AgentId;
 use ares_wid::link::Setup;
 use ares_wid::outcome::{Ending, Outcome};
@@ -139,7 +139,7 @@ impl Venue<'_> {
                 self.check_room()?;
                 let blame = match failure.blame(&team, machine) {
                     Blame::Setup(_) if self.plan.counts_failures_of(entry) => Blame::Team,
-                    _ if lacked_memory && failure.had_children => Blame::Machine,
+                    _ if lacked_memory && failure.kind == FailureKind::Exited => Blame::Machine,
                     blame => blame,
                 };
                 troubles.push(Trouble { side, blame, failure: Some(failure.clone()) });

@@ -140,7 +140,7 @@ fn the_default_autograder_marks_each_starter_on_an_old_linux() {
     };
     shell(unpack);
     for team in marks["teams"].as_array().unwrap() {
-        let name = team["team"].as_str().unwrap();
+        let name = team["name"].as_str().unwrap();
         shell(&format!(
             "rm -rf autograder/submission; cp -r class/{name} autograder/submission; sh autograder/run_autograder"
         ));

@@ -29,7 +29,10 @@ impl Failure {
             _ => match self.cure(team, machine) {
                 Some(cure) => Blame::Setup(cure),
                 None if self.traceback.is_some() => Blame::Team,
-                None if self.had_children || self.stage != Stage::Playing => Blame::TeamIfRepeated,
+                // A launch script ends in this way when its child is killed.
+                None if self.kind == Exited || self.stage != Stage::Playing => {
+                    Blame::TeamIfRepeated
+                }
                 None => Blame::Team,
             },
         }
@@ -132,13 +135,7 @@ mod tests {
         std::fs::create_dir(folder.path().join("plans")).unwrap();
         let quoted = Vec::from_iter(stderr.lines().map(str::to_owned));
         let own_folders = &[folder.path()];
-        let evidence = Evidence {
-            tail: stderr,
-            quoted: &quoted,
-            own_folders,
-            is_sandboxed: true,
-            had_children: false,
-        };
+        let evidence = Evidence { tail: stderr, quoted: &quoted, own_folders, is_sandboxed: true };
         let failure = Failure::new(kind.because("failed"), stage, &evidence);
         format!("{:?}", failure.blame(&Team::without_files("true"), Machine::default()))
     }
@@ -162,7 +159,6 @@ mod tests {
                 ),
                 "Team",
             ),
-            ("Killed the dragon".to_owned(), "Team"),
             (caught.clone(), "Setup(\"install numba "),
             (
                 python("ImportError: libblas.so.3: cannot open shared object file"),
@@ -213,6 +209,10 @@ mod tests {
     #[test]
     fn a_passed_limit_is_the_teams_and_a_kill_the_machines() {
         assert_eq!(verdict(FailureKind::OverLimit, Stage::Playing, ""), "Team");
+        assert_eq!(
+            verdict(FailureKind::Exited, Stage::Playing, "Killed the dragon"),
+            "TeamIfRepeated"
+        );
         assert_eq!(verdict(FailureKind::Crashed, Stage::Playing, ""), "Team");
         assert_eq!(verdict(FailureKind::Killed, Stage::Playing, ""), "Machine");
     }

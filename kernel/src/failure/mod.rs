@@ -25,8 +25,6 @@ pub struct Failure {
     pub traceback: Option<Traceback>,
     pub sign: Option<Sign>,
     pub stage: Stage,
-    /// Whether it had child processes, whose end the kernel does not see.
-    pub had_children: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -72,7 +70,6 @@ pub(crate) struct Evidence<'a> {
     /// Their paths are left out, so that its files have the names that its author knows.
     pub own_folders: &'a [&'a Path],
     pub is_sandboxed: bool,
-    pub had_children: bool,
 }
 
 impl FailureKind {
@@ -94,15 +91,7 @@ impl Failure {
             .then(|| Traceback::at_end_of(&shorten(evidence.tail)))
             .flatten();
         let sign = Sign::find(&stderr, traceback.as_ref(), stage, evidence);
-        Self {
-            kind: cause.kind,
-            cause: cause.text,
-            stderr,
-            traceback,
-            sign,
-            stage,
-            had_children: evidence.had_children,
-        }
+        Self { kind: cause.kind, cause: cause.text, stderr, traceback, sign, stage }
     }
 
     /// As its text, less the advice that only whoever runs ARES can follow.

@@ -173,11 +173,6 @@ impl Process {
         self.patrol.check(&self.tree, clock).map(|limit| FailureKind::OverLimit.because(limit))
     }
 
-    /// An agent may use too little CPU for any patrol to see its children.
-    pub fn look_for_children(&mut self) {
-        self.patrol.saw_children = self.tree.members().len() > 1;
-    }
-
     /// `tail` is the end of its stderr, and `quoted` the lines of that which tell most.
     pub fn failure(&self, cause: Cause, stage: Stage, tail: &str, quoted: &[String]) -> Failure {
         let evidence = Evidence {
@@ -185,7 +180,6 @@ impl Process {
             quoted,
             own_folders: &Vec::from_iter(self.own_folders.iter().map(PathBuf::as_path)),
             is_sandboxed: self.is_sandboxed,
-            had_children: self.patrol.saw_children,
         };
         Failure::new(cause, stage, &evidence)
     }

@@ -17,8 +17,6 @@ pub struct Patrol {
     scratch: Option<PathBuf>,
     patrolled: Duration,
     pub peak_memory_bytes: u64,
-    /// At the latest look.
-    pub saw_children: bool,
 }
 
 impl Patrol {
@@ -28,7 +26,6 @@ impl Patrol {
             scratch: (!plan.scratch_in_memory()).then(|| plan.scratch.clone()),
             patrolled: Duration::ZERO,
             peak_memory_bytes: 0,
-            saw_children: false,
         }
     }
 
@@ -39,7 +36,6 @@ impl Patrol {
         }
         self.patrolled = clock;
         let (members, most) = (tree.members(), self.resources);
-        self.saw_children = members.len() > 1;
         if members.len() > most.processes {
             return Some(format!("had more than the limit of {} processes", most.processes));
         }

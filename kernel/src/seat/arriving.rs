@@ -68,9 +68,6 @@ impl Seat {
             self.fail(BrokeProtocol.because(format!("was refused: {why}")));
             return Ok(());
         }
-        if let Some(process) = &mut self.process {
-            process.look_for_children();
-        }
         // Seats that are still open are counted in, and the agent is told later if that was wrong.
         let seated = table.roster.teams().map(|(_, ids)| ids.len()).sum::<usize>();
         let open = (seated..seated + table.open_seats as usize).map(AgentId::from_index);
