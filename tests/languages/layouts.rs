@@ -8,6 +8,7 @@ use crate::language::has_toolchain;
 
 const HELPER: &str = "package uni.util; public class Helper { public static void help() {} }";
 const UNIT_TEST: &str = "package uni.rescue; import org.junit.Test; public class AgentTest {}";
+const STARTERS_COMMANDS: &str = include_str!("../../student-template/java/agent.toml");
 const HELLO: &str =
     "public class Main { public static void main(String[] a) { System.out.println(\"Hi\"); } }";
 
@@ -104,6 +105,17 @@ fn java_plays_in_each_tools_layout() {
         .team(
             "two-mains",
             &[("Red.java", &java("", "Red", "")), ("Blue.java", &java("", "Blue", ""))],
+        )
+        .team(
+            "moved",
+            &[("agent.toml", STARTERS_COMMANDS), ("src/Agent.java", &java("", "Agent", ""))],
+        )
+        .team(
+            "packaged",
+            &[
+                ("agent.toml", "build = 'javac -d classes *.java'\nrun = 'java -cp classes Agent'"),
+                ("Agent.java", &java("package uni;", "Agent", "")),
+            ],
         )
         .team("only-classes", &[("Agent.class", "compiled")]);
     class.plays_but_for(

@@ -158,6 +158,11 @@ impl File {
         quoted(&format!("./{}", self.path))
     }
 
+    /// The pattern, such as `src/*.java`, for it and the files of its ending beside it.
+    pub fn pattern(&self) -> String {
+        format!("{}/*.{}", self.folder(), ending(&self.path)).trim_start_matches('/').to_owned()
+    }
+
     /// How many of its first folders it shares with `other`.
     pub fn nearness(&self, other: &Self) -> usize {
         let (own, others) = (self.folder().split('/'), other.folder().split('/'));

@@ -9,6 +9,8 @@ use super::tokens::tokens;
 const CLASSES: &str = "agent.classes";
 /// A class that uses none of these, and no other class of the team, cannot be an agent.
 const INPUTS: [&str; 6] = ["in", "Socket", "SocketChannel", "console", "IO", "FileInputStream"];
+/// Of a dotted name. It keeps the time for a very long one short.
+const MOST_PARTS: usize = 32;
 const LOADS_BY_NAME: [&str; 3] = ["forName", "loadClass", "ServiceLoader"];
 
 /// One source file.
@@ -83,7 +85,7 @@ impl<'a> Unit<'a> {
 fn dotted<'a>(tokens: &[&'a str]) -> Vec<&'a str> {
     let rest = tokens.get(1..).unwrap_or_default().chunks_exact(2);
     let rest = rest.take_while(|pair| pair[0] == ".").map(|pair| pair[1]);
-    tokens.first().copied().into_iter().chain(rest).collect()
+    tokens.first().copied().into_iter().chain(rest).take(MOST_PARTS).collect()
 }
 
 pub struct Project<'a> {
@@ -112,6 +114,16 @@ impl<'a> Project<'a> {
         let settings = self.main_class_settings();
         narrow(&mut mains, |unit| settings.contains(&*unit.class()));
         mains
+    }
+
+    /// The source of `class`, or else of the only main class of that name in any package or case.
+    pub fn source_of(&self, class: &str) -> Option<&Unit<'a>> {
+        let mut units = Vec::from_iter(&self.units);
+        let name = class.rsplit(['.', '/']).next().unwrap_or(class);
+        units.retain(|unit| unit.main_class.is_some_and(|main| main.eq_ignore_ascii_case(name)));
+        narrow(&mut units, |unit| unit.class() == class);
+        narrow(&mut units, |unit| !unit.is_aside());
+        Some(*units.first()?).filter(|_| units.len() == 1)
     }
 
     /// The words of each line in which Maven, Gradle, NetBeans or a jar's manifest names a main class.

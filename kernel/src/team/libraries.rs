@@ -40,10 +40,8 @@ impl Team {
     /// Looks only at the sources that the `build` names, since the others may never be compiled.
     fn missing_package(&self, build: &[String], files: &[File]) -> Option<String> {
         let named: BTreeSet<_> = build.iter().map(|word| word.trim_start_matches("./")).collect();
-        let is_compiled = |file: &File| {
-            let all_beside = format!("{}/*.java", file.folder());
-            named.contains(&*file.path) || named.contains(all_beside.trim_start_matches('/'))
-        };
+        let is_compiled =
+            |file: &File| named.contains(&*file.path) || named.contains(&*file.pattern());
         let project = java::Project::of(files);
         let own = BTreeSet::from_iter(project.units.iter().map(|unit| &*unit.package));
         let is_own =

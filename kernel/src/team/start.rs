@@ -1,5 +1,6 @@
 //! From what `agent.toml` says, or leaves open, to the commands that start a team here.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use ares_wid::Problem;
@@ -40,22 +41,29 @@ impl Manifest {
         Ok(self)
     }
 
-    /// Builds with `javac` a team that leaves its build to Maven, Gradle or an IDE.
+    /// Builds with `javac` a team that leaves its build to Maven, Gradle or an IDE, or whose
+    /// commands are from before its sources moved into packages.
     fn use_plain_javac(&mut self, files: &[File]) -> Result<(), NoStart> {
         let Some(run) = self.run.clone().filter(|_| self.roles.is_empty()) else { return Ok(()) };
         let words = shlex::split(&run).unwrap_or_default();
         let launch = JavaLaunch::of(&words);
         let is_unbuilt = |launch: &JavaLaunch<'_>| self.build.is_none() && !launch.is_among(files);
         let uses_tool = needs_java_tool(&run) || self.build.as_deref().is_some_and(needs_java_tool);
-        if !uses_tool && !launch.as_ref().is_some_and(is_unbuilt) {
+        if !uses_tool && launch.is_none() {
             return Ok(());
         }
         let project = java::Project::of(files);
         let main = match launch.as_ref().and_then(|launch| launch.class) {
-            Some(class) => project.units.iter().find(|unit| unit.class() == class),
+            Some(class) => project.source_of(class),
             None => Some(project.mains()).filter(|mains| mains.len() == 1).map(|mains| mains[0]),
         };
-        match main.filter(|_| launch.is_some() || needs_java_tool(&run)) {
+        let is_needed = |main: &&java::Unit<'_>| match &launch {
+            Some(launch) => {
+                uses_tool || is_unbuilt(launch) || self.has_stale_javac(launch, main, files)
+            }
+            None => needs_java_tool(&run),
+        };
+        match main.filter(is_needed) {
             Some(main) => {
                 let (options, rest) = launch.map(|it| (it.options, it.rest)).unwrap_or_default();
                 let words = |list: &[String]| -> String {
@@ -73,6 +81,27 @@ impl Manifest {
             )),
             None => Ok(()),
         }
+    }
+
+    /// Whether the build is one `javac`, and it or the `launch` names something that is not there.
+    fn has_stale_javac(
+        &self,
+        launch: &JavaLaunch<'_>,
+        main: &java::Unit<'_>,
+        files: &[File],
+    ) -> bool {
+        let build = self.build.as_deref().unwrap_or_default();
+        let is_plain = build.starts_with("javac ") && !build.contains(['&', ';', '$', '`', '\n']);
+        let sources = files.iter().filter(|file| file.has_ending(&["java"]));
+        let named: BTreeSet<_> =
+            sources.flat_map(|file| [file.path.clone(), file.pattern()]).collect();
+        let is_lost = |word: &String| {
+            let word = word.trim_start_matches("./");
+            let has_other_pattern = word.trim_end_matches("*.java").contains(['*', '?', '[']);
+            word.ends_with(".java") && !has_other_pattern && !named.contains(word)
+        };
+        let is_misnamed = launch.class.is_some_and(|class| class.replace('/', ".") != main.class());
+        is_plain && (is_misnamed || shlex::split(build).unwrap_or_default().iter().any(is_lost))
     }
 
     fn refuse_windows_programs(&self, team: &Path) -> Result<(), NoStart> {

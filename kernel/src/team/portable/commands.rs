@@ -1,5 +1,6 @@
 //! Respells a command that was written on Windows, or for its author's own Python.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::names::Names;
@@ -13,14 +14,33 @@ const BEFORE_PROGRAM: [&str; 10] =
 const PERSONAL_FOLDERS: [&str; 2] = ["/Users/", "/home/"];
 
 pub struct Commands<'a> {
-    pub team: &'a Path,
-    pub files: &'a [File],
-    pub names: &'a Names<'a>,
-    /// Empty where the team has none.
-    pub build: &'a str,
+    pub names: Names<'a>,
+    team: &'a Path,
+    has_build: bool,
+    makes_venv: bool,
+    /// The programs that the team's own commands write.
+    outputs: BTreeSet<&'a str>,
 }
 
-impl Commands<'_> {
+impl<'a> Commands<'a> {
+    pub fn new(team: &'a Path, files: &'a [File], build: &'a str) -> Self {
+        let scripts = files.iter().filter(|file| file.has_ending(&["sh"])).map(|file| &*file.text);
+        let written = scripts.chain([build]).flat_map(|script| {
+            let pairs = script.split_whitespace().zip(script.split_whitespace().skip(1));
+            pairs.filter(|(flag, _)| *flag == "-o").map(|(_, path)| path)
+        });
+        let projects = files.iter().filter(|file| file.is_project_file());
+        let listed = projects.flat_map(|file| file.text.split([' ', '\t', '\r', '\n', '=', ':']));
+        let outputs = written.chain(listed.filter(|word| word.ends_with(".exe")));
+        Self {
+            names: Names::of(files),
+            team,
+            has_build: !build.is_empty(),
+            makes_venv: build.contains("venv"),
+            outputs: outputs.map(files::name).collect(),
+        }
+    }
+
     pub fn mend(&self, script: &str) -> String {
         let mut mended = String::with_capacity(script.len());
         let (mut is_program, mut previous) = (true, "");
@@ -53,48 +73,33 @@ impl Commands<'_> {
 
     fn program(&self, word: &str) -> String {
         let plain = word.strip_suffix(".exe").unwrap_or(word);
-        let is_elsewhere = !self.team.join(word).is_file()
-            && !self.build.contains("venv")
-            && !word.starts_with(['#', '$'])
-            && (!word.starts_with('/') || PERSONAL_FOLDERS.iter().any(|it| word.starts_with(it)));
-        if PYTHONS.contains(&files::name(plain)) && is_elsewhere {
+        if PYTHONS.contains(&files::name(plain)) && self.is_on_another_computer(word) {
             return "python3".to_owned();
         }
         // A compiler on Windows adds `.exe`, and its shell looks in the current folder.
-        let keeps_ending = self.is_built(files::name(word))
-            || (self.build.is_empty() && (word.contains('/') || self.names.has(word)));
-        let program = if keeps_ending { word } else { plain };
-        if !program.contains('/') && self.is_output(program) {
-            return format!("./{program}");
-        }
-        let is_in_folder = self.files.iter().find(|file| file.path.eq_ignore_ascii_case(program));
-        match is_in_folder {
-            Some(file) if file.has_ending(&["py"]) => format!("python3 {}", file.path),
-            Some(file) if file.has_ending(&["sh", "exe"]) => format!("./{}", file.path),
-            _ => self.path(program),
+        let keeps_ending = self.outputs.contains(files::name(word))
+            || (!self.has_build && (word.contains('/') || self.names.has(word)));
+        let program = self.path(if keeps_ending { word } else { plain });
+        let is_here = !program.contains('/') && self.names.has(&program);
+        match &*files::ending(&program) {
+            "py" if is_here => format!("python3 {program}"),
+            "sh" | "exe" if is_here => format!("./{program}"),
+            _ if self.outputs.contains(&*program) => format!("./{program}"),
+            _ => program,
         }
     }
 
-    /// Whether the `build` names this as the program that it writes.
-    fn is_output(&self, name: &str) -> bool {
-        let words = Vec::from_iter(self.build.split_whitespace());
-        words.windows(2).any(|pair| pair[0] == "-o" && files::name(pair[1]) == name)
-    }
-
-    fn is_built(&self, name: &str) -> bool {
-        let may_build = |file: &&File| file.is_project_file() || file.has_ending(&["sh"]);
-        let writes_it = |file: &File| {
-            file.text.contains(&format!("-o {name}"))
-                || (file.is_project_file() && file.text.contains(name))
-        };
-        name.ends_with(".exe")
-            && (self.is_output(name) || self.files.iter().filter(may_build).any(writes_it))
+    fn is_on_another_computer(&self, python: &str) -> bool {
+        let is_personal = PERSONAL_FOLDERS.iter().any(|folder| python.starts_with(folder));
+        (is_personal || !python.starts_with(['#', '$', '/']))
+            && !self.makes_venv
+            && !self.team.join(python).is_file()
     }
 
     fn path(&self, word: &str) -> String {
         // Without an ending, it may be a program that the build has yet to write.
         let is_handed_in =
-            files::name(word).contains('.') || (word.contains('/') && self.build.is_empty());
+            files::name(word).contains('.') || (word.contains('/') && !self.has_build);
         let whole = is_handed_in.then(|| self.names.spelling(word)).flatten();
         let pattern = || {
             let (folder, pattern) = word.rsplit_once('/').filter(|(_, name)| name.contains('*'))?;

@@ -16,7 +16,6 @@ pub use commands::CLASS_PATH_FLAGS;
 use super::files::{self, File, HEADERS};
 use super::{c, cargo};
 use commands::Commands;
-use names::Names;
 
 const SHIM: &str = "move_by_copy";
 
@@ -29,20 +28,18 @@ pub fn list(team: &Path) -> Vec<File> {
 
 pub struct Mender<'a> {
     files: &'a [File],
-    names: Names<'a>,
+    commands: Commands<'a>,
     build: &'a str,
-    team: &'a Path,
 }
 
 impl<'a> Mender<'a> {
     /// `files` are the [`list`] of `team`, and `build` is its command or empty.
     pub fn new(team: &'a Path, files: &'a [File], build: &'a str) -> Self {
-        Self { files, names: Names::of(files), build, team }
+        Self { files, commands: Commands::new(team, files, build), build }
     }
 
     pub fn command(&self, command: &str) -> String {
-        let Self { files, names, build, team } = self;
-        Commands { files, names, build, team }.mend(&names.mend_quoted(command))
+        self.commands.mend(&self.commands.names.mend_quoted(command))
     }
 
     pub fn changes_files(&self) -> bool {
@@ -61,9 +58,9 @@ impl<'a> Mender<'a> {
         } else if is_started_by_first_line {
             let rest = &file.text[first_line.len()..];
             self.command(first_line)
-                + &self.names.mend_quoted(rest.strip_prefix('\r').unwrap_or(rest))
+                + &self.commands.names.mend_quoted(rest.strip_prefix('\r').unwrap_or(rest))
         } else {
-            self.names.mend_quoted(&file.text)
+            self.commands.names.mend_quoted(&file.text)
         };
         let mark = Encoding::for_bom(&file.bytes).map(|(encoding, _)| encoding);
         if mark.is_none() && file.text.as_bytes() != file.bytes && self.reads_ansi(file) {

@@ -10,6 +10,8 @@ const STANDARD_HEADERS: &str = "assert.h ctype.h errno.h float.h limits.h locale
 /// Node's `require` tries these.
 const OPTIONAL_ENDINGS: [&str; 3] = ["", ".js", ".json"];
 const LONGEST_PATH: usize = 1000;
+/// A path of more steps is mended only if it starts from the top of the team.
+const MOST_STEPS: usize = 6;
 
 pub struct Names<'a> {
     /// For each run of steps in a file's path, in lower case, all its true spellings.
@@ -23,7 +25,9 @@ impl<'a> Names<'a> {
             .iter()
             .flat_map(|file| file.path.match_indices('/').map(|(slash, _)| &file.path[..slash]));
         for path in BTreeSet::from_iter(folders.chain(files.iter().map(|file| &*file.path))) {
-            for start in path.match_indices('/').map(|(slash, _)| slash + 1).chain([0]) {
+            for start in
+                path.rmatch_indices('/').take(MOST_STEPS).map(|(slash, _)| slash + 1).chain([0])
+            {
                 spellings.entry(path[start..].to_lowercase()).or_default().insert(&path[start..]);
             }
         }
