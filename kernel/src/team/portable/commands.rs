@@ -84,7 +84,9 @@ impl<'a> Commands<'a> {
         match &*files::ending(&program) {
             "py" if is_here => format!("python3 {program}"),
             "sh" | "exe" if is_here => format!("./{program}"),
-            _ if self.outputs.contains(&*program) => format!("./{program}"),
+            _ if self.outputs.contains(&*program) && which::which(&program).is_err() => {
+                format!("./{program}")
+            }
             _ => program,
         }
     }
