@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use crate::common::{Desk, assert_says};
 use crate::{HEAP, SMALL, assert_same_results, class, games, script, wait_until};
 
+type Damage<'a> = &'a dyn Fn(&Path);
+
 const READERS: [&str; 2] = ["verify out", "grades out"];
 
 /// `whole` has two seeds, and `first` one. Both teams need their run bits.
@@ -86,7 +88,7 @@ fn a_changed_file_is_refused_by_name_and_then_mended() {
     let remove = |file: &Path| fs::remove_file(file).unwrap();
     let cut = |file: &Path| fs::write(file, &fs::read(file).unwrap()[..40]).unwrap();
     let other_world = |file: &Path| fs::write(file, HEAP.replace("3", "5")).unwrap();
-    let cases: [(_, _, &dyn Fn(&Path)); 12] = [
+    let cases: [(_, _, Damage<'_>); 12] = [
         ("submissions", "agent.sh", &|file| edit(file, "SAVE_SURV", "SLEEP")),
         ("submissions", "source", &remove),
         ("worlds", "heap.toml", &other_world),
