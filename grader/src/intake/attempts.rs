@@ -3,25 +3,22 @@
 //! The latest attempt that is a whole team counts. What came after it, such as a report or one
 //! corrected file, only amends it.
 
-use std::collections::BTreeSet;
 use std::path::Path;
 
 use ares_kernel::Manifest;
 use sha2::{Digest, Sha256};
 
 use super::archive::Unpacker;
+use super::contents::{can_start, is_document, is_only_documents, programs};
 use super::fault::{Fault, some_of};
 use super::hand_in::{Attempt, HandIn};
 use super::kinds::{self, has_manifest};
+use super::leftovers;
 use super::mentions::Mentions;
 use super::renamed;
 use super::root::{self, Hints};
 use super::tree::{self, Node, Tree};
 
-const DOCUMENTS: [&str; 17] = [
-    "pdf", "doc", "docx", "odt", "rtf", "pages", "txt", "md", "tex", "html", "ppt", "pptx", "xlsx",
-    "png", "jpg", "jpeg", "mp4",
-];
 /// An agent's source has one of these: it uses an SDK, or speaks the protocol itself.
 const WORDS_OF_AN_AGENT: [&str; 3] = ["ares", "Ares", "END_TURN"];
 /// Of each file, in comparing two attempts. A team with a longer one is refused anyway.
@@ -109,7 +106,7 @@ impl Team {
                 later.notes.insert(0, format!("took {}, in place of {}", later.label, self.label));
                 later.spare = self.spare;
                 later.spare.append(earlier);
-                let lent = lend(&mut later.spare, files, later.is_loose)?;
+                let lent = leftovers::lend(&mut later.spare, files, later.is_loose)?;
                 if !lent.is_empty() {
                     later.notes.push(format!("kept {} from before", some_of(&lent)));
                 }
@@ -169,7 +166,12 @@ fn what_follows(
     if old.is_empty() || has_manifest(later) {
         return Ok(Later::Team);
     }
-    if is_loose && new.iter().all(is_known) {
+    let lacks_entry =
+        |(name, node): (&String, &Node)| kinds::is_entry(name, node) && !later.contains_key(name);
+    if is_loose
+        && new.iter().all(is_known)
+        && (!can_start(later) || earlier.iter().any(lacks_entry))
+    {
         return Ok(Later::Amendment);
     }
     if can_start(later) {
@@ -188,69 +190,14 @@ fn what_follows(
     })
 }
 
-/// A notebook is a report.
-fn programs(tree: &Tree) -> BTreeSet<&str> {
-    let is_program = |(name, node): &(&str, &Node)| {
-        kinds::is_program(name, node) && !kinds::has_ending(name, &["ipynb"])
-    };
-    tree::leaves(tree).into_iter().filter(is_program).map(|(name, _)| name).collect()
-}
-
-/// Whether it has a manifest, a build file or an entry point.
-fn can_start(tree: &Tree) -> bool {
-    let builds = |(name, node): (&String, &Node)| {
-        kinds::is_code(name, node) && !kinds::is_program(name, node)
-    };
-    tree.iter().any(builds) || tree::holds(tree, &kinds::is_entry)
-}
-
-fn is_only_documents(tree: &Tree) -> bool {
-    let files = tree::leaves(tree);
-    !files.is_empty() && files.iter().all(|(name, _)| kinds::has_ending(name, &DOCUMENTS))
-}
-
 /// Whether a later file is a part of the team, and not of its report.
 fn amends(name: &str, node: &Node, team: &Tree, used: &Mentions) -> bool {
     let is_code = kinds::is_code(name, node) && !kinds::has_ending(name, &["ipynb"]);
     let is_part = name == Manifest::FILE
         || used.names(name)
         || (is_code && used.uses(name))
-        || (team.contains_key(name) && !kinds::has_ending(name, &DOCUMENTS));
+        || (team.contains_key(name) && !is_document(name));
     is_part && node.folder().is_none()
-}
-
-/// Moves to a later team what it needs of the earlier attempt, and names that.
-fn lend(earlier: &mut Tree, later: &mut Tree, is_loose: bool) -> Result<Vec<String>, Fault> {
-    let mut lent = Vec::new();
-    if !has_manifest(later) && has_manifest(earlier) {
-        let manifest = Tree::from_iter(earlier.remove_entry(Manifest::FILE));
-        let commands = Mentions::of(&manifest)?;
-        let starts_it = later.keys().any(|name| commands.names(name));
-        if programs(earlier).is_empty() || (is_loose && starts_it) {
-            lent.push(Manifest::FILE.to_owned());
-            later.extend(manifest);
-        }
-    }
-    // A later team in another language has no use for the earlier sources.
-    let ending = |name: &str| name[kinds::stem(name).len()..].to_owned();
-    let endings = BTreeSet::from_iter(programs(later).into_iter().map(ending));
-    earlier.retain(|name, node| !kinds::is_program(name, node) || endings.contains(&ending(name)));
-    let mut used = if is_loose { Mentions::of(later)? } else { Mentions::default() };
-    loop {
-        let is_lacking = |name: &String, node: &mut Node| {
-            let is_used = used.names(name) || (kinds::is_program(name, node) && used.uses(name));
-            let starts = kinds::is_entry(name, node) || name == Manifest::FILE;
-            is_used && !starts && !later.contains_key(name)
-        };
-        let lacking: Tree = earlier.extract_if(.., is_lacking).collect();
-        if lacking.is_empty() {
-            break;
-        }
-        used = Mentions::of(&lacking)?;
-        lent.extend(lacking.keys().cloned());
-        later.extend(lacking);
-    }
-    Ok(lent)
 }
 
 /// Attempts whose dates cannot be read have an order only where every order gives the same team.

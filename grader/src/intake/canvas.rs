@@ -72,7 +72,9 @@ struct Evidence<'a> {
     /// By the short readings, whose every file id and user id would have a single owner.
     uses_of_file_id: BTreeMap<Option<u64>, usize>,
     names_of_id: BTreeMap<&'a str, BTreeSet<&'a str>>,
-    /// Likewise by the long readings.
+    /// Three namesakes whose files all start with a number are less likely than three groups.
+    ids_of_name: BTreeMap<&'a str, BTreeSet<&'a str>>,
+    /// By the long readings.
     uses_of_long_file_id: BTreeMap<Option<u64>, usize>,
 }
 
@@ -83,7 +85,10 @@ impl<'a> Evidence<'a> {
             *evidence.uses_of_file_id.entry(short.file_id).or_default() += 1;
             evidence.names_of_id.entry(short.id).or_default().insert(short.name);
             match long {
-                Some(long) => *evidence.uses_of_long_file_id.entry(long.file_id).or_default() += 1,
+                Some(long) => {
+                    *evidence.uses_of_long_file_id.entry(long.file_id).or_default() += 1;
+                    evidence.ids_of_name.entry(short.name).or_default().insert(short.id);
+                }
                 None => {
                     evidence.authors.insert((short.name, short.id));
                     evidence.file_ids.extend(short.file_id);
@@ -110,6 +115,9 @@ impl<'a> Evidence<'a> {
         }
         if self.uses_of_long_file_id[&long.file_id] > 1 {
             return (short, None);
+        }
+        if self.ids_of_name[short.name].len() > 2 {
+            return (long, None);
         }
         // The files of one assignment were uploaded at about the same time, so their ids are alike.
         let is_long = match self.file_ids.get(self.file_ids.len() / 2) {

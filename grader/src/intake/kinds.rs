@@ -57,6 +57,11 @@ pub fn is_entry(name: &str, node: &Node) -> bool {
     is_program(name, node) && ENTRY_STEMS.iter().any(|entry| stem(name).eq_ignore_ascii_case(entry))
 }
 
+/// Whether it is a file of an SDK, such as `ares.py`.
+pub fn is_sdk(name: &str) -> bool {
+    stem(name).eq_ignore_ascii_case("ares")
+}
+
 /// A program, or a file that builds or starts one.
 pub fn is_code(name: &str, node: &Node) -> bool {
     is_program(name, node)

@@ -16,26 +16,31 @@ pub struct Mentions(HashSet<String>);
 impl Mentions {
     pub fn of(tree: &Tree) -> Result<Self, Fault> {
         let mut mentions = Self::default();
+        mentions.add_all(tree)?;
+        Ok(mentions)
+    }
+
+    pub fn add_all(&mut self, tree: &Tree) -> Result<(), Fault> {
         let code = tree::leaves(tree).into_iter().filter(|(name, node)| {
             // The names may still be those that a browser gave.
             let name = name.strip_suffix(".txt").filter(|it| it.contains('.')).unwrap_or(name);
-            let is_text = kinds::is_code(name, node) || kinds::has_ending(name, &["toml", "h"]);
+            let is_text =
+                kinds::is_code(name, node) || kinds::has_ending(name, &["toml", "h", "hpp"]);
             // The SDK names none of a team's files, but has many words that one may be called.
-            let is_sdk = kinds::stem(name).eq_ignore_ascii_case("ares");
-            !is_sdk
+            !kinds::is_sdk(name)
                 && (is_text || kinds::is_shell(name))
                 && !kinds::has_ending(name, &["jar", "class"])
         });
         let mut read = 0;
         for (_, node) in code {
             let text = node.text()?;
-            mentions.add(&text);
+            self.add(&text);
             read += text.len();
             if read > MOST_BYTES {
                 break;
             }
         }
-        Ok(mentions)
+        Ok(())
     }
 
     pub fn add(&mut self, text: &str) {

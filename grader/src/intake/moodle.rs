@@ -22,7 +22,8 @@ pub fn take(download: &mut Tree) -> Vec<HandIn> {
             attempts: vec![Attempt::uploaded("the first upload".to_owned())],
             ..HandIn::by(author(who), &item)
         });
-        if plugin == "file" {
+        // A second download that is unpacked beside the first may get `file (1)`.
+        if plugin == "file" || plugin.starts_with("file ") {
             hand_in.attempts[0].add(file, node);
         } else {
             hand_in.notes.push(format!("left out what was handed in as {plugin}"));

@@ -3,6 +3,8 @@
 use std::fs;
 
 use ares_grader::submission::{Rejection, Submission};
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
 
 use crate::files;
 use crate::pack::{Desk, Files, listing, names, under, zip};
@@ -64,6 +66,7 @@ fn the_latest_whole_team_counts_with_what_came_after_it() {
         vec![packed("a.zip", &new), packed("report.zip", &plots)],
         vec![packed("a.zip", &old), files!["plan.py" => "new"]],
         vec![old.clone(), files!["plan (1).py" => "new"]],
+        vec![old.clone(), packed("b.zip", &files!["agent.py" => AGENT, "plan.py" => "new"])],
         vec![files!["a.rar" => "Rar!"], packed("a.zip", &new)],
         new.iter().rev().map(|file| vec![file.clone()]).collect(),
     ] {
@@ -72,6 +75,16 @@ fn the_latest_whole_team_counts_with_what_came_after_it() {
     let python = [old, files!["agent.toml" => "run = 'python3 agent.py'"]].concat();
     let java = files!["Main.java" => "// uses ares, and has a plan"];
     downloads(&[python, java.clone()]).iter().for_each(|download| assert_plays(download, &java));
+}
+
+#[test]
+fn a_new_version_keeps_the_earlier_files_that_it_uses_and_no_stale_source() {
+    let kept = files!["Makefile" => "agent:", "ares.c" => "1", "ares.h" => "2", "t.bin" => "3"];
+    let old = files!["agent.c" => "#include \"ares.h\"\n#include \"path.h\"", "path.c" => "4"];
+    let new = files!["agent.c" => "#include \"ares.h\"\nint path;"];
+    for download in downloads(&[[kept.clone(), old].concat(), new.clone()]) {
+        assert_plays(&download, &[kept.clone(), new.clone()].concat());
+    }
 }
 
 #[test]
@@ -173,6 +186,10 @@ fn a_canvas_name_with_three_numbers_is_read_as_the_rest_of_the_download_shows() 
         ),
         (&["red_383_41_900_a.py", "sky_383_42_901_a.py"], &["red_383 (41)", "sky_383 (42)"]),
         (&["cs_383_4411_90810_a.py", "owls_4412_90820_a.py"], &["cs_383 (4411)", "owls (4412)"]),
+        (
+            &["l_101_41_900_a.py", "l_102_42_901_a.py", "l_103_43_902_a.py"],
+            &["l_101 (41)", "l_102 (42)", "l_103 (43)"],
+        ),
         (&["team_3_LATE_4411_90810_7_a.py"], &["team_3 (4411)"]),
         (&["team_3_4411_text.html"], &["team_3 (4411)"]),
         (&["leeann_4411_90810_30012345_a.py"], &["leeann (4411)"]),
@@ -239,5 +256,55 @@ fn text_is_read_in_any_unicode_and_names_in_none_stay_different() {
             fs::write(desk.path("class").join(OsStr::from_bytes(name)), "1").unwrap();
         }
         assert_eq!(names(&desk.gather("class")), ["Zo%E9", "Zo%EB"]);
+    }
+}
+
+fn item() -> impl Strategy<Value = String> {
+    let start = prop::sample::select(&[
+        "team_1_41_900_",
+        "é_LATE_41_7_",
+        "anon_",
+        "_1_",
+        "5-9 - é - Oct 9, 2025 900 AM - ",
+        "5-9 -  - 2025/",
+        "é_é_attempt_2026-10-01-12-00-00",
+        "_assignsubmission_file_",
+        "",
+    ]);
+    let part = prop::sample::select(&[
+        "_",
+        "1",
+        "99999999999999999999",
+        "é",
+        " (1)",
+        "-1",
+        ".",
+        ".txt",
+        ".py",
+        ".zip",
+        "agent",
+    ]);
+    (start, prop::collection::vec(part, 1..5))
+        .prop_map(|(start, rest)| start.to_owned() + &rest.concat())
+}
+
+proptest! {
+    #![proptest_config(Config {
+        cases: 150,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Config::default()
+    })]
+
+    #[test]
+    fn no_name_stops_the_class_or_costs_another_team_its_files(
+        items in prop::collection::btree_set(item(), 1..6),
+    ) {
+        let mut download = files!["zed/agent.py" => "z", "zoe/agent.py" => "z"];
+        download.extend(items.iter().flat_map(|item| files![item => "Name: é (é)\n\t:\n\t:"]));
+        let desk = Desk::new();
+        let class = desk.zipped(&download);
+        let other = class.iter().find(|team| team.name == "zed").unwrap();
+        prop_assert_eq!(listing(&desk.copy(other)), ["agent.py"]);
     }
 }
