@@ -47,6 +47,17 @@ fn the_rust_starter_builds_under_landlock_1_with_a_newer_lock_file() {
 }
 
 #[test]
+fn java_8_may_read_its_runtime_folder() {
+    let desk = Desk::new();
+    mock(&desk, "java", r#"exec sh "${0%/*}/../jre/lib/runtime""#);
+    desk.write("jre/lib/runtime", crate::class::SHELL).write("team/agent.jar", "");
+    let path = format!("{}:{}", desk.path("bin").display(), *SEARCH_PATH);
+    let mut run = desk.command("run --team team --agents 1 --rounds 1 --json");
+    let game = Ran::from(run.env("PATH", path).output().unwrap()).json();
+    assert_eq!(game["teams"][0]["agents"][0]["status"], "alive", "{game}");
+}
+
+#[test]
 fn doctor_names_each_language_whose_starter_cannot_play() {
     let desk = Desk::new();
     for program in ["java", "javac"] {

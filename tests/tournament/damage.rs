@@ -201,7 +201,7 @@ fn another_games_files_do_not_count() {
 #[test]
 fn a_game_whose_world_was_edited_while_it_ran_is_not_kept() {
     let desk = class(&[("slow", "SAVE_SURV")]);
-    if desk.json("doctor")["sandbox"]["files"] != true {
+    if desk.json("run --rounds 1")["sandbox"]["files"] != true {
         return eprintln!("skipped: this machine has no sandbox");
     }
     let wait = format!("until [ -e {} ]; do sleep 0.1; done\n", desk.path("shared/go").display());

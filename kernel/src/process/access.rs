@@ -28,7 +28,7 @@ const LANGUAGES: &str =
 
 /// What makes up an installation, beside its `bin`. Its other entries may be anyone's.
 const INSTALLATION: &str = "
-    bin shims lib lib64 libexec include conf jmods release pyvenv.cfg ssl/openssl.cnf
+    bin shims lib lib64 libexec include conf jmods jre release pyvenv.cfg ssl/openssl.cnf
     versions version plugins pyenv.d x86_64-conda-linux-gnu aarch64-conda-linux-gnu";
 
 pub struct Access {
