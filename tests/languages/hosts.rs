@@ -139,7 +139,8 @@ fn the_default_autograder_marks_each_starter_on_an_old_linux() {
         "tournament class --worlds village --seeds 1 --rounds 40 --sandbox require --out out",
     )
     .succeeded();
-    let marks = desk.json("grades out --gradescope grader.zip");
+    desk.ares("grades out --gradescope grader.zip").succeeded();
+    let marks = desk.json("grades out");
     let unpack =
         "python3 -m zipfile -e grader.zip autograder/source; chmod +x autograder/source/ares
         cp autograder/source/run_autograder autograder";

@@ -6,6 +6,7 @@ mod class;
 mod commands;
 #[path = "../common/mod.rs"]
 mod common;
+mod failures;
 mod families;
 mod hosts;
 mod language;
