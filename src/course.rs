@@ -19,7 +19,7 @@ pub struct Args {
     folder: PathBuf,
     #[command(flatten)]
     rules: RulesOptions,
-    /// A random number of 12 to 16 digits, from which the hidden worlds and their seeds are drawn [default: a fresh one]
+    /// The number from which the hidden worlds and their seeds are drawn; students could guess one of under 12 digits [default: a fresh one]
     #[arg(long, value_name = "N", value_parser = options::seed())]
     secret: Option<u64>,
     #[command(flatten)]
@@ -28,15 +28,13 @@ pub struct Args {
 
 pub fn run(Args { folder, rules, secret, receipt }: Args) -> Result<()> {
     let found = rules.load(&Search::default().output(Some(&folder)))?;
-    let stored = course::secret(secret);
+    let stored = secret.unwrap_or_else(course::fresh_secret);
     let files = course::files(&found.rules, stored)?;
     output::new_files(&folder, &files, &[HIDDEN, SETTINGS])?;
-    if let Some(given) = secret.filter(|&given| given != stored) {
+    if course::is_guessable(stored) {
         output::warn(format!(
-            "a student could guess the secret {given}, which has fewer than {} digits, so a fresh one \
-             is used; it is stored in {}, and makes the same course again",
-            course::SECRET_DIGITS,
-            folder.join(SETTINGS).display()
+            "a student could guess the secret {stored} and make the hidden worlds; for a course that \
+             gives marks, leave out --secret"
         ));
     }
     let [practice, hidden] = [&Path::new(STUDENTS).join(PRACTICE), Path::new(HIDDEN)]

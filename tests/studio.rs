@@ -174,11 +174,11 @@ fn a_secret_gives_its_hidden_worlds_again_but_their_seeds_do_not_give_the_secret
 }
 
 #[test]
-fn a_guessable_secret_does_not_make_the_hidden_worlds() {
+fn a_course_has_a_fresh_secret_and_a_guessable_one_gets_a_warning() {
     let desk = Desk::new();
     let town = |course: &str| desk.read(&format!("{course}/hidden/town-1.toml"));
-    assert_says(&desk.ares("course spring --secret 2025").succeeded().stderr, "could guess");
-    desk.ares("course guess --secret 2025").succeeded();
+    assert!(!desk.ares("course spring").succeeded().stderr.contains("could guess"));
+    assert_says(&desk.ares("course guess --secret 2025").succeeded().stderr, "could guess");
     assert_ne!(town("spring"), town("guess"));
 
     let settings = desk.read("spring/tournament.toml");

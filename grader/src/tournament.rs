@@ -118,10 +118,13 @@ pub fn resume(out: &Path, means: &Means<'_>) -> Result<Results> {
     Stored::require(out)?;
     let (folder, _lock) = Folder::claim(out)?;
     let stored = Stored::require(out)?;
-    let plan = Plan { version: VERSION, ..stored.checked_plan()?.clone() };
+    let mut plan = Plan { version: VERSION, ..stored.checked_plan()?.clone() };
     worlds::restore(&folder, &plan, &worlds::texts(&folder, &plan)?, means)?;
     let losses = submissions::restore(&folder, &plan, None, means)?;
     ensure!(losses.is_empty(), losses.join("\n"));
+    if let Ok(settings) = &stored.settings {
+        plan.start_held_teams(settings, &folder.submissions());
+    }
     let is_edited = stored.settings_were_edited();
     if is_edited {
         means.warn([format!(

@@ -10,7 +10,7 @@ use ares_wid::generator::{WORLD_FAMILIES, of_family};
 use ares_wid::rules::{DEFAULT_FILE, Rules};
 
 /// A student could try every secret that has fewer digits.
-pub const SECRET_DIGITS: u32 = 12;
+const SECRET_DIGITS: u32 = 12;
 
 /// Of towns; the other families get one world each.
 const TOWNS: u32 = 3;
@@ -33,10 +33,13 @@ At the end of term:
     ares grades results
 ";
 
-/// `given`, unless it is short enough to guess. Otherwise a fresh secret.
-pub fn secret(given: Option<u64>) -> u64 {
-    let mut secret = given.unwrap_or(0);
-    while secret < 10_u64.pow(SECRET_DIGITS - 1) {
+pub fn is_guessable(secret: u64) -> bool {
+    secret < 10_u64.pow(SECRET_DIGITS - 1)
+}
+
+pub fn fresh_secret() -> u64 {
+    let mut secret = 0;
+    while is_guessable(secret) {
         secret = ares_wid::fresh_seed();
     }
     secret

@@ -74,6 +74,7 @@ fn a_bug_counts_with_its_line_and_a_missing_package_holds_the_team() {
     for (team, told) in lines {
         let mut pages = fs::read_dir(desk.path("out/feedback")).unwrap().flatten();
         let page = pages.find(|page| page.file_name().to_string_lossy().starts_with(&team));
-        assert_says(&fs::read_to_string(page.unwrap().path()).unwrap(), &told);
+        let page = fs::read_to_string(page.unwrap().path()).unwrap();
+        assert_says(&page.replace("&#x2f;", "/"), &told);
     }
 }

@@ -100,6 +100,12 @@ fn a_missing_language_is_not_the_students_fault() {
     assert!(
         team(&standings, "script")["held"] == true && team(&standings, "shell")["held"] == false
     );
+    desk.write("bin/node", "#!/bin/sh\n");
+    let program = std::os::unix::fs::PermissionsExt::from_mode(0o755);
+    std::fs::set_permissions(desk.path("bin/node"), program).unwrap();
+    let resumed =
+        desk.command("tournament --out out --json").env("PATH", desk.path("bin")).output();
+    assert_eq!(team(&Ran::from(resumed.unwrap()).json(), "script")["held"], false);
 }
 
 #[test]

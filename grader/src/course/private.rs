@@ -46,7 +46,7 @@ pub fn near(search: &Search, granted: &[PathBuf]) -> Vec<PathBuf> {
         walked.extend(folder.canonicalize().ok().filter(|folder| !is_general(folder)));
     }
     let mut walked = Vec::from_iter(walked);
-    walked.dedup_by(|inner, outer| inner.starts_with(&outer));
+    walked.dedup_by(|inner, outer| inner.starts_with(outer.as_path()));
     private.extend(walked.iter().flat_map(|folder| below(folder)));
 
     // The kernel never hides a team's own folder from it, and grants a folder inside a hidden one.

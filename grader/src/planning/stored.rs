@@ -7,7 +7,7 @@ use ares_wid::Problem;
 
 use super::worlds::known_seeds;
 use super::{Draft, start_of};
-use crate::plan::{Entry, Plan, WorldEntry, draw_seeds};
+use crate::plan::{Entry, Plan, Start, WorldEntry, draw_seeds};
 use crate::settings::Settings;
 use crate::yardstick::Yardstick;
 
@@ -26,6 +26,17 @@ impl<'a> Kept<'a> {
     pub(super) fn baseline(self, settings: &Settings) -> Option<&'a Entry> {
         let is_same = self.settings?.baseline == settings.baseline;
         self.plan.baseline().filter(|_| is_same).map(|entry| &self.plan.entries[entry])
+    }
+}
+
+impl Plan {
+    /// Finds each held team's start again, since what it lacked may be installed by now.
+    pub(crate) fn start_held_teams(&mut self, settings: &Settings, store: &Path) {
+        for entry in self.entries.iter_mut().filter(|it| matches!(it.start, Start::Held(_))) {
+            let forced = settings.teams.get(entry.name()).cloned().unwrap_or_default();
+            entry.start =
+                start_of(&entry.submission, store, forced, settings.manifest(), &self.environment);
+        }
     }
 }
 
