@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::cells::{BlackboardItem, brightspace_item, canvas_assignment, participant};
 use super::person::Person;
 use super::spelling::{folded, is_number, unformatted};
 use super::table::Row;
@@ -20,7 +21,6 @@ pub enum Format {
 const STUDENT_NUMBERS: [&str; 5] =
     ["SIS User ID", "Integration ID", "ID number", "OrgDefinedId", "Student ID"];
 const LOGINS: [&str; 4] = ["SIS Login ID", "Username", "Email address", "Email"];
-const POINTS_GRADE: &str = "points grade";
 /// Moodle's title for the status, in the languages that are seen most.
 const STATUS: [&str; 8] =
     ["Status", "Statut", "Estado", "Stato", "Estat", "Stav", "Tila", "Статус"];
@@ -288,46 +288,4 @@ fn as_participant(person: &mut Person) {
     if participant(shown.trim()) == Some(id) {
         person.name = hidden.strip_suffix(')').unwrap_or(hidden).to_owned();
     }
-}
-
-/// The parts of `Rescue [Total Pts: 100 Score] |1234`, whose words are translated.
-struct BlackboardItem<'a> {
-    name: &'a str,
-    maximum: &'a str,
-    shown_as: &'a str,
-    id: &'a str,
-}
-
-impl<'a> BlackboardItem<'a> {
-    fn parse(title: &'a str) -> Option<Self> {
-        let (rest, id) = title.rsplit_once('|').filter(|(_, id)| id.parse::<u64>().is_ok())?;
-        let (name, details) = rest.trim_end().strip_suffix(']')?.rsplit_once('[')?;
-        let details = details.split_once([':', '：'])?.1.trim();
-        let (maximum, shown_as) = details.split_once(' ').unwrap_or((details, ""));
-        Some(Self { name, maximum, shown_as, id })
-    }
-
-    /// Blackboard works out such a column itself, and says `up to 30` of it.
-    fn is_total(&self) -> bool {
-        !is_number(self.maximum)
-    }
-}
-
-/// The number of `Participant 17`, in any language.
-fn participant(cell: &str) -> Option<&str> {
-    let (word, number) = cell.split_at(cell.find(|c: char| c.is_ascii_digit())?);
-    let fits = word.starts_with(char::is_alphabetic) && number.bytes().all(|b| b.is_ascii_digit());
-    fits.then_some(number)
-}
-
-/// The parts of `Title (1234)`.
-fn canvas_assignment(title: &str) -> Option<(&str, &str)> {
-    title.strip_suffix(')')?.rsplit_once('(').filter(|(_, id)| id.parse::<u64>().is_ok())
-}
-
-/// The item of `Item Points Grade <Numeric MaxPoints:20>`.
-fn brightspace_item(title: &str) -> Option<&str> {
-    let at = title.to_ascii_lowercase().rfind(POINTS_GRADE)?;
-    let rest = title[at + POINTS_GRADE.len()..].trim_start();
-    (rest.is_empty() || rest.starts_with('<')).then_some(&title[..at])
 }

@@ -1,6 +1,7 @@
 //! From scores to marks, and from marks into a course system.
 
 mod anchors;
+mod cells;
 mod class;
 mod curve;
 mod entrants;

@@ -157,7 +157,9 @@ fn changed_names_are_undone_where_the_team_needs_the_original() {
     for change in [" (1).", "(2).", "-1.", " - Copy.", " copy.", " (1)-3."] {
         let renamed = tidy.iter().map(|(name, text)| (name.replace('.', change), text.clone()));
         let renamed: Files = renamed.collect();
-        downloads(&[renamed.clone()]).iter().for_each(|download| assert_plays(download, &tidy));
+        downloads(std::slice::from_ref(&renamed))
+            .iter()
+            .for_each(|download| assert_plays(download, &tidy));
         assert_plays(&files!["red.zip" => zip(&under("red/", &renamed))], &tidy);
     }
     let as_text = tidy.iter().map(|(name, text)| (format!("{name}.txt"), text.clone()));
