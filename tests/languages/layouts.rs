@@ -201,6 +201,7 @@ fn a_team_is_held_where_only_a_person_can_say_how_it_starts() {
     let crate_user = "[package]\nname = 'a'\nversion = '0.1.0'\n[dependencies]\nrand = '0.8'";
     class
         .team("tested", &[("src/agent.py", PYTHON), ("tests/test_agent.py", "import pytest")])
+        .team("with-sdk", &[("digger.py", PYTHON), ("ares.py", "")])
         .team("unknown", &[("agent.go", "package main")])
         .team("batch", &[("agent.toml", "run = 'run.bat'"), ("run.bat", "python agent.py")])
         .team("binary", &[("agent.toml", "run = 'agent.exe'"), ("agent.exe", "MZ\0")])

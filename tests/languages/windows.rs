@@ -1,7 +1,7 @@
 //! Teams that were saved on Windows, or on a disk where letter case does not count.
 
 use crate::class::{C_PLAY, Class, NODE, PYTHON, RUST_PLAY, SHELL, java};
-use crate::language::Language;
+use crate::language::{Language, has_toolchain};
 
 #[test]
 fn each_language_plays_in_each_encoding() {
@@ -49,6 +49,8 @@ fn a_command_may_be_written_as_on_windows() {
         r"run = '/Users/ada/venv/bin/python src/team.py'",
         r#"run = "cd src\npy team.py""#,
         r#"run = ".\run.sh""#,
+        r"run = '.\src\Team.py'",
+        r"run = 'python -m src.Team'",
     ]
     .into_iter()
     .enumerate()
@@ -100,6 +102,16 @@ fn a_name_may_be_in_the_wrong_letter_case() {
                 ("data/weights.txt", "1"),
             ],
         );
+    if has_toolchain("make", "make --version") {
+        class.team(
+            "make",
+            &[
+                ("agent.toml", "build = 'make'\nrun = 'sh made'"),
+                ("MAKEFILE", "made:\r\n\tcp Source.sh made\r\n"),
+                ("source.sh", SHELL),
+            ],
+        );
+    }
     let package = "[package]\nname = 'a'\nversion = '0.1.0'\nedition = '2021'";
     for language in Language::installed() {
         match language.name {

@@ -19,6 +19,7 @@ const INTERPRETERS: [(&str, &str); 6] = [
 pub const OBVIOUS: [&str; 3] = ["run", "agent", "main"];
 /// Scripts that build a team and do not start it.
 const BUILD_SCRIPTS: [&str; 3] = ["gradlew", "mvnw", "configure"];
+const SDKS: [&str; 2] = ["ares.py", "ares.mjs"];
 /// The endings of files that are surely no program.
 const DOCUMENTS: [&str; 17] = [
     "", "pdf", "doc", "docx", "odt", "rtf", "txt", "md", "tex", "html", "pptx", "png", "jpg",
@@ -73,6 +74,9 @@ pub fn find(team: &Path, files: &[File]) -> Result<Commands, NoStart> {
     let mut programs = Vec::from_iter(files.iter().filter(is_script));
     programs.extend(java.mains().iter().map(|unit| unit.file).chain(c::mains(files)));
     programs.sort_by_key(|file| &file.path);
+    if programs.len() > 1 {
+        programs.retain(|file| !SDKS.contains(&file.name()));
+    }
     // What was built from a source is no rival to it, and may be stale.
     let is_compiled = |file: &&File| file.has_ending(&["java", "rs"]) || c::is_source(file);
     let sources = Vec::from_iter(programs.iter().copied().filter(is_compiled));

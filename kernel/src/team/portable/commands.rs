@@ -20,6 +20,8 @@ pub struct Commands<'a> {
     makes_venv: bool,
     /// The programs that the team's own commands write.
     outputs: BTreeSet<&'a str>,
+    /// The Python files that start by themselves on Windows, but not here.
+    plain_python: BTreeSet<&'a str>,
 }
 
 impl<'a> Commands<'a> {
@@ -32,7 +34,11 @@ impl<'a> Commands<'a> {
         let projects = files.iter().filter(|file| file.is_project_file());
         let listed = projects.flat_map(|file| file.text.split([' ', '\t', '\r', '\n', '=', ':']));
         let outputs = written.chain(listed.filter(|word| word.ends_with(".exe")));
+        let is_plain_python = |file: &&File| {
+            file.has_ending(&["py"]) && !(file.is_executable && file.text.starts_with("#!"))
+        };
         Self {
+            plain_python: files.iter().filter(is_plain_python).map(|file| &*file.path).collect(),
             names: Names::of(files),
             team,
             has_build: !build.is_empty(),
@@ -56,6 +62,7 @@ impl<'a> Commands<'a> {
                 _ if CLASS_PATH_FLAGS.contains(&previous) => {
                     Some(Vec::from_iter(bare.split([';', ':']).map(|it| self.path(it))).join(":"))
                 }
+                _ if previous == "-m" => self.module(bare),
                 _ if previous == "cd" => self.names.spelling(bare),
                 _ => Some(self.path(bare)),
             };
@@ -81,8 +88,9 @@ impl<'a> Commands<'a> {
             || (!self.has_build && (word.contains('/') || self.names.has(word)));
         let program = self.path(if keeps_ending { word } else { plain });
         let is_here = !program.contains('/') && self.names.has(&program);
+        let is_plain_python = self.plain_python.contains(program.trim_start_matches("./"));
         match &*files::ending(&program) {
-            "py" if is_here => format!("python3 {program}"),
+            "py" if is_here || is_plain_python => format!("python3 {program}"),
             "sh" | "exe" if is_here => format!("./{program}"),
             _ if self.outputs.contains(&*program) && which::which(&program).is_err() => {
                 format!("./{program}")
@@ -96,6 +104,12 @@ impl<'a> Commands<'a> {
         (is_personal || !python.starts_with(['#', '$', '/']))
             && !self.makes_venv
             && !self.team.join(python).is_file()
+    }
+
+    /// The true spelling of a Python module.
+    fn module(&self, name: &str) -> Option<String> {
+        let path = self.names.spelling(&format!("{}.py", name.replace('.', "/")))?;
+        Some(path.strip_suffix(".py")?.replace('/', "."))
     }
 
     fn path(&self, word: &str) -> String {

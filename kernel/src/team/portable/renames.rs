@@ -52,6 +52,9 @@ fn usual_name(file: &File) -> Option<String> {
     if name.eq_ignore_ascii_case("Cargo.toml") {
         return Some("Cargo.toml".to_owned());
     }
+    if name.eq_ignore_ascii_case("Makefile") && name != "makefile" {
+        return Some("Makefile".to_owned());
+    }
     let ((stem, written_ending), ending) = (name.rsplit_once('.')?, files::ending(name));
     // To a compiler on Linux, `.C` means C++.
     let is_cpp = ["::", "namespace", "<iostream>"].iter().any(|sign| file.text.contains(sign));
