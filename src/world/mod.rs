@@ -78,8 +78,7 @@ fn edit(world: Option<&Path>, rules: RulesOptions) -> Result<()> {
         Search::default().new_file(world.filter(|it| it.exists() || it.extension().is_some()))
     };
     let found = rules.load(&search(world))?;
-    let name = found.describe();
-    let builder = Builder::open(world, found.rules)?.with_rules_of_each_file(&name, move |world| {
+    let builder = Builder::open(world, found.rules)?.with_rules_of_each_file(move |world| {
         let found = rules.load_quietly(&search(Some(world)))?;
         let name = Vec::from_iter([found.describe()].into_iter().chain(found.warnings));
         Ok((found.rules, name.join("; ")))

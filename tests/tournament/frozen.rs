@@ -9,7 +9,7 @@ use crate::common::{Desk, Ran, assert_says, repo};
 use crate::damage::{edit, find, flip_a_bit, lose_run_bits};
 use crate::{games, team};
 
-const VERSIONS: [u32; 1] = [1];
+const VERSIONS: [u32; 2] = [1, 2];
 const FULL_COMMAND: &str =
     "tournament class --worlds hidden --agents 1 --rounds 3 --sandbox auto --out results";
 

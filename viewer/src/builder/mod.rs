@@ -134,14 +134,11 @@ impl Builder {
     }
 
     /// A world that is opened, or saved elsewhere, gets the rules that `find` gives for its file.
-    /// `name` is that of the rules in force now.
     pub fn with_rules_of_each_file(
         mut self,
-        name: &str,
         find: impl Fn(&Path) -> Result<(Rules, String), Problem> + 'static,
     ) -> Self {
         self.find_rules = Some(Rc::new(find));
-        self.name_rules(name);
         self
     }
 

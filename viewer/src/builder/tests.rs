@@ -268,11 +268,10 @@ fn each_random_fill_has_a_fresh_seed_and_tells_it() {
 #[test]
 fn the_rules_follow_the_file() {
     let (folder, path) = file("dungeon.toml", SMALL);
-    let mut builder = open("new.toml").with_rules_of_each_file("first", |world| {
+    let mut builder = open("new.toml").with_rules_of_each_file(|world| {
         let preset = world.file_stem().unwrap().to_str().unwrap();
         Ok((Rules::preset(preset).unwrap(), preset.to_owned()))
     });
-    assert!(screen(&mut builder, 80, 24).contains("rules: first"));
     let elsewhere = folder.path().join("robocup.toml");
     for (key, path, preset) in [('o', path, "dungeon"), ('S', elsewhere, "robocup")] {
         press(&mut builder, &format!("{key}{}\n", path.display()));
