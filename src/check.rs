@@ -6,14 +6,12 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use ares_grader::check::{self, Report, Terms};
 use ares_grader::course::Search;
+use ares_kernel::TeamSpec;
 use ares_protocol::Dialect;
 
-use crate::finding::{self, RulesOptions};
-use crate::options::Confinement;
+use crate::options::{ConfinementFlags, RulesFlags};
 use crate::output::{self, count};
-
-/// Of those that were handed out, so that a check stays quick.
-const COURSE_WORLDS: usize = 3;
+use crate::progress;
 
 /// Build a team, try it against the protocol and the rules, and say what to fix
 #[derive(clap::Args)]
@@ -22,14 +20,14 @@ const COURSE_WORLDS: usize = 3;
 )]
 pub struct Args {
     /// A folder, a zip, a source file or program, builtin:NAME or cmd:COMMAND
-    spec: String,
+    spec: TeamSpec,
     /// World files, folders of them, or names of shipped worlds [default: three of the course's practice worlds, else shipped ones that suit the rules]
     #[arg(long, value_name = "WORLD", num_args = 1..)]
     worlds: Vec<PathBuf>,
     #[command(flatten)]
-    rules: RulesOptions,
+    rules: RulesFlags,
     #[command(flatten)]
-    confinement: Confinement,
+    confinement: ConfinementFlags,
     /// The team's dialect, if its agent.toml names none: ares-2014, aegis-2024 or aegis-2025
     #[arg(long)]
     dialect: Option<Dialect>,
@@ -40,21 +38,10 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let search = Search::default().worlds(&args.worlds).teams([&args.spec]);
-    let found = args.rules.load(&search)?;
-    let mut worlds = ares_grader::world_files(&args.worlds)?;
-    if worlds.is_empty() {
-        worlds.extend(found.practice_worlds().into_iter().take(COURSE_WORLDS));
-        finding::announce_worlds(&worlds);
-    }
-    let terms = Terms {
-        worlds,
-        rounds: found.rounds(),
-        dialect: args.dialect,
-        conditions: args.confinement.conditions(&search, found.hidden_file())?,
-        rules: found.rules,
-    };
-    output::progress(&format!("checking {}", output::name(&args.spec)));
-    let report = check::run(&args.spec, &terms)?;
+    let rules = &args.rules.load(&search)?;
+    let confinement = rules.confine(args.confinement.into(), &search);
+    let terms = Terms { rules, worlds: &args.worlds, dialect: args.dialect, confinement };
+    let report = progress::during(None, |options| check::run(&args.spec, &terms, options))?;
     if args.json {
         output::json(&report)?;
     } else {
@@ -66,7 +53,7 @@ pub fn run(args: Args) -> Result<()> {
     Ok(())
 }
 
-fn describe(out: &mut String, report: &Report, terms: &Terms) -> fmt::Result {
+fn describe(out: &mut String, report: &Report, terms: &Terms<'_>) -> fmt::Result {
     for (label, findings) in [("problem", &report.problems), ("note", &report.notes)] {
         for finding in findings {
             let cause = finding.cause.replace('\n', "\n  ");
@@ -77,7 +64,7 @@ fn describe(out: &mut String, report: &Report, terms: &Terms) -> fmt::Result {
         let rounds = count(game.rounds, "round");
         writeln!(out, "Played {rounds} on {}, and scored {}.", game.world, game.score)?;
     }
-    let limits = &terms.rules.turn;
+    let limits = &terms.rules.rules.turn;
     if let Some(cpu) = report.max_turn_cpu_ms {
         writeln!(out, "The longest turn took {cpu:.1} ms of CPU; a turn has {}.", limits.cpu_ms)?;
     }

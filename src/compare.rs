@@ -1,27 +1,26 @@
 //! `ares compare`
 
 use std::fmt::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
-use ares_grader::compare::{self, Comparison, Verdict};
+use ares_grader::compare::{self, Comparison, Terms, Verdict};
 use ares_grader::course::Search;
-use ares_grader::means::Means;
-use ares_grader::settings::{DEFAULT_SEEDS, Settings};
+use ares_grader::settings::DEFAULT_SEEDS;
+use ares_kernel::TeamSpec;
 
-use crate::finding::{self, RulesOptions};
-use crate::options::{Confinement, Jobs};
+use crate::options::{ConfinementFlags, JobsFlag, RulesFlags};
 use crate::output::{self, count};
-use crate::progress::Progress;
+use crate::progress;
 
 /// Did my change help? Play two versions of a team on the same worlds and seeds
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  ares compare last-week my-team --seeds 20")]
 pub struct Args {
     /// The version to beat: a folder, a zip, a source file or program, or builtin:NAME
-    old: String,
+    old: TeamSpec,
     /// The changed version
-    new: String,
+    new: TeamSpec,
     /// World files, folders of them, or names of shipped worlds [default: the course's practice worlds, else shipped ones that suit the rules]
     #[arg(long, value_name = "WORLD", num_args = 1..)]
     worlds: Vec<PathBuf>,
@@ -29,11 +28,11 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = DEFAULT_SEEDS)]
     seeds: u32,
     #[command(flatten)]
-    rules: RulesOptions,
+    rules: RulesFlags,
     #[command(flatten)]
-    jobs: Jobs,
+    jobs: JobsFlag,
     #[command(flatten)]
-    confinement: Confinement,
+    confinement: ConfinementFlags,
     /// Print the comparison as one JSON document
     #[arg(long)]
     json: bool,
@@ -41,30 +40,13 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let search = Search::default().worlds(&args.worlds).teams([&args.old, &args.new]);
-    let found = args.rules.load_as_given(&search)?;
-    let conditions = args.confinement.conditions(&search, None)?;
-    let mut worlds = args.worlds;
-    if worlds.is_empty() {
-        worlds = found.practice_worlds();
-        finding::announce_worlds(&worlds);
-    }
-    let mut settings = Settings {
-        worlds,
-        rules: Vec::from_iter(found.file),
-        set: found.set,
-        seeds: args.seeds,
-        ..Settings::default()
-    };
-    settings.anchor(Path::new(""));
-    let progress = Progress::new();
-    let means = Means {
-        jobs: args.jobs.limit(),
-        slurm: None,
-        interrupted: conditions.interrupted.clone(),
-        tell: &|news| progress.show(news),
-    };
-    let comparison = compare::run([&args.old, &args.new], settings, &conditions, &means)?;
-    drop(progress);
+    let rules = &args.rules.find(&search)?;
+    rules.announce(&progress::lines());
+    let confinement = rules.confine(args.confinement.into(), &search);
+    let terms = Terms { rules, worlds: &args.worlds, seeds: args.seeds, confinement };
+    let comparison = progress::during(args.jobs.limit, |options| {
+        compare::run([&args.old, &args.new], terms, options)
+    })?;
     if args.json {
         return output::json(&comparison);
     }

@@ -6,8 +6,8 @@ use anyhow::Result;
 use ares_grader::course::{HIDDEN, PRACTICE, SETTINGS, STUDENTS, Search};
 use ares_studio::course;
 
-use crate::finding::RulesOptions;
-use crate::receipt::Receipt;
+use crate::json_files::JsonFlag;
+use crate::options::RulesFlags;
 use crate::{options, output};
 
 /// Start a course folder: rules, a handout, practice worlds and fresh hidden worlds
@@ -18,19 +18,19 @@ pub struct Args {
     #[arg(value_name = "DIR")]
     folder: PathBuf,
     #[command(flatten)]
-    rules: RulesOptions,
+    rules: RulesFlags,
     /// The number from which the hidden worlds and their seeds are drawn; students could guess one of under 12 digits [default: a fresh one]
     #[arg(long, value_name = "N", value_parser = options::seed())]
     secret: Option<u64>,
     #[command(flatten)]
-    receipt: Receipt,
+    json_flag: JsonFlag,
 }
 
-pub fn run(Args { folder, rules, secret, receipt }: Args) -> Result<()> {
+pub fn run(Args { folder, rules, secret, json_flag }: Args) -> Result<()> {
     let found = rules.load(&Search::default().output(Some(&folder)))?;
     let stored = secret.unwrap_or_else(course::fresh_secret);
     let files = course::files(&found.rules, stored)?;
-    output::new_files(&folder, &files, &[HIDDEN, SETTINGS])?;
+    ares_files::disk::write_all_new(&folder, &files, &[HIDDEN, SETTINGS])?;
     if course::is_guessable(stored) {
         output::warn(format!(
             "a student could guess the secret {stored} and make the hidden worlds; for a course that \
@@ -45,5 +45,5 @@ pub fn run(Args { folder, rules, secret, receipt }: Args) -> Result<()> {
         folder.display(),
         found.describe()
     );
-    receipt.of_folder(&folder, &files, &advice)
+    json_flag.of_folder(&folder, &files, &advice)
 }

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use anyhow::Result;
-use ares_kernel::{Checkup, StarterState};
+use ares_runner::doctor::{Checkup, StarterState};
 
 use crate::output;
 
@@ -17,7 +17,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let checkup = Checkup::of_this_machine(ares_teams::kit::files)?;
+    let checkup = Checkup::of_this_machine()?;
     if args.json {
         return output::json(&checkup);
     }

@@ -4,15 +4,16 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use ares_grader::course::Search;
-use ares_studio::contender::Contender;
+use ares_kernel::TeamSpec;
+use ares_runner::GameRunner;
 use ares_studio::hunt::{self, Trial};
 use ares_wid::Problem;
-use ares_wid::world::World;
 use serde_json::json;
 
-use crate::finding::RulesOptions;
-use crate::options::{self, Confinement, Jobs};
+use crate::options::RulesFlags;
+use crate::options::{self, ConfinementFlags, JobsFlag};
 use crate::output::{self, count};
+use crate::progress;
 
 /// Search for a world that breaks a team, and shrink it
 #[derive(clap::Args)]
@@ -20,12 +21,12 @@ use crate::output::{self, count};
 pub struct Args {
     /// The team to break
     #[arg(long, value_name = "SPEC")]
-    team: String,
+    team: TeamSpec,
     /// A world counts if the team fails on it, or gets at most half of this team's score [default: a built-in team that suits the rules]
     #[arg(long, value_name = "SPEC")]
-    baseline: Option<String>,
+    baseline: Option<TeamSpec>,
     #[command(flatten)]
-    rules: RulesOptions,
+    rules: RulesFlags,
     /// The most worlds to try
     #[arg(long, value_name = "N", default_value = "200", value_parser = options::up_to(1_000_000))]
     tries: u32,
@@ -36,9 +37,9 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     #[command(flatten)]
-    jobs: Jobs,
+    jobs: JobsFlag,
     #[command(flatten)]
-    confinement: Confinement,
+    confinement: ConfinementFlags,
     /// Print the find as one JSON document
     #[arg(long)]
     json: bool,
@@ -48,22 +49,15 @@ pub fn run(args: Args) -> Result<()> {
     if let Some(file) = args.out.as_ref().filter(|file| file.exists()) {
         return Err(Problem::new(file.display(), "this is already there; name another file").into());
     }
-    args.jobs.limit().map(ares_studio::limit_jobs).transpose()?;
     let specs = [&args.team].into_iter().chain(&args.baseline);
     let search = Search::default().new_file(args.out.as_deref()).teams(specs);
     let in_force = args.rules.load(&search)?;
-    let conditions = args.confinement.conditions(&search, in_force.hidden_file())?;
-    let (rules, seed) = (in_force.rules, options::seed_or_fresh(args.seed));
-    let baseline = args.baseline.unwrap_or(format!("builtin:{}", rules.leading_family().team));
-    let teams = Contender::all(&[args.team, baseline], &conditions)?;
-    let announce = |world: &World| {
-        output::progress(&format!(
-            "found a {} x {} world; shrinking it",
-            world.rows(),
-            world.cols()
-        ))
-    };
-    let found = hunt::run([&teams[0], &teams[1]], &rules, seed, args.tries, announce)?;
+    let confinement = in_force.confine(args.confinement.into(), &search);
+    let seed = options::seed_or_fresh(args.seed);
+    let found = progress::during(args.jobs.limit, |options| {
+        let runner = GameRunner { confinement, options };
+        hunt::run(args.team, args.baseline, &in_force.rules, (seed, args.tries), &runner)
+    })?;
     let Some(Trial { world, team, baseline }) = found else {
         let nothing = format!(
             "None of {} broke the team. Try more, or a stronger --baseline.\n",
@@ -76,11 +70,11 @@ pub fn run(args: Args) -> Result<()> {
         };
     };
     let text = world.to_toml();
-    args.out.iter().try_for_each(|file| ares_wid::disk::write_new(file, &text))?;
+    args.out.iter().try_for_each(|file| ares_files::disk::write_new(file, &text))?;
     match (args.json, &args.out) {
         (true, _) => output::json(&json!({
             "version": 1, "found": true, "rows": world.rows(), "cols": world.cols(), "score": team.score,
-            "baseline_score": baseline.score, "failure": team.failure, "world": text,
+            "baseline_score": baseline.score, "failure": team.failure.map(|it| it.to_string()), "world": text,
         })),
         (false, Some(file)) => output::text(&format!(
             "{} is {} x {}. {}\n",

@@ -16,7 +16,7 @@ pub enum Role {
         root: std::path::PathBuf,
         work: std::path::PathBuf,
     },
-    #[command(name = ares_grader::slurm::TASK)]
+    #[command(name = ares_grader::tournament::slurm::TASK)]
     Task {
         out: std::path::PathBuf,
         index: usize,
@@ -35,7 +35,7 @@ pub fn run(role: Role) -> Result<()> {
         Role::Wid => Ok(ares_wid::server::serve(input()?, output()?)?),
         Role::Keeper => ares_kernel::keep(),
         Role::Task { out, index } => {
-            ares_grader::slurm::task(&out, index, &crate::options::interruption()?)
+            ares_grader::tournament::slurm::task(&out, index, &crate::options::interruption()?)
         }
         Role::Gradescope { root, work } => ares_grader::grades::gradescope::run(&root, &work),
         Role::Probe => ares_kernel::report_machine(),

@@ -5,24 +5,23 @@ mod compare;
 mod completions;
 mod course;
 mod doctor;
-mod finding;
+mod game_events;
 mod grades;
 mod hunt;
 mod internal;
+mod json_files;
 mod new;
-mod news;
 mod options;
 mod output;
 mod progress;
-mod receipt;
 mod rerun;
 mod rules;
 mod run;
-mod slips;
 mod standings;
 mod study;
 mod summary;
 mod tournament;
+mod usage_hints;
 mod verify;
 mod view;
 mod watch;
@@ -30,6 +29,7 @@ mod world;
 
 use std::process::ExitCode;
 
+use ares_wid::{Problem, Setting};
 use clap::{Parser, Subcommand};
 
 /// A classroom testbed in which student agents cooperate to dig survivors out of a grid world.
@@ -65,22 +65,24 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let done = match (slips::refuse_loose_assignment(), Cli::try_parse()) {
+    Setting::spell_with(|setting| format!("--{}", setting.name()));
+    let done = match (usage_hints::refuse_loose_assignment(), Cli::try_parse()) {
         (_, Err(help)) if !help.use_stderr() => output::delivered(help.print()),
         (Err(slip), _) => Err(slip.into()),
         (Ok(()), Err(mistake)) => run::with_world_tip(mistake).exit(),
-        (Ok(()), Ok(cli)) => obey(cli.command),
+        (Ok(()), Ok(cli)) => run_command(cli.command),
     };
     match done {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             output::report(&error);
-            ExitCode::from(if error.is::<ares_wid::Problem>() { 2 } else { 1 })
+            let is_the_input = error.is::<Problem>() || error.is::<ares_kernel::BuildError>();
+            ExitCode::from(if is_the_input { 2 } else { 1 })
         }
     }
 }
 
-fn obey(command: Command) -> anyhow::Result<()> {
+fn run_command(command: Command) -> anyhow::Result<()> {
     match command {
         Command::New(args) => new::run(args),
         Command::Rerun(args) => rerun::run(args),
@@ -146,6 +148,16 @@ mod tests {
         let lacking = public_commands().into_iter().filter(|(_, command)| lacks_it(command));
         let paths = BTreeSet::from_iter(lacking.map(|(path, _)| path));
         assert_eq!(Vec::from_iter(paths), ["ares completions", "ares world edit"]);
+    }
+
+    #[test]
+    fn every_setting_that_a_message_can_name_is_a_flag() {
+        let commands = public_commands();
+        let flags = commands.iter().flat_map(|(_, command)| command.get_arguments());
+        let flags = BTreeSet::from_iter(flags.filter_map(clap::Arg::get_long));
+        for setting in <Setting as strum::VariantArray>::VARIANTS {
+            assert!(flags.contains(setting.name()), "{setting:?}");
+        }
     }
 
     #[test]

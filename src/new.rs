@@ -7,8 +7,7 @@ use ares_grader::course::Search;
 use ares_teams::kit::{self, LANGUAGES};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
-use crate::receipt::Receipt;
-use crate::{finding, output};
+use crate::json_files::JsonFlag;
 
 /// Start a team: a starter agent and a small SDK
 #[derive(clap::Args)]
@@ -21,7 +20,7 @@ pub struct Args {
     #[arg(long, value_name = "LANGUAGE", default_value = "python", ignore_case = true, value_parser = language())]
     lang: String,
     #[command(flatten)]
-    receipt: Receipt,
+    json_flag: JsonFlag,
 }
 
 /// Other names for a kit. The C kit's README says how to build it as C++.
@@ -34,12 +33,12 @@ fn language() -> impl TypedValueParser<Value = String> {
     PossibleValuesParser::new(names).map(|typed| typed.to_lowercase())
 }
 
-pub fn run(Args { folder, lang, receipt }: Args) -> Result<()> {
+pub fn run(Args { folder, lang, json_flag }: Args) -> Result<()> {
     let alias = ALIASES.into_iter().find(|(alias, _)| *alias == lang);
     let kit = alias.map_or(lang.as_str(), |(_, kit)| kit);
     let files = kit::files(kit);
-    output::new_files(&folder, &files, &[])?;
-    finding::mention_rules(&Search::default().output(Some(&folder)));
+    ares_files::disk::write_all_new(&folder, &files, &[])?;
+    crate::options::mention_rules(&Search::default().output(Some(&folder)));
     let more = if kit == "c" && lang != kit { ", which says how to build it as C++" } else { "" };
     // A folder's name must reach the shell, and then `--team`, as just that.
     let path = folder.to_string_lossy();
@@ -53,5 +52,5 @@ pub fn run(Args { folder, lang, receipt }: Args) -> Result<()> {
     let advice = format!(
         "Made a {kit} team; start with its README.md{more}. Then:\n  ares run --team {team} --watch\n  ares check {team}\n"
     );
-    receipt.of_folder(&folder, &files, &advice)
+    json_flag.of_folder(&folder, &files, &advice)
 }

@@ -6,30 +6,55 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use anyhow::Result;
-use ares_grader::conditions::Conditions;
-use ares_grader::course::{Search, private};
-use ares_kernel::SandboxMode;
+use ares_grader::course::{RulesInForce, Search};
+use ares_kernel::{Confinement, SandboxMode};
 use ares_wid::Problem;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
-use crate::output;
+use crate::{output, progress};
 
 #[derive(clap::Args)]
-pub struct Jobs {
+pub struct JobsFlag {
     /// Games at a time [default: all cores]
-    #[arg(long, value_name = "N")]
-    jobs: Option<NonZeroUsize>,
+    #[arg(long = "jobs", value_name = "N")]
+    pub limit: Option<NonZeroUsize>,
 }
 
-impl Jobs {
-    pub fn limit(&self) -> Option<usize> {
-        self.jobs.map(usize::from)
+#[derive(Clone, Default, clap::Args)]
+pub struct RulesFlags {
+    /// A rules file or a preset [default: those of the course that the paths or the current folder belong to]
+    #[arg(long, value_name = "FILE|PRESET")]
+    rules: Option<PathBuf>,
+    /// Change one rule; repeats
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+}
+
+impl RulesFlags {
+    /// Finds the rules, names them, and warns of a change that has no effect.
+    pub fn load(&self, search: &Search) -> Result<RulesInForce, Problem> {
+        let found = self.find(search)?;
+        found.announce(&progress::lines());
+        progress::lines().warn(self.set.iter().filter_map(|it| found.rules.idle_assignment(it)));
+        Ok(found)
+    }
+
+    pub fn find(&self, search: &Search) -> Result<RulesInForce, Problem> {
+        RulesInForce::find(search, self.rules.as_deref(), &self.set)
+    }
+}
+
+/// For a command whose result is the same under all rules, so that wrong ones must not stop it.
+pub fn mention_rules(search: &Search) {
+    match RulesFlags::default().find(search) {
+        Ok(found) => progress::lines().note(format!("rules: {}", found.describe())),
+        Err(problem) => output::warn(problem),
     }
 }
 
 #[derive(clap::Args)]
-pub struct Confinement {
+pub struct ConfinementFlags {
     /// Confine agents as far as this machine can, refuse to play unless it fully can, or not at all
     #[arg(long, value_name = "MODE", default_value = "auto", value_parser = sandbox_mode())]
     sandbox: SandboxMode,
@@ -41,43 +66,10 @@ pub struct Confinement {
     environment: Vec<PathBuf>,
 }
 
-impl Confinement {
-    /// Agents are kept from `hidden`, and from what is private to any course near `search`.
-    pub fn conditions(
-        self,
-        search: &Search,
-        hidden: impl IntoIterator<Item = PathBuf>,
-    ) -> Result<Conditions> {
-        let hidden = self.private_paths(search).into_iter().chain(hidden).collect();
-        let Self { sandbox, allow: allowed, environment } = self;
-        Ok(Conditions { sandbox, allowed, hidden, environment, interrupted: interruption()? })
+impl From<ConfinementFlags> for Confinement {
+    fn from(ConfinementFlags { sandbox, allow, environment }: ConfinementFlags) -> Self {
+        Self { sandbox, environment, allowed: allow, hidden: Vec::new() }
     }
-
-    pub fn apply(self, search: &Search, config: &mut ares_kernel::Config) {
-        config.hidden.extend(self.private_paths(search));
-        (config.sandbox, config.allowed) = (self.sandbox, self.allow);
-        config.teams.iter_mut().for_each(|team| team.environment.clone_from(&self.environment));
-    }
-
-    fn private_paths(&self, search: &Search) -> Vec<PathBuf> {
-        match self.sandbox {
-            SandboxMode::Off => Vec::new(),
-            _ => private::near(search, &[&self.allow[..], &self.environment].concat()),
-        }
-    }
-}
-
-pub fn refuse_to_overwrite(
-    output: &Path,
-    inputs: impl IntoIterator<Item = impl AsRef<Path>>,
-) -> Result<(), Problem> {
-    if inputs.into_iter().any(|input| ares_wid::disk::same_file(input.as_ref(), output)) {
-        return Err(Problem::new(
-            output.display(),
-            "this would overwrite one of the command's own inputs; name another file",
-        ));
-    }
-    Ok(())
 }
 
 pub fn sandbox_mode() -> impl TypedValueParser<Value = SandboxMode> {
@@ -98,7 +90,7 @@ pub fn seed() -> impl TypedValueParser<Value = u64> {
 /// The seed for a world that will be kept. A fresh one is told, so that it can be used again.
 pub fn seed_or_fresh(given: Option<u64>) -> u64 {
     given.unwrap_or_else(|| {
-        let seed = ares_wid::fresh_seed();
+        let seed = ares_files::fresh_seed();
         output::progress(&format!("seed: {seed}; add --seed {seed} to get the same again"));
         seed
     })

@@ -1,14 +1,10 @@
 //! Writing to the terminal. Text from students and their files can never steer it.
 
-use std::collections::BTreeSet;
-use std::fs;
 use std::io::{self, ErrorKind, Write};
-use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-pub use ares_grader::plain::count;
-use ares_wid::{Problem, disk, plain};
+pub use ares_grader::text::count;
+use ares_wid::plain;
 
 /// A name, kept to its one line.
 pub fn name(text: &str) -> String {
@@ -35,44 +31,6 @@ pub fn delivered(written: io::Result<()>) -> Result<()> {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
         written => written.context("cannot write the output"),
     }
-}
-
-/// Writes files into a folder, all or none, unless any of them is there already. Only the user
-/// can read the entries of the folder that are named `private`.
-pub fn new_files(
-    folder: &Path,
-    files: &[(PathBuf, impl AsRef<str>)],
-    private: &[&str],
-) -> Result<()> {
-    let places = files.iter().map(|(name, _)| folder.join(name));
-    if let Some(taken) = places.clone().find(|place| place.symlink_metadata().is_ok()) {
-        let cause = "this is already there, so nothing was written; name another folder";
-        return Err(Problem::new(taken.display(), cause).into());
-    }
-    // Sorted, so that a folder comes before what it holds.
-    let missing = |path: &&Path| !path.as_os_str().is_empty() && path.symlink_metadata().is_err();
-    let mut fresh = BTreeSet::new();
-    for place in places.clone() {
-        fresh.extend(place.ancestors().take_while(missing).map(Path::to_owned));
-    }
-    let written = places.zip(files).try_for_each(|(place, (name, text))| {
-        let parent = place.parent().unwrap_or(folder);
-        fs::create_dir_all(parent).map_err(|error| disk::unwritable(folder, error))?;
-        let Some(top) = private.iter().map(Path::new).find(|top| name.starts_with(top)) else {
-            return disk::write_new(&place, text.as_ref());
-        };
-        if name != top {
-            // Some file systems have no modes.
-            let _ = fs::set_permissions(folder.join(top), fs::Permissions::from_mode(0o700));
-        }
-        disk::write_private(&place, text.as_ref().as_bytes())
-    });
-    if written.is_err() {
-        for path in fresh.iter().rev() {
-            let _ = fs::remove_dir(path).or_else(|_| fs::remove_file(path));
-        }
-    }
-    written
 }
 
 pub fn progress(line: &str) {

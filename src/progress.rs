@@ -1,40 +1,55 @@
-//! Shows a tournament's news on stderr, with a bar where that is a terminal.
+//! Shows on stderr how a command is getting on, with a bar where that is a terminal.
 
+use std::num::NonZeroUsize;
+use std::sync::Arc;
 use std::time::Duration;
 
-use ares_grader::forecast::Forecast;
-use ares_grader::means::News;
+use anyhow::Result;
+use ares_runner::{Forecast, Progress, RunOptions};
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
+use crate::options;
 use crate::output::{self, count};
 
-pub struct Progress(ProgressBar);
-
-impl Progress {
-    pub fn new() -> Self {
-        let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}, about {eta} left");
-        Self(ProgressBar::no_length().with_style(style.expect("the template is valid")))
-    }
-
-    pub fn show(&self, news: News) {
-        match news {
-            News::Warning(warning) => self.0.suspend(|| output::warn(warning)),
-            News::Forecast(forecast) => self.0.suspend(|| output::progress(&describe(forecast))),
-            News::Stage(_, 0) => {}
-            News::Stage(name, steps) => {
-                self.0.set_length(steps as u64);
-                self.0.set_message(name);
-                self.0.reset();
-                self.0.enable_steady_tick(Duration::from_secs(1));
-            }
-            News::Step => self.0.inc(1),
+/// Does `work` with so many jobs at a time, until Ctrl-C.
+pub fn during<T>(
+    jobs: Option<NonZeroUsize>,
+    work: impl FnOnce(&RunOptions<'_>) -> Result<T>,
+) -> Result<T> {
+    let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}, about {eta} left")?;
+    let bar = ProgressBar::no_length().with_style(style);
+    let tell = &|progress| match progress {
+        Progress::Stage(_, 0) => {}
+        Progress::Stage(name, steps) => {
+            bar.set_length(steps as u64);
+            bar.set_message(name);
+            bar.reset();
+            bar.enable_steady_tick(Duration::from_secs(1));
         }
-    }
+        Progress::Step => bar.inc(1),
+        line if bar.length().is_some() => bar.suspend(|| print(line)),
+        line => print(line),
+    };
+    let done = work(&RunOptions {
+        jobs: jobs.map(usize::from),
+        interrupted: options::interruption()?,
+        tell,
+    });
+    bar.finish_and_clear();
+    done
 }
 
-impl Drop for Progress {
-    fn drop(&mut self) {
-        self.0.finish_and_clear();
+/// For a quick command, which needs no bar.
+pub fn lines() -> RunOptions<'static> {
+    RunOptions { jobs: None, interrupted: Arc::default(), tell: &print }
+}
+
+fn print(progress: Progress) {
+    match progress {
+        Progress::Note(note) => output::progress(&output::name(&note)),
+        Progress::Warning(warning) => output::warn(warning),
+        Progress::Forecast(forecast) => output::progress(&describe(forecast)),
+        Progress::Stage(..) | Progress::Step => {}
     }
 }
 

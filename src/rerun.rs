@@ -2,20 +2,20 @@
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use ares_grader::course::Search;
-use ares_kernel::{Config, Difference, Listen, Rerun, Team};
+use ares_files::load;
+use ares_grader::course::{Search, private};
+use ares_kernel::{Difference, NamedSpec, Rerun};
 use ares_protocol::{AgentId, Command};
+use ares_runner::RerunRequest;
 use ares_wid::game::Orders;
-use ares_wid::link::Setup;
 use ares_wid::replay::Memoir;
 use clap::ArgGroup;
 
-use crate::options::{self, Confinement};
+use crate::options::ConfinementFlags;
 use crate::output::{self, Stopped, count};
-use crate::{news, run, slips, verify};
+use crate::{game_events, progress, usage_hints, verify};
 
 /// Give one agent of a replay its percepts again, and say where it first acts differently
 #[derive(clap::Args)]
@@ -31,72 +31,49 @@ pub struct Args {
     agent: u32,
     /// Start the agent from a folder, a source file or program, builtin:NAME or cmd:COMMAND
     #[arg(long, value_name = "SPEC")]
-    team: Option<String>,
+    team: Option<NamedSpec>,
     /// Wait for the agent to connect here instead, so that you can start it in a debugger
     #[arg(long, value_name = "ADDR")]
     listen: Option<String>,
     /// Wait for Enter before this round
     #[arg(long, value_name = "ROUND", conflicts_with = "export")]
     pause: Option<u32>,
-    /// Only write what this agent's team was told, without the hidden world
+    /// Only write what this agent's team was told, which includes its map of the world
     #[arg(long, value_name = "FILE")]
     export: Option<PathBuf>,
     /// Keep the agent's stderr and stray output as DIR/ID.log
     #[arg(long, value_name = "DIR")]
     logs: Option<PathBuf>,
     #[command(flatten)]
-    confinement: Confinement,
+    confinement: ConfinementFlags,
     /// Print the result as one JSON document
     #[arg(long, conflicts_with = "export")]
     json: bool,
 }
 
 pub fn run(args: Args) -> Result<()> {
-    args.team.as_deref().map(slips::refuse_zipped_team).transpose()?;
+    args.team.as_ref().map(usage_hints::refuse_zipped_team).transpose()?;
     let agent = AgentId(args.agent);
-    let memoir = Memoir::open(&args.replay, agent).map_err(verify::refusal)?;
+    let memoir = load::percepts(&args.replay, agent).map_err(verify::refusal)?;
     if let Some(file) = &args.export {
         return export(&memoir, file, &args.replay);
     }
-    let search = Search::default().worlds([&args.replay]).teams(&args.team);
-    let mut teams = Vec::from_iter(
-        args.team.map(|spec| Team::from_spec(&spec, ares_teams::NAMES)).transpose()?,
-    );
-    let framed =
-        memoir.life(agent).and_then(|life| life.dialect).filter(|dialect| dialect.is_framed());
-    teams.iter_mut().for_each(|team| team.default_to(framed));
-    let setup = Setup {
-        world: args.replay,
-        rules: memoir.rules.clone(),
-        seed: None,
-        rounds: None,
-        replay: None,
-        watched: false,
-    };
-    let listen = args.listen.map(|address| Listen {
-        address,
-        expect: 0,
-        attach: vec![agent],
-        wall_limit: Some(Duration::MAX),
-    });
-    let mut config = Config {
-        listen,
-        logs: args.logs,
-        interrupted: options::interruption()?,
-        ..Config::new(setup, teams)
-    };
-    args.confinement.apply(&search, &mut config);
-    run::build_teams(&mut config)?;
+    let search =
+        Search::default().worlds([&args.replay]).teams(args.team.iter().map(|it| &it.spec));
+    let confinement = private::confine(args.confinement.into(), &search).hiding([args.replay]);
+    let request = RerunRequest { agent, team: args.team, listen: args.listen, logs: args.logs };
+    let config = progress::during(None, |options| request.prepare(&memoir, confinement, options))?;
 
     let mut pause = args.pause;
-    let rerun = ares_kernel::rerun(&memoir, agent, &config, &mut news::report, &mut |round| {
-        if pause.take_if(|&mut pause| round >= pause).is_some() {
-            output::progress(&format!(
-                "paused before round {round}: set your breakpoints, then press Enter"
-            ));
-            let _ = std::io::stdin().read_line(&mut String::new());
-        }
-    })?;
+    let rerun =
+        ares_kernel::rerun(&memoir, agent, &config, &mut game_events::report, &mut |round| {
+            if pause.take_if(|&mut pause| round >= pause).is_some() {
+                output::progress(&format!(
+                    "paused before round {round}: set your breakpoints, then press Enter"
+                ));
+                let _ = std::io::stdin().read_line(&mut String::new());
+            }
+        })?;
     if args.json {
         output::json(&rerun)?
     } else {
@@ -112,8 +89,8 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 fn export(memoir: &Memoir, file: &Path, replay: &Path) -> Result<()> {
-    options::refuse_to_overwrite(file, [replay])?;
-    ares_wid::disk::write_with(file, |file| memoir.write(file))?;
+    ares_files::disk::refuse_to_overwrite(file, [replay])?;
+    ares_files::disk::write_with(file, |file| memoir.write(file))?;
     let ids: Vec<_> = memoir.agents.iter().map(|life| life.welcome.id.to_string()).collect();
     output::text(&format!(
         "{} holds the percepts of agents {}.\nIt shows the world: their map of it, and all that they saw. \

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use anyhow::Result;
 use ares_grader::course::Search;
 
-use crate::finding::RulesOptions;
-use crate::receipt::Receipt;
-use crate::{options, output};
+use crate::json_files::JsonFlag;
+use crate::options::RulesFlags;
+use crate::output;
 
 /// Inspect the rules in force
 #[derive(clap::Subcommand)]
@@ -18,7 +18,7 @@ pub enum Command {
     )]
     Show {
         #[command(flatten)]
-        rules: RulesOptions,
+        rules: RulesFlags,
         /// Print the rules as one JSON document
         #[arg(long)]
         json: bool,
@@ -27,12 +27,12 @@ pub enum Command {
     #[command(after_help = "Example:\n  ares rules handout --out HANDOUT.md")]
     Handout {
         #[command(flatten)]
-        rules: RulesOptions,
+        rules: RulesFlags,
         /// Write this file instead, which is left as it was if the rules are wrong
         #[arg(long, value_name = "FILE")]
         out: Option<PathBuf>,
         #[command(flatten)]
-        receipt: Receipt,
+        json_flag: JsonFlag,
     },
     /// Print the JSON Schema of a rules file, for editors
     #[command(after_help = "Example:\n  ares rules schema > rules.schema.json")]
@@ -47,16 +47,16 @@ pub fn run(command: Command) -> Result<()> {
     match command {
         Command::Show { rules, json } => {
             let rules = rules.load(&Search::default())?.rules;
-            if json { output::json(&rules) } else { output::verbatim(&rules.to_toml()) }
+            if json { output::json(&*rules) } else { output::verbatim(&rules.to_toml()) }
         }
-        Command::Handout { rules, out, receipt } => {
+        Command::Handout { rules, out, json_flag } => {
             let found = rules.load(&Search::default().new_file(out.as_deref()))?;
             let handout = ares_studio::handout::handout(&found.rules)?;
-            let Some(file) = out else { return receipt.of_text(&handout) };
-            options::refuse_to_overwrite(&file, found.file)?;
-            ares_wid::disk::write(&file, handout)?;
+            let Some(file) = out else { return json_flag.of_text(&handout) };
+            ares_files::disk::refuse_to_overwrite(&file, found.file)?;
+            ares_files::disk::write(&file, handout)?;
             output::progress(&format!("wrote {}", file.display()));
-            receipt.of_file(&file, "")
+            json_flag.of_file(&file, "")
         }
         Command::Schema { .. } => output::json(&ares_wid::rules::Rules::schema()),
     }

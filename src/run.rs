@@ -1,22 +1,19 @@
 //! `ares run`
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use ares_grader::course::Search;
-use ares_kernel::{Config, Listen, Team};
+use ares_kernel::NamedSpec;
 use ares_protocol::{AgentId, Dialect};
-use ares_wid::link::Setup;
+use ares_runner::GameRequest;
+use ares_wid::limits;
 use ares_wid::outcome::Ending;
-use ares_wid::{Problem, limits};
 use clap::error::{ContextKind, ContextValue};
-use clap::value_parser;
 
-use crate::finding::RulesOptions;
-use crate::options::{self, Confinement};
+use crate::options::{self, ConfinementFlags, RulesFlags};
 use crate::output::Stopped;
-use crate::{news, slips, summary, watch};
+use crate::{game_events, progress, summary, usage_hints, watch};
 
 /// Play a game
 #[derive(clap::Args)]
@@ -28,20 +25,20 @@ pub struct Args {
     world: Option<PathBuf>,
     /// A folder, a source file or program, builtin:NAME or cmd:COMMAND; repeats [default: a built-in team that suits the rules]
     #[arg(long, value_name = "[NAME=]SPEC")]
-    team: Vec<String>,
+    team: Vec<NamedSpec>,
     /// The dialect of each team whose agent.toml names none: ares-2014, aegis-2024 or aegis-2025
     #[arg(long)]
     dialect: Option<Dialect>,
     #[command(flatten)]
-    rules: RulesOptions,
+    rules: RulesFlags,
     /// Agents on each team, whatever the rules say
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(limits::AGENTS)))]
+    #[arg(long, value_name = "N", value_parser = options::up_to(limits::AGENTS))]
     agents: Option<u32>,
     /// The most rounds to play, whatever the world and the rules say
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(limits::ROUNDS)))]
+    #[arg(long, value_name = "N", value_parser = options::up_to(limits::ROUNDS))]
     rounds: Option<u32>,
     /// The seed of all luck [default: the world's own, else 1]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(..=limits::SEED))]
+    #[arg(long, value_name = "N", value_parser = options::seed())]
     seed: Option<u64>,
     /// Record the game in this file
     #[arg(long, value_name = "FILE")]
@@ -50,12 +47,12 @@ pub struct Args {
     #[arg(long, value_name = "DIR")]
     logs: Option<PathBuf>,
     #[command(flatten)]
-    confinement: Confinement,
+    confinement: ConfinementFlags,
     /// Accept agents over TCP at HOST:PORT, or at a bare PORT on this machine alone; port 0 picks a free one
     #[arg(long, value_name = "ADDR")]
     listen: Option<String>,
     /// Wait for this many agents to connect [default: one team's worth]
-    #[arg(long, value_name = "N", requires = "listen", value_parser = value_parser!(u32).range(1..=i64::from(limits::AGENTS)))]
+    #[arg(long, value_name = "N", requires = "listen", value_parser = options::up_to(limits::AGENTS))]
     expect: Option<u32>,
     /// The wall-clock time for a turn of an agent that connected; 0 lifts the limit, for debugging
     #[arg(long, value_name = "N", requires = "listen")]
@@ -77,21 +74,42 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(mut args: Args) -> Result<()> {
-    args.watch |= args.play.is_some();
-    let Args { json, watch, hold, play, .. } = args;
-    if let Some(id) = play.filter(|id| args.attach.contains(id)) {
-        return Err(Problem::new(format!("--play {id}"), "--attach names that agent too").into());
-    }
-    if watch {
+pub fn run(args: Args) -> Result<()> {
+    let (json, hold, played) = (args.json, args.hold, args.play.map(AgentId));
+    let watch = args.watch || played.is_some();
+    args.world.as_deref().map(usage_hints::refuse_as_world).transpose()?;
+    args.team.iter().try_for_each(usage_hints::refuse_zipped_team)?;
+    if watch && played.is_none_or(|id| !args.attach.contains(&id.0)) {
         ares_viewer::terminal::require("record the game with --replay FILE instead")?;
     }
-    let mut config = args.into_config()?;
-    build_teams(&mut config)?;
+    let search = Search::default().worlds(&args.world).teams(args.team.iter().map(|it| &it.spec));
+    let search = search.output(args.replay.as_deref());
+    let found = args.rules.load(&search)?;
+    if let Some(replay) = &args.replay {
+        ares_files::disk::refuse_to_overwrite(replay, &found.file)?;
+    }
+    let request = GameRequest {
+        world: args.world,
+        teams: args.team,
+        dialect: args.dialect,
+        agents: args.agents,
+        rounds: args.rounds,
+        seed: args.seed,
+        replay: args.replay,
+        logs: args.logs,
+        listen: args.listen,
+        expect: args.expect,
+        wall_ms: args.wall_ms,
+        attach: args.attach.into_iter().map(AgentId).collect(),
+        played,
+    };
+    let confinement = found.confine(args.confinement.into(), &search);
+    let (spec, config) =
+        progress::during(None, |options| request.prepare(found.rules, confinement, options))?;
     let outcome = if watch {
-        watch::play(config, hold, play.map(AgentId))?
+        watch::play(&spec, config, hold, played)?
     } else {
-        ares_kernel::play(&config, &mut news::report)?
+        ares_kernel::play(&spec, &config, &mut game_events::report)?
     };
     summary::print(&outcome, json)?;
     let (is_over, rounds) = (outcome.ending != Ending::Interrupted, outcome.rounds);
@@ -112,69 +130,4 @@ pub fn with_world_tip(mut error: clap::Error) -> clap::Error {
         error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
     }
     error
-}
-
-impl Args {
-    fn into_config(self) -> Result<Config> {
-        self.world.as_deref().map(slips::refuse_as_world).transpose()?;
-        self.team.iter().try_for_each(|team| slips::refuse_zipped_team(team))?;
-        let search = Search::default().worlds(&self.world).teams(&self.team);
-        let search = search.output(self.replay.as_deref());
-        let found = self.rules.load(&search)?;
-        let mut rules = found.rules.clone();
-        if let Some(agents) = self.agents {
-            rules.set_team_size(agents.into()).map_err(|cause| Problem::new("--agents", cause))?;
-        }
-        let world = self.world.unwrap_or_else(|| rules.leading_family().world.into());
-        let rounds = self.rounds.or(found.rounds());
-        if let Some(replay) = &self.replay {
-            options::refuse_to_overwrite(replay, found.file.iter().chain([&world]))?;
-        }
-
-        let default_team = (self.team.is_empty()
-            && (self.listen.is_none() || !self.attach.is_empty() || self.play.is_some()))
-        .then(|| format!("builtin:{}", rules.leading_family().team));
-        let specs = self.team.iter().chain(&default_team);
-        let mut teams = specs
-            .map(|spec| Team::from_spec(spec, ares_teams::NAMES))
-            .collect::<Result<Vec<_>, _>>()?;
-        Team::tell_apart(&mut teams);
-        teams.iter_mut().for_each(|team| team.default_to(self.dialect));
-        rules.protocol.framed =
-            self.dialect.filter(|dialect| dialect.is_framed()).unwrap_or(rules.protocol.framed);
-
-        let attaches = !self.attach.is_empty();
-        let wall_ms = self.wall_ms.or(attaches.then_some(0));
-        let listen = self.listen.or(attaches.then(|| "0".to_owned())).map(|address| Listen {
-            address,
-            expect: self.expect.unwrap_or(if attaches { 0 } else { rules.game.agents }),
-            attach: self.attach.into_iter().map(AgentId).collect(),
-            wall_limit: wall_ms
-                .map(|ms| if ms == 0 { Duration::MAX } else { Duration::from_millis(ms) }),
-        });
-        let setup = Setup {
-            world,
-            rules,
-            seed: self.seed,
-            rounds,
-            replay: self.replay,
-            watched: self.watch,
-        };
-        let mut config = Config {
-            listen,
-            hidden: Vec::from_iter(found.hidden_file()),
-            logs: self.logs,
-            interrupted: options::interruption()?,
-            ..Config::new(setup, teams)
-        };
-        self.confinement.apply(&search, &mut config);
-        Ok(config)
-    }
-}
-
-pub fn build_teams(config: &mut Config) -> Result<()> {
-    for index in 0..config.teams.len() {
-        config.build_team(index).map_err(|error| config.teams[index].blame(error))?;
-    }
-    Ok(())
 }

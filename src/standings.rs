@@ -3,8 +3,8 @@
 use std::fmt::Write;
 
 use anyhow::Result;
-use ares_grader::folder;
 use ares_grader::plan::Scoring;
+use ares_grader::results::folder;
 use ares_grader::results::{Results, Standing};
 
 use crate::output;

@@ -4,20 +4,17 @@ use std::fmt::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::Result;
-use ares_grader::course::{RulesInForce, Search};
-use ares_grader::means::News;
-use ares_grader::world_files;
-use ares_studio::contender::Contender;
-use ares_studio::study::{self, Design, Figure, Findings, Sample, Study, Sweep};
-use ares_wid::generator::{Recipe, WORLD_FAMILIES};
-use ares_wid::{Problem, limits};
+use ares_grader::course::Search;
+use ares_kernel::NamedSpec;
+use ares_studio::study::{self, Figure, Findings, Request, Study};
+use ares_wid::generator::{Recipe, WORLD_KINDS};
+use ares_wid::limits;
 use clap::builder::PossibleValuesParser;
 use clap::value_parser;
 
-use crate::finding::{self, RulesOptions};
-use crate::options::{self, Confinement, Jobs};
+use crate::options::{ConfinementFlags, JobsFlag, RulesFlags};
 use crate::output::{self, count};
-use crate::progress::Progress;
+use crate::progress;
 
 const MOST_SEEDS: u64 = 10_000;
 
@@ -29,17 +26,17 @@ const MOST_SEEDS: u64 = 10_000;
 pub struct Args {
     /// A team to compare; repeats [default: the reference teams]; greedy always takes part
     #[arg(long, value_name = "[NAME=]SPEC")]
-    team: Vec<String>,
+    team: Vec<NamedSpec>,
     /// Last term's winner, whose lead is to be ended [default: the leader under the base rules]
     #[arg(long, value_name = "[NAME=]SPEC")]
-    winner: Option<String>,
+    winner: Option<NamedSpec>,
     #[command(flatten)]
-    rules: RulesOptions,
+    rules: RulesFlags,
     /// Values for one rule, beside the base rules' own; repeats [default: the paper's four rules, or a rule family's own]
     #[arg(long, value_name = "KEY=VALUE,VALUE")]
     vary: Vec<String>,
-    /// A family of generated worlds, studied on its own; repeats [default: the course's worlds, else town]
-    #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(WORLD_FAMILIES))]
+    /// A kind of generated world, studied on its own; repeats [default: the course's worlds, else town]
+    #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(WORLD_KINDS))]
     family: Vec<String>,
     /// World files, folders of them, or names of shipped worlds, each studied on its own
     #[arg(long, value_name = "WORLD", num_args = 1..)]
@@ -54,63 +51,42 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
     #[command(flatten)]
-    jobs: Jobs,
+    jobs: JobsFlag,
     #[command(flatten)]
-    confinement: Confinement,
+    confinement: ConfinementFlags,
     /// Print the findings as one JSON document
     #[arg(long)]
     json: bool,
 }
 
 pub fn run(args: Args) -> Result<()> {
-    args.jobs.limit().map(ares_studio::limit_jobs).transpose()?;
-    let search = Search::default().worlds(&args.worlds).teams(args.team.iter().chain(&args.winner));
-    let search = search.output(args.html.as_deref());
-    let found = args.rules.load_as_given(&search)?;
-    let sweep = Sweep::new(&found.rules, &args.vary)?;
-    let worlds = if args.worlds.is_empty() && args.family.is_empty() {
-        let own = found.tournament_worlds();
-        finding::announce_worlds(&own);
-        world_files(&own)?
-    } else {
-        world_files(&args.worlds)?
+    let teams = args.team.iter().chain(&args.winner).map(|it| &it.spec);
+    let search = Search::default().worlds(&args.worlds).teams(teams).output(args.html.as_deref());
+    let rules = args.rules.find(&search)?;
+    rules.announce(&progress::lines());
+    let request = Request {
+        teams: args.team,
+        winner: args.winner,
+        vary: args.vary,
+        kinds: args.family,
+        worlds: args.worlds,
+        seeds: args.seed..args.seed + args.seeds,
     };
-    let inputs = || worlds.iter().chain(&found.file);
-    args.html.iter().try_for_each(|page| options::refuse_to_overwrite(page, inputs()))?;
-    let samples = args.samples(&worlds, &found)?;
-    let specs = study::lineup(args.team, args.winner.as_deref(), &found.rules);
-    let hidden = worlds.into_iter().chain(found.hidden_file());
-    let conditions = args.confinement.conditions(&search, hidden)?;
-    let teams = Contender::all(&specs, &conditions)?;
-    let winner = specs.iter().position(|spec| Some(spec) == args.winner.as_ref());
-
-    let design = Design { teams: &teams, sweep: &sweep, samples: &samples, winner };
-    design.warnings().iter().for_each(|warning| output::warn(output::name(warning)));
-    let progress = Progress::new();
-    progress.show(News::Stage("playing", design.games()));
-    let study = design.run(&|| progress.show(News::Step))?;
-    drop(progress);
+    if let Some(page) = &args.html {
+        ares_files::disk::refuse_to_overwrite(
+            page,
+            request.world_files(&rules)?.iter().chain(&rules.file),
+        )?;
+    }
+    let confinement = rules.confine(args.confinement.into(), &search);
+    let study =
+        progress::during(args.jobs.limit, |options| request.run(&rules, confinement, options))?;
     if args.json {
         output::json(&study)?
     } else {
         output::text(&describe(&study)?)?
     }
-    args.html.iter().try_for_each(|file| ares_wid::disk::write(file, &study::html(&study)?))
-}
-
-impl Args {
-    fn samples(&self, worlds: &[PathBuf], found: &RulesInForce) -> Result<Vec<Sample>, Problem> {
-        let seeds = || self.seed..self.seed + self.seeds;
-        let default = (self.family.is_empty() && worlds.is_empty()).then_some(WORLD_FAMILIES[0]);
-        let families = self.family.iter().map(String::as_str).chain(default);
-        let generated = families.map(|family| Sample::generate(family, seeds(), &found.rules));
-        let given = worlds.iter().map(|world| Sample::open(world, seeds()));
-        let mut samples = generated.chain(given).collect::<Result<Vec<_>, _>>()?;
-        if found.rounds().is_some() {
-            samples.iter_mut().for_each(Sample::forget_rounds);
-        }
-        Ok(samples)
-    }
+    args.html.iter().try_for_each(|file| ares_files::disk::write(file, &study::html(&study)?))
 }
 
 fn points(figure: Figure) -> String {

@@ -1,26 +1,19 @@
 //! `ares tournament`
 
-use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
-use ares_grader::course::Search;
-use ares_grader::means::Means;
 use ares_grader::plan::{Plan, Scoring, Start};
-use ares_grader::settings::Settings;
-use ares_grader::stored::Stored;
-use ares_grader::tournament::{self, Request, Teams};
+use ares_grader::tournament::{self, Changes, Choices};
 use ares_kernel::{Manifest, SandboxMode};
 use ares_protocol::Dialect;
-use ares_studio::yardstick;
 use ares_wid::limits;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde_json::json;
 
-use crate::progress::Progress;
-use crate::{finding, options, output, standings};
+use crate::{options, output, progress, standings};
 
 /// Grade a class: every team on every world, seed and rule set
 #[derive(clap::Args)]
@@ -33,7 +26,7 @@ use crate::{finding, options, output, standings};
 )]
 pub struct Args {
     #[command(flatten)]
-    choices: Choices,
+    changes: ChangeFlags,
     /// Read the settings from this TOML file, or this folder's tournament.toml; flags win over it [default: that of the course that the paths or the current folder belong to]
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
@@ -63,9 +56,9 @@ pub struct Args {
     json: bool,
 }
 
-#[derive(clap::Args, Default, PartialEq)]
-struct Choices {
-    /// A folder with a team in each entry, or the download from Canvas, Moodle, Brightspace or Gradescope
+#[derive(clap::Args)]
+struct ChangeFlags {
+    /// A folder with a team in each entry, or the download from Canvas, Moodle, Brightspace, Blackboard or Gradescope
     submissions: Option<PathBuf>,
     /// World files, folders of them, or names of shipped worlds [default: the course's]
     #[arg(long, value_name = "WORLD", num_args = 1..)]
@@ -138,121 +131,51 @@ fn weight(text: &str) -> Result<(String, f64), &'static str> {
     parsed.ok_or("write it as WORLD=WEIGHT, such as maze=2.5")
 }
 
-pub fn run(mut args: Args) -> Result<()> {
-    let progress = Progress::new();
-    let means = Means {
-        jobs: args.jobs.map(usize::from),
-        slurm: args.slurm.then(|| std::mem::take(&mut args.sbatch)),
-        interrupted: options::interruption()?,
-        tell: &|news| progress.show(news),
+pub fn run(args: Args) -> Result<()> {
+    let choices = Choices {
+        changes: args.changes.into(),
+        config: args.config,
+        out: args.out,
+        add: args.add,
+        drop: args.drop,
+        sbatch: args.slurm.then_some(args.sbatch),
     };
-    let goes_on = args.config.is_none() && args.choices == Choices::default();
-    let json = args.json;
-    let results = match args.out.clone().as_deref() {
-        Some(out) if goes_on && args.dry_run => {
-            let plan = tournament::rehearse_resuming(out, &means)?;
-            finding::announce_stored(&plan);
-            return show_entries(&plan, args.json);
-        }
-        Some(out) if goes_on => {
-            tournament::resume(out, &means).inspect(|it| finding::announce_stored(&it.plan))?
-        }
-        out => {
-            let out_unless_dry = out.filter(|_| !args.dry_run);
-            let request = args.request()?;
-            let Some(out) = out_unless_dry else {
-                return show_entries(&tournament::rehearse(request, out, &means)?, json);
-            };
-            tournament::run(request, out, &means)?
-        }
-    };
-    drop(progress);
-    standings::print(&results, json)
+    let references = ares_studio::score_reference::of;
+    if args.dry_run {
+        let plan = progress::during(args.jobs, |options| {
+            tournament::dry_run(choices, references, options)
+        })?;
+        return show_entries(&plan, args.json);
+    }
+    let results =
+        progress::during(args.jobs, |options| tournament::run(choices, references, options))?;
+    standings::print(&results, args.json)
 }
 
-impl Args {
-    /// The flags are laid over the settings of `--config`, of the course, or of the last run in
-    /// `--out`. That run's count for a command that is not a full one.
-    fn request(self) -> Result<Request> {
-        let Self { choices, config, out, add, drop, .. } = self;
-        let stored = out.as_deref().map(Stored::read).transpose()?.flatten();
-        let stored = stored.filter(|_| config.is_none());
-        let has_no_teams = choices.submissions.is_none();
-        let is_full = !has_no_teams && (!add || !choices.worlds.is_empty());
-        let mut base = match &config {
-            Some(config) => Settings::load(config)?,
-            None if stored.is_some() && !is_full => Settings::default(),
-            None => choices.course_settings(out.as_deref())?,
-        };
-        let has_no_worlds = choices.worlds.is_empty() && base.worlds.is_empty();
-        let stored = stored.filter(|_| has_no_teams || has_no_worlds);
-        if let Some(stored) = &stored {
-            base = stored.settings()?;
+impl From<ChangeFlags> for Changes {
+    fn from(flags: ChangeFlags) -> Self {
+        Self {
+            submissions: flags.submissions,
+            worlds: flags.worlds,
+            rules: flags.rules,
+            set: flags.set,
+            agents: flags.agents,
+            rounds: flags.rounds,
+            seeds: flags.seeds,
+            secret: flags.secret,
+            score: flags.score,
+            baseline: flags.baseline,
+            weights: flags.weight,
+            head_to_head: flags.head_to_head,
+            reveal: flags.reveal,
+            count_failures: flags.count_failures,
+            environment: flags.environment,
+            earlier: flags.earlier,
+            handed_out: flags.handed_out,
+            run: flags.run,
+            dialect: flags.dialect,
+            sandbox: flags.sandbox,
         }
-        let teams = match (add, drop) {
-            _ if stored.is_some() && has_no_teams => Teams::Stored,
-            (true, _) => Teams::Add,
-            (_, true) => Teams::Drop,
-            _ => Teams::Given,
-        };
-        if teams == Teams::Stored {
-            output::progress("teams: as stored with this tournament");
-        }
-        let has_stored_worlds = stored.is_some() && has_no_worlds && !choices.change_the_rules();
-        let settings = choices.over(base);
-        if !has_stored_worlds {
-            finding::announce_rule_sets(&settings)?;
-        } else if let Some(plan) = stored.as_ref().and_then(Stored::plan) {
-            finding::announce_stored(plan);
-        }
-        let yardstick = settings.score.and_then(yardstick::of);
-        Ok(Request { settings, yardstick, teams, has_stored_worlds })
-    }
-}
-
-impl Choices {
-    fn course_settings(&self, out: Option<&Path>) -> Result<Settings> {
-        let search =
-            Search::default().worlds(&self.worlds).submissions(self.submissions.as_deref());
-        finding::course_settings(&search.output(out), &self.worlds, !self.rules.is_empty())
-    }
-
-    fn change_the_rules(&self) -> bool {
-        !(self.rules.is_empty() && self.set.is_empty())
-            || self.agents.or(self.rounds).is_some()
-            || self.head_to_head
-    }
-
-    fn over(self, file: Settings) -> Settings {
-        let either = |flags: Vec<PathBuf>, file| if flags.is_empty() { file } else { flags };
-        let shorthands = [("game.agents", self.agents), ("game.rounds", self.rounds)];
-        let shorthands =
-            shorthands.into_iter().filter_map(|(key, value)| Some(format!("{key}={}", value?)));
-        let mut settings = Settings {
-            submissions: self.submissions.or(file.submissions),
-            worlds: either(self.worlds, file.worlds),
-            rules: either(self.rules, file.rules),
-            set: file.set.into_iter().chain(self.set).chain(shorthands).collect(),
-            seeds: self.seeds.unwrap_or(file.seeds),
-            secret: self.secret.or(file.secret),
-            score: self.score.or(file.score),
-            baseline: self.baseline.or(file.baseline),
-            head_to_head: self.head_to_head || file.head_to_head,
-            reveal: self.reveal || file.reveal,
-            count_failures: Vec::from_iter(BTreeSet::from_iter(
-                file.count_failures.into_iter().chain(self.count_failures),
-            )),
-            sandbox: self.sandbox.unwrap_or(file.sandbox),
-            environment: either(self.environment, file.environment),
-            earlier: either(self.earlier, file.earlier),
-            handed_out: either(self.handed_out, file.handed_out),
-            run: self.run.or(file.run),
-            dialect: self.dialect.or(file.dialect),
-            weights: file.weights.into_iter().chain(self.weight).collect(),
-            ..file
-        };
-        settings.anchor(Path::new(""));
-        settings
     }
 }
 

@@ -6,8 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Result, anyhow};
 use ares_wid::replay::{self, Refusal};
 
-use crate::progress::Progress;
-use crate::{output, standings, summary};
+use crate::{output, progress, standings, summary};
 
 /// Play a replay's commands again, and print the result if it agrees
 #[derive(clap::Args)]
@@ -25,14 +24,13 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     if args.replay.is_dir() {
-        let progress = Progress::new();
-        let jobs = args.jobs.map(usize::from);
-        let results = ares_grader::audit::verify(&args.replay, jobs, &|news| progress.show(news))?;
-        drop(progress);
+        let results = progress::during(args.jobs, |options| {
+            ares_grader::results::verify::verify(&args.replay, options)
+        })?;
         output::progress("Every game, submission and score agrees with its record.");
         return standings::print(&results, args.json);
     }
-    let verified = replay::verify(&args.replay).map_err(refusal)?;
+    let verified = replay::verify(ares_files::load::replay(&args.replay)?).map_err(refusal)?;
     if verified.cut_short {
         let (file, round) = (args.replay.display(), verified.outcome.rounds);
         output::warn(format!("{file} was cut short; this is the standing after round {round}"));

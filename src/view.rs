@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use ares_files::disk;
+use ares_files::load;
 use ares_viewer::player::Player;
 use ares_viewer::terminal;
-use ares_wid::film::Film;
-use ares_wid::{Problem, disk};
+use ares_wid::Problem;
 
-use crate::receipt::Receipt;
+use crate::json_files::JsonFlag;
 use crate::{options, output};
 
 /// Watch a replay in the terminal, or write it as a page
@@ -22,19 +23,19 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
     #[command(flatten)]
-    receipt: Receipt,
+    json_flag: JsonFlag,
 }
 
-pub fn run(Args { replay, html, receipt }: Args) -> Result<()> {
-    let film = Film::open(&replay)?;
+pub fn run(Args { replay, html, json_flag }: Args) -> Result<()> {
+    let film = load::film(&replay)?;
     let damaged = |cause| Problem::new(replay.display(), cause);
     let Some(page) = html else {
         terminal::require("write a page with --html FILE instead")?;
         return terminal::run(&mut Player::new(film).map_err(damaged)?, &*options::interruption()?);
     };
-    options::refuse_to_overwrite(&page, [&replay])?;
+    ares_files::disk::refuse_to_overwrite(&page, [&replay])?;
     let html = ares_viewer::page::html(&film).map_err(|error| damaged(format!("{error:#}")))?;
     disk::write(&page, &html)?;
     output::progress(&format!("wrote {}; open it in a browser", page.display()));
-    receipt.of_file(&page, "")
+    json_flag.of_file(&page, "")
 }

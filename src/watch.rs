@@ -12,7 +12,13 @@ use ares_wid::outcome::Outcome;
 
 use crate::output;
 
-pub fn play(mut config: Config, holds_start: bool, played: Option<AgentId>) -> Result<Outcome> {
+pub fn play(
+    spec: &ares_wid::GameSpec,
+    mut config: Config,
+    holds_start: bool,
+    played: Option<AgentId>,
+) -> Result<Outcome> {
+    config.recording.is_watched = true;
     let leash = Arc::new(AtomicU32::new(0));
     config.leash = Some(Arc::clone(&leash));
     let (cues, received) = mpsc::channel();
@@ -28,11 +34,11 @@ pub fn play(mut config: Config, holds_start: bool, played: Option<AgentId>) -> R
         let warnings = &mut warnings;
         let game = scope.spawn(move || {
             let cue = |cue| drop(cues.send(cue));
-            let outcome = ares_kernel::play(config, &mut |news| match news {
+            let outcome = ares_kernel::play(spec, config, &mut |news| match news {
                 News::Warning(warning) => cue(Cue::Note(warnings.push_mut(warning).clone())),
                 News::Listening(address) => cue(Cue::Note(format!("listening on {address}"))),
                 News::Vacant { id, seed, address } => {
-                    cue(Cue::Note(crate::news::invitation(id, seed, address)))
+                    cue(Cue::Note(crate::game_events::invitation(id, seed, address)))
                 }
                 News::Waiting { id, team } => cue(Cue::Starting { id, team }),
                 News::Joined { id, team } => {

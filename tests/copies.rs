@@ -4,7 +4,7 @@ mod common;
 
 use std::fs;
 
-use ares_grader::plain::slug;
+use ares_grader::text::slug;
 use common::{Desk, assert_says, repo};
 
 const GAME: &str = "--worlds village --rounds 1 --seeds 1 --sandbox auto";

@@ -4,6 +4,7 @@ mod common;
 
 use std::fs;
 
+use ares_files::load;
 use ares_wid::film::Film;
 use common::{Desk, assert_says, repo};
 use serde_json::{Value, json};
@@ -37,7 +38,7 @@ impl Game {
              --logs logs {options}"
         ));
         assert_eq!(desk.json("verify game.ares")["digest"], result["digest"]);
-        let film = Film::open(&desk.path("game.ares")).unwrap();
+        let film = load::film(&desk.path("game.ares")).unwrap();
         Self { result, film, log: desk.read("logs/1.log") }
     }
 

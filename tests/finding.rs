@@ -94,7 +94,7 @@ fn a_tournament_takes_the_rules_the_secret_and_the_worlds_of_its_course() {
     assert_ne!(own["worlds"][0]["seeds"], one["worlds"][0]["seeds"]);
     assert_says(&desk.ares("tournament --out one").succeeded().stderr, "rules: world_rules");
     assert_says(&desk.read("one/report.html"), "game.rounds = 3");
-    let feedback = format!("one/feedback/{}.html", ares_grader::plain::slug("one"));
+    let feedback = format!("one/feedback/{}.html", ares_grader::text::slug("one"));
     assert_says(&desk.read(&feedback), "world_rules");
 }
 

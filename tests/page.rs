@@ -8,8 +8,8 @@ mod families;
 
 use std::fs;
 
-use ares_grader::plain::slug;
-use ares_wid::film::Film;
+use ares_files::load;
+use ares_grader::text::slug;
 use browser::Browser;
 use common::{Desk, assert_says, repo};
 use serde_json::Value;
@@ -62,7 +62,7 @@ fn a_whole_game_shows_what_verify_and_the_world_say() {
         page_of(&desk, &format!("harbour --team '{starter}' --team builtin:greedy"));
     assert!(bytes < 1_000_000, "{bytes}");
     let Some(mut page) = Browser::start() else { return };
-    let film = Film::open(&desk.path("game.ares")).unwrap();
+    let film = load::film(&desk.path("game.ares")).unwrap();
     page.open(&desk.path("game.html"), 7);
 
     page.press("End");

@@ -2,7 +2,7 @@
 
 mod common;
 
-use ares_grader::plain::slug;
+use ares_grader::text::slug;
 use common::{Desk, assert_says};
 use serde_json::Value;
 

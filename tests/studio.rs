@@ -5,8 +5,8 @@ mod common;
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 
+use ares_files::load;
 use ares_wid::rules::Rules;
-use ares_wid::world::Loaded;
 use common::{Desk, Ran, assert_says};
 
 /// Saves on the spot for ever, so it wins where nothing lies on top.
@@ -14,7 +14,7 @@ const SAVER: &str = "echo CONNECT; while read -r line; do [ \"$line\" = ROUND_ST
 
 #[test]
 fn built_in_teams_play_the_same_game_in_process() {
-    let (desk, world) = (Desk::new(), Loaded::open("harbour".as_ref()).unwrap().world);
+    let (desk, world) = (Desk::new(), load::world("harbour".as_ref()).unwrap().world);
     for (index, name) in ares_teams::NAMES.iter().enumerate() {
         let mut rules = Rules::default();
         let sets =
@@ -22,8 +22,13 @@ fn built_in_teams_play_the_same_game_in_process() {
         sets.iter().for_each(|set| rules.assign(set).unwrap());
         let mut world = world.clone();
         world.rounds = None;
-        let in_process =
-            ares_studio::arena::play(&world, &rules, 9, ares_teams::recruit(name).unwrap());
+        let in_process = ares_runner::in_process::play(
+            &ares_wid::GameSpec::unnamed(&world, &rules, 9),
+            name,
+            ares_teams::recruit(name).unwrap(),
+        )
+        .game()
+        .clone();
         let through_the_kernel = desk.json(&format!(
             "run harbour --team builtin:{name} --seed 9 --set {}",
             sets.join(" --set ")

@@ -2,6 +2,7 @@
 
 mod common;
 
+use ares_files::load;
 use common::terminal::Sitting;
 use common::{Desk, assert_says};
 use nix::sys::signal::Signal;
@@ -123,7 +124,7 @@ fn a_dropped_hunter_is_recorded_and_the_replay_verifies() {
     let game = result(sitting);
     assert_ne!(game["digest"], undisturbed["digest"]);
     assert_eq!(desk.json("verify game.ares")["digest"], game["digest"]);
-    let film = ares_wid::film::Film::open(&desk.path("game.ares")).unwrap();
+    let film = load::film(&desk.path("game.ares")).unwrap();
     let dropped = film.record(1).unwrap().unwrap().interventions;
     assert_eq!(dropped[0].to_string(), "hunter at (1,1)");
 }

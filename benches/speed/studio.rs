@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use ares_wid::generator::of_family;
+use ares_wid::generator::of_kind;
 use ares_wid::rules::Rules;
 
 use crate::harness::{Bench, medians, timed};
@@ -11,7 +11,7 @@ const TEAM: &str = "market";
 
 pub fn in_process_and_a_study() {
     let (bench, world, seeds) =
-        (Bench::new(), of_family("town", 1, &Default::default()).unwrap(), 1..=10);
+        (Bench::new(), of_kind("town", 1, &Default::default()).unwrap(), 1..=10);
     bench.write("town.toml", world.to_toml());
     let game = |seed| {
         timed(&mut bench.ares(&format!("run town.toml --team builtin:{TEAM} --seed {seed}"))).0
@@ -19,12 +19,8 @@ pub fn in_process_and_a_study() {
     let in_process = || {
         let began = Instant::now();
         for seed in seeds.clone() {
-            ares_studio::arena::play(
-                &world,
-                &Rules::default(),
-                seed,
-                ares_teams::recruit(TEAM).unwrap(),
-            );
+            let game = ares_wid::GameSpec::unnamed(&world, &Rules::default(), seed);
+            ares_runner::in_process::play(&game, TEAM, ares_teams::recruit(TEAM).unwrap());
         }
         began.elapsed().as_secs_f64()
     };

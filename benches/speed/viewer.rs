@@ -2,9 +2,9 @@
 
 use std::time::Instant;
 
+use ares_files::load;
 use ares_viewer::player::Player;
 use ares_viewer::terminal::Screen;
-use ares_wid::film::Film;
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
 use ratatui::crossterm::event::{Event, KeyCode};
@@ -33,11 +33,11 @@ pub fn opening_and_seeking() {
         work();
         began.elapsed().as_secs_f64()
     };
-    let open = || Player::new(Film::open(&replay).unwrap()).unwrap();
+    let open = || Player::new(load::film(&replay).unwrap()).unwrap();
     let [opening, verifying] = medians([&|| seconds(&mut || drop(open())), &|| {
         timed(&mut bench.ares("verify game.ares")).0
     }]);
-    assert_eq!(Film::open(&replay).unwrap().rounds(), ROUNDS);
+    assert_eq!(load::film(&replay).unwrap().rounds(), ROUNDS);
     println!(
         "opening takes {opening:.2} s, {:.2} times as long as `ares verify`",
         opening / verifying

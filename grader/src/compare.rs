@@ -4,20 +4,24 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use ares_kernel::{Manifest, Team};
+use ares_kernel::Confinement;
+use ares_kernel::Manifest;
+use ares_kernel::TeamSpec;
 use ares_wid::Problem;
 use serde::Serialize;
 
-use crate::conditions::Conditions;
-use crate::folder::Folder;
-use crate::means::{Means, News};
+use crate::course::RulesInForce;
+use crate::intake;
 use crate::plan::{Entry, Plan, Role};
-use crate::planning::{self, Draft};
 use crate::results::Results;
+use crate::results::folder::Folder;
+use crate::scoring::standings;
+use crate::scoring::statistics::{Estimate, rounded};
 use crate::settings::Settings;
-use crate::statistics::{Estimate, rounded};
-use crate::venue::Venue;
-use crate::{batch, intake, standings};
+use crate::tournament::games;
+use crate::tournament::games::Games;
+use crate::tournament::planning::Draft;
+use ares_runner::RunOptions;
 
 const NAMES: [&str; 2] = ["old", "new"];
 
@@ -53,63 +57,73 @@ pub enum Verdict {
     CannotTell,
 }
 
-/// `specs` are the old version and the new. With no worlds in `settings`, the practice ones are played.
+/// What both versions are played under.
+pub struct Terms<'a> {
+    pub rules: &'a RulesInForce,
+    /// With none, the course's or the shipped ones are played.
+    pub worlds: &'a [PathBuf],
+    pub seeds: u32,
+    pub confinement: Confinement,
+}
+
+/// `specs` are the old version and the new.
 pub fn run(
-    specs: [&str; 2],
-    mut settings: Settings,
-    conditions: &Conditions,
-    means: &Means<'_>,
+    specs: [&TeamSpec; 2],
+    terms: Terms<'_>,
+    options: &RunOptions<'_>,
 ) -> Result<Comparison> {
-    if settings.worlds.is_empty() {
-        let rules = &planning::rule_sets(&settings)?[0].rules;
-        settings.worlds = ares_wid::world::practice(rules).map(PathBuf::from).collect();
-    }
-    settings.sandbox = conditions.sandbox;
-    settings.environment.clone_from(&conditions.environment);
-    // No mark hangs on these seeds, so a number that everyone knows will do as their secret.
-    settings.secret = Some(1);
+    let mut settings = Settings {
+        worlds: terms.rules.practice_worlds(terms.worlds, usize::MAX, options)?,
+        rules: Vec::from_iter(terms.rules.file.clone()),
+        set: terms.rules.set.clone(),
+        seeds: terms.seeds,
+        // No mark hangs on these seeds, so a number that everyone knows will do as their secret.
+        secret: Some(1),
+        ..Settings::default()
+    };
+    settings.anchor(Path::new(""));
     let Draft { mut plan, texts, warnings } = Draft::new(&settings, None)?;
     // No mark is given here, so a failure is shown for what it is.
     plan.count_failures = NAMES.map(str::to_owned).into();
-    plan.allowed.clone_from(&conditions.allowed);
-    let scratch = ares_wid::disk::temporary_folder()?;
+    plan.confinement = terms.confinement.hiding(plan.confinement.hidden);
+    let scratch = ares_files::disk::temporary_folder()?;
     let (folder, _lock) = Folder::claim(scratch.path())?;
     for (name, spec) in NAMES.into_iter().zip(specs) {
         enrol(&mut plan, spec, &folder)?.submission.name = name.to_owned();
     }
     folder.write_worlds(&plan, &texts)?;
-    means.warn(warnings);
-    plan.hidden.extend_from_slice(&conditions.hidden);
-    plan.hidden.extend(crate::course::private::in_copies(&folder.submissions()));
+    options.warn(warnings);
+    plan.confinement.hidden.extend(crate::course::private::in_copies(&folder.submissions()));
     let slots = plan.slots();
-    batch::build(&folder, &mut plan, &slots, means)?;
+    games::build_teams(&folder, &mut plan, &slots, options)?;
     for (entry, spec) in plan.entries.iter().zip(specs) {
         if let Some(reason) = entry.why_absent() {
             bail!(Problem::new(spec, reason));
         }
     }
 
-    (means.tell)(News::Stage("playing", slots.len()));
-    let venue = Venue { folder: &folder, plan: &plan, interrupted: &means.interrupted };
-    batch::play(&venue, &slots, means.jobs_for(slots.len()), means.tell)?;
+    Games { folder: &folder, plan: &plan, options }.play_all(&slots)?;
     Ok(judge(&Results::gather(folder, plan)?))
 }
 
-fn enrol<'a>(plan: &'a mut Plan, spec: &str, folder: &Folder) -> Result<&'a mut Entry> {
-    let path = Path::new(spec);
+fn enrol<'a>(plan: &'a mut Plan, spec: &TeamSpec, folder: &Folder) -> Result<&'a mut Entry> {
+    let path = match spec {
+        TeamSpec::Path(path) => path,
+        TeamSpec::BuiltIn(name) => {
+            ares_runner::teams::open(spec)?;
+            return Ok(plan.add_built_in(Role::Student, name));
+        }
+        TeamSpec::Command(_) => {
+            let cause = "each version plays from a copy of its files, and a command line does not say which \
+                         those are; name the script itself, or a folder with the command as `run` in agent.toml";
+            bail!(Problem::new(spec, cause));
+        }
+    };
     let (store, work) = (folder.submissions(), folder.workspace()?);
     let (mut source, mut forced) = (path.to_owned(), Manifest::default());
-    if spec.starts_with("cmd:") {
-        let cause = "each version plays from a copy of its files, and a command line does not say which \
-                     those are; name the script itself, or a folder with the command as `run` in agent.toml";
-        bail!(Problem::new(spec, cause));
-    } else if !path.is_dir() && !intake::is_archive(path) {
-        let team = Team::from_spec(spec, ares_teams::NAMES);
-        let team = team.map_err(|wrong| Problem::new(spec, wrong.cause))?;
-        if let Some(built_in) = spec.strip_prefix("builtin:") {
-            return Ok(plan.add_built_in(Role::Student, built_in));
-        }
-        // As under --team, a program brings the sources of its language that lie beside it.
+    if !path.is_dir() && !intake::is_archive(path) {
+        let team = ares_runner::teams::open(spec)?;
+        // As in a single game, a program brings the sources of its language that lie beside it.
         let file = path.canonicalize().map_err(|error| Problem::new(spec, error))?;
         (source, forced) = (work.path().join("team"), forced.completed(&file)?);
         copy(&team.entries(), &source)?;

@@ -4,15 +4,17 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use ares_files::load;
 use ares_kernel::{Manifest, SandboxMode};
 use ares_protocol::Dialect;
-use ares_wid::{Problem, Source};
+use ares_wid::Problem;
+use ares_wid::Setting;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::folder::{Folder, SETTINGS};
 use crate::plan::Scoring;
-use crate::seal::{self, Seal};
+use crate::results::checksum::{self, Checksum};
+use crate::results::folder::{Folder, SETTINGS};
 
 pub const VERSION: i64 = 1;
 pub const DEFAULT_SEEDS: u32 = 5;
@@ -94,7 +96,7 @@ impl Settings {
     /// Paths in the file count from its own folder. A folder stands for its `tournament.toml`.
     pub fn load(path: &Path) -> Result<Self, Problem> {
         let file = &if path.is_dir() { path.join(SETTINGS) } else { path.to_owned() };
-        let mut settings: Self = Source::read(file)?.toml("settings file", VERSION)?;
+        let mut settings: Self = load::text(file)?.toml("settings file", VERSION)?;
         settings.anchor(file.parent().unwrap_or(Path::new("")));
         settings.file = std::path::absolute(file).ok();
         Ok(settings)
@@ -106,7 +108,7 @@ impl Settings {
             let sealed: Value =
                 serde_json::from_slice(&fs::read(folder.path(BACKUP)).ok()?).ok()?;
             let settings = toml::from_str(sealed["toml"].as_str()?).ok()?;
-            (seal::check(sealed, SETTINGS) == Seal::Whole).then_some(settings)
+            (checksum::check(sealed, SETTINGS) == Checksum::Whole).then_some(settings)
         };
         backup().map_or_else(|| Self::load(folder.root()), Ok)
     }
@@ -121,7 +123,7 @@ impl Settings {
     /// Leaves the instructor's own file as it is, comments and all, if it says the same.
     pub(crate) fn store(&self, folder: &Folder) -> anyhow::Result<()> {
         let text = self.to_toml()?;
-        folder.write(BACKUP, seal::add(&json!({ "toml": text }), SETTINGS)?.to_string())?;
+        folder.write(BACKUP, checksum::add(&json!({ "toml": text }), SETTINGS)?.to_string())?;
         if self.are_in(&folder.path(SETTINGS)) { Ok(()) } else { folder.write(SETTINGS, text) }
     }
 
@@ -147,10 +149,13 @@ impl Settings {
 
     pub(crate) fn check(&self) -> Result<(), Problem> {
         if !(1..=MOST_SEEDS).contains(&self.seeds) {
-            return Err(Problem::new("--seeds", format!("the limit is from 1 to {MOST_SEEDS}")));
+            return Err(Problem::new(
+                Setting::Seeds,
+                format!("the limit is from 1 to {MOST_SEEDS}"),
+            ));
         }
         let teams = self.teams.iter().map(|(name, team)| (format!("[teams.{name:?}]"), team));
-        for (place, manifest) in teams.chain([("--run".to_owned(), &self.manifest())]) {
+        for (place, manifest) in teams.chain([(Setting::Run.to_string(), &self.manifest())]) {
             manifest.check().map_err(|cause| Problem::new(place, cause))?;
         }
         Ok(())
@@ -160,16 +165,25 @@ impl Settings {
         let scoring = match (self.score, &self.baseline) {
             (None | Some(Scoring::Baseline), Some(_)) => Scoring::Baseline,
             (Some(Scoring::Baseline), None) => {
-                return Err(Problem::new("--score baseline", "name the team with --baseline"));
+                return Err(Problem::new(
+                    format!("{} baseline", Setting::Score),
+                    format!("name the team with {}", Setting::Baseline),
+                ));
             }
             (Some(_), Some(_)) => {
-                return Err(Problem::new("--baseline", "it counts only under --score baseline"));
+                return Err(Problem::new(
+                    Setting::Baseline,
+                    format!("it counts only under {} baseline", Setting::Score),
+                ));
             }
             (score, None) => score.unwrap_or_default(),
         };
-        if scoring.has_yardstick() && self.head_to_head {
-            let cause = "the ceiling and the planner are for a team alone; choose another --score";
-            return Err(Problem::new("--head-to-head", cause));
+        if scoring.has_reference_points() && self.head_to_head {
+            let cause = format!(
+                "the ceiling and the planner are for a team alone; choose another {}",
+                Setting::Score
+            );
+            return Err(Problem::new(Setting::HeadToHead, cause));
         }
         Ok(scoring)
     }
@@ -180,7 +194,7 @@ impl Settings {
     }
 
     pub(crate) fn to_toml(&self) -> Result<String, toml::ser::Error> {
-        let heading = "# This tournament's settings. Run it again with: ares tournament --config THIS_FILE --out FOLDER\n";
+        let heading = "# The settings with which this tournament was played.\n";
         Ok(heading.to_owned() + &toml::to_string_pretty(self)?)
     }
 }

@@ -1,4 +1,4 @@
-//! What a caller decides about a game.
+//! Who plays a game, and how it is confined, recorded and steered.
 
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, AtomicU32};
@@ -7,19 +7,16 @@ use std::time::Duration;
 
 use anyhow::Result;
 use ares_protocol::{AgentId, Fact};
-use ares_wid::link::Setup;
+use ares_wid::link::Recording;
 
-use crate::{Person, SandboxMode, Team};
+use crate::{Confinement, Person, Team};
 
+#[derive(Default)]
 pub struct Config {
-    pub setup: Setup,
     pub teams: Vec<Team>,
     pub listen: Option<Listen>,
-    pub sandbox: SandboxMode,
-    /// Further paths that sandboxed agents may read.
-    pub allowed: Vec<PathBuf>,
-    /// Paths that they may never read, beside the world, the replay and the logs.
-    pub hidden: Vec<PathBuf>,
+    pub confinement: Confinement,
+    pub recording: Recording,
     pub logs: Option<PathBuf>,
     /// Set from outside to end the game after its last whole round.
     pub interrupted: Arc<AtomicBool>,
@@ -32,39 +29,17 @@ pub struct Config {
 }
 
 impl Config {
-    pub fn new(setup: Setup, teams: Vec<Team>) -> Self {
-        let (listen, sandbox, allowed, hidden, logs, interrupted, leash, interventions) =
-            Default::default();
-        Self {
-            setup,
-            teams,
-            listen,
-            sandbox,
-            allowed,
-            hidden,
-            logs,
-            interrupted,
-            leash,
-            interventions,
-            person: None,
-        }
+    /// Builds the teams in temporary folders, confined as their agents will be. A build that fails
+    /// gives a [`crate::BuildError`].
+    pub fn build_teams(&mut self) -> Result<()> {
+        let confinement = self.full_confinement();
+        self.teams.iter_mut().try_for_each(|team| team.build(&confinement, &self.interrupted))
     }
 
-    /// Builds the team at this place in `teams`, confined as its agents will be.
-    pub fn build_team(&mut self, index: usize) -> Result<()> {
-        let hidden = self.all_hidden();
-        self.teams[index].build(self.sandbox, &self.allowed, &hidden, &self.interrupted)
-    }
-
-    /// All that agents and builds are kept from, every team's files included.
-    pub(crate) fn all_hidden(&self) -> Vec<PathBuf> {
-        let teams = self.teams.iter().flat_map(Team::places).map(PathBuf::from);
-        let files = [&self.setup.world]
-            .into_iter()
-            .chain(&self.setup.replay)
-            .chain(&self.logs)
-            .chain(&self.hidden);
-        files.cloned().chain(teams).collect()
+    /// It also hides the replay, the logs and each team's files from the others.
+    pub(crate) fn full_confinement(&self) -> Confinement {
+        let written = self.recording.file.iter().chain(&self.logs);
+        self.confinement.clone().hiding(written).hiding(self.teams.iter().flat_map(Team::places))
     }
 }
 

@@ -5,8 +5,8 @@ use std::sync::atomic::Ordering;
 
 use anyhow::Result;
 use ares_protocol::AgentId;
-use ares_wid::Problem;
 use ares_wid::outcome::{Outcome, Protection};
+use ares_wid::{GameSpec, Problem, Setting};
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
 
 use crate::hall::Hall;
@@ -41,32 +41,32 @@ pub enum News {
 }
 
 /// Plays one game on this thread. An error that holds a [`Problem`] is the user's input.
-pub fn play(config: &Config, tell: &mut dyn FnMut(News)) -> Result<Outcome> {
-    observe(config, tell, &|| false).map(|(outcome, _)| outcome)
+pub fn play(spec: &GameSpec, config: &Config, tell: &mut dyn FnMut(News)) -> Result<Outcome> {
+    observe(spec, config, tell, &|| false).map(|(outcome, _)| outcome)
 }
 
 /// As [`play`], with each agent's conduct. `is_enough` is asked between rounds, and ends the game.
 pub fn observe(
+    spec: &GameSpec,
     config: &Config,
     tell: &mut dyn FnMut(News),
     is_enough: &dyn Fn() -> bool,
 ) -> Result<(Outcome, Vec<Conduct>)> {
-    let agents = check_head_count(config)?;
+    check_head_count(spec, config)?;
     let protection = protection(config)?;
     raise_open_file_limit();
-    let (wid, opened) = Wid::open(config.setup.clone())?;
-    ares_wid::limits::check_briefings(agents, opened.rows, opened.cols)
-        .map_err(|cause| Problem::new("the teams", cause))?;
-    for warning in &opened.warnings {
-        tell(News::Warning(warning.to_string()));
-    }
+    let wid = Wid::open(spec, &config.recording)?;
     let sandbox = &protection.sandbox;
-    if config.sandbox == SandboxMode::Auto && config.listen.is_none() && !sandbox.is_complete() {
+    if config.confinement.sandbox == SandboxMode::Auto
+        && config.listen.is_none()
+        && !sandbox.is_complete()
+    {
         tell(News::Warning(format!("the sandbox is incomplete: {}", sandbox.gaps[0])));
     }
 
     crate::block_on(async {
-        let mut hall = Hall::new(Informant::Live(wid), opened, config)?;
+        let mut hall =
+            Hall::new(Informant::Live(wid), spec.rules.clone(), spec.seed, spec.size().0, config)?;
         lobby::seat_everyone(&mut hall, config, tell).await?;
         play_rounds(&mut hall, config, protection, tell, is_enough).await?;
         hall.seats.iter_mut().for_each(|seat| seat.dismiss(&hall.table));
@@ -134,22 +134,20 @@ async fn play_rounds(
     Ok(())
 }
 
-/// Returns the number of agents.
-fn check_head_count(config: &Config) -> Result<u64, Problem> {
-    let started = config.teams.len() as u64 * u64::from(config.setup.rules.game.agents);
+fn check_head_count(spec: &GameSpec, config: &Config) -> Result<(), Problem> {
+    let started = config.teams.len() as u64 * u64::from(spec.rules.game.agents);
     let total = started + config.listen.as_ref().map_or(0, |listen| u64::from(listen.expect));
     let attached = config.listen.iter().flat_map(|listen| &listen.attach);
-    let played = config.person.iter().map(|person| ("--play", &person.agent));
-    let mut kept = attached.map(|id| ("--attach", id)).chain(played);
-    if let Some((flag, id)) = kept.find(|(_, id)| !(1..=started).contains(&id.0.into())) {
-        return Err(Problem::new(
-            format!("{flag} {id}"),
-            format!("the teams' agents are 1 to {started}"),
-        ));
+    let played = config.person.iter().map(|person| (Setting::Play, &person.agent));
+    let mut kept = attached.map(|id| (Setting::Attach, id)).chain(played);
+    if let Some((setting, id)) = kept.find(|(_, id)| !(1..=started).contains(&id.0.into())) {
+        return Err(Problem::new(setting.of(id), format!("the teams' agents are 1 to {started}")));
     }
     let most = ares_wid::limits::AGENTS;
     if total <= most.into() {
-        return Ok(total);
+        let (rows, cols) = spec.size();
+        return ares_wid::limits::check_briefings(total, rows, cols)
+            .map_err(|cause| Problem::new("the teams", cause));
     }
     Err(Problem::new(
         "the teams",
@@ -159,10 +157,11 @@ fn check_head_count(config: &Config) -> Result<u64, Problem> {
 
 pub(crate) fn protection(config: &Config) -> Result<Protection> {
     let machine = Machine::this_one()?;
-    let mut sandbox = machine.sandbox_report(config.sandbox);
+    let mut sandbox = machine.sandbox_report(config.confinement.sandbox);
     if machine.other_users
-        && config.sandbox != SandboxMode::Off
-        && let Err(error) = system::prepare_for_other_users(&real_paths(&config.all_hidden()))
+        && config.confinement.sandbox != SandboxMode::Off
+        && let Err(error) =
+            system::prepare_for_other_users(&real_paths(&config.full_confinement().hidden))
     {
         sandbox.files = false;
         sandbox.gaps.insert(0, format!("{error:#}"));
@@ -175,7 +174,7 @@ pub(crate) fn protection(config: &Config) -> Result<Protection> {
             .gaps
             .insert(0, "agents that connect by themselves are timed by the wall clock".to_owned());
     }
-    config.sandbox.accept(&sandbox)?;
+    config.confinement.sandbox.accept(&sandbox)?;
     Ok(Protection { sandbox, meter })
 }
 

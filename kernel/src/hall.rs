@@ -12,7 +12,6 @@ use std::time::Duration;
 
 use anyhow::{Context as _, Result};
 use ares_protocol::{Context, Form, Roster};
-use ares_wid::link::Opened;
 use ares_wid::rules::Rules;
 use tempfile::TempDir;
 use tokio::time::{Instant, Sleep, sleep};
@@ -59,7 +58,9 @@ pub struct Hall {
 impl Hall {
     pub fn new(
         informant: Informant,
-        Opened { rows, seed, rules, .. }: Opened,
+        rules: Rules,
+        seed: u64,
+        rows: i32,
         config: &Config,
     ) -> Result<Self> {
         let open_seats = config.listen.as_ref().map_or(0, |listen| listen.expect);
@@ -154,7 +155,7 @@ pub struct Cloakroom(TempDir);
 
 impl Cloakroom {
     fn new() -> Result<Self> {
-        let folder = ares_wid::disk::temporary_folder()?;
+        let folder = ares_files::disk::temporary_folder()?;
         fs::set_permissions(folder.path(), Permissions::from_mode(0o300))?;
         Ok(Self(folder))
     }

@@ -10,8 +10,8 @@
 //! ```
 
 mod briefings;
-mod checkup;
 mod config;
+mod confinement;
 mod failure;
 mod game;
 mod hall;
@@ -31,19 +31,20 @@ mod wid;
 use std::os::unix::process::CommandExt;
 use std::process::Command;
 
-pub use checkup::{Checkup, StarterState};
 pub use config::{Config, Listen};
+pub use confinement::Confinement;
 pub use failure::{Blame, Failure, FailureKind, Frame, Sign, Stage, Traceback};
 pub use game::{News, observe, play};
 pub use limits::most_waiting;
 pub use machine::{Machine, SandboxMode, report_machine};
 pub use names::unused_name;
 pub use person::Person;
+pub use process::job::try_command;
 pub use process::keeper::keep;
 pub use rerun::{Difference, Rerun, rerun};
 pub use seat::{Conduct, Refused, Silence};
 pub use system::memory_kills;
-pub use team::{Manifest, NoStart, Team, Toolchain};
+pub use team::{BuildError, Manifest, NamedSpec, NoStart, Team, TeamSpec, Toolchain};
 
 /// The hidden subcommand under which the program starts itself again in another role.
 pub const INTERNAL: &str = "internal";

@@ -8,9 +8,11 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
+use ares_files::disk;
 use ares_protocol::{AgentId, FRAMED_PORT, Welcome};
+use ares_wid::Problem;
+use ares_wid::Setting;
 use ares_wid::replay::Life;
-use ares_wid::{Problem, disk};
 
 use crate::hall::Hall;
 use crate::limits::Resources;
@@ -50,7 +52,7 @@ pub async fn seat_everyone(
         admit_callers(hall, config, &door, listen, tell).await?;
     }
     let mut starting: Vec<_> = (0..hall.seats.len()).map(AgentId::from_index).collect();
-    while config.setup.watched && !starting.is_empty() && !hall.is_interrupted() {
+    while config.recording.is_watched && !starting.is_empty() && !hall.is_interrupted() {
         hall.attend_for_a_tick().await?;
         starting
             .extract_if(.., |id| hall.seats[id.index()].is_ready())
@@ -123,12 +125,11 @@ async fn start_team(
     seats: &[usize],
     tell: &mut dyn FnMut(News),
 ) -> Result<()> {
-    let mut hidden = config.all_hidden();
-    hidden.push(hall.cloakroom.path().to_owned());
-    hidden.extend(hall.seats.iter().filter_map(|seat| log_path(config, seat.id())));
+    let logs = hall.seats.iter().filter_map(|seat| log_path(config, seat.id()));
+    let confinement = config.full_confinement().hiding([hall.cloakroom.path()]).hiding(logs);
     let resources = Resources::for_agent(&hall.table.rules);
-    let launcher = Launcher::new(team, config.sandbox, resources, &config.allowed, &hidden)?
-        .with_copies(hall.table.rules.game.agents);
+    let launcher =
+        Launcher::new(team, &confinement, resources)?.with_copies(hall.table.rules.game.agents);
     let shares_port = launcher.port() == Port::Shared;
     let roles = hall.table.rules.roles();
 
@@ -185,7 +186,7 @@ fn open_door(listen: &Listen) -> Result<TcpListener> {
         Ok(port) => TcpListener::bind((Ipv4Addr::LOCALHOST, port)),
         Err(_) => TcpListener::bind(&listen.address),
     };
-    let door = door.map_err(|error| Problem::new(format!("--listen {}", listen.address), error))?;
+    let door = door.map_err(|error| Problem::new(Setting::Listen.of(&listen.address), error))?;
     door.set_nonblocking(true)?;
     Ok(door)
 }

@@ -3,6 +3,7 @@
 use std::sync::OnceLock;
 
 use anyhow::{Context, ensure};
+use ares_wid::Setting;
 use ares_wid::outcome::{Meter, Sandbox};
 use serde::{Deserialize, Serialize};
 
@@ -152,8 +153,9 @@ impl SandboxMode {
     pub fn accept(self, sandbox: &Sandbox) -> anyhow::Result<()> {
         ensure!(
             self != Self::Require || sandbox.is_complete(),
-            "the sandbox is required, but {}; see `ares doctor`, or accept this with --sandbox auto",
-            sandbox.gaps.first().map_or("it is incomplete", String::as_str)
+            "the sandbox is required, but {}; see `ares doctor`, or accept this with {} auto",
+            sandbox.gaps.first().map_or("it is incomplete", String::as_str),
+            Setting::Sandbox
         );
         Ok(())
     }

@@ -5,7 +5,6 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use ares_protocol::AgentId;
 use ares_wid::game::Orders;
-use ares_wid::link::Opened;
 use ares_wid::outcome::Lapse;
 use ares_wid::replay::{Life, Lived, Memoir};
 use serde::Serialize;
@@ -49,14 +48,8 @@ pub fn rerun(
         life.dialect.filter(|dialect| dialect.is_framed()).unwrap_or(rules.protocol.framed);
     crate::game::protection(config)?;
     crate::block_on(async {
-        let opened = Opened {
-            rows: life.map.rows,
-            cols: life.map.cols,
-            seed: 0,
-            rules,
-            warnings: Vec::new(),
-        };
-        let mut hall = Hall::new(Informant::Recorded(life.map.clone()), opened, config)?;
+        let mut hall =
+            Hall::new(Informant::Recorded(life.map.clone()), rules, 0, life.map.rows, config)?;
         hall.table.roster = memoir.roster();
         lobby::seat_one(&mut hall, config, life, tell).await?;
         let rerun = feed(&mut hall, life, before).await?;

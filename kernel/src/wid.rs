@@ -5,10 +5,10 @@ use std::process::{Child, ChildStdin, ChildStdout, Stdio};
 
 use anyhow::{Context, Result, anyhow};
 use ares_protocol::{AgentId, Fact, Map, Welcome};
-use ares_wid::Problem;
-use ares_wid::link::{Json, Link, Opened, Request, Setup, Step};
+use ares_wid::link::{Json, Link, Recording, Request, Step};
 use ares_wid::outcome::{Entrant, Outcome, Protection};
 use ares_wid::replay::TurnRecord;
+use ares_wid::{GameSpec, Problem};
 use borsh::BorshDeserialize;
 
 /// Who knows the map: the WID in a game, and a recording in a rerun.
@@ -44,16 +44,17 @@ pub struct Wid {
 }
 
 impl Wid {
-    pub fn open(setup: Setup) -> Result<(Self, Opened)> {
+    pub fn open(spec: &GameSpec, recording: &Recording) -> Result<Self> {
         let mut command = crate::own_command("wid")?;
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut process = command.spawn().context("cannot start the WID process")?;
         let link =
             process.stdout.take().zip(process.stdin.take()).map(|(from, to)| Link::new(from, to));
         let mut wid = Self { link, process };
-        let Json::<Result<Opened, Problem>>(opened) =
-            wid.ask(&Request::Open(Json(Box::new(setup))))?;
-        Ok((wid, opened?))
+        let Json::<Result<(), Problem>>(opened) =
+            wid.ask(&Request::Open(Box::new(spec.clone()), Json(recording.clone())))?;
+        opened?;
+        Ok(wid)
     }
 
     pub fn join(&mut self, team: &str) -> Result<Welcome> {

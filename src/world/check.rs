@@ -3,13 +3,15 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use ares_files::disk;
+use ares_files::load;
 use ares_grader::course::Search;
 use ares_studio::{ceiling, planner};
-use ares_wid::world::Loaded;
-use ares_wid::{Problem, disk};
+use ares_wid::GameSpec;
+use ares_wid::Problem;
 
-use crate::finding::RulesOptions;
 use crate::options;
+use crate::options::RulesFlags;
 use crate::output::{self, count};
 
 #[derive(clap::Args)]
@@ -17,7 +19,7 @@ pub struct Args {
     /// A world file, or the name of a shipped world
     world: PathBuf,
     #[command(flatten)]
-    rules: RulesOptions,
+    rules: RulesFlags,
     /// The game's seed, which draws the start places [default: the world's, else 1]
     #[arg(long, value_name = "N", value_parser = options::seed())]
     seed: Option<u64>,
@@ -30,22 +32,18 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let mut loaded = Loaded::open(&args.world)?;
+    let loaded = load::world(&args.world)?;
     let found = args.rules.load(&Search::default().worlds([&args.world]))?;
-    let rules = found.rules.clone();
-    let warnings = loaded.advice(&rules);
+    let warnings = loaded.advice(&found.rules);
     warnings.iter().for_each(output::warn);
-    loaded.world.rounds = found.rounds().or(loaded.world.rounds);
-    let (world, seed) = (&loaded.world, loaded.world.seed_for(args.seed));
+    let game = GameSpec::new(&loaded.name(), loaded.world.clone(), &found.rules, args.seed);
 
-    let ceiling = ceiling::bound(world, &rules, seed);
-    let plan = planner::suits(&rules).map(|()| planner::plan(world, &rules, seed));
+    let ceiling = ceiling::bound(&game);
+    let plan = planner::suits(&game.rules).map(|()| planner::plan(&game));
     if let Some(path) = &args.replay {
         let plan = plan.as_ref().map_err(|why| Problem::new("--replay", why))?;
-        options::refuse_to_overwrite(path, found.file.iter().chain([&args.world]))?;
-        disk::write_with(path, |file| {
-            planner::write_replay(file, plan, &loaded.name(), world, &rules, seed)
-        })?;
+        ares_files::disk::refuse_to_overwrite(path, found.file.iter().chain([&args.world]))?;
+        disk::write_with(path, |file| planner::write_replay(file, plan, &game))?;
     }
     if args.json {
         let mut document = super::figures(&loaded);
@@ -63,7 +61,7 @@ pub fn run(args: Args) -> Result<()> {
     };
     output::text(&format!(
         "{}; playable, with {}\nceiling: no team can score more than {ceiling}\nplanner: {planner}\n",
-        super::headline(&loaded.name(), world),
+        super::headline(&loaded.name(), &loaded.world),
         count(warnings.len() as u64, "warning"),
     ))
 }

@@ -8,17 +8,19 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use ares_files::disk;
+use ares_files::load;
 use ares_grader::course::Search;
 use ares_viewer::builder::Builder;
 use ares_viewer::terminal;
+use ares_wid::Problem;
 use ares_wid::world::{Loaded, World};
-use ares_wid::{Problem, disk};
 use serde_json::json;
 
-use crate::finding::{self, RulesOptions};
+use crate::json_files::JsonFlag;
 use crate::options;
+use crate::options::RulesFlags;
 use crate::output::{self, count};
-use crate::receipt::Receipt;
 
 /// Generate, build, inspect and convert worlds
 #[derive(clap::Subcommand)]
@@ -32,7 +34,7 @@ pub enum Command {
         /// A world file, a shipped world, or a .toml file to create [default: a blank world]
         world: Option<PathBuf>,
         #[command(flatten)]
-        rules: RulesOptions,
+        rules: RulesFlags,
     },
     /// Draw a world and count what is in it
     #[command(after_help = "Example:\n  ares world show village")]
@@ -54,7 +56,7 @@ pub enum Command {
         /// The file to write [default: standard output]
         output: Option<PathBuf>,
         #[command(flatten)]
-        receipt: Receipt,
+        json_flag: JsonFlag,
     },
 }
 
@@ -64,24 +66,26 @@ pub fn run(command: Command) -> Result<()> {
         Command::Edit { world, rules } => edit(world.as_deref(), rules),
         Command::Show { world, json } => {
             let loaded = open(&world)?;
-            finding::mention_rules(&Search::default().worlds([&world]));
+            crate::options::mention_rules(&Search::default().worlds([&world]));
             show::run(&loaded, json)
         }
         Command::Check(args) => check::run(args),
-        Command::Convert { world, output, receipt } => convert(&world, output.as_deref(), &receipt),
+        Command::Convert { world, output, json_flag } => {
+            convert(&world, output.as_deref(), &json_flag)
+        }
     }
 }
 
-fn edit(world: Option<&Path>, rules: RulesOptions) -> Result<()> {
+fn edit(world: Option<&Path>, rules: RulesFlags) -> Result<()> {
     // A name with no ending that is no file is that of a shipped world.
     let search = |world: Option<&Path>| {
         Search::default().new_file(world.filter(|it| it.exists() || it.extension().is_some()))
     };
     let found = rules.load(&search(world))?;
-    let builder = Builder::open(world, found.rules)?.with_rules_of_each_file(move |world| {
-        let found = rules.load_quietly(&search(Some(world)))?;
+    let builder = Builder::open(world, found.rules.rules)?.with_rules_of_each_file(move |world| {
+        let found = rules.find(&search(Some(world)))?;
         let name = Vec::from_iter([found.describe()].into_iter().chain(found.warnings));
-        Ok((found.rules, name.join("; ")))
+        Ok((found.rules.rules, name.join("; ")))
     });
     terminal::require("without one, use ares world new and a text editor")?;
     let interrupted = options::interruption()?;
@@ -89,7 +93,7 @@ fn edit(world: Option<&Path>, rules: RulesOptions) -> Result<()> {
 }
 
 fn open(world: &Path) -> Result<Loaded, Problem> {
-    Loaded::open(world).inspect(|loaded| loaded.warnings.iter().for_each(output::warn))
+    load::world(world).inspect(|loaded| loaded.warnings.iter().for_each(output::warn))
 }
 
 fn figures(loaded: &Loaded) -> serde_json::Value {
@@ -122,11 +126,11 @@ fn headline(name: &str, world: &World) -> String {
     format!("{name}: {rows} x {cols} grids, {people} ({} alive), {rubble} of rubble", census.alive)
 }
 
-fn convert(world: &Path, to: Option<&Path>, receipt: &Receipt) -> Result<()> {
+fn convert(world: &Path, to: Option<&Path>, json_flag: &JsonFlag) -> Result<()> {
     let text = open(world)?.world.to_readable_toml(world.display())?;
-    finding::mention_rules(&Search::default().new_file(to.or(Some(world))));
-    let Some(to) = to else { return receipt.of_text(&text) };
-    options::refuse_to_overwrite(to, [world])?;
+    crate::options::mention_rules(&Search::default().new_file(to.or(Some(world))));
+    let Some(to) = to else { return json_flag.of_text(&text) };
+    ares_files::disk::refuse_to_overwrite(to, [world])?;
     disk::write(to, text)?;
-    receipt.of_file(to, "")
+    json_flag.of_file(to, "")
 }

@@ -3,31 +3,32 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use ares_files::disk;
 use ares_grader::course::Search;
-use ares_wid::generator::{Recipe, WORLD_FAMILIES, generate_for, of_family, parse_amount};
+use ares_wid::Problem;
+use ares_wid::generator::{Recipe, WORLD_KINDS, generate_for, of_kind, parse_amount};
 use ares_wid::rules::Rules;
 use ares_wid::world::World;
-use ares_wid::{Problem, disk};
 use clap::builder::PossibleValuesParser;
 
-use crate::finding::RulesOptions;
+use crate::json_files::JsonFlag;
 use crate::options;
-use crate::receipt::Receipt;
+use crate::options::RulesFlags;
 
 /// Behind an alias, clap takes this `Option` for the value and not for a flag that may be left out.
 type Amount = Option<u32>;
 
-const TOWN: &str = WORLD_FAMILIES[0];
+const TOWN: &str = WORLD_KINDS[0];
 
 #[derive(clap::Args)]
 pub struct Args {
     /// The file to write, which must not exist [default: standard output]
     output: Option<PathBuf>,
     /// The kind of world. All but the town test one ability, and take only --seed
-    #[arg(long, value_name = "NAME", default_value = TOWN, value_parser = PossibleValuesParser::new(WORLD_FAMILIES))]
+    #[arg(long, value_name = "NAME", default_value = TOWN, value_parser = PossibleValuesParser::new(WORLD_KINDS))]
     family: String,
     #[command(flatten)]
-    rules: RulesOptions,
+    rules: RulesFlags,
     /// Rows of grids [default: 16, or what suits the rules]
     #[arg(long, value_name = "N")]
     rows: Option<i32>,
@@ -55,7 +56,7 @@ pub struct Args {
     #[arg(long, conflicts_with_all = ["family", "seed", "fire", "killer", "charging", "survivors", "max_lift"])]
     blank: bool,
     #[command(flatten)]
-    receipt: Receipt,
+    json_flag: JsonFlag,
 }
 
 fn with_default(help: &str, default: impl std::fmt::Display) -> String {
@@ -69,7 +70,7 @@ impl Args {
                 Some(flag) => {
                     Err(format!("{flag} shapes a town, and {} takes only --seed", self.family))
                 }
-                None => of_family(&self.family, options::seed_or_fresh(self.seed), rules),
+                None => of_kind(&self.family, options::seed_or_fresh(self.seed), rules),
             };
         }
         let usual = Recipe::suiting(rules);
@@ -109,9 +110,9 @@ pub fn run(args: Args) -> Result<()> {
     let found = args.rules.load(&Search::default().new_file(args.output.as_deref()))?;
     let world = args.world(&found.rules).map_err(|cause| Problem::new("the new world", cause))?;
     let text = world.to_readable_toml("the new world")?;
-    let Some(file) = args.output else { return args.receipt.of_text(&text) };
+    let Some(file) = args.output else { return args.json_flag.of_text(&text) };
     disk::write_new(&file, text)?;
-    args.receipt.of_file(&file, &(super::headline(&file.to_string_lossy(), &world) + "\n"))
+    args.json_flag.of_file(&file, &(super::headline(&file.to_string_lossy(), &world) + "\n"))
 }
 
 #[cfg(test)]
@@ -130,7 +131,7 @@ mod tests {
     #[test]
     fn a_test_family_takes_a_seed_and_no_flag_of_the_town() {
         assert!(
-            world("--family weak-group --seed 9") == of_family("weak-group", 9, &Rules::default())
+            world("--family weak-group --seed 9") == of_kind("weak-group", 9, &Rules::default())
         );
         for flag in ["rows", "cols", "fire", "killer", "charging", "survivors", "max-lift"] {
             assert!(world(&format!("--family town --seed 1 --{flag} 4")).is_ok());

@@ -6,7 +6,7 @@ use anyhow::{Error, Result};
 use ares_grader::course::{HIDDEN, PRACTICE, SETTINGS, STUDENTS};
 use ares_grader::plan::draw_seeds;
 use ares_grader::settings::{DEFAULT_SEEDS, VERSION};
-use ares_wid::generator::{WORLD_FAMILIES, of_family};
+use ares_wid::generator::{WORLD_KINDS, of_kind};
 use ares_wid::rules::{DEFAULT_FILE, Rules};
 
 /// A student could try every secret that has fewer digits.
@@ -40,7 +40,7 @@ pub fn is_guessable(secret: u64) -> bool {
 pub fn fresh_secret() -> u64 {
     let mut secret = 0;
     while is_guessable(secret) {
-        secret = ares_wid::fresh_seed();
+        secret = ares_files::fresh_seed();
     }
     secret
 }
@@ -58,16 +58,16 @@ pub fn files(rules: &Rules, secret: u64) -> Result<Vec<(PathBuf, String)>> {
     ];
     // The test worlds are for the classic game, so under a rule family more towns take their place.
     let (families, towns) = match rules.families().next() {
-        Some(_) => (&WORLD_FAMILIES[..1], 2 * TOWNS),
-        None => (WORLD_FAMILIES, TOWNS),
+        Some(_) => (&WORLD_KINDS[..1], 2 * TOWNS),
+        None => (WORLD_KINDS, TOWNS),
     };
     let practice = format!("{STUDENTS}/{PRACTICE}");
     for &family in families {
-        let worlds = if family == WORLD_FAMILIES[0] { towns } else { 1 };
+        let worlds = if family == WORLD_KINDS[0] { towns } else { 1 };
         // A world names its seed, so one that is shown must not give away the secret or the others.
         for (number, hidden) in (1..).zip(draw_seeds(family, secret, worlds)) {
             for (folder, seed) in [(&*practice, number), (HIDDEN, hidden)] {
-                let world = of_family(family, seed, rules).map_err(Error::msg)?;
+                let world = of_kind(family, seed, rules).map_err(Error::msg)?;
                 files.push((format!("{folder}/{family}-{number}.toml").into(), world.to_toml()));
             }
         }

@@ -2,17 +2,10 @@
 //!
 //! Internal to ARES.
 
-pub mod arena;
 pub mod ceiling;
-pub mod contender;
 pub mod course;
 pub mod handout;
 pub mod hunt;
 pub mod planner;
+pub mod score_reference;
 pub mod study;
-pub mod yardstick;
-
-/// Studies and hunts then play this many games at a time, and not one on each core.
-pub fn limit_jobs(jobs: usize) -> anyhow::Result<()> {
-    Ok(rayon::ThreadPoolBuilder::new().num_threads(jobs).build_global()?)
-}

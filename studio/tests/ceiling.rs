@@ -1,15 +1,19 @@
 //! Nobody passes the ceiling, each of its arguments bites, and the planner's score is real.
 
+mod common;
+
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
 use ares_protocol::{Action, Direction, Energy, GridKind, Layer, Location, TeamId};
-use ares_studio::{arena, ceiling, planner};
+use ares_studio::{ceiling, planner};
+use ares_wid::GameSpec;
 use ares_wid::game::{Game, Orders};
 use ares_wid::generator::{Recipe, generate};
 use ares_wid::replay;
 use ares_wid::rules::{Recharge, Rules};
 use ares_wid::world::{Stacked, Start, World};
+use common::play_alone;
 use proptest::prelude::*;
 use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;
@@ -99,8 +103,7 @@ fn describe((world, rules, seed): &Case) -> String {
 }
 
 fn new_game((world, rules, seed): &Case) -> Game {
-    let mut rules = rules.clone();
-    world.adapt(&mut rules, None).unwrap();
+    let rules = GameSpec::unnamed(world, rules, *seed).rules;
     let mut game = Game::new(world.clone(), rules, *seed);
     for _ in 0..game.rules().game.agents {
         game.join("team");
@@ -161,10 +164,14 @@ fn no_built_in_team_and_no_planner_passes_the_ceiling() {
     for case @ (world, rules, seed) in
         &Vec::from_iter(cases(60, worlds(3, 3), rule_sets(1..=5, 1..=25)))
     {
-        let ceiling = ceiling::bound(world, rules, *seed);
-        assert!(planner::plan(world, rules, *seed).score <= ceiling, "{}", describe(case));
+        let ceiling = ceiling::bound(&GameSpec::unnamed(world, rules, *seed));
+        assert!(
+            planner::plan(&GameSpec::unnamed(world, rules, *seed)).score <= ceiling,
+            "{}",
+            describe(case)
+        );
         for name in ares_teams::NAMES {
-            let game = arena::play(world, rules, *seed, ares_teams::recruit(name).unwrap());
+            let game = play_alone(world, rules, *seed, ares_teams::recruit(name).unwrap());
             assert!(game.score(TeamId(1)) <= ceiling, "{name}, {}", describe(case));
         }
     }
@@ -177,8 +184,9 @@ fn the_best_of_all_orders_lies_between_the_planner_and_the_ceiling() {
         .chain(cases(20, worlds(1, 2), rule_sets(3..=3, 1..=3)));
     let (mut planned, mut possible, mut allowed) = (0, 0, 0);
     for case @ (world, rules, seed) in &Vec::from_iter(tiny) {
-        let (planner, best) = (planner::plan(world, rules, *seed).score, exhaustive_best(case));
-        let ceiling = ceiling::bound(world, rules, *seed);
+        let (planner, best) =
+            (planner::plan(&GameSpec::unnamed(world, rules, *seed)).score, exhaustive_best(case));
+        let ceiling = ceiling::bound(&GameSpec::unnamed(world, rules, *seed));
         assert!(
             planner <= best && best <= ceiling,
             "{planner} {best} {ceiling} {}",
@@ -196,19 +204,25 @@ fn the_planners_score_is_that_of_its_orders_and_of_its_replay() {
     for case @ (world, rules, seed) in
         &Vec::from_iter(cases(25, worlds(2, 3), rule_sets(1..=4, 5..=20)))
     {
-        let (plan, mut game) = (planner::plan(world, rules, *seed), new_game(case));
+        let (plan, mut game) =
+            (planner::plan(&GameSpec::unnamed(world, rules, *seed)), new_game(case));
         while game.ending().is_none() {
             game.play(&plan.orders(game.round() + 1));
         }
         assert_eq!(game.score(TeamId(1)), plan.score, "{}", describe(case));
-        assert_eq!(planner::plan(world, rules, *seed), plan);
+        assert_eq!(planner::plan(&GameSpec::unnamed(world, rules, *seed)), plan);
     }
 
     let town = generate(&Recipe { rows: 6, cols: 6, ..Recipe::default() }).unwrap();
     let (rules, file) = (Rules::default(), tempfile::NamedTempFile::new().unwrap());
-    let plan = planner::plan(&town, &rules, 1);
-    planner::write_replay(file.reopen().unwrap(), &plan, "town", &town, &rules, 1).unwrap();
-    assert_eq!(replay::verify(file.path()).unwrap().outcome.teams[0].score, plan.score);
+    let plan = planner::plan(&GameSpec::unnamed(&town, &rules, 1));
+    planner::write_replay(file.reopen().unwrap(), &plan, &GameSpec::unnamed(&town, &rules, 1))
+        .unwrap();
+    assert_eq!(
+        replay::verify(ares_files::load::replay(file.path()).unwrap()).unwrap().outcome.teams[0]
+            .score,
+        plan.score
+    );
 }
 
 /// The planner's score and the ceiling on one row of grids, with the start at column 0.
@@ -223,7 +237,10 @@ fn street(stacks: &[(i32, &[Layer])], chargers: &[i32], settings: &str) -> (u64,
     for setting in usual.split_whitespace().chain(settings.split_whitespace()) {
         rules.assign(setting).unwrap();
     }
-    (planner::plan(&world, &rules, 1).score, ceiling::bound(&world, &rules, 1))
+    (
+        planner::plan(&GameSpec::unnamed(&world, &rules, 1)).score,
+        ceiling::bound(&GameSpec::unnamed(&world, &rules, 1)),
+    )
 }
 
 #[test]

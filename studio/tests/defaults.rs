@@ -1,12 +1,14 @@
 //! Under the default rules, a good team needs search, recharging and haste, all three.
 
-use ares_grader::statistics::{Stratum, estimate};
+mod common;
+
+use ares_grader::scoring::statistics::{Stratum, estimate};
 use ares_protocol::json::Reply;
 use ares_protocol::{Briefing, TeamId, Turn, Welcome};
-use ares_studio::arena;
 use ares_teams::{Agent, Recruit, recruit};
-use ares_wid::generator::of_family;
+use ares_wid::generator::of_kind;
 use ares_wid::rules::Rules;
+use common::play_alone;
 
 const WORLDS: u64 = 12;
 
@@ -25,8 +27,8 @@ impl Agent for Late {
 
 fn shares(team: Recruit, rules: &Rules) -> Vec<f64> {
     let share = |seed| {
-        let world = of_family("town", seed, &Default::default()).unwrap();
-        arena::play(&world, rules, seed, team).score(TeamId(1)) as f64
+        let world = of_kind("town", seed, &Default::default()).unwrap();
+        play_alone(&world, rules, seed, team).score(TeamId(1)) as f64
             / world.census().people() as f64
     };
     (1..=WORLDS).map(share).collect()

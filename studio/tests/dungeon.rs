@@ -1,13 +1,16 @@
 //! The dungeon's reference team, played in this process.
 
+mod common;
+
+use ares_files::load;
 use ares_protocol::json::Reply;
 use ares_protocol::{Briefing, Turn, Welcome};
-use ares_studio::arena;
 use ares_teams::{Agent, Recruit};
 use ares_wid::game::Game;
 use ares_wid::generator::{Recipe, generate_for};
 use ares_wid::rules::Rules;
 use ares_wid::world::{Loaded, World};
+use common::play_alone;
 
 /// An adventurer whose turns are tampered with.
 struct Handicapped(Box<dyn Agent>, fn(&mut Turn));
@@ -51,7 +54,7 @@ fn finished(name: &str, team: Recruit, last: u64) -> usize {
     let rules = rules("");
     let play = |seed| {
         let world = generate_for(&Recipe { seed, ..Recipe::suiting(&rules) }, &rules).unwrap();
-        arena::play(&world, &rules, seed, team)
+        play_alone(&world, &rules, seed, team)
     };
     let games: Vec<_> = (1..=last).map(play).collect();
     let finished = games.iter().filter(|game| goals_left(game) == 0).count();
@@ -82,9 +85,9 @@ fn a_hundred_scenes() {
 #[test]
 fn it_finishes_the_shipped_dungeons_and_a_classic_world() {
     for name in ["catacombs", "four-scenes", "village"] {
-        let world = Loaded::open(name.as_ref()).unwrap().world;
+        let world = load::world(name.as_ref()).unwrap().world;
         let rules = rules("dungeon.hunters=4 score.alive=0");
-        assert_eq!(goals_left(&arena::play(&world, &rules, 1, adventurer)), 0, "{name}");
+        assert_eq!(goals_left(&play_alone(&world, &rules, 1, adventurer)), 0, "{name}");
     }
 }
 
@@ -98,7 +101,7 @@ const EMPTY: &str = "dungeon.hunters=0 dungeon.traps=0 dungeon.weapons=0";
 #[test]
 fn it_walks_round_a_trap() {
     let world = drawn(". T T G\n. T T .\n. . . .", "[0, 0]");
-    let game = arena::play(&world, &rules(&format!("{EMPTY} game.agents=1")), 1, adventurer);
+    let game = play_alone(&world, &rules(&format!("{EMPTY} game.agents=1")), 1, adventurer);
     assert_eq!((goals_left(&game), game.round(), game.agents()[0].energy.0), (0, 5, 195));
 }
 
@@ -107,7 +110,7 @@ fn two_split_up_whether_or_not_a_message_costs_the_turn() {
     let world = drawn(&format!("G{}G", " .".repeat(21)), "[0, 11]");
     for cost in ["free", "action"] {
         let rules = rules(&format!("{EMPTY} game.agents=2 communication.cost={cost}"));
-        let game = arena::play(&world, &rules, 1, adventurer);
+        let game = play_alone(&world, &rules, 1, adventurer);
         // One goal is 11 moves away, and both together are 33.
         assert!(goals_left(&game) == 0 && game.round() <= 14, "{cost}: {}", game.round());
     }

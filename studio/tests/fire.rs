@@ -1,11 +1,14 @@
 //! The `firefighters`, and the worlds that they play, in this process.
 
+mod common;
+
+use ares_files::load;
 use ares_protocol::TeamId;
-use ares_studio::arena;
 use ares_wid::game::{Cause, Game, Status};
 use ares_wid::generator::{Recipe, generate_for};
 use ares_wid::rules::Rules;
-use ares_wid::world::{Loaded, World};
+use ares_wid::world::World;
+use common::play_alone;
 
 fn firestorm(settings: &str) -> Rules {
     let mut rules = Rules::preset("firestorm").unwrap();
@@ -19,7 +22,7 @@ fn town(seed: u64) -> World {
 }
 
 fn play(team: &str, world: &World, settings: &str, seed: u64) -> Game {
-    arena::play(world, &firestorm(settings), seed, ares_teams::recruit(team).unwrap())
+    play_alone(world, &firestorm(settings), seed, ares_teams::recruit(team).unwrap())
 }
 
 fn saved(game: &Game) -> u64 {
@@ -51,7 +54,7 @@ fn firefighters_beat_greedy_and_gain_by_their_water() {
 
 #[test]
 fn firefighters_refill_and_play_under_other_rules() {
-    let world = Loaded::open("firewall".as_ref()).unwrap().world;
+    let world = load::world("firewall".as_ref()).unwrap().world;
     for settings in ["fire.tank=1500", "fire.spread=random", "communication.cost=action"] {
         let game = play("firefighters", &world, settings, 1);
         let doused = game.world().features.named("doused").count();

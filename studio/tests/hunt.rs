@@ -1,13 +1,16 @@
 //! Three faults, each planted in the greedy team.
 
+mod common;
+
+use ares_files::load;
 use ares_protocol::json::Reply;
 use ares_protocol::{Action, ActionResult, Briefing, GridKind, Layer, TeamId, Turn, Welcome};
-use ares_studio::arena;
-use ares_studio::contender::Showing;
+use ares_studio::hunt::Performance;
 use ares_studio::hunt::{Hunt, Trial};
 use ares_teams::{Agent, Recruit, recruit};
 use ares_wid::rules::Rules;
 use ares_wid::world::{Loaded, World};
+use common::play_alone;
 
 /// Passes on the greedy agent's replies, unless `balks` at what it stands on and means to do.
 struct Faulty {
@@ -37,8 +40,8 @@ fn hunt(team: Recruit, tries: u32) -> Option<Trial> {
     let mut rules = Rules::default();
     (rules.game.agents, rules.game.rounds) = (2, 60);
     let play = |who, world: &World| {
-        let score = arena::play(world, &rules, world.seed.unwrap(), who).score(TeamId(1));
-        Ok(Showing { score, agents_dead: 0, failure: None })
+        let score = play_alone(world, &rules, world.seed.unwrap(), who).score(TeamId(1));
+        Ok(Performance { score, agents_dead: 0, failure: None })
     };
     let hunt = Hunt {
         team: &|world| play(team, world),
@@ -46,6 +49,7 @@ fn hunt(team: Recruit, tries: u32) -> Option<Trial> {
         seed: 1,
         tries,
         rules: &rules,
+        options: &ares_runner::RunOptions::quiet(),
     };
     let smallest = hunt.shrink(&hunt.find().unwrap()?).unwrap();
     assert!(
@@ -129,14 +133,21 @@ fn a_sound_team_is_not_accused() {
 
 /// Stands in for a team that crashes on seeing a feature of this kind.
 fn hunt_for_feature(preset: &str, kind: &str) -> World {
-    let rules = Rules::load(preset.as_ref()).unwrap();
+    let rules = load::rules(preset.as_ref()).unwrap();
     let play = |world: &World| {
         // Through the kernel, each world is read from its file.
         Loaded::from_bytes("tried", world.to_toml().as_bytes()).unwrap();
         let failure = world.features.has(kind).then(|| "crashed".to_owned());
-        Ok(Showing { score: 0, agents_dead: 0, failure })
+        Ok(Performance { score: 0, agents_dead: 0, failure })
     };
-    let hunt = Hunt { team: &play, baseline: &play, seed: 1, tries: 40, rules: &rules };
+    let hunt = Hunt {
+        team: &play,
+        baseline: &play,
+        seed: 1,
+        tries: 40,
+        rules: &rules,
+        options: &ares_runner::RunOptions::quiet(),
+    };
     hunt.shrink(&hunt.find().unwrap().unwrap()).unwrap().world
 }
 

@@ -1,11 +1,14 @@
 //! The `dispatch` team, played in this process. `docs/roles.md` has the figures at full size.
 
-use ares_grader::statistics::{Stratum, estimate};
-use ares_studio::arena;
+mod common;
+
+use ares_files::load;
+use ares_grader::scoring::statistics::{Stratum, estimate};
 use ares_wid::game::Game;
 use ares_wid::generator::{Recipe, generate_for};
 use ares_wid::rules::Rules;
-use ares_wid::world::{Loaded, World};
+use ares_wid::world::World;
+use common::play_alone;
 
 /// With a town of four blocks and a third of the civilians.
 const SMALL_TEAM: &str = "roles.ambulances=3 roles.brigades=4 roles.police=4 game.rounds=150";
@@ -21,11 +24,11 @@ fn robocup(changes: &str) -> Rules {
 }
 
 fn play(world: &World, rules: &Rules, seed: u64) -> Game {
-    arena::play(world, rules, seed, ares_teams::recruit("dispatch").unwrap())
+    play_alone(world, rules, seed, ares_teams::recruit("dispatch").unwrap())
 }
 
 fn shipped(name: &str) -> World {
-    Loaded::open(name.as_ref()).unwrap().world
+    load::world(name.as_ref()).unwrap().world
 }
 
 fn rescued_from_small_towns(change: &str) -> Vec<f64> {

@@ -1,17 +1,19 @@
 //! The six reference teams, played in this process.
 
+mod common;
+
 use std::cell::Cell;
 
 use ares_protocol::json::Reply;
 use ares_protocol::{
     Action, AgentId, Briefing, Energy, GridKind, Layer, Location, Mail, TeamId, Turn, Welcome,
 };
-use ares_studio::arena;
 use ares_teams::{Agent, Recruit};
 use ares_wid::game::Game;
 use ares_wid::generator::{Recipe, generate};
 use ares_wid::rules::Rules;
 use ares_wid::world::{Stacked, Start, World};
+use common::play_alone;
 
 const TEAMS: [&str; 6] =
     ["super-agent", "selected-info", "blackboard", "master-slave", "negotiation", "market"];
@@ -27,7 +29,7 @@ fn rules(settings: &str) -> Rules {
 }
 
 fn play(team: &str, world: &World, settings: &str) -> Game {
-    arena::play(world, &rules(settings), 1, recruit(team))
+    play_alone(world, &rules(settings), 1, recruit(team))
 }
 
 fn saved(game: &Game) -> u64 {
@@ -149,7 +151,7 @@ fn each_plays_its_own_game_whatever_other_teams_send() {
     for team in TEAMS {
         TEAM.set(team);
         let digest = play(team, &town, "").digest();
-        assert_eq!(arena::play(&town, &rules(""), 1, tapped).digest(), digest, "{team}");
+        assert_eq!(play_alone(&town, &rules(""), 1, tapped).digest(), digest, "{team}");
         assert!(!digests.contains(&digest), "{team} plays as another team does");
         digests.push(digest);
     }
@@ -160,6 +162,6 @@ fn the_super_agent_says_only_where_it_starts_while_its_energy_lasts() {
     TEAM.set("super-agent");
     LETTERS.set(0);
     let settings = "game.agents=3 energy.initial=1000";
-    assert_eq!(saved(&arena::play(&corners(3), &rules(settings), 1, tapped)), 12);
+    assert_eq!(saved(&play_alone(&corners(3), &rules(settings), 1, tapped)), 12);
     assert_eq!(LETTERS.get(), 3);
 }

@@ -3,11 +3,13 @@
 #[path = "worlds/rescuer.rs"]
 mod rescuer;
 
+mod common;
+
 use ares_protocol::TeamId;
-use ares_studio::arena;
 use ares_teams::{Recruit, recruit};
-use ares_wid::generator::of_family;
+use ares_wid::generator::of_kind;
 use ares_wid::rules::Rules;
+use common::play_alone;
 use rescuer::{Choice, PLAIN, Rescuer, Style};
 
 const SEEDS: u64 = 8;
@@ -23,9 +25,9 @@ macro_rules! team {
 fn assert_separates(family: &str, able: Recruit, unable: Recruit) {
     let (mut people, mut totals) = (0, [0, 0]);
     for seed in 1..=SEEDS {
-        let world = of_family(family, seed, &Default::default()).unwrap();
+        let world = of_kind(family, seed, &Default::default()).unwrap();
         let [with, without] = [able, unable]
-            .map(|team| arena::play(&world, &Rules::default(), seed, team).score(TeamId(1)));
+            .map(|team| play_alone(&world, &Rules::default(), seed, team).score(TeamId(1)));
         assert!(with > without, "{family}, seed {seed}: {with} against {without}");
         people += world.census().alive;
         totals = [totals[0] + with, totals[1] + without];

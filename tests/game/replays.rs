@@ -48,3 +48,13 @@ fn an_altered_command_or_score_is_refused() {
         desk.ares("verify copy.ares").refused(1, "copy.ares");
     }
 }
+
+#[test]
+fn a_replay_never_overwrites_its_world() {
+    let desk = desk();
+    std::fs::hard_link(desk.path("lane.toml"), desk.path("link.ares")).unwrap();
+    for replay in ["lane.toml", "link.ares"] {
+        desk.ares(&format!("{RUN} --replay {replay}")).refused(2, "would overwrite");
+    }
+    assert_eq!(desk.read("lane.toml"), crate::stage::LANE);
+}

@@ -1,5 +1,6 @@
 //! Under each family of rules, the page shows what the film's frames hold.
 
+use ares_files::load;
 use ares_protocol::{Action, Fact, Location};
 use ares_wid::film::{Film, Frame};
 use ares_wid::game::Event;
@@ -104,7 +105,7 @@ fn the_page_agrees_with_the_film() {
         let (desk, rules) = (Desk::new(), format!("--rules {}", family.preset));
         desk.ares(&format!("world new w.toml {rules} --rows 20 --cols 20 --seed 1")).succeeded();
         page_of(&desk, &format!("w.toml {rules} --team builtin:{} --rounds 60", family.team));
-        let film = Film::open(&desk.path("game.ares")).unwrap();
+        let film = load::film(&desk.path("game.ares")).unwrap();
         let (start, end) = (film.world(), film.frame(film.rounds()).unwrap().world);
         let places = || start.grids().map(|(at, _)| at);
         let turned = places().filter(|&at| start[at].kind != end[at].kind);

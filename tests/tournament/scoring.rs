@@ -21,7 +21,7 @@ fn every_team_meets_the_same_wide_seeds_under_each_rule_set() {
         rows.iter()
             .all(|row| row["seed"].len() > 12 && desk.path("out").join(&row["replay"]).is_file())
     );
-    let page = desk.read(&format!("out/feedback/{}.html", ares_grader::plain::slug("all")));
+    let page = desk.read(&format!("out/feedback/{}.html", ares_grader::text::slug("all")));
     for (index, row) in rows.iter().filter(|row| row["team"] == "all").enumerate() {
         let world = if row["world"] == "heap" { 1 } else { 2 };
         let [game, rules, points] = ["game", "rules", "score"].map(|column| &row[column]);

@@ -7,14 +7,16 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
+use ares_files::load;
 use ares_protocol::{AgentId, Command, Location, text};
 use ares_viewer::player::{Cue, Live, Player};
 use ares_viewer::terminal::Screen;
 use ares_viewer::theme::Palette;
+use ares_wid::Session;
 use ares_wid::film::Film;
 use ares_wid::game::{ENGINE, Game};
 use ares_wid::outcome::{Entrant, Lapse};
-use ares_wid::replay::{FORMAT, Header, Match, TurnRecord, VERSION};
+use ares_wid::replay::{FORMAT, Header, TurnRecord, VERSION};
 use ares_wid::rules::Rules;
 use ares_wid::world::Loaded;
 use insta::assert_snapshot;
@@ -107,12 +109,12 @@ fn begin(world: ares_wid::world::World, rules: Rules, teams: &[&str]) -> (Game, 
 }
 
 /// The replay's lines, and the game as it ends.
-fn play() -> (Vec<Vec<u8>>, Match) {
+fn play() -> (Vec<Vec<u8>>, Session) {
     let rules = Rules::default();
     let world = Loaded::from_bytes("yard", WORLD.as_bytes()).unwrap().world;
     let (game, header) = begin(world, rules.clone(), &TEAMS);
     let mut lines = vec![serde_json::to_vec(&header).unwrap()];
-    let mut ongoing = Match::new(game, header);
+    let mut ongoing = Session::resume(game, header);
     for round in SCRIPT {
         let turns = round.map(|script| turn(script, &rules));
         let events = ongoing.play(&turns, &[]).events;
@@ -126,7 +128,7 @@ fn player() -> Player {
     player_of(lines, ended)
 }
 
-fn player_of(lines: Vec<Vec<u8>>, ended: Match) -> Player {
+fn player_of(lines: Vec<Vec<u8>>, ended: Session) -> Player {
     let mut film = Film::begin(&lines[0]).unwrap();
     lines[1..].iter().for_each(|line| film.push(line).unwrap());
     film.finish(ended.outcome());
@@ -192,7 +194,7 @@ fn the_error_under_a_long_traceback_is_in_sight() {
     let world = Loaded::from_bytes("yard", WORLD.as_bytes()).unwrap().world;
     let (game, header) = begin(world, Rules::default(), &["red"]);
     let mut lines = vec![serde_json::to_vec(&header).unwrap()];
-    let mut ongoing = Match::new(game, header);
+    let mut ongoing = Session::resume(game, header);
     let mut turn = TurnRecord::default();
     let frames = "|   File \"agent.py\", line 9\n".repeat(10);
     turn.orders.failure = Some(format!("exited\n| Traceback\n{frames}| KeyError: 7"));
@@ -271,7 +273,7 @@ fn the_world_is_saved_as_it_stands_and_over_nothing() {
     let save = format!("w{}\n", file.display());
     after(&format!("...{save}"), 80, 24);
     assert!(after(&save, 200, 24).contains("it exists; name another file"));
-    let world = Loaded::open(&file).unwrap().world;
+    let world = load::world(&file).unwrap().world;
     assert_eq!(
         (world[Location::new(0, 1)].stack.len(), world[Location::new(0, 1)].life().0),
         (1, 291)

@@ -1,11 +1,10 @@
 //! The World Information Database: worlds, rules, the round, replays and the WID's own loop.
 //!
-//! Internal to ARES. This crate knows nothing of processes, sockets or clocks beyond its pipe.
+//! Internal to ARES. This crate reads no file and no clock, except in `server`, the loop of its process.
 
 #[macro_use]
 pub mod rules;
 
-pub mod disk;
 pub mod families;
 pub mod film;
 pub mod game;
@@ -19,9 +18,15 @@ mod problem;
 pub mod reason;
 pub mod replay;
 pub mod server;
+mod session;
+mod setting;
 mod source;
+mod spec;
 pub mod world;
 
-pub use luck::{agent_seed, fresh_seed};
+pub use luck::agent_seed;
 pub use problem::Problem;
+pub use session::Session;
+pub use setting::Setting;
 pub use source::Source;
+pub use spec::{ChosenRules, GameSpec};

@@ -8,16 +8,15 @@ use borsh::{BorshDeserialize, BorshSerialize};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::Problem;
+use crate::GameSpec;
 use crate::game::Post;
 use crate::outcome::{Entrant, Protection};
 use crate::replay::TurnRecord;
-use crate::rules::Rules;
 
 #[derive(BorshSerialize, BorshDeserialize)]
 pub enum Request {
-    /// Answered by `Json<Result<Opened, Problem>>`.
-    Open(Json<Box<Setup>>),
+    /// Answered by `Json<Result<(), Problem>>`.
+    Open(Box<GameSpec>, Json<Recording>),
     /// Answered by a `Welcome`.
     Join { team: String },
     /// Answered by a `Map`.
@@ -30,28 +29,12 @@ pub enum Request {
     Finish,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Setup {
-    pub world: PathBuf,
-    pub rules: Rules,
-    /// Wins over the world's own seed.
-    pub seed: Option<u64>,
-    /// Wins over the world's own limit and the rules.
-    pub rounds: Option<u32>,
-    pub replay: Option<PathBuf>,
-    /// Whether each step brings its line of the replay along, for a viewer.
-    pub watched: bool,
-}
-
-/// All that the kernel learns of the world.
-#[derive(Debug, Serialize, Deserialize)]
-pub struct Opened {
-    pub rows: i32,
-    pub cols: i32,
-    pub seed: u64,
-    /// With the world's own round limit and initial energy in place.
-    pub rules: Rules,
-    pub warnings: Vec<Problem>,
+/// Where the lines of a game's replay go.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Recording {
+    pub file: Option<PathBuf>,
+    /// Whether each step brings its line along, for a viewer.
+    pub is_watched: bool,
 }
 
 #[derive(BorshSerialize, BorshDeserialize)]

@@ -76,8 +76,3 @@ impl Luck {
 pub fn agent_seed(seed: u64, agent: AgentId) -> u32 {
     Luck::new(seed, Purpose::AgentSeed).with(agent.0).within(1..=i32::MAX as u32)
 }
-
-/// A seed or a secret that nobody can guess, from the system's random source.
-pub fn fresh_seed() -> u64 {
-    getrandom::u64().expect("the system has a random source") & crate::limits::SEED
-}

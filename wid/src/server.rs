@@ -5,13 +5,13 @@ use std::io::{self, Read, Write};
 use std::path::PathBuf;
 use std::time::SystemTime;
 
+use crate::Session;
 use ares_protocol::AgentId;
 
 use crate::game::{ENGINE, Game, Orders, Post};
-use crate::link::{Json, Link, Opened, Request, Setup, Step};
-use crate::replay::{self, Header, Match, Writer};
-use crate::world::Loaded;
-use crate::{Problem, disk, limits};
+use crate::link::{Json, Link, Recording, Request, Step};
+use crate::replay::{self, Header, Writer};
+use crate::{GameSpec, Problem, Setting, limits};
 
 /// Serves one game. It ends quietly when the kernel goes, with the replay readable so far.
 pub fn serve(from: impl Read, to: impl Write) -> io::Result<()> {
@@ -25,12 +25,12 @@ pub fn serve(from: impl Read, to: impl Write) -> io::Result<()> {
 }
 
 fn host(mut link: Link<impl Read, impl Write>) -> io::Result<()> {
-    let Some(Request::Open(Json(setup))) = next(&mut link)? else { return Ok(()) };
-    let (mut lobby, opened) = match Lobby::open(*setup) {
-        Ok(opened) => opened,
+    let Some(Request::Open(spec, Json(recording))) = next(&mut link)? else { return Ok(()) };
+    let mut lobby = match Lobby::open(*spec, recording) {
+        Ok(lobby) => lobby,
         Err(problem) => return link.send(&Json(Err::<(), _>(problem))),
     };
-    link.send(&Json(Ok::<_, ()>(opened)))?;
+    link.send(&Json(Ok::<_, ()>(())))?;
 
     let (agents, protection) = loop {
         match next(&mut link)? {
@@ -64,7 +64,7 @@ fn host(mut link: Link<impl Read, impl Write>) -> io::Result<()> {
     };
     let writer = file.map(begin).transpose().map_err(unwritable)?;
     let header_line = watched.then(|| serde_json::to_vec(&header)).transpose()?;
-    play(&mut link, Match::new(game, header), writer, header_line, &unwritable)
+    play(&mut link, Session::resume(game, header), writer, header_line, &unwritable)
 }
 
 struct Lobby {
@@ -79,18 +79,10 @@ struct Lobby {
 }
 
 impl Lobby {
-    fn open(
-        Setup { world, mut rules, seed, rounds, replay, watched }: Setup,
-    ) -> Result<(Self, Opened), Problem> {
-        let loaded = Loaded::open(&world)?;
-        if let Some(path) = replay.as_ref().filter(|path| disk::same_file(path, &world)) {
-            return Err(Problem::new(path.display(), "the replay would overwrite the world"));
-        }
-        let (world_name, warnings) = (loaded.name(), loaded.advice(&rules));
-        let world = loaded.world;
-        world.adapt(&mut rules, rounds).map_err(|cause| Problem::new("--rounds", cause))?;
-        let seed = world.seed_for(seed);
-        limits::check_seed(seed).map_err(|cause| Problem::new("--seed", cause))?;
+    fn open(spec: GameSpec, recording: Recording) -> Result<Self, Problem> {
+        let GameSpec { world_name, world, rules, seed } = spec;
+        let Recording { file: replay, is_watched: watched } = recording;
+        limits::check_seed(seed).map_err(|cause| Problem::new(Setting::Seed, cause))?;
         let is_wanted = watched || replay.is_some();
         let text = if is_wanted { world.to_readable_toml(&world_name)? } else { String::new() };
         let create = |path: &PathBuf| {
@@ -99,25 +91,20 @@ impl Lobby {
             })
         };
         let file = replay.as_ref().map(create).transpose()?;
-        let opened =
-            Opened { rows: world.rows(), cols: world.cols(), seed, rules: rules.clone(), warnings };
-        Ok((
-            Self {
-                game: Game::new(world, rules, seed),
-                world_name,
-                world: text,
-                replay,
-                file,
-                watched,
-            },
-            opened,
-        ))
+        Ok(Self {
+            game: Game::new(world, rules, seed),
+            world_name,
+            world: text,
+            replay,
+            file,
+            watched,
+        })
     }
 }
 
 fn play(
     link: &mut Link<impl Read, impl Write>,
-    mut ongoing: Match,
+    mut ongoing: Session,
     mut writer: Option<Writer>,
     header_line: Option<Vec<u8>>,
     unwritable: &dyn Fn(io::Error) -> io::Error,

@@ -1,9 +1,6 @@
 //! Files that people write, and problems that point into them.
 
 use std::fmt;
-use std::fs::File;
-use std::io::Read;
-use std::path::Path;
 
 use ares_protocol::SyntaxError;
 use toml::Spanned;
@@ -35,10 +32,6 @@ impl Source {
             let (start, end) = (token.span().start(), token.span().end());
             Some(start + self.text.get(start..end)?.find(char::REPLACEMENT_CHARACTER)?)
         })
-    }
-
-    pub fn read(path: &Path) -> Result<Self, Problem> {
-        Ok(Self::new(path.display(), &read_bytes(path)?))
     }
 
     pub fn problem(&self, cause: impl fmt::Display) -> Problem {
@@ -158,21 +151,6 @@ fn without_jargon(cause: &str) -> String {
 
 pub(crate) fn json_cause(error: &serde_json::Error) -> String {
     without_jargon(&ares_protocol::json::cause(error))
-}
-
-pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, Problem> {
-    let unreadable = |error| Problem::new(path.display(), format!("cannot read it: {error}"));
-    let too_large = || {
-        let limit = limits::FILE_BYTES >> 20;
-        Problem::new(path.display(), format!("the file is larger than the limit of {limit} MiB"))
-    };
-    let file = File::open(path).map_err(unreadable)?;
-    if file.metadata().map_err(unreadable)?.len() > limits::FILE_BYTES {
-        return Err(too_large());
-    }
-    let mut bytes = Vec::new();
-    file.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)?;
-    if bytes.len() as u64 > limits::FILE_BYTES { Err(too_large()) } else { Ok(bytes) }
 }
 
 /// The embedded `.toml` files of a folder, by name without the ending.

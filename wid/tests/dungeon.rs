@@ -1,17 +1,16 @@
 //! The dungeon family.
 
 use std::collections::BTreeSet;
-use std::fs;
 
+use ares_files::load;
 use ares_protocol::{AgentId, Dialect, Direction, Fact, GridKind, Location, TeamId};
-use ares_wid::film::Film;
 use ares_wid::game::{Cause, Game, Status};
 use ares_wid::generator::{Recipe, generate_for};
 use ares_wid::link::Request;
 use ares_wid::outcome::Ending;
 use ares_wid::replay::{Refusal, TurnRecord};
 use ares_wid::rules::Rules;
-use ares_wid::world::{Loaded, World};
+use ares_wid::world::World;
 use proptest::prelude::*;
 
 use crate::kernel::{Kernel, serve, unzipped, zipped};
@@ -259,7 +258,7 @@ fn advice_names_what_keeps_a_team_from_finishing() {
 fn the_shipped_dungeons_can_be_solved_and_old_clients_are_refused() {
     let rules = preset("dungeon", "");
     for name in ["catacombs", "four-scenes"] {
-        let loaded = Loaded::open(name.as_ref()).unwrap();
+        let loaded = load::world(name.as_ref()).unwrap();
         assert_eq!(loaded.advice(&rules), []);
         assert_solvable(Game::new(loaded.world, rules.clone(), 1).world());
     }
@@ -381,8 +380,8 @@ const CRYPT: &str = "version = 1\nstarts = [{ at = [0, 0] }]\nmap = '''
 /// the same game, played directly, as it stood at the start and after each round.
 fn record(kernel: &mut Kernel) -> Vec<Game> {
     let rules: Rules = preset("dungeon", &format!("{BARE} dungeon.traps=3"));
-    fs::write(&kernel.setup.world, CRYPT).unwrap();
-    kernel.setup.rules = rules.clone();
+    kernel.world = CRYPT.to_owned();
+    kernel.rules = rules.clone().into();
     let mut requests = kernel.requests(0);
     let mut game = Game::new(world(CRYPT), rules.clone(), 1);
     for request in &requests {
@@ -410,7 +409,7 @@ fn record(kernel: &mut Kernel) -> Vec<Game> {
 fn a_film_agrees_with_the_game_in_every_round() {
     let mut kernel = Kernel::new();
     let games = record(&mut kernel);
-    let film = Film::open(&kernel.replay()).unwrap();
+    let film = load::film(&kernel.replay()).unwrap();
     for game in &games {
         let frame = film.frame(game.round()).unwrap();
         assert_eq!(frame.world.features, game.world().features, "round {}", game.round());

@@ -2,15 +2,17 @@
 
 use std::collections::BTreeSet;
 
+use ares_files::load;
 use ares_protocol::{
     Action, Address, AgentId, Dialect, Direction, Fact, GridKind, Location, Message, TeamId, text,
 };
+use ares_wid::Session;
 use ares_wid::families::Feature;
 use ares_wid::film::Film;
 use ares_wid::game::{ENGINE, Game, Orders};
 use ares_wid::generator::{Recipe, generate_for};
 use ares_wid::outcome::{Entrant, Protection};
-use ares_wid::replay::{self, Header, Match, TurnRecord};
+use ares_wid::replay::{self, Header, TurnRecord};
 use ares_wid::rules::{FAMILIES, Rules};
 use ares_wid::world::{Loaded, World, symbol};
 
@@ -80,7 +82,7 @@ fn a_viewer_sees_what_happened_and_nobody_is_lost_under_every_combination() {
         let mut film = Film::begin(&serde_json::to_vec(&header).unwrap()).unwrap();
         let mut game = Game::new(made, rules, header.seed);
         header.agents.iter().for_each(|entrant| _ = game.join(&entrant.team));
-        let (mut ongoing, mut mail) = (Match::new(game, header), vec![Some(Vec::new()); 10]);
+        let (mut ongoing, mut mail) = (Session::resume(game, header), vec![Some(Vec::new()); 10]);
         for round in 1..=60 {
             let turn = |agent| TurnRecord {
                 orders: reckless(ongoing.game(), agent),
@@ -133,7 +135,7 @@ fn each_preset_turns_its_family_on_and_suits_its_world() {
     for family in FAMILIES {
         let rules = Rules::preset(family.preset).unwrap();
         assert_eq!(rules.leading_family().name, family.name);
-        assert_eq!(Loaded::open(family.world.as_ref()).unwrap().advice(&rules), []);
+        assert_eq!(load::world(family.world.as_ref()).unwrap().advice(&rules), []);
     }
     assert_eq!(Rules::default().families().count(), 0);
 }

@@ -3,12 +3,13 @@
 use std::f64::consts::PI;
 
 use ares_protocol::{Action, AgentId, Direction, Fact, GridKind, Location};
+use ares_wid::Session;
 use ares_wid::families::fire::{Contents, physics};
 use ares_wid::film::Film;
 use ares_wid::game::{Cause, ENGINE, Event, Game, Orders, Status};
 use ares_wid::generator::{Recipe, generate, generate_for};
 use ares_wid::outcome::{Entrant, Protection};
-use ares_wid::replay::{self, Header, Match, TurnRecord};
+use ares_wid::replay::{self, Header, TurnRecord};
 use ares_wid::rules::Rules;
 use ares_wid::world::World;
 use proptest::collection::vec;
@@ -395,7 +396,7 @@ proptest! {
             game
         };
         let mut film = Film::begin(&serde_json::to_vec(&header).unwrap()).unwrap();
-        let (mut ongoing, mut twin, mut states) = (Match::new(start(), header), start(), Vec::new());
+        let (mut ongoing, mut twin, mut states) = (Session::resume(start(), header), start(), Vec::new());
         for orders in rounds {
             twin.play(&orders);
             let turns = orders.map(|orders| TurnRecord { orders, ..TurnRecord::default() });

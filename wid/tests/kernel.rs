@@ -5,10 +5,10 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use ares_protocol::{Dialect, Welcome};
-use ares_wid::link::{Json, Link, Opened, Request, Setup, Step};
+use ares_wid::link::{Json, Link, Recording, Request, Step};
 use ares_wid::outcome::{Entrant, Lapse, Outcome, Protection};
 use ares_wid::replay::TurnRecord;
-use ares_wid::{Problem, server};
+use ares_wid::{ChosenRules, GameSpec, Problem, server};
 use flate2::Compression;
 use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
@@ -21,7 +21,10 @@ const TEAMS: [&str; 4] = ["red", "red", "blue", "blue"];
 
 /// The frozen world and rules, in a folder of their own.
 pub struct Kernel {
-    pub setup: Setup,
+    /// The text of its file.
+    pub world: String,
+    pub rules: ChosenRules,
+    pub seed: Option<u64>,
     folder: TempDir,
 }
 
@@ -41,22 +44,23 @@ fn script() -> [[String; 4]; 6] {
 
 impl Kernel {
     pub fn new() -> Self {
-        let folder = TempDir::new().unwrap();
-        let world = folder.path().join("frozen.toml");
-        fs::write(&world, world_formats::NATIVE).unwrap();
-        let rules = rule_files::read(rule_files::NATIVE).unwrap();
-        let replay = Some(folder.path().join("game.ares"));
         Self {
-            setup: Setup { world, rules, seed: None, rounds: None, replay, watched: false },
-            folder,
+            world: world_formats::NATIVE.to_owned(),
+            rules: rule_files::read(rule_files::NATIVE).unwrap().into(),
+            seed: None,
+            folder: TempDir::new().unwrap(),
         }
+    }
+
+    pub fn spec(&self) -> GameSpec {
+        GameSpec::new("frozen", crate::scene::world(&self.world), &self.rules, self.seed)
     }
 
     pub fn replay(&self) -> PathBuf {
         self.folder.path().join("game.ares")
     }
 
-    pub fn open(&self) -> Result<Opened, Problem> {
+    pub fn open(&self) -> Result<(), Problem> {
         let mut answers = Vec::new();
         serve(&self.requests(0)[..1], &mut answers).unwrap();
         Link::new(answers.as_slice(), io::sink()).receive::<Json<_>>().unwrap().0
@@ -72,12 +76,15 @@ impl Kernel {
             startup_cpu_us: 1234,
         };
         let turn = |commands: String| TurnRecord {
-            orders: orders(&commands, &self.setup.rules).0,
+            orders: orders(&commands, &self.rules).0,
             cpu_us: 101 * commands.len() as u64,
             lapse: (commands == "MOVE(STAY_PUT)").then_some(Lapse::Overrun),
             ..TurnRecord::default()
         };
-        let mut requests = vec![Request::Open(Json(Box::new(self.setup.clone())))];
+        let mut requests = vec![Request::Open(
+            Box::new(self.spec()),
+            Json(Recording { file: Some(self.replay()), is_watched: false }),
+        )];
         requests.extend(TEAMS.map(|team| Request::Join { team: team.to_owned() }));
         requests.push(Request::Start(Json((TEAMS.map(entrant).into(), Protection::default()))));
         let script = script().into_iter().take(rounds);
@@ -91,7 +98,7 @@ impl Kernel {
         requests.push(Request::Finish);
         serve(&requests, &mut answers).unwrap();
         let mut link = Link::new(answers.as_slice(), io::sink());
-        link.receive::<Json<Result<Opened, Problem>>>().unwrap().0.unwrap();
+        link.receive::<Json<Result<(), Problem>>>().unwrap().0.unwrap();
         for _ in TEAMS {
             link.receive::<Welcome>().unwrap();
         }

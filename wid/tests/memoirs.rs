@@ -1,5 +1,6 @@
 //! The percepts file of `ares rerun --export`.
 
+use ares_files::load;
 use ares_protocol::AgentId;
 use ares_wid::replay::Memoir;
 
@@ -9,7 +10,7 @@ use crate::kernel::zipped;
 fn open(text: &str) -> Result<Memoir, String> {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, zipped(text)).unwrap();
-    Memoir::open(file.path(), AgentId(3)).map_err(|refusal| refusal.to_string())
+    load::percepts(file.path(), AgentId(3)).map_err(|refusal| refusal.to_string())
 }
 
 #[test]

@@ -1,8 +1,8 @@
 //! The WID's loop writes a replay, and `verify` judges it.
 
-use std::fs;
 use std::io::{self, Write};
 
+use ares_files::load;
 use ares_wid::outcome::{Ending, Fate, Survivors};
 use ares_wid::replay::{self, Refusal, Verified};
 
@@ -14,7 +14,7 @@ use crate::world_formats::{ARES, NATIVE};
 pub fn verify(file: &[u8]) -> Result<Verified, Refusal> {
     let mut replay = tempfile::NamedTempFile::new().unwrap();
     replay.write_all(file).unwrap();
-    replay::verify(replay.path())
+    load::replay(replay.path()).map_err(Refusal::from).and_then(replay::verify)
 }
 
 /// The verdict on these lines, without the file's name.
@@ -45,7 +45,8 @@ fn a_replay_gives_the_result_of_its_game() {
     let kernel = Kernel::new();
     let (steps, outcome) = kernel.play(6);
     assert_eq!(steps.iter().position(|step| step.game_over), Some(6));
-    let verified = replay::verify(&kernel.replay()).unwrap();
+    let verified =
+        load::replay(&kernel.replay()).map_err(Refusal::from).and_then(replay::verify).unwrap();
     assert_eq!((verified.outcome, verified.cut_short), (outcome, false));
 }
 
@@ -71,37 +72,26 @@ fn the_result_says_what_became_of_everyone() {
 fn flags_win_over_the_world_and_the_world_over_the_rules() {
     let mut kernel = Kernel::new();
     let in_force = |kernel: &Kernel| {
-        let opened = kernel.open().unwrap();
+        let opened = kernel.spec();
         (opened.seed, opened.rules.game.rounds, opened.rules.energy.initial.0)
     };
     assert_eq!(in_force(&kernel), (7, 6, 60));
-    (kernel.setup.seed, kernel.setup.rounds) = (Some(9), Some(3));
+    kernel.seed = Some(9);
+    kernel.rules.change("game.rounds=3").unwrap();
     assert_eq!(in_force(&kernel), (9, 3, 60));
-    (kernel.setup.seed, kernel.setup.rounds) = (None, None);
-    fs::write(&kernel.setup.world, "version = 1\nmap = '.'").unwrap();
+    kernel = Kernel::new();
+    kernel.world = "version = 1\nmap = '.'".to_owned();
     assert_eq!(in_force(&kernel), (1, 40, 80));
 }
 
 #[test]
 fn a_game_whose_replay_could_not_be_read_is_refused() {
     let mut kernel = Kernel::new();
-    kernel.setup.seed = Some(1 << 53);
+    kernel.seed = Some(1 << 53);
+    assert!(kernel.open().unwrap_err().to_string().contains("seed: the seed is 9007199254740992"));
     assert!(
-        kernel.open().unwrap_err().to_string().starts_with("--seed: the seed is 9007199254740992")
+        kernel.rules.change("game.rounds=0").unwrap_err().cause.starts_with("game.rounds must be")
     );
-    kernel.setup.rounds = Some(0);
-    assert!(kernel.open().unwrap_err().to_string().starts_with("--rounds: game.rounds must be"));
-}
-
-#[test]
-fn a_replay_never_overwrites_its_world() {
-    let mut kernel = Kernel::new();
-    fs::hard_link(&kernel.setup.world, kernel.replay()).unwrap();
-    for replay in [kernel.setup.world.clone(), kernel.replay()] {
-        kernel.setup.replay = Some(replay);
-        assert_eq!(kernel.open().unwrap_err().cause, "the replay would overwrite the world");
-    }
-    assert_eq!(fs::read_to_string(&kernel.setup.world).unwrap(), NATIVE);
 }
 
 #[test]
@@ -117,8 +107,8 @@ fn a_broadcast_crosses_the_link_once_and_reaches_everyone() {
 #[test]
 fn a_converted_world_gives_the_same_game() {
     let digest = |file: &str| {
-        let kernel = Kernel::new();
-        fs::write(&kernel.setup.world, file).unwrap();
+        let mut kernel = Kernel::new();
+        kernel.world = file.to_owned();
         kernel.play(2).1.digest
     };
     assert_eq!(digest(&world(ARES).to_toml()), digest(ARES));
@@ -206,7 +196,14 @@ fn an_interrupted_game_has_its_standing_as_the_result() {
     let kernel = Kernel::new();
     let (_, outcome) = kernel.play(3);
     assert_eq!((outcome.rounds, outcome.ending), (3, Ending::Interrupted));
-    assert_eq!(replay::verify(&kernel.replay()).unwrap().outcome, outcome);
+    assert_eq!(
+        load::replay(&kernel.replay())
+            .map_err(Refusal::from)
+            .and_then(replay::verify)
+            .unwrap()
+            .outcome,
+        outcome
+    );
 }
 
 /// Takes this many answers, and then behaves like a pipe whose reader has gone.
@@ -229,7 +226,8 @@ fn the_wid_ends_quietly_with_a_readable_replay_when_the_kernel_dies() {
     let requests = kernel.requests(3);
     for answers_taken in [requests.len(), requests.len() - 1] {
         serve(&requests, Dying(answers_taken)).unwrap();
-        let verified = replay::verify(&kernel.replay()).unwrap();
+        let verified =
+            load::replay(&kernel.replay()).map_err(Refusal::from).and_then(replay::verify).unwrap();
         assert_eq!((verified.outcome.rounds, verified.cut_short), (3, true));
         assert_eq!(unzipped(&kernel.replay()).lines().count(), 4);
     }

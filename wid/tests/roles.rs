@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use ares_files::load;
 use ares_protocol::{AgentId, Dialect, Direction, Energy, Fact, GridKind, Layer, Location};
 use ares_wid::generator::{Recipe, generate_for};
 use ares_wid::rules::Rules;
-use ares_wid::world::{Loaded, World};
+use ares_wid::world::World;
 
 use crate::scene::{Play, Scene, changed, group, rubble, say, span, survivor};
 
@@ -249,7 +250,7 @@ fn the_preset_has_the_papers_team_and_refuses_old_clients() {
 
 #[test]
 fn advice_names_what_a_team_lacks() {
-    let world = Loaded::open("crossroads".as_ref()).unwrap().world;
+    let world = load::world("crossroads".as_ref()).unwrap().world;
     assert_eq!(world.advice(&robocup("")), []);
     for (change, warning) in [
         ("roles.ambulances=0", "nobody can be rescued"),

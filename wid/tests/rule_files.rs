@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use ares_files::load;
 use ares_wid::rules::Rules;
 use ares_wid::{Problem, Source};
 
@@ -34,7 +35,7 @@ pub fn preset(name: &str, assignments: &str) -> Rules {
 #[test]
 fn the_defaults_are_the_course_of_2002() {
     assert_eq!(read("version = 1"), Ok(Rules::default()));
-    assert_eq!(Rules::load(Path::new("ares-2002")), Ok(Rules::default()));
+    assert_eq!(load::rules(Path::new("ares-2002")), Ok(Rules::default()));
 }
 
 #[test]
@@ -132,6 +133,6 @@ fn a_faulty_set_or_rules_argument_is_refused_by_name() {
     let refusal = |assignment| Rules::default().assign(assignment).unwrap_err().to_string();
     assert!(refusal("game.rounds").starts_with("--set game.rounds: write it as KEY=VALUE"));
     assert!(refusal("game.rounds=-1").starts_with("--set game.rounds=-1: game.rounds must be"));
-    let missing = Rules::load(Path::new("nowhere")).unwrap_err().to_string();
+    let missing = load::rules(Path::new("nowhere")).unwrap_err().to_string();
     assert!(missing.starts_with("nowhere: there is no such file, and no preset is called"));
 }

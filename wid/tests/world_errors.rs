@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use ares_files::load;
 use ares_wid::limits;
 use ares_wid::rules::Rules;
 use ares_wid::world::Loaded;
@@ -92,7 +93,7 @@ fn what_is_no_world_is_refused() {
         refusal("version = 1\nmap = 'FX'"),
         "w: every grid is deadly or blocked, so no agent could start"
     );
-    let missing = Loaded::open(Path::new("no-such-world")).unwrap_err();
+    let missing = load::world(Path::new("no-such-world")).unwrap_err();
     assert!(missing.cause.starts_with("there is no such file; the shipped worlds are "));
 }
 
@@ -137,7 +138,7 @@ fn limits_are_refused_by_name() {
 fn a_huge_file_is_refused_unread() {
     let file = tempfile::NamedTempFile::new().unwrap();
     file.as_file().set_len(limits::FILE_BYTES + 1).unwrap();
-    let problem = Loaded::open(file.path()).unwrap_err();
+    let problem = load::world(file.path()).unwrap_err();
     assert_eq!(problem.cause, "the file is larger than the limit of 256 MiB");
 }
 

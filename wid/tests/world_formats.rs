@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use ares_files::load;
 use ares_protocol::{Energy, GridKind, Layer, Location, TeamId};
 use ares_wid::rules::Rules;
 use ares_wid::world::{Levels, Loaded, Start, World, shipped};
@@ -144,7 +145,7 @@ fn comments_do_not_hide_the_format() {
 fn every_shipped_world_opens_by_name_without_a_warning() {
     assert_ne!(shipped().count(), 0);
     for name in shipped() {
-        let loaded = Loaded::open(Path::new(name)).unwrap();
+        let loaded = load::world(Path::new(name)).unwrap();
         assert_eq!(loaded.name(), name);
         let mut presets =
             ares_wid::rules::FAMILIES.iter().map(|it| Rules::preset(it.preset).unwrap());

@@ -2,6 +2,7 @@
 
 use ares_kernel::Silence;
 use ares_protocol::Dialect;
+use ares_wid::Setting;
 use ares_wid::game::{Cause, Event, Orders};
 use ares_wid::rules::Rules;
 
@@ -113,7 +114,10 @@ fn failure(agent: Agent<'_>, report: &mut Report) {
         failure,
         format!(
             "Fix the error, and keep reading turns until the game is over. For its whole log, add \
-             your --team and rules to: ares run {world} --seed {seed} --logs logs"
+             your {} and rules to: ares run {world} {} {seed} {} logs",
+            Setting::Team,
+            Setting::Seed,
+            Setting::Logs
         ),
     );
 }

@@ -7,17 +7,18 @@ mod spelling;
 mod tryout;
 mod usage;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
-use ares_kernel::{Config, Failure, Machine, Sign, Team};
+use ares_files::load;
+use ares_kernel::{BuildError, Config, Confinement, Failure, Machine, Sign, TeamSpec};
 use ares_protocol::Dialect;
-use ares_wid::link::Setup;
-use ares_wid::rules::Rules;
-use ares_wid::world::{self, Loaded, World};
+use ares_runner::RunOptions;
+use ares_wid::GameSpec;
+use ares_wid::link::Recording;
 use serde::Serialize;
 
-use crate::conditions::Conditions;
+use crate::course::RulesInForce;
 use language::Language;
 use tryout::Tryout;
 
@@ -26,15 +27,16 @@ const FIRST_ROUNDS: u32 = 200;
 const OTHER_ROUNDS: u32 = 30;
 const REPEATED_ROUNDS: u32 = 60;
 
+/// Of those that were handed out, so that a check stays quick.
+const COURSE_WORLDS: usize = 3;
+
 /// What the team is tried against.
-pub struct Terms {
-    pub rules: Rules,
-    /// With none, the shipped ones that suit the rules are played.
-    pub worlds: Vec<PathBuf>,
-    /// Wins over each world's own limit.
-    pub rounds: Option<u32>,
+pub struct Terms<'a> {
+    pub rules: &'a RulesInForce,
+    /// With none, the course's or the shipped ones are played.
+    pub worlds: &'a [PathBuf],
     pub dialect: Option<Dialect>,
-    pub conditions: Conditions,
+    pub confinement: Confinement,
 }
 
 #[derive(Debug, Default, Serialize)]
@@ -116,14 +118,32 @@ fn add_once(findings: &mut Vec<Finding>, new: Finding) {
 }
 
 /// An error is in the command line or the machine. What is wrong with the team is in the report.
-pub fn run(spec: &str, terms: &Terms) -> Result<Report> {
-    terms.worlds.iter().try_for_each(|world| Loaded::open(world).map(drop))?;
-    let mut report = Report { version: 1, ..Report::default() };
-    let desk = ares_wid::disk::temporary_folder()?;
-    if let Some(team) = source::find(spec, &desk.path().canonicalize()?, terms, &mut report)? {
-        try_out(team, desk.path(), terms, &mut report)?;
+pub fn run(spec: &TeamSpec, terms: &Terms<'_>, options: &RunOptions<'_>) -> Result<Report> {
+    let mut games = Vec::new();
+    for file in terms.rules.practice_worlds(terms.worlds, COURSE_WORLDS, options)? {
+        let world = load::world(&file)?;
+        let seed = Some(GameSpec::DEFAULT_SEED);
+        games.push((file, GameSpec::new(&world.name(), world.world, &terms.rules.rules, seed)));
     }
-    let sandbox = Machine::this_one()?.sandbox_report(terms.conditions.sandbox);
+    options.note(format!("checking {spec}"));
+    let mut report = Report { version: 1, ..Report::default() };
+    let desk = ares_files::disk::temporary_folder()?;
+    if let Some(team) = source::find(spec, &desk.path().canonicalize()?, terms, &mut report)? {
+        let private = crate::course::private::in_copies(desk.path());
+        let config = Config {
+            teams: vec![team],
+            confinement: terms
+                .confinement
+                .clone()
+                .hiding(private)
+                .hiding(games.iter().map(|(file, _)| file)),
+            recording: Recording { file: None, is_watched: true },
+            interrupted: options.interrupted.clone(),
+            ..Config::default()
+        };
+        try_out(config, &games, &mut report)?;
+    }
+    let sandbox = Machine::this_one()?.sandbox_report(terms.confinement.sandbox);
     if !sandbox.is_complete() {
         let gap = &sandbox.gaps[0];
         report.untested.push(format!("whether it works in the grader's sandbox: here {gap}"));
@@ -135,16 +155,13 @@ pub fn run(spec: &str, terms: &Terms) -> Result<Report> {
     Ok(report)
 }
 
-/// `copies` holds the copy of a team that came as an archive.
-fn try_out(team: Team, copies: &Path, terms: &Terms, report: &mut Report) -> Result<()> {
-    let language = Language::of(&team);
-    let mut config = terms.config(team);
-    config.hidden.extend(crate::course::private::in_copies(copies));
-    if let Err(error) = config.build_team(0) {
+fn try_out(mut config: Config, games: &[(PathBuf, GameSpec)], report: &mut Report) -> Result<()> {
+    let language = Language::of(&config.teams[0]);
+    if let Err(error) = config.build_teams() {
         report.failure(
             Kind::Build,
             "The team does not build:",
-            &error.downcast()?,
+            &error.downcast::<BuildError>()?.failure,
             "Correct the first error, or the `build` line of agent.toml. A build runs in a copy \
              of the folder, with no network.",
         );
@@ -152,14 +169,13 @@ fn try_out(team: Team, copies: &Path, terms: &Terms, report: &mut Report) -> Res
     }
 
     let mut tryouts = Vec::new();
-    for world in terms.worlds() {
-        config.setup.world = world;
+    for game @ (_, spec) in games {
         let rounds = if tryouts.is_empty() { FIRST_ROUNDS } else { OTHER_ROUNDS };
-        let tryout = Tryout::play(&config, rounds)?;
-        diagnosis::examine(&tryout, &terms.rules, language, report);
+        let tryout = Tryout::play(game, &config, rounds)?;
+        diagnosis::examine(&tryout, &spec.rules, language, report);
         if tryouts.is_empty() && report.problems.is_empty() {
-            let again = Tryout::play(&config, tryout.outcome.rounds.min(REPEATED_ROUNDS))?;
-            diagnosis::examine(&again, &terms.rules, language, report);
+            let again = Tryout::play(game, &config, tryout.outcome.rounds.min(REPEATED_ROUNDS))?;
+            diagnosis::examine(&again, &spec.rules, language, report);
             diagnosis::compare(&tryout, &again, language, report);
         }
         if tryouts.push_mut(tryout).was_slow || !report.problems.is_empty() {
@@ -171,27 +187,4 @@ fn try_out(team: Team, copies: &Path, terms: &Terms, report: &mut Report) -> Res
     }
     usage::sum_up(&tryouts, report);
     Ok(())
-}
-
-impl Terms {
-    fn worlds(&self) -> Vec<PathBuf> {
-        if !self.worlds.is_empty() {
-            return self.worlds.clone();
-        }
-        let first = self.rules.leading_family().world;
-        let others = world::practice(&self.rules).filter(|&world| world != first);
-        [first].into_iter().chain(others).map(PathBuf::from).collect()
-    }
-
-    fn config(&self, team: Team) -> Config {
-        let setup = Setup {
-            world: self.rules.leading_family().world.into(),
-            rules: self.rules.clone(),
-            seed: Some(World::DEFAULT_SEED),
-            rounds: self.rounds,
-            replay: None,
-            watched: true,
-        };
-        self.conditions.config(setup, team)
-    }
 }

@@ -3,31 +3,33 @@
 use std::path::Path;
 
 use anyhow::Result;
+use ares_kernel::TeamSpec;
 use ares_kernel::{Manifest, Team};
-use ares_wid::Problem;
 
 use super::{Kind, Report, Terms};
 use crate::intake;
 use crate::plan::Start;
-use crate::planning::start_of;
+use crate::tournament::planning::start_of;
 
 const HAND_IN: &str = "Hand in one team that holds all it needs, with an agent.toml at its top \
                        that has a line such as: run = \"python3 agent.py\"";
 
 /// `None` if it cannot start, and the report says why. `desk` is an empty folder.
-pub fn find(spec: &str, desk: &Path, terms: &Terms, report: &mut Report) -> Result<Option<Team>> {
-    let path = Path::new(spec);
-    let team = if path.is_dir() || intake::is_archive(path) {
-        handed_in(path, desk, terms, report)?
-    } else {
-        Some(
-            Team::from_spec(spec, ares_teams::NAMES)
-                .map_err(|wrong| Problem::new(spec, wrong.cause))?,
-        )
+pub fn find(
+    spec: &TeamSpec,
+    desk: &Path,
+    terms: &Terms<'_>,
+    report: &mut Report,
+) -> Result<Option<Team>> {
+    let team = match spec {
+        TeamSpec::Path(path) if path.is_dir() || intake::is_archive(path) => {
+            handed_in(path, desk, terms, report)?
+        }
+        _ => Some(ares_runner::teams::open(spec)?),
     };
     let Some(mut team) = team else { return Ok(None) };
     team.default_to(terms.dialect);
-    team.environment.clone_from(&terms.conditions.environment);
+    team.environment.clone_from(&terms.confinement.environment);
     if let Some(program) = team.missing_program() {
         lacks(&format!("it needs {program}, which this machine lacks"), report);
         return Ok(None);
@@ -46,12 +48,17 @@ fn lacks(reason: &str, report: &mut Report) {
 }
 
 /// A folder is played as `ares run` plays it, and an archive as the grader does.
-fn handed_in(path: &Path, desk: &Path, terms: &Terms, report: &mut Report) -> Result<Option<Team>> {
+fn handed_in(
+    path: &Path,
+    desk: &Path,
+    terms: &Terms<'_>,
+    report: &mut Report,
+) -> Result<Option<Team>> {
     let store = desk.join("store");
     let submission = intake::gather_one(path, None, &store, &desk.join("work"))?;
     let cleaned = store.join(submission.hash.as_deref().unwrap_or_default());
     let (forced, course) = Default::default();
-    let graded = start_of(&submission, &store, forced, course, &terms.conditions.environment);
+    let graded = start_of(&submission, &store, forced, course, &terms.confinement.environment);
     let changes: String = submission.notes.iter().map(|note| format!("\n| {note}")).collect();
 
     let folder = path.canonicalize()?;

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use ares_kernel::{Conduct, Config, News};
+use ares_wid::GameSpec;
 use ares_wid::outcome::{AgentOutcome, Ending, Lapse, Outcome};
 use ares_wid::replay::{Header, RoundRecord, TurnRecord};
 
@@ -34,7 +35,11 @@ pub struct Agent<'a> {
 }
 
 impl Tryout {
-    pub fn play(config: &Config, most_rounds: u32) -> Result<Self> {
+    pub fn play(
+        (world, spec): &(PathBuf, GameSpec),
+        config: &Config,
+        most_rounds: u32,
+    ) -> Result<Self> {
         let mut is_long = false;
         let (mut header, mut records, mut cpu) = (None, Vec::new(), Duration::ZERO);
         let (enough, mut began) = (Cell::new(false), Instant::now());
@@ -54,11 +59,11 @@ impl Tryout {
                 records.push(record);
             }
         };
-        let (outcome, conduct) = ares_kernel::observe(config, &mut follow, &|| enough.get())?;
+        let (outcome, conduct) = ares_kernel::observe(spec, config, &mut follow, &|| enough.get())?;
         ensure!(!config.interrupted.load(Ordering::Relaxed), "interrupted");
         let header = header.ok_or_else(|| anyhow::anyhow!("the game did not begin"))??;
         let was_slow = is_long && outcome.ending == Ending::Interrupted;
-        let world = config.setup.world.clone();
+        let world = world.clone();
         Ok(Self { world, header, rounds: records, outcome, was_slow, conduct })
     }
 

@@ -20,8 +20,8 @@ pub use findings::{Author, Findings};
 pub use outside::Outside;
 use program::Program;
 
-use crate::folder::Folder;
 use crate::plan::Plan;
+use crate::results::folder::Folder;
 
 /// Compares the folder's own copies. What cannot be read is a finding too, and stops no marks.
 pub fn find(folder: &Folder, plan: &Plan) -> Findings {

@@ -6,14 +6,15 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use ares_wid::{Problem, Source};
+use ares_files::load;
+use ares_wid::Problem;
 use serde::{Deserialize, Serialize};
 
 use super::findings::Author;
-use crate::folder::Folder;
+use crate::intake::submission::{Submission, fingerprint_without, is_left_by_a_desktop};
 use crate::intake::{self, Hints};
+use crate::results::folder::Folder;
 use crate::settings::Settings;
-use crate::submission::{Submission, fingerprint_without, is_left_by_a_desktop};
 
 const STORE: &str = "compared";
 const LIST: &str = "compared.json";
@@ -88,7 +89,7 @@ impl Outside {
         if path.metadata().is_err_and(|error| error.kind() == ErrorKind::NotFound) {
             return Ok(Self::default());
         }
-        let source = Source::read(&path)?;
+        let source = load::text(&path)?;
         let outside: Self =
             serde_json::from_str(&source.text).map_err(|error| source.json_problem(&error))?;
         Problem::check_version("list of compared code", outside.version, VERSION)

@@ -2,15 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-use ares_wid::generator::WORLD_FAMILIES;
-use ares_wid::rules::{DEFAULT_FILE, Rules};
-use ares_wid::{Problem, disk, world};
+use ares_files::disk;
+use ares_files::load;
+use ares_wid::ChosenRules;
+use ares_wid::generator::WORLD_KINDS;
+use ares_wid::rules::DEFAULT_FILE;
+use ares_wid::{Problem, world};
 
-use crate::planning::world_files;
 use crate::settings::Settings;
 
 /// The entries of an instructor's folder.
-pub const SETTINGS: &str = crate::folder::SETTINGS;
+pub const SETTINGS: &str = crate::results::folder::SETTINGS;
 pub const HIDDEN: &str = "hidden";
 pub const STUDENTS: &str = "students";
 /// The folder of worlds beside a rules file that was handed out.
@@ -22,7 +24,7 @@ pub struct Course {
     /// Those of its `tournament.toml`. What that leaves open is filled in from the folder.
     pub settings: Settings,
     /// One for each of the settings' rules, after their `set`. Never empty.
-    pub rule_sets: Vec<Rules>,
+    pub rule_sets: Vec<ChosenRules>,
 }
 
 impl Course {
@@ -67,14 +69,15 @@ impl Course {
             let has_hidden = root.join(STUDENTS).is_dir() && hidden.is_dir();
             settings.worlds = if has_hidden { vec![hidden] } else { practice_worlds(&settings) };
         }
-        let loaded = settings.rules.iter().map(|file| Rules::load(&shown(file)));
+        let loaded =
+            settings.rules.iter().map(|file| load::rules(&shown(file)).map(ChosenRules::from));
         let mut rule_sets = loaded.collect::<Result<Vec<_>, _>>()?;
         if rule_sets.is_empty() {
-            rule_sets.push(Rules::default());
+            rule_sets.push(ChosenRules::default());
         }
         for rules in &mut rule_sets {
             for assignment in &settings.set {
-                rules.assign(assignment).map_err(|wrong| {
+                rules.change(assignment).map_err(|wrong| {
                     let cause = format!("{assignment:?} in `set`: {}", wrong.cause);
                     Problem::new(&name, cause)
                 })?;
@@ -90,7 +93,7 @@ impl Course {
     /// ARES's own source has the default rules beside the shipped worlds, and is no course.
     pub(super) fn is_source_of_ares(&self) -> bool {
         self.settings.file.is_none()
-            && self.rule_sets == [Rules::default()]
+            && self.rule_sets == [ChosenRules::default()]
             && has_every_shipped_world(&self.root.join(PRACTICE))
     }
 
@@ -103,7 +106,7 @@ impl Course {
     pub fn settings_for(&self, worlds: &[PathBuf]) -> Result<Settings, Problem> {
         let mut settings = self.settings.clone();
         if !worlds.is_empty() {
-            let files = world_files(worlds)?;
+            let files = load::world_files(worlds)?;
             let is_played = |name: &str| {
                 let stems = [Some(name.as_ref()), Path::new(name).file_stem()];
                 files.iter().any(|file| stems.contains(&file.file_stem()))
@@ -126,12 +129,12 @@ fn practice_worlds(settings: &Settings) -> Vec<PathBuf> {
     if !folder.is_dir() || has_every_shipped_world(&folder) {
         return Vec::new();
     }
-    let mut worlds = world_files(&[folder]).unwrap_or_default();
-    if !worlds.iter().any(|file| world::Loaded::open(file).is_ok()) {
+    let mut worlds = load::world_files(&[folder]).unwrap_or_default();
+    if !worlds.iter().any(|file| load::world(file).is_ok()) {
         return Vec::new();
     }
     let is_town = |file: &PathBuf| {
-        file.file_name().unwrap_or_default().to_string_lossy().starts_with(WORLD_FAMILIES[0])
+        file.file_name().unwrap_or_default().to_string_lossy().starts_with(WORLD_KINDS[0])
     };
     worlds.sort_by_key(|file| !is_town(file));
     worlds

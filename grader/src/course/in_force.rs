@@ -2,14 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
+use ares_files::load;
+use ares_kernel::Confinement;
+use ares_runner::RunOptions;
 use ares_wid::rules::Rules;
+use ares_wid::{ChosenRules, Problem, Setting};
 
 use super::folder::{Course, SETTINGS, shown};
 use super::search::{Search, Undecided};
 
 #[derive(Debug)]
 pub struct RulesInForce {
-    pub rules: Rules,
+    pub rules: ChosenRules,
     /// A file or a preset. Without one, the rules start from the built-in defaults.
     pub file: Option<PathBuf>,
     /// The `KEY=VALUE` changes that `rules` has: the course's, and then the user's.
@@ -27,23 +31,24 @@ impl RulesInForce {
         search: &Search,
         named: Option<&Path>,
         changes: &[String],
-    ) -> Result<Self, Undecided> {
+    ) -> Result<Self, Problem> {
+        let cure = format!("choose the rules with {} FILE", Setting::Rules);
         let mut found = match named {
             Some(file) => Self::named(file)?,
-            None => Self::of_course(search)?,
+            None => Self::of_course(search).map_err(|undecided| undecided.with_cure(&cure))?,
         };
-        let unchanged = found.rules.clone();
-        changes.iter().try_for_each(|assignment| found.rules.assign(assignment))?;
+        let unchanged = found.rules.rules.clone();
+        changes.iter().try_for_each(|assignment| found.rules.change(assignment))?;
         found.set.extend_from_slice(changes);
         if named.is_some() {
-            found.warnings.extend(search.warning_under(&[unchanged, found.rules.clone()]));
+            found.warnings.extend(search.warning_under(&[unchanged, found.rules.rules.clone()]));
         }
         Ok(found)
     }
 
-    fn named(file: &Path) -> Result<Self, Undecided> {
+    fn named(file: &Path) -> Result<Self, Problem> {
         Ok(Self {
-            rules: Rules::load(file)?,
+            rules: load::rules(file)?.into(),
             file: Some(file.to_owned()),
             set: Vec::new(),
             course: Course::of_rules_file(file),
@@ -73,13 +78,31 @@ impl RulesInForce {
         }
     }
 
-    /// The round limit, if a change set it. It then wins over a world's own.
-    pub fn rounds(&self) -> Option<u32> {
-        self.rules.explicit_rounds(&self.set)
+    /// Names the rules, and gives the warnings about them.
+    pub fn announce(&self, options: &RunOptions<'_>) {
+        options.note(format!("rules: {}", self.describe()));
+        options.warn(&self.warnings);
     }
 
-    pub fn practice_worlds(&self) -> Vec<PathBuf> {
-        self.course.as_ref().map(Course::practice_worlds).unwrap_or_default()
+    /// The worlds that were `named`, or else up to `most` of those that were handed out, or else
+    /// the shipped ones that suit the rules.
+    pub fn practice_worlds(
+        &self,
+        named: &[PathBuf],
+        most: usize,
+        options: &RunOptions<'_>,
+    ) -> Result<Vec<PathBuf>, Problem> {
+        if !named.is_empty() {
+            return load::world_files(named);
+        }
+        let mut worlds = self.course.as_ref().map(Course::practice_worlds).unwrap_or_default();
+        worlds.truncate(most);
+        announce_worlds(&worlds, options);
+        if worlds.is_empty() {
+            worlds.extend(ares_wid::world::practice(&self.rules).map(PathBuf::from));
+            worlds.sort_by_key(|world| world != self.rules.leading_family().world);
+        }
+        Ok(worlds)
     }
 
     /// Those of the course's tournament. For a student these are the practice worlds.
@@ -88,9 +111,11 @@ impl RulesInForce {
         worlds.map(|world| shown(world)).collect()
     }
 
-    /// The rules file, which agents may not read. AEGIS agents read their server's as they start.
-    pub fn hidden_file(&self) -> Option<PathBuf> {
-        self.file.clone().filter(|file| !file.ends_with("aegis_config.json"))
+    /// Also hides the rules file, and what is private to any course near `search`.
+    pub fn confine(&self, confinement: Confinement, search: &Search) -> Confinement {
+        // AEGIS agents read their server's file as they start.
+        let file = self.file.iter().filter(|file| !file.ends_with("aegis_config.json"));
+        super::private::confine(confinement, search).hiding(file)
     }
 }
 
@@ -102,4 +127,17 @@ pub fn describe(file: Option<&Path>, set: &[String], rules: &Rules) -> String {
     let families = Vec::from_iter(rules.families().map(|family| family.name)).join(", ");
     let game = if families.is_empty() { "the classic game" } else { &families };
     format!("{source}{changes} ({game})")
+}
+
+/// Names the folders of worlds that were found, and not given.
+pub fn announce_worlds(worlds: &[PathBuf], options: &RunOptions<'_>) {
+    let place = |world: &PathBuf| {
+        let folder = world.parent().filter(|_| world.is_file() && worlds.len() > 1);
+        shown(folder.unwrap_or(world)).display().to_string()
+    };
+    let mut places = Vec::from_iter(worlds.iter().map(place));
+    places.dedup();
+    if !places.is_empty() {
+        options.note(format!("worlds: from {}", places.join(", ")));
+    }
 }

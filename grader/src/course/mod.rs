@@ -9,5 +9,5 @@ pub mod private;
 mod search;
 
 pub use folder::{Course, HIDDEN, PRACTICE, SETTINGS, STUDENTS, shown};
-pub use in_force::{RulesInForce, describe};
+pub use in_force::{RulesInForce, announce_worlds, describe};
 pub use search::{Choice, Search, Undecided};

@@ -4,15 +4,15 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use ares_kernel::Manifest;
+use ares_files::load;
+use ares_kernel::{Confinement, Manifest, SandboxMode};
 use ares_wid::rules::DEFAULT_FILE;
 use walkdir::WalkDir;
 
 use super::folder::{HIDDEN, SETTINGS, STUDENTS};
 use super::search::{Search, is_general, places};
-use crate::folder::Folder;
 use crate::plan::Plan;
-use crate::planning::world_files;
+use crate::results::folder::Folder;
 use crate::settings::Settings;
 
 /// A repository holds every file of the folders below it.
@@ -22,9 +22,18 @@ const VIRTUAL: [&str; 3] = ["/proc", "/sys", "/dev"];
 /// A team needs these, even in a folder of worlds.
 const TEAM_FILES: [&str; 3] = [Manifest::FILE, "Cargo.toml", "pyproject.toml"];
 
+/// Also hides what is private to any course near `search`.
+pub fn confine(confinement: Confinement, search: &Search) -> Confinement {
+    if confinement.sandbox == SandboxMode::Off {
+        return confinement;
+    }
+    let private = near(search, &confinement.readable());
+    confinement.hiding(private)
+}
+
 /// The private paths of every course above the search's paths and the current folder, and of every
 /// course that an agent could reach: in its team's folder, or in one that is `granted` to it.
-pub fn near(search: &Search, granted: &[PathBuf]) -> Vec<PathBuf> {
+fn near(search: &Search, granted: &[PathBuf]) -> Vec<PathBuf> {
     let here = PathBuf::from(".");
     let real = |path: &PathBuf| path.canonicalize().ok();
     let teams = Vec::from_iter(search.teams.iter().filter_map(real));
@@ -65,13 +74,14 @@ pub(crate) fn in_copies(copies: &Path) -> Vec<PathBuf> {
 
 /// Adds to what a plan hides, as the courses around it are now.
 pub(crate) fn hide(plan: &mut Plan, folder: &Folder) {
-    let paths = plan.hidden.iter().map(PathBuf::as_path).chain(folder.root().parent());
+    let paths = plan.confinement.hidden.iter().map(PathBuf::as_path).chain(folder.root().parent());
     let search = paths.fold(Search::default(), |search, path| search.output(Some(path)));
-    let mut private = near(&search, &[&plan.allowed[..], &plan.environment].concat());
+    let mut private = near(&search, &plan.confinement.readable());
     private.extend(in_copies(&folder.submissions()));
     // A plan is stored as JSON, and the kernel grants no such path either.
     private.retain(|path| path.to_str().is_some() && path != folder.root());
-    plan.hidden = Vec::from_iter(BTreeSet::from_iter(plan.hidden.drain(..).chain(private)));
+    plan.confinement.hidden =
+        Vec::from_iter(BTreeSet::from_iter(plan.confinement.hidden.drain(..).chain(private)));
 }
 
 /// Whether a real path lies in a tournament's folder, and is no team that is stored there.
@@ -114,14 +124,16 @@ fn of_course(root: &Path) -> Vec<PathBuf> {
     }
     let hidden = root.join(HIDDEN);
     if hidden.is_dir()
-        && (root.join(STUDENTS).is_dir() || world_files(std::slice::from_ref(&hidden)).is_ok())
+        && (root.join(STUDENTS).is_dir()
+            || load::world_files(std::slice::from_ref(&hidden)).is_ok())
     {
         // One by one too, since a world may be a link, or lie in a folder that is granted.
         let inside = WalkDir::new(&hidden).into_iter().flatten().map(|entry| entry.into_path());
         private.extend(inside.filter(|file| is_world_file(file)));
         private.push(hidden);
     }
-    let files = worlds.into_iter().flat_map(|world| world_files(&[world]).unwrap_or_default());
+    let files =
+        worlds.into_iter().flat_map(|world| load::world_files(&[world]).unwrap_or_default());
     private.extend(files.filter(|file| is_world_file(file)));
     // Editors keep copies under names such as `tournament.toml~`.
     let is_settings = |path: &PathBuf| {

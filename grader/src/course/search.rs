@@ -5,11 +5,13 @@ use std::fs;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Component, Path, PathBuf};
 
+use ares_files::disk;
+use ares_files::load;
+use ares_kernel::TeamSpec;
+use ares_wid::Problem;
 use ares_wid::rules::Rules;
-use ares_wid::{Problem, disk};
 
 use super::folder::{Course, HIDDEN, PRACTICE, shown};
-use crate::planning::world_files;
 
 /// The paths that a command was given.
 #[derive(Clone, Debug, Default)]
@@ -41,6 +43,17 @@ pub enum Undecided {
     Conflict(Problem),
 }
 
+impl Undecided {
+    pub(crate) fn with_cure(self, cure: &str) -> Problem {
+        match self {
+            Self::Unreadable(problem) => problem,
+            Self::Conflict(problem) => {
+                Problem { cause: format!("{}; {cure}", problem.cause), ..problem }
+            }
+        }
+    }
+}
+
 /// The course that a path leads to.
 struct Sighting {
     path: PathBuf,
@@ -49,7 +62,7 @@ struct Sighting {
 
 impl Sighting {
     fn agrees_with(&self, other: &Self) -> bool {
-        matches!((&self.course, &other.course), (Ok(a), Ok(b)) if a.rule_sets == b.rule_sets)
+        matches!((&self.course, &other.course), (Ok(a), Ok(b)) if a.rule_sets.iter().map(|it| &it.rules).eq(b.rule_sets.iter().map(|it| &it.rules)))
     }
 
     fn describe(&self) -> Option<String> {
@@ -70,7 +83,7 @@ impl Search {
     /// World files and folders of them. The name of a shipped world leads to no course.
     pub fn worlds(mut self, worlds: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
         for world in worlds.into_iter().map(|world| world.as_ref().to_owned()) {
-            let files = world_files(std::slice::from_ref(&world)).unwrap_or(vec![world]);
+            let files = load::world_files(std::slice::from_ref(&world)).unwrap_or(vec![world]);
             self.made_for_rules.extend(files.into_iter().filter(|file| file.exists()));
         }
         self
@@ -88,12 +101,13 @@ impl Search {
         self
     }
 
-    /// Each is a `[NAME=]SPEC`.
-    pub fn teams(mut self, specs: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
-        for argument in specs {
-            let (_, spec) = ares_kernel::Team::split_name(argument.as_ref());
-            self.has_command |= spec.starts_with("cmd:");
-            self.teams.extend(Some(PathBuf::from(spec)).filter(|path| path.exists()));
+    pub fn teams<'a>(mut self, specs: impl IntoIterator<Item = &'a TeamSpec>) -> Self {
+        for spec in specs {
+            match spec {
+                TeamSpec::Command(_) => self.has_command = true,
+                TeamSpec::Path(path) if path.exists() => self.teams.push(path.clone()),
+                _ => {}
+            }
         }
         self
     }
@@ -154,7 +168,8 @@ impl Search {
     /// For rules that the user named: a warning, if a world's course has none of them.
     pub fn warning_under(&self, named: &[Rules]) -> Option<String> {
         let mut finder = Finder::new(self.submissions.as_deref());
-        let is_other = |course: &Course| !course.rule_sets.iter().any(|own| named.contains(own));
+        let is_other =
+            |course: &Course| !course.rule_sets.iter().any(|own| named.contains(&own.rules));
         let mut sightings = self.made_for_rules.iter().filter_map(|path| finder.above(path));
         sightings.find(|it| it.course.as_ref().is_ok_and(is_other))?.warning()
     }

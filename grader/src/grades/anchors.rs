@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use super::entrants::Entrant;
 use crate::copies;
 use crate::results::Results;
+use ares_wid::Setting;
 
 /// `marks` has the name and mark of each team that has one, out of `points`.
 pub fn warnings(
@@ -46,7 +47,8 @@ fn easy_worlds(results: &Results, teams: &[Entrant<'_>]) -> Vec<String> {
     let warning = |name: &str| {
         format!(
             "every working team scores full points on {name}, so it tells none apart; \
-             a tournament with --weight {name}=0 leaves it out"
+             a tournament with {} {name}=0 leaves it out",
+            Setting::Weight
         )
     };
     worlds.map(|(_, world)| warning(&world.name)).collect()

@@ -10,7 +10,7 @@ use super::person::Person;
 use super::policy::{Name, Policy};
 use super::sheet::Sheet;
 use super::teams::{Named, Teams};
-use crate::submission::{Member, Submission, System, is_numbered};
+use crate::intake::submission::{Member, Submission, System, is_numbered};
 
 /// Teams and people are positions in `teams` and in `people`.
 pub struct Class<'a> {

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use ares_wid::outcome::{AgentOutcome, Fate};
 
-use crate::record::games_by_entry;
+use crate::intake::submission::Submission;
+use crate::results::record::games_by_entry;
 use crate::results::{Played, Results, Standing};
-use crate::submission::Submission;
 
 pub struct Entrant<'a> {
     pub standing: &'a Standing,

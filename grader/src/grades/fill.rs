@@ -4,13 +4,15 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use ares_wid::{Problem, disk};
+use ares_files::disk;
+use ares_wid::Problem;
+use ares_wid::Setting;
 use serde::Serialize;
 
 use super::curve::hundredths;
 use super::marks::{Marks, PersonMark};
 use super::sheet::Sheet;
-use crate::submission::System;
+use crate::intake::submission::System;
 
 /// Canvas's and Blackboard's words for a student who is excused from the assignment.
 const EXCUSED: [&str; 2] = ["EX", "Exempt"];
@@ -32,9 +34,11 @@ impl Sheet {
         let copy = &copy.map_or_else(|| self.default_copy(), Path::to_owned);
         let problem = |cause: String| Problem::new(self.path.display(), cause);
         if disk::same_file(copy, &self.path) {
-            return Err(
-                problem("the export is never overwritten; name another --out".into()).into()
-            );
+            return Err(problem(format!(
+                "the export is never overwritten; name another {}",
+                Setting::Out
+            ))
+            .into());
         }
         let maximum = self.maximum.unwrap_or(marks.points);
         if self.maximum.is_none() {
@@ -90,7 +94,9 @@ impl Sheet {
             None => Err(Problem::new(
                 self.path.display(),
                 format!(
-                    "it does not show how to write {mark}; add --decimal point or --decimal comma"
+                    "it does not show how to write {mark}; add {} point or {} comma",
+                    Setting::Decimal,
+                    Setting::Decimal
                 ),
             )),
         }

@@ -6,7 +6,7 @@ use super::cells::{BlackboardItem, brightspace_item, canvas_assignment, particip
 use super::person::Person;
 use super::spelling::{folded, is_number, unformatted};
 use super::table::Row;
-use crate::submission::System;
+use crate::intake::submission::System;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {

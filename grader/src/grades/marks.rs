@@ -12,9 +12,9 @@ use super::entrants::{self, Entrant};
 use super::policy::{Cut, Policy};
 use super::rulings::{Rulings, Subject, Tally};
 use super::sheet::Sheet;
-use crate::plain;
 use crate::plan::Scoring;
 use crate::results::{Results, Standing};
+use crate::text;
 
 #[derive(Serialize)]
 pub struct Marks {
@@ -143,11 +143,11 @@ impl Marks {
             let reasons = [team.map(|it| &it.reasons), person.map(|it| &it.reasons)];
             let reasons: Vec<_> = reasons.into_iter().flatten().flatten().cloned().collect();
             table.write_record([
-                plain::cell(person.map_or("", |person| &person.name)),
-                plain::cell(team.map_or("", |team| &team.name)),
+                text::cell(person.map_or("", |person| &person.name)),
+                text::cell(team.map_or("", |team| &team.name)),
                 number(team.and_then(|team| team.score)),
                 number(person.map_or(team.and_then(|team| team.mark), |person| person.mark)),
-                plain::cell(&reasons.join("; ")),
+                text::cell(&reasons.join("; ")),
             ])
         };
         for (team, members) in self.by_team() {

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::people::{People, united};
 use super::person::Person;
 use super::spelling::{folded, is_number};
-use crate::submission::{ANONYMOUS, Member, System};
+use crate::intake::submission::{ANONYMOUS, Member, System};
 
 /// The length of the code that Canvas gives a student under anonymous grading.
 const ANONYMOUS_ID: usize = 5;

@@ -3,7 +3,9 @@
 use std::fmt::Display;
 use std::path::Path;
 
-use ares_wid::{Problem, Source, disk};
+use ares_files::disk;
+use ares_files::load;
+use ares_wid::{Problem, Source};
 use serde::Deserialize;
 use toml::Spanned;
 
@@ -102,8 +104,8 @@ impl Policy {
     pub fn load(folder: &Path, named: Option<&Path>) -> Result<Self, Problem> {
         let own = folder.join(POLICY);
         Self::parse(match named {
-            Some(path) => Source::read(path)?,
-            None if own.symlink_metadata().is_ok() => Source::read(&own)?,
+            Some(path) => load::text(path)?,
+            None if own.symlink_metadata().is_ok() => load::text(&own)?,
             None => Source::new(own.display(), STARTER.as_bytes()),
         })
     }

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use ares_wid::Problem;
+use ares_wid::Setting;
 
 use super::class::Class;
 use super::curve::hundredths;
@@ -62,8 +63,11 @@ impl<'a> Rulings<'a> {
                     Some(person) => Ok(vec![Subject::Person(person)]),
                     None if has_sheet => Err(nobody(policy, name, "")),
                     None => {
-                        let hint = ", so this counts only with a --sheet that has them";
-                        class.warnings.push(nobody(policy, name, hint).to_string());
+                        let hint = format!(
+                            ", so this counts only with a {} that has them",
+                            Setting::Sheet
+                        );
+                        class.warnings.push(nobody(policy, name, &hint).to_string());
                         Ok(Vec::new())
                     }
                 },

@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use ares_wid::Problem;
+use ares_wid::Setting;
 
 use super::layout::{Format, Layout};
 use super::person::Person;
 use super::spelling::is_number;
 use super::table::{DELIMITERS, Row, Table};
-use crate::submission::System;
+use crate::intake::submission::System;
 
 const LARGEST_BYTES: u64 = 64 << 20;
 
@@ -113,8 +114,14 @@ fn choose(layout: &Layout<'_>, wanted: Option<&str>) -> Result<usize, String> {
             "no column takes marks; make the assignment in {:?}, then export its points",
             layout.format.system()
         )),
-        [] => Err(format!("name the column for the marks with --column, one of:{}", titles(all))),
-        _ => Err(format!("several columns fit; name one with --column:{}", titles(found))),
+        [] => Err(format!(
+            "name the column for the marks with {}, one of:{}",
+            Setting::Column,
+            titles(all)
+        )),
+        _ => {
+            Err(format!("several columns fit; name one with {}:{}", Setting::Column, titles(found)))
+        }
     }
 }
 
@@ -166,9 +173,10 @@ fn number(cell: &str, decimal: Option<char>) -> Option<f64> {
 fn maximum(cell: &str, decimal: Option<char>) -> Result<f64, String> {
     match number(cell, decimal) {
         Some(maximum) if maximum > 0.0 => Ok(maximum),
-        None if is_number(cell) && decimal.is_none() => {
-            Err(format!("the maximum {cell} can be read in two ways; add --decimal point or comma"))
-        }
+        None if is_number(cell) && decimal.is_none() => Err(format!(
+            "the maximum {cell} can be read in two ways; add {} point or comma",
+            Setting::Decimal
+        )),
         _ => Err(format!("marks cannot be scaled to a maximum of {cell}; set one above 0")),
     }
 }

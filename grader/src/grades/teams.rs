@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::spelling::folded;
-use crate::submission::Submission;
+use crate::intake::submission::Submission;
 
 /// A number is a position in `all`.
 pub struct Teams<'a> {

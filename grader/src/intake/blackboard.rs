@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use super::fault::Fault;
 use super::hand_in::{Attempt, HandIn, member};
 use super::tree::{Node, Tree};
-use crate::submission::{Member, System};
+use crate::intake::submission::{Member, System};
 
 /// Each 0 stands for a digit. Such times sort as text.
 const TIME: &str = "_0000-00-00-00-00-00";

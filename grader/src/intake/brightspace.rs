@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::hand_in::{Attempt, HandIn, member};
 use super::kinds::is_number;
 use super::tree::{Node, Tree};
-use crate::submission::System;
+use crate::intake::submission::System;
 
 const MONTHS: [&str; 12] = [
     "january",

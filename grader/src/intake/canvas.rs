@@ -11,7 +11,7 @@ use super::kinds::{self, is_number};
 use super::mentions::Mentions;
 use super::renamed;
 use super::tree::{Node, Tree};
-use crate::submission::{ANONYMOUS, Member, System, is_numbered};
+use crate::intake::submission::{ANONYMOUS, Member, System, is_numbered};
 
 /// Files that are uploaded together get ids that lie no further apart.
 const SAME_ATTEMPT: u64 = 20;

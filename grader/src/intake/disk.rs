@@ -7,7 +7,7 @@ use std::path::Path;
 use super::fault::Fault;
 use super::litter::is_litter;
 use super::tree::{self, Content, MAX_DEPTH, Node, Tree};
-use crate::folder::Folder;
+use crate::results::folder::Folder;
 
 /// Passes over the folders in `output`, which may lie among the submissions.
 pub fn list(path: &Path, output: &[&Path]) -> Result<Node, Fault> {

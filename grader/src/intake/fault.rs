@@ -6,7 +6,7 @@ use std::path::Path;
 use ares_wid::Problem;
 use zip::result::ZipError;
 
-use crate::submission::Rejection;
+use crate::intake::submission::Rejection;
 
 /// The texts are in a student's words, with no path of this machine.
 #[derive(Debug)]

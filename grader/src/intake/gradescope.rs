@@ -9,7 +9,7 @@ use yaml_rust2::{Event, ScanError, Yaml, YamlLoader};
 use super::fault::Fault;
 use super::hand_in::HandIn;
 use super::tree::{Node, Tree};
-use crate::submission::{Member, System};
+use crate::intake::submission::{Member, System};
 
 pub const METADATA: &str = "submission_metadata.yml";
 const MAX_METADATA: u64 = 256 << 20;

@@ -3,7 +3,7 @@
 use super::kinds;
 use super::litter::is_litter;
 use super::tree::{Node, Tree};
-use crate::submission::{Member, System};
+use crate::intake::submission::{Member, System};
 
 pub struct HandIn {
     pub name: String,

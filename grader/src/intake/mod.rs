@@ -23,6 +23,7 @@ mod mentions;
 mod moodle;
 mod renamed;
 mod root;
+pub mod submission;
 mod tree;
 
 use std::fs;
@@ -38,8 +39,8 @@ use self::hand_in::HandIn;
 pub(crate) use self::litter::is_litter;
 pub use self::root::Hints;
 use self::tree::{Node, Tree};
-use crate::reason;
-use crate::submission::{Rejection, Submission, fingerprint};
+use crate::intake::submission::{Rejection, Submission, fingerprint};
+use crate::report::reason;
 
 /// Every team in `source`, by name, each with a cleaned copy at `store/<hash>`.
 ///

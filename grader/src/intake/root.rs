@@ -1,5 +1,6 @@
 //! Finds a team's root among wrapper folders, reports and archives within archives.
 
+use ares_wid::Setting;
 use std::collections::BTreeSet;
 
 use ares_kernel::Manifest;
@@ -94,7 +95,8 @@ impl Search<'_, '_> {
                     let (path, found) = (&self.path, some_of(&Vec::from_iter(here.keys())));
                     return Err(Fault::Doubt(format!(
                         "it has no folder {path}{name}, only {found}\n\
-                         Correct its entry under [roots] in the --config file."
+                         Correct its entry under [roots] in the {} file.",
+                        Setting::Config
                     )));
                 }
             };
@@ -195,9 +197,10 @@ impl Search<'_, '_> {
         let example = rivals.last().map_or("", |last| last.trim_end_matches(Manifest::FILE));
         Fault::Doubt(format!(
             "it is not clear which of {} marks the team; hand in one team, with its {} at the top\n\
-             To pick one, name its folder under [roots] in the --config file, such as: {} = {}",
+             To pick one, name its folder under [roots] in the {} file, such as: {} = {}",
             some_of(&rivals),
             Manifest::FILE,
+            Setting::Config,
             toml_string(self.team),
             toml_string(example.trim_end_matches('/'))
         ))

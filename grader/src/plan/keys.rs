@@ -4,7 +4,7 @@ use ares_kernel::{Manifest, SandboxMode};
 use ares_wid::limits;
 
 use super::{Entry, Plan, Slot, Start};
-use crate::submission::hash_of;
+use crate::intake::submission::hash_of;
 
 /// The same for every run and every team, and not to be guessed by anyone who lacks `source` or
 /// the secret. In a tournament, `source` is the hash of a world.
@@ -28,8 +28,9 @@ impl Plan {
             Start::Failed(_) | Start::Held(_) => [""; 3],
         };
         let environment: Vec<_> =
-            self.environment.iter().map(|path| path.to_string_lossy()).collect();
-        let unconfined = if self.sandbox == SandboxMode::Off { "unconfined" } else { "" };
+            self.confinement.environment.iter().map(|path| path.to_string_lossy()).collect();
+        let unconfined =
+            if self.confinement.sandbox == SandboxMode::Off { "unconfined" } else { "" };
         let environment = environment.join("\0");
         let mut parts = vec![entry.hash(), how[0], how[1], how[2], &environment, unconfined];
         if let Start::Files(Manifest { roles, .. }) = &entry.start {

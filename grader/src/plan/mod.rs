@@ -4,9 +4,8 @@ mod keys;
 mod scoring;
 mod slots;
 
-use std::path::PathBuf;
-
-use ares_kernel::{Manifest, SandboxMode};
+use ares_kernel::{Confinement, Manifest};
+use ares_wid::ChosenRules;
 use ares_wid::replay::Reader;
 use ares_wid::rules::Rules;
 use ares_wid::world::World;
@@ -16,8 +15,8 @@ pub use keys::draw_seeds;
 pub use scoring::Scoring;
 pub use slots::Slot;
 
-use crate::hold::Hold;
-use crate::submission::{Submission, hash_of};
+use crate::intake::submission::{Submission, hash_of};
+use ares_runner::Hold;
 
 /// Of the tournament folder as a whole. Version 2 added checksums, backups, failures and holds.
 pub const VERSION: i64 = 2;
@@ -36,14 +35,9 @@ pub struct Plan {
     /// The teams that are not held when they fail, whatever the cause may be.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub count_failures: Vec<String>,
-    pub sandbox: SandboxMode,
-    /// Folders that every build and agent may read.
-    pub environment: Vec<PathBuf>,
-    /// Further paths that they may read. Only a comparison has any, and it stores no plan.
-    #[serde(skip)]
-    pub allowed: Vec<PathBuf>,
-    /// The originals of the inputs, which no build or agent may read.
-    pub hidden: Vec<PathBuf>,
+    /// It hides the originals of the inputs.
+    #[serde(flatten)]
+    pub confinement: Confinement,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -93,7 +87,8 @@ pub struct WorldEntry {
     pub seeds: Vec<u64>,
     /// The ceiling's or the planner's points, by rule set and then by seed, if the scoring needs them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub yardstick: Vec<Vec<u64>>,
+    #[serde(rename = "yardstick")]
+    pub reference_points: Vec<Vec<u64>>,
     /// Stored, so that a later release's advice changes no old standings.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
@@ -158,13 +153,16 @@ impl WorldEntry {
 }
 
 impl RulesEntry {
+    pub fn chosen(&self) -> ChosenRules {
+        ChosenRules { rules: self.rules.clone(), fixes_rounds: self.rounds.is_some() }
+    }
+
     pub(crate) fn were_played_in(&self, replay: &Reader) -> bool {
-        let mut rules = self.rules.clone();
-        replay.world.adapt(&mut rules, self.rounds).is_ok() && replay.header.rules == rules
+        replay.header.rules == self.chosen().on(&replay.world)
     }
 
     pub fn rounds_on(&self, world: &WorldEntry) -> u32 {
-        self.rounds.or(world.rounds).unwrap_or(self.rules.game.rounds)
+        self.chosen().rounds_on(world.rounds)
     }
 
     /// All the CPU that one team may use in one game.
@@ -191,11 +189,14 @@ impl Plan {
         {
             return Err("one of its hashes or names of worlds is no name of a file");
         }
-        let is_measured = |WorldEntry { yardstick, .. }: &WorldEntry| {
-            yardstick.len() == self.rules.len() && yardstick.iter().all(|row| row.len() == seeds)
+        let is_measured = |WorldEntry { reference_points, .. }: &WorldEntry| {
+            reference_points.len() == self.rules.len()
+                && reference_points.iter().all(|row| row.len() == seeds)
         };
-        if self.scoring.has_yardstick() && !self.worlds.iter().all(is_measured) {
-            return Err("its scoring needs a yardstick for each world, rule set and seed");
+        if self.scoring.has_reference_points() && !self.worlds.iter().all(is_measured) {
+            return Err(
+                "its scoring needs the ceiling's or the planner's points for each world, rule set and seed",
+            );
         }
         Ok(())
     }

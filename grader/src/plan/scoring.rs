@@ -19,7 +19,7 @@ pub enum Scoring {
 }
 
 impl Scoring {
-    pub fn has_yardstick(self) -> bool {
+    pub fn has_reference_points(self) -> bool {
         matches!(self, Self::Ceiling | Self::Planner)
     }
 

@@ -10,11 +10,11 @@ use serde::Serialize;
 use super::axis::Axis;
 use super::pages::Pages;
 use super::{Game, Team};
-use crate::disclosure::OwnFiles;
 use crate::plan::{Plan, Scoring};
-use crate::reason;
-use crate::record::Record;
+use crate::report::disclosure::OwnFiles;
+use crate::report::reason;
 use crate::results::Results;
+use crate::results::record::Record;
 
 /// Different texts of one kind on a page.
 const MOST_TEXTS: usize = 10;

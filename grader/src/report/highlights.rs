@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::Game;
 use crate::plan::{Plan, Slot};
 use crate::results::Results;
-use crate::statistics::mean;
+use crate::scoring::statistics::mean;
 
 #[derive(Clone, Copy, Serialize)]
 #[serde(rename_all = "lowercase")]

@@ -1,19 +1,22 @@
 //! The pages of a finished tournament: a report for the instructor, and feedback for each team.
 
 mod axis;
+pub(crate) mod disclosure;
 mod feedback;
+pub(crate) mod games_csv;
 mod highlights;
 mod overview;
 mod pages;
+pub(crate) mod reason;
 mod templates;
 
 use anyhow::Result;
 use ares_wid::outcome::{AgentOutcome, Fate};
 
-use crate::folder::{FEEDBACK, Folder, REPORT};
-use crate::plain;
 use crate::plan::Entry;
+use crate::results::folder::{FEEDBACK, Folder, REPORT};
 use crate::results::{Played, Results, Standing};
+use crate::text;
 use highlights::{ClassMeans, Highlight};
 use pages::Pages;
 use templates::Templates;
@@ -63,7 +66,7 @@ impl<'a> Team<'a> {
     }
 
     fn feedback_path(&self) -> String {
-        format!("{FEEDBACK}/{}.html", plain::slug(&self.standing.name))
+        format!("{FEEDBACK}/{}.html", text::slug(&self.standing.name))
     }
 
     fn total(&self, of: impl Fn(Game<'a>) -> u64) -> u64 {

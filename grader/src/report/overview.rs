@@ -13,7 +13,7 @@ use super::{Game, Team};
 use crate::copies;
 use crate::plan::Scoring;
 use crate::results::{Results, Standing};
-use crate::statistics::mean;
+use crate::scoring::statistics::mean;
 
 /// Different last lines of one team's crashed agents.
 const MOST_LAST_WORDS: usize = 3;

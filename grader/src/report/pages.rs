@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::time::{Duration, Instant};
 
-use ares_wid::film::Film;
+use ares_files::load;
 
 use super::{Game, Team};
-use crate::pool;
 use crate::results::Results;
+use ares_runner::RunOptions;
 
 const WATCH: &str = "watch";
 const MOST_PAGES: usize = 200;
@@ -36,14 +36,17 @@ impl Pages {
         wanted.retain(|&game| !folder.path(path(results, game)).exists());
         let began = Instant::now();
         let write = |&game: &Game<'_>| {
-            let film = Film::open(&folder.path(game.replay(results)))?;
+            if began.elapsed() > PATIENCE {
+                return Ok(());
+            }
+            let film = load::film(&folder.path(game.replay(results)))?;
             let grids = film.world().grids().count() as u64;
             if u64::from(film.rounds()) * grids > MOST_BULK {
                 return Ok(());
             }
             folder.write(path(results, game), ares_viewer::page::html(&film)?)
         };
-        pool::map(&wanted, pool::cores(), || began.elapsed() > PATIENCE, write);
+        let _ = RunOptions { jobs: None, ..RunOptions::quiet() }.map(&wanted, write);
         pages.retain(|page| folder.path(page).exists());
         Self(pages)
     }

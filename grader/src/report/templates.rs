@@ -2,10 +2,11 @@
 
 use anyhow::{Context, Result};
 use ares_viewer::page::fingerprint;
+use ares_wid::plain;
 use minijinja::{AutoEscape, Environment, UndefinedBehavior, Value, escape_formatter};
 
-use crate::plain;
 use crate::plan::Scoring;
+use crate::text;
 
 const STYLE: &str = include_str!("templates/style.css");
 const SOURCES: [(&str, &str); 4] = [
@@ -41,7 +42,7 @@ impl Templates {
             format!("{}{unit}", (score * factor * 1e6).round() / 1e6)
         });
         environment.add_filter("percent", |share: f64| format!("{:.1}%", share * 100.0));
-        environment.add_filter("counted", |count: u64, noun: &str| plain::count(count, noun));
+        environment.add_filter("counted", |count: u64, noun: &str| text::count(count, noun));
         environment.add_filter("excerpt", excerpt);
         environment.add_global("style", Value::from_safe_string(STYLE.to_owned()));
         environment.add_global("style_hash", Value::from_safe_string(fingerprint(STYLE)));

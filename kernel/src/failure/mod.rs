@@ -94,6 +94,19 @@ impl Failure {
         Self { kind: cause.kind, cause: cause.text, stderr, traceback, sign, stage }
     }
 
+    /// Whether both come from one fault in the code, as far as can be seen. Figures may differ.
+    pub fn is_like(&self, other: &Self) -> bool {
+        let words =
+            |it: &Self| it.stderr.concat().replace(|c: char| c.is_ascii_digit() || c == '-', "");
+        self.kind == other.kind
+            && match (&self.traceback, &other.traceback) {
+                (Some(this), Some(other)) => {
+                    (&this.error_type, &this.frames) == (&other.error_type, &other.frames)
+                }
+                _ => words(self) == words(other),
+            }
+    }
+
     /// As its text, less the advice that only whoever runs ARES can follow.
     pub fn for_its_author(&self) -> String {
         self.with_advice(self.sign.as_ref().and_then(Sign::advice))
@@ -108,7 +121,7 @@ impl Failure {
 /// The cause, then each line of stderr after `| `, then any advice. Replays and results hold this.
 impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let options = self.sign.as_ref().and_then(Sign::options).map(str::to_owned);
+        let options = self.sign.as_ref().and_then(Sign::options);
         let advice = self.sign.as_ref().and_then(Sign::advice);
         f.write_str(&self.with_advice(advice.into_iter().chain(options)))
     }

@@ -1,5 +1,6 @@
 //! Known causes that show in a failed process's stderr.
 
+use ares_wid::Setting;
 use regex_lite::Regex;
 use serde::{Deserialize, Serialize};
 
@@ -99,12 +100,14 @@ impl Sign {
     }
 
     /// For whoever runs ARES.
-    pub(super) fn options(&self) -> Option<&'static str> {
+    pub(super) fn options(&self) -> Option<String> {
         match self {
-            Self::OldServer => Some("Or name it with --dialect."),
-            Self::Denied => {
-                Some("Let it read a path with --environment PATH, or try --sandbox off.")
-            }
+            Self::OldServer => Some(format!("Or name it with {}.", Setting::Dialect)),
+            Self::Denied => Some(format!(
+                "Let it read a path with {} PATH, or try {} off.",
+                Setting::Environment,
+                Setting::Sandbox
+            )),
             _ => None,
         }
     }

@@ -5,14 +5,23 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Plan, Process};
+use super::{Launcher, Plan, Process};
 use crate::failure::{FailureKind, Stage};
+use crate::limits::Resources;
 use crate::seat::Log;
 use crate::system::Activity;
+use crate::{Confinement, Team};
 
 const CPU_LIMIT: Duration = Duration::from_secs(300);
 const IDLE_LIMIT: Duration = Duration::from_secs(20);
 const TICK: Duration = Duration::from_millis(10);
+
+/// Runs a command line as a build would be run, and returns its last lines of output.
+pub fn try_command(script: &str) -> Result<Vec<String>> {
+    let (team, scratch) = (Team::without_files(script), ares_files::disk::temporary_folder()?);
+    let launcher = Launcher::new(&team, &Confinement::default(), Resources::BUILD)?;
+    run(&launcher.build_plan(script, scratch.path(), scratch.path()), "it", &AtomicBool::new(false))
+}
 
 /// Returns its last lines of output. Its own failure is a [`crate::Failure`], whose cause starts with
 /// `subject`.

@@ -10,7 +10,7 @@ use super::private_copy::{Listing, PrivateCopy};
 use super::{Grant, Plan, Port, environment};
 use crate::limits::Resources;
 use crate::team::Home;
-use crate::{Machine, SandboxMode, Team};
+use crate::{Confinement, Machine, SandboxMode, Team};
 
 pub struct Launcher<'a> {
     team: &'a Team,
@@ -27,22 +27,17 @@ pub fn briefing_file(locker: &Path) -> PathBuf {
 }
 
 impl<'a> Launcher<'a> {
-    pub fn new(
-        team: &'a Team,
-        sandbox: SandboxMode,
-        resources: Resources,
-        allowed: &[PathBuf],
-        hidden: &[PathBuf],
-    ) -> Result<Self> {
-        let machine = Machine::this_one()?;
+    pub fn new(team: &'a Team, confinement: &Confinement, resources: Resources) -> Result<Self> {
+        let (machine, Confinement { sandbox, allowed, hidden, .. }) =
+            (Machine::this_one()?, confinement);
         // A built-in team is this program, which is closed to other users' agents.
         let is_other_user = machine.other_users && team.home != Home::BuiltIn;
-        let access = (sandbox != SandboxMode::Off)
+        let access = (*sandbox != SandboxMode::Off)
             .then(|| Access::new(team, allowed, hidden, !is_other_user))
             .transpose()?;
         let other_user = access.as_ref().filter(|_| is_other_user).map(|access| OtherUser {
             hidden: access.hidden.iter().cloned().chain(team.places().map(PathBuf::from)).collect(),
-            must_close: sandbox == SandboxMode::Require,
+            must_close: *sandbox == SandboxMode::Require,
         });
         Ok(Self { team, machine, resources, access, other_user, copy: None })
     }

@@ -9,6 +9,7 @@ use std::task::{Context, Waker};
 
 use super::wire::Inlet;
 use crate::limits::LOG_BYTES;
+use ares_wid::Setting;
 
 const ROUND_EXCERPT_BYTES: usize = 2 << 10;
 const GAME_EXCERPT_BYTES: usize = 256 << 10;
@@ -104,8 +105,10 @@ impl Log {
         sink.excerpt_room -= std::mem::take(&mut sink.excerpt).len();
         if is_cut {
             let what = if sink.excerpt_room == 0 { "game" } else { "round" };
-            text +=
-                &format!("\n[ares] the replay keeps no more of this {what}'s log; see --logs\n");
+            text += &format!(
+                "\n[ares] the replay keeps no more of this {what}'s log; see {}\n",
+                Setting::Logs
+            );
         }
         text
     }
@@ -173,7 +176,7 @@ impl Sink {
             written = written
                 .and(writeln!(file, "\n[ares] the log ends here, at its limit of {limit} MiB"));
         }
-        self.error = written.err().map(|error| ares_wid::disk::unwritable(path, error));
+        self.error = written.err().map(|error| ares_files::disk::unwritable(path, error));
         if self.room == 0 || self.error.is_some() {
             self.file = None;
         }

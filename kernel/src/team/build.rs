@@ -3,24 +3,31 @@
 use std::fs::{self, File, Permissions};
 use std::io::{self, Read};
 use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use anyhow::{Context, Result, bail};
-use ares_wid::Problem;
 use walkdir::WalkDir;
 
 use super::{Home, Team, portable};
 use crate::failure::Evidence;
 use crate::limits::Resources;
 use crate::process::{Launcher, job};
-use crate::{Failure, FailureKind, SandboxMode, Stage};
+use crate::{Confinement, Failure, FailureKind, Stage};
 
 /// Folders that a build neither needs nor could trust.
 const LEFT_OUT: [&str; 2] = [".git", "target"];
 
 const BUILT: &str = "team";
+
+/// A build that failed. It is the user's input that is wrong, as with a `Problem`.
+#[derive(Debug, thiserror::Error)]
+#[error("team {team}: {failure}")]
+pub struct BuildError {
+    team: String,
+    pub failure: Failure,
+}
 
 impl Team {
     pub fn needs_build(&self) -> bool {
@@ -28,18 +35,15 @@ impl Team {
     }
 
     /// Builds in a temporary folder. Does nothing for a team that needs no build.
-    pub fn build(
-        &mut self,
-        sandbox: SandboxMode,
-        allowed: &[PathBuf],
-        hidden: &[PathBuf],
-        interrupted: &AtomicBool,
-    ) -> Result<()> {
+    pub fn build(&mut self, confinement: &Confinement, interrupted: &AtomicBool) -> Result<()> {
         if self.build.is_none() {
             return Ok(());
         }
-        let workshop = ares_wid::disk::temporary_folder()?;
-        self.build_in(workshop.path(), sandbox, allowed, hidden, interrupted)?;
+        let workshop = ares_files::disk::temporary_folder()?;
+        if let Err(error) = self.build_in(workshop.path(), confinement, interrupted) {
+            let failure: Failure = error.downcast()?;
+            bail!(BuildError { team: self.name.replace('\n', "\\n"), failure });
+        }
         self.take_build(workshop.path());
         self.workshop = Some(Arc::new(workshop));
         Ok(())
@@ -49,13 +53,11 @@ impl Team {
     pub fn build_in(
         &self,
         workshop: &Path,
-        sandbox: SandboxMode,
-        allowed: &[PathBuf],
-        hidden: &[PathBuf],
+        confinement: &Confinement,
         interrupted: &AtomicBool,
     ) -> Result<()> {
         let Some(script) = &self.build else { return Ok(()) };
-        let launcher = Launcher::new(self, sandbox, Resources::BUILD, allowed, hidden)?;
+        let launcher = Launcher::new(self, confinement, Resources::BUILD)?;
         let folder = workshop.join(BUILT);
         let script = &copy(&launcher, &folder, workshop)
             .and_then(|()| portable::prepare(script, workshop, &folder))
@@ -68,15 +70,6 @@ impl Team {
             bail!(Failure::new(cause, Stage::Building, &Evidence::default()));
         }
         Ok(restore_run_bits(&folder)?)
-    }
-
-    /// Makes a [`Failure`] the user's mistake. Any other error of a build stays ours.
-    pub fn blame(&self, error: anyhow::Error) -> anyhow::Error {
-        let place = format!("team {}", self.name.replace('\n', "\\n"));
-        match error.downcast::<Failure>() {
-            Ok(failure) => Problem::new(place, failure).into(),
-            Err(ours) => ours,
-        }
     }
 
     /// Plays from what [`Self::build_in`] left in `workshop`.

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::{fs, io};
 
-use ares_wid::Source;
+use ares_files::load;
 use serde::Deserialize;
 
 use super::files::{self, File};
@@ -37,7 +37,7 @@ struct Target {
 }
 
 fn read(folder: &Path) -> Option<Cargo> {
-    Source::read(&folder.join(FILE)).ok()?.toml(FILE, 1).ok()
+    load::text(&folder.join(FILE)).ok()?.toml(FILE, 1).ok()
 }
 
 /// The oldest Rust that the package in `folder` says it can be built with.

@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
+use ares_files::load;
 use ares_protocol::Dialect;
+use ares_wid::Problem;
 use ares_wid::rules::{FAMILIES, Rules};
-use ares_wid::{Problem, Source};
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
@@ -102,7 +103,7 @@ impl Manifest {
         let Some(name) = names.min_by_key(|name| (name != Self::FILE, name.clone())) else {
             return Ok(None);
         };
-        let mut source = Source::read(&team.join(name))?;
+        let mut source = load::text(&team.join(name))?;
         if source.text.contains('\\') {
             source.text = portable::with_slashes(&source.text, &files::list(team));
         }

@@ -23,8 +23,10 @@ use std::sync::Arc;
 use ares_protocol::Dialect;
 use tempfile::TempDir;
 
+pub use build::BuildError;
 pub use entry::NoStart;
 pub use manifest::Manifest;
+pub use spec::{NamedSpec, TeamSpec};
 pub use toolchain::{Toolchain, Version};
 
 #[derive(Clone, Debug)]
@@ -90,7 +92,8 @@ impl Team {
         Self { build: manifest.build.clone(), dialect: manifest.dialect, role_commands, ..team }
     }
 
-    pub(crate) fn without_files(script: &str) -> Self {
+    /// A command line that reads no file of the user's.
+    pub fn without_files(script: &str) -> Self {
         Self::new("team", Home::Nowhere, shell(script))
     }
 

@@ -1,60 +1,115 @@
-//! Teams as the command line names them.
+//! The ways in which a user names a team.
 
-use std::path::Path;
+use std::convert::Infallible;
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
 
 use ares_wid::Problem;
 
 use super::{Home, Manifest, Team, command_for, needs};
 
-impl Team {
-    /// The two parts of `[NAME=]SPEC`.
-    pub fn split_name(argument: &str) -> (Option<&str>, &str) {
-        let named = argument.split_once('=').filter(|(name, _)| {
-            !name.is_empty() && !name.starts_with("cmd:") && !Path::new(argument).exists()
-        });
-        named.map_or((None, argument), |(name, spec)| (Some(name), spec))
-    }
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum TeamSpec {
+    /// `builtin:NAME`
+    BuiltIn(String),
+    /// `cmd:COMMAND`
+    Command(String),
+    /// A folder, a source file or a program. Where a team is handed in, also an archive.
+    Path(PathBuf),
+}
 
-    /// Reads `[NAME=]SPEC`. `built_in` lists the names that `builtin:` takes.
-    pub fn from_spec(argument: &str, built_in: &[&str]) -> Result<Self, Problem> {
-        let (given_name, spec) = Self::split_name(argument);
-        let problem = |cause: String| Problem::new(format!("--team {argument}"), cause);
-        let mut team = if let Some(name) = spec.strip_prefix("builtin:") {
-            if !built_in.contains(&name) {
-                return Err(problem(format!("the built-in teams are {}", built_in.join(", "))));
-            }
-            let program = crate::program::running().map_err(|error| problem(error.to_string()))?;
-            let command =
-                [&program.to_string_lossy(), crate::INTERNAL, "agent", name].map(str::to_owned);
-            Self::new(name, Home::BuiltIn, command.into())
-        } else if let Some(script) = spec.strip_prefix("cmd:") {
-            if script.trim().is_empty() {
-                return Err(problem("the command line is empty".to_owned()));
-            }
-            let folder =
-                Path::new(".").canonicalize().map_err(|error| problem(error.to_string()))?;
-            let name = needs::name_of(script);
-            Self::new(
-                name.as_deref().unwrap_or("command"),
-                Home::Current(folder),
-                command_for(script),
-            )
-        } else {
-            let path =
-                Path::new(spec).canonicalize().map_err(|error| match built_in.contains(&spec) {
-                    true => {
-                        problem(format!("there is no such folder; did you mean builtin:{spec}?"))
-                    }
-                    false => problem(format!(
-                        "{error}; give a folder, a file, builtin:NAME or cmd:COMMAND"
-                    )),
-                })?;
-            Self::at(&path, &Manifest::read(&path)?.unwrap_or_default().completed(&path)?)
-        };
-        if let Some(name) = given_name {
-            name.clone_into(&mut team.name);
+/// `[NAME=]SPEC`
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct NamedSpec {
+    pub name: Option<String>,
+    pub spec: TeamSpec,
+}
+
+impl From<&str> for TeamSpec {
+    fn from(text: &str) -> Self {
+        match text.split_once(':') {
+            Some(("builtin", name)) => Self::BuiltIn(name.to_owned()),
+            Some(("cmd", script)) => Self::Command(script.to_owned()),
+            _ => Self::Path(text.into()),
         }
-        Ok(team)
+    }
+}
+
+impl FromStr for NamedSpec {
+    type Err = Infallible;
+
+    fn from_str(text: &str) -> Result<Self, Infallible> {
+        let may_have_name = matches!(TeamSpec::from(text), TeamSpec::Path(path) if !path.exists());
+        Ok(match text.split_once('=').filter(|(name, _)| may_have_name && !name.is_empty()) {
+            Some((name, spec)) => Self { name: Some(name.to_owned()), spec: spec.into() },
+            None => TeamSpec::from(text).into(),
+        })
+    }
+}
+
+impl From<TeamSpec> for NamedSpec {
+    fn from(spec: TeamSpec) -> Self {
+        Self { name: None, spec }
+    }
+}
+
+impl fmt::Display for TeamSpec {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::BuiltIn(name) => write!(f, "builtin:{name}"),
+            Self::Command(script) => write!(f, "cmd:{script}"),
+            Self::Path(path) => write!(f, "{}", path.display()),
+        }
+    }
+}
+
+impl fmt::Display for NamedSpec {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.name {
+            Some(name) => write!(f, "{name}={}", self.spec),
+            None => self.spec.fmt(f),
+        }
+    }
+}
+
+impl Team {
+    /// `built_in` lists the names of the built-in teams. An error that is about no file of the
+    /// team's names `place`.
+    pub fn open(spec: &TeamSpec, built_in: &[&str], place: &str) -> Result<Self, Problem> {
+        let problem = |cause: String| Problem::new(place, cause);
+        match spec {
+            TeamSpec::BuiltIn(name) if !built_in.contains(&name.as_str()) => {
+                Err(problem(format!("the built-in teams are {}", built_in.join(", "))))
+            }
+            TeamSpec::BuiltIn(name) => {
+                let program =
+                    crate::program::running().map_err(|error| problem(error.to_string()))?;
+                let command = [&program.to_string_lossy(), crate::INTERNAL, "agent", name];
+                Ok(Self::new(name, Home::BuiltIn, command.map(str::to_owned).into()))
+            }
+            TeamSpec::Command(script) if script.trim().is_empty() => {
+                Err(problem("the command line is empty".to_owned()))
+            }
+            TeamSpec::Command(script) => {
+                let folder =
+                    Path::new(".").canonicalize().map_err(|error| problem(error.to_string()))?;
+                let name = needs::name_of(script).unwrap_or("command".to_owned());
+                Ok(Self::new(&name, Home::Current(folder), command_for(script)))
+            }
+            TeamSpec::Path(path) => match path.canonicalize() {
+                Ok(path) => Ok(Self::at(
+                    &path,
+                    &Manifest::read(&path)?.unwrap_or_default().completed(&path)?,
+                )),
+                Err(_) if built_in.iter().any(|name| path == *name) => {
+                    Err(problem(format!("there is no such folder; did you mean builtin:{spec}?")))
+                }
+                Err(error) => Err(problem(format!(
+                    "{error}; give a folder, a file, builtin:NAME or cmd:COMMAND"
+                ))),
+            },
+        }
     }
 
     /// Numbers the teams that would otherwise share a name, and so become one.

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use ares_files::load;
 use ares_wid::Problem;
 
 use super::entry::{self, Commands, NoStart};
@@ -106,8 +107,9 @@ impl Manifest {
 
     fn refuse_windows_programs(&self, team: &Path) -> Result<(), NoStart> {
         let is_windows_only = |program: &&str| match &*files::ending(program) {
-            "exe" if self.build.is_none() => ares_wid::Source::read(&team.join(program))
-                .is_ok_and(|it| it.text.starts_with("MZ")),
+            "exe" if self.build.is_none() => {
+                load::text(&team.join(program)).is_ok_and(|it| it.text.starts_with("MZ"))
+            }
             ending => WINDOWS_SCRIPTS.contains(&ending),
         };
         let commands = self.runs().map(|(_, run)| run).chain(&self.build);

@@ -5,20 +5,20 @@ mod reach;
 pub(crate) mod survey;
 mod toll;
 
+use ares_wid::GameSpec;
 use ares_wid::rules::Rules;
-use ares_wid::world::World;
 
 use knapsack::Item;
 use survey::{Site, Survey};
 use toll::Toll;
 
 /// The seed matters only for where the agents start.
-pub fn bound(world: &World, rules: &Rules, seed: u64) -> u64 {
+pub fn bound(game: &GameSpec) -> u64 {
     // The proof knows no rule family. Nobody passes all that there is to win, though.
-    if !rules.is_classic() {
-        return world.most_points(rules) as u64;
+    if !game.rules.is_classic() {
+        return game.world.most_points(&game.rules) as u64;
     }
-    of_survey(&Survey::new(world, rules, seed))
+    of_survey(&Survey::new(game))
 }
 
 pub(crate) fn of_survey(survey: &Survey) -> u64 {

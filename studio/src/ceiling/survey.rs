@@ -1,6 +1,7 @@
 //! What the ceiling and the planner know of a game before its first round.
 
 use ares_protocol::{Action, Direction, GridKind, Layer, Location};
+use ares_wid::GameSpec;
 use ares_wid::game::Game;
 use ares_wid::rules::{Recharge, Rules};
 use ares_wid::world::{Grid, World};
@@ -33,12 +34,8 @@ pub struct Chore {
 }
 
 impl Survey {
-    pub fn new(world: &World, rules: &Rules, seed: u64) -> Self {
-        let mut rules = rules.clone();
-        world
-            .adapt(&mut rules, None)
-            .expect("a world's own round limit was checked as it was read");
-        let mut game = Game::new(world.clone(), rules, seed);
+    pub fn new(spec: &GameSpec) -> Self {
+        let mut game = Game::new(spec.world.clone(), spec.rules.clone(), spec.seed);
         for _ in 0..game.rules().game.agents {
             game.join(TEAM);
         }

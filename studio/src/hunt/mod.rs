@@ -4,18 +4,19 @@ mod shrink;
 mod vary;
 
 use anyhow::Result;
-use ares_grader::plain::count;
+use ares_grader::text::count;
+use ares_kernel::{Failure, Team, TeamSpec};
+use ares_runner::{GameRunner, RunOptions, teams};
+use ares_wid::GameSpec;
+use ares_wid::outcome::Fate;
 use ares_wid::rules::Rules;
 use ares_wid::world::World;
-use rayon::prelude::*;
-
-use crate::contender::{Contender, Showing};
 
 /// Worlds tried between looks at the best so far. Fixed, so that the cores do not change the find.
 const BATCH: u32 = 4;
 
 /// Plays a world on the world's own seed.
-pub type Player<'a> = &'a (dyn Fn(&World) -> Result<Showing> + Sync);
+pub type Player<'a> = &'a (dyn Fn(&World) -> Result<Performance> + Sync);
 
 pub struct Hunt<'a> {
     pub team: Player<'a>,
@@ -24,26 +25,45 @@ pub struct Hunt<'a> {
     pub tries: u32,
     /// The worlds are made for these.
     pub rules: &'a Rules,
+    pub options: &'a RunOptions<'a>,
+}
+
+/// How one team did on one world.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Performance {
+    pub score: u64,
+    pub agents_dead: usize,
+    /// Of its first agent to fail.
+    pub failure: Option<Failure>,
 }
 
 #[derive(Clone, Debug)]
 pub struct Trial {
     pub world: World,
-    pub team: Showing,
-    pub baseline: Showing,
+    pub team: Performance,
+    pub baseline: Performance,
 }
 
-/// The smallest world found that breaks `team`, with a description that says how. `on_find` is
-/// shown the world before it is shrunk.
+/// The smallest world found that breaks `team`, with a description that says how.
 pub fn run(
-    [team, baseline]: [&Contender; 2],
+    team: TeamSpec,
+    baseline: Option<TeamSpec>,
     rules: &Rules,
-    seed: u64,
-    tries: u32,
-    on_find: impl FnOnce(&World),
+    (seed, tries): (u64, u32),
+    runner: &GameRunner<'_>,
 ) -> Result<Option<Trial>> {
-    let play = |who: &Contender, world: &World| {
-        who.play(world, rules, world.seed.expect("a hunt gives each of its worlds a seed"))
+    let baseline = baseline.unwrap_or_else(|| teams::default_for(rules));
+    let teams = runner.prepare(&[team.into(), baseline.into()])?;
+    let (team, baseline) = (&teams[0], &teams[1]);
+    let play = |who: &Team, world: &World| {
+        let seed = world.seed.expect("a hunt gives each of its worlds a seed");
+        let mut result =
+            runner.play(&GameSpec::unnamed(world, rules, seed), std::slice::from_ref(who), None)?;
+        let played = &result.outcome.teams[0];
+        let with = |status| played.agents.iter().filter(move |agent| agent.status == status);
+        let first_to_fail = with(Fate::Failed).min_by_key(|agent| agent.round);
+        let failure = first_to_fail.and_then(|agent| result.failures.remove(&agent.id));
+        Ok(Performance { score: played.score, agents_dead: with(Fate::Dead).count(), failure })
     };
     let hunt = Hunt {
         team: &|world| play(team, world),
@@ -51,22 +71,24 @@ pub fn run(
         seed,
         tries,
         rules,
+        options: runner.options,
     };
     let Some(found) = hunt.find()? else { return Ok(None) };
-    on_find(&found.world);
+    runner.options.note(format!(
+        "found a {} x {} world; shrinking it",
+        found.world.rows(),
+        found.world.cols()
+    ));
     let mut smallest = hunt.shrink(&found)?;
-    let story = smallest.in_words(team.name(), baseline.name());
+    let story = smallest.in_words(&team.name, &baseline.name);
     smallest.world.description = ares_wid::plain::text(&story);
     Ok(Some(smallest))
 }
 
 impl Trial {
     fn in_words(&self, team: &str, baseline: &str) -> String {
-        if let Some(reason) = &self.team.failure {
-            return format!(
-                "Here an agent of {team} {}.",
-                reason.lines().next().unwrap_or_default()
-            );
+        if let Some(failure) = &self.team.failure {
+            return format!("Here an agent of {team} {}.", failure.cause);
         }
         let deaths = match self.team.agents_dead {
             0 => String::new(),
@@ -88,14 +110,11 @@ impl Trial {
 
     /// Shrinking must not slide from one fault to another.
     fn shows_the_fault_of(&self, first: &Self) -> bool {
-        let gist = |trial: &Self| {
-            trial
-                .team
-                .failure
-                .as_ref()
-                .map(|reason| reason.replace(|c: char| c.is_ascii_digit() || c == '-', ""))
+        let is_alike = match (&self.team.failure, &first.team.failure) {
+            (Some(this), Some(first)) => this.is_like(first),
+            (this, first) => this == first,
         };
-        self.shows_a_fault() && gist(self) == gist(first)
+        self.shows_a_fault() && is_alike
     }
 }
 
@@ -104,15 +123,12 @@ impl Hunt<'_> {
     pub fn find(&self) -> Result<Option<Trial>> {
         let mut best: Option<Trial> = None;
         for first in (0..self.tries).step_by(BATCH as usize) {
-            let attempt = |index: u32| {
+            let attempt = |&index: &u32| {
                 let parent = best.as_ref().filter(|best| index % 2 == 1 && best.shortfall() > 0.0);
                 self.trial(vary::world(self.seed, index, self.rules, parent.map(|it| &it.world))?)
             };
-            let trials: Vec<_> = (first..self.tries.min(first + BATCH))
-                .into_par_iter()
-                .map(attempt)
-                .collect::<Result<_>>()?;
-            for trial in trials {
+            let tries = Vec::from_iter(first..self.tries.min(first + BATCH));
+            for trial in self.options.map(&tries, attempt)? {
                 if trial.shows_a_fault() {
                     return Ok(Some(trial));
                 }
@@ -134,14 +150,16 @@ impl Hunt<'_> {
             let in_turn: Vec<_> =
                 (0..steps.len()).map(|offset| (resume + offset) % steps.len()).collect();
             let attempt = |&index: &usize| {
-                self.retrial(&steps[index], found)
-                    .map(|kept| kept.map(|trial| (index, trial)))
-                    .transpose()
+                Ok(self.retrial(&steps[index], found)?.map(|trial| (index, trial)))
             };
-            let kept = in_turn
-                .chunks(rayon::current_num_threads())
-                .find_map(|chunk| chunk.par_iter().find_map_first(attempt));
-            match kept.transpose()? {
+            let mut kept = None;
+            for chunk in in_turn.chunks(self.options.threads()) {
+                kept = self.options.map(chunk, attempt)?.into_iter().flatten().next();
+                if kept.is_some() {
+                    break;
+                }
+            }
+            match kept {
                 Some((index, trial)) => (resume, smallest) = (index, trial),
                 None => return Ok(smallest),
             }

@@ -10,10 +10,10 @@ mod search;
 mod trip;
 
 use ares_protocol::Action;
+use ares_wid::GameSpec;
 use ares_wid::families::Family;
 use ares_wid::game::Orders;
 use ares_wid::rules::Rules;
-use ares_wid::world::World;
 
 use crate::ceiling::{self, survey::Survey};
 use atlas::Atlas;
@@ -51,8 +51,8 @@ pub fn suits(rules: &Rules) -> Result<(), String> {
 }
 
 /// The same arguments give the same plan on every machine.
-pub fn plan(world: &World, rules: &Rules, seed: u64) -> Plan {
-    let survey = Survey::new(world, rules, seed);
+pub fn plan(game: &GameSpec) -> Plan {
+    let survey = Survey::new(game);
     let atlas = Atlas::new(&survey);
     let scheduler = Scheduler::new(&survey, &atlas);
     let jobs = search::best_jobs(&scheduler, ceiling::of_survey(&survey));

@@ -1,6 +1,6 @@
 //! What a study's games show. The games are the sample, and all comparisons are paired by game.
 
-use ares_grader::statistics::{Stratum, estimate, mean, rounded};
+use ares_grader::scoring::statistics::{Stratum, estimate, mean, rounded};
 use serde::Serialize;
 
 use super::{Design, LONER, Sample};
@@ -9,7 +9,7 @@ const MOST_ADVICE: usize = 5;
 
 #[derive(Debug, Serialize)]
 pub struct Findings {
-    /// Of the family or the world.
+    /// Of the kind of world, or of the world.
     pub name: String,
     /// For each team under each rule set.
     pub games: usize,
@@ -94,8 +94,8 @@ impl Figure {
 
 impl Findings {
     /// `shares` goes by rule set, then team, then game.
-    pub(super) fn new(design: &Design<'_>, sample: &Sample, shares: &[Vec<Vec<f64>>]) -> Self {
-        let name = |team: usize| design.teams[team].name().to_owned();
+    pub(super) fn new(design: &Design, sample: &Sample, shares: &[Vec<Vec<f64>>]) -> Self {
+        let name = |team: usize| design.teams[team].name.clone();
         let means: Vec<Vec<_>> = shares
             .iter()
             .map(|set| set.iter().map(|games| rounded(mean(games.iter().copied()))).collect())

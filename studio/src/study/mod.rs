@@ -5,33 +5,96 @@ mod page;
 mod sample;
 mod sweep;
 
+use std::ops::Range;
+use std::path::PathBuf;
+
 use anyhow::Result;
+use ares_files::load;
+use ares_grader::course::{RulesInForce, announce_worlds};
+use ares_kernel::{Confinement, NamedSpec, Team, TeamSpec};
+use ares_runner::{GameRunner, RunOptions};
+use ares_wid::generator::WORLD_KINDS;
 use ares_wid::rules::Rules;
 use ares_wid::world::World;
-use rayon::prelude::*;
+use ares_wid::{ChosenRules, GameSpec, Setting};
 use serde::Serialize;
 
 pub use findings::{Figure, Findings};
 pub use page::html;
-pub use sample::Sample;
-pub use sweep::Sweep;
-
-use crate::contender::Contender;
+use sample::Sample;
+use sweep::Sweep;
 
 /// Does not cooperate, so what a team gains over it is what cooperation is worth.
 const LONER: &str = "greedy";
 /// With fewer, the intervals are so wide that hardly any team is clearly beaten.
 const FEWEST_GAMES: usize = 5;
 
+/// A study as a user asks for it.
+pub struct Request {
+    pub teams: Vec<NamedSpec>,
+    /// The team whose lead is to be ended. Without one, whichever leads under the base rules.
+    pub winner: Option<NamedSpec>,
+    /// Each is `KEY=VALUE,VALUE`.
+    pub vary: Vec<String>,
+    /// With no kinds and no worlds, the course's worlds are studied, or else towns.
+    pub kinds: Vec<String>,
+    pub worlds: Vec<PathBuf>,
+    pub seeds: Range<u64>,
+}
+
+impl Request {
+    /// The files of the worlds that will be studied.
+    pub fn world_files(&self, rules: &RulesInForce) -> Result<Vec<PathBuf>> {
+        Ok(load::world_files(&if self.names_worlds() {
+            self.worlds.clone()
+        } else {
+            rules.tournament_worlds()
+        })?)
+    }
+
+    fn names_worlds(&self) -> bool {
+        !self.worlds.is_empty() || !self.kinds.is_empty()
+    }
+
+    pub fn run(
+        self,
+        rules: &RulesInForce,
+        confinement: Confinement,
+        options: &RunOptions<'_>,
+    ) -> Result<Study> {
+        let (sweep, worlds) = (Sweep::new(&rules.rules, &self.vary)?, self.world_files(rules)?);
+        if !self.names_worlds() {
+            announce_worlds(&worlds, options);
+        }
+        let default = (self.kinds.is_empty() && worlds.is_empty()).then_some(WORLD_KINDS[0]);
+        let kinds = self.kinds.iter().map(String::as_str).chain(default);
+        let generated = kinds.map(|kind| Sample::generate(kind, self.seeds.clone(), &rules.rules));
+        let given = worlds.iter().map(|world| Sample::open(world, self.seeds.clone()));
+        let samples = generated.chain(given).collect::<Result<Vec<_>, _>>()?;
+
+        let specs = lineup(self.teams, self.winner.as_ref(), &rules.rules);
+        let runner = GameRunner { confinement: confinement.hiding(worlds), options };
+        let design = Design {
+            teams: runner.prepare(&specs)?,
+            winner: specs.iter().position(|spec| Some(spec) == self.winner.as_ref()),
+            fixes_rounds: rules.rules.fixes_rounds,
+            sweep,
+            samples,
+        };
+        options.warn(design.warnings());
+        design.run(&runner)
+    }
+}
+
 /// The specs of the teams that take part: those named, or else the reference teams that suit the
 /// rules, and then the loner and the winner.
-pub fn lineup(mut specs: Vec<String>, winner: Option<&str>, rules: &Rules) -> Vec<String> {
-    let built_in = |name: &str| format!("builtin:{name}");
+fn lineup(mut specs: Vec<NamedSpec>, winner: Option<&NamedSpec>, rules: &Rules) -> Vec<NamedSpec> {
+    let built_in = |name: &str| TeamSpec::BuiltIn(name.to_owned()).into();
     if specs.is_empty() {
         let references = ares_teams::NAMES.iter().copied().skip_while(|&name| name != LONER);
         specs.extend(references.filter(|name| rules.suit_team(name)).map(built_in));
     }
-    for spec in [built_in(LONER)].into_iter().chain(winner.map(str::to_owned)) {
+    for spec in [built_in(LONER)].into_iter().chain(winner.cloned()) {
         if !specs.contains(&spec) {
             specs.push(spec);
         }
@@ -46,33 +109,33 @@ pub struct Study {
     pub findings: Vec<Findings>,
 }
 
-pub struct Design<'a> {
-    pub teams: &'a [Contender],
-    pub sweep: &'a Sweep,
-    pub samples: &'a [Sample],
-    /// The team whose lead is to be ended. Without one, whichever leads under the base rules.
-    pub winner: Option<usize>,
+struct Design {
+    teams: Vec<Team>,
+    sweep: Sweep,
+    samples: Vec<Sample>,
+    winner: Option<usize>,
+    /// Whether each rule set's `game.rounds` wins over the worlds' own limits.
+    fixes_rounds: bool,
 }
 
-impl Design<'_> {
-    pub fn games(&self) -> usize {
-        self.teams.len()
-            * self.sweep.sets.len()
-            * self.samples.iter().map(|sample| sample.games.len()).sum::<usize>()
-    }
-
+impl Design {
     /// Of too few games, and of each varied rule that a sample's worlds overrule.
-    pub fn warnings(&self) -> Vec<String> {
+    fn warnings(&self) -> Vec<String> {
         let mut warnings = Vec::new();
         if self.samples.iter().any(|sample| sample.games.len() < FEWEST_GAMES) {
             warnings.push(format!(
-                "with fewer than {FEWEST_GAMES} games nearly any team counts as leading; raise --seeds"
+                "with fewer than {FEWEST_GAMES} games nearly any team counts as leading; raise {}",
+                Setting::Seeds
             ));
         }
-        for Sample { name, games } in self.samples {
+        for Sample { name, games } in &self.samples {
             let any = |has: fn(&World) -> bool| games.iter().any(|(world, _)| has(world));
             for (rule, own, is_masked) in [
-                ("game.rounds", "rounds", any(|world| world.rounds.is_some())),
+                (
+                    "game.rounds",
+                    "rounds",
+                    !self.fixes_rounds && any(|world| world.rounds.is_some()),
+                ),
                 ("energy.initial", "energy", any(|world| world.energy.is_some())),
             ] {
                 if is_masked && self.sweep.keys.iter().any(|key| key == rule) {
@@ -85,28 +148,30 @@ impl Design<'_> {
         warnings
     }
 
-    pub fn run(&self, played: &(dyn Fn() + Sync)) -> Result<Study> {
-        let findings = |sample| Ok(Findings::new(self, sample, &self.shares(sample, played)?));
+    fn run(&self, runner: &GameRunner<'_>) -> Result<Study> {
+        let findings = |sample| Ok(Findings::new(self, sample, &self.shares(sample, runner)?));
         Ok(Study {
             version: 1,
-            teams: self.teams.iter().map(|team| team.name().to_owned()).collect(),
+            teams: self.teams.iter().map(|team| team.name.clone()).collect(),
             findings: self.samples.iter().map(findings).collect::<Result<_>>()?,
         })
     }
 
     /// By rule set, then team, then game: the share of the points that the world's people could give.
-    fn shares(&self, sample: &Sample, played: &(dyn Fn() + Sync)) -> Result<Vec<Vec<Vec<f64>>>> {
-        let of_set = |set: &sweep::RuleSet| {
-            let of_team = |team: &Contender| {
-                let of_game = |(world, seed): &(World, u64)| {
-                    let score = team.play(world, &set.rules, *seed)?.score;
-                    played();
-                    Ok(score as f64 / world.most_points(&set.rules).max(1.0))
-                };
-                sample.games.par_iter().map(of_game).collect()
-            };
-            self.teams.par_iter().map(of_team).collect()
-        };
-        self.sweep.sets.par_iter().map(of_set).collect()
+    fn shares(&self, sample: &Sample, runner: &GameRunner<'_>) -> Result<Vec<Vec<Vec<f64>>>> {
+        let mut games = Vec::new();
+        for set in &self.sweep.sets {
+            for team in self.teams.chunks(1) {
+                games.extend(sample.games.iter().map(|game| (&set.rules, team, game)));
+            }
+        }
+        let shares = runner.options.stage("playing", &games, |&(rules, team, (world, seed))| {
+            let chosen = ChosenRules { rules: rules.clone(), fixes_rounds: self.fixes_rounds };
+            let spec = GameSpec::new(&sample.name, world.clone(), &chosen, Some(*seed));
+            let score = runner.play(&spec, team, None)?.outcome.teams[0].score;
+            Ok(score as f64 / world.most_points(rules).max(1.0))
+        })?;
+        let by_team = Vec::from_iter(shares.chunks(sample.games.len()).map(<[f64]>::to_vec));
+        Ok(by_team.chunks(self.teams.len()).map(<[_]>::to_vec).collect())
     }
 }

@@ -2,6 +2,7 @@
 
 use ares_protocol::RuleValue;
 use ares_wid::Problem;
+use ares_wid::Setting;
 use ares_wid::rules::Rules;
 
 const MOST_SETS: usize = 4096;
@@ -29,9 +30,7 @@ impl Sweep {
         };
         let usual = base.leading_family().varied.iter().copied().filter(|_| varied.is_empty());
         for text in varied.iter().map(String::as_str).chain(usual) {
-            sweep
-                .vary(base, text)
-                .map_err(|cause| Problem::new(format!("--vary {text}"), cause))?;
+            sweep.vary(base, text).map_err(|cause| Problem::new(Setting::Vary.of(text), cause))?;
         }
         Ok(sweep)
     }

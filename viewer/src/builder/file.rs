@@ -6,6 +6,7 @@ use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
+use ares_files::load;
 use ares_wid::generator::Recipe;
 use ares_wid::world::{Loaded, World};
 use ares_wid::{Problem, limits};
@@ -61,7 +62,7 @@ impl WorldFile {
         let on_disk = on_disk.then(|| fs::read(path).ok()).flatten();
         let loaded = match &on_disk {
             Some(bytes) => Loaded::from_bytes(&path.to_string_lossy(), bytes)?,
-            None => Loaded::open(path)?,
+            None => load::world(path)?,
         };
         let manuscript = Manuscript::read(loaded.text(), &loaded.world);
         let lossy = loaded.undecoded_comment().filter(|_| manuscript.is_some()).map(|line| {
@@ -165,7 +166,7 @@ impl WorldFile {
 
     /// The recovery file stays until its work is saved or given up.
     pub fn recover(&mut self, recovery: &Path) -> Result<World, Problem> {
-        let loaded = Loaded::open(recovery)?;
+        let loaded = load::world(recovery)?;
         self.manuscript = Manuscript::read(loaded.text(), &loaded.world);
         if modified(&self.path) > modified(recovery) {
             self.on_disk = None;

@@ -118,7 +118,7 @@ impl Builder {
             survey: Survey::of(&draft, &rules),
             dialog: file.find_recovery().map(|path| Dialog::Question(Question::Recover(path))),
             notice: warnings.first().map(|warning| Err(warning.cause.clone())),
-            recipe: Recipe { max_lift, seed: ares_wid::fresh_seed(), ..usual },
+            recipe: Recipe { max_lift, seed: ares_files::fresh_seed(), ..usual },
             draft,
             file,
             rules,

@@ -241,7 +241,7 @@ impl Builder {
             Task::Fill => {
                 let recipe = read_recipe(form, old)?;
                 let world = with_settings_of(old, generate_for(&recipe, &self.rules)?);
-                self.recipe = Recipe { seed: ares_wid::fresh_seed(), ..recipe };
+                self.recipe = Recipe { seed: ares_files::fresh_seed(), ..recipe };
                 self.notice = Some(Ok(format!("generated from seed {}", recipe.seed)));
                 self.draft.change(Change::World(world.into()))
             }

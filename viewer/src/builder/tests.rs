@@ -2,10 +2,11 @@ use std::fs;
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::PathBuf;
 
+use ares_files::load;
 use ares_protocol::{Energy, GridKind, Layer};
 use ares_wid::generator::{generate, generate_for};
 use ares_wid::rules::FAMILIES;
-use ares_wid::world::{Loaded, World};
+use ares_wid::world::World;
 use insta::assert_snapshot;
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
@@ -62,7 +63,7 @@ fn kinds(world: &World) -> String {
 }
 
 fn on_disk(path: &Path) -> String {
-    kinds(&Loaded::open(path).unwrap().world)
+    kinds(&load::world(path).unwrap().world)
 }
 
 #[test]
@@ -203,8 +204,8 @@ fn another_format_is_saved_beside_its_original() {
     let mut builder = open(&path);
     press(&mut builder, &format!("s{}\nys\n", path.display()));
     assert_eq!(fs::read_to_string(&path).unwrap(), original);
-    let copy = Loaded::open(&path.with_extension("toml")).unwrap();
-    assert_eq!(copy.world, Loaded::open(&path).unwrap().world);
+    let copy = load::world(&path.with_extension("toml")).unwrap();
+    assert_eq!(copy.world, load::world(&path).unwrap().world);
 }
 
 #[test]

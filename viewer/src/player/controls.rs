@@ -224,7 +224,7 @@ impl Player {
             Question::Figures => self.give_figures(text)?,
             Question::WorldFile => {
                 let world = self.frame.to_world(&self.film).to_toml();
-                ares_wid::disk::write_new(Path::new(text), world)
+                ares_files::disk::write_new(Path::new(text), world)
                     .map_err(|error| theme::inline(&error.to_string()))?;
                 let lost = match self.frame.carried {
                     0 => String::new(),

@@ -23,7 +23,7 @@ features = [{ kind = "trap", at = [0, 2], damage = 7 }, { kind = "hunter", at = 
 
 /// A game whose first agent a person plays, if there are reins.
 struct Table {
-    game: Match,
+    game: Session,
     film: Film,
     live: Live,
     cues: Sender<Cue>,
@@ -59,7 +59,7 @@ impl Table {
         let film = Film::begin(&line).unwrap();
         cues.send(Cue::Line(line)).unwrap();
         live.tick(Duration::ZERO);
-        Self { game: Match::new(game, header), film, live, cues, reins }
+        Self { game: Session::resume(game, header), film, live, cues, reins }
     }
 
     fn round(&mut self, actions: impl IntoIterator<Item = Action>) -> Vec<Option<Turn>> {

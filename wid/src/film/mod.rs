@@ -9,7 +9,6 @@ mod frame;
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::path::Path;
 
 use ares_protocol::{AgentId, Energy, Location, Roster};
 use serde::Deserialize;
@@ -109,8 +108,7 @@ struct SkimmedTurn<'a> {
 }
 
 impl Film {
-    pub fn open(path: &Path) -> Result<Self, Problem> {
-        let mut reader = Reader::open(path)?;
+    pub fn read(mut reader: Reader) -> Result<Self, Problem> {
         let mut film = Self::new(reader.header.clone(), reader.world.clone());
         while let Some(line) = reader.next_line()? {
             let pushed = film.push(line);

@@ -3,8 +3,8 @@
 //! Every choice is integer arithmetic on [`Luck`], so a recipe gives one world on every machine.
 
 mod burial;
-mod families;
 mod hazards;
+mod kinds;
 pub(crate) mod town;
 
 use ares_protocol::{GridKind, Location};
@@ -15,7 +15,7 @@ use crate::rules::Rules;
 use crate::world::{Start, World};
 use town::{Ground, Town};
 
-pub use families::{WORLD_FAMILIES, of_family};
+pub use kinds::{WORLD_KINDS, of_kind};
 
 /// A group's life energy has to fit [`limits::FIGURE`], even with everybody on one grid.
 const MOST_SURVIVORS: u32 = 1_000_000;

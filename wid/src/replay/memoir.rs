@@ -1,16 +1,15 @@
 //! All that one team was told and did in a game, and nothing of what stayed hidden from it.
 
-use std::fs::File;
 use std::io::{self, BufReader, Read};
-use std::path::Path;
 
+use crate::Session;
 use ares_protocol::{AgentId, Dialect, Map, Roster, Turn, Welcome};
 use flate2::Compression;
 use flate2::bufread::GzDecoder;
 use flate2::write::GzEncoder;
 use serde::{Deserialize, Serialize};
 
-use super::{Entry, Match, Reader, Refusal, TurnRecord, version_of};
+use super::{Entry, Reader, Refusal, TurnRecord, version_of};
 use crate::rules::Rules;
 use crate::source::json_cause;
 use crate::{Problem, limits};
@@ -47,11 +46,18 @@ pub struct Lived {
 }
 
 impl Memoir {
-    /// From a replay, or from a file that [`Self::write`] made. `agent` names the team.
-    pub fn open(path: &Path, agent: AgentId) -> Result<Self, Refusal> {
-        let memoir = match Self::read(path)? {
+    /// From a replay, or from a file that [`Self::write`] made. Each call of `open` gives the file from its start.
+    pub fn of_team<R: Read + Send + 'static>(
+        name: &str,
+        open: impl Fn() -> Result<R, Problem>,
+        agent: AgentId,
+    ) -> Result<Self, Refusal> {
+        let memoir = match Self::read(name, open()?)? {
             Some(memoir) => memoir,
-            None => Self::recall(path, agent)?,
+            None => {
+                super::verify(Reader::new(name, open()?)?)?;
+                Self::recall(Reader::new(name, open()?)?, agent)?
+            }
         };
         if memoir.life(agent).is_none() {
             let known: Vec<_> =
@@ -61,11 +67,7 @@ impl Memoir {
             } else {
                 known.join(", ")
             };
-            return Err(Problem::new(
-                path.display(),
-                format!("it has no agent {agent}, only {known}"),
-            )
-            .into());
+            return Err(Problem::new(name, format!("it has no agent {agent}, only {known}")).into());
         }
         Ok(memoir)
     }
@@ -82,16 +84,15 @@ impl Memoir {
         roster
     }
 
-    pub fn write(&self, file: File) -> io::Result<()> {
+    pub fn write(&self, file: impl io::Write) -> io::Result<()> {
         let mut packed = GzEncoder::new(file, Compression::default());
         io::Write::write_all(&mut packed, &serde_json::to_vec(self)?)?;
         packed.try_finish()
     }
 
     /// `None` for any other kind of file.
-    fn read(path: &Path) -> Result<Option<Self>, Problem> {
-        let problem = |cause: String| Problem::new(path.display(), cause);
-        let Ok(file) = File::open(path) else { return Ok(None) };
+    fn read(name: &str, file: impl Read) -> Result<Option<Self>, Problem> {
+        let problem = |cause: String| Problem::new(name, cause);
         let mut line = Vec::new();
         let unpacked = io::BufRead::read_until(
             &mut BufReader::new(GzDecoder::new(BufReader::new(file)).take(limits::FILE_BYTES)),
@@ -118,9 +119,7 @@ impl Memoir {
     }
 
     /// Percepts are not stored, so they are made again, which is right only if the replay verifies.
-    fn recall(replay: &Path, agent: AgentId) -> Result<Self, Refusal> {
-        super::verify(replay)?;
-        let mut reader = Reader::open(replay)?;
+    fn recall(mut reader: Reader, agent: AgentId) -> Result<Self, Refusal> {
         let header = reader.header.clone();
         let game = header.game(reader.world.clone());
         let team = game.roster().team_of(agent).to_vec();
@@ -141,7 +140,7 @@ impl Memoir {
 
         let everyone = (0..game.agents().len()).map(AgentId::from_index);
         let mut told: Vec<_> = everyone.map(|id| Some(game.next_turn(id))).collect();
-        let mut again = Match::new(game, header);
+        let mut again = Session::resume(game, header);
         while let Some(Entry::Round(record)) = reader.next_entry()? {
             for life in &mut memoir.agents {
                 let index = life.welcome.id.index();

@@ -18,9 +18,9 @@ pub use read::{Entry, Reader};
 pub use verify::{Refusal, Verified, verify};
 pub use write::Writer;
 
-use crate::game::{Event, Game, Orders, Played, Post};
+use crate::game::{Event, Game, Orders};
 use crate::limits;
-use crate::outcome::{Entrant, Lapse, Outcome, Protection, Usage};
+use crate::outcome::{Entrant, Lapse, Protection};
 use crate::rules::Rules;
 use crate::world::World;
 
@@ -118,62 +118,4 @@ pub struct RoundRecord {
 #[derive(Serialize, Deserialize)]
 struct LastLine<T> {
     result: T,
-}
-
-/// A game with its bookkeeping. Playing and verifying both go through it, so they cannot differ.
-pub struct Match {
-    game: Game,
-    header: Header,
-    usage: Vec<Usage>,
-}
-
-impl Match {
-    /// The header's agents have joined `game`.
-    pub fn new(mut game: Game, header: Header) -> Self {
-        for (index, entrant) in header.agents.iter().enumerate() {
-            if entrant.dialect.is_some_and(ares_protocol::Dialect::is_framed) {
-                game.treat_as_framed(ares_protocol::AgentId::from_index(index));
-            }
-        }
-        Self { usage: vec![Usage::default(); header.agents.len()], game, header }
-    }
-
-    pub fn game(&self) -> &Game {
-        &self.game
-    }
-
-    pub fn play(&mut self, turns: &[TurnRecord], interventions: &[Fact]) -> Played {
-        let (mut played, post) = self.play_holding_mail(turns, interventions);
-        post.deliver(&mut played.turns);
-        played
-    }
-
-    pub(crate) fn play_holding_mail(
-        &mut self,
-        turns: &[TurnRecord],
-        interventions: &[Fact],
-    ) -> (Played, Post) {
-        self.game.intervene(interventions);
-        for (usage, turn) in self.usage.iter_mut().zip(turns) {
-            usage.add(turn.cpu_us, turn.lapse);
-        }
-        self.game.play_holding_mail(turns.iter().map(|turn| &turn.orders))
-    }
-
-    /// The round that was just played.
-    pub fn record(
-        &self,
-        turns: Vec<TurnRecord>,
-        interventions: Vec<Fact>,
-        events: Vec<Event>,
-    ) -> RoundRecord {
-        let mut check = self.game.digest();
-        check.truncate(8);
-        let agents = self.game.agents().iter().map(|agent| (agent.at, agent.energy)).collect();
-        RoundRecord { round: self.game.round(), turns, interventions, events, agents, check }
-    }
-
-    pub fn outcome(&self) -> Outcome {
-        Outcome::new(&self.game, &self.header, &self.usage)
-    }
 }

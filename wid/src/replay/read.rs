@@ -1,8 +1,6 @@
 //! Reads a replay line by line. One that was cut short ends at its last whole round.
 
-use std::fs::File;
 use std::io::{self, BufRead, BufReader, ErrorKind, Read};
-use std::path::Path;
 
 use ares_protocol::Action;
 use flate2::bufread::MultiGzDecoder;
@@ -32,7 +30,7 @@ pub struct Reader {
 
 struct Lines {
     name: String,
-    file: BufReader<MultiGzDecoder<BufReader<File>>>,
+    file: BufReader<MultiGzDecoder<BufReader<Box<dyn Read + Send>>>>,
     line: Vec<u8>,
     number: usize,
 }
@@ -46,7 +44,7 @@ struct Peek {
 pub(crate) fn read_header(line: &[u8]) -> Result<(Header, World), String> {
     let version = version_of(line, FORMAT).ok_or_else(|| {
         match version_of(line, super::memoir::FORMAT) {
-            Some(_) => "this holds one team's percepts and no world; give it to `ares rerun`, with --agent ID and --team SPEC",
+            Some(_) => "this holds one team's percepts and no world; give it to `ares rerun`, with an agent and a team",
             None => "this is no ARES replay, or it ends within its header",
         }
     })?;
@@ -60,10 +58,11 @@ pub(crate) fn read_header(line: &[u8]) -> Result<(Header, World), String> {
 }
 
 impl Reader {
-    pub fn open(path: &Path) -> Result<Self, Problem> {
-        let name = path.display().to_string();
-        let file = File::open(path)
-            .map_err(|error| Problem::new(&name, format!("cannot read it: {error}")))?;
+    pub fn new(
+        name: impl std::fmt::Display,
+        file: impl Read + Send + 'static,
+    ) -> Result<Self, Problem> {
+        let (name, file) = (name.to_string(), Box::new(file) as Box<dyn Read + Send>);
         let file = BufReader::new(MultiGzDecoder::new(BufReader::new(file)));
         let mut lines = Lines { name, file, line: Vec::new(), number: 0 };
 

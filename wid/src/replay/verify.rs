@@ -1,9 +1,8 @@
 //! Plays a replay's commands again, and compares everything that it claims.
 
-use std::path::Path;
-
-use super::{Entry, Match, Reader, RoundRecord, TurnRecord};
+use super::{Entry, Reader, RoundRecord, TurnRecord};
 use crate::Problem;
+use crate::Session;
 use crate::game::{ENGINE, Game, Orders};
 use crate::outcome::Outcome;
 
@@ -22,10 +21,9 @@ pub enum Refusal {
     Disagrees(Problem),
 }
 
-pub fn verify(path: &Path) -> Result<Verified, Refusal> {
-    let mut reader = Reader::open(path)?;
+pub fn verify(mut reader: Reader) -> Result<Verified, Refusal> {
     let header = reader.header.clone();
-    let mut again = Match::new(header.game(reader.world.clone()), header);
+    let mut again = Session::resume(header.game(reader.world.clone()), header);
 
     while let Some(entry) = reader.next_entry()? {
         let record = match entry {

@@ -1,6 +1,4 @@
-//! Rules files, presets and `--set`.
-
-use std::path::Path;
+//! Rules files, presets, and changes of single keys.
 
 use ares_protocol::RuleValue;
 use include_dir::{Dir, include_dir};
@@ -8,7 +6,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::{Rules, legacy};
 use crate::source::embedded;
-use crate::{Problem, Source, limits};
+use crate::{Problem, Setting, Source, limits};
 
 /// Used, where it exists, when no rules are named.
 pub const DEFAULT_FILE: &str = "world_rules.toml";
@@ -17,16 +15,6 @@ pub const VERSION: i64 = 1;
 static PRESETS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../rules");
 
 impl Rules {
-    /// A file in any supported format, or the name of a preset.
-    pub fn load(choice: &Path) -> Result<Self, Problem> {
-        if choice.exists() && !choice.is_dir() {
-            return Self::from_source(&Source::read(choice)?);
-        }
-        Self::preset(&choice.to_string_lossy()).map_err(|presets| {
-            Problem::new(choice.display(), format!("there is no such file, and {presets}"))
-        })
-    }
-
     pub(super) fn presets() -> impl Iterator<Item = &'static str> {
         embedded(&PRESETS).map(|(name, _)| name)
     }
@@ -54,13 +42,6 @@ impl Rules {
         }
     }
 
-    /// The round limit, if one of these `KEY=VALUE` set it. It then wins over a world's own.
-    pub fn explicit_rounds(&self, assignments: &[String]) -> Option<u32> {
-        let mut keys = assignments.iter().filter_map(|assignment| assignment.split_once('='));
-        keys.any(|(key, _)| key.trim().eq_ignore_ascii_case("game.rounds"))
-            .then_some(self.game.rounds)
-    }
-
     /// A warning, if this `KEY=VALUE` tunes a family that is off.
     pub fn idle_assignment(&self, assignment: &str) -> Option<Problem> {
         let name = assignment.split_once('=')?.0.trim().to_lowercase();
@@ -72,16 +53,16 @@ impl Rules {
                 trial.set(key, value).is_ok() && (family.is_on)(&trial)
             })?;
         let cause = format!(
-            "this has no effect while the {section} family is off; add --set {switch}={on}, or use \
-             --rules {}",
-            family.preset
+            "this has no effect while the {section} family is off; add {} {switch}={on}, or use {}",
+            Setting::Set,
+            Setting::Rules.of(family.preset)
         );
-        (switch != name).then(|| Problem::new(format!("--set {assignment}"), cause))
+        (switch != name).then(|| Problem::new(Setting::Set.of(assignment), cause))
     }
 
     /// Applies one `KEY=VALUE`.
     pub fn assign(&mut self, assignment: &str) -> Result<(), Problem> {
-        let problem = |cause| Problem::new(format!("--set {assignment}"), cause);
+        let problem = |cause| Problem::new(Setting::Set.of(assignment), cause);
         let Some((key, value)) = assignment.split_once('=') else {
             return Err(problem("write it as KEY=VALUE, such as turn.cpu_ms=50".to_owned()));
         };

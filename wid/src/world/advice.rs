@@ -5,6 +5,7 @@ use ares_protocol::Location;
 use super::draft::problem;
 use super::{Loaded, World};
 use crate::Problem;
+use crate::Setting;
 use crate::families::Family;
 use crate::rules::{FAMILIES, Rules};
 
@@ -68,7 +69,7 @@ impl World {
         let owners = || FAMILIES.iter().copied().filter(|it| it.feature(&fact.name).is_some());
         let cure = match owners().rfind(has_all).or(owners().next_back())? {
             Family { preset: "", name, .. } => format!("turn the {name} rules on"),
-            Family { preset, .. } => format!("try --rules {preset}"),
+            Family { preset, .. } => format!("try {} {preset}", Setting::Rules),
         };
         let cause = format!("these rules ignore the {} at {at}; {cure}", fact.name);
         Some((Some(at), cause))

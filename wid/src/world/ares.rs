@@ -16,6 +16,7 @@ use nom::sequence::terminated;
 
 use super::draft::Draft;
 use super::{Levels, Loaded, Start};
+use crate::Setting;
 use crate::{Problem, Source};
 
 enum Statement {
@@ -59,7 +60,10 @@ pub(super) fn read(source: Source, code: &[u8]) -> Result<Loaded, Problem> {
             Statement::Levels(levels) => draft.world.levels = Some(levels),
             Statement::AgentEnergy(energy) => draft.set_energy(here, energy)?,
             Statement::Ignored(name) => {
-                draft.warn(here, format!("the setting {name} is ignored; rules come from --rules"));
+                draft.warn(
+                    here,
+                    format!("the setting {name} is ignored; rules come from {}", Setting::Rules),
+                );
             }
             Statement::Place(start) if start.agent == Some(0) || start.team == Some(TeamId(0)) => {
                 draft.warn(here, "ids and teams count from 1, so this place is skipped".to_owned());

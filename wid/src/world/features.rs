@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 
 use ares_protocol::{Fact, Location};
+use borsh::{BorshDeserialize, BorshSerialize};
 
 use crate::families::Feature;
 
 /// Each grid's features are in order of name.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub struct Features(BTreeMap<Location, Vec<Fact>>);
 
 impl Features {

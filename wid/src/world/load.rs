@@ -1,4 +1,4 @@
-//! Finds a world, and tells its format from its content.
+//! The shipped worlds, and telling a world's format from its content.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -10,7 +10,7 @@ use toml_parser::lexer::TokenKind;
 use super::{World, aegis_json, aegis_protobuf, ares, native};
 use crate::families::WALL;
 use crate::rules::Rules;
-use crate::source::{embedded, read_bytes};
+use crate::source::embedded;
 use crate::{Problem, Source, generator};
 
 static SHIPPED: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../worlds");
@@ -28,7 +28,7 @@ pub fn practice(rules: &Rules) -> impl Iterator<Item = &'static str> {
         let world = Loaded::from_bytes(name, bytes).ok()?.world;
         let features = || world.features.iter().map(|(_, fact)| fact.name.as_ref());
         let suits = if rules.is_classic() {
-            world.features.is_empty() && !generator::WORLD_FAMILIES.contains(&name)
+            world.features.is_empty() && !generator::WORLD_KINDS.contains(&name)
         } else {
             features().all(|name| rules.has_feature(name)) && features().any(is_telling)
         };
@@ -47,21 +47,13 @@ pub struct Loaded {
 }
 
 impl Loaded {
-    /// A file in any supported format, or the name of a shipped world.
-    pub fn open(choice: &Path) -> Result<Self, Problem> {
-        let name = choice.to_string_lossy();
-        let built_in = embedded(&SHIPPED).find(|(world, _)| world.eq_ignore_ascii_case(&name));
-        match built_in {
-            Some((name, bytes)) if !choice.is_file() => Self::from_bytes(name, bytes),
-            _ if choice.exists() => Self::from_bytes(&name, &read_bytes(choice)?),
-            _ => {
-                let names = shipped().collect::<Vec<_>>().join(", ");
-                let cause = format!("there is no such file; the shipped worlds are {names}");
-                Err(Problem::new(name, cause))
-            }
-        }
+    pub fn shipped(name: &str) -> Option<Self> {
+        let (name, bytes) =
+            embedded(&SHIPPED).find(|(world, _)| world.eq_ignore_ascii_case(name))?;
+        Some(Self::from_bytes(name, bytes).expect("a shipped world is valid"))
     }
 
+    /// In any supported format.
     pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self, Problem> {
         if bytes.first() == Some(&aegis_protobuf::FIRST_BYTE) {
             return aegis_protobuf::read(name, bytes);

@@ -10,7 +10,8 @@ mod load;
 mod native;
 mod native_writer;
 
-use ares_protocol::{Direction, Energy, GridKind, Layer, Location, RuleValue, TeamId};
+use ares_protocol::{Direction, Energy, GridKind, Layer, Location, TeamId};
+use borsh::{BorshDeserialize, BorshSerialize};
 use serde::{Deserialize, Serialize};
 
 use crate::rules::Rules;
@@ -20,7 +21,7 @@ pub(crate) use features::put_by_name;
 pub use load::{Loaded, practice, shipped};
 pub use native::{VERSION, kinds_legend, symbol};
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub struct World {
     rows: i32,
     cols: i32,
@@ -38,7 +39,7 @@ pub struct World {
     pub levels: Option<Levels>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub struct Grid {
     pub kind: GridKind,
     pub move_cost: Energy,
@@ -46,14 +47,14 @@ pub struct Grid {
     pub stack: Vec<Stacked>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub struct Stacked {
     pub layer: Layer,
     /// Its number among the layers of its kind, in file order. The framed dialects show it.
     pub serial: u32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub struct Start {
     pub at: Location,
     /// Kept for this team.
@@ -65,7 +66,17 @@ pub struct Start {
 }
 
 /// The numbers of people on a grid at which the briefing's percentage steps up.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    BorshSerialize,
+    BorshDeserialize
+)]
 #[serde(deny_unknown_fields)]
 pub struct Levels {
     pub low: u32,
@@ -151,22 +162,6 @@ impl Grid {
 }
 
 impl World {
-    pub const DEFAULT_SEED: u64 = 1;
-
-    /// Puts its own round limit and initial energy into `rules`. `rounds` wins over that limit.
-    pub fn adapt(&self, rules: &mut Rules, rounds: Option<u32>) -> Result<(), String> {
-        if let Some(rounds) = rounds.or(self.rounds) {
-            rules.set("game.rounds", &RuleValue::Number(rounds.into()))?;
-        }
-        rules.energy.initial = self.energy.unwrap_or(rules.energy.initial);
-        Ok(())
-    }
-
-    /// The seed of a game here. One that the user has `chosen` wins over the world's own.
-    pub fn seed_for(&self, chosen: Option<u64>) -> u64 {
-        chosen.or(self.seed).unwrap_or(Self::DEFAULT_SEED)
-    }
-
     /// Normal, empty grids that cost 1 to enter.
     pub fn blank(rows: i32, cols: i32) -> Result<Self, String> {
         let side = crate::limits::SIDE;

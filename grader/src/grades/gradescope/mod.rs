@@ -5,6 +5,7 @@ mod run;
 
 use std::path::Path;
 
+use ares_files::load;
 use ares_kernel::Manifest;
 use ares_wid::outcome::Outcome;
 use serde::{Deserialize, Serialize};
@@ -36,5 +37,5 @@ struct Course {
 }
 
 fn read(path: &Path) -> anyhow::Result<String> {
-    Ok(ares_wid::Source::read(path)?.text)
+    Ok(load::text(path)?.text)
 }

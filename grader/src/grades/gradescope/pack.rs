@@ -4,8 +4,10 @@ use std::io::{Cursor, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use ares_kernel::Confinement;
 use ares_kernel::{SandboxMode, Toolchain};
 use ares_wid::Problem;
+use ares_wid::Setting;
 use zip::write::SimpleFileOptions;
 
 use super::{COURSE, Course, NO_MARK, ROLE, read};
@@ -85,7 +87,7 @@ pub fn pack(
         archive.start_file(name, SimpleFileOptions::default().unix_permissions(mode))?;
         archive.write_all(&content)?;
     }
-    ares_wid::disk::write_private(zip, archive.finish()?.get_ref())?;
+    ares_files::disk::write_private(zip, archive.finish()?.get_ref())?;
     Ok(warnings(plan, policy, packing, glibc))
 }
 
@@ -96,7 +98,11 @@ fn course(results: &Results, policy: &Policy, sandbox: SandboxMode) -> Result<Co
     let games = baseline.into_iter().flat_map(|entry| results.games_of(entry));
     let entries = Vec::from_iter(baseline.map(|entry| plan.entries[entry].clone()));
     Ok(Course {
-        plan: Plan { entries, sandbox, hidden: Vec::new(), ..plan.clone() },
+        plan: Plan {
+            entries,
+            confinement: Confinement { sandbox, hidden: Vec::new(), ..plan.confinement.clone() },
+            ..plan.clone()
+        },
         worlds: plan
             .worlds
             .iter()
@@ -136,7 +142,7 @@ fn warnings(plan: &Plan, policy: &Policy, packing: &Packing<'_>, glibc: u32) -> 
     let memory = memory.max().unwrap_or(0);
     let is_personal = policy.rosters.len() + policy.penalties.len() + policy.overrides.len() > 0;
     let more_time = match worst * 60.0 <= f64::from(MOST_MINUTES * 60 - SPARE_SECONDS) {
-        true => ", or raise the time-out on Gradescope and in --minutes".to_owned(),
+        true => format!(", or raise the time-out on Gradescope and in {}", Setting::Minutes),
         false => format!(", since Gradescope allows at most {MOST_MINUTES} minutes"),
     };
     let warnings = [
@@ -154,10 +160,10 @@ fn warnings(plan: &Plan, policy: &Policy, packing: &Packing<'_>, glibc: u32) -> 
              newer base image, or build ARES on an older system"
         )),
         (packing.sandbox != SandboxMode::Require).then(|| {
-            "without --sandbox require, agents may be able to read the hidden worlds and write their own mark".to_owned()
+            format!("without {} require, agents may be able to read the hidden worlds and write their own mark", Setting::Sandbox)
         }),
-        (!plan.environment.is_empty() && packing.setup.is_none()).then(|| {
-            "the zip does not hold the course's environment; make it at the same path with --setup".to_owned()
+        (!plan.confinement.environment.is_empty() && packing.setup.is_none()).then(|| {
+            format!("the zip does not hold the course's environment; make it at the same path with {}", Setting::Setup)
         }),
         (is_personal || policy.full_marks_for_best).then(|| {
             "the autograder uses only the curve: no rosters, penalties, overrides or full marks for the best team".to_owned()

@@ -6,19 +6,23 @@ use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 use ares_kernel::{Machine, Manifest};
+use ares_wid::Setting;
 use ares_wid::outcome::{AgentOutcome, Fate};
+use ares_wid::plain;
 use serde_json::{Value, json};
 
 use super::{COURSE, Course, NO_MARK, read};
-use crate::disclosure::OwnFiles;
-use crate::folder::Folder;
 use crate::grades::curve::hundredths;
 use crate::grades::marks;
-use crate::means::Means;
+use crate::intake;
 use crate::plan::{Plan, Role, Scoring, Start};
-use crate::record::Record;
+use crate::report::disclosure::OwnFiles;
+use crate::results::folder::Folder;
+use crate::results::record::Record;
 use crate::results::{Played, Results};
-use crate::{intake, plain, standings, tournament};
+use crate::scoring::standings;
+use crate::tournament;
+use ares_runner::RunOptions;
 
 /// Different failures that a student is told of.
 const MOST_FAILURES: usize = 5;
@@ -36,7 +40,7 @@ pub fn run(root: &Path, work: &Path) -> Result<()> {
     result["output_format"] = "text".into();
     result["test_output_format"] = "text".into();
     result["stdout_visibility"] = "hidden".into();
-    ares_wid::disk::write_private(
+    ares_files::disk::write_private(
         &root.join("results/results.json"),
         plain::json(&result)?.as_bytes(),
     )
@@ -50,23 +54,32 @@ fn tell_instructor(text: &str) {
 
 fn grade(root: &Path, work: &Path) -> Result<Value> {
     let course: Course = serde_json::from_str(&read(&root.join("source").join(COURSE))?)?;
-    let sandbox = Machine::this_one()?.sandbox_report(course.plan.sandbox);
-    if course.plan.sandbox.accept(&sandbox).is_err() {
+    let sandbox = Machine::this_one()?.sandbox_report(course.plan.confinement.sandbox);
+    if course.plan.confinement.sandbox.accept(&sandbox).is_err() {
         bail!(
             "No student code was run, because this container cannot hide the worlds from it: {}. \
              Grade the exported submissions with `ares tournament`, or accept the risk and make \
-             the zip with --sandbox auto.",
-            sandbox.gaps.first().map_or("", String::as_str)
+             the zip with {} auto.",
+            sandbox.gaps.first().map_or("", String::as_str),
+            Setting::Sandbox
         );
     }
-    if let Some(folder) = course.plan.environment.iter().find(|folder| !folder.exists()) {
-        bail!("The course's environment {} is missing; make it with --setup.", folder.display());
+    if let Some(folder) = course.plan.confinement.environment.iter().find(|folder| !folder.exists())
+    {
+        bail!(
+            "The course's environment {} is missing; make it with {}.",
+            folder.display(),
+            Setting::Setup
+        );
     }
     let results = with_baseline(play(&course, root, work)?, &course);
     let team = &results.standings.teams[0];
     // No agent has run, so the reason holds nothing hidden, and its author may be able to cure it.
     if let Start::Held(reason) = &results.plan.entries[0].start {
-        tell_instructor(&format!("The team is held: {reason}. To install something, use --setup."));
+        tell_instructor(&format!(
+            "The team is held: {reason}. To install something, use {}.",
+            Setting::Setup
+        ));
         let reason = plain::text(reason);
         let output = format!(
             "{NO_MARK}: your team could not start: {reason}.\nIf you cannot cure this, tell your instructor."
@@ -75,8 +88,9 @@ fn grade(root: &Path, work: &Path) -> Result<Value> {
     }
     ensure!(
         !team.held,
-        "The team is held: {}. To install something, use --setup.",
-        team.problems.join("; ")
+        "The team is held: {}. To install something, use {}.",
+        team.problems.join("; "),
+        Setting::Setup
     );
 
     let mark = hundredths(course.curve.mark(team.score));
@@ -109,9 +123,10 @@ fn grade(root: &Path, work: &Path) -> Result<Value> {
 fn play(course: &Course, root: &Path, work: &Path) -> Result<Results> {
     let out = work.join("games");
     let (folder, lock) = Folder::claim(&out)?;
-    let hidden = vec![root.join("source"), root.join("results")];
+    let confinement =
+        course.plan.confinement.clone().hiding([root.join("source"), root.join("results")]);
     let mut plan =
-        Plan { entries: Vec::new(), scoring: Scoring::Raw, hidden, ..course.plan.clone() };
+        Plan { entries: Vec::new(), scoring: Scoring::Raw, confinement, ..course.plan.clone() };
     let (store, run) = (folder.submissions(), course.manifest.run.as_deref());
     let submission =
         intake::gather_one(&root.join("submission"), run, &store, folder.workspace()?.path())?;
@@ -119,9 +134,7 @@ fn play(course: &Course, root: &Path, work: &Path) -> Result<Results> {
     folder.write_worlds(&plan, &course.worlds)?;
     folder.write_plan(&plan)?;
     drop(lock);
-    let means =
-        Means { jobs: Some(1), slurm: None, interrupted: Default::default(), tell: &|_| () };
-    tournament::resume(&out, &means)
+    tournament::resume(&out, None, &RunOptions::quiet())
 }
 
 /// Scores the games as the tournament did, against the baseline's recorded ones.
@@ -140,7 +153,7 @@ fn with_baseline(mut results: Results, course: &Course) -> Results {
 /// What an agent printed could spell out a hidden world, so students get none of its words.
 fn troubles(results: &Results) -> Vec<String> {
     if let Start::Failed(reason) = &results.plan.entries[0].start {
-        let reason = &crate::reason::for_students(reason);
+        let reason = &crate::report::reason::for_students(reason);
         return vec![format!("Your team could not play: {reason}")];
     }
     let games = results.games_of(0).count();

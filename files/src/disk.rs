@@ -1,0 +1,158 @@
+//! Writes files whole or not at all, so that a full disk never leaves half a file, or destroys an old one.
+//!
+//! A path that cannot be written is a [`Problem`]. A lack of room is not the user's mistake.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File, Permissions};
+use std::io::{self, ErrorKind, Write};
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow};
+use ares_wid::Problem;
+use tempfile::{Builder, TempDir};
+
+/// Makes or replaces a file.
+pub fn write(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
+    write_with(path, |mut file| file.write_all(content.as_ref()))
+}
+
+/// As a shell's `>` does, this follows a link, keeps the file's mode and feeds a pipe or device.
+pub fn write_with(path: &Path, fill: impl FnOnce(File) -> io::Result<()>) -> Result<()> {
+    let write = || match File::options().write(true).open(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => replace(path, None, fill),
+        Err(error) => Err(error),
+        Ok(file) => match file.metadata()? {
+            old if old.is_file() => replace(&path.canonicalize()?, Some(old.permissions()), fill),
+            _ => fill(file),
+        },
+    };
+    match write() {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        written => written.map_err(|error| unwritable(path, error)),
+    }
+}
+
+/// For marks and secrets: only the user can read it, and a link is replaced, not followed.
+pub fn write_private(path: &Path, content: &[u8]) -> Result<()> {
+    if path.metadata().is_ok_and(|old| !old.is_file()) {
+        return Err(unwritable(
+            path,
+            io::Error::new(ErrorKind::InvalidInput, "it is no ordinary file"),
+        ));
+    }
+    replace(path, Some(Permissions::from_mode(0o600)), |mut file| file.write_all(content))
+        .map_err(|error| unwritable(path, error))
+}
+
+/// Makes a file that must not exist yet.
+pub fn write_new(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
+    let mut file = File::create_new(path).map_err(|error| match error.kind() {
+        ErrorKind::AlreadyExists => {
+            Problem::new(path.display(), "it exists; name another file").into()
+        }
+        _ => unwritable(path, error),
+    })?;
+    file.write_all(content.as_ref()).and_then(|()| file.sync_data()).map_err(|error| {
+        let _ = fs::remove_file(path);
+        unwritable(path, error)
+    })
+}
+
+/// Writes files into a folder, all or none, unless any of them is there already. Only the user
+/// can read the entries of the folder that are named `private`.
+pub fn write_all_new(
+    folder: &Path,
+    files: &[(PathBuf, impl AsRef<str>)],
+    private: &[&str],
+) -> Result<()> {
+    let places = files.iter().map(|(name, _)| folder.join(name));
+    if let Some(taken) = places.clone().find(|place| place.symlink_metadata().is_ok()) {
+        let cause = "this is already there, so nothing was written; name another folder";
+        return Err(Problem::new(taken.display(), cause).into());
+    }
+    // Sorted, so that a folder comes before what it holds.
+    let missing = |path: &&Path| !path.as_os_str().is_empty() && path.symlink_metadata().is_err();
+    let mut fresh = BTreeSet::new();
+    for place in places.clone() {
+        fresh.extend(place.ancestors().take_while(missing).map(Path::to_owned));
+    }
+    let written = places.zip(files).try_for_each(|(place, (name, text))| {
+        let parent = place.parent().unwrap_or(folder);
+        fs::create_dir_all(parent).map_err(|error| unwritable(folder, error))?;
+        let Some(top) = private.iter().map(Path::new).find(|top| name.starts_with(top)) else {
+            return write_new(&place, text.as_ref());
+        };
+        if name != top {
+            // Some file systems have no modes.
+            let _ = fs::set_permissions(folder.join(top), fs::Permissions::from_mode(0o700));
+        }
+        write_private(&place, text.as_ref().as_bytes())
+    });
+    if written.is_err() {
+        for path in fresh.iter().rev() {
+            let _ = fs::remove_dir(path).or_else(|_| fs::remove_file(path));
+        }
+    }
+    written
+}
+
+pub fn refuse_to_overwrite(
+    output: &Path,
+    inputs: impl IntoIterator<Item = impl AsRef<Path>>,
+) -> Result<(), Problem> {
+    if inputs.into_iter().any(|input| same_file(input.as_ref(), output)) {
+        return Err(Problem::new(
+            output.display(),
+            "this would overwrite one of the command's own inputs; name another file",
+        ));
+    }
+    Ok(())
+}
+
+/// Whether both paths lead to one file, through links of either kind.
+pub fn same_file(one: &Path, other: &Path) -> bool {
+    let identity = |path: &Path| path.metadata().ok().map(|file| (file.dev(), file.ino()));
+    identity(one).is_some_and(|one| Some(one) == identity(other))
+}
+
+pub fn unwritable(path: &Path, error: io::Error) -> anyhow::Error {
+    use ErrorKind::*;
+    let problem = Problem::new(path.display(), format!("cannot write it: {error}"));
+    match error.kind() {
+        NotFound | AlreadyExists | IsADirectory | NotADirectory | InvalidFilename
+        | InvalidInput | PermissionDenied | ReadOnlyFilesystem => problem.into(),
+        _ => anyhow!("{problem}"),
+    }
+}
+
+fn replace(
+    path: &Path,
+    mode: Option<Permissions>,
+    fill: impl FnOnce(File) -> io::Result<()>,
+) -> io::Result<()> {
+    let whole = std::path::absolute(path)?;
+    // Opened here, since the errors of `tempfile_in` would name the draft.
+    let open = |draft: &Path| File::create_new(draft);
+    let draft = Builder::new().prefix(".ares-").make_in(whole.parent().unwrap_or(&whole), open)?;
+    if let Some(mode) = mode {
+        // Some file systems have no modes.
+        let _ = draft.as_file().set_permissions(mode);
+    }
+    fill(draft.as_file().try_clone()?)?;
+    // A network file system may only now find that it is full.
+    draft.as_file().sync_data()?;
+    Ok(draft.persist(path).map(drop)?)
+}
+
+/// Only the user can enter it. Its path has no links, so a sandbox can be told it.
+pub fn temporary_folder() -> Result<TempDir> {
+    let (parent, private) = (std::env::temp_dir(), Permissions::from_mode(0o700));
+    let make = |parent| Builder::new().prefix("ares-").permissions(private).tempdir_in(parent);
+    parent.canonicalize().and_then(make).with_context(|| {
+        format!(
+            "cannot write in the temporary folder {} (TMPDIR can name another)",
+            parent.display()
+        )
+    })
+}

@@ -1,0 +1,4 @@
+//! From the points of games to scores, intervals and ranks.
+
+pub(crate) mod standings;
+pub mod statistics;

@@ -1,0 +1,279 @@
+//! From games to ranks.
+
+use std::collections::BTreeMap;
+
+use ares_files::load;
+use ares_wid::Setting;
+use ares_wid::outcome::{AgentOutcome, Fate};
+use serde::{Deserialize, Serialize};
+
+use crate::plan::{Entry, Plan, Scoring};
+use crate::results::folder::{Folder, STANDINGS};
+use crate::results::record::{Played, games_by_entry, games_of};
+use crate::scoring::statistics::{
+    Estimate, Stratum, are_apart, difference, estimate, mean, rounded,
+};
+
+/// Of `standings.json`.
+const VERSION: i64 = 1;
+
+/// `standings.json`
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Standings {
+    pub version: i64,
+    pub scoring: Scoring,
+    /// With a single seed, intervals have no width and no two teams can be told apart.
+    pub seeds: usize,
+    /// Every submission, best first.
+    pub teams: Vec<Standing>,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Standing {
+    pub name: String,
+    /// Shared by teams with the same score and equally early rescues.
+    pub rank: usize,
+    pub score: f64,
+    /// 95%, over the luck of the seeds.
+    pub interval: [f64; 2],
+    /// Whether its lead over the next team is within the luck of the seeds.
+    pub level_with_next: bool,
+    pub mean_rescue_round: Option<f64>,
+    /// In the order of the plan's lists. `None` where nobody can be measured.
+    pub by_world: Vec<Option<f64>>,
+    pub by_rules: Vec<Option<f64>>,
+    pub games: usize,
+    pub games_depending_on_timing: usize,
+    /// It could not play through no fault of its own, so its score is no basis for a mark.
+    pub held: bool,
+    pub submission: String,
+    pub problems: Vec<String>,
+}
+
+impl Standings {
+    /// As the folder's file claims them, if that can be read.
+    pub(crate) fn stored(folder: &Folder) -> Option<Self> {
+        serde_json::from_str(&load::text(&folder.path(STANDINGS)).ok()?.text).ok()
+    }
+}
+
+/// By world, then rule set, then seed.
+type Table = Vec<Vec<Vec<f64>>>;
+
+pub fn rank(plan: &Plan, games: &[Played]) -> Standings {
+    let scale = Scale::new(plan, games);
+    let own = games_by_entry(plan, games);
+    let mut rows: Vec<_> =
+        plan.students().map(|(index, entry)| standing(&scale, &own[index], entry)).collect();
+    let merit = |row: &Standing| (-row.score, row.mean_rescue_round.unwrap_or(f64::INFINITY));
+    rows.sort_by(|(a, _), (b, _)| {
+        (merit(a), &a.name).partial_cmp(&(merit(b), &b.name)).unwrap_or(std::cmp::Ordering::Equal)
+    });
+
+    for index in 0..rows.len() {
+        let tied = index > 0 && merit(&rows[index - 1].0) == merit(&rows[index].0);
+        rows[index].0.rank = if tied { rows[index - 1].0.rank } else { index + 1 };
+        rows[index].0.level_with_next =
+            rows.get(index + 1).is_some_and(|next| !are_apart(&rows[index].1, &next.1));
+    }
+    let seeds = plan.seeds_per_world();
+    let one_seed = (seeds == 1).then(|| {
+        format!(
+            "one seed shows no spread, so there are no intervals; use {} 3 or more",
+            Setting::Seeds
+        )
+    });
+    let of_worlds = plan.worlds.iter().flat_map(|world| world.warnings.iter().cloned());
+    Standings {
+        version: VERSION,
+        scoring: plan.scoring,
+        seeds,
+        teams: rows.into_iter().map(|(standing, _)| standing).collect(),
+        warnings: of_worlds.chain(one_seed).chain(scale.left_out()).collect(),
+    }
+}
+
+/// How far one entry's score lies above another's, seed by seed.
+pub fn lead(plan: &Plan, games: &[Played], entry: usize, over: usize) -> Estimate {
+    let strata =
+        |entry| Scale::new(plan, games).strata(&points(plan, games_of(games, entry)), None);
+    difference(&strata(entry), &strata(over))
+}
+
+/// Head to head, each is the mean over opponents and sides.
+fn points<'a>(plan: &Plan, games: impl Iterator<Item = (&'a Played, usize)>) -> Table {
+    let mut scores = BTreeMap::<_, Vec<f64>>::new();
+    for (Played { slot, outcome, .. }, side) in games {
+        scores
+            .entry((slot.world, slot.rules, slot.seed))
+            .or_default()
+            .push(outcome.teams[side].score as f64);
+    }
+    let of = |place| scores.get(&place).map_or(0.0, |scores| mean(scores.iter().copied()));
+    let seeds = |world: usize, rules| {
+        (0..plan.worlds[world].seeds.len()).map(|seed| of((world, rules, seed))).collect()
+    };
+    (0..plan.worlds.len())
+        .map(|world| (0..plan.rules.len()).map(|rules| seeds(world, rules)).collect())
+        .collect()
+}
+
+/// Turns points into the score that the instructor chose.
+struct Scale<'a> {
+    plan: &'a Plan,
+    /// The points of the baseline team, the ceiling or the planner.
+    par: Option<Table>,
+}
+
+impl<'a> Scale<'a> {
+    fn new(plan: &'a Plan, games: &[Played]) -> Self {
+        if plan.scoring.has_reference_points() {
+            let row = |seeds: &Vec<u64>| seeds.iter().map(|&points| points as f64).collect();
+            let table =
+                plan.worlds.iter().map(|world| world.reference_points.iter().map(row).collect());
+            return Self { plan, par: Some(table.collect()) };
+        }
+        Self { plan, par: plan.baseline().map(|entry| points(plan, games_of(games, entry))) }
+    }
+
+    /// The points that count as a score of 1. Where that is 0, nobody can be measured.
+    fn unit(&self, world: usize, rules: usize) -> f64 {
+        match (&self.par, self.plan.scoring) {
+            (Some(par), _) => mean(par[world][rules].iter().copied()),
+            (None, Scoring::Share) => self.plan.most_points(world, rules),
+            (None, _) => 1.0,
+        }
+    }
+
+    /// A score for each seed.
+    fn scores(&self, points: &Table, world: usize, rules: usize) -> Vec<f64> {
+        let (own, unit) = (&points[world][rules], self.unit(world, rules));
+        let Some(par) = &self.par else {
+            return own.iter().map(|points| points / unit).collect();
+        };
+        // These have the ratio of the means as their mean, and the par's luck in their spread.
+        let ratio = mean(own.iter().copied()) / unit;
+        own.iter()
+            .zip(&par[world][rules])
+            .map(|(own, theirs)| ratio + (own - ratio * theirs) / unit)
+            .collect()
+    }
+
+    /// Rule sets share a world's seeds, so they are averaged within each seed.
+    fn stratum(&self, points: &Table, world: usize, only_rules: Option<usize>) -> Stratum {
+        let counts = |&rules: &usize| {
+            only_rules.is_none_or(|only| only == rules) && self.unit(world, rules) > 0.0
+        };
+        let scores: Vec<_> = (0..self.plan.rules.len())
+            .filter(counts)
+            .map(|rules| self.scores(points, world, rules))
+            .collect();
+        let entry = &self.plan.worlds[world];
+        Stratum {
+            weight: entry.weight * scores.len() as f64,
+            values: (0..entry.seeds.len())
+                .map(|seed| mean(scores.iter().map(|scores| scores[seed])))
+                .collect(),
+        }
+    }
+
+    fn strata(&self, points: &Table, only_rules: Option<usize>) -> Vec<Stratum> {
+        (0..self.plan.worlds.len()).map(|world| self.stratum(points, world, only_rules)).collect()
+    }
+
+    fn left_out(&self) -> impl Iterator<Item = String> {
+        let plan = self.plan;
+        let why = match plan.scoring {
+            Scoring::Baseline => "the baseline scored nothing",
+            Scoring::Planner => "the planner scored nothing",
+            _ => "nobody can score",
+        };
+        let pairs = (0..plan.worlds.len())
+            .flat_map(|world| (0..plan.rules.len()).map(move |rules| (world, rules)));
+        pairs.filter(|&(world, rules)| self.unit(world, rules) == 0.0).map(move |(world, rules)| {
+            format!(
+                "{} under {} does not count: {why} there",
+                plan.worlds[world].name, plan.rules[rules].name
+            )
+        })
+    }
+}
+
+fn standing(
+    scale: &Scale<'_>,
+    own: &[(&Played, usize)],
+    entry: &Entry,
+) -> (Standing, Vec<Stratum>) {
+    let points = points(scale.plan, own.iter().copied());
+    let strata = scale.strata(&points, None);
+    let Estimate { mean: score, margin } = estimate(&strata);
+    let margin = margin.unwrap_or(0.0);
+    let highest = if scale.plan.scoring.is_capped() { 1.0 } else { f64::INFINITY };
+
+    let sides = || own.iter().map(|&(game, side)| &game.sides[side]);
+    let (rescues, rounds) = (
+        sides().map(|side| side.rescues as f64).sum::<f64>(),
+        sides().map(|side| side.rescue_rounds as f64).sum::<f64>(),
+    );
+    let (worlds, rule_sets) = (0..scale.plan.worlds.len(), 0..scale.plan.rules.len());
+    let standing = Standing {
+        name: entry.name().to_owned(),
+        rank: 0,
+        score,
+        interval: [rounded(score - margin).max(0.0), rounded(score + margin).min(highest)],
+        level_with_next: false,
+        mean_rescue_round: (rescues > 0.0).then(|| rounded(rounds / rescues)),
+        by_world: worlds
+            .zip(&strata)
+            .map(|(world, stratum)| {
+                let counts = rule_sets.clone().any(|rules| scale.unit(world, rules) > 0.0);
+                counts.then(|| rounded(mean(stratum.values.iter().copied())))
+            })
+            .collect(),
+        by_rules: rule_sets
+            .map(|rules| {
+                let strata = scale.strata(&points, Some(rules));
+                strata.iter().any(|world| world.weight > 0.0).then(|| estimate(&strata).mean)
+            })
+            .collect(),
+        games: own.len(),
+        games_depending_on_timing: own
+            .iter()
+            .filter(|(game, _)| game.outcome.depends_on_timing)
+            .count(),
+        held: entry.is_held(),
+        submission: entry.hash().to_owned(),
+        problems: problems(entry, own),
+    };
+    (standing, strata)
+}
+
+fn problems(entry: &Entry, games: &[(&Played, usize)]) -> Vec<String> {
+    if let Some(reason) = entry.why_absent() {
+        return vec![reason.to_owned()];
+    }
+    let mut counts = BTreeMap::<String, usize>::new();
+    for &(game, side) in games {
+        let mut mishaps: Vec<_> =
+            game.outcome.teams[side].agents.iter().flat_map(mishaps).collect();
+        mishaps.sort();
+        mishaps.dedup();
+        mishaps.into_iter().for_each(|mishap| *counts.entry(mishap).or_default() += 1);
+    }
+    counts
+        .into_iter()
+        .map(|(mishap, count)| format!("in {count} of {} games an agent {mishap}", games.len()))
+        .collect()
+}
+
+fn mishaps(agent: &AgentOutcome) -> impl Iterator<Item = String> {
+    let failure = agent
+        .reason
+        .as_deref()
+        .filter(|_| agent.status == Fate::Failed)
+        .and_then(|reason| reason.lines().next());
+    let overran = (agent.overruns > 0).then_some("ran out of CPU");
+    let stalled = (agent.stalls > 0).then_some("went silent in its turn");
+    [failure, overran, stalled].into_iter().flatten().map(str::to_owned)
+}

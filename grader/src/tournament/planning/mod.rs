@@ -1,0 +1,92 @@
+//! From settings to a plan: reads the worlds and the rules, and finds how each team starts.
+
+mod rule_sets;
+mod stored;
+mod teams;
+mod worlds;
+
+use std::path::PathBuf;
+
+use ares_files::load;
+use ares_kernel::Confinement;
+use ares_wid::Problem;
+use ares_wid::Setting;
+
+pub use rule_sets::rule_sets;
+pub use stored::Kept;
+pub use teams::start_of;
+
+use crate::plan::{Plan, RulesEntry, VERSION};
+use crate::settings::Settings;
+use crate::tournament::score_reference::ScoreReference;
+
+/// A plan in the making.
+pub struct Draft {
+    pub plan: Plan,
+    /// Each world in the native format.
+    pub texts: Vec<String>,
+    pub warnings: Vec<String>,
+}
+
+impl Draft {
+    /// It has no teams yet.
+    pub fn new(settings: &Settings, reference: Option<ScoreReference>) -> Result<Self, Problem> {
+        let mut draft = Self::under(rule_sets(settings)?, settings, reference)?;
+        for file in load::world_files(&settings.worlds)? {
+            draft.add_world(&file, settings)?;
+        }
+        draft.weigh(settings)?;
+        Ok(draft)
+    }
+
+    /// It has no worlds yet.
+    fn under(
+        rules: Vec<RulesEntry>,
+        settings: &Settings,
+        reference: Option<ScoreReference>,
+    ) -> Result<Self, Problem> {
+        settings.check()?;
+        let scoring = settings.scoring()?;
+        let real = |path: &PathBuf| {
+            path.canonicalize().map_err(|error| Problem::new(path.display(), error))
+        };
+        let originals = settings
+            .worlds
+            .iter()
+            .chain(&settings.rules)
+            .chain(&settings.submissions)
+            .chain(&settings.earlier)
+            .chain(&settings.file)
+            .cloned();
+        let plan = Plan {
+            version: VERSION,
+            engine: ares_wid::game::ENGINE,
+            entries: Vec::new(),
+            worlds: Vec::new(),
+            rules,
+            scoring,
+            head_to_head: settings.head_to_head,
+            reveal: settings.reveal,
+            count_failures: settings.count_failures.clone(),
+            confinement: Confinement {
+                sandbox: settings.sandbox,
+                environment: settings.environment.iter().map(real).collect::<Result<_, _>>()?,
+                allowed: Vec::new(),
+                hidden: originals
+                    .chain(settings.baseline.iter().map(PathBuf::from))
+                    .filter(|path| path.exists())
+                    .collect(),
+            },
+        };
+        if let Some(ScoreReference { suits, .. }) = reference {
+            let suited = plan.rules.iter().try_for_each(|entry| suits(&entry.rules));
+            suited.map_err(|cause| Problem::new(Setting::Score, cause))?;
+        }
+        let idle = |assignment: &String| {
+            let under_each = plan.rules.iter().map(|entry| entry.rules.idle_assignment(assignment));
+            Some(under_each.collect::<Option<Vec<_>>>()?.pop()?.to_string())
+        };
+        let warnings = settings.set.iter().filter_map(idle).collect();
+        Ok(Self { plan, texts: Vec::new(), warnings })
+    }
+}

@@ -1,0 +1,52 @@
+//! The rule sets of a plan.
+
+use std::path::PathBuf;
+
+use ares_files::load;
+use ares_kernel::unused_name;
+use ares_wid::ChosenRules;
+use ares_wid::rules::Rules;
+use ares_wid::{Problem, limits};
+
+use crate::intake::submission::hash_of;
+use crate::plan::RulesEntry;
+use crate::settings::Settings;
+
+pub fn rule_sets(settings: &Settings) -> Result<Vec<RulesEntry>, Problem> {
+    let named = |choice: &PathBuf| {
+        Ok((
+            choice.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
+            load::rules(choice)?,
+        ))
+    };
+    let mut chosen: Vec<_> = settings.rules.iter().map(named).collect::<Result<_, Problem>>()?;
+    if chosen.is_empty() {
+        chosen.push(("default".to_owned(), Rules::default()));
+    }
+    let mut entries = Vec::<RulesEntry>::new();
+    for (name, rules) in chosen {
+        let mut changed = ChosenRules::from(rules);
+        settings.set.iter().try_for_each(|assignment| changed.change(assignment))?;
+        let ChosenRules { mut rules, fixes_rounds } = changed;
+        if settings.head_to_head {
+            rules.communication.reach = ares_wid::rules::Reach::Team;
+            if 2 * rules.game.agents > limits::AGENTS {
+                return Err(Problem::new(
+                    name,
+                    format!("two teams have more than the limit of {} agents", limits::AGENTS),
+                ));
+            }
+        }
+        let rounds = fixes_rounds.then_some(rules.game.rounds);
+        let name = unused_name(&name, entries.iter().map(|entry| &entry.name));
+        let mut parts = vec![name.clone(), rounds.is_some().to_string()];
+        parts.extend(rules.by_key().iter().map(|(key, value)| format!("{key}={value}")));
+        entries.push(RulesEntry {
+            hash: hash_of(&parts.iter().map(String::as_str).collect::<Vec<_>>()),
+            name,
+            rules,
+            rounds,
+        });
+    }
+    Ok(entries)
+}

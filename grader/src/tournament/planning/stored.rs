@@ -1,0 +1,99 @@
+//! The parts of a new plan that come from a folder's own copies.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use ares_wid::Problem;
+
+use super::worlds::known_seeds;
+use super::{Draft, start_of};
+use crate::plan::{Entry, Plan, Start, WorldEntry, draw_seeds};
+use crate::settings::Settings;
+use crate::tournament::score_reference::ScoreReference;
+
+/// The teams that a folder already has.
+#[derive(Clone, Copy)]
+pub struct Kept<'a> {
+    pub plan: &'a Plan,
+    /// Those under which they played, if these are known.
+    pub settings: Option<&'a Settings>,
+    /// Holds their copies.
+    pub store: &'a Path,
+}
+
+impl<'a> Kept<'a> {
+    /// The folder's baseline team, if `settings` still name that one.
+    pub(super) fn baseline(self, settings: &Settings) -> Option<&'a Entry> {
+        let is_same = self.settings?.baseline == settings.baseline;
+        self.plan.baseline().filter(|_| is_same).map(|entry| &self.plan.entries[entry])
+    }
+}
+
+impl Plan {
+    /// Finds each held team's start again, since what it lacked may be installed by now.
+    pub(crate) fn start_held_teams(&mut self, settings: &Settings, store: &Path) {
+        for entry in self.entries.iter_mut().filter(|it| matches!(it.start, Start::Held(_))) {
+            let forced = settings.teams.get(entry.name()).cloned().unwrap_or_default();
+            entry.start = start_of(
+                &entry.submission,
+                store,
+                forced,
+                settings.manifest(),
+                &self.confinement.environment,
+            );
+        }
+    }
+}
+
+impl Draft {
+    /// As [`Draft::new`], with the rules and the worlds of `old`. `texts` are those worlds.
+    pub fn with_stored_worlds(
+        settings: &Settings,
+        reference: Option<ScoreReference>,
+        old: &Plan,
+        texts: Vec<String>,
+    ) -> Result<Self, Problem> {
+        let mut draft = Self { texts, ..Self::under(old.rules.clone(), settings, reference)? };
+        let secret = settings.secret.unwrap_or_default();
+        for world in &old.worlds {
+            let seeds = draw_seeds(&world.hash, secret, settings.seeds);
+            let world =
+                WorldEntry { seeds, weight: 1.0, reference_points: Vec::new(), ..world.clone() };
+            let WorldEntry { name, warnings, .. } = draft.plan.worlds.push_mut(world);
+            warnings.retain(|warning| secret == 0 || *warning != known_seeds(name));
+        }
+        draft.plan.confinement.hidden.extend_from_slice(&old.confinement.hidden);
+        draft.weigh(settings)?;
+        Ok(draft)
+    }
+
+    /// Adds each kept team whose name is not yet taken. One that could not play, or whose settings
+    /// have changed, has its start found again.
+    pub(super) fn keep_students(&mut self, kept: Kept<'_>, settings: &Settings) {
+        let fresh = BTreeMap::from_iter(
+            self.plan.students().map(|(_, it)| (it.name().to_owned(), it.hash().to_owned())),
+        );
+        for (_, entry) in kept.plan.students() {
+            let name = entry.name();
+            if let Some(hash) = fresh.get(name) {
+                if hash != entry.hash() {
+                    self.warnings
+                        .push(format!("the new submission of {name} replaces its old one"));
+                }
+                continue;
+            }
+            let given = |settings: &Settings| {
+                (settings.teams.get(name).cloned().unwrap_or_default(), settings.manifest())
+            };
+            let mut entry = entry.clone();
+            if !entry.plays() || kept.settings.is_some_and(|old| given(old) != given(settings)) {
+                let ((forced, course), environment) =
+                    (given(settings), &self.plan.confinement.environment);
+                entry.start = start_of(&entry.submission, kept.store, forced, course, environment);
+            }
+            self.plan.entries.push(entry);
+        }
+        self.plan.entries.sort_by(|one, other| one.name().cmp(other.name()));
+        self.plan.confinement.hidden.extend_from_slice(&kept.plan.confinement.hidden);
+    }
+}

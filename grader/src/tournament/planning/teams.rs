@@ -1,0 +1,181 @@
+//! The teams of a plan, and how each starts.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+use ares_kernel::TeamSpec;
+use ares_kernel::{Manifest, NoStart, Team};
+use ares_wid::Problem;
+use ares_wid::Setting;
+
+use super::{Draft, Kept};
+use crate::intake;
+use crate::intake::submission::{Rejection, Submission};
+use crate::plan::{Entry, Plan, Role, Start};
+use crate::settings::Settings;
+
+const MOST_GAMES: u64 = 1_000_000;
+
+impl Draft {
+    /// Leaves a cleaned copy of each team of `submissions` in `store`. `work` is an empty folder
+    /// beside it. A team of `submissions` takes the place of a kept one with its name.
+    pub fn enrol(
+        &mut self,
+        settings: &Settings,
+        submissions: Option<&Path>,
+        kept: Option<Kept<'_>>,
+        store: &Path,
+        work: &Path,
+    ) -> Result<()> {
+        let hints_of = |name: &str| {
+            let own_run = settings.teams.get(name).and_then(|team| team.run.as_deref());
+            let root = settings.roots.get(name).map(String::as_str);
+            intake::Hints { run: own_run.or(settings.run.as_deref()), root }
+        };
+        let class = submissions.map(|source| intake::gather(source, &hints_of, store, work));
+        for submission in class.transpose()?.unwrap_or_default() {
+            let forced = settings.teams.get(&submission.name).cloned().unwrap_or_default();
+            self.plan.add(Role::Student, submission, store, forced, settings.manifest());
+        }
+        if let Some(kept) = kept {
+            self.keep_students(kept, settings);
+        }
+        if settings.rules.is_empty() {
+            self.warn_of_old_teams();
+        }
+        if let Some(baseline) = kept.and_then(|kept| kept.baseline(settings)) {
+            self.plan.entries.push(baseline.clone());
+        } else if let Some(spec) = &settings.baseline {
+            self.enrol_baseline(spec, store, work)?;
+        }
+        Ok(())
+    }
+
+    /// Refuses settings that do not fit the teams that were enrolled.
+    pub fn check_teams(&self, settings: &Settings) -> Result<()> {
+        let teams = settings.teams.keys().map(|name| (name, format!("[teams.{name:?}]")));
+        let roots = settings.roots.keys().map(|name| (name, format!("roots.{name:?}")));
+        let counted =
+            settings.count_failures.iter().map(|name| (name, Setting::CountFailures.of(name)));
+        let is_unknown = |name: &str| self.plan.students().all(|(_, entry)| entry.name() != name);
+        if let Some((_, key)) = teams.chain(roots).chain(counted).find(|(name, _)| is_unknown(name))
+        {
+            bail!(Problem::new(
+                key,
+                format!("no submission has this name; {} lists them", Setting::DryRun)
+            ));
+        }
+        Ok(self.check_size()?)
+    }
+
+    fn warn_of_old_teams(&mut self) {
+        let is_old = |(_, entry): &(_, &Entry)| match &entry.start {
+            Start::Files(manifest) => manifest.dialect.is_some_and(|dialect| dialect.is_framed()),
+            _ => false,
+        };
+        if let Some((_, old)) = self.plan.students().find(is_old) {
+            self.warnings.push(format!(
+                "{} was written for an older server, and may fail under the default rules; name the \
+                 course's rules with {}, such as ares-2014 or aegis",
+                old.name(), Setting::Rules
+            ));
+        }
+    }
+
+    fn enrol_baseline(&mut self, spec: &str, store: &Path, work: &Path) -> Result<()> {
+        let problem = |cause: &str| Problem::new(Setting::Baseline.of(spec), cause);
+        if let built_in @ TeamSpec::BuiltIn(name) = &TeamSpec::from(spec) {
+            ares_runner::teams::open(built_in).map_err(|wrong| problem(&wrong.cause))?;
+            self.plan.add_built_in(Role::Baseline, name);
+        } else if Path::new(spec).join(Manifest::FILE).exists() {
+            let team = intake::gather_one(Path::new(spec), None, store, work)?;
+            self.plan.add(Role::Baseline, team, store, Manifest::default(), Manifest::default());
+        } else {
+            bail!(problem("give builtin:NAME, or a folder with an agent.toml"));
+        }
+        Ok(())
+    }
+
+    fn check_size(&self) -> Result<(), Problem> {
+        let plan = &self.plan;
+        let teams = plan.students().filter(|(_, entry)| entry.plays()).count() as u64;
+        if plan.head_to_head && teams < 2 {
+            return Err(Problem::new(Setting::HeadToHead, "it needs two teams that can play"));
+        }
+        let lineups = if plan.head_to_head { teams * (teams - 1) } else { teams };
+        let games =
+            lineups * (plan.worlds.len() * plan.rules.len() * plan.seeds_per_world()) as u64;
+        if games > MOST_GAMES {
+            return Err(Problem::new(
+                "the tournament",
+                format!("{games} games are more than the limit of {MOST_GAMES}"),
+            ));
+        }
+        Ok(())
+    }
+}
+
+impl Plan {
+    pub(crate) fn add_built_in(&mut self, role: Role, name: &str) -> &mut Entry {
+        let (origin, members, late, notes) = Default::default();
+        let (start, name) =
+            (Start::BuiltIn(name.to_owned()), TeamSpec::BuiltIn(name.to_owned()).to_string());
+        let submission = Submission { name, origin, members, late, notes, hash: Ok(String::new()) };
+        self.entries.push_mut(Entry { role, submission, start, hold: None })
+    }
+
+    pub(crate) fn add(
+        &mut self,
+        role: Role,
+        submission: Submission,
+        store: &Path,
+        forced: Manifest,
+        course: Manifest,
+    ) -> &mut Entry {
+        let start = start_of(&submission, store, forced, course, &self.confinement.environment);
+        self.entries.push_mut(Entry { role, submission, start, hold: None })
+    }
+}
+
+/// How the cleaned copy of a submission starts. `forced` wins over its own `agent.toml`, and that
+/// over `course`.
+pub fn start_of(
+    submission: &Submission,
+    store: &Path,
+    forced: Manifest,
+    course: Manifest,
+    environment: &[PathBuf],
+) -> Start {
+    let find_start = |hash: &String| {
+        let root = store.join(hash);
+        // What students read should speak of their files, not of this machine's folders.
+        let in_their_words = |problem: Problem| match Path::new(&problem.file).strip_prefix(&root) {
+            Ok(file) if file != "" => {
+                Problem { file: file.display().to_string(), ..problem }.to_string()
+            }
+            _ => problem.cause,
+        };
+        let own = match Manifest::read(&root) {
+            Err(_) if forced.run.is_some() => None,
+            own => own.map_err(in_their_words)?,
+        };
+        let manifest = match forced.or(own.unwrap_or_default()).or(course).fitted_to(&root) {
+            Ok(manifest) => manifest,
+            Err(NoStart::Unclear(cure)) => return Ok(Start::Held(cure)),
+            Err(none @ NoStart::NoProgram) => return Err(none.to_string()),
+        };
+        let mut team = Team::at(&root, &manifest);
+        team.environment = environment.to_vec();
+        Ok(match team.missing_program() {
+            Some(program) => {
+                Start::Held(format!("it needs {program}, which the grading machine lacks"))
+            }
+            None => team.missing_library().map_or(Start::Files(manifest), Start::Held),
+        })
+    };
+    match &submission.hash {
+        Ok(hash) => find_start(hash).unwrap_or_else(Start::Failed),
+        Err(Rejection::Held(reason)) => Start::Held(reason.clone()),
+        Err(Rejection::Refused(reason)) => Start::Failed(reason.clone()),
+    }
+}

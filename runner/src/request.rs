@@ -1,0 +1,144 @@
+//! One game or one rerun as a user asks for it, and the default for all that is left open.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+use ares_files::{disk, load};
+use ares_kernel::{Config, Confinement, Listen, NamedSpec};
+use ares_protocol::{AgentId, Dialect};
+use ares_wid::link::Recording;
+use ares_wid::replay::Memoir;
+use ares_wid::{ChosenRules, GameSpec, Problem, Setting};
+
+use crate::{RunOptions, teams};
+
+#[derive(Default)]
+pub struct GameRequest {
+    pub world: Option<PathBuf>,
+    pub teams: Vec<NamedSpec>,
+    /// For each team whose `agent.toml` names none.
+    pub dialect: Option<Dialect>,
+    pub agents: Option<u32>,
+    pub rounds: Option<u32>,
+    pub seed: Option<u64>,
+    pub replay: Option<PathBuf>,
+    pub logs: Option<PathBuf>,
+    /// The address for agents that connect by themselves, and how many to wait for.
+    pub listen: Option<String>,
+    pub expect: Option<u32>,
+    /// The time for a turn of such an agent. 0 is no limit.
+    pub wall_ms: Option<u64>,
+    /// Agents of the teams that the user starts, in a debugger say.
+    pub attach: Vec<AgentId>,
+    /// The agent that a person plays.
+    pub played: Option<AgentId>,
+}
+
+impl GameRequest {
+    /// The game, with its teams built.
+    pub fn prepare(
+        mut self,
+        mut rules: ChosenRules,
+        confinement: Confinement,
+        options: &RunOptions<'_>,
+    ) -> Result<(GameSpec, Config)> {
+        if let Some(id) = self.played.filter(|id| self.attach.contains(id)) {
+            bail!(Problem::new(
+                Setting::Play.of(id),
+                format!("{} names that agent too", Setting::Attach)
+            ));
+        }
+        if let Some(agents) = self.agents {
+            rules
+                .rules
+                .set_team_size(agents.into())
+                .map_err(|cause| Problem::new(Setting::Agents, cause))?;
+        }
+        if let Some(rounds) = self.rounds {
+            rules.change(&format!("game.rounds={rounds}"))?;
+        }
+        if let Some(framed) = self.dialect.filter(|dialect| dialect.is_framed()) {
+            rules.rules.protocol.framed = framed;
+        }
+        let world = self.world.take().unwrap_or_else(|| rules.leading_family().world.into());
+        if let Some(replay) = &self.replay {
+            disk::refuse_to_overwrite(replay, [&world])?;
+        }
+        let only_listens = self.listen.is_some() && self.attach.is_empty() && self.played.is_none();
+        if self.teams.is_empty() && !only_listens {
+            self.teams.push(teams::default_for(&rules).into());
+        }
+        let mut teams = teams::open_all(&self.teams, &confinement)?;
+        for team in &mut teams {
+            team.default_to(self.dialect);
+        }
+        let loaded = load::world(&world)?;
+        options.warn(loaded.advice(&rules));
+        let mut config = Config {
+            teams,
+            listen: self.listening(rules.game.agents),
+            confinement: confinement.hiding([world]),
+            recording: Recording { file: self.replay, is_watched: false },
+            logs: self.logs,
+            interrupted: options.interrupted.clone(),
+            ..Config::default()
+        };
+        config.build_teams()?;
+        Ok((GameSpec::new(&loaded.name(), loaded.world, &rules, self.seed), config))
+    }
+
+    fn listening(&self, team_size: u32) -> Option<Listen> {
+        let attaches = !self.attach.is_empty();
+        Some(Listen {
+            address: self.listen.clone().or(attaches.then(|| "0".to_owned()))?,
+            expect: self.expect.unwrap_or(if attaches { 0 } else { team_size }),
+            attach: self.attach.clone(),
+            wall_limit: match self.wall_ms.or(attaches.then_some(0)) {
+                Some(0) => Some(Duration::MAX),
+                limit => limit.map(Duration::from_millis),
+            },
+        })
+    }
+}
+
+/// The agent is started from `team`, or connects by itself at `listen`.
+pub struct RerunRequest {
+    pub agent: AgentId,
+    pub team: Option<NamedSpec>,
+    pub listen: Option<String>,
+    pub logs: Option<PathBuf>,
+}
+
+impl RerunRequest {
+    /// With its team built.
+    pub fn prepare(
+        self,
+        memoir: &Memoir,
+        confinement: Confinement,
+        options: &RunOptions<'_>,
+    ) -> Result<Config> {
+        let mut teams = teams::open_all(self.team.as_slice(), &confinement)?;
+        let dialect = memoir.life(self.agent).and_then(|life| life.dialect);
+        for team in &mut teams {
+            team.default_to(dialect.filter(|dialect| dialect.is_framed()));
+        }
+        let listen = self.listen.map(|address| Listen {
+            address,
+            expect: 0,
+            attach: vec![self.agent],
+            wall_limit: Some(Duration::MAX),
+        });
+        let interrupted = options.interrupted.clone();
+        let mut config = Config {
+            teams,
+            listen,
+            confinement,
+            logs: self.logs,
+            interrupted,
+            ..Config::default()
+        };
+        config.build_teams()?;
+        Ok(config)
+    }
+}
