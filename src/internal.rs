@@ -1,10 +1,9 @@
 //! The roles in which the program starts itself again. They are no part of its interface.
 
-use std::fs::File;
-use std::io::{self, BufReader};
-use std::os::fd::AsFd;
+use std::io::BufReader;
 
 use anyhow::Result;
+use ares_files::system::raw_streams;
 
 #[derive(clap::Subcommand)]
 pub enum Role {
@@ -28,20 +27,20 @@ pub enum Role {
 
 pub fn run(role: Role) -> Result<()> {
     ares_kernel::program::restore_name();
-    // The standard streams would split one message into several writes at its line ends.
-    let input = || io::stdin().as_fd().try_clone_to_owned().map(File::from);
-    let output = || io::stdout().as_fd().try_clone_to_owned().map(File::from);
     match role {
-        Role::Wid => Ok(ares_wid::server::serve(input()?, output()?)?),
+        Role::Wid => {
+            Ok(raw_streams().and_then(|(input, output)| ares_wid::server::serve(input, output))?)
+        }
         Role::Keeper => ares_kernel::keep(),
         Role::Task { out, index } => {
-            ares_grader::tournament::slurm::task(&out, index, &crate::options::interruption()?)
+            ares_grader::tournament::slurm::task(&out, index, &ares_files::system::interruption()?)
         }
         Role::Gradescope { root, work } => ares_grader::grades::gradescope::run(&root, &work),
         Role::Probe => ares_kernel::report_machine(),
         Role::Agent { name } => {
             let seed = std::env::var("ARES_SEED")?.parse()?;
-            Ok(ares_teams::run(&name, seed, BufReader::new(input()?), output()?)?)
+            let (input, output) = raw_streams()?;
+            Ok(ares_teams::run(&name, seed, BufReader::new(input), output)?)
         }
     }
 }

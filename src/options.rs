@@ -2,15 +2,12 @@
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 
 use anyhow::Result;
 use ares_grader::course::{RulesInForce, Search};
 use ares_kernel::{Confinement, SandboxMode};
 use ares_wid::Problem;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
 use crate::{output, progress};
 
@@ -98,14 +95,4 @@ pub fn seed_or_fresh(given: Option<u64>) -> u64 {
 
 fn existing_path(text: &str) -> std::io::Result<PathBuf> {
     Path::new(text).canonicalize()
-}
-
-/// A flag that the first Ctrl-C sets. The second ends the program at once.
-pub fn interruption() -> Result<Arc<AtomicBool>> {
-    let interrupted = Arc::new(AtomicBool::new(false));
-    signal_hook::flag::register_conditional_shutdown(SIGINT, 1, Arc::clone(&interrupted))?;
-    for signal in [SIGINT, SIGTERM, SIGHUP] {
-        signal_hook::flag::register(signal, Arc::clone(&interrupted))?;
-    }
-    Ok(interrupted)
 }

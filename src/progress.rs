@@ -8,7 +8,6 @@ use anyhow::Result;
 use ares_runner::{Forecast, Progress, RunOptions};
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
-use crate::options;
 use crate::output::{self, count};
 
 /// Does `work` with so many jobs at a time, until Ctrl-C.
@@ -32,7 +31,7 @@ pub fn during<T>(
     };
     let done = work(&RunOptions {
         jobs: jobs.map(usize::from),
-        interrupted: options::interruption()?,
+        interrupted: ares_files::system::interruption()?,
         tell,
     });
     bar.finish_and_clear();

@@ -10,7 +10,7 @@ use ares_viewer::terminal;
 use ares_wid::Problem;
 
 use crate::json_files::JsonFlag;
-use crate::{options, output};
+use crate::output;
 
 /// Watch a replay in the terminal, or write it as a page
 #[derive(clap::Args)]
@@ -31,7 +31,10 @@ pub fn run(Args { replay, html, json_flag }: Args) -> Result<()> {
     let damaged = |cause| Problem::new(replay.display(), cause);
     let Some(page) = html else {
         terminal::require("write a page with --html FILE instead")?;
-        return terminal::run(&mut Player::new(film).map_err(damaged)?, &*options::interruption()?);
+        return terminal::run(
+            &mut Player::new(film).map_err(damaged)?,
+            &*ares_files::system::interruption()?,
+        );
     };
     ares_files::disk::refuse_to_overwrite(&page, [&replay])?;
     let html = ares_viewer::page::html(&film).map_err(|error| damaged(format!("{error:#}")))?;

@@ -5,12 +5,14 @@
 use std::collections::BTreeSet;
 use std::fs::{self, File, Permissions};
 use std::io::{self, ErrorKind, Write};
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
 use ares_wid::Problem;
 use tempfile::{Builder, TempDir};
+
+use crate::system;
+pub use crate::system::same_file;
 
 /// Makes or replaces a file.
 pub fn write(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
@@ -41,7 +43,7 @@ pub fn write_private(path: &Path, content: &[u8]) -> Result<()> {
             io::Error::new(ErrorKind::InvalidInput, "it is no ordinary file"),
         ));
     }
-    replace(path, Some(Permissions::from_mode(0o600)), |mut file| file.write_all(content))
+    replace(path, Some(system::private_file()), |mut file| file.write_all(content))
         .map_err(|error| unwritable(path, error))
 }
 
@@ -85,7 +87,7 @@ pub fn write_all_new(
         };
         if name != top {
             // Some file systems have no modes.
-            let _ = fs::set_permissions(folder.join(top), fs::Permissions::from_mode(0o700));
+            let _ = fs::set_permissions(folder.join(top), system::private_folder());
         }
         write_private(&place, text.as_ref().as_bytes())
     });
@@ -108,12 +110,6 @@ pub fn refuse_to_overwrite(
         ));
     }
     Ok(())
-}
-
-/// Whether both paths lead to one file, through links of either kind.
-pub fn same_file(one: &Path, other: &Path) -> bool {
-    let identity = |path: &Path| path.metadata().ok().map(|file| (file.dev(), file.ino()));
-    identity(one).is_some_and(|one| Some(one) == identity(other))
 }
 
 pub fn unwritable(path: &Path, error: io::Error) -> anyhow::Error {
@@ -147,7 +143,7 @@ fn replace(
 
 /// Only the user can enter it. Its path has no links, so a sandbox can be told it.
 pub fn temporary_folder() -> Result<TempDir> {
-    let (parent, private) = (std::env::temp_dir(), Permissions::from_mode(0o700));
+    let (parent, private) = (std::env::temp_dir(), system::private_folder());
     let make = |parent| Builder::new().prefix("ares-").permissions(private).tempdir_in(parent);
     parent.canonicalize().and_then(make).with_context(|| {
         format!(

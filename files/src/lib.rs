@@ -4,6 +4,7 @@
 
 pub mod disk;
 pub mod load;
+pub mod system;
 
 /// A seed or a secret that nobody can guess, from the system's random source.
 pub fn fresh_seed() -> u64 {

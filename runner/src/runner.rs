@@ -142,8 +142,7 @@ impl GameResult {
 /// In `folder`, and in the temporary folder.
 fn check_room(folder: Option<&Path>) -> Result<()> {
     for folder in folder.into_iter().chain([&*std::env::temp_dir()]) {
-        let disk = nix::sys::statvfs::statvfs(folder)?;
-        let free = u128::from(disk.blocks_available()) * u128::from(disk.fragment_size());
+        let free = ares_files::system::free_bytes(folder)?;
         ensure!(free >= ROOM_BYTES.into(), "the disk of {} is full", folder.display());
     }
     Ok(())

@@ -18,7 +18,6 @@ use ares_wid::world::{Loaded, World};
 use serde_json::json;
 
 use crate::json_files::JsonFlag;
-use crate::options;
 use crate::options::RulesFlags;
 use crate::output::{self, count};
 
@@ -88,7 +87,7 @@ fn edit(world: Option<&Path>, rules: RulesFlags) -> Result<()> {
         Ok((found.rules.rules, name.join("; ")))
     });
     terminal::require("without one, use ares world new and a text editor")?;
-    let interrupted = options::interruption()?;
+    let interrupted = ares_files::system::interruption()?;
     builder.guard(|builder| terminal::run(builder, &interrupted))
 }
 

@@ -134,10 +134,12 @@ fn a_sound_team_is_not_accused() {
 /// Stands in for a team that crashes on seeing a feature of this kind.
 fn hunt_for_feature(preset: &str, kind: &str) -> World {
     let rules = load::rules(preset.as_ref()).unwrap();
+    let crash = serde_json::json!({ "kind": "crashed", "cause": "crashed", "stderr": [], "stage": "playing" });
     let play = |world: &World| {
-        // Through the kernel, each world is read from its file.
+        // The world that a hunt finds is read from its file.
         Loaded::from_bytes("tried", world.to_toml().as_bytes()).unwrap();
-        let failure = world.features.has(kind).then(|| "crashed".to_owned());
+        let failure =
+            world.features.has(kind).then(|| serde_json::from_value(crash.clone()).unwrap());
         Ok(Performance { score: 0, agents_dead: 0, failure })
     };
     let hunt = Hunt {

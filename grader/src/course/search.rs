@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Component, Path, PathBuf};
 
 use ares_files::disk;
 use ares_files::load;
+use ares_files::system::{self, User};
 use ares_kernel::TeamSpec;
 use ares_wid::Problem;
 use ares_wid::rules::Rules;
@@ -216,7 +216,7 @@ impl Finder {
     }
 
     fn nearest(&mut self, path: &Path, skipped: usize) -> Option<Sighting> {
-        let owner = fs::metadata(path).ok().map(|file| file.uid());
+        let owner = fs::metadata(path).ok().map(|file| User::owner_of(&file));
         let places = places(path);
         let mut folders = places.iter().flat_map(|place| place.ancestors().skip(skipped));
         let course = folders.find_map(|folder| self.course_in(folder, owner))?;
@@ -224,7 +224,7 @@ impl Finder {
     }
 
     /// `owner` owns the path from which the search began.
-    fn course_in(&mut self, folder: &Path, owner: Option<u32>) -> Option<Result<Course, Problem>> {
+    fn course_in(&mut self, folder: &Path, owner: Option<User>) -> Option<Result<Course, Problem>> {
         let marker = Course::marker(folder)?;
         let is_submitted = |path: &Path| {
             let real = path.canonicalize().unwrap_or_default();
@@ -267,14 +267,12 @@ pub(super) fn is_general(folder: &Path) -> bool {
 }
 
 fn is_shared(folder: &Path) -> bool {
-    const STICKY_AND_OPEN: u32 = 0o1002;
-    let mode = fs::metadata(folder).map_or(0, |folder| folder.mode());
-    folder.parent().is_none() || mode & STICKY_AND_OPEN == STICKY_AND_OPEN
+    folder.parent().is_none() || system::is_shared(folder)
 }
 
-fn why_stray(folder: &Path, marker: &Path, owner: Option<u32>) -> Option<&'static str> {
-    let owner_of = |path: &Path| fs::symlink_metadata(path).ok().map(|file| file.uid());
-    let trusted = [Some(nix::unistd::geteuid().as_raw()), owner_of(folder), owner];
+fn why_stray(folder: &Path, marker: &Path, owner: Option<User>) -> Option<&'static str> {
+    let owner_of = |path: &Path| fs::symlink_metadata(path).ok().map(|file| User::owner_of(&file));
+    let trusted = [Some(User::this_one()), owner_of(folder), owner];
     let has_worlds = [PRACTICE, HIDDEN].iter().any(|name| folder.join(name).is_dir());
     if is_shared(folder) {
         Some("its folder is shared by all users")

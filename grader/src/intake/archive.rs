@@ -1,10 +1,8 @@
 //! Lists a zip or a tar, by what it holds and not by what it is called.
 
 use std::cell::RefCell;
-use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{BufReader, Read, Seek};
-use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::rc::Rc;
 
@@ -142,7 +140,7 @@ impl<'a> Unpacker<'a> {
         let (file, mut tree) = (Rc::new(file), Tree::new());
         for entry in tar::Archive::new(file.as_ref()).entries_with_seek().map_err(judge)? {
             let entry = entry.map_err(judge)?;
-            let path = tree::spelled(OsStr::from_bytes(&entry.path_bytes()));
+            let path = tree::spelled(&entry.path_bytes());
             let target = entry.link_name_bytes().unwrap_or_default();
             let node = match entry.header().entry_type() {
                 EntryType::XGlobalHeader => continue,
@@ -155,12 +153,10 @@ impl<'a> Unpacker<'a> {
                     length: entry.size(),
                 }),
                 EntryType::Symlink => link(&target),
-                EntryType::Link => {
-                    match tree::get(&tree, &tree::spelled(OsStr::from_bytes(&target))) {
-                        Some(original @ Node::File(_)) => original.clone(),
-                        _ => Node::Refused(format!("{path:.200} links outside the team's folder")),
-                    }
-                }
+                EntryType::Link => match tree::get(&tree, &tree::spelled(&target)) {
+                    Some(original @ Node::File(_)) => original.clone(),
+                    _ => Node::Refused(format!("{path:.200} links outside the team's folder")),
+                },
                 _ => Node::Refused(format!("{path:.200} is neither a file nor a folder")),
             };
             self.add(&mut tree, &path, node)?;
@@ -173,5 +169,5 @@ fn link(target: &[u8]) -> Node {
     if target.len() > 1000 {
         return Node::Refused("it holds a link whose target is too long".to_owned());
     }
-    Node::Link(tree::spelled(OsStr::from_bytes(target)))
+    Node::Link(tree::spelled(target))
 }

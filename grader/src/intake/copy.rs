@@ -1,10 +1,10 @@
 //! Writes a team's root to disk, within the limits. The result depends only on names and contents.
 
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File};
 use std::io::{self, ErrorKind};
-use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::Path;
 
+use ares_files::system::{set_run_bit, symlink};
 use ares_kernel::Manifest;
 
 use super::fault::{Fault, some_of};
@@ -57,7 +57,7 @@ impl Writer<'_> {
     fn folder(&mut self, tree: &Tree, prefix: &str) -> Result<(), Fault> {
         let place = self.to.join(prefix);
         fs::create_dir(&place).map_err(|error| creating(prefix, error))?;
-        fs::set_permissions(&place, Permissions::from_mode(0o755))?;
+        set_run_bit(&place, true)?;
         for (name, node) in tree {
             let path = format!("{prefix}{name}");
             let is_a_step =
@@ -106,7 +106,7 @@ impl Writer<'_> {
             fs::write(&place, mended)?;
             self.mended.push(path.to_owned());
         }
-        fs::set_permissions(&place, Permissions::from_mode(if runs { 0o755 } else { 0o644 }))?;
+        set_run_bit(&place, runs)?;
         if runs {
             self.runnable.push(path.to_owned());
         }

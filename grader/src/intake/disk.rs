@@ -15,7 +15,7 @@ pub fn list(path: &Path, output: &[&Path]) -> Result<Node, Fault> {
 }
 
 fn node(path: &Path, output: &[&Path], depth: usize) -> Result<Node, Fault> {
-    let name = tree::spelled(path.file_name().unwrap_or_default());
+    let name = tree::spelled(path.file_name().unwrap_or_default().as_encoded_bytes());
     let read = || -> Result<Node, Fault> {
         let judge = |error| Fault::reading(&name, error);
         let kind = path.symlink_metadata().map_err(judge)?.file_type();
@@ -27,7 +27,9 @@ fn node(path: &Path, output: &[&Path], depth: usize) -> Result<Node, Fault> {
         } else if kind.is_file() {
             Node::File(Content::Disk(path.to_owned()))
         } else if kind.is_symlink() {
-            Node::Link(tree::spelled(path.read_link().map_err(judge)?.as_os_str()))
+            Node::Link(tree::spelled(
+                path.read_link().map_err(judge)?.as_os_str().as_encoded_bytes(),
+            ))
         } else {
             Node::Unreadable(format!("{name} is neither a file nor a folder; remove it"))
         })
@@ -40,7 +42,7 @@ fn folder(mut entries: Vec<fs::DirEntry>, output: &[&Path], depth: usize) -> Res
     // In order, a folder comes before the files whose backslashes lead into it.
     entries.sort_by_key(fs::DirEntry::file_name);
     for entry in entries {
-        let (path, name) = (entry.path(), tree::spelled(&entry.file_name()));
+        let (path, name) = (entry.path(), tree::spelled(entry.file_name().as_encoded_bytes()));
         if output.contains(&path.as_path()) || (depth == 0 && Folder::open(&path).is_ok()) {
             continue;
         }

@@ -40,7 +40,6 @@ pub(crate) use self::litter::is_litter;
 pub use self::root::Hints;
 use self::tree::{Node, Tree};
 use crate::intake::submission::{Rejection, Submission, fingerprint};
-use crate::report::reason;
 
 /// Every team in `source`, by name, each with a cleaned copy at `store/<hash>`.
 ///
@@ -77,7 +76,7 @@ pub fn gather_one(
     let (name, node) = open(source, store, work)?;
     let team = admit(HandIn::plain(name, node), Hints { run, root: None }, store, work)?;
     // Whoever hands in one team hears of a fault at once, and can cure it.
-    let refused = |cause: Rejection| Rejection::Refused(reason::for_students(cause.reason()));
+    let refused = |cause: Rejection| Rejection::Refused(submission::without_cure(cause.reason()));
     Ok(Submission { hash: team.hash.map_err(refused), ..team })
 }
 
@@ -96,7 +95,9 @@ fn open(source: &Path, store: &Path, work: &Path) -> Result<(String, Node)> {
     };
     let (store, work) = (made(store)?, made(work)?);
     let output = [&store, store.parent().unwrap_or(&store), &work];
-    let name = tree::spelled(source.file_name().or(path.file_name()).unwrap_or_default());
+    let name = tree::spelled(
+        source.file_name().or(path.file_name()).unwrap_or_default().as_encoded_bytes(),
+    );
     match disk::list(&path, &output).map_err(|fault| fault.of_source(source))? {
         Node::Refused(cause) | Node::Unreadable(cause) => Err(problem(cause).into()),
         node => Ok((name, node)),

@@ -2,8 +2,6 @@
 
 use std::fs::File;
 use std::io;
-use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -42,6 +40,11 @@ impl Rejection {
             Self::Held(reason) | Self::Refused(reason) => reason,
         }
     }
+}
+
+/// The first line of a reason to hold a team. Only the grader can follow the cure after it.
+pub(crate) fn without_cure(reason: &str) -> String {
+    reason.lines().next().unwrap_or_default().to_owned()
 }
 
 /// A student or a group, by whatever the course system says of them.
@@ -110,11 +113,15 @@ pub(crate) fn fingerprint_without(
     for entry in walk.filter_entry(|entry| !is_left_out(&entry.file_name().to_string_lossy())) {
         let entry = entry?;
         let (path, metadata) = (entry.path(), entry.metadata()?);
-        hash.update(path.strip_prefix(folder).map_err(io::Error::other)?.as_os_str().as_bytes());
+        hash.update(
+            path.strip_prefix(folder).map_err(io::Error::other)?.as_os_str().as_encoded_bytes(),
+        );
         if metadata.is_symlink() {
-            hash.update([b"\0link\0", path.read_link()?.as_os_str().as_bytes(), b"\0"].concat());
+            hash.update(
+                [b"\0link\0", path.read_link()?.as_os_str().as_encoded_bytes(), b"\0"].concat(),
+            );
         } else if metadata.is_file() {
-            let runs = metadata.permissions().mode() & 0o100 != 0;
+            let runs = ares_files::system::has_run_bit(&metadata);
             hash.update(format!("\0file\0{runs}\0{}\0", metadata.len()));
             io::copy(&mut File::open(path)?, &mut hash)?;
         } else {

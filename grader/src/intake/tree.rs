@@ -2,10 +2,8 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
-use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
-use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 use std::rc::Rc;
 
@@ -104,9 +102,9 @@ pub fn pour(name: &str, mut from: impl Read, to: &mut dyn Write) -> Result<u64, 
 }
 
 /// A byte that is not UTF-8 is written as `%E9`, so that different names stay different.
-pub fn spelled(name: &OsStr) -> String {
+pub fn spelled(name: &[u8]) -> String {
     let mut text = String::new();
-    for chunk in name.as_bytes().utf8_chunks() {
+    for chunk in name.utf8_chunks() {
         text += chunk.valid();
         text.extend(chunk.invalid().iter().map(|byte| format!("%{byte:02X}")));
     }

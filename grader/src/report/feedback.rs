@@ -8,11 +8,12 @@ use minijinja::{Value, context};
 use serde::Serialize;
 
 use super::axis::Axis;
+use super::logs;
 use super::pages::Pages;
 use super::{Game, Team};
+use crate::intake::submission::without_cure;
 use crate::plan::{Plan, Scoring};
 use crate::report::disclosure::OwnFiles;
-use crate::report::reason;
 use crate::results::Results;
 use crate::results::record::Record;
 
@@ -41,7 +42,8 @@ pub fn page(results: &Results, team: &Team<'_>, pages: &Pages) -> Result<Value> 
         Some(hold) => {
             Some(hold.failure.as_ref().map_or(String::new(), |it| told(it, own_files.as_ref())))
         }
-        None => team.entry.why_absent().map(reason::for_students),
+        None if team.entry.is_held() => team.entry.why_absent().map(without_cure),
+        None => team.entry.why_absent().map(str::to_owned),
     };
     Ok(context! {
         name => standing.name,
@@ -129,7 +131,7 @@ fn troubles(results: &Results, team: &Team<'_>, own_files: Option<&OwnFiles>) ->
         // Head to head, the record holds the opponent's logs too.
         for agent in game.agents().filter(|_| results.plan.reveal) {
             if let Some(log) = record.logs.get(&agent.id).filter(|log| !log.trim().is_empty()) {
-                troubles.logs.add(reason::without_scratch(log), index, agent.id, None);
+                troubles.logs.add(logs::without_scratch(log), index, agent.id, None);
             }
         }
     }
@@ -141,7 +143,7 @@ fn crash(record: &Record, agent: &AgentOutcome, own_files: Option<&OwnFiles>) ->
     match (record.failures.get(&agent.id), own_files) {
         (Some(failure), _) => told(failure, own_files),
         (None, Some(own_files)) => own_files.tell_reason(reason),
-        (None, None) => reason::for_students(reason),
+        (None, None) => reason.to_owned(),
     }
 }
 

@@ -5,9 +5,9 @@ pub(crate) mod disclosure;
 mod feedback;
 pub(crate) mod games_csv;
 mod highlights;
+mod logs;
 mod overview;
 mod pages;
-pub(crate) mod reason;
 mod templates;
 
 use anyhow::Result;

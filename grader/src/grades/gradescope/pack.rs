@@ -53,7 +53,7 @@ pub fn pack(
         refusal("another release played this; run the tournament again")
     );
     ensure!(
-        cfg!(all(target_os = "linux", target_arch = "x86_64")),
+        ares_files::system::IS_LINUX_ON_X86,
         "the zip carries this very program, so make it on x86-64 Linux, which Gradescope runs"
     );
     let program = ares_kernel::program::running()

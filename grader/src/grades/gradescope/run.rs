@@ -153,7 +153,6 @@ fn with_baseline(mut results: Results, course: &Course) -> Results {
 /// What an agent printed could spell out a hidden world, so students get none of its words.
 fn troubles(results: &Results) -> Vec<String> {
     if let Start::Failed(reason) = &results.plan.entries[0].start {
-        let reason = &crate::report::reason::for_students(reason);
         return vec![format!("Your team could not play: {reason}")];
     }
     let games = results.games_of(0).count();

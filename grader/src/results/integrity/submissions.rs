@@ -1,13 +1,12 @@
 //! The stored submissions. Each has an archive among the backups, since copying or zipping a
 //! folder often loses its run bits and links.
 
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File};
 use std::io;
-use std::os::unix::ffi::OsStringExt;
-use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use ares_files::system::{set_run_bit, symlink};
 use flate2::Compression;
 use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
@@ -169,9 +168,6 @@ fn original(folder: &Folder, entry: &Entry, work: &Path) -> Option<PathBuf> {
 
 /// Copies `stored` without its clutter. Says whether some choice of run bits gives the hash.
 fn guess_run_bits(stored: &Path, copy: &Path, entry: &Entry) -> io::Result<bool> {
-    let set_run_bit = |file: &Path, runs: bool| {
-        fs::set_permissions(file, Permissions::from_mode(if runs { 0o755 } else { 0o644 }))
-    };
     let (mut files, mut programs) = (Vec::new(), Vec::new());
     fs::create_dir(copy)?;
     for (found, inside) in contents(stored) {
@@ -218,7 +214,8 @@ fn first_change(original: &Path, stored: &Path) -> Option<String> {
         let copy = stored.join(inside);
         let now = read(&copy);
         // A zip turns a link into a copy of its target, or into a file that names the target.
-        let target = entry.path().read_link().ok().map(|path| path.into_os_string().into_vec());
+        let target =
+            entry.path().read_link().ok().map(|path| path.into_os_string().into_encoded_bytes());
         let is_lost_link = target.is_some() && (now.is_none() || now == target);
         if now != read(entry.path()) && !is_lost_link {
             let change = if now.is_some() { "was changed" } else { "is missing" };

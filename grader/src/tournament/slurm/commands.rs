@@ -1,6 +1,5 @@
 //! Runs `sbatch`, `squeue` and `scancel`.
 
-use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::Command;
 
@@ -67,7 +66,7 @@ fn lines_of_jobs(output: &str) -> impl Iterator<Item = &str> {
 fn run(command: &mut Command) -> Result<String> {
     let program = command.get_program().to_string_lossy().into_owned();
     // In a group of its own, so that Ctrl-C cannot end `sbatch` between submitting and answering.
-    let output = command.process_group(0).output();
+    let output = ares_files::system::shield_from_ctrl_c(command).output();
     let output =
         output.with_context(|| format!("cannot run {program}; is Slurm installed here?"))?;
     ensure!(

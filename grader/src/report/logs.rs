@@ -1,16 +1,8 @@
-//! A failure's reason and an agent's log, as students get to see them.
+//! An agent's log, as students get to see it.
 
 /// The kernel gives each agent a folder of this name and some random letters.
 const AGENTS_FOLDER: &str = "/agent-";
 const RANDOM_LETTERS: usize = 12;
-
-/// Without advice that names a flag, which only the grader can follow.
-pub fn for_students(reason: &str) -> String {
-    let is_theirs = |&(index, line): &(usize, &str)| {
-        index == 0 || line.starts_with('|') || !line.contains(" --")
-    };
-    Vec::from_iter(reason.lines().enumerate().filter(is_theirs).map(|(_, line)| line)).join("\n")
-}
 
 /// A log without the scratch folder's path, which differs for each agent and game.
 pub fn without_scratch(log: &str) -> String {
@@ -33,12 +25,6 @@ pub fn without_scratch(log: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn students_keep_their_own_words_and_the_advice_that_they_can_follow() {
-        let kept = "its build cc --fast failed\n| no --fast\nThe scratch folder is small.";
-        assert_eq!(for_students(&format!("{kept}\nTry --sandbox off.")), kept);
-    }
 
     #[test]
     fn only_the_scratch_path_is_taken_out() {
