@@ -107,7 +107,7 @@ pub fn run(args: Args) -> Result<()> {
     let (spec, config) =
         progress::during(None, |options| request.prepare(found.rules, confinement, options))?;
     let outcome = if watch {
-        watch::play(&spec, config, hold, played)?
+        watch::play(spec, config, hold, played)?
     } else {
         ares_kernel::play(&spec, &config, &mut game_events::report)?
     };

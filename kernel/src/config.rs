@@ -1,8 +1,8 @@
 //! Who plays a game, and how it is confined, recorded and steered.
 
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, AtomicU32};
-use std::sync::{Arc, Mutex};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use anyhow::Result;
@@ -20,10 +20,8 @@ pub struct Config {
     pub logs: Option<PathBuf>,
     /// Set from outside to end the game after its last whole round.
     pub interrupted: Arc<AtomicBool>,
-    /// The last round that may be played for now. A viewer holds the game with it.
-    pub leash: Option<Arc<AtomicU32>>,
-    /// The features that a person drops in. Each round takes those that have come.
-    pub interventions: Arc<Mutex<Vec<Fact>>>,
+    /// Set in a live game.
+    pub controls: Option<Arc<LiveControls>>,
     /// Plays one of the teams' agents, which is then not started.
     pub person: Option<Person>,
 }
@@ -40,6 +38,29 @@ impl Config {
     pub(crate) fn full_confinement(&self) -> Confinement {
         let written = self.recording.file.iter().chain(&self.logs);
         self.confinement.clone().hiding(written).hiding(self.teams.iter().flat_map(Team::places))
+    }
+}
+
+/// How a front end steers a live game from another thread.
+#[derive(Default)]
+pub struct LiveControls {
+    round_gate: AtomicU32,
+    drops: Mutex<Vec<Fact>>,
+}
+
+impl LiveControls {
+    /// The last round that may be played for now.
+    pub fn round_gate(&self) -> u32 {
+        self.round_gate.load(Ordering::Relaxed)
+    }
+
+    pub fn set_round_gate(&self, round: u32) {
+        self.round_gate.store(round, Ordering::Relaxed);
+    }
+
+    /// The features that a person has dropped in. The next round takes them all.
+    pub fn drops(&self) -> MutexGuard<'_, Vec<Fact>> {
+        self.drops.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

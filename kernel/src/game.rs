@@ -1,7 +1,6 @@
 //! One game, from the first process to the result.
 
 use std::net::SocketAddr;
-use std::sync::atomic::Ordering;
 
 use anyhow::Result;
 use ares_protocol::AgentId;
@@ -38,6 +37,22 @@ pub enum News {
     Ready(AgentId),
     /// The replay's next line, in a game that is watched.
     Line(Vec<u8>),
+    /// The last event of a [`crate::LiveGame`] that did not fail.
+    Finished(Box<Outcome>),
+}
+
+impl News {
+    /// The words for a warning, or for what a user needs in order to connect an agent.
+    pub fn notice(&self) -> Option<String> {
+        match self {
+            Self::Warning(warning) => Some(warning.clone()),
+            Self::Listening(address) => Some(format!("listening on {address}")),
+            Self::Vacant { id, seed, address } => Some(format!(
+                "start agent {id} yourself, with: ARES_CONNECT={address} ARES_SEED={seed} PYTHONHASHSEED=0"
+            )),
+            _ => None,
+        }
+    }
 }
 
 /// Plays one game on this thread. An error that holds a [`Problem`] is the user's input.
@@ -96,7 +111,7 @@ async fn play_rounds(
     for round in 1.. {
         step.line.into_iter().for_each(|line| tell(News::Line(line)));
         let is_held =
-            || config.leash.as_ref().is_some_and(|leash| leash.load(Ordering::Relaxed) < round);
+            || config.controls.as_ref().is_some_and(|controls| controls.round_gate() < round);
         // Those who have left are told first, and then the rest can be stopped.
         for (seat, _) in hall.seats.iter_mut().zip(&step.turns).filter(|(_, turn)| turn.is_none()) {
             seat.bury(&hall.table);
@@ -128,7 +143,7 @@ async fn play_rounds(
             break;
         }
         let turns = hall.seats.iter_mut().map(|seat| seat.close_round(&hall.table)).collect();
-        let dropped = config.interventions.lock().map(|mut dropped| std::mem::take(&mut *dropped));
+        let dropped = config.controls.as_ref().map(|it| std::mem::take(&mut *it.drops()));
         step = hall.table.informant.wid()?.play(turns, dropped.unwrap_or_default())?;
     }
     Ok(())

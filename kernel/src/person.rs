@@ -1,28 +1,38 @@
 //! An agent that a person plays. It has no process and no connection, so nobody else can take it.
 
 use std::sync::Mutex;
-use std::sync::mpsc::{Receiver, Sender};
+use std::sync::mpsc::{self, Receiver, Sender};
 
 use ares_protocol::{AgentId, Command, Turn};
 
+/// The kernel's end of the link to a person.
 pub struct Person {
     pub agent: AgentId,
     turns: Sender<Turn>,
     answers: Mutex<Receiver<Vec<Command>>>,
 }
 
+/// The front end's end of that link. It answers each turn with that turn's commands.
+pub struct HumanLink {
+    pub agent: AgentId,
+    pub turns: Receiver<Turn>,
+    pub answers: Sender<Vec<Command>>,
+}
+
 impl Person {
-    /// Each of `turns` is to be answered with that turn's commands.
-    pub fn new(agent: AgentId, turns: Sender<Turn>, answers: Receiver<Vec<Command>>) -> Self {
-        Self { agent, turns, answers: Mutex::new(answers) }
+    pub fn new(agent: AgentId) -> (Self, HumanLink) {
+        let (turn_sender, turns) = mpsc::channel();
+        let (answers, answer_receiver) = mpsc::channel();
+        let person = Self { agent, turns: turn_sender, answers: Mutex::new(answer_receiver) };
+        (person, HumanLink { agent, turns, answers })
     }
 
-    /// Hands over its turn, and says whether it has one.
-    pub(crate) fn ask(&self, turns: &[Option<Turn>]) -> bool {
+    /// Sends the person their turn, and says whether they have one.
+    pub fn ask(&self, turns: &[Option<Turn>]) -> bool {
         turns[self.agent.index()].clone().is_some_and(|turn| self.turns.send(turn).is_ok())
     }
 
-    pub(crate) fn answer(&self) -> Option<Vec<Command>> {
+    pub fn answer(&self) -> Option<Vec<Command>> {
         self.answers.lock().ok()?.try_recv().ok()
     }
 }

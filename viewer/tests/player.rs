@@ -3,13 +3,13 @@
 #[path = "player/families.rs"]
 mod families;
 
-use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use ares_files::load;
+use ares_kernel::{LiveControls, LiveLink, News};
 use ares_protocol::{AgentId, Command, Location, text};
-use ares_viewer::player::{Cue, Live, Player};
+use ares_viewer::player::{Live, Player};
 use ares_viewer::terminal::Screen;
 use ares_viewer::theme::Palette;
 use ares_wid::Session;
@@ -310,32 +310,34 @@ fn colours_follow_the_terminal() {
 
 #[test]
 fn a_live_game_goes_only_as_far_as_the_viewer() {
-    let ((cues, received), leash) = (mpsc::channel(), Arc::new(AtomicU32::new(0)));
-    let mut live = Live::new(received, Arc::clone(&leash), false);
+    let (sender, events) = mpsc::channel();
+    let controls = Arc::new(LiveControls::default());
+    let mut live =
+        Live::new(LiveLink { events, controls: Arc::clone(&controls), human: None }, false);
     let second = Duration::from_secs(1);
-    let starting = |id| Cue::Starting { id: AgentId(id), team: TEAMS[2].to_owned() };
-    for cue in [
-        Cue::Note("listening on 127.0.0.1:6001".to_owned()),
+    let starting = |id| News::Waiting { id: AgentId(id), team: TEAMS[2].to_owned() };
+    for event in [
+        News::Listening("127.0.0.1:6001".parse().unwrap()),
         starting(1),
         starting(2),
-        Cue::Ready(AgentId(2)),
+        News::Ready(AgentId(2)),
     ] {
-        cues.send(cue).unwrap();
+        sender.send(event).unwrap();
     }
     live.tick(second);
     press(&mut live, " ");
     assert_snapshot!("lobby", shown(&mut live, 80, 8));
 
-    let mut lines = play().0.into_iter().map(Cue::Line);
-    let mut leash_after = |keys, rounds| {
-        lines.by_ref().take(rounds).for_each(|line| cues.send(line).unwrap());
+    let mut lines = play().0.into_iter().map(News::Line);
+    let mut gate_after = |keys, rounds| {
+        lines.by_ref().take(rounds).for_each(|line| sender.send(line).unwrap());
         live.tick(second);
         press(&mut live, keys);
         live.tick(second);
-        leash.load(Ordering::Relaxed)
+        controls.round_gate()
     };
     assert_eq!(
-        [leash_after("", 1), leash_after(".", 0), leash_after(" ", 1), leash_after(" ", 1)],
+        [gate_after("", 1), gate_after(".", 0), gate_after(" ", 1), gate_after(" ", 1)],
         [0, 1, 2, 2]
     );
 }

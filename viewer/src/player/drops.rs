@@ -1,7 +1,8 @@
 //! Dropping features into a live game.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
+use ares_kernel::LiveControls;
 use ares_protocol::{Fact, Location};
 use ares_wid::families::Feature;
 use ares_wid::film::Film;
@@ -10,12 +11,9 @@ use ares_wid::game::Status;
 use super::Player;
 use super::controls::Question;
 
-/// What the kernel takes before each round.
-pub type Chute = Arc<Mutex<Vec<Fact>>>;
-
 #[derive(Default)]
 pub struct Drops {
-    pub chute: Chute,
+    pub chute: Arc<LiveControls>,
     /// Those that no round has shown yet, each with its last chance once the kernel has taken it.
     falling: Vec<(Fact, Option<u32>)>,
     /// The last round that was searched for them.
@@ -29,7 +27,7 @@ impl Drops {
     }
 
     pub fn are_taken(&self) -> bool {
-        self.chute.lock().is_ok_and(|chute| chute.is_empty())
+        self.chute.drops().is_empty()
     }
 
     /// News of those that have landed or were ignored. `taken` was asked before `film` last grew,
@@ -98,7 +96,7 @@ impl Player {
             "the grid is deadly".to_owned()
         } else {
             let feature = Fact::placed(name, at);
-            self.drops.chute.lock().map_err(|error| error.to_string())?.push(feature.clone());
+            self.drops.chute.drops().push(feature.clone());
             self.drops.falling.push((feature, None));
             return Ok(format!("A {name} drops in at {at} with the next round."));
         };

@@ -2,13 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, Ordering};
-use std::sync::mpsc::{Receiver, TryRecvError};
+use std::sync::mpsc::TryRecvError;
 use std::time::Duration;
 
+use ares_kernel::{LiveLink, News};
 use ares_protocol::AgentId;
 use ares_wid::film::Film;
-use ares_wid::outcome::Outcome;
 use ratatui::Frame;
 use ratatui::crossterm::event::{Event, KeyCode};
 use ratatui::layout::{Constraint, Layout};
@@ -16,32 +15,17 @@ use ratatui::style::Stylize;
 use ratatui::text::Line;
 use ratatui::widgets::{Padding, Paragraph, Wrap};
 
+use super::Player;
 use super::controls::quits;
-use super::drops::Chute;
-use super::{Player, Reins};
 use crate::terminal::Screen;
 use crate::theme;
 
 /// So that a game which runs ahead cannot keep the screen from being drawn.
 const CUES_PER_TICK: usize = 2000;
 
-/// News from the kernel. If it hangs up before `Finished`, the game has failed.
-pub enum Cue {
-    Note(String),
-    Starting { id: AgentId, team: String },
-    Ready(AgentId),
-    Line(Vec<u8>),
-    Finished(Box<Outcome>),
-}
-
 pub struct Live {
-    cues: Receiver<Cue>,
-    /// The last round that the kernel may play.
-    leash: Arc<AtomicU32>,
+    link: LiveLink,
     holds_start: bool,
-    chute: Chute,
-    /// Until there is a player to take them.
-    reins: Option<Reins>,
     notes: Vec<String>,
     /// Each agent's team, and whether it is ready.
     agents: BTreeMap<AgentId, (String, bool)>,
@@ -50,31 +34,28 @@ pub struct Live {
 }
 
 impl Live {
-    pub fn new(cues: Receiver<Cue>, leash: Arc<AtomicU32>, holds_start: bool) -> Self {
-        let (chute, reins, notes, agents, player, is_done) = Default::default();
-        Self { cues, leash, holds_start, chute, reins, notes, agents, player, is_done }
+    pub fn new(link: LiveLink, holds_start: bool) -> Self {
+        Self {
+            link,
+            holds_start,
+            notes: Vec::new(),
+            agents: BTreeMap::new(),
+            player: None,
+            is_done: false,
+        }
     }
 
-    /// Where the features that a person drops in are left for the kernel.
-    pub fn chute(&self) -> Chute {
-        Arc::clone(&self.chute)
-    }
-
-    /// Lets the person at the keyboard play an agent.
-    pub fn hand(&mut self, reins: Reins) {
-        self.reins = Some(reins);
-    }
-
-    fn take(&mut self, cue: Cue) -> Result<(), String> {
+    fn take(&mut self, cue: News) -> Result<(), String> {
         match (cue, &mut self.player) {
-            (Cue::Note(note), _) => self.notes.push(note),
-            (Cue::Starting { id, team }, _) => drop(self.agents.insert(id, (team, false))),
-            (Cue::Ready(id), _) => self.agents.entry(id).or_default().1 = true,
-            (Cue::Line(line), Some(player)) => player.film.push(&line)?,
-            (Cue::Line(header), None) => {
+            (News::Waiting { id, team }, _) => drop(self.agents.insert(id, (team, false))),
+            (News::Joined { id, team }, _) => drop(self.agents.insert(id, (team, true))),
+            (News::Ready(id), _) => self.agents.entry(id).or_default().1 = true,
+            (News::Line(line), Some(player)) => player.film.push(&line)?,
+            (News::Line(header), None) => {
                 let player = self.player.insert(Player::new(Film::begin(&header)?)?);
-                (player.playback.is_live, player.drops.chute) = (true, Arc::clone(&self.chute));
-                match self.reins.take() {
+                (player.playback.is_live, player.drops.chute) =
+                    (true, Arc::clone(&self.link.controls));
+                match self.link.human.take() {
                     Some(reins) => player.take_reins(reins),
                     None if self.holds_start => {
                         let news = "All agents are ready. Space starts the game.";
@@ -83,11 +64,12 @@ impl Live {
                     None => player.playback.is_playing = true,
                 }
             }
-            (Cue::Finished(outcome), Some(player)) => {
+            (News::Finished(outcome), Some(player)) => {
                 player.film.finish(*outcome);
                 player.playback.is_live = false;
             }
-            (Cue::Finished(_), None) => self.is_done = true,
+            (News::Finished(_), None) => self.is_done = true,
+            (other, _) => self.notes.extend(other.notice()),
         }
         Ok(())
     }
@@ -142,7 +124,7 @@ impl Screen for Live {
         let mut changed = false;
         let taken = self.player.as_ref().is_some_and(|player| player.drops.are_taken());
         for _ in 0..CUES_PER_TICK {
-            match self.cues.try_recv() {
+            match self.link.events.try_recv() {
                 Ok(cue) => {
                     match (self.take(cue), &mut self.player) {
                         (Ok(()), _) => {}
@@ -167,7 +149,7 @@ impl Screen for Live {
         }
         changed |= player.tick(elapsed);
         let answered = player.pilot.as_ref().map_or(0, super::Pilot::answered);
-        self.leash.store(player.playback.wanted().max(answered), Ordering::Relaxed);
+        self.link.controls.set_round_gate(player.playback.wanted().max(answered));
         changed
     }
 }

@@ -20,8 +20,7 @@ use ares_wid::film::{Eyes, Film, Frame};
 use ratatui::crossterm::event::Event;
 use ratatui::layout::Rect;
 
-pub use feed::{Cue, Live};
-pub use pilot::Reins;
+pub use feed::Live;
 
 use crate::camera::Camera;
 use crate::prompt::Prompt;

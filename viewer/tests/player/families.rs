@@ -1,10 +1,10 @@
 //! The viewer under the rule families, with this test in the kernel's place.
 
 use std::collections::BTreeMap;
-use std::sync::mpsc::{Receiver, Sender};
+use std::sync::mpsc::Sender;
 
+use ares_kernel::Person;
 use ares_protocol::{Action, ActionResult, Address, Direction, Fact, Turn};
-use ares_viewer::player::Reins;
 use ares_wid::families::{Feature, Shown};
 use ares_wid::generator::{Recipe, generate_for};
 use ares_wid::world::World;
@@ -21,13 +21,14 @@ starts = [{ at = [0, 0] }]
 features = [{ kind = "trap", at = [0, 2], damage = 7 }, { kind = "hunter", at = [2, 7], health = 40, damage = 9 }]
 "##;
 
-/// A game whose first agent a person plays, if there are reins.
-struct Table {
+/// A game whose first agent a person plays, if there is one.
+struct LiveTest {
     game: Session,
     film: Film,
     live: Live,
-    cues: Sender<Cue>,
-    reins: Option<(Sender<Turn>, Receiver<Vec<Command>>)>,
+    sender: Sender<News>,
+    controls: Arc<LiveControls>,
+    person: Option<Person>,
 }
 
 fn rules(mut rules: Rules, settings: &[&str]) -> Rules {
@@ -44,35 +45,34 @@ fn world(text: &str) -> World {
     Loaded::from_bytes("yard", text.as_bytes()).unwrap().world
 }
 
-impl Table {
+impl LiveTest {
     fn new(world: World, rules: Rules, agents: usize, is_played: bool) -> Self {
         let (game, header) = begin(world, rules, &vec!["red"; agents]);
         let line = serde_json::to_vec(&header).unwrap();
-        let (cues, received) = mpsc::channel();
-        let mut live = Live::new(received, Arc::default(), true);
-        let reins = is_played.then(|| {
-            let ((ask, turns), (answers, hear)) = (mpsc::channel(), mpsc::channel());
-            live.hand(Reins { agent: AgentId(1), turns, answers });
-            ask.send(game.next_turn(AgentId(1))).unwrap();
-            (ask, hear)
-        });
+        let (sender, events) = mpsc::channel();
+        let (person, human) = is_played.then(|| Person::new(AgentId(1))).unzip();
+        let controls = Arc::new(LiveControls::default());
+        let mut live = Live::new(LiveLink { events, controls: Arc::clone(&controls), human }, true);
+        if let Some(person) = &person {
+            person.ask(&[Some(game.next_turn(AgentId(1)))]);
+        }
         let film = Film::begin(&line).unwrap();
-        cues.send(Cue::Line(line)).unwrap();
+        sender.send(News::Line(line)).unwrap();
         live.tick(Duration::ZERO);
-        Self { game: Session::resume(game, header), film, live, cues, reins }
+        Self { game: Session::resume(game, header), film, live, sender, controls, person }
     }
 
     fn round(&mut self, actions: impl IntoIterator<Item = Action>) -> Vec<Option<Turn>> {
         let mut turns = vec![TurnRecord::default(); self.game.game().agents().len()];
         turns.iter_mut().zip(actions).for_each(|(turn, it)| turn.orders.action = Some(it));
-        let mut dropped = std::mem::take(&mut *self.live.chute().lock().unwrap());
+        let mut dropped = std::mem::take(&mut *self.controls.drops());
         dropped.retain(|feature| self.game.game().admits(feature));
         let played = self.game.play(&turns, &dropped);
         let line = serde_json::to_vec(&self.game.record(turns, dropped, played.events)).unwrap();
         self.film.push(&line).unwrap();
-        self.cues.send(Cue::Line(line)).unwrap();
-        if let Some(((ask, _), turn)) = self.reins.as_ref().zip(played.turns[0].clone()) {
-            ask.send(turn).unwrap();
+        self.sender.send(News::Line(line)).unwrap();
+        if let Some(person) = &self.person {
+            person.ask(&played.turns);
         }
         played.turns
     }
@@ -88,7 +88,7 @@ impl Table {
     /// The commands that these keys make, if they end the turn.
     fn answer(&mut self, keys: &str) -> Option<Vec<Command>> {
         self.after(keys);
-        let commands = self.reins.as_ref()?.1.try_recv().ok()?;
+        let commands = self.person.as_ref()?.answer()?;
         self.round(commands.iter().filter_map(|command| match command {
             Command::Act(action) => Some(action.clone()),
             _ => None,
@@ -103,13 +103,13 @@ fn step(direction: Direction) -> Action {
 
 #[test]
 fn a_dungeon_shows_its_features_points_and_refusals() {
-    let mut table = Table::new(world(CRYPT), dungeon(), 1, false);
+    let mut test = LiveTest::new(world(CRYPT), dungeon(), 1, false);
     for _ in 0..3 {
-        table.round([step(Direction::East)]);
+        test.round([step(Direction::East)]);
     }
-    assert_snapshot!("dungeon", table.after(">"));
-    assert!(table.after("i0 2\n").contains("trap damage 7"));
-    assert!(table.after("\t").contains("Points"));
+    assert_snapshot!("dungeon", test.after(">"));
+    assert!(test.after("i0 2\n").contains("trap damage 7"));
+    assert!(test.after("\t").contains("Points"));
 }
 
 #[test]
@@ -148,45 +148,45 @@ map = ". . . R"
 starts = [{ at = [0, 0], agent = 1 }, { at = [0, 2], agent = 2 }]
 stack = [{ at = [0, 0], layers = [{ kind = "survivor", energy = 900 }] }]"#;
     let crew = ["roles.ambulances=1", "roles.brigades=0", "roles.police=1", "roles.centres=0"];
-    let mut table = Table::new(
+    let mut test = LiveTest::new(
         world(town),
         rules(rules(Rules::default(), &["roles.on=true"]), &crew),
         2,
         false,
     );
-    table.round([Fact::new("load").into()]);
-    assert_eq!([0, 1].map(|round| table.film.frame(round).unwrap().carried), [0, 1]);
-    assert_snapshot!("roles", table.after("."));
+    test.round([Fact::new("load").into()]);
+    assert_eq!([0, 1].map(|round| test.film.frame(round).unwrap().carried), [0, 1]);
+    assert_snapshot!("roles", test.after("."));
 }
 
 #[test]
 fn a_drop_is_confirmed_or_the_reason_is_given() {
-    let mut table = Table::new(world(CRYPT), dungeon(), 1, false);
+    let mut test = LiveTest::new(world(CRYPT), dungeon(), 1, false);
     for (keys, news) in [
         ("h", "agent 1 stands there"),
         ("i1 2\nh", "a wall is there"),
         ("i1 4\nh", "drops in at (1,4)"),
         ("h", "on its way"),
     ] {
-        assert!(table.after(keys).contains(news), "{news}");
+        assert!(test.after(keys).contains(news), "{news}");
     }
-    table.round([]);
-    assert!(table.after("").contains("Round 1 brought the hunter at (1,4)"));
+    test.round([]);
+    assert!(test.after("").contains("Round 1 brought the hunter at (1,4)"));
 
     // The game is a round ahead of what the viewer has heard.
-    table.round([step(Direction::South)]);
-    press(&mut table.live, "i1 0\nh");
-    table.live.tick(Duration::ZERO);
-    table.round([]);
-    table.live.tick(Duration::ZERO);
-    table.round([]);
-    assert!(table.after("").contains("hunter at (1,0) came too late"));
+    test.round([step(Direction::South)]);
+    press(&mut test.live, "i1 0\nh");
+    test.live.tick(Duration::ZERO);
+    test.round([]);
+    test.live.tick(Duration::ZERO);
+    test.round([]);
+    assert!(test.after("").contains("hunter at (1,0) came too late"));
     assert!(after("h", 80, 24).contains("nothing to drop"));
 }
 
 #[test]
 fn keys_become_commands() {
-    let mut table = Table::new(world(CRYPT), dungeon(), 2, true);
+    let mut test = LiveTest::new(world(CRYPT), dungeon(), 2, true);
     let attack = |row, col| Fact::placed("attack", Location::new(row, col)).into();
     for (keys, action) in [
         ("↓", step(Direction::South)),
@@ -199,38 +199,38 @@ fn keys_become_commands() {
         ("am", attack(1, 0)),
         ("a\t↓↓↓\n", attack(2, 1)),
     ] {
-        assert_eq!(table.answer(keys), Some(vec![Command::Act(action)]), "{keys}");
+        assert_eq!(test.answer(keys), Some(vec![Command::Act(action)]), "{keys}");
     }
-    assert_snapshot!("playing", table.after(""));
+    assert_snapshot!("playing", test.after(""));
     for keys in ["t\n", "t@3 nobody\n", "t@2 hi\n"] {
-        assert_eq!(table.answer(keys), None, "{keys}");
+        assert_eq!(test.answer(keys), None, "{keys}");
     }
     let message =
         ares_protocol::Message { to: vec![Address::Agent(AgentId(2))], payload: "hi".into() };
-    assert_eq!(table.answer("z"), Some(vec![Command::Send(message), Command::Act(Action::Sleep)]));
+    assert_eq!(test.answer("z"), Some(vec![Command::Send(message), Command::Act(Action::Sleep)]));
 
     // A held key leaves one move waiting, and no more.
-    assert!(table.answer("zzzzzz").is_some() && table.answer("").is_some());
-    assert_eq!(table.answer(""), None);
+    assert!(test.answer("zzzzzz").is_some() && test.answer("").is_some());
+    assert_eq!(test.answer(""), None);
 }
 
 #[test]
 fn a_person_is_shown_what_an_action_found() {
-    let mut table = Table::new(world(WORLD), Rules::default(), 1, true);
+    let mut test = LiveTest::new(world(WORLD), Rules::default(), 1, true);
     for keys in ["x→\n", "→"] {
-        table.answer(keys);
-        let screen = table.after("");
+        test.answer(keys);
+        let screen = test.after("");
         assert!(screen.contains("rubble for 2") && screen.contains("signals 0, "), "{screen}");
     }
-    let said = table.answer("thelp\n").unwrap();
+    let said = test.answer("thelp\n").unwrap();
     assert!(matches!(said.as_slice(), [Command::Send(message)] if message.to.is_empty()));
 }
 
 #[test]
 fn a_person_sees_only_what_the_agent_does() {
-    let mut table = Table::new(world(CRYPT), dungeon(), 1, true);
+    let mut test = LiveTest::new(world(CRYPT), dungeon(), 1, true);
     let hunters = |screen: String| screen.lines().take(20).filter(|row| row.contains('H')).count();
-    assert_eq!([hunters(table.after("")), hunters(table.after("v"))], [0, 1]);
+    assert_eq!([hunters(test.after("")), hunters(test.after("v"))], [0, 1]);
 }
 
 /// Keeps each agent's map as the manual tells a client to, from its real percepts.
@@ -240,8 +240,8 @@ fn eyes_match_the_percepts_and_any_round_saves_as_a_world() {
         let rules = rules(Rules::preset(preset).unwrap(), &["observe.sight=2"]);
         let recipe = Recipe { rows: 16, cols: 16, ..Recipe::default() };
         let agents = (rules.game.agents as usize).min(6);
-        let mut table = Table::new(generate_for(&recipe, &rules).unwrap(), rules, agents, false);
-        let start = table.game.game().clone();
+        let mut test = LiveTest::new(generate_for(&recipe, &rules).unwrap(), rules, agents, false);
+        let start = test.game.game().clone();
         let ids = || (0..agents).map(AgentId::from_index);
         let by_place = |fact: &Fact| {
             Feature::named(&fact.name)?;
@@ -265,20 +265,20 @@ fn eyes_match_the_percepts_and_any_round_saves_as_a_world() {
                 if let Some(ActionResult::Move(seen)) = turn.result {
                     kinds.extend(seen.around.iter().chain([&seen.here]).map(|it| (it.at, it.kind)));
                 }
-                let (eyes, truth) = (table.film.eyes(id, round), table.game.game().world());
+                let (eyes, truth) = (test.film.eyes(id, round), test.game.game().world());
                 let mut shown = Vec::new();
                 for (&at, &kind) in &*kinds {
-                    let known = eyes.grid(&table.film, at);
+                    let known = eyes.grid(&test.film, at);
                     assert_eq!(known.kind(), kind, "{preset}, round {round}, {at}");
                     stale += usize::from(known.features != truth.features.at(at));
                     shown.extend(known.features);
                 }
                 assert!(shown.iter().eq(features.values()), "{preset}, round {round}");
             }
-            let saved = table.film.frame(round).unwrap().to_world(&table.film);
-            assert_eq!(world(&saved.to_toml()).features, table.game.game().world().features);
+            let saved = test.film.frame(round).unwrap().to_world(&test.film);
+            assert_eq!(world(&saved.to_toml()).features, test.game.game().world().features);
             let way = |id: AgentId| Direction::AROUND[(round / 3 * 5 + id.0 * 3) as usize % 8];
-            turns = table.round(ids().map(|id| step(way(id))));
+            turns = test.round(ids().map(|id| step(way(id))));
         }
         assert!(stale > 0, "under {preset}, the agents knew everything");
     }

@@ -4,8 +4,8 @@ mod keys;
 mod screen;
 
 use std::collections::VecDeque;
-use std::sync::mpsc::{Receiver, Sender};
 
+use ares_kernel::HumanLink;
 use ares_protocol::{
     Action, Address, AgentId, Command, Direction, Fact, Location, Message, Turn, Value,
 };
@@ -16,15 +16,8 @@ use ares_wid::rules::MessageCost;
 use super::Player;
 use keys::{Binding, Mode};
 
-/// The viewer's end of a seat: each turn is answered with its commands.
-pub struct Reins {
-    pub agent: AgentId,
-    pub turns: Receiver<Turn>,
-    pub answers: Sender<Vec<Command>>,
-}
-
 pub struct Pilot {
-    reins: Reins,
+    reins: HumanLink,
     bindings: Vec<Binding>,
     mode: Mode,
     /// The latest, and whether it still wants an answer.
@@ -97,7 +90,7 @@ impl Pilot {
 }
 
 impl Player {
-    pub(super) fn take_reins(&mut self, reins: Reins) {
+    pub(super) fn take_reins(&mut self, reins: HumanLink) {
         let agent = reins.agent;
         self.pilot = Some(Pilot {
             reins,
