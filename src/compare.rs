@@ -57,18 +57,16 @@ pub fn run(args: Args) -> Result<()> {
 
 fn describe(out: &mut String, comparison: &Comparison) -> fmt::Result {
     let Comparison { old, new, seeds, .. } = comparison;
-    writeln!(out, "{:>7}  {:>7}  {:>7}  world", "old", "new", "change")?;
     let by_world = old.by_world.iter().zip(&new.by_world).map(|(old, new)| old.zip(*new));
-    let rows = by_world.zip(comparison.worlds.iter().map(String::as_str));
-    for (scores, world) in rows.chain([(Some((old.score, new.score)), "(all)")]) {
-        let world = output::name(world);
-        match scores.map(|(old, new)| (100.0 * old, 100.0 * new)) {
-            Some((old, new)) => {
-                writeln!(out, "{old:>6.1}%  {new:>6.1}%  {:>+7.1}  {world}", new - old)?
-            }
-            None => writeln!(out, "{0:>7}  {0:>7}  {0:>7}  {world}, where nobody can score", "-")?,
-        }
+    let scores = by_world.zip(comparison.worlds.iter().map(|world| output::name(world)));
+    let mut rows = vec![["old", "new", "change", "world"].map(str::to_owned).into()];
+    for (scores, world) in scores.chain([(Some((old.score, new.score)), "(all)".to_owned())]) {
+        rows.push(match scores.map(|(old, new)| (100.0 * old, 100.0 * new)) {
+            Some((old, new)) => vec![format!("{old:.1}%"), format!("{new:.1}%"), format!("{:+.1}", new - old), world],
+            None => vec!["-".into(), "-".into(), "-".into(), world + ", where nobody can score"],
+        });
     }
+    *out += &output::table(rows);
     let (change, played) = (100.0 * comparison.difference, count(*seeds as u64, "seed"));
     write!(out, "\nThe change is {change:+.1} percentage points, on {played} for each world")?;
     match comparison.interval.map(|ends| ends.map(|end| 100.0 * end)) {

@@ -1,6 +1,5 @@
 //! `ares grades`
 
-use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -91,7 +90,7 @@ pub fn run(args: &Args) -> Result<()> {
         output::verbatim(&marks.to_csv()?)?;
     } else {
         let scaled = filled.as_ref().is_some_and(|filled| filled.maximum != marks.points);
-        output::text(&table(&marks, scaled)?)?;
+        output::text(&table(&marks, scaled))?;
         if let Some(filled) = filled {
             let (marks, file) = (output::count(filled.cells as u64, "mark"), filled.file);
             let (maximum, column) = (filled.maximum, filled.column);
@@ -116,35 +115,26 @@ fn wrote(file: &Path, warnings: &[String], json: bool) -> Result<()> {
 }
 
 /// With `scaled`, a column shows what went into the sheet.
-fn table(marks: &Marks, scaled: bool) -> Result<String> {
-    let column = |text: &str| if scaled { format!(" {text:>9}") } else { String::new() };
-    let heading = column("in sheet");
-    let mut text =
-        format!("{}\n\nrank     score     mark{heading}  team and members\n", marks.in_words);
-    let mut row = |standing: &str,
-                   mark: Option<f64>,
-                   in_sheet: Option<f64>,
-                   name: &str,
-                   reasons: &[String]| {
-        let shown = |mark: f64| format!("{mark:.2}");
-        let mark = mark.map_or("none".to_owned(), shown);
-        let in_sheet = column(&in_sheet.map(shown).unwrap_or_default());
-        writeln!(text, "{standing:14} {mark:>8}{in_sheet}  {}", output::name(name))?;
-        let indent = " ".repeat(29 + in_sheet.len());
-        reasons.iter().try_for_each(|reason| writeln!(text, "{indent}{}", output::name(reason)))
+fn table(marks: &Marks, scaled: bool) -> String {
+    let shown = |mark: f64| format!("{mark:.2}");
+    let mut rows = vec![["rank", "score", "mark", "in sheet", "team and members"].map(str::to_owned).to_vec()];
+    let mut add = |[rank, score]: [String; 2], [mark, in_sheet]: [Option<f64>; 2], name: &str, reasons: &[String]| {
+        let reasons = String::from_iter(reasons.iter().map(|it| format!("\n    {}", output::name(it))));
+        let (mark, in_sheet) = (mark.map_or("none".to_owned(), shown), in_sheet.map(shown).unwrap_or_default());
+        rows.push(vec![rank, score, mark, in_sheet, output::name(name) + &reasons]);
     };
     for (team, members) in marks.by_team() {
-        let standing = match team.rank.zip(team.score) {
-            Some((rank, score)) => format!("{rank:>4} {score:>9.4}"),
-            None => format!("{:>4} {:>9}", "-", "-"),
-        };
-        row(&standing, team.mark, None, &team.name, &team.reasons)?;
+        let standing = team.rank.zip(team.score).map(|(rank, score)| [rank.to_string(), format!("{score:.4}")]);
+        add(standing.unwrap_or(["-".into(), "-".into()]), [team.mark, None], &team.name, &team.reasons);
         for person in members {
-            row("", person.mark, person.in_sheet, &format!("  {}", person.name), &person.reasons)?;
+            add(Default::default(), [person.mark, person.in_sheet], &format!("  {}", person.name), &person.reasons);
         }
     }
     for person in marks.teamless() {
-        row("", person.mark, person.in_sheet, &person.name, &person.reasons)?;
+        add(Default::default(), [person.mark, person.in_sheet], &person.name, &person.reasons);
     }
-    Ok(text)
+    for row in rows.iter_mut().filter(|_| !scaled) {
+        row.remove(3);
+    }
+    format!("{}\n\n{}", marks.in_words, output::table(rows))
 }

@@ -4,11 +4,24 @@ use std::io::{self, ErrorKind, Write};
 
 use anyhow::{Context, Result};
 pub use ares_grader::text::count;
+use comfy_table::{CellAlignment, Table, presets};
 use ares_wid::plain;
 
 /// A name, kept to its one line.
 pub fn name(text: &str) -> String {
     text.replace('\n', "\\n")
+}
+
+/// Columns of figures, and then one of text, which may have several lines.
+pub fn table(rows: impl IntoIterator<Item = Vec<String>>) -> String {
+    let mut table = Table::new();
+    table.load_preset(presets::NOTHING).add_rows(rows);
+    let figures = table.column_count().saturating_sub(1);
+    for (index, column) in table.column_iter_mut().enumerate() {
+        column.set_padding((0, 2));
+        column.set_cell_alignment(if index < figures { CellAlignment::Right } else { CellAlignment::Left });
+    }
+    table.trim_fmt() + "\n"
 }
 
 pub fn text(text: &str) -> Result<()> {

@@ -19,25 +19,23 @@ pub fn print(Results { standings, folder, .. }: &Results, json: bool) -> Result<
         _ => format!("{:.1}%", 100.0 * score),
     };
     let has_intervals = standings.seeds > 1;
-    let column = |text: &str| if has_intervals { format!("{text:^19}  ") } else { String::new() };
-    let mut text = format!("rank  {:>8}  {}team\n", "score", column("95% interval"));
     let is_level = |team: &Standing| has_intervals && team.level_with_next && team.games > 0;
+    let mut rows = vec![["rank", "score", "95% interval", "team"].map(str::to_owned)];
     for team in &standings.teams {
-        let [low, high] = team.interval.map(shown);
-        let interval = if team.games > 0 { format!("{low:>8} - {high:<8}") } else { String::new() };
+        let interval = if team.games > 0 { team.interval.map(shown).join(" - ") } else { String::new() };
+        let level = if is_level(team) { '~' } else { ' ' };
         let (rank, score) = match team.held {
             true => (String::new(), "held".to_owned()),
-            false => (team.rank.to_string(), shown(team.score)),
+            false => (format!("{}{level}", team.rank), shown(team.score)),
         };
-        let level = if is_level(team) { '~' } else { ' ' };
-        let figures = format!("{rank:>4}{level} {score:>8}  {}", column(&interval));
-        writeln!(text, "{figures}{}", output::name(&team.name))?;
         // What a build printed is left for the report.
         let lines = team.problems.iter().flat_map(|problem| problem.lines());
-        for line in lines.filter(|line| !line.starts_with('|')) {
-            writeln!(text, "{}  {line}", " ".repeat(figures.len()))?;
-        }
+        let problems = lines.filter(|line| !line.starts_with('|')).map(|line| format!("\n  {line}"));
+        rows.push([rank, score, interval, output::name(&team.name) + &String::from_iter(problems)]);
     }
+    let mut text = output::table(rows.into_iter().map(|[rank, score, interval, team]| {
+        if has_intervals { vec![rank, score, interval, team] } else { vec![rank, score, team] }
+    }));
     if standings.teams.iter().any(is_level) {
         writeln!(text, "\n~ cannot be told apart from the next team on these seeds")?;
     }

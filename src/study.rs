@@ -36,8 +36,8 @@ pub struct Args {
     #[arg(long, value_name = "KEY=VALUE,VALUE")]
     vary: Vec<String>,
     /// A kind of generated world, studied on its own; repeats [default: the course's worlds, else town]
-    #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(WORLD_KINDS))]
-    family: Vec<String>,
+    #[arg(long = "family", value_name = "KIND", value_parser = PossibleValuesParser::new(WORLD_KINDS))]
+    kinds: Vec<String>,
     /// World files, folders of them, or names of shipped worlds, each studied on its own
     #[arg(long, value_name = "WORLD", num_args = 1..)]
     worlds: Vec<PathBuf>,
@@ -68,7 +68,7 @@ pub fn run(args: Args) -> Result<()> {
         teams: args.team,
         winner: args.winner,
         vary: args.vary,
-        kinds: args.family,
+        kinds: args.kinds,
         worlds: args.worlds,
         seeds: args.seed..args.seed + args.seeds,
     };
@@ -109,31 +109,15 @@ fn describe(study: &Study) -> Result<String, fmt::Error> {
 }
 
 fn describe_findings(out: &mut String, teams: &[String], found: &Findings) -> fmt::Result {
-    let row = |cells: &mut dyn Iterator<Item = String>| -> String {
-        cells
-            .zip(teams)
-            .map(|(cell, team)| format!("{cell:>0$} ", team.chars().count().max(7)))
-            .collect()
-    };
-    writeln!(
-        out,
-        "\n{}, {} each\n{} rules",
-        output::name(&found.name),
-        count(found.games as u64, "game"),
-        row(&mut teams.iter().cloned())
-    )?;
-    for cell in &found.rule_sets {
-        let mut scores = cell
-            .teams
-            .iter()
-            .map(|team| format!("{}{}", if team.leads { "*" } else { "" }, points(team.score)));
-        writeln!(out, "{} {}", row(&mut scores), changes(&cell.changes))?;
+    let mut rows = vec![[teams, &["rules".to_owned()]].concat()];
+    for set in &found.rule_sets {
+        let scores = set.teams.iter().map(|team| format!("{}{}", if team.leads { "*" } else { "" }, points(team.score)));
+        rows.push(scores.chain([changes(&set.changes)]).collect());
     }
-    let mut gains = found.rule_sets[0]
-        .teams
-        .iter()
-        .map(|team| team.gain_over_greedy.map(points).unwrap_or_default());
-    writeln!(out, "{} gain over greedy, under the base rules", row(&mut gains))?;
+    let gains = found.rule_sets[0].teams.iter().map(|team| team.gain_over_greedy.map(points).unwrap_or_default());
+    rows.push(gains.chain(["gain over greedy, under the base rules".to_owned()]).collect());
+    let (name, games) = (output::name(&found.name), count(found.games as u64, "game"));
+    write!(out, "\n{name}, {games} each\n{}", output::table(rows))?;
 
     writeln!(out, "\nWhich rule matters most:")?;
     for effect in &found.effects {

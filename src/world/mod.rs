@@ -122,7 +122,7 @@ fn headline(name: &str, world: &World) -> String {
     let census = world.census();
     let (people, rubble) = (count(census.people(), "survivor"), count(census.rubble, "layer"));
     let (name, rows, cols) = (output::name(name), world.rows(), world.cols());
-    format!("{name}: {rows} x {cols} grids, {people} ({} alive), {rubble} of rubble", census.alive)
+    format!("{name}: {rows} x {cols} cells, {people} ({} alive), {rubble} of rubble", census.alive)
 }
 
 fn convert(world: &Path, to: Option<&Path>, json_flag: &JsonFlag) -> Result<()> {

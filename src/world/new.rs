@@ -25,35 +25,35 @@ pub struct Args {
     /// The file to write, which must not exist [default: standard output]
     output: Option<PathBuf>,
     /// The kind of world. All but the town test one ability, and take only --seed
-    #[arg(long, value_name = "NAME", default_value = TOWN, value_parser = PossibleValuesParser::new(WORLD_KINDS))]
-    family: String,
+    #[arg(long = "family", value_name = "KIND", default_value = TOWN, value_parser = PossibleValuesParser::new(WORLD_KINDS))]
+    kind: String,
     #[command(flatten)]
     rules: RulesFlags,
-    /// Rows of grids [default: 16, or what suits the rules]
+    /// Rows of cells [default: 16, or what suits the rules]
     #[arg(long, value_name = "N")]
     rows: Option<i32>,
-    /// Columns of grids [default: 16, or what suits the rules]
+    /// Columns of cells [default: 16, or what suits the rules]
     #[arg(long, value_name = "N")]
     cols: Option<i32>,
     /// The same seed and flags give the same world [default: a fresh one]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// Grids on fire [default: on]
+    /// Cells on fire [default: on]
     #[arg(long, value_name = "on|off|N", value_parser = parse_amount)]
     fire: Option<Amount>,
-    /// Killer grids [default: on]
+    /// Killer cells [default: on]
     #[arg(long, value_name = "on|off|N", value_parser = parse_amount)]
     killer: Option<Amount>,
-    /// Charging grids [default: on]
+    /// Charging cells [default: on]
     #[arg(long, value_name = "on|off|N", value_parser = parse_amount)]
     charging: Option<Amount>,
-    /// People to bury [default: one for every three grids]
+    /// People to bury [default: one for every three cells]
     #[arg(long, value_name = "N")]
     survivors: Option<u32>,
     #[arg(long, value_name = "N", help = with_default("The most agents that any rubble needs", Recipe::default().max_lift))]
     max_lift: Option<u32>,
-    /// Only normal, empty grids
-    #[arg(long, conflicts_with_all = ["family", "seed", "fire", "killer", "charging", "survivors", "max_lift"])]
+    /// Only normal, empty cells
+    #[arg(long, conflicts_with_all = ["kind", "seed", "fire", "killer", "charging", "survivors", "max_lift"])]
     blank: bool,
     #[command(flatten)]
     json_flag: JsonFlag,
@@ -65,12 +65,12 @@ fn with_default(help: &str, default: impl std::fmt::Display) -> String {
 
 impl Args {
     fn world(&self, rules: &Rules) -> Result<World, String> {
-        if self.family != TOWN {
+        if self.kind != TOWN {
             return match self.town_flag() {
                 Some(flag) => {
-                    Err(format!("{flag} shapes a town, and {} takes only --seed", self.family))
+                    Err(format!("{flag} shapes a town, and {} takes only --seed", self.kind))
                 }
-                None => of_kind(&self.family, options::seed_or_fresh(self.seed), rules),
+                None => of_kind(&self.kind, options::seed_or_fresh(self.seed), rules),
             };
         }
         let usual = Recipe::suiting(rules);
@@ -129,7 +129,7 @@ mod tests {
     }
 
     #[test]
-    fn a_test_family_takes_a_seed_and_no_flag_of_the_town() {
+    fn a_test_world_takes_a_seed_and_no_flag_of_the_town() {
         assert!(
             world("--family weak-group --seed 9") == of_kind("weak-group", 9, &Rules::default())
         );

@@ -50,13 +50,13 @@ fn mark(feature: &Feature) -> char {
 }
 
 fn glyph(world: &World, at: Location, is_start: bool) -> String {
-    let (grid, feature) = (&world[at], world.features.uppermost(at).map(|(kind, _)| mark(kind)));
-    let ground = match grid.kind {
+    let (cell, feature) = (&world[at], world.features.uppermost(at).map(|(kind, _)| mark(kind)));
+    let ground = match cell.kind {
         GridKind::Normal => is_start.then_some('@'),
         kind => Some(symbol(kind)),
     };
-    let content = match grid.people() {
-        0 => matches!(grid.top(), Some(Layer::Rubble { .. })).then_some('#'),
+    let content = match cell.people() {
+        0 => matches!(cell.top(), Some(Layer::Rubble { .. })).then_some('#'),
         people => char::from_digit(people, 10).or(Some('+')),
     };
     match (ground, feature, content) {

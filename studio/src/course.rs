@@ -12,26 +12,8 @@ use ares_wid::rules::{DEFAULT_FILE, Rules};
 /// A student could try every secret that has fewer digits.
 const SECRET_DIGITS: u32 = 12;
 
-/// Of towns; the other families get one world each.
+/// Of towns; the other kinds get one world each.
 const TOWNS: u32 = 3;
-
-const GUIDE: &str = "\
-# This semester
-
-- `students/` is for handing out: the rules, the handout and the practice worlds.
-- `hidden/` holds the tournament's worlds. Keep it, and `tournament.toml`, to yourself.
-
-Every command that you run in this folder, or give a path in it, takes these rules.
-After changing `students/world_rules.toml`, see what the rules reward, and write the handout again:
-
-    ares study --html study.html
-    ares rules handout --out students/HANDOUT.md
-
-At the end of term:
-
-    ares tournament submissions.zip --out results
-    ares grades results
-";
 
 pub fn is_guessable(secret: u64) -> bool {
     secret < 10_u64.pow(SECRET_DIGITS - 1)
@@ -51,24 +33,24 @@ pub fn files(rules: &Rules, secret: u64) -> Result<Vec<(PathBuf, String)>> {
         "version = {VERSION}\nworlds = [\"{HIDDEN}\"]\nrules = [\"{STUDENTS}/{DEFAULT_FILE}\"]\nseeds = {DEFAULT_SEEDS}\nsecret = {secret}\n"
     );
     let mut files = vec![
-        ("README.md".into(), GUIDE.to_owned()),
+        ("README.md".into(), include_str!("course_readme.md").to_owned()),
         (SETTINGS.into(), settings),
         (format!("{STUDENTS}/{DEFAULT_FILE}").into(), rules.to_toml()),
         (format!("{STUDENTS}/HANDOUT.md").into(), crate::handout::handout(rules)?),
     ];
     // The test worlds are for the classic game, so under a rule family more towns take their place.
-    let (families, towns) = match rules.families().next() {
+    let (kinds, towns) = match rules.families().next() {
         Some(_) => (&WORLD_KINDS[..1], 2 * TOWNS),
         None => (WORLD_KINDS, TOWNS),
     };
     let practice = format!("{STUDENTS}/{PRACTICE}");
-    for &family in families {
-        let worlds = if family == WORLD_KINDS[0] { towns } else { 1 };
+    for &kind in kinds {
+        let worlds = if kind == WORLD_KINDS[0] { towns } else { 1 };
         // A world names its seed, so one that is shown must not give away the secret or the others.
-        for (number, hidden) in (1..).zip(draw_seeds(family, secret, worlds)) {
+        for (number, hidden) in (1..).zip(draw_seeds(kind, secret, worlds)) {
             for (folder, seed) in [(&*practice, number), (HIDDEN, hidden)] {
-                let world = of_kind(family, seed, rules).map_err(Error::msg)?;
-                files.push((format!("{folder}/{family}-{number}.toml").into(), world.to_toml()));
+                let world = of_kind(kind, seed, rules).map_err(Error::msg)?;
+                files.push((format!("{folder}/{kind}-{number}.toml").into(), world.to_toml()));
             }
         }
     }
