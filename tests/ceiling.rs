@@ -67,5 +67,5 @@ fn a_class_is_scored_against_the_ceiling_or_the_planner() {
     let mut damaged = plan();
     damaged["worlds"][0]["yardstick"] = json!([[5]]);
     desk.write("out/plan.json", damaged.to_string());
-    desk.ares("grades out").refused(2, "yardstick");
+    desk.ares("grades out").refused(2, "the planner's points");
 }
