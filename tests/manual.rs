@@ -1,6 +1,8 @@
 //! Runs each `ares` command that the manual shows, and walks a semester through its three guides.
 
 mod common;
+#[path = "manual/pages.rs"]
+mod pages;
 
 use std::fs;
 use std::io::{BufRead, BufReader};

@@ -6,7 +6,7 @@
 
 static const AresGame *game;
 static const AresTurn *turn;
-static bool recharging, *given_up;  // One flag for each grid, row by row.
+static bool recharging, *given_up;  // One flag for each cell, row by row.
 static long long noise;
 
 static bool can_pay(int cost) { return turn->energy - ares_rule_number("energy.upkeep") > cost; }
@@ -81,7 +81,7 @@ int main(void) {
   game = ares_connect();
   given_up = (bool *)calloc(game->rows * game->cols, sizeof(bool));
   if (!given_up) return EXIT_FAILURE;
-  // Distortion makes empty grids look occupied, so small figures on the map mean nothing.
+  // Distortion makes empty cells look occupied, so small figures on the map mean nothing.
   if (strcmp(ares_rule_word("briefing.survivors"), "life_energy") == 0) {
     long long largest = 0;
     for (int i = 0; i < game->rows * game->cols; i++)

@@ -366,7 +366,7 @@ static void read_map(const Json *briefing) {
   }
 }
 
-// Updates the grid that `view` shows. A neighbour comes without `signals`.
+// Updates the cell that `view` shows. A neighbour comes without `signals`.
 static const AresGrid *learn(const Json *view, int round, const Json *signals, bool exact) {
   int offset = offset_of(location_of(view));
   if (offset < 0) return NULL;
@@ -452,7 +452,7 @@ static const AresPath *search(AresLocation start, AresGoal *is_goal, AresCost *c
       break;
     }
     for (int direction = 0; direction < ARES_STAY_PUT; direction++) {
-      // A grid costs the same from every side, so the first way to reach it is the best.
+      // A cell costs the same from every side, so the first way to reach it is the best.
       int offset = offset_of(ares_step(grid->at, (AresDirection)direction));
       if (offset < 0 || came_from[offset]) continue;
       came_from[offset] = grid;

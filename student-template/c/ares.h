@@ -38,7 +38,7 @@ AresDirection ares_towards(AresLocation from, AresLocation to);
 // The moves to `to` if nothing is in the way. Ranges and sight are measured so.
 int ares_distance(AresLocation from, AresLocation to);
 
-// Facts: all that a rule family tells, be it a feature of a grid, a badge of the agent, or news.
+// Facts: all that a rule family tells, be it a feature of a cell, a badge of the agent, or news.
 
 // What a fact or a command holds under a key: a word, or a number where `word` is NULL.
 typedef struct {
@@ -74,7 +74,7 @@ typedef struct {
   const int *items;
 } AresNumbers;
 
-// An agent dies on a fire or killer grid.
+// An agent dies on a fire or killer cell.
 typedef enum { ARES_NORMAL, ARES_CHARGING, ARES_FIRE, ARES_KILLER } AresKind;
 
 typedef enum { ARES_NO_LAYER, ARES_RUBBLE, ARES_SURVIVOR, ARES_GROUP } AresLayerKind;
@@ -89,27 +89,27 @@ typedef struct {
   int damage, mass, mental;  // Of a survivor.
 } AresLayer;
 
-// What is known of one grid. The fields after `seen` tell how it was in that round.
+// What is known of one cell. The fields after `seen` tell how it was in that round.
 typedef struct {
   AresLocation at;
   AresKind kind;
   int move_cost;  // The energy that it takes to enter, or ARES_UNKNOWN while the rules hide it.
   int survivors;  // The briefing's figure, never updated: see the rule `briefing.survivors`.
-  int seen;       // The round of the last turn that showed this grid, or 0 if none has.
-  AresLayer top;  // ARES_NO_LAYER for an empty stack, and for a grid not yet seen.
+  int seen;       // The round of the last turn that showed this cell, or 0 if none has.
+  AresLayer top;  // ARES_NO_LAYER for an empty stack, and for a cell not yet seen.
   AresNumbers agents;   // The ids of the agents on it, of every team.
   bool has_signals;     // Only standing on it or observing it gives them.
   AresNumbers signals;  // Each layer's life signal, from the top.
 } AresGrid;
 
-// The briefing's grid, corrected by all seen since, or NULL off the map. It changes between turns.
+// The briefing's cell, corrected by all seen since, or NULL off the map. It changes between turns.
 const AresGrid *ares_grid(AresLocation at);
 
 // Features out of sight are as last seen. What these three return lasts until the turn ends.
 
 // The feature of this kind, such as "door", or NULL if none is known to be there.
 const AresFact *ares_feature(AresLocation at, const char *kind);
-// The known features of a grid, by name.
+// The known features of a cell, by name.
 AresFacts ares_features_at(AresLocation at);
 // All known features of a kind, row by row.
 AresFacts ares_features(const char *kind);
@@ -126,13 +126,13 @@ typedef double AresCost(const AresGrid *grid, void *context);
 // The way to the goal that is cheapest to reach. It lasts until the turn ends.
 //
 // It is empty if `start` is a goal, and NULL if no goal can be reached. A path never enters a fire
-// or killer grid, smoke, or a feature that blocks. If `cost` is NULL, entering any other grid costs
+// or killer cell, smoke, or a feature that blocks. If `cost` is NULL, entering any other cell costs
 // its move cost (1 while hidden) plus the upkeep. A `cost` returns 0 or more, or less to keep out.
 // Both functions are handed `context`. Ties go to fewer moves, then to the lower row, then to the
 // lower column.
 const AresPath *ares_cheapest_path(AresLocation start, AresGoal *is_goal, AresCost *cost,
                                    void *context);
-// The same, but the goal may be a grid to keep out of, such as a blockade's. The goal is the path's
+// The same, but the goal may be a cell to keep out of, such as a blockade's. The goal is the path's
 // last step. When that is the only one, the agent is beside it.
 const AresPath *ares_cheapest_approach(AresLocation start, AresGoal *is_goal, void *context);
 
@@ -147,7 +147,7 @@ typedef enum {
 
 typedef struct {
   AresResultKind kind;
-  // The agent's own grid, or the observed one: distorted by distance, and NULL if off the map.
+  // The agent's own cell, or the observed one: distorted by distance, and NULL if off the map.
   const AresGrid *grid;
   int around_count;
   const AresGrid *around[8];  // The neighbours that are on the map, clockwise from the north-west.
@@ -193,22 +193,22 @@ const AresTurn *ares_next_turn(void);
 
 // Actions. Of a turn's actions, the last one counts.
 
-// Enters a neighbouring grid, at its move cost. ARES_STAY_PUT just shows the surroundings.
+// Enters a neighbouring cell, at its move cost. ARES_STAY_PUT just shows the surroundings.
 void ares_move(AresDirection direction);
-// Digs at the rubble on top of this grid's stack.
+// Digs at the rubble on top of this cell's stack.
 void ares_dig(void);
-// Takes out the survivor or group on top of this grid's stack.
+// Takes out the survivor or group on top of this cell's stack.
 void ares_save(void);
 // Recharges, where the rule `energy.recharge` allows it.
 void ares_sleep(void);
-// Looks at any grid from afar.
+// Looks at any cell from afar.
 void ares_observe(AresLocation at);
 // Gives any rule family's command, with the `count` keys at `values`. `at` may be NULL.
 void ares_command(const char *name, const AresLocation *at, const AresValue *values, int count);
 
 // Fire
 
-// Puts water on a grid within the rule `fire.range`.
+// Puts water on a cell within the rule `fire.range`.
 void ares_extinguish(AresLocation at);
 // Takes water into the tank.
 void ares_refill(void);
@@ -221,7 +221,7 @@ int ares_water(const AresTurn *turn);
 const char *ares_role(const AresGame *game);
 // Those of the team who have this role.
 AresNumbers ares_teammates(const AresGame *game, const char *role);
-// An ambulance takes up a survivor from the top of this grid's stack.
+// An ambulance takes up a survivor from the top of this cell's stack.
 void ares_load(void);
 // An ambulance sets its survivor down, which at a refuge is the rescue.
 void ares_unload(void);
@@ -279,7 +279,7 @@ typedef struct {
   double row, col;
 } AresPoint;
 
-// The centre of a grid.
+// The centre of a cell.
 AresPoint ares_point(AresLocation at);
 // A dot.
 void ares_draw_point(const char *set, AresPoint at, const char *color);
@@ -287,11 +287,11 @@ void ares_draw_point(const char *set, AresPoint at, const char *color);
 void ares_draw_line(const char *set, const AresPoint *points, int count, const char *color);
 // A line through a path's steps.
 void ares_draw_path(const char *set, const AresPath *path, const char *color);
-// A ring, with its radius in grids.
+// A ring, with its radius in cells.
 void ares_draw_circle(const char *set, AresPoint at, double radius, const char *color);
 // A closed shape with these corners.
 void ares_draw_polygon(const char *set, const AresPoint *points, int count, const char *color);
-// A tint over one grid.
+// A tint over one cell.
 void ares_draw_fill(const char *set, AresPoint at, const char *color);
 // A label. Bytes that are not UTF-8 show as question marks.
 void ares_draw_text(const char *set, AresPoint at, const char *text, const char *color);

@@ -8,7 +8,7 @@ typedef struct {
   bool fixed, bars;
 } Legend;
 
-// One grid's features, in order of name. Each owns its values.
+// One cell's features, in order of name. Each owns its values.
 typedef struct {
   int count;
   bool barred;

@@ -32,7 +32,7 @@ AresFacts ares_read_facts(const Json *holder, bool lasting);
 void ares_brief_features(const AresGame *game);
 // Takes in the features in sight, and what they tell of the fire on `grids`.
 void ares_look(const AresTurn *turn, AresGrid *grids);
-// Whether a feature keeps paths off the grid at this offset in the map.
+// Whether a feature keeps paths off the cell at this offset in the map.
 bool ares_is_barred(int offset);
 
 #endif

@@ -16,7 +16,7 @@ public final class Agent {
     }
 
     private Agent() {
-        // Distortion makes empty grids look occupied, so small figures on the map mean nothing.
+        // Distortion makes empty cells look occupied, so small figures on the map mean nothing.
         if (rules.word("briefing.survivors").equals("life_energy")) {
             long largest = 0;
             for (Grid grid : map) largest = Math.max(largest, grid.survivors());
@@ -65,7 +65,7 @@ public final class Agent {
         return true;
     }
 
-    /** Sleep, or head for a charging grid, if there is one in reach. */
+    /** Sleep, or head for a charging cell, if there is one in reach. */
     private boolean recharge(Turn turn) {
         if (!rules.word("energy.recharge").equals("anywhere")) {
             var path = map.cheapestPath(turn.at(), grid -> grid.kind() == Kind.CHARGING);

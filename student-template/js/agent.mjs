@@ -6,7 +6,7 @@ const { map, rules } = game;
 /** @type {Set<ares.Location>} */
 const givenUp = new Set();
 let recharging = false;
-// Distortion makes empty grids look occupied, so small figures on the map mean nothing.
+// Distortion makes empty cells look occupied, so small figures on the map mean nothing.
 let noise = 0;
 if (rules.word("briefing.survivors") === "life_energy") {
   const largest = [...map].reduce((most, grid) => Math.max(most, grid.survivors), 0);
@@ -53,7 +53,7 @@ function work(turn, here) {
   return true;
 }
 
-/** Sleep, or head for a charging grid, if there is one in reach. @param {ares.Turn} turn */
+/** Sleep, or head for a charging cell, if there is one in reach. @param {ares.Turn} turn */
 function recharge(turn) {
   if (rules.word("energy.recharge") !== "anywhere") {
     const path = map.cheapestPath(turn.at, (grid) => grid.kind === ares.Kind.CHARGING);

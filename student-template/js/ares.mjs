@@ -29,7 +29,7 @@ export const Direction = Object.freeze({
   STAY_PUT: "stay_put",
 });
 
-/** @typedef {(typeof Kind)[keyof typeof Kind]} Kind An agent dies on a fire or killer grid. */
+/** @typedef {(typeof Kind)[keyof typeof Kind]} Kind An agent dies on a fire or killer cell. */
 export const Kind = Object.freeze({
   NORMAL: "normal",
   CHARGING: "charging",
@@ -54,17 +54,17 @@ export const Kind = Object.freeze({
  */
 
 /**
- * What is known of one grid. The fields after `seen` tell how it was in that round.
+ * What is known of one cell. The fields after `seen` tell how it was in that round.
  * @typedef {object} Grid
  * @property {Location} at
  * @property {Kind} kind
  * @property {number | null} moveCost The energy that it takes to enter, or null while hidden.
  * @property {number} survivors The briefing's figure, never updated: see `briefing.survivors`.
- * @property {number | null} seen The round of the last turn that showed this grid, if any has.
+ * @property {number | null} seen The round of the last turn that showed this cell, if any has.
  * @property {Rubble | Survivor | Group | null} top Null for an empty stack, and for one not seen.
  * @property {readonly number[]} agents The ids of the agents on it, of every team.
  * @property {readonly number[] | null} signals Each layer's life signal, from the top. Only
- *   standing on the grid or observing it gives them.
+ *   standing on the cell or observing it gives them.
  */
 
 /**
@@ -171,7 +171,7 @@ function compassIndex(direction) {
   throw new TypeError(`${direction} is no direction; choose from ${COMPASS.join(", ")}`);
 }
 
-/** Anything that a rule family tells: a feature of a grid, a badge of the agent, or news. */
+/** Anything that a rule family tells: a feature of a cell, a badge of the agent, or news. */
 export class Fact {
   /** @param {any} told */
   constructor({ type, at, ...values }) {
@@ -349,7 +349,7 @@ class Frontier {
 class Features {
   /** @type {Map<string | null, Fact>} */
   legend = new Map();
-  /** @type {Map<number, Fact[]>} By the index of their grid. */
+  /** @type {Map<number, Fact[]>} By the index of their cell. */
   on = new Map();
   #cols;
 
@@ -390,7 +390,7 @@ class Features {
 
 /**
  * The briefing's map, corrected by all that the agent has seen since. A loop over it gives every
- * grid, row by row.
+ * cell, row by row.
  */
 export class WorldMap {
   /** @type {Grid[]} */
@@ -427,7 +427,7 @@ export class WorldMap {
     return row >>> 0 === row && col >>> 0 === col && row < this.rows && col < this.cols;
   }
 
-  /** The grid at a place, which must be on the map. @param {Place} at */
+  /** The cell at a place, which must be on the map. @param {Place} at */
   get(at) {
     return this.#grids[this.#index(at)];
   }
@@ -444,7 +444,7 @@ export class WorldMap {
     return this.featuresAt(at).find(({ name }) => name === kind) ?? null;
   }
 
-  /** The known features of a grid, by name. @param {Place} at @returns {readonly Fact[]} */
+  /** The known features of a cell, by name. @param {Place} at @returns {readonly Fact[]} */
   featuresAt(at) {
     return (this.has(at) && this.#features.on.get(this.#index(at))) || [];
   }
@@ -463,7 +463,7 @@ export class WorldMap {
    * The places to enter on the way to the goal that is cheapest to reach.
    *
    * The list is empty if `start` is a goal, and null if no goal can be reached. A path never enters
-   * a fire or killer grid, smoke, or a feature that blocks. Entering any other grid costs its move
+   * a fire or killer cell, smoke, or a feature that blocks. Entering any other cell costs its move
    * cost (1 while hidden) plus the upkeep, unless you pass `cost`, which returns 0 or more, or null
    * to keep out. Ties go to fewer moves, then to the lower row, then to the lower column.
    * @param {Place} start
@@ -476,7 +476,7 @@ export class WorldMap {
   }
 
   /**
-   * As `cheapestPath`, but the goal may be a grid to keep out of, such as a blockade's.
+   * As `cheapestPath`, but the goal may be a cell to keep out of, such as a blockade's.
    *
    * The goal is the list's last place. When that is the only one, the agent is beside it.
    * @param {Place} start
@@ -505,7 +505,7 @@ export class WorldMap {
       const lastCol = Math.min(at.col + 1, this.cols - 1);
       for (let row = Math.max(at.row - 1, 0); row <= lastRow; row++) {
         for (let col = Math.max(at.col - 1, 0); col <= lastCol; col++) {
-          // A grid costs the same from every side, so the first way to reach it is the best.
+          // A cell costs the same from every side, so the first way to reach it is the best.
           const beside = row * this.cols + col;
           if (reached[beside]) continue;
           reached[beside] = 1;
@@ -601,7 +601,7 @@ export class Easel {
   }
 
   /**
-   * A ring, with its radius in grids.
+   * A ring, with its radius in cells.
    * @param {string} name @param {Place} at @param {number} radius
    */
   circle(name, at, radius, color = "white") {
@@ -613,7 +613,7 @@ export class Easel {
     this.#add(name, "polygon", color, `"points":[${Array.from(points, point)}]`);
   }
 
-  /** A tint over one grid. @param {string} name @param {Place} at */
+  /** A tint over one cell. @param {string} name @param {Place} at */
   fill(name, at, color = "white") {
     this.#add(name, "fill", color, `"at":${point(at)}`);
   }
@@ -750,19 +750,19 @@ export class Game {
   }
 
   /**
-   * Enter a neighbouring grid, at its move cost. STAY_PUT just shows the surroundings.
+   * Enter a neighbouring cell, at its move cost. STAY_PUT just shows the surroundings.
    * @param {Direction} direction
    */
   move(direction) {
     this.#action = `{"type":"move","direction":"${COMPASS[compassIndex(direction)]}"}`;
   }
 
-  /** Dig at the rubble on top of this grid's stack. */
+  /** Dig at the rubble on top of this cell's stack. */
   dig() {
     this.#action = '{"type":"dig"}';
   }
 
-  /** Take out the survivor or group on top of this grid's stack. */
+  /** Take out the survivor or group on top of this cell's stack. */
   save() {
     this.#action = '{"type":"save"}';
   }
@@ -772,7 +772,7 @@ export class Game {
     this.#action = '{"type":"sleep"}';
   }
 
-  /** Look at any grid from afar. @param {Place} at */
+  /** Look at any cell from afar. @param {Place} at */
   observe(at) {
     const { row, col } = Location.of(at.row, at.col);
     this.#action = `{"type":"observe","at":[${row},${col}]}`;
@@ -790,7 +790,7 @@ export class Game {
     this.#action = JSON.stringify({ type: name, ...where, ...values });
   }
 
-  /** Fire: put water on a grid within the rule `fire.range`. @param {Place} at */
+  /** Fire: put water on a cell within the rule `fire.range`. @param {Place} at */
   extinguish(at) {
     this.command("extinguish", at);
   }
@@ -800,7 +800,7 @@ export class Game {
     this.command("refill");
   }
 
-  /** Roles: an ambulance takes up a survivor from the top of this grid's stack. */
+  /** Roles: an ambulance takes up a survivor from the top of this cell's stack. */
   load() {
     this.command("load");
   }

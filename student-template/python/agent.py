@@ -10,7 +10,7 @@ class Agent:
         self.game = game
         self.recharging = False
         self.given_up: set[ares.Location] = set()
-        # Distortion makes empty grids look occupied, so small figures on the map mean nothing.
+        # Distortion makes empty cells look occupied, so small figures on the map mean nothing.
         self.noise = 0
         if game.rules.word("briefing.survivors") == "life_energy":
             largest = max(grid.survivors for grid in game.map)
@@ -59,7 +59,7 @@ class Agent:
         return True
 
     def recharge(self, turn: ares.Turn) -> bool:
-        """Sleep, or head for a charging grid, if there is one in reach."""
+        """Sleep, or head for a charging cell, if there is one in reach."""
         if self.game.rules.word("energy.recharge") != "anywhere":
             path = self.game.map.cheapest_path(turn.at, lambda to: to.kind is ares.Kind.CHARGING)
             if path != []:

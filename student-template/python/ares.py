@@ -81,7 +81,7 @@ class Location(NamedTuple):
 
 
 class Kind(Enum):
-    """An agent dies on a fire or killer grid."""
+    """An agent dies on a fire or killer cell."""
 
     NORMAL = "normal"
     CHARGING = "charging"
@@ -116,7 +116,7 @@ class Group(NamedTuple):
 
 
 class Grid(NamedTuple):
-    """What is known of one grid. The fields after `seen` tell how it was in that round."""
+    """What is known of one cell. The fields after `seen` tell how it was in that round."""
 
     at: Location
     kind: Kind
@@ -125,9 +125,9 @@ class Grid(NamedTuple):
     survivors: int
     """The briefing's figure, never updated: see the rule `briefing.survivors`."""
     seen: int | None = None
-    """The round of the last turn that showed this grid, or None if none has."""
+    """The round of the last turn that showed this cell, or None if none has."""
     top: Rubble | Survivor | Group | None = None
-    """None for an empty stack, and for a grid not yet seen."""
+    """None for an empty stack, and for a cell not yet seen."""
     agents: tuple[int, ...] = ()
     """The ids of the agents on it, of every team."""
     signals: tuple[int, ...] | None = None
@@ -196,7 +196,7 @@ class Mail(NamedTuple):
 
 
 class Fact(NamedTuple):
-    """Anything that a rule family tells: a feature of a grid, a badge of the agent, or news."""
+    """Anything that a rule family tells: a feature of a cell, a badge of the agent, or news."""
 
     name: str
     at: Location | None
@@ -387,7 +387,7 @@ class Map:
         return here.get(kind) if here else None
 
     def features_at(self, at: tuple[int, int]) -> list[Fact]:
-        """The known features of a grid, by name."""
+        """The known features of a cell, by name."""
         return sorted(self._features.on.get(at, {}).values())
 
     def features(self, kind: str) -> list[Fact]:
@@ -403,7 +403,7 @@ class Map:
         """The places to enter on the way to the goal that is cheapest to reach.
 
         The list is empty if `start` is a goal, and None if no goal can be reached. A path never
-        enters a fire or killer grid, smoke, or a feature that blocks. Entering any other grid costs
+        enters a fire or killer cell, smoke, or a feature that blocks. Entering any other cell costs
         its move cost (1 while hidden) plus the upkeep, unless you pass `cost`, which returns 0 or
         more, or None to keep out. Ties go to fewer moves, then to the lower row, then to the lower
         column.
@@ -413,7 +413,7 @@ class Map:
     def cheapest_approach(
         self, start: tuple[int, int], is_goal: Callable[[Grid], object]
     ) -> list[Location] | None:
-        """As `cheapest_path`, but the goal may be a grid to keep out of, such as a blockade's.
+        """As `cheapest_path`, but the goal may be a cell to keep out of, such as a blockade's.
 
         The goal is the list's last place. When that is the only one, the agent is beside it.
         """
@@ -442,7 +442,7 @@ class Map:
                     offset = came_from[offset]
                 return path[::-1]
             for step in around:
-                # A grid costs the same from every side, so the first way to reach it is the best.
+                # A cell costs the same from every side, so the first way to reach it is the best.
                 beside = offset + step
                 if beside in came_from:
                     continue
@@ -569,7 +569,7 @@ class Easel:
     def circle(
         self, name: str, at: tuple[float, float], radius: float, color: str = "white"
     ) -> None:
-        """A ring, with its radius in grids."""
+        """A ring, with its radius in cells."""
         self._add(name, "circle", color, f'"at":{_point(at)},"radius":{_measure(radius)}')
 
     def polygon(
@@ -579,7 +579,7 @@ class Easel:
         self._add(name, "polygon", color, f'"points":[{",".join(map(_point, points))}]')
 
     def fill(self, name: str, at: tuple[float, float], color: str = "white") -> None:
-        """A tint over one grid."""
+        """A tint over one cell."""
         self._add(name, "fill", color, f'"at":{_point(at)}')
 
     def text(self, name: str, at: tuple[float, float], text: str, color: str = "white") -> None:
@@ -676,15 +676,15 @@ class Game:
                 self._action, self._messages = "null", []
 
     def move(self, direction: Direction) -> None:
-        """Enter a neighbouring grid, at its move cost. STAY_PUT just shows the surroundings."""
+        """Enter a neighbouring cell, at its move cost. STAY_PUT just shows the surroundings."""
         self._action = _MOVES[direction._name_]
 
     def dig(self) -> None:
-        """Dig at the rubble on top of this grid's stack."""
+        """Dig at the rubble on top of this cell's stack."""
         self._action = '{"type":"dig"}'
 
     def save(self) -> None:
-        """Take out the survivor or group on top of this grid's stack."""
+        """Take out the survivor or group on top of this cell's stack."""
         self._action = '{"type":"save"}'
 
     def sleep(self) -> None:
@@ -692,7 +692,7 @@ class Game:
         self._action = '{"type":"sleep"}'
 
     def observe(self, at: tuple[int, int]) -> None:
-        """Look at any grid from afar."""
+        """Look at any cell from afar."""
         self._action = f'{{"type":"observe","at":[{at[0]:d},{at[1]:d}]}}'
 
     def command(self, name: str, /, at: tuple[int, int] | None = None, **values: int | str) -> None:
@@ -700,7 +700,7 @@ class Game:
         self._action = json.dumps({"type": name, **({} if at is None else {"at": at}), **values})
 
     def extinguish(self, at: tuple[int, int]) -> None:
-        """Fire: put water on a grid within the rule `fire.range`."""
+        """Fire: put water on a cell within the rule `fire.range`."""
         self.command("extinguish", at)
 
     def refill(self) -> None:
@@ -708,7 +708,7 @@ class Game:
         self.command("refill")
 
     def load(self) -> None:
-        """Roles: an ambulance takes up a survivor from the top of this grid's stack."""
+        """Roles: an ambulance takes up a survivor from the top of this cell's stack."""
         self.command("load")
 
     def unload(self) -> None:

@@ -37,7 +37,7 @@ public final class Easel {
         add(name, "line", color, places(points));
     }
 
-    /** A ring, with its radius in grids. */
+    /** A ring, with its radius in cells. */
     public void circle(String name, Place at, double radius, String color) {
         add(name, "circle", color, "\"at\":" + place(at) + ",\"radius\":" + measure(radius));
     }
@@ -47,7 +47,7 @@ public final class Easel {
         add(name, "polygon", color, places(points));
     }
 
-    /** A tint over one grid. */
+    /** A tint over one cell. */
     public void fill(String name, Place at, String color) {
         add(name, "fill", color, "\"at\":" + place(at));
     }

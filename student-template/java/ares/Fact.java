@@ -9,10 +9,10 @@ import java.util.OptionalInt;
 import java.util.TreeMap;
 
 /**
- * Anything that a rule family tells: a feature of a grid, a badge of the agent, or news.
+ * Anything that a rule family tells: a feature of a cell, a badge of the agent, or news.
  *
  * @param name what it is, such as "door"
- * @param at its grid, if it has one
+ * @param at its cell, if it has one
  * @param values an Integer or a String under each key
  */
 public record Fact(String name, Optional<Location> at, Map<String, Object> values) {

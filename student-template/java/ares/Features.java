@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** The briefing's features, and the others as last seen. Each grid goes by its index in the map. */
+/** The briefing's features, and the others as last seen. Each cell goes by its index in the map. */
 final class Features {
     private final int cols;
     private final Set<String> kinds = new HashSet<>();
@@ -60,7 +60,7 @@ final class Features {
         }
     }
 
-    /** Keeps only the fixed ones on the grids from {@code first} to {@code last}. */
+    /** Keeps only the fixed ones on the cells from {@code first} to {@code last}. */
     void forget(int first, int last) {
         barred.clear(first, last + 1);
         for (var grid : on.subMap(first, last + 1).entrySet()) {

@@ -136,17 +136,17 @@ public final class Game {
         return Turns::new;
     }
 
-    /** Enters a neighbouring grid, at its move cost. STAY_PUT just shows the surroundings. */
+    /** Enters a neighbouring cell, at its move cost. STAY_PUT just shows the surroundings. */
     public void move(Direction direction) {
         action = "{\"type\":\"move\",\"direction\":\"" + direction.word + "\"}";
     }
 
-    /** Digs at the rubble on top of this grid's stack. */
+    /** Digs at the rubble on top of this cell's stack. */
     public void dig() {
         action = "{\"type\":\"dig\"}";
     }
 
-    /** Takes out the survivor or group on top of this grid's stack. */
+    /** Takes out the survivor or group on top of this cell's stack. */
     public void save() {
         action = "{\"type\":\"save\"}";
     }
@@ -156,7 +156,7 @@ public final class Game {
         action = "{\"type\":\"sleep\"}";
     }
 
-    /** Looks at any grid from afar. */
+    /** Looks at any cell from afar. */
     public void observe(Location at) {
         action = "{\"type\":\"observe\",\"at\":[" + at.row() + "," + at.col() + "]}";
     }
@@ -166,7 +166,7 @@ public final class Game {
         command(name, null, Map.of());
     }
 
-    /** Gives a command that names a grid. */
+    /** Gives a command that names a cell. */
     public void command(String name, Location at) {
         command(name, at, Map.of());
     }
@@ -183,7 +183,7 @@ public final class Game {
         action = fact.append('}').toString();
     }
 
-    /** Fire: puts water on a grid within the rule {@code fire.range}. */
+    /** Fire: puts water on a cell within the rule {@code fire.range}. */
     public void extinguish(Location at) {
         command("extinguish", at);
     }
@@ -193,7 +193,7 @@ public final class Game {
         command("refill");
     }
 
-    /** Roles: an ambulance takes up a survivor from the top of this grid's stack. */
+    /** Roles: an ambulance takes up a survivor from the top of this cell's stack. */
     public void load() {
         command("load");
     }

@@ -5,16 +5,16 @@ import java.util.Optional;
 import java.util.OptionalInt;
 
 /**
- * What is known of one grid. The fields after {@code seen} tell how it was in that round.
+ * What is known of one cell. The fields after {@code seen} tell how it was in that round.
  *
  * @param at its place
  * @param kind whether it recharges or kills
  * @param moveCost the energy that it takes to enter, or empty while the rules hide it
  * @param survivors the briefing's figure, never updated: see the rule {@code briefing.survivors}
- * @param seen the round of the last turn that showed this grid, or empty if none has
- * @param top null for an empty stack, and for a grid not yet seen
+ * @param seen the round of the last turn that showed this cell, or empty if none has
+ * @param top null for an empty stack, and for a cell not yet seen
  * @param agents the ids of the agents on it, of every team
- * @param signals each layer's life signal, from the top; only standing on the grid or observing it
+ * @param signals each layer's life signal, from the top; only standing on the cell or observing it
  *     gives them
  */
 public record Grid(

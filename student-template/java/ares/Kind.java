@@ -1,6 +1,6 @@
 package ares;
 
-/** What a grid is. An agent dies on a fire or killer grid. */
+/** What a cell is. An agent dies on a fire or killer cell. */
 public enum Kind {
     NORMAL,
     CHARGING,

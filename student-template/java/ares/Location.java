@@ -1,6 +1,6 @@
 package ares;
 
-/** The place of a grid. (0, 0) is the north-west corner. */
+/** The place of a cell. (0, 0) is the north-west corner. */
 public record Location(int row, int col) implements Place {
     /** The place one move away, which may be off the map. */
     public Location step(Direction direction) {

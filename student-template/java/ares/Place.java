@@ -1,4 +1,4 @@
 package ares;
 
-/** Where a shape is drawn: the centre of a grid, or any point. */
+/** Where a shape is drawn: the centre of a cell, or any point. */
 public sealed interface Place permits Location, Point {}

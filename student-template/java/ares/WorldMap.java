@@ -11,7 +11,7 @@ import java.util.function.ToDoubleFunction;
 
 /**
  * The briefing's map, corrected by all that the agent has seen since. A loop over it gives every
- * grid, row by row.
+ * cell, row by row.
  */
 public final class WorldMap implements Iterable<Grid> {
     private final int rows;
@@ -59,7 +59,7 @@ public final class WorldMap implements Iterable<Grid> {
         return 0 <= at.row() && at.row() < rows && 0 <= at.col() && at.col() < cols;
     }
 
-    /** The grid at a place, which must be on the map. */
+    /** The cell at a place, which must be on the map. */
     public Grid get(Location at) {
         return grids[index(at)];
     }
@@ -77,7 +77,7 @@ public final class WorldMap implements Iterable<Grid> {
         return Optional.empty();
     }
 
-    /** The known features of a grid, by name. */
+    /** The known features of a cell, by name. */
     public List<Fact> featuresAt(Location at) {
         return contains(at) ? features.at(index(at)) : List.of();
     }
@@ -91,7 +91,7 @@ public final class WorldMap implements Iterable<Grid> {
      * The places to enter on the way to the goal that is cheapest to reach.
      *
      * <p>The list is empty if {@code start} is a goal, and absent if no goal can be reached. A path
-     * never enters a fire or killer grid, smoke, or a feature that blocks. Entering any other grid
+     * never enters a fire or killer cell, smoke, or a feature that blocks. Entering any other cell
      * costs its move cost (1 while hidden) plus the upkeep. Ties go to fewer moves, then to the
      * lower row, then to the lower column.
      */
@@ -99,14 +99,14 @@ public final class WorldMap implements Iterable<Grid> {
         return cheapestPath(start, isGoal, energyToEnter);
     }
 
-    /** The same, by your own {@code cost} to enter a grid: 0 or more, or infinity to keep out. */
+    /** The same, by your own {@code cost} to enter a cell: 0 or more, or infinity to keep out. */
     public Optional<List<Location>> cheapestPath(
             Location start, Predicate<Grid> isGoal, ToDoubleFunction<Grid> cost) {
         return search(start, isGoal, cost, false);
     }
 
     /**
-     * As {@code cheapestPath}, but the goal may be a grid to keep out of, such as a blockade's.
+     * As {@code cheapestPath}, but the goal may be a cell to keep out of, such as a blockade's.
      *
      * <p>The goal is the list's last place. When that is the only one, the agent is beside it.
      */
@@ -128,7 +128,7 @@ public final class WorldMap implements Iterable<Grid> {
             int lastCol = Math.min(at.col() + 1, cols - 1);
             for (int row = Math.max(at.row() - 1, 0); row <= lastRow; row++) {
                 for (int col = Math.max(at.col() - 1, 0); col <= lastCol; col++) {
-                    // A grid costs the same from every side, so the first way to it is the best.
+                    // A cell costs the same from every side, so the first way to it is the best.
                     int beside = row * cols + col;
                     if (reached[beside]) continue;
                     reached[beside] = true;
@@ -163,7 +163,7 @@ public final class WorldMap implements Iterable<Grid> {
         return List.of(path);
     }
 
-    /** Takes in a view of a grid. {@code signals} is null for a neighbour. */
+    /** Takes in a view of a cell. {@code signals} is null for a neighbour. */
     Grid learn(Fields view, int round, List<Integer> signals, boolean exact) {
         int index = index(view.location("at"));
         Grid old = grids[index];

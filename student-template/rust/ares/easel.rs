@@ -45,7 +45,7 @@ impl Easel {
         self.add(set, "line", color, pairs(points));
     }
 
-    /// A ring, with its radius in grids.
+    /// A ring, with its radius in cells.
     #[track_caller]
     pub fn circle(&mut self, set: &str, at: impl Into<Point>, radius: f64, color: &str) {
         let rest = format!(r#""at":{},"radius":{:?}"#, pair(at.into()), finite(radius));
@@ -58,7 +58,7 @@ impl Easel {
         self.add(set, "polygon", color, pairs(points));
     }
 
-    /// A tint over one grid.
+    /// A tint over one cell.
     #[track_caller]
     pub fn fill(&mut self, set: &str, at: impl Into<Point>, color: &str) {
         self.add(set, "fill", color, format!(r#""at":{}"#, pair(at.into())));

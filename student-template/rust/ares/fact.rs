@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use crate::json::{quoted, Json};
 use crate::Location;
 
-/// Anything that a rule family tells: a feature of a grid, a badge of the agent, or news.
+/// Anything that a rule family tells: a feature of a cell, a badge of the agent, or news.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Fact {

@@ -10,7 +10,7 @@ const HEADCOUNTS: [(&str, &str); 4] = [
 ];
 
 impl Game {
-    /// Fire: puts water on a grid within the rule `fire.range`.
+    /// Fire: puts water on a cell within the rule `fire.range`.
     pub fn extinguish(&mut self, at: Location) {
         self.command("extinguish", Some(at), &[]);
     }
@@ -41,7 +41,7 @@ impl Game {
         panic!("{role} is no role; choose from {:?}", HEADCOUNTS.map(|(name, _)| name))
     }
 
-    /// Roles: an ambulance takes up a survivor from the top of this grid's stack.
+    /// Roles: an ambulance takes up a survivor from the top of this cell's stack.
     pub fn load(&mut self) {
         self.command("load", None, &[]);
     }

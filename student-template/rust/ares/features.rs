@@ -7,7 +7,7 @@ use crate::{Fact, Location};
 #[derive(Clone, Debug)]
 pub struct Features {
     legend: BTreeMap<String, Legend>,
-    /// Each grid's are in order of name.
+    /// Each cell's are in order of name.
     on: BTreeMap<Location, Vec<Fact>>,
 }
 

@@ -93,17 +93,17 @@ impl Game {
         turn
     }
 
-    /// Moves to a neighbouring grid, at its move cost. `StayPut` just shows the surroundings.
+    /// Moves to a neighbouring cell, at its move cost. `StayPut` just shows the surroundings.
     pub fn go(&mut self, direction: Direction) {
         self.action = Some(format!(r#"{{"type":"move","direction":"{}"}}"#, direction.word()));
     }
 
-    /// Digs at the rubble on top of this grid's stack.
+    /// Digs at the rubble on top of this cell's stack.
     pub fn dig(&mut self) {
         self.action = Some(r#"{"type":"dig"}"#.to_owned());
     }
 
-    /// Takes out the survivor or group on top of this grid's stack.
+    /// Takes out the survivor or group on top of this cell's stack.
     pub fn save(&mut self) {
         self.action = Some(r#"{"type":"save"}"#.to_owned());
     }
@@ -113,7 +113,7 @@ impl Game {
         self.action = Some(r#"{"type":"sleep"}"#.to_owned());
     }
 
-    /// Looks at any grid from afar.
+    /// Looks at any cell from afar.
     pub fn observe(&mut self, at: Location) {
         self.action = Some(format!(r#"{{"type":"observe","at":[{},{}]}}"#, at.row, at.col));
     }

@@ -8,7 +8,7 @@ use crate::features::Features;
 use crate::json::Json;
 use crate::{Direction, Fact, Location, Rules, Turn};
 
-/// An agent dies on a fire or killer grid.
+/// An agent dies on a fire or killer cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Kind {
@@ -30,7 +30,7 @@ impl Kind {
     }
 }
 
-/// One layer of a grid's stack.
+/// One layer of a cell's stack.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Layer {
@@ -67,7 +67,7 @@ impl Layer {
     }
 }
 
-/// What is known of one grid. The fields after `seen` tell how it was in that round.
+/// What is known of one cell. The fields after `seen` tell how it was in that round.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Grid {
     pub at: Location,
@@ -76,9 +76,9 @@ pub struct Grid {
     pub move_cost: Option<i32>,
     /// The briefing's figure, never updated: see the rule `briefing.survivors`.
     pub survivors: i32,
-    /// The round of the last turn that showed this grid, or `None` if none has.
+    /// The round of the last turn that showed this cell, or `None` if none has.
     pub seen: Option<i32>,
-    /// `None` for an empty stack, and for a grid not yet seen.
+    /// `None` for an empty stack, and for a cell not yet seen.
     pub top: Option<Layer>,
     /// The ids of the agents on it, of every team.
     pub agents: Vec<i32>,
@@ -110,12 +110,12 @@ impl Map {
         self.cols
     }
 
-    /// The grid at a place, or `None` off the map.
+    /// The cell at a place, or `None` off the map.
     pub fn get(&self, at: Location) -> Option<&Grid> {
         self.grids.get(self.offset(at)?)
     }
 
-    /// Every grid, row by row.
+    /// Every cell, row by row.
     pub fn iter(&self) -> impl Iterator<Item = &Grid> {
         self.grids.iter()
     }
@@ -125,7 +125,7 @@ impl Map {
         self.features_at(at).iter().find(|feature| feature.name == kind)
     }
 
-    /// The known features of a grid, by name.
+    /// The known features of a cell, by name.
     pub fn features_at(&self, at: Location) -> &[Fact] {
         self.features.at(at)
     }
@@ -138,7 +138,7 @@ impl Map {
     /// The places to enter on the way to the goal that is cheapest to reach.
     ///
     /// The path is empty if `start` is a goal, and `None` if no goal can be reached. It never enters
-    /// a fire or killer grid, smoke, or a feature that blocks. Entering any other grid costs its
+    /// a fire or killer cell, smoke, or a feature that blocks. Entering any other cell costs its
     /// move cost (1 while hidden) plus the upkeep. Ties go to fewer moves, then to the lower row,
     /// then to the lower column.
     #[track_caller]
@@ -161,7 +161,7 @@ impl Map {
         self.search(start, is_goal, cost, false)
     }
 
-    /// As [`Map::cheapest_path`], but the goal may be a grid to keep out of, such as a blockade's.
+    /// As [`Map::cheapest_path`], but the goal may be a cell to keep out of, such as a blockade's.
     ///
     /// The goal is the path's last place. When that is the only one, the agent is beside it.
     #[track_caller]
@@ -199,7 +199,7 @@ impl Map {
                 return Some(path);
             }
             for beside in Direction::ALL.iter().filter_map(|&way| self.offset(grid.at.step(way))) {
-                // A grid costs the same from every side, so the first way to reach it is the best.
+                // A cell costs the same from every side, so the first way to reach it is the best.
                 if came_from[beside].is_some() {
                     continue;
                 }
@@ -255,7 +255,7 @@ impl Map {
         }
     }
 
-    /// Updates the grid that `view` shows. A neighbour comes without `signals`.
+    /// Updates the cell that `view` shows. A neighbour comes without `signals`.
     pub(crate) fn learn(
         &mut self,
         view: &Json,

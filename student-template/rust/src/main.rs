@@ -57,7 +57,7 @@ impl Agent {
         true
     }
 
-    /// Sleeps on, or heads for a charging grid, if there is one in reach.
+    /// Sleeps on, or heads for a charging cell, if there is one in reach.
     fn recharge(&mut self, turn: &Turn) -> bool {
         let is_charging = |grid: &Grid| grid.kind == Kind::Charging;
         self.game.rules.word("energy.recharge") == "anywhere"
@@ -87,7 +87,7 @@ impl Agent {
 
 fn main() {
     let game = ares::connect();
-    // Distortion makes empty grids look occupied, so small figures on the map mean nothing.
+    // Distortion makes empty cells look occupied, so small figures on the map mean nothing.
     let largest = game.map.iter().map(|grid| i64::from(grid.survivors)).max().unwrap_or(0);
     let percent = i64::from(game.rules.number("briefing.distortion_percent"));
     let distorted = game.rules.word("briefing.survivors") == "life_energy";
