@@ -6,7 +6,7 @@ use std::{env, fs};
 use crate::common::{Desk, repo};
 
 /// Paths in the manual that look like the repository's, but are in a reader's own folder.
-const READERS_PATHS: [&str; 2] = ["src/main.py", "src/main/resources"];
+const READERS_PATHS: [&str; 3] = ["src/agent.py", "src/main.py", "src/main/resources"];
 
 const COMMANDS_TITLE: &str = "\
 # Commands
