@@ -94,7 +94,7 @@ export function monitor(film, frame, id, go) {
   if (!agent) return [quiet("No agent played.")];
   const parts = [make("h2", {}, `Agent ${id} of `, make("bdi", {}, film.teams[agent.team - 1]))];
   const rows = [
-    ["Place", button({ className: "link", title: "Inspect this grid" }, () => go.inspect(agent.at), place(agent.at))],
+    ["Place", button({ className: "link", title: "Inspect this cell" }, () => go.inspect(agent.at), place(agent.at))],
     ["Energy", agent.energy, bar(film.mostEnergy, [agent.energy, uniform(film, agent).color])],
     ...agent.badges.map((worn) => [titled(worn.type), figuresOf(worn).replace(/^name /, "") || "yes"]),
   ];
@@ -127,7 +127,7 @@ function describe(layer) {
 }
 
 export function inspector(film, frame, at, go) {
-  if (!at) return [quiet("Click a grid, or type its location.")];
+  if (!at) return [quiet("Click a cell, or type its location.")];
   if (!film.contains(at)) return [quiet(`${place(at)} is off the ${film.rows} × ${film.cols} map.`)];
   const offset = film.offset(at);
   const here = frame.agents.filter((agent) => !agent.end && film.offset(agent.at) === offset);
@@ -142,7 +142,7 @@ export function inspector(film, frame, at, go) {
     return make("div", { className: "feature box" }, featureIcon(film, feature.type), words);
   });
   return [
-    make("h2", {}, `${KINDS[scene.kind]} grid ${place(at)}`),
+    make("h2", {}, `${KINDS[scene.kind]} cell ${place(at)}`),
     facts([
       ["Move cost", film.costs[offset]],
       ["Agents", here.length ? make("div", { className: "badges" }, ...here.map((agent) => badge(film, agent, go))) : "none"],
