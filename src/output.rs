@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind, Write};
 use anyhow::{Context, Result};
 pub use ares_grader::text::count;
 use comfy_table::{CellAlignment, Table, presets};
-use ares_wid::plain;
+use ares_wid::escape;
 
 /// A name, kept to its one line.
 pub fn name(text: &str) -> String {
@@ -25,11 +25,11 @@ pub fn table(rows: impl IntoIterator<Item = Vec<String>>) -> String {
 }
 
 pub fn text(text: &str) -> Result<()> {
-    verbatim(&plain::text(text))
+    verbatim(&escape::text(text))
 }
 
 pub fn json(value: &impl serde::Serialize) -> Result<()> {
-    verbatim(&plain::json(value)?)
+    verbatim(&escape::json(value)?)
 }
 
 /// For a format that does its own escaping.
@@ -47,7 +47,7 @@ pub fn delivered(written: io::Result<()>) -> Result<()> {
 }
 
 pub fn progress(line: &str) {
-    let _ = io::stderr().write_all((plain::text(line) + "\n").as_bytes());
+    let _ = io::stderr().write_all((escape::text(line) + "\n").as_bytes());
 }
 
 pub fn warn(warning: impl std::fmt::Display) {

@@ -10,7 +10,7 @@ use ares_kernel::{Difference, NamedSpec, Rerun};
 use ares_protocol::{AgentId, Command};
 use ares_runner::RerunRequest;
 use ares_wid::game::Orders;
-use ares_wid::replay::Memoir;
+use ares_wid::replay::PerceptLog;
 use clap::ArgGroup;
 
 use crate::options::ConfinementFlags;
@@ -88,7 +88,7 @@ pub fn run(args: Args) -> Result<()> {
     Ok(())
 }
 
-fn export(memoir: &Memoir, file: &Path, replay: &Path) -> Result<()> {
+fn export(memoir: &PerceptLog, file: &Path, replay: &Path) -> Result<()> {
     ares_files::disk::refuse_to_overwrite(file, [replay])?;
     ares_files::disk::write_with(file, |file| memoir.write(file))?;
     let ids: Vec<_> = memoir.agents.iter().map(|life| life.welcome.id.to_string()).collect();

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use ares_protocol::AgentId;
 use ares_wid::film::Film;
-use ares_wid::replay::{Memoir, Reader, Refusal};
+use ares_wid::replay::{PerceptLog, Reader, Refusal};
 use ares_wid::rules::{DEFAULT_FILE, Rules};
-use ares_wid::world::{Loaded, shipped};
+use ares_wid::world::{ParsedWorld, shipped};
 use ares_wid::{Problem, Source, limits};
 
 pub fn text(path: &Path) -> Result<Source, Problem> {
@@ -16,11 +16,11 @@ pub fn text(path: &Path) -> Result<Source, Problem> {
 }
 
 /// A file in any supported format, or the name of a shipped world.
-pub fn world(choice: &Path) -> Result<Loaded, Problem> {
+pub fn world(choice: &Path) -> Result<ParsedWorld, Problem> {
     let name = choice.to_string_lossy();
-    match (!choice.is_file()).then(|| Loaded::shipped(&name)).flatten() {
+    match (!choice.is_file()).then(|| ParsedWorld::shipped(&name)).flatten() {
         Some(shipped) => Ok(shipped),
-        None if choice.exists() => Loaded::from_bytes(&name, &bytes(choice)?),
+        None if choice.exists() => ParsedWorld::from_bytes(&name, &bytes(choice)?),
         None => {
             let names = shipped().collect::<Vec<_>>().join(", ");
             Err(Problem::new(
@@ -75,8 +75,8 @@ pub fn film(replay_file: &Path) -> Result<Film, Problem> {
 }
 
 /// What the team of `agent` was told, from a replay or from a file of percepts.
-pub fn percepts(path: &Path, agent: AgentId) -> Result<Memoir, Refusal> {
-    Memoir::of_team(&path.to_string_lossy(), || open(path), agent)
+pub fn percepts(path: &Path, agent: AgentId) -> Result<PerceptLog, Refusal> {
+    PerceptLog::of_team(&path.to_string_lossy(), || open(path), agent)
 }
 
 fn open(path: &Path) -> Result<File, Problem> {

@@ -1,6 +1,6 @@
 //! Text for people to read. Students' text stays text in a spreadsheet and in a path, too.
 
-pub(crate) use ares_wid::plain::text;
+pub(crate) use ares_wid::escape::text;
 
 use crate::intake::submission::hash_of;
 

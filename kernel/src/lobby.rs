@@ -12,7 +12,7 @@ use ares_files::disk;
 use ares_protocol::{AgentId, FRAMED_PORT, Welcome};
 use ares_wid::Problem;
 use ares_wid::Setting;
-use ares_wid::replay::Life;
+use ares_wid::replay::AgentLog;
 
 use crate::hall::Hall;
 use crate::limits::Resources;
@@ -67,7 +67,7 @@ pub async fn seat_everyone(
 pub async fn seat_one(
     hall: &mut Hall,
     config: &Config,
-    life: &Life,
+    life: &AgentLog,
     tell: &mut dyn FnMut(News),
 ) -> Result<()> {
     add_seat(hall, config, life.welcome, life.seed, "rerun")?.lift_cpu_limit();

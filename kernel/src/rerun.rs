@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use ares_protocol::AgentId;
 use ares_wid::game::Orders;
 use ares_wid::outcome::Lapse;
-use ares_wid::replay::{Life, Lived, Memoir};
+use ares_wid::replay::{AgentLog, LoggedTurn, PerceptLog};
 use serde::Serialize;
 
 use crate::hall::Hall;
@@ -36,13 +36,13 @@ pub struct Difference {
 
 /// `config` has one team or else listens. `before` is called ahead of each round that starts a turn.
 pub fn rerun(
-    memoir: &Memoir,
+    memoir: &PerceptLog,
     agent: AgentId,
     config: &Config,
     tell: &mut dyn FnMut(News),
     before: &mut dyn FnMut(u32),
 ) -> Result<Rerun> {
-    let life = memoir.life(agent).context("the agent is not in the recording")?;
+    let life = memoir.agent(agent).context("the agent is not in the recording")?;
     let mut rules = memoir.rules.clone();
     rules.protocol.framed =
         life.dialect.filter(|dialect| dialect.is_framed()).unwrap_or(rules.protocol.framed);
@@ -59,7 +59,7 @@ pub fn rerun(
     })
 }
 
-async fn feed(hall: &mut Hall, life: &Life, before: &mut dyn FnMut(u32)) -> Result<Rerun> {
+async fn feed(hall: &mut Hall, life: &AgentLog, before: &mut dyn FnMut(u32)) -> Result<Rerun> {
     let mut rerun = Rerun {
         agent: life.welcome.id,
         rounds: 0,
@@ -76,7 +76,7 @@ async fn feed(hall: &mut Hall, life: &Life, before: &mut dyn FnMut(u32)) -> Resu
         let (first, later) = turn.split_first().context("a turn has a round")?;
         before(first.told.round);
         let seat = &mut hall.seats[0];
-        held.drain(..).for_each(|lived: &Lived| seat.hold(lived.told.clone(), &hall.table));
+        held.drain(..).for_each(|lived: &LoggedTurn| seat.hold(lived.told.clone(), &hall.table));
         let mut told = first.told.clone();
         told.cpu_left_ms = Some(budget.allowance().as_millis() as u32);
         seat.open_round(told, &hall.table);

@@ -8,7 +8,7 @@ use nom::multi::separated_list0;
 use nom::sequence::{delimited, preceded, terminated};
 use nom::{IResult, Parser};
 
-use crate::{Direction, Energy, Location};
+use crate::{Direction, Location};
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("column {column}: {cause}")]
@@ -97,10 +97,6 @@ pub fn coordinate(input: &[u8]) -> Parsed<'_, i32> {
     token("a whole number", character::i32).parse(input)
 }
 
-pub(crate) fn energy(input: &[u8]) -> Parsed<'_, Energy> {
-    number.map(Energy).parse(input)
-}
-
 pub fn boolean(input: &[u8]) -> Parsed<'_, bool> {
     one_of("TRUE or FALSE", [("TRUE", true), ("FALSE", false)].into_iter()).parse(input)
 }
@@ -130,7 +126,7 @@ pub fn list<'a, T>(item: impl Piece<'a, T>) -> impl Piece<'a, Vec<T>> {
 }
 
 /// `ROW 2 , COL 3`, with these two keys.
-pub(crate) fn location<'a>([row, col]: [&'static str; 2]) -> impl Piece<'a, Location> {
+pub fn location<'a>([row, col]: [&'static str; 2]) -> impl Piece<'a, Location> {
     (first(row, coordinate), then(col, coordinate)).map(Location::from)
 }
 
@@ -144,7 +140,7 @@ pub(crate) fn rest_of_brackets(input: &[u8]) -> Parsed<'_, &[u8]> {
     Ok((rest, inside.strip_suffix(b" ").unwrap_or(inside)))
 }
 
-pub(crate) fn rest_as_text(input: &[u8]) -> Parsed<'_, String> {
+pub fn rest_as_text(input: &[u8]) -> Parsed<'_, String> {
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes.trim_ascii()).into_owned();
     rest_of_brackets.map(text).parse(input)
 }

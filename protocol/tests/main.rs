@@ -7,4 +7,5 @@ mod json;
 mod manual;
 mod properties;
 mod text;
+mod text_reader;
 mod wire;

@@ -1,12 +1,12 @@
 //! Every example in the manual's protocol page is parsed, or written again byte for byte.
 
 use ares_protocol::json::Heard;
-use ares_protocol::text::{self, Line};
 use ares_protocol::{
     ActionResult, Address, AgentId, Command, Dialect, Energy, Location, Notice, SyntaxError,
     TeamId, Turn, Welcome,
 };
 
+use crate::text_reader::{self, Line};
 use crate::wire::{mailed, read, written};
 
 const PAGE: &str = include_str!("../../docs/protocol.md");
@@ -85,7 +85,7 @@ fn every_block_is_of_a_kind_that_is_checked() {
 fn the_text_examples_are_exact() {
     let first = |notice: Notice<'_>| written(Dialect::Text, notice).remove(0);
     check_conversation(Dialect::Text, "text", |line| {
-        match text::read_line(line.as_bytes()).unwrap() {
+        match text_reader::read_line(line.as_bytes()).unwrap() {
             Line::Welcome { welcome, file } => {
                 first(Notice::Welcome { welcome: &welcome, briefing: &[], file: &file })
             }
@@ -125,7 +125,7 @@ fn the_json_examples_are_exact() {
 #[test]
 fn the_briefing_example_is_exact() {
     let file = labelled("text briefing").join("\n") + "\n";
-    let briefing = text::read_briefing(file.as_bytes()).unwrap();
+    let briefing = text_reader::read_briefing(file.as_bytes()).unwrap();
     assert_eq!(String::from_utf8(Dialect::Text.briefing(&briefing)).unwrap(), file);
 }
 

@@ -1,13 +1,14 @@
 //! What a writer writes, its parser reads back, and no input panics a parser.
 
 use ares_protocol::json::{Heard, Reply};
-use ares_protocol::text::{self, Line};
+use ares_protocol::text;
 use ares_protocol::{Command, Dialect, Drawing, GridKind, Notice};
 use proptest::collection::vec;
 use proptest::option;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+use crate::text_reader::{self, Line};
 use crate::wire::{read, written};
 use crate::{arbitrary, manual};
 
@@ -21,7 +22,7 @@ fn seeded(cases: u32) -> ProptestConfig {
 
 fn text_lines(notice: Notice<'_>) -> Vec<Line> {
     let lines = written(Dialect::Text, notice);
-    lines.iter().map(|line| text::read_line(line.as_bytes()).unwrap()).collect()
+    lines.iter().map(|line| text_reader::read_line(line.as_bytes()).unwrap()).collect()
 }
 
 fn json_line(notice: Notice<'_>) -> Heard {
@@ -32,8 +33,8 @@ fn json_line(notice: Notice<'_>) -> Heard {
 fn assert_survived(bytes: &[u8]) {
     let commands = Dialect::ALL.map(|dialect| read(dialect, bytes).err());
     let percepts = [
-        text::read_line(bytes).err(),
-        text::read_briefing(bytes).err(),
+        text_reader::read_line(bytes).err(),
+        text_reader::read_briefing(bytes).err(),
         Heard::from_line(bytes).err(),
     ];
     for error in commands.into_iter().chain(percepts).flatten() {
@@ -90,7 +91,7 @@ proptest! {
 
     #[test]
     fn text_briefings_read_back(briefing in arbitrary::briefing()) {
-        prop_assert_eq!(text::read_briefing(&Dialect::Text.briefing(&briefing)), Ok(briefing));
+        prop_assert_eq!(text_reader::read_briefing(&Dialect::Text.briefing(&briefing)), Ok(briefing));
     }
 
     #[test]

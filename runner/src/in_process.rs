@@ -23,7 +23,7 @@ pub fn play(spec: &GameSpec, team: &str, recruit: Recruit) -> Session {
     }
 
     let mut turns = session.first_turns();
-    while session.game().ending().is_none() {
+    while !session.is_over() {
         let mut records = vec![TurnRecord::default(); agents.len()];
         for ((agent, turn), TurnRecord { orders, .. }) in
             agents.iter_mut().zip(&turns).zip(&mut records)
@@ -36,7 +36,7 @@ pub fn play(spec: &GameSpec, team: &str, recruit: Recruit) -> Session {
                 orders.act(action, &rules.communication);
             }
         }
-        turns = session.play(&records, &[]).turns;
+        turns = session.play(records, Vec::new()).turns;
     }
     session
 }

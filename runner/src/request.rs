@@ -8,7 +8,7 @@ use ares_files::{disk, load};
 use ares_kernel::{Config, Confinement, Listen, NamedSpec};
 use ares_protocol::{AgentId, Dialect};
 use ares_wid::link::Recording;
-use ares_wid::replay::Memoir;
+use ares_wid::replay::PerceptLog;
 use ares_wid::{ChosenRules, GameSpec, Problem, Setting};
 
 use crate::{RunOptions, teams};
@@ -114,12 +114,12 @@ impl RerunRequest {
     /// With its team built.
     pub fn prepare(
         self,
-        memoir: &Memoir,
+        memoir: &PerceptLog,
         confinement: Confinement,
         options: &RunOptions<'_>,
     ) -> Result<Config> {
         let mut teams = teams::open_all(self.team.as_slice(), &confinement)?;
-        let dialect = memoir.life(self.agent).and_then(|life| life.dialect);
+        let dialect = memoir.agent(self.agent).and_then(|life| life.dialect);
         for team in &mut teams {
             team.default_to(dialect.filter(|dialect| dialect.is_framed()));
         }

@@ -14,7 +14,7 @@ use ares_grader::course::Search;
 use ares_viewer::builder::Builder;
 use ares_viewer::terminal;
 use ares_wid::Problem;
-use ares_wid::world::{Loaded, World};
+use ares_wid::world::{ParsedWorld, World};
 use serde_json::json;
 
 use crate::json_files::JsonFlag;
@@ -91,11 +91,11 @@ fn edit(world: Option<&Path>, rules: RulesFlags) -> Result<()> {
     builder.guard(|builder| terminal::run(builder, &interrupted))
 }
 
-fn open(world: &Path) -> Result<Loaded, Problem> {
+fn open(world: &Path) -> Result<ParsedWorld, Problem> {
     load::world(world).inspect(|loaded| loaded.warnings.iter().for_each(output::warn))
 }
 
-fn figures(loaded: &Loaded) -> serde_json::Value {
+fn figures(loaded: &ParsedWorld) -> serde_json::Value {
     let (world, census) = (&loaded.world, loaded.world.census());
     let mut figures = json!({
         "name": loaded.name(),

@@ -6,14 +6,14 @@ use std::fmt::{self, Write};
 use anyhow::Result;
 use ares_protocol::{GridKind, Layer, Location};
 use ares_wid::families::Feature;
-use ares_wid::world::{Loaded, World, kinds_legend, symbol};
+use ares_wid::world::{ParsedWorld, World, kinds_legend, symbol};
 
 use super::{feature_counts, figures, headline};
 use crate::output;
 
 const SOLID: char = '█';
 
-pub fn run(loaded: &Loaded, json: bool) -> Result<()> {
+pub fn run(loaded: &ParsedWorld, json: bool) -> Result<()> {
     if json {
         return output::json(&figures(loaded));
     }

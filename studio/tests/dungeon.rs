@@ -9,7 +9,7 @@ use ares_teams::{Agent, Recruit};
 use ares_wid::game::Game;
 use ares_wid::generator::{Recipe, generate_for};
 use ares_wid::rules::Rules;
-use ares_wid::world::{Loaded, World};
+use ares_wid::world::{ParsedWorld, World};
 use common::play_alone;
 
 /// An adventurer whose turns are tampered with.
@@ -93,7 +93,7 @@ fn it_finishes_the_shipped_dungeons_and_a_classic_world() {
 
 fn drawn(map: &str, start: &str) -> World {
     let file = format!("version = 1\nmap = '''{map}'''\nstarts = [{{ at = {start} }}]");
-    Loaded::from_bytes("drawn", file.as_bytes()).unwrap().world
+    ParsedWorld::from_bytes("drawn", file.as_bytes()).unwrap().world
 }
 
 const EMPTY: &str = "dungeon.hunters=0 dungeon.traps=0 dungeon.weapons=0";

@@ -9,7 +9,7 @@ use ares_studio::hunt::Performance;
 use ares_studio::hunt::{Hunt, Trial};
 use ares_teams::{Agent, Recruit, recruit};
 use ares_wid::rules::Rules;
-use ares_wid::world::{Loaded, World};
+use ares_wid::world::{ParsedWorld, World};
 use common::play_alone;
 
 /// Passes on the greedy agent's replies, unless `balks` at what it stands on and means to do.
@@ -137,7 +137,7 @@ fn hunt_for_feature(preset: &str, kind: &str) -> World {
     let crash = serde_json::json!({ "kind": "crashed", "cause": "crashed", "stderr": [], "stage": "playing" });
     let play = |world: &World| {
         // The world that a hunt finds is read from its file.
-        Loaded::from_bytes("tried", world.to_toml().as_bytes()).unwrap();
+        ParsedWorld::from_bytes("tried", world.to_toml().as_bytes()).unwrap();
         let failure =
             world.features.has(kind).then(|| serde_json::from_value(crash.clone()).unwrap());
         Ok(Performance { score: 0, agents_dead: 0, failure })

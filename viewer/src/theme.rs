@@ -58,7 +58,7 @@ pub fn hints<'a>(keys: &[(&'a str, &'a str)]) -> Line<'a> {
 
 /// Students' text, made safe and kept to one line.
 pub fn inline(text: &str) -> String {
-    ares_wid::plain::text(text).replace('\n', "\\n").replace('\t', "  ")
+    ares_wid::escape::text(text).replace('\n', "\\n").replace('\t', "  ")
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

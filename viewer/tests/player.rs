@@ -12,13 +12,12 @@ use ares_protocol::{AgentId, Command, Location, text};
 use ares_viewer::player::{Live, Player};
 use ares_viewer::terminal::Screen;
 use ares_viewer::theme::Palette;
-use ares_wid::Session;
 use ares_wid::film::Film;
-use ares_wid::game::{ENGINE, Game};
 use ares_wid::outcome::{Entrant, Lapse};
-use ares_wid::replay::{FORMAT, Header, TurnRecord, VERSION};
+use ares_wid::replay::TurnRecord;
 use ares_wid::rules::Rules;
-use ares_wid::world::Loaded;
+use ares_wid::world::ParsedWorld;
+use ares_wid::{GameSpec, Session};
 use insta::assert_snapshot;
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
@@ -80,45 +79,26 @@ fn turn(script: &str, rules: &Rules) -> TurnRecord {
     turn
 }
 
-fn begin(world: ares_wid::world::World, rules: Rules, teams: &[&str]) -> (Game, Header) {
-    let text = world.to_toml();
-    let mut game = Game::new(world, rules.clone(), 7);
-    let entrant = |team: &str| {
-        game.join(team);
-        Entrant {
-            team: team.to_owned(),
-            submission: None,
-            dialect: None,
-            metered: true,
-            startup_cpu_us: 0,
-        }
-    };
-    let header = Header {
-        format: FORMAT.to_owned(),
-        version: VERSION,
-        engine: ENGINE,
-        date: 1_036_627_200,
-        seed: 7,
-        world_name: "yard".to_owned(),
-        world: text,
-        rules,
-        agents: teams.iter().copied().map(entrant).collect(),
-        protection: Default::default(),
-    };
-    (game, header)
+fn begin(world: ares_wid::world::World, rules: Rules, teams: &[&str]) -> Session {
+    let spec = GameSpec { world_name: "yard".to_owned(), world, rules, seed: 7 };
+    let mut session = Session::recorded(spec, 1_036_627_200).unwrap();
+    for team in teams {
+        session.join(team);
+    }
+    let metered = |agent: &Entrant| Entrant { dialect: None, metered: true, ..agent.clone() };
+    session.describe(session.header().agents.iter().map(metered).collect(), Default::default());
+    session
 }
 
 /// The replay's lines, and the game as it ends.
 fn play() -> (Vec<Vec<u8>>, Session) {
     let rules = Rules::default();
-    let world = Loaded::from_bytes("yard", WORLD.as_bytes()).unwrap().world;
-    let (game, header) = begin(world, rules.clone(), &TEAMS);
-    let mut lines = vec![serde_json::to_vec(&header).unwrap()];
-    let mut ongoing = Session::resume(game, header);
+    let world = ParsedWorld::from_bytes("yard", WORLD.as_bytes()).unwrap().world;
+    let mut ongoing = begin(world, rules.clone(), &TEAMS);
+    let mut lines = vec![serde_json::to_vec(ongoing.header()).unwrap()];
     for round in SCRIPT {
         let turns = round.map(|script| turn(script, &rules));
-        let events = ongoing.play(&turns, &[]).events;
-        lines.push(serde_json::to_vec(&ongoing.record(turns.into(), Vec::new(), events)).unwrap());
+        lines.push(serde_json::to_vec(&ongoing.play(turns.into(), Vec::new()).record).unwrap());
     }
     (lines, ongoing)
 }
@@ -191,16 +171,14 @@ fn screens() {
 
 #[test]
 fn the_error_under_a_long_traceback_is_in_sight() {
-    let world = Loaded::from_bytes("yard", WORLD.as_bytes()).unwrap().world;
-    let (game, header) = begin(world, Rules::default(), &["red"]);
-    let mut lines = vec![serde_json::to_vec(&header).unwrap()];
-    let mut ongoing = Session::resume(game, header);
+    let world = ParsedWorld::from_bytes("yard", WORLD.as_bytes()).unwrap().world;
+    let mut ongoing = begin(world, Rules::default(), &["red"]);
+    let mut lines = vec![serde_json::to_vec(ongoing.header()).unwrap()];
     let mut turn = TurnRecord::default();
     let frames = "|   File \"agent.py\", line 9\n".repeat(10);
     turn.orders.failure = Some(format!("exited\n| Traceback\n{frames}| KeyError: 7"));
     let turns = vec![turn];
-    let events = ongoing.play(&turns, &[]).events;
-    lines.push(serde_json::to_vec(&ongoing.record(turns, Vec::new(), events)).unwrap());
+    lines.push(serde_json::to_vec(&ongoing.play(turns, Vec::new()).record).unwrap());
     let mut player = player_of(lines, ongoing);
     press(&mut player, "d");
     let screen = shown(&mut player, 80, 24);
@@ -348,7 +326,7 @@ fn an_agents_eyes_hold_just_what_it_was_told() {
     let lines = play().0;
     let mut film = Film::begin(&lines[0]).unwrap();
     lines[1..].iter().for_each(|line| film.push(line).unwrap());
-    let mut game = Game::new(film.world().clone(), rules.clone(), 7);
+    let mut game = ares_wid::game::Game::new(film.world().clone(), rules.clone(), 7);
     for team in TEAMS {
         game.join(team);
     }

@@ -5,6 +5,7 @@
 #[macro_use]
 pub mod rules;
 
+pub mod escape;
 pub mod families;
 pub mod film;
 pub mod game;
@@ -13,7 +14,6 @@ pub mod limits;
 pub mod link;
 mod luck;
 pub mod outcome;
-pub mod plain;
 mod problem;
 pub mod reason;
 pub mod replay;
@@ -26,7 +26,7 @@ pub mod world;
 
 pub use luck::agent_seed;
 pub use problem::Problem;
-pub use session::Session;
+pub use session::{PlayedRound, Session};
 pub use setting::Setting;
 pub use source::Source;
 pub use spec::{ChosenRules, GameSpec};

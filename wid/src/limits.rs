@@ -5,11 +5,11 @@ use std::ops::RangeInclusive;
 
 /// Rows, and columns, of a world.
 pub const SIDE: i32 = 1024;
-/// Layers on one grid.
+/// Layers on one cell.
 pub const LAYERS: usize = 256;
 /// Agents in one game.
 pub const AGENTS: u32 = 1024;
-/// The agents of a game times its grids, since each agent is sent the whole map at once.
+/// The agents of a game times its cells, since each agent is sent the whole map at once.
 pub const BRIEFED_GRIDS: u64 = 1 << 25;
 pub const ROUNDS: u32 = 1_000_000;
 pub const FILE_BYTES: u64 = 256 << 20;
@@ -41,7 +41,7 @@ pub fn check_briefings(agents: u64, rows: i32, cols: i32) -> Result<(), String> 
     if agents <= most {
         return Ok(());
     }
-    Err(format!("{agents} agents are more than the limit of {most} on {rows} x {cols} grids"))
+    Err(format!("{agents} agents are more than the limit of {most} on {rows} x {cols} cells"))
 }
 
 pub(crate) fn check_seed(seed: u64) -> Result<(), String> {

@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::GameSpec;
-use crate::game::Post;
+use crate::game::Outbox;
 use crate::outcome::{Entrant, Protection};
 use crate::replay::TurnRecord;
 
@@ -46,12 +46,12 @@ pub struct Step {
     pub game_over: bool,
     pub line: Option<Vec<u8>>,
     /// Joins the turns only on arrival, so that a broadcast crosses the link once.
-    pub(crate) post: Post,
+    pub(crate) outbox: Outbox,
 }
 
 impl Step {
     fn deliver(&mut self) {
-        std::mem::take(&mut self.post).deliver(&mut self.turns);
+        std::mem::take(&mut self.outbox).deliver(&mut self.turns);
     }
 }
 

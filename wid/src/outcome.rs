@@ -112,7 +112,7 @@ pub struct Meter {
     pub gaps: Vec<String>,
 }
 
-/// How an agent took its seat.
+/// How an agent joined the game.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Entrant {
     pub team: String,
@@ -125,7 +125,7 @@ pub struct Entrant {
     pub startup_cpu_us: u64,
 }
 
-/// How a turn went by the clock, if not simply well.
+/// How a turn broke a time limit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[derive(Serialize, Deserialize, BorshSerialize, BorshDeserialize)]
 #[serde(rename_all = "snake_case")]

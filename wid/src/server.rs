@@ -2,16 +2,16 @@
 
 use std::fs::File;
 use std::io::{self, Read, Write};
-use std::path::PathBuf;
-use std::time::SystemTime;
+use std::time::{Duration, Instant, SystemTime};
 
-use crate::Session;
-use ares_protocol::AgentId;
-
-use crate::game::{ENGINE, Game, Orders, Post};
+use crate::game::Outbox;
 use crate::link::{Json, Link, Recording, Request, Step};
-use crate::replay::{self, Header, Writer};
-use crate::{GameSpec, Problem, Setting, limits};
+use crate::replay::Writer;
+use crate::session::PlayedRound;
+use crate::{GameSpec, Problem, Session, Setting, limits};
+
+/// A flush costs compression, so a fast game does not flush its replay every round.
+const FLUSH_EVERY: Duration = Duration::from_millis(100);
 
 /// Serves one game. It ends quietly when the kernel goes, with the replay readable so far.
 pub fn serve(from: impl Read, to: impl Write) -> io::Result<()> {
@@ -26,131 +26,85 @@ pub fn serve(from: impl Read, to: impl Write) -> io::Result<()> {
 
 fn host(mut link: Link<impl Read, impl Write>) -> io::Result<()> {
     let Some(Request::Open(spec, Json(recording))) = next(&mut link)? else { return Ok(()) };
-    let mut lobby = match Lobby::open(*spec, recording) {
-        Ok(lobby) => lobby,
+    let (mut session, file) = match open(*spec, &recording) {
+        Ok(opened) => opened,
         Err(problem) => return link.send(&Json(Err::<(), _>(problem))),
     };
     link.send(&Json(Ok::<_, ()>(())))?;
-
-    let (agents, protection) = loop {
+    loop {
         match next(&mut link)? {
-            Some(Request::Join { team }) => link.send(&lobby.game.join(&team))?,
-            Some(Request::Map(agent)) => link.send(&lobby.game.map_for(agent))?,
-            Some(Request::Start(Json(start))) => break start,
+            Some(Request::Join { team }) => link.send(&session.join(&team))?,
+            Some(Request::Map(agent)) => link.send(&session.game().map_for(agent))?,
+            Some(Request::Start(Json((agents, protection)))) => {
+                session.describe(agents, protection);
+                return play(&mut link, session, file, recording);
+            }
             _ => return Ok(()),
         }
+    }
+}
+
+/// An older replay stays in the file until the game begins.
+fn open(spec: GameSpec, recording: &Recording) -> Result<(Session, Option<File>), Problem> {
+    limits::check_seed(spec.seed).map_err(|cause| Problem::new(Setting::Seed, cause))?;
+    let session = if recording.is_watched || recording.file.is_some() {
+        Session::recorded(spec, SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs())?
+    } else {
+        Session::new(spec)
     };
-    let Lobby { game, world_name, world, replay, file, watched } = lobby;
-    let header = Header {
-        format: replay::FORMAT.to_owned(),
-        version: replay::VERSION,
-        engine: ENGINE,
-        date: SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs(),
-        seed: game.seed(),
-        world_name,
-        world,
-        rules: game.rules().clone(),
-        agents,
-        protection,
-    };
-    let path = replay.unwrap_or_default();
+    let Some(path) = &recording.file else { return Ok((session, None)) };
+    match File::options().write(true).create(true).truncate(false).open(path) {
+        Ok(file) => Ok((session, Some(file))),
+        Err(error) => {
+            Err(Problem::new(path.display(), format!("cannot write the replay: {error}")))
+        }
+    }
+}
+
+fn play(
+    link: &mut Link<impl Read, impl Write>,
+    mut session: Session,
+    file: Option<File>,
+    Recording { file: path, is_watched }: Recording,
+) -> io::Result<()> {
+    let path = path.unwrap_or_default();
     let unwritable =
         |error| io::Error::other(format!("cannot write the replay {}: {error}", path.display()));
     let begin = |file: File| {
         if file.metadata()?.is_file() {
             file.set_len(0)?;
         }
-        Writer::new(file, &header)
+        Writer::new(file, session.header())
     };
-    let writer = file.map(begin).transpose().map_err(unwritable)?;
-    let header_line = watched.then(|| serde_json::to_vec(&header)).transpose()?;
-    play(&mut link, Session::resume(game, header), writer, header_line, &unwritable)
-}
+    let mut writer = file.map(begin).transpose().map_err(unwritable)?;
+    let mut flushed_at = Instant::now();
 
-struct Lobby {
-    game: Game,
-    world_name: String,
-    /// As it was before the rules touched it, if anyone will want it.
-    world: String,
-    replay: Option<PathBuf>,
-    /// An older replay stays in it until the game begins.
-    file: Option<File>,
-    watched: bool,
-}
-
-impl Lobby {
-    fn open(spec: GameSpec, recording: Recording) -> Result<Self, Problem> {
-        let GameSpec { world_name, world, rules, seed } = spec;
-        let Recording { file: replay, is_watched: watched } = recording;
-        limits::check_seed(seed).map_err(|cause| Problem::new(Setting::Seed, cause))?;
-        let is_wanted = watched || replay.is_some();
-        let text = if is_wanted { world.to_readable_toml(&world_name)? } else { String::new() };
-        let create = |path: &PathBuf| {
-            File::options().write(true).create(true).truncate(false).open(path).map_err(|error| {
-                Problem::new(path.display(), format!("cannot write the replay: {error}"))
-            })
-        };
-        let file = replay.as_ref().map(create).transpose()?;
-        Ok(Self {
-            game: Game::new(world, rules, seed),
-            world_name,
-            world: text,
-            replay,
-            file,
-            watched,
-        })
-    }
-}
-
-fn play(
-    link: &mut Link<impl Read, impl Write>,
-    mut ongoing: Session,
-    mut writer: Option<Writer>,
-    header_line: Option<Vec<u8>>,
-    unwritable: &dyn Fn(io::Error) -> io::Error,
-) -> io::Result<()> {
-    let watched = header_line.is_some();
-    let first_turn = |index| Some(ongoing.game().next_turn(AgentId::from_index(index)));
-    let turns = (0..ongoing.game().agents().len()).map(first_turn).collect();
-    link.send(&Step {
-        turns,
-        notes: Vec::new(),
-        game_over: false,
-        line: header_line,
-        post: Post::default(),
-    })?;
+    let line = is_watched.then(|| serde_json::to_vec(session.header())).transpose()?;
+    let (turns, outbox) = (session.first_turns(), Outbox::default());
+    link.send(&Step { turns, notes: Vec::new(), game_over: false, line, outbox })?;
     loop {
         match next(link)? {
-            Some(Request::Play(mut turns, mut interventions)) => {
-                // A replay holds only orders that counted, so that none can be altered unnoticed.
-                for (turn, agent) in turns.iter_mut().zip(ongoing.game().agents()) {
-                    if !agent.is_alive() {
-                        turn.orders = Orders::default();
-                    }
-                }
-                interventions.retain(|feature| ongoing.game().admits(feature));
-                let (played, post) = ongoing.play_holding_mail(&turns, &interventions);
-                let game_over = ongoing.game().ending().is_some();
-                let record = (watched || writer.is_some())
-                    .then(|| ongoing.record(turns, interventions, played.events));
-                let line =
-                    record.as_ref().filter(|_| watched).map(serde_json::to_vec).transpose()?;
-                let sent = link.send(&Step {
-                    turns: played.turns,
-                    notes: played.notes,
-                    game_over,
-                    line,
-                    post,
-                });
+            Some(Request::Play(turns, interventions)) => {
+                let (PlayedRound { record, turns, notes }, outbox) =
+                    session.play_holding_mail(turns, interventions);
+                let line = is_watched.then(|| serde_json::to_vec(&record)).transpose()?;
+                let sent =
+                    link.send(&Step { turns, notes, game_over: session.is_over(), line, outbox });
                 // After the answer, so that compressing overlaps the agents' thinking.
-                if let Some((writer, record)) = writer.as_mut().zip(record) {
+                if let Some(writer) = &mut writer {
                     writer.round(&record).map_err(unwritable)?;
+                    if flushed_at.elapsed() >= FLUSH_EVERY {
+                        flushed_at = Instant::now();
+                        writer.flush().map_err(unwritable)?;
+                    }
                 }
                 sent?;
             }
             Some(Request::Finish) => {
-                let outcome = ongoing.outcome();
-                writer.map(|writer| writer.finish(&outcome)).transpose().map_err(unwritable)?;
+                let outcome = session.outcome();
+                if let Some(writer) = writer {
+                    writer.finish(&outcome).map_err(unwritable)?;
+                }
                 return link.send(&Json(outcome));
             }
             _ => return Ok(()),

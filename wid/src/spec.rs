@@ -18,7 +18,7 @@ pub struct GameSpec {
     pub seed: u64,
 }
 
-/// Rules as a user chose them, before any world has had its say.
+/// Rules as a user chose them, before a world's own round limit and energy apply.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ChosenRules {
     pub rules: Rules,

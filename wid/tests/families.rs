@@ -4,17 +4,16 @@ use std::collections::BTreeSet;
 
 use ares_files::load;
 use ares_protocol::{
-    Action, Address, AgentId, Dialect, Direction, Fact, GridKind, Location, Message, TeamId, text,
+    Action, Address, AgentId, Direction, Fact, GridKind, Location, Message, TeamId, text,
 };
-use ares_wid::Session;
 use ares_wid::families::Feature;
 use ares_wid::film::Film;
-use ares_wid::game::{ENGINE, Game, Orders};
+use ares_wid::game::{Game, Orders};
 use ares_wid::generator::{Recipe, generate_for};
-use ares_wid::outcome::{Entrant, Protection};
-use ares_wid::replay::{self, Header, TurnRecord};
+use ares_wid::replay::TurnRecord;
 use ares_wid::rules::{FAMILIES, Rules};
-use ares_wid::world::{Loaded, World, symbol};
+use ares_wid::world::{ParsedWorld, symbol};
+use ares_wid::{GameSpec, Session};
 
 use crate::scene::{Scene, changed, world};
 
@@ -50,51 +49,29 @@ fn reckless(game: &Game, agent: usize) -> Orders {
     }
 }
 
-fn header(world: &World, rules: &Rules) -> Header {
-    let entrant = |team: &str| Entrant {
-        team: team.to_owned(),
-        submission: None,
-        dialect: Some(Dialect::Json),
-        metered: false,
-        startup_cpu_us: 0,
-    };
-    Header {
-        format: replay::FORMAT.to_owned(),
-        version: replay::VERSION,
-        engine: ENGINE,
-        date: 0,
-        seed: 5,
-        world_name: "w".to_owned(),
-        world: world.to_toml(),
-        rules: rules.clone(),
-        agents: ["red", "blue"].iter().flat_map(|team| vec![entrant(team); 5]).collect(),
-        protection: Protection::default(),
-    }
-}
-
 #[test]
 fn a_viewer_sees_what_happened_and_nobody_is_lost_under_every_combination() {
     for rules in combinations() {
         let recipe = Recipe { rows: 21, cols: 21, survivors: Some(60), ..Recipe::default() };
         let made = generate_for(&recipe, &rules).unwrap();
         assert_eq!(world(made.to_toml()).features, made.features);
-        let header = header(&made, &rules);
-        let mut film = Film::begin(&serde_json::to_vec(&header).unwrap()).unwrap();
-        let mut game = Game::new(made, rules, header.seed);
-        header.agents.iter().for_each(|entrant| _ = game.join(&entrant.team));
-        let (mut ongoing, mut mail) = (Session::resume(game, header), vec![Some(Vec::new()); 10]);
+        let mut ongoing = Session::recorded(GameSpec::unnamed(&made, &rules, 5), 0).unwrap();
+        for team in [["red"; 5], ["blue"; 5]].concat() {
+            ongoing.join(team);
+        }
+        let mut film = Film::begin(&serde_json::to_vec(ongoing.header()).unwrap()).unwrap();
+        let (start, mut mail) = (film.frame(0).unwrap(), vec![Some(Vec::new()); 10]);
+        assert_eq!(&start.world, ongoing.game().world());
+        for (shown, agent) in start.agents.iter().zip(ongoing.game().agents()) {
+            assert_eq!((shown.at, &shown.badges), (agent.at, &agent.badges));
+        }
         for round in 1..=60 {
             let turn = |agent| TurnRecord {
                 orders: reckless(ongoing.game(), agent),
                 ..Default::default()
             };
-            let alive = |agent: &usize| ongoing.game().agents()[*agent].is_alive();
-            let turns: Vec<_> = (0..10)
-                .map(|agent| Some(agent).filter(alive).map(turn).unwrap_or_default())
-                .collect();
-            let played = ongoing.play(&turns, &[]);
-            let record = ongoing.record(turns, Vec::new(), played.events);
-            film.push(&serde_json::to_vec(&record).unwrap()).unwrap();
+            let played = ongoing.play((0..10).map(turn).collect(), Vec::new());
+            film.push(&serde_json::to_vec(&played.record).unwrap()).unwrap();
 
             let (game, frame) = (ongoing.game(), film.frame(round).unwrap());
             assert_eq!(game.buried().people() + game.saved().alive + game.saved().dead, 60);
@@ -171,7 +148,7 @@ fn a_faulty_feature_names_its_line() {
         let file = format!(
             "version = 1\nmap = '. .'\nfeatures = [\n{{ kind = 'goal', at = [0, 1] }},\n{{ {entry} }},\n]"
         );
-        let problem = Loaded::from_bytes("w", file.as_bytes()).unwrap_err();
+        let problem = ParsedWorld::from_bytes("w", file.as_bytes()).unwrap_err();
         assert!(problem.line == Some(5) && problem.cause.starts_with(cause), "{problem}");
     }
 }

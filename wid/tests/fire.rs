@@ -3,15 +3,13 @@
 use std::f64::consts::PI;
 
 use ares_protocol::{Action, AgentId, Direction, Fact, GridKind, Location};
-use ares_wid::Session;
 use ares_wid::families::fire::{Contents, physics};
 use ares_wid::film::Film;
-use ares_wid::game::{Cause, ENGINE, Event, Game, Orders, Status};
+use ares_wid::game::{Cause, Event, Game, Orders, Status};
 use ares_wid::generator::{Recipe, generate, generate_for};
-use ares_wid::outcome::{Entrant, Protection};
-use ares_wid::replay::{self, Header, TurnRecord};
-use ares_wid::rules::Rules;
+use ares_wid::replay::TurnRecord;
 use ares_wid::world::World;
+use ares_wid::{GameSpec, Session};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -338,7 +336,7 @@ fn advice_names_what_is_missing() {
         Vec::from_iter(advice.into_iter().map(|(_, cause)| cause)).join("; ")
     };
     assert_eq!(advice("WFY"), "");
-    assert_eq!(advice("W.Y"), "the world has no fire grid, so nothing will burn");
+    assert_eq!(advice("W.Y"), "the world has no fire cell, so nothing will burn");
     assert_eq!(advice("WF."), "the world has no hydrant, so no tank can be refilled");
     assert_eq!(advice("F.."), "the world has no wood or plastic, so the fire cannot spread");
 }
@@ -352,22 +350,6 @@ fn any_orders() -> impl Strategy<Value = Orders> {
         target.prop_map(|at| act(Fact::placed("extinguish", at.into()))),
         select(vec![act(Fact::new("refill")), Orders::default()]),
     ]
-}
-
-fn header(world: &World, rules: &Rules, seed: u64) -> Header {
-    let (team, submission, dialect) = ("red".to_owned(), None, None);
-    Header {
-        format: replay::FORMAT.to_owned(),
-        version: replay::VERSION,
-        engine: ENGINE,
-        date: 0,
-        seed,
-        world_name: "town".to_owned(),
-        world: world.to_toml(),
-        rules: rules.clone(),
-        agents: vec![Entrant { team, submission, dialect, metered: true, startup_cpu_us: 0 }; 3],
-        protection: Protection::default(),
-    }
 }
 
 proptest! {
@@ -389,19 +371,16 @@ proptest! {
         let world = if is_furnished { town(SIDE, seed) } else { generate(&recipe).unwrap() };
         let settings = "fire.seconds=240 fire.chance_percent=30 fire.range=9 fire.harm=40";
         let rules = preset("firestorm", &format!("fire.spread={spread} {settings}"));
-        let header = header(&world, &rules, seed);
-        let start = || {
-            let mut game = Game::new(world.clone(), rules.clone(), seed);
-            (0..3).for_each(|_| _ = game.join("red"));
-            game
-        };
-        let mut film = Film::begin(&serde_json::to_vec(&header).unwrap()).unwrap();
-        let (mut ongoing, mut twin, mut states) = (Session::resume(start(), header), start(), Vec::new());
+        let mut ongoing = Session::recorded(GameSpec::unnamed(&world, &rules, seed), 0).unwrap();
+        for _ in 0..3 {
+            ongoing.join("red");
+        }
+        let mut film = Film::begin(&serde_json::to_vec(ongoing.header()).unwrap()).unwrap();
+        let (mut twin, mut states) = (ongoing.game().clone(), Vec::new());
         for orders in rounds {
             twin.play(&orders);
             let turns = orders.map(|orders| TurnRecord { orders, ..TurnRecord::default() });
-            let events = ongoing.play(&turns, &[]).events;
-            let record = ongoing.record(turns.into(), Vec::new(), events);
+            let record = ongoing.play(turns.into(), Vec::new()).record;
             film.push(&serde_json::to_vec(&record).unwrap()).unwrap();
             prop_assert_eq!(ongoing.game().digest(), twin.digest());
             states.push(twin.clone());

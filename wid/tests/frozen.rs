@@ -1,4 +1,4 @@
-//! Files of version 1 keep their meaning. Never rewrite these fixtures or figures: a change that
+//! Files of every version keep their meaning. Never rewrite these fixtures or figures: a change that
 //! breaks them needs a new format version or engine revision.
 
 use ares_protocol::AgentId;
@@ -9,6 +9,7 @@ use crate::replays::verify;
 
 /// Kept unzipped, so that it can be read and diffed.
 pub const REPLAY: &str = include_str!("fixtures/replay-v1.jsonl");
+pub const REPLAY_2: &str = include_str!("fixtures/replay-v2.jsonl");
 pub const PERCEPTS: &str = include_str!("fixtures/percepts-v1.json");
 pub const DIGEST: &str = "fbc9452e801987acfbf6a4630945f2f2a4b0bd57d509ed77be58376618f217d2";
 
@@ -19,8 +20,10 @@ fn the_frozen_world_and_rules_give_the_pinned_digest() {
 
 #[test]
 fn the_frozen_replay_still_verifies() {
-    let verified = verify(&zipped(REPLAY)).unwrap();
-    assert_eq!((verified.outcome.digest.as_str(), verified.cut_short), (DIGEST, false));
+    for replay in [REPLAY, REPLAY_2] {
+        let verified = verify(&zipped(replay)).unwrap();
+        assert_eq!((verified.outcome.digest.as_str(), verified.cut_short), (DIGEST, false));
+    }
 }
 
 /// No digest covers this, yet an agent that draws from it plays another game if it changes.

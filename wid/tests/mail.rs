@@ -96,8 +96,7 @@ fn a_sender_cannot_flood_or_crash_a_recipient() {
 
 #[test]
 fn a_framed_client_gets_a_copy_for_each_mention_up_to_four() {
-    let mut play = two_teams("").start();
-    play.game.treat_as_framed(AgentId(2));
-    let play = play.round(&[&say(&[1, 1, 2, 2], "a"), &say(&[2; 9], "b")]);
+    let play =
+        two_teams("").round_with_framed_agent(&[&say(&[1, 1, 2, 2], "a"), &say(&[2; 9], "b")]);
     assert_eq!(play.mail(), ["a", "a a b b b b", ""]);
 }

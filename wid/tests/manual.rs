@@ -5,7 +5,7 @@ use std::{env, fs};
 
 use ares_protocol::RuleValue;
 use ares_wid::rules::{FAMILIES, KEYS, Rules};
-use ares_wid::world::Loaded;
+use ares_wid::world::ParsedWorld;
 use serde_json::{Map, Value};
 
 use crate::kernel::{Kernel, unzipped};
@@ -87,7 +87,8 @@ fn the_example_rules_load() {
 #[test]
 fn the_example_worlds_load_without_a_warning() {
     for (label, people) in [("toml", 5), ("text", 1)] {
-        let loaded = Loaded::from_bytes(label, example("worlds.md", label).as_bytes()).unwrap();
+        let loaded =
+            ParsedWorld::from_bytes(label, example("worlds.md", label).as_bytes()).unwrap();
         assert_eq!(loaded.world.census().people(), people);
         assert_eq!(loaded.advice(&Rules::default()), []);
     }
@@ -95,7 +96,8 @@ fn the_example_worlds_load_without_a_warning() {
 
 #[test]
 fn the_example_of_features_loads_without_a_warning() {
-    let loaded = Loaded::from_bytes("w", example("worlds.md", "toml features").as_bytes()).unwrap();
+    let loaded =
+        ParsedWorld::from_bytes("w", example("worlds.md", "toml features").as_bytes()).unwrap();
     assert_eq!(loaded.world.features.iter().count(), 4);
     assert_eq!(loaded.advice(&preset("dungeon", "")), []);
 }

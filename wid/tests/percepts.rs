@@ -55,9 +55,7 @@ fn a_layer_id_is_stable_unique_and_silent_about_what_lies_below() {
 #[test]
 fn only_a_framed_client_sees_serial_numbers() {
     let scene = Scene::draw(".").stack((0, 0), &[rubble(1, 5); 3]);
-    let mut play = scene.agents((0, 0), "red red").start();
-    play.game.treat_as_framed(AgentId(2));
-    let play = play.round(&[LOOK, LOOK]);
+    let play = scene.agents((0, 0), "red red").round_with_framed_agent(&[LOOK, LOOK]);
     assert_eq!([1, 2].map(|agent| play.seen(agent).here.top.unwrap().id), [0, 2]);
 }
 

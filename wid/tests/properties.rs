@@ -4,7 +4,7 @@ use ares_protocol::{Action, Direction};
 use ares_wid::game::{Event, Game, Orders};
 use ares_wid::replay::Refusal;
 use ares_wid::rules::Rules;
-use ares_wid::world::Loaded;
+use ares_wid::world::ParsedWorld;
 use proptest::array::uniform4;
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -21,7 +21,7 @@ fn seeded(cases: u32) -> ProptestConfig {
 
 /// Each reader takes or refuses `file`. What it takes converts, and a refusal points into it.
 fn assert_survived(file: &[u8]) {
-    let as_world = Loaded::from_bytes("w", file).map(|loaded| {
+    let as_world = ParsedWorld::from_bytes("w", file).map(|loaded| {
         loaded.advice(&Rules::default());
         assert_eq!(world(loaded.world.to_toml()), loaded.world);
     });

@@ -6,7 +6,7 @@ use ares_files::load;
 use ares_wid::outcome::{Ending, Fate, Survivors};
 use ares_wid::replay::{self, Refusal, Verified};
 
-use crate::frozen::REPLAY;
+use crate::frozen::{REPLAY, REPLAY_2};
 use crate::kernel::{Kernel, serve, unzipped, zipped};
 use crate::scene::world;
 use crate::world_formats::{ARES, NATIVE};
@@ -130,6 +130,14 @@ fn an_altered_command_event_or_score_is_refused() {
 }
 
 #[test]
+fn an_altered_start_or_score_of_a_round_is_refused() {
+    let start = REPLAY_2.replacen(r#""most_bonus":0"#, r#""most_bonus":1"#, 1);
+    assert!(verdict(&start).starts_with("disagrees at 1: the game does not start as recorded"));
+    let score = REPLAY_2.replacen(r#"],"check""#, r#",7],"check""#, 1);
+    assert!(verdict(&score).starts_with("disagrees at 2: round 1"));
+}
+
+#[test]
 fn what_the_rules_would_not_have_let_through_is_refused() {
     assert_verdicts(&[
         (r#""max_bytes":64"#, r#""max_bytes":4"#, "disagrees at 2: the rules do not allow round 1"),
@@ -169,7 +177,7 @@ fn another_engine_is_named_when_it_disagrees() {
 fn a_wrong_file_is_unreadable_with_its_line_and_cause() {
     assert_verdicts(&[
         ("ares-replay", "diary", "unreadable at 1: this is no ARES replay"),
-        (r#""version":1"#, r#""version":2"#, "unreadable at 1: this replay has version 2, and"),
+        (r#""version":1"#, r#""version":3"#, "unreadable at 1: this replay has version 3, and"),
         (". C F", ". C ?", "unreadable at 1: its world:"),
         (r#""decay":2"#, r#""decay":-2"#, "unreadable at 1: survivors.decay must be"),
         (r#""sleep""#, r#""nap""#, "unreadable at 3: its rules have no such action: nap"),

@@ -5,7 +5,7 @@ use ares_protocol::{
 };
 use ares_wid::game::{Game, Orders, Played};
 use ares_wid::rules::Rules;
-use ares_wid::world::{Loaded, Stacked, Start, World};
+use ares_wid::world::{ParsedWorld, Stacked, Start, World};
 
 /// Nothing wears off or blurs unless a test asks for it.
 const CALM: &str = "energy.initial=100 energy.upkeep=0 survivors.decay=0 game.stop_early=false \
@@ -37,7 +37,7 @@ pub fn group(count: u32, energy: u32) -> Layer {
 }
 
 pub fn world(file: impl AsRef<[u8]>) -> World {
-    Loaded::from_bytes("w", file.as_ref()).unwrap().world
+    ParsedWorld::from_bytes("w", file.as_ref()).unwrap().world
 }
 
 /// `rules` with `KEY=VALUE KEY=VALUE` applied.
@@ -113,6 +113,27 @@ impl Scene {
             game.join(team);
         }
         Play { game, last: Played::default() }
+    }
+
+    /// The first round through a session, in which agent 2 speaks a framed dialect.
+    pub fn round_with_framed_agent(self, commands: &[&str]) -> Play {
+        let mut session = ares_wid::Session::new(ares_wid::GameSpec::unnamed(
+            &self.world,
+            &self.rules,
+            self.seed,
+        ));
+        for team in self.teams {
+            session.join(team);
+        }
+        let mut agents = session.header().agents.clone();
+        agents[1].dialect = Some(ares_protocol::Dialect::Ares2014);
+        session.describe(agents, Default::default());
+        let turn = |turn: &&str| ares_wid::replay::TurnRecord {
+            orders: orders(turn, &self.rules).0,
+            ..Default::default()
+        };
+        let turns = session.play(commands.iter().map(turn).collect(), Vec::new()).turns;
+        Play { game: session.game().clone(), last: Played { turns, ..Played::default() } }
     }
 
     pub fn round(self, commands: &[&str]) -> Play {

@@ -5,13 +5,13 @@ use std::path::Path;
 use ares_files::load;
 use ares_wid::limits;
 use ares_wid::rules::Rules;
-use ares_wid::world::Loaded;
+use ares_wid::world::ParsedWorld;
 
 use crate::scene::{changed, world};
 use crate::world_formats::{AEGIS, ARES, NATIVE, protobuf};
 
 fn refusal(file: impl AsRef<[u8]>) -> String {
-    Loaded::from_bytes("w", file.as_ref()).unwrap_err().to_string()
+    ParsedWorld::from_bytes("w", file.as_ref()).unwrap_err().to_string()
 }
 
 /// Each case replaces some text of `file`, and gives the start of the refusal.
@@ -24,7 +24,7 @@ fn assert_refusals(file: &str, cases: &[(&str, &str, &str)]) {
 }
 
 fn advice(file: &str, rules: &str) -> Vec<String> {
-    let loaded = Loaded::from_bytes("w", file.as_bytes()).unwrap();
+    let loaded = ParsedWorld::from_bytes("w", file.as_bytes()).unwrap();
     loaded.advice(&changed(Rules::default(), rules)).iter().map(ToString::to_string).collect()
 }
 
@@ -32,8 +32,8 @@ fn advice(file: &str, rules: &str) -> Vec<String> {
 fn faults_in_a_native_world() {
     let cases = [
         ("seed = 7", "sede = 7", "w:3: unknown field `sede`"),
-        (". . X", ". . ?", "w:10: '?' is no kind of grid"),
-        (". . X", ". .", "w:10: this row has 2 grids, but the map's first has 3"),
+        (". . X", ". . ?", "w:10: '?' is no kind of cell"),
+        (". . X", ". .", "w:10: this row has 2 cells, but the map's first has 3"),
         ("4 1 1", "4 1.5 1", "w:15: \"1.5\" is no move cost"),
         ("4 1 1\n", "", "w:13: costs has 1 rows, but the map has 2"),
         ("[1, 1]", "[2, 1]", "w:22: (2,1) is off the 2 x 3 map"),
@@ -91,7 +91,7 @@ fn what_is_no_world_is_refused() {
     assert_eq!(refusal(""), "w:1: this is no world: not native TOML, ARES or AEGIS");
     assert_eq!(
         refusal("version = 1\nmap = 'FX'"),
-        "w: every grid is deadly or blocked, so no agent could start"
+        "w: every cell is deadly or blocked, so no agent could start"
     );
     let missing = load::world(Path::new("no-such-world")).unwrap_err();
     assert!(missing.cause.starts_with("there is no such file; the shipped worlds are "));

@@ -5,7 +5,7 @@ use std::path::Path;
 use ares_files::load;
 use ares_protocol::{Energy, GridKind, Layer, Location, TeamId};
 use ares_wid::rules::Rules;
-use ares_wid::world::{Levels, Loaded, Start, World, shipped};
+use ares_wid::world::{Levels, ParsedWorld, Start, World, shipped};
 
 use crate::scene::{group, rubble, survivor, world};
 
@@ -82,7 +82,8 @@ fn the_grammar_of_the_paper_is_read() {
                   Simulators { Fire_Spread (0.5, ./fire, 2,) } Commands { } }
                 Grid_Types { Fire_Grids { (0,1) } }
                 Stacks { Grid ((0,0), Move_Cost 2) { SurvivorGroup (8,2,); Survivor (5,0,0,0,); } }";
-    let Loaded { world, warnings, .. } = Loaded::from_bytes("w", file.as_bytes()).unwrap();
+    let ParsedWorld { world, warnings, .. } =
+        ParsedWorld::from_bytes("w", file.as_bytes()).unwrap();
     assert_eq!(world.levels, Some(Levels { low: 1, mid: 3, high: 9 }));
     assert_eq!(world[(0, 1).into()].kind, GridKind::Fire);
     assert_eq!(layers(&world, (0, 0)), [survivor(5), group(2, 8)]);
@@ -160,6 +161,6 @@ fn a_written_description_cannot_steer_a_terminal() {
     let mut written = world(NATIVE);
     written.description = "a \"b\" \\ \u{9b}2J\n\u{202e}\u{7f}\u{1b} \u{1f525}".to_owned();
     let file = written.to_toml();
-    assert!(!file.contains(ares_wid::plain::steers), "{file:?}");
+    assert!(!file.contains(ares_wid::escape::steers), "{file:?}");
     assert_eq!(world(&file), written);
 }

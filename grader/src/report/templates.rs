@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 use ares_viewer::page::fingerprint;
-use ares_wid::plain;
+use ares_wid::escape;
 use minijinja::{AutoEscape, Environment, UndefinedBehavior, Value, escape_formatter};
 
 use crate::plan::Scoring;
@@ -30,7 +30,7 @@ impl Templates {
         // Every value passes here, so that no template can forget.
         environment.set_formatter(|out, state, value| {
             match value.as_str().filter(|_| !value.is_safe()) {
-                Some(text) => escape_formatter(out, state, &plain::text(text).into()),
+                Some(text) => escape_formatter(out, state, &escape::text(text).into()),
                 None => escape_formatter(out, state, value),
             }
         });

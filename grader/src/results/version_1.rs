@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 use ares_files::load;
-use ares_wid::world::Loaded;
+use ares_wid::world::ParsedWorld;
 
 use crate::plan::{Plan, Slot, WorldEntry};
 use crate::results::folder::{Folder, PLAN, STANDINGS};
@@ -15,7 +15,7 @@ pub fn check_plan(folder: &Folder, plan: &Plan) -> Result<()> {
     let file = folder.path(PLAN);
     let changed = |what: String| format!("{} was changed: {what}; {CURE}", file.display());
     for (world, text) in plan.worlds.iter().zip(worlds::texts(folder, plan)?) {
-        let map = Loaded::from_bytes(&world.name, text.as_bytes())?.world;
+        let map = ParsedWorld::from_bytes(&world.name, text.as_bytes())?.world;
         ensure!(
             (map.census().people(), map.rounds) == (world.people, world.rounds)
                 && WorldEntry::bonuses(&map, &plan.rules) == world.bonuses,

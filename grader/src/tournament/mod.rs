@@ -236,7 +236,7 @@ fn complete(
     let results = Results::gather(folder, plan)?;
     results.folder.write(folder::GAMES, games_csv::table(&results)?)?;
     report::write(&results)?;
-    results.folder.write(folder::STANDINGS, ares_wid::plain::json(&results.standings)?)?;
+    results.folder.write(folder::STANDINGS, ares_wid::escape::json(&results.standings)?)?;
     results.folder.tidy();
     Ok(results)
 }

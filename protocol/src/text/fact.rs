@@ -15,7 +15,7 @@ fn name(input: &[u8]) -> Parsed<'_, Name> {
 }
 
 /// Without a place or a key, the brackets may be left out.
-pub(super) fn fact(input: &[u8]) -> Parsed<'_, Fact> {
+pub fn fact(input: &[u8]) -> Parsed<'_, Fact> {
     let comma = || opt(literal(","));
     let row = peek(one_of("ROW", [("ROW", ())].into_iter()));
     let place = opt(preceded(row, cut(terminated(location(["ROW", "COL"]), comma()))));

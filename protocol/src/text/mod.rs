@@ -6,12 +6,11 @@ mod drawing;
 mod fact;
 mod percept;
 
-pub use briefing::read_briefing;
 pub(crate) use briefing::write_briefing;
 pub(crate) use command::command;
 pub use command::{read_command, write_command};
+pub use fact::fact;
 pub(crate) use percept::write_notice;
-pub use percept::{Line, read_line};
 
 use nom::Parser;
 
@@ -19,12 +18,12 @@ use crate::syntax::{Parsed, expected, first, list, number, one_of, rest_of_brack
 use crate::words::put;
 use crate::{AgentId, Payload};
 
-fn ids(input: &[u8]) -> Parsed<'_, Vec<AgentId>> {
+pub fn ids(input: &[u8]) -> Parsed<'_, Vec<AgentId>> {
     list(first("ID", number).map(AgentId)).parse(input)
 }
 
 /// `, MSG bytes` or `, MSG_HEX digits`, up to the closing bracket.
-fn payload(input: &[u8]) -> Parsed<'_, Payload> {
+pub fn payload(input: &[u8]) -> Parsed<'_, Payload> {
     fn hexadecimal(input: &[u8]) -> Parsed<'_, Vec<u8>> {
         let (rest, digits) = rest_of_brackets(input)?;
         match hex::decode(digits.trim_ascii()) {

@@ -81,7 +81,7 @@ pub fn run(
     ));
     let mut smallest = hunt.shrink(&found)?;
     let story = smallest.in_words(&team.name, &baseline.name);
-    smallest.world.description = ares_wid::plain::text(&story);
+    smallest.world.description = ares_wid::escape::text(&story);
     Ok(Some(smallest))
 }
 

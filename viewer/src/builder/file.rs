@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use ares_files::load;
 use ares_wid::generator::Recipe;
-use ares_wid::world::{Loaded, World};
+use ares_wid::world::{ParsedWorld, World};
 use ares_wid::{Problem, limits};
 use sha2::{Digest, Sha256};
 use tempfile::NamedTempFile;
@@ -61,7 +61,7 @@ impl WorldFile {
             fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() <= limits::FILE_BYTES);
         let on_disk = on_disk.then(|| fs::read(path).ok()).flatten();
         let loaded = match &on_disk {
-            Some(bytes) => Loaded::from_bytes(&path.to_string_lossy(), bytes)?,
+            Some(bytes) => ParsedWorld::from_bytes(&path.to_string_lossy(), bytes)?,
             None => load::world(path)?,
         };
         let manuscript = Manuscript::read(loaded.text(), &loaded.world);
@@ -72,7 +72,7 @@ impl WorldFile {
             );
             Problem::new(path.display(), cause)
         });
-        let Loaded { world, warnings, .. } = loaded;
+        let ParsedWorld { world, warnings, .. } = loaded;
         let warnings = lossy.into_iter().chain(warnings).collect();
         let mut file = Self { manuscript, ..Self::unnamed(path.with_extension("toml"), world) };
         if file.manuscript.is_some() && on_disk.is_some() {

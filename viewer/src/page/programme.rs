@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use ares_protocol::{AgentId, Energy, Location, Name, TeamId};
+use ares_wid::escape;
 use ares_wid::film::{AgentFrame, Film, Frame, Moment, Statistics};
 use ares_wid::game::{Event, Status};
 use ares_wid::outcome::Ending;
-use ares_wid::plain;
 use serde::Serialize;
 
 use super::ground::Ground;
@@ -87,8 +87,8 @@ impl Programme {
         let moments =
             [("rescue", Moment::Rescue), ("death", Moment::Death), ("overrun", Moment::Overrun)];
         Self {
-            name: plain::text(&header.world_name),
-            description: plain::text(world.description.trim()),
+            name: escape::text(&header.world_name),
+            description: escape::text(world.description.trim()),
             date: header.date,
             seed: header.seed.to_string(),
             rounds: film.rounds(),
@@ -100,9 +100,9 @@ impl Programme {
             ground: Ground::new(film),
             has_prizes: film.bonus() > 0,
             gains: BTreeSet::new(),
-            teams: last.teams.iter().map(|team| plain::text(&team.name)).collect(),
+            teams: last.teams.iter().map(|team| escape::text(&team.name)).collect(),
             agents: last.agents.iter().map(agent).collect(),
-            sets: film.set_names().map(|(agent, name)| (agent, plain::text(name))).collect(),
+            sets: film.set_names().map(|(agent, name)| (agent, escape::text(name))).collect(),
             moments: moments.map(|(name, moment)| (name, film.moments(moment))).into(),
             standings: Vec::new(),
             news: Vec::new(),
@@ -145,7 +145,7 @@ fn end(agent: &AgentFrame) -> Option<(u32, String)> {
         Status::Alive => None,
         Status::Dead { round, cause } => Some((*round, format!("died: {cause}"))),
         Status::Failed { round, reason } => {
-            Some((*round, format!("failed: {}", plain::text(reason))))
+            Some((*round, format!("failed: {}", escape::text(reason))))
         }
     }
 }

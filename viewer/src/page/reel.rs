@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, HashMap};
 
 use anyhow::Result;
 use ares_protocol::{Action, AgentId, Command, Energy, Location, Payload, Shape, text};
+use ares_wid::escape;
 use ares_wid::film::{AgentFrame, Film};
 use ares_wid::outcome::Lapse;
-use ares_wid::plain;
 use serde::Serialize;
 use serde_json::value::RawValue;
 
@@ -58,10 +58,10 @@ impl Reel {
             let mut shapes = set.shapes.clone();
             for shape in &mut shapes {
                 if let Shape::Text { text, .. } = shape {
-                    *text = plain::text(text);
+                    *text = escape::text(text);
                 }
             }
-            drawings.push((set.agent, self.keep(&plain::text(&set.name))?, self.keep(&shapes)?));
+            drawings.push((set.agent, self.keep(&escape::text(&set.name))?, self.keep(&shapes)?));
         }
         self.bytes += TURN_BYTES * (1 + agents.len());
         if self.rounds.is_empty() {
@@ -97,9 +97,9 @@ impl Reel {
             agent.energy,
             turn.cpu_us,
             turn.lapse,
-            self.keep(&plain::text(String::from_utf8_lossy(&commands).trim_end()))?,
+            self.keep(&escape::text(String::from_utf8_lossy(&commands).trim_end()))?,
             self.keep(&agent.result)?,
-            self.keep(&plain::text(turn.log.trim_end()))?,
+            self.keep(&escape::text(turn.log.trim_end()))?,
             mail,
             self.keep(&agent.badges)?,
         ))
@@ -120,7 +120,7 @@ impl Reel {
 
 fn readable(Payload(bytes): &Payload) -> String {
     match std::str::from_utf8(bytes) {
-        Ok(text) => plain::text(text),
+        Ok(text) => escape::text(text),
         Err(_) => bytes.escape_ascii().to_string(),
     }
 }

@@ -42,33 +42,32 @@ fn dungeon() -> Rules {
 }
 
 fn world(text: &str) -> World {
-    Loaded::from_bytes("yard", text.as_bytes()).unwrap().world
+    ParsedWorld::from_bytes("yard", text.as_bytes()).unwrap().world
 }
 
 impl LiveTest {
     fn new(world: World, rules: Rules, agents: usize, is_played: bool) -> Self {
-        let (game, header) = begin(world, rules, &vec!["red"; agents]);
-        let line = serde_json::to_vec(&header).unwrap();
+        let game = begin(world, rules, &vec!["red"; agents]);
+        let line = serde_json::to_vec(game.header()).unwrap();
         let (sender, events) = mpsc::channel();
         let (person, human) = is_played.then(|| Person::new(AgentId(1))).unzip();
         let controls = Arc::new(LiveControls::default());
         let mut live = Live::new(LiveLink { events, controls: Arc::clone(&controls), human }, true);
         if let Some(person) = &person {
-            person.ask(&[Some(game.next_turn(AgentId(1)))]);
+            person.ask(&[Some(game.game().next_turn(AgentId(1)))]);
         }
         let film = Film::begin(&line).unwrap();
         sender.send(News::Line(line)).unwrap();
         live.tick(Duration::ZERO);
-        Self { game: Session::resume(game, header), film, live, sender, controls, person }
+        Self { game, film, live, sender, controls, person }
     }
 
     fn round(&mut self, actions: impl IntoIterator<Item = Action>) -> Vec<Option<Turn>> {
         let mut turns = vec![TurnRecord::default(); self.game.game().agents().len()];
         turns.iter_mut().zip(actions).for_each(|(turn, it)| turn.orders.action = Some(it));
-        let mut dropped = std::mem::take(&mut *self.controls.drops());
-        dropped.retain(|feature| self.game.game().admits(feature));
-        let played = self.game.play(&turns, &dropped);
-        let line = serde_json::to_vec(&self.game.record(turns, dropped, played.events)).unwrap();
+        let dropped = std::mem::take(&mut *self.controls.drops());
+        let played = self.game.play(turns, dropped);
+        let line = serde_json::to_vec(&played.record).unwrap();
         self.film.push(&line).unwrap();
         self.sender.send(News::Line(line)).unwrap();
         if let Some(person) = &self.person {

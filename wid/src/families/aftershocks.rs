@@ -8,7 +8,7 @@ use crate::world::Stacked;
 
 section! {
     aftershocks: Section {
-        /// The chance, in each round, that rubble falls on a grid where somebody is alive.
+        /// The chance, in each round, that rubble falls on a cell where somebody is alive.
         percent: u32 = 0, 0..=100;
     }
 }
@@ -29,7 +29,7 @@ pub static FAMILY: Family = Family {
         shown: Shown::Briefed,
         droppable: false,
     }],
-    ..Family::PLAIN
+    ..Family::DEFAULT
 };
 
 #[derive(Clone)]

@@ -1,4 +1,4 @@
-//! A kind of thing that a family puts on a grid: what it holds, whom it stops and how it looks.
+//! A kind of thing that a family puts on a cell: what it holds, whom it stops and how it looks.
 
 use std::sync::LazyLock;
 
@@ -11,14 +11,14 @@ pub struct Feature {
     pub form: Form,
     /// One line for a legend.
     pub about: &'static str,
-    /// Draws it in a world file. Not a lower-case letter, and no other feature's or grid's.
+    /// Draws it in a world file. Not a lower-case letter, and no other feature's or cell's.
     pub symbol: char,
     /// Shows it in the viewers. One column wide.
     pub glyph: char,
     pub paint: Paint,
-    /// Of several on a grid, a map shows the highest.
+    /// Of several on a cell, a map shows the highest.
     pub height: u8,
-    /// Whether it keeps agents off its grid.
+    /// Whether it keeps agents off its cell.
     pub blocks: bool,
     pub shown: Shown,
     /// Whether a person may drop one into a live game.
@@ -28,7 +28,7 @@ pub struct Feature {
 /// Red, green and blue.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Paint {
-    /// The colour of the whole grid.
+    /// The colour of the whole cell.
     Ground([u8; 3]),
     /// The colour of the glyph, on whatever ground lies beneath.
     Ink([u8; 3]),
@@ -78,7 +78,7 @@ impl Feature {
         Self::all().find(|feature| feature.form.name == name)
     }
 
-    /// Whether a map fills its grid in, as it does a wall's.
+    /// Whether a map fills its cell in, as it does a wall's.
     pub fn is_solid(&self) -> bool {
         self.blocks && self.glyph == ' '
     }

@@ -23,7 +23,7 @@ use crate::rules::{FAMILIES, Rules};
 use crate::world::advice::Advice;
 use crate::world::{Census, World};
 
-/// Why a command had no effect, such as `"tank_is_empty"`. Agents hear it, so it is a promise.
+/// Why a command had no effect, such as `"tank_is_empty"`. Agents are told it, so it must not change.
 pub type Why = &'static str;
 
 pub struct Family {
@@ -54,7 +54,7 @@ pub struct Family {
     /// Generates a world in place of the town.
     pub lay_out: Option<LayOut>,
     /// Adds its features to a generated world, whichever family laid that out.
-    pub furnish: fn(&mut World, &Recipe, &Rules) -> Result<(), String>,
+    pub add_features: fn(&mut World, &Recipe, &Rules) -> Result<(), String>,
 }
 
 pub type LayOut = fn(&Recipe, &Rules) -> Result<World, String>;
@@ -88,7 +88,7 @@ pub trait Simulator: dyn_clone::DynClone + Send + Sync {
         Ok(())
     }
 
-    /// Its own doings, once in each round, after all commands.
+    /// Runs the family's own processes, such as fire, once in each round after all commands.
     fn simulate(&mut self, _game: &mut Tracked<'_>) {}
 
     /// Adds to an agent's turn, beside its badges and the features in its sight.
@@ -117,16 +117,16 @@ pub trait Simulator: dyn_clone::DynClone + Send + Sync {
 dyn_clone::clone_trait_object!(Simulator);
 
 #[derive(Clone)]
-struct Bystander;
+struct NoSimulator;
 
-impl Simulator for Bystander {}
+impl Simulator for NoSimulator {}
 
 impl Family {
-    /// What a family does not say for itself: `..Family::PLAIN`.
-    pub const PLAIN: Self = Self {
+    /// The values of the fields that a family leaves out: `..Family::DEFAULT`.
+    pub const DEFAULT: Self = Self {
         name: "",
         is_on: |_| false,
-        start: |_| Box::new(Bystander),
+        start: |_| Box::new(NoSimulator),
         features: &[],
         commands: &[],
         handout: "",
@@ -146,7 +146,7 @@ impl Family {
         advice: |_, _| Vec::new(),
         side: 16,
         lay_out: None,
-        furnish: |_, _, _| Ok(()),
+        add_features: |_, _, _| Ok(()),
     };
 
     pub fn feature(&self, name: &str) -> Option<&'static Feature> {
@@ -159,7 +159,7 @@ impl Family {
 }
 
 impl Rules {
-    /// Those that are on.
+    /// The families that are on.
     pub fn families(&self) -> impl Iterator<Item = &'static Family> {
         FAMILIES.iter().copied().filter(|family| (family.is_on)(self))
     }
@@ -169,26 +169,26 @@ impl Rules {
         self.families().next().is_none()
     }
 
-    /// The one whose world and team suit these rules.
+    /// The family whose world and team suit these rules.
     pub fn leading_family(&self) -> &'static Family {
-        self.families().last().unwrap_or(&Family::PLAIN)
+        self.families().last().unwrap_or(&Family::DEFAULT)
     }
 
     /// Whether the built-in team of this name is made for these rules.
     pub fn suit_team(&self, name: &str) -> bool {
         let is_its_own = |family: &Family| family.team == name;
         let is_for_families =
-            name != Family::PLAIN.team && FAMILIES.iter().copied().any(is_its_own);
+            name != Family::DEFAULT.team && FAMILIES.iter().copied().any(is_its_own);
         let can_play = self.families().all(|family| family.suits_old_clients) && !is_for_families;
         can_play || is_its_own(self.leading_family())
     }
 
-    /// The commands that they add.
+    /// The commands that the families add.
     pub fn forms(&self) -> Vec<Form> {
         self.families().flat_map(|family| family.commands).copied().collect()
     }
 
-    /// The kinds of feature that they add.
+    /// The kinds of feature that the families add.
     pub fn features(&self) -> impl Iterator<Item = &'static Feature> {
         Feature::all().filter(|kind| self.has_feature(kind.form.name))
     }

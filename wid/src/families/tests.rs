@@ -4,7 +4,7 @@ use ares_protocol::{AgentId, Command, Fact, Location, text};
 
 use crate::game::{Game, Orders};
 use crate::rules::Rules;
-use crate::world::Loaded;
+use crate::world::ParsedWorld;
 
 #[test]
 fn the_manual_shows_the_example_whole() {
@@ -17,7 +17,8 @@ fn the_example_plays_with_no_other_change() {
     let survivor = "layers = [{ kind = 'survivor', energy = 100 }]";
     let stacks = (0..3).map(|col| format!("[[stack]]\nat = [0, {col}]\n{survivor}\n"));
     let file = "version = 1\nmap = '. . ^'\nstarts = [{ at = [0, 0] }]\n".to_owned();
-    let world = Loaded::from_bytes("w", (file + &String::from_iter(stacks)).as_bytes()).unwrap();
+    let world =
+        ParsedWorld::from_bytes("w", (file + &String::from_iter(stacks)).as_bytes()).unwrap();
     let mut rules = Rules::default();
     assert!(world.advice(&rules)[0].cause.ends_with("at (0,2); turn the aftershocks rules on"));
     rules.assign("aftershocks.percent=100").unwrap();

@@ -42,7 +42,7 @@ fn updated(start: &[Fact], changes: Option<&Facts>, round: u32) -> Vec<Fact> {
 }
 
 impl Changes {
-    /// Gives back an event that is worth listing in its own right.
+    /// Keeps an event that changes a cell or a badge. Returns one that viewers list, such as a rescue.
     pub fn take(&mut self, round: u32, event: Event) -> Option<Event> {
         match event {
             Event::Turned { at, kind } => self.kinds.entry(at).or_default().push((round, kind)),
@@ -63,7 +63,7 @@ impl Changes {
         None
     }
 
-    /// Those whose kind or stack a family ever changes.
+    /// The cells whose kind or stack a family ever changes.
     pub fn grids(&self) -> impl Iterator<Item = Location> {
         self.kinds.keys().chain(self.stacks.keys()).copied()
     }
@@ -84,19 +84,19 @@ impl Changes {
         *when
     }
 
-    pub fn refurnish(&self, round: u32, features: &mut Features) {
+    pub fn update_features(&self, round: u32, features: &mut Features) {
         for (&at, changes) in &self.features {
             features.replace(at, updated(features.at(at), Some(changes), round));
         }
     }
 
-    pub fn badges(&self, round: u32, agent: AgentId, start: &[Fact]) -> Vec<Fact> {
-        updated(start, self.badges.get(&agent), round)
+    pub fn badges(&self, round: u32, agent: AgentId) -> Vec<Fact> {
+        updated(&[], self.badges.get(&agent), round)
     }
 }
 
 impl Film {
-    /// The features on one grid.
+    /// The features on one cell.
     pub fn features_after(&self, round: u32, at: Location) -> Vec<Fact> {
         updated(self.world().features.at(at), self.changes.features.get(&at), round)
     }

@@ -1,6 +1,6 @@
-//! Frames index by what a round names and viewers show it, so it must name only what can exist.
+//! Refuses a round that names what cannot exist, since frames use its places and ids as indexes.
 
-use ares_protocol::{Drawing, Fact, Location, TeamId};
+use ares_protocol::{Drawing, Energy, Fact, Location, TeamId};
 
 use super::{Film, Skimmed};
 use crate::families::Feature;
@@ -9,24 +9,15 @@ use crate::{limits, replay};
 
 /// Of a replay's lines, unpacked.
 const MOST_BYTES: usize = 2 << 30;
+const BAD_NAME: &str = "this round has a badge, reason or set with a name that no game gives";
 
 impl Film {
     pub(super) fn check(&self, round: &Skimmed<'_>, bytes: usize) -> Result<(), String> {
         self.header.check_head_count(round.turns.len(), round.agents.len())?;
-        if !round.events.iter().all(|event| self.could_happen(event))
-            || !round.agents.iter().all(|(at, _)| self.world().contains(*at))
-        {
-            return Err(
-                "this round names a place, agent or team that the game does not have".to_owned()
-            );
-        }
+        self.check_state(&round.events, &round.agents, &round.scores)?;
         let mut sets = round.turns.iter().flat_map(|turn| turn.drawings.keys());
-        if !round.events.iter().all(is_well_named)
-            || !sets.all(|set| Drawing::is_name(set.as_bytes()))
-        {
-            return Err(
-                "this round has a badge, reason or set with a name that no game gives".to_owned()
-            );
+        if !sets.all(|set| Drawing::is_name(set.as_bytes())) {
+            return Err(BAD_NAME.to_owned());
         }
         if self.bytes + bytes > MOST_BYTES {
             return Err(format!(
@@ -35,6 +26,26 @@ impl Film {
             ));
         }
         replay::check_length(self.rounds() + 1)
+    }
+
+    /// Checks the parts that round 0 has too.
+    pub(super) fn check_state(
+        &self,
+        events: &[Event],
+        agents: &[(Location, Energy)],
+        scores: &[u64],
+    ) -> Result<(), String> {
+        if !events.iter().all(|event| self.could_happen(event))
+            || !agents.iter().all(|(at, _)| self.world().contains(*at))
+        {
+            Err("this round names a place, agent or team that the game does not have".to_owned())
+        } else if scores.len() != self.roster.teams().count() {
+            Err("this round does not have one score for each team".to_owned())
+        } else if !events.iter().all(is_well_named) {
+            Err(BAD_NAME.to_owned())
+        } else {
+            Ok(())
+        }
     }
 
     fn could_happen(&self, event: &Event) -> bool {

@@ -1,23 +1,24 @@
-//! The world as one agent has been told it: its briefing, and each grid as it last saw it.
+//! The world as one agent has been told it: its briefing, and each cell as it last saw it.
 
 use std::collections::BTreeMap;
 
 use ares_protocol::{AgentId, Direction, Energy, Fact, GridKind, Layer, Location, Map, MapGrid};
 
 use super::{Film, Verb};
+use crate::Session;
 use crate::families::Shown;
 use crate::game::{Event, percepts};
 
 pub struct Eyes {
     pub agent: AgentId,
     briefing: Map,
-    glances: BTreeMap<Location, Glance>,
-    /// Under a rule family, the last round after which it had a turn on each grid.
+    last_seen: BTreeMap<Location, LastSeen>,
+    /// Under a rule family, the last round after which it had a turn on each cell.
     stands: BTreeMap<Location, u32>,
 }
 
 #[derive(Clone, Copy)]
-struct Glance {
+struct LastSeen {
     round: u32,
     manner: Manner,
 }
@@ -35,7 +36,7 @@ pub struct Known {
     pub seen: Option<Sighting>,
     /// As briefed, or as it last had them in sight.
     pub features: Vec<Fact>,
-    /// The last round after which the grid was within `observe.sight`.
+    /// The last round after which the cell was within `observe.sight`.
     pub sighted: Option<u32>,
 }
 
@@ -52,7 +53,7 @@ pub struct Sighting {
     pub kind: GridKind,
     pub move_cost: Energy,
     pub top: Option<Layer>,
-    /// Only standing on a grid or observing it gives them.
+    /// Only standing on a cell or observing it gives them.
     pub signals: Option<Vec<Energy>>,
     /// Seen from afar, and so distorted.
     pub observed: bool,
@@ -61,11 +62,11 @@ pub struct Sighting {
 impl Film {
     /// What `agent` has been told, the result of `round` included.
     pub fn eyes(&self, agent: AgentId, round: u32) -> Eyes {
-        let mut glances = BTreeMap::new();
+        let mut last_seen = BTreeMap::new();
         let traces =
             self.traces.iter().skip(agent.index()).step_by(self.header.agents.len().max(1));
         for (round, trace) in (1..=round).zip(traces) {
-            let mut see = |at, manner| glances.insert(at, Glance { round, manner });
+            let mut see = |at, manner| last_seen.insert(at, LastSeen { round, manner });
             match trace.look.map(|look| (look.verb, look.at)) {
                 Some((Verb::Move | Verb::Dig | Verb::Save, _)) => {
                     for direction in Direction::AROUND {
@@ -80,7 +81,11 @@ impl Film {
             }
         }
         let stands = self.stands(agent, round);
-        Eyes { agent, briefing: self.start.map_for(agent), glances, stands }
+        let restarted = self.restarted.get_or_init(|| {
+            let world = self.header.read_world().expect("it was read when the film began");
+            Session::from_header(&self.header, world)
+        });
+        Eyes { agent, briefing: restarted.game().map_for(agent), last_seen, stands }
     }
 
     fn stands(&self, agent: AgentId, round: u32) -> BTreeMap<Location, u32> {
@@ -92,7 +97,9 @@ impl Film {
             matches!(event, Event::Died { agent: who, .. } | Event::Failed { agent: who } if *who == agent)
         });
         let traces = self.traces.iter().skip(agent.index()).step_by(self.header.agents.len());
-        let places = [self.start.agent(agent).at].into_iter().chain(traces.map(|trace| trace.at));
+        let places = [self.header.start.agents[agent.index()].0]
+            .into_iter()
+            .chain(traces.map(|trace| trace.at));
         let mut stands = BTreeMap::new();
         stands.extend(places.zip(0..=left.map_or(round, |(last, _)| last - 1)));
         stands
@@ -102,7 +109,7 @@ impl Film {
 impl Eyes {
     /// `at` is on the map.
     pub fn grid(&self, film: &Film, at: Location) -> Known {
-        let sighting = |&Glance { round, manner }: &Glance| {
+        let sighting = |&LastSeen { round, manner }: &LastSeen| {
             let (grid, seed) = (film.grid_after(round, at), film.header.seed);
             let (mut move_cost, mut top, mut signals) =
                 (grid.move_cost, grid.top(), percepts::signals(&grid, at, seed, round));
@@ -133,7 +140,7 @@ impl Eyes {
             features,
             sighted,
             briefed: self.briefing.grids[film.world().offset(at)],
-            seen: self.glances.get(&at).map(sighting),
+            seen: self.last_seen.get(&at).map(sighting),
         }
     }
 

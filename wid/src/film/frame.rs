@@ -6,7 +6,7 @@ use std::sync::Arc;
 use ares_protocol::{Action, AgentId, Energy, Fact, Location, Mail, Shape, TeamId};
 
 use super::Film;
-use crate::game::{Event, Status, Tally};
+use crate::game::{Event, Rescues, Status, recipients};
 use crate::replay::{RoundRecord, TurnRecord};
 use crate::source::json_cause;
 use crate::world::{Census, Start, World};
@@ -46,15 +46,15 @@ pub struct AgentFrame {
 
 pub struct TeamFrame {
     pub name: String,
-    pub saved: Tally,
+    pub saved: Rescues,
     pub score: u64,
 }
 
-/// Those of appendix B of the paper.
+/// The statistics of appendix B of the paper.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Statistics {
     pub buried: Census,
-    pub saved: Tally,
+    pub saved: Rescues,
 }
 
 pub struct DrawnSet {
@@ -66,22 +66,15 @@ pub struct DrawnSet {
 impl Film {
     /// One round in full. `None` for round 0, and for rounds still to come.
     pub fn record(&self, round: u32) -> Result<Option<RoundRecord>, String> {
-        let line = self.lines.get((round as usize).wrapping_sub(1));
-        line.map(|line| {
-            serde_json::from_str(line)
-                .map_err(|error| format!("round {round} is damaged: {}", json_cause(&error)))
-        })
-        .transpose()
+        let Some(line) = self.lines.get((round as usize).wrapping_sub(1)) else { return Ok(None) };
+        let record = serde_json::from_str(line)
+            .map_err(|error| format!("round {round} is damaged: {}", json_cause(&error)))?;
+        Ok(Some(RoundRecord { scores: self.scores[round as usize].clone(), ..record }))
     }
 
     pub fn frame(&self, round: u32) -> Result<Frame, String> {
         let round = round.min(self.rounds());
-        let mut world = self.world().clone();
-        let stacked = self.world().grids().filter(|(_, grid)| !grid.stack.is_empty());
-        for at in stacked.map(|(at, _)| at).chain(self.changes.grids()) {
-            world[at] = self.grid_after(round, at);
-        }
-        self.changes.refurnish(round, &mut world.features);
+        let world = self.world_after(round);
         let (record, previous) = (self.record(round)?, self.record(round.saturating_sub(1))?);
         let agents = self.agents(round, record.as_ref(), previous.as_ref())?;
         let (saved, teams) = self.teams(round, &agents);
@@ -116,11 +109,10 @@ impl Film {
         previous: Option<&RoundRecord>,
     ) -> Result<Vec<AgentFrame>, String> {
         let mut agents = Vec::new();
-        for (index, agent) in self.start.agents().iter().enumerate() {
+        for (index, &start) in self.header.start.agents.iter().enumerate() {
             let id = AgentId::from_index(index);
-            let place_after = |record: Option<&RoundRecord>| {
-                record.map_or((agent.at, agent.energy), |record| record.agents[index])
-            };
+            let place_after =
+                |record: Option<&RoundRecord>| record.map_or(start, |record| record.agents[index]);
             let (at, energy) = place_after(record);
             let turn = record.map(|record| record.turns[index].clone()).unwrap_or_default();
             let result = record
@@ -130,11 +122,11 @@ impl Film {
                 .unwrap_or_default();
             agents.push(AgentFrame {
                 id,
-                team: agent.member.team,
+                team: self.roster.member(id).expect("the roster is made of these agents").team,
                 at,
                 energy,
                 status: Status::Alive,
-                badges: self.changes.badges(round, id, &agent.badges),
+                badges: self.changes.badges(round, id),
                 turn,
                 result,
                 is_refused: record
@@ -179,7 +171,8 @@ impl Film {
                     to: message.to.clone(),
                     payload: message.payload.clone(),
                 });
-                let addressed = || self.start.recipients(from, message).0;
+                let reach = self.header.rules.communication.reach;
+                let addressed = || recipients(&self.roster, reach, from, message).0;
                 for to in heard.remove(&(from, index)).unwrap_or_else(addressed) {
                     if agents[to.index()].played_in(round) {
                         agents[to.index()].mail.push(Arc::clone(&mail));
@@ -189,14 +182,15 @@ impl Film {
         }
     }
 
-    fn teams(&self, round: u32, agents: &[AgentFrame]) -> (Tally, Vec<TeamFrame>) {
-        let team = |(name, _): (&str, _)| TeamFrame {
+    fn teams(&self, round: u32, agents: &[AgentFrame]) -> (Rescues, Vec<TeamFrame>) {
+        let team = |((name, _), &score): ((&str, _), &u64)| TeamFrame {
             name: name.to_owned(),
-            saved: Tally::default(),
-            score: 0,
+            saved: Rescues::default(),
+            score,
         };
-        let (mut saved, mut teams): (Tally, Vec<_>) =
-            (Tally::default(), self.roster().teams().map(team).collect());
+        let mut teams: Vec<_> =
+            self.roster.teams().zip(&self.scores[round as usize]).map(team).collect();
+        let mut saved = Rescues::default();
         for (_, event) in self.events_until(round) {
             match event {
                 Event::Saved { people, alive, teams: credited, .. } => {
@@ -208,10 +202,6 @@ impl Film {
                 }
                 _ => {}
             }
-        }
-        for (team, (_, ids)) in teams.iter_mut().zip(self.roster().teams()) {
-            let living = ids.iter().filter(|id| agents[id.index()].status == Status::Alive).count();
-            team.score = team.saved.points(living, &self.header.rules.score);
         }
         (saved, teams)
     }
@@ -291,7 +281,7 @@ impl Frame {
     /// As a world to start a new game from, with the living agents' places kept for them.
     pub fn to_world(&self, film: &Film) -> World {
         let living = self.agents.iter().filter(|agent| agent.status == Status::Alive);
-        // An obstacle may have come to share an agent's grid, where no agent can start.
+        // An obstacle may have come to share an agent's cell, where no agent can start.
         let living = living.filter(|agent| self.world.is_open(agent.at));
         let start = |agent: &AgentFrame| {
             let number = film.roster().member(agent.id).map(|member| member.number);

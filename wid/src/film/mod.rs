@@ -1,5 +1,6 @@
-//! A game as something to watch. It shows what was recorded and applies no rule, so a replay from
-//! before a correction still shows what happened then.
+//! A game as something to watch. Its frames show what was recorded, so a replay from before a
+//! correction still shows what happened then. A replay does not hold who got each message or what
+//! an agent perceived, so those two follow today's rules.
 
 mod changes;
 mod check;
@@ -9,6 +10,7 @@ mod frame;
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use ares_protocol::{AgentId, Energy, Location, Roster};
 use serde::Deserialize;
@@ -19,21 +21,26 @@ pub use frame::{AgentFrame, DrawnSet, Frame, Statistics, TeamFrame};
 
 use changes::Changes;
 
-use crate::Problem;
-use crate::game::{Event, Game};
+use crate::game::Event;
 use crate::outcome::{Lapse, Outcome};
-use crate::replay::{self, Header, Reader};
+use crate::replay::{self, Header, Reader, Scorer};
 use crate::source::json_cause;
 use crate::world::{Grid, World};
+use crate::{Problem, Session};
 
 /// Opening only skims each round and keeps its line, which a frame then reads in full.
 pub struct Film {
     header: Header,
     outcome: Option<Outcome>,
     /// Before the first round.
-    start: Game,
+    world: World,
+    roster: Roster,
+    /// The start by today's rules, for [`Eyes`] alone.
+    restarted: OnceLock<Session>,
     people: u64,
-    bonus: u64,
+    /// By round from 0, and then by team.
+    scores: Vec<Vec<u64>>,
+    scorer: Option<Scorer>,
     roles: Vec<&'static str>,
     /// By round, from round 1.
     lines: Vec<Box<str>>,
@@ -43,7 +50,7 @@ pub struct Film {
     /// The rescues, deaths and the like, each with its round.
     events: Vec<(u32, Event)>,
     changes: Changes,
-    /// The rounds in which each grid lost a layer.
+    /// The rounds in which each cell lost a layer.
     removals: BTreeMap<Location, Vec<u32>>,
     /// What each person has lost by the end of each round, from round 0.
     weakening: Vec<Energy>,
@@ -96,6 +103,8 @@ struct Skimmed<'a> {
     events: Vec<Event>,
     #[serde(default)]
     agents: Vec<(Location, Energy)>,
+    #[serde(default)]
+    scores: Vec<u64>,
     result: Option<Box<Outcome>>,
 }
 
@@ -109,7 +118,8 @@ struct SkimmedTurn<'a> {
 
 impl Film {
     pub fn read(mut reader: Reader) -> Result<Self, Problem> {
-        let mut film = Self::new(reader.header.clone(), reader.world.clone());
+        let film = Self::new(reader.header.clone(), reader.world.clone());
+        let mut film = film.map_err(|cause| reader.problem(cause))?;
         while let Some(line) = reader.next_line()? {
             let pushed = film.push(line);
             pushed.map_err(|cause| reader.problem(cause))?;
@@ -119,41 +129,56 @@ impl Film {
 
     /// For a game under way, from the first line of its replay.
     pub fn begin(header_line: &[u8]) -> Result<Self, String> {
-        replay::read_header(header_line).map(|(header, world)| Self::new(header, world))
+        let (header, world) = replay::read_header(header_line)?;
+        Self::new(header, world)
     }
 
-    fn new(header: Header, world: World) -> Self {
-        let start = header.game(world);
-        let (outcome, lines, bytes, traces, events, removals, lapses, swaps) = Default::default();
-        Self {
-            bonus: start.world().bonus(&header.rules),
+    fn new(header: Header, world: World) -> Result<Self, String> {
+        let mut film = Self {
+            outcome: None,
+            world,
+            roster: header.roster(),
+            restarted: OnceLock::new(),
+            people: 0,
+            scores: vec![header.start.scores.clone()],
+            scorer: Scorer::of(&header),
             roles: header.rules.roles(),
-            header,
-            outcome,
-            people: start.world().census().people(),
-            start,
-            lines,
-            bytes,
-            traces,
-            events,
+            lines: Vec::new(),
+            bytes: 0,
+            traces: Vec::new(),
+            events: Vec::new(),
             changes: Changes::default(),
-            removals,
+            removals: BTreeMap::new(),
             weakening: vec![Energy::ZERO],
-            lapses,
-            swaps,
+            lapses: Vec::new(),
+            swaps: BTreeMap::new(),
+            header,
+        };
+        let start = &film.header.start;
+        film.header.check_head_count(start.agents.len(), start.agents.len())?;
+        film.check_state(&start.events, &start.agents, &start.scores)?;
+        for event in &start.events {
+            film.changes.take(0, event.clone());
         }
+        film.world = film.world_after(0);
+        film.people = film.world.census().people();
+        Ok(film)
     }
 
     /// Takes the replay's next line.
     pub fn push(&mut self, line: &[u8]) -> Result<(), String> {
         let line = std::str::from_utf8(line).map_err(|error| error.to_string())?;
-        let skimmed: Skimmed<'_> =
+        let mut skimmed: Skimmed<'_> =
             serde_json::from_str(line).map_err(|error| json_cause(&error))?;
         if let Some(outcome) = skimmed.result {
             self.finish(*outcome);
             return Ok(());
         }
+        if let Some(scorer) = &mut self.scorer {
+            skimmed.scores = scorer.scores_after(&skimmed.events);
+        }
         self.check(&skimmed, line.len())?;
+        self.scores.push(skimmed.scores);
         let round = self.rounds() + 1;
         for (index, (turn, (at, _))) in skimmed.turns.into_iter().zip(skimmed.agents).enumerate() {
             self.traces.push(Trace { at, look: turn.action });
@@ -204,21 +229,21 @@ impl Film {
 
     /// Before the first round, with rubble as the rules lowered it.
     pub fn world(&self) -> &World {
-        self.start.world()
+        &self.world
     }
 
     pub fn roster(&self) -> &Roster {
-        self.start.roster()
+        &self.roster
     }
 
-    /// All that the world began with.
+    /// How many people the world began with.
     pub fn people(&self) -> u64 {
         self.people
     }
 
     /// The most points that the rule families give a team, rescues aside.
     pub fn bonus(&self) -> u64 {
-        self.bonus
+        self.header.start.most_bonus
     }
 
     /// The role of each agent of a team, in order. Empty where all are alike.
@@ -262,6 +287,16 @@ impl Film {
 
     fn events_until(&self, round: u32) -> &[(u32, Event)] {
         &self.events[..self.events.partition_point(|(when, _)| *when <= round)]
+    }
+
+    fn world_after(&self, round: u32) -> World {
+        let mut world = self.world.clone();
+        let stacked = self.world.grids().filter(|(_, grid)| !grid.stack.is_empty());
+        for at in stacked.map(|(at, _)| at).chain(self.changes.grids()) {
+            world[at] = self.grid_after(round, at);
+        }
+        self.changes.update_features(round, &mut world.features);
+        world
     }
 
     /// `at` is on the map.

@@ -41,7 +41,7 @@ pub enum Event {
         agent: AgentId,
         why: Name,
     },
-    /// A feature appears, or takes the place of the one of its kind on that grid.
+    /// A feature appears, or takes the place of the one of its kind on that cell.
     Put {
         feature: Fact,
     },
@@ -49,12 +49,12 @@ pub enum Event {
         at: Location,
         feature: Name,
     },
-    /// The grid is now of this kind.
+    /// The cell is now of this kind.
     Turned {
         at: Location,
         kind: GridKind,
     },
-    /// The grid's whole stack as the round ends, from the top.
+    /// The cell's whole stack as the round ends, from the top.
     Restacked {
         at: Location,
         layers: Vec<Layer>,
@@ -91,6 +91,7 @@ pub enum Cause {
     Wounds = 4,
 }
 
+/// Results store these words and `verify` compares them, so they keep the word "grid".
 impl fmt::Display for Cause {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {

@@ -18,7 +18,7 @@ pub(super) fn screen(game: &mut Game, round: &mut Round<'_>) {
     }
 }
 
-/// What a person dropped in, then the families' commands by agent, then each family's own doings.
+/// What a person dropped in, then the families' commands by agent, then each family's simulator.
 pub(super) fn simulate(game: &mut Game, round: &mut Round<'_>) {
     if game.simulators.is_empty() {
         return;
@@ -33,10 +33,12 @@ pub(super) fn simulate(game: &mut Game, round: &mut Round<'_>) {
     let (families, dropped) =
         (Vec::from_iter(game.rules.families()), std::mem::take(&mut game.interventions));
     let mut refusals = Vec::new();
-    round.wounded = game.lend(&mut round.played.events, |simulators, game| {
+    round.wounded = game.with_simulators(&mut round.played.events, |simulators, game| {
         for feature in dropped {
             let owner = families.iter().position(|family| family.feature(&feature.name).is_some());
-            owner.into_iter().for_each(|owner| simulators[owner].drop_in(game, &feature));
+            if let Some(owner) = owner {
+                simulators[owner].drop_in(game, &feature);
+            }
         }
         for (id, command) in commands {
             let owner = families.iter().position(|family| family.takes(command));
@@ -83,15 +85,21 @@ impl Game {
     }
 
     pub(super) fn start_families(&mut self) {
+        let mut events = Vec::new();
         for family in Vec::from_iter(self.rules.families()) {
-            self.lend(&mut Vec::new(), |simulators, game| simulators.push((family.start)(game)));
+            self.with_simulators(&mut events, |simulators, game| {
+                simulators.push((family.start)(game))
+            });
         }
+        self.setup.extend(events);
     }
 
     pub(super) fn equip(&mut self, agent: AgentId) {
-        self.lend(&mut Vec::new(), |simulators, game| {
+        let mut events = Vec::new();
+        self.with_simulators(&mut events, |simulators, game| {
             simulators.iter_mut().for_each(|simulator| simulator.equip(game, agent))
         });
+        self.setup.extend(events);
     }
 
     pub(super) fn briefed_facts(&self, agent: AgentId) -> Vec<Fact> {
@@ -119,7 +127,7 @@ impl Game {
         facts
     }
 
-    pub(super) fn let_families_sort(&self, mail: &mut [Delivery<'_>], played: &mut Played) {
+    pub(super) fn filter_mail(&self, mail: &mut [Delivery<'_>], played: &mut Played) {
         if self.simulators.is_empty() {
             return;
         }
@@ -145,7 +153,7 @@ impl Game {
     }
 
     /// Lets the simulators change the game that holds them. Returns whom they wounded.
-    fn lend(
+    fn with_simulators(
         &mut self,
         events: &mut Vec<Event>,
         work: impl FnOnce(&mut Vec<Box<dyn Simulator>>, &mut Tracked<'_>),

@@ -15,7 +15,7 @@ use ares_protocol::{AgentId, Energy, Fact, Location, Member, Roster, TeamId, Wel
 
 pub use event::{Cause, Event};
 pub use mail::Delivery;
-pub(crate) use mail::Post;
+pub(crate) use mail::{Outbox, recipients};
 pub use orders::Orders;
 pub use round::Played;
 pub use tracked::Tracked;
@@ -38,19 +38,21 @@ pub struct Game {
     round: u32,
     roster: Roster,
     agents: Vec<Agent>,
-    teams: Vec<Tally>,
-    /// Beside each grid of the world.
-    sites: Vec<Site>,
-    /// The grids with living people, so that a round never walks the whole map.
+    teams: Vec<Rescues>,
+    /// One for each cell of the world.
+    cell_states: Vec<CellState>,
+    /// The cells with living people, so that a round never walks the whole map.
     inhabited: Vec<Location>,
     buried: Census,
-    saved: Tally,
+    saved: Rescues,
     /// How many agents each of the world's start places has taken.
     started: Vec<u32>,
     /// One for each rule family that is on, in their order.
     simulators: Vec<Box<dyn Simulator>>,
     /// What a person has done since the last round.
     interventions: Vec<Fact>,
+    /// The events of round 0.
+    setup: Vec<Event>,
     digest: Digest,
 }
 
@@ -62,8 +64,6 @@ pub struct Agent {
     pub status: Status,
     /// What the rule families say of it, such as its role or its water, in order of name.
     pub badges: Vec<Fact>,
-    /// It gets layers' serial numbers and copies of mail, as the older servers' agents did.
-    pub is_framed: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -75,20 +75,20 @@ pub enum Status {
 
 /// People taken out, and the points that a rule family gave for anything else.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Tally {
+pub struct Rescues {
     pub alive: u64,
     pub dead: u64,
     pub bonus: u64,
 }
 
 #[derive(Clone, Default)]
-struct Site {
+struct CellState {
     /// In order of arrival.
     agents: Vec<AgentId>,
     layers_removed: u32,
 }
 
-impl Tally {
+impl Rescues {
     pub(crate) fn add(&mut self, people: u32, alive: bool) {
         *if alive { &mut self.alive } else { &mut self.dead } += u64::from(people);
     }
@@ -115,16 +115,22 @@ impl Agent {
 
 impl Game {
     pub fn new(mut world: World, rules: Rules, seed: u64) -> Self {
+        let mut setup = Vec::new();
         if let Some(max_lift) = rules.rubble.max_lift {
-            world.limit_lift(max_lift);
+            for at in world.limit_lift(max_lift) {
+                setup.push(Event::Restacked { at, layers: world[at].layers().collect() });
+            }
+        }
+        for (at, unused) in world.features.iter().filter(|(_, it)| !rules.has_feature(&it.name)) {
+            setup.push(Event::Removed { at, feature: unused.name.clone() });
         }
         world.features.retain(|feature| rules.has_feature(&feature.name));
         let inhabited = world.grids().filter(|(_, grid)| grid.life() > Energy::ZERO);
         let mut game = Self {
-            sites: vec![Site::default(); (world.rows() * world.cols()) as usize],
+            cell_states: vec![CellState::default(); (world.rows() * world.cols()) as usize],
             inhabited: inhabited.map(|(at, _)| at).collect(),
             buried: world.census(),
-            saved: Tally::default(),
+            saved: Rescues::default(),
             started: vec![0; world.starts.len()],
             digest: Digest::default(),
             round: 0,
@@ -133,6 +139,7 @@ impl Game {
             teams: Vec::new(),
             simulators: Vec::new(),
             interventions: Vec::new(),
+            setup,
             world,
             rules,
             seed,
@@ -147,16 +154,9 @@ impl Game {
         let (id, member) = self.roster.join(team);
         let at = self.take_start(member);
         let energy = self.world.energy.unwrap_or(self.rules.energy.initial);
-        self.teams.resize(self.roster.teams().count(), Tally::default());
-        self.site_mut(at).agents.push(id);
-        self.agents.push(Agent {
-            member,
-            at,
-            energy,
-            status: Status::Alive,
-            badges: Vec::new(),
-            is_framed: false,
-        });
+        self.teams.resize(self.roster.teams().count(), Rescues::default());
+        self.cell_state_mut(at).agents.push(id);
+        self.agents.push(Agent { member, at, energy, status: Status::Alive, badges: Vec::new() });
         self.equip(id);
         self.digest.add_agent(&self.agents[id.index()]);
         self.welcome(id)
@@ -167,8 +167,9 @@ impl Game {
         Welcome { id, energy, at }
     }
 
-    pub fn treat_as_framed(&mut self, agent: AgentId) {
-        self.agents[agent.index()].is_framed = true;
+    /// What setting the game up and joining have changed, since the last call.
+    pub(crate) fn take_setup(&mut self) -> Vec<Event> {
+        std::mem::take(&mut self.setup)
     }
 
     pub fn world(&self) -> &World {
@@ -200,12 +201,12 @@ impl Game {
         &self.agents[id.index()]
     }
 
-    /// The living agents on a grid, in order of arrival.
+    /// The living agents on a cell, in order of arrival.
     pub fn agents_at(&self, at: Location) -> &[AgentId] {
-        &self.site(at).agents
+        &self.cell_state(at).agents
     }
 
-    /// The grids where somebody may be alive.
+    /// The cells where somebody may be alive.
     pub fn inhabited(&self) -> &[Location] {
         &self.inhabited
     }
@@ -216,17 +217,22 @@ impl Game {
     }
 
     /// Each person counts once here, however many teams were credited.
-    pub fn saved(&self) -> Tally {
+    pub fn saved(&self) -> Rescues {
         self.saved
     }
 
-    pub fn saved_by(&self, team: TeamId) -> Tally {
+    pub fn saved_by(&self, team: TeamId) -> Rescues {
         self.teams[team.index()]
     }
 
     pub fn score(&self, team: TeamId) -> u64 {
         let living = self.roster.team(team).iter().filter(|id| self.agents[id.index()].is_alive());
         self.saved_by(team).points(living.count(), &self.rules.score)
+    }
+
+    /// By team.
+    pub fn scores(&self) -> Vec<u64> {
+        (0..self.teams.len()).map(|index| self.score(TeamId::from_index(index))).collect()
     }
 
     pub fn digest(&self) -> String {
@@ -259,16 +265,16 @@ impl Game {
         Luck::new(self.seed, purpose).with(self.round)
     }
 
-    fn site(&self, at: Location) -> &Site {
-        &self.sites[self.world.offset(at)]
+    fn cell_state(&self, at: Location) -> &CellState {
+        &self.cell_states[self.world.offset(at)]
     }
 
-    fn site_mut(&mut self, at: Location) -> &mut Site {
-        &mut self.sites[self.world.offset(at)]
+    fn cell_state_mut(&mut self, at: Location) -> &mut CellState {
+        &mut self.cell_states[self.world.offset(at)]
     }
 
     fn leave_grid(&mut self, agent: AgentId) {
         let at = self.agents[agent.index()].at;
-        self.site_mut(at).agents.retain(|&other| other != agent);
+        self.cell_state_mut(at).agents.retain(|&other| other != agent);
     }
 }

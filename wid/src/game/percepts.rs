@@ -60,27 +60,21 @@ impl Game {
         let neighbours = Direction::AROUND.map(|direction| agent.at.step(direction));
         let mut around = Vec::with_capacity(neighbours.len());
         around.extend(
-            neighbours
-                .into_iter()
-                .filter(|&at| self.world.contains(at))
-                .map(|at| self.view(agent, at)),
+            neighbours.into_iter().filter(|&at| self.world.contains(at)).map(|at| self.view(at)),
         );
-        Surroundings { here: self.view(agent, agent.at), signals: self.signals(agent.at), around }
+        Surroundings { here: self.view(agent.at), signals: self.signals(agent.at), around }
     }
 
-    fn view(&self, viewer: &Agent, at: Location) -> GridView {
-        let (grid, site) = (&self.world[at], self.site(at));
+    fn view(&self, at: Location) -> GridView {
+        let (grid, state) = (&self.world[at], self.cell_state(at));
         // Counting from the top as it first stood gives an id that tells nothing of what is below.
-        let stable_id = (self.world.offset(at) * limits::LAYERS) as u32 + site.layers_removed;
-        let top = grid.stack.last().map(|top| TopLayer {
-            id: if viewer.is_framed { top.serial } else { stable_id },
-            layer: top.layer,
-        });
+        let id = (self.world.offset(at) * limits::LAYERS) as u32 + state.layers_removed;
+        let top = grid.stack.last().map(|top| TopLayer { id, layer: top.layer });
         GridView {
             at,
             kind: grid.kind,
             move_cost: grid.move_cost,
-            agents: site.agents.clone(),
+            agents: state.agents.clone(),
             top,
         }
     }
@@ -91,7 +85,7 @@ impl Game {
 
     fn observation(&self, id: AgentId, at: Location) -> ActionResult {
         let agent = &self.agents[id.index()];
-        let (mut grid, mut signals) = (self.view(agent, at), self.signals(at));
+        let (mut grid, mut signals) = (self.view(at), self.signals(at));
         let observer = Observer {
             id,
             from: agent.at,

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use ares_protocol::{Action, AgentId, Energy, GridKind, Layer, Location, Name, TeamId, Turn};
 
-use super::{Agent, Cause, Event, Game, Orders, Post, Status, hooks, mail, percepts};
+use super::{Agent, Cause, Event, Game, Orders, Outbox, Status, hooks, mail, percepts};
 use crate::luck::Purpose;
 use crate::rules::{Credit, Recharge, Tie};
 
@@ -21,7 +21,7 @@ const STAGES: [Stage; 12] = [
     weaken,
     hooks::simulate,
     percepts::perceive,
-    mail::post,
+    mail::send,
     deaths,
 ];
 
@@ -44,11 +44,11 @@ pub(super) struct Round<'a> {
     /// The agents that a rule family hurt.
     pub wounded: Vec<AgentId>,
     pub played: Played,
-    pub post: Post,
+    pub outbox: Outbox,
 }
 
 impl<'a> Round<'a> {
-    /// Those that count.
+    /// The actions that no rule family has refused.
     pub fn actions(&self) -> impl Iterator<Item = (AgentId, &'a Action)> {
         let allowed = self.orders.iter().filter(|(id, _)| !self.refused.contains_key(id));
         allowed.filter_map(|&(id, orders)| Some((id, orders.action.as_ref()?)))
@@ -58,15 +58,15 @@ impl<'a> Round<'a> {
 impl Game {
     /// Plays one round. `orders` has an entry for each agent, by id.
     pub fn play<'a>(&mut self, orders: impl IntoIterator<Item = &'a Orders>) -> Played {
-        let (mut played, post) = self.play_holding_mail(orders);
-        post.deliver(&mut played.turns);
+        let (mut played, outbox) = self.play_holding_mail(orders);
+        outbox.deliver(&mut played.turns);
         played
     }
 
     pub(crate) fn play_holding_mail<'a>(
         &mut self,
         orders: impl IntoIterator<Item = &'a Orders>,
-    ) -> (Played, Post) {
+    ) -> (Played, Outbox) {
         self.round += 1;
         let everyone = (0..).map(AgentId::from_index).zip(orders).zip(&self.agents);
         let orders =
@@ -76,10 +76,10 @@ impl Game {
             stage(self, &mut round);
         }
         self.digest.add_round(&round, &self.agents, &self.roster);
-        (round.played, round.post)
+        (round.played, round.outbox)
     }
 
-    /// The agents that chose `action`, by grid. The grids come in order of their first agent.
+    /// The agents that chose `action`, by cell. The cells come in order of their first agent.
     fn crews(&self, round: &Round<'_>, action: Action) -> Vec<(Location, Vec<AgentId>)> {
         let mut crews = BTreeMap::<Location, Vec<AgentId>>::new();
         for (id, _) in round.actions().filter(|&(_, chosen)| *chosen == action) {
@@ -98,7 +98,7 @@ impl Game {
 
     fn remove_top(&mut self, at: Location) {
         self.world[at].stack.pop();
-        self.site_mut(at).layers_removed += 1;
+        self.cell_state_mut(at).layers_removed += 1;
     }
 
     pub(super) fn recharges_at(&self, at: Location) -> bool {
@@ -171,7 +171,7 @@ fn travel(game: &mut Game, round: &mut Round<'_>) {
         }
         game.charge(&[id], game.world[to].move_cost);
         game.leave_grid(id);
-        game.site_mut(to).agents.push(id);
+        game.cell_state_mut(to).agents.push(id);
         game.agents[id.index()].at = to;
     }
 }

@@ -45,7 +45,7 @@ impl<'a> Tracked<'a> {
         self.wounded
     }
 
-    /// Puts a feature on its grid, in place of one of the same kind.
+    /// Puts a feature on its cell, in place of one of the same kind.
     pub fn put(&mut self, feature: Fact) {
         if self.game.world.features.put(feature.clone()) {
             self.events.push(Event::Put { feature });
@@ -64,7 +64,7 @@ impl<'a> Tracked<'a> {
         }
     }
 
-    /// Changes the stack of a grid, and no other part of it. Layers past the limit fall off.
+    /// Changes the stack of a cell, and no other part of it. Layers past the limit fall off.
     pub fn restack<T>(&mut self, at: Location, change: impl FnOnce(&mut Grid) -> T) -> T {
         let grid = &mut self.game.world[at];
         let (stack, before) = (grid.stack.clone(), Census::of(grid.layers()));
@@ -88,7 +88,7 @@ impl<'a> Tracked<'a> {
         if after.alive > 0 && before.alive == 0 && !self.game.inhabited.contains(&at) {
             self.game.inhabited.push(at);
         }
-        self.game.site_mut(at).layers_removed += u32::from(is_other_top);
+        self.game.cell_state_mut(at).layers_removed += u32::from(is_other_top);
         self.restacked.insert(at);
         result
     }
@@ -97,7 +97,7 @@ impl<'a> Tracked<'a> {
     pub fn rescue(&mut self, by: AgentId, layer: Layer) {
         let at = self.agent(by).at;
         self.events.push(self.game.credit(at, vec![by], layer));
-        // A rescue alone would read as taking this grid's top layer.
+        // A rescue alone would read as taking this cell's top layer.
         self.restacked.insert(at);
     }
 

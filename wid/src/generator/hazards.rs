@@ -7,7 +7,7 @@ use super::{Recipe, best};
 use crate::luck::{Luck, Purpose};
 use crate::world::World;
 
-/// Killer grids turn the rivers into chasms, and any further ones are sinkholes.
+/// Killer cells turn the rivers into chasms, and any further ones are sinkholes.
 pub(super) fn open_chasms(world: &mut World, town: &Town, recipe: &Recipe) -> Result<(), String> {
     let open = open_ground(world, town);
     let river = open.iter().filter(|&&at| town.ground(at) == Ground::River).count() as u32;

@@ -1,23 +1,23 @@
-//! Seeded worlds that look like a town after an earthquake, and the families of test worlds.
+//! Seeded worlds that look like a town after an earthquake, and the kinds of test worlds.
 //!
 //! Every choice is integer arithmetic on [`Luck`], so a recipe gives one world on every machine.
 
-mod burial;
 mod hazards;
 mod kinds;
+mod survivors;
 pub(crate) mod town;
 
 use ares_protocol::{GridKind, Location};
 
 use crate::limits;
 use crate::luck::{Luck, Purpose};
-use crate::rules::Rules;
+use crate::rules::{RubbleRules, Rules};
 use crate::world::{Start, World};
 use town::{Ground, Town};
 
 pub use kinds::{WORLD_KINDS, of_kind};
 
-/// A group's life energy has to fit [`limits::FIGURE`], even with everybody on one grid.
+/// A group's life energy has to fit [`limits::FIGURE`], even with everybody on one cell.
 const MOST_SURVIVORS: u32 = 1_000_000;
 
 /// What to generate. An amount that is `None` follows the size of the world, and 0 turns it off.
@@ -26,11 +26,11 @@ pub struct Recipe {
     pub rows: i32,
     pub cols: i32,
     pub seed: u64,
-    /// Grids on fire.
+    /// Cells on fire.
     pub fire: Option<u32>,
-    /// Killer grids.
+    /// Killer cells.
     pub killer: Option<u32>,
-    /// Charging grids.
+    /// Charging cells.
     pub charging: Option<u32>,
     /// People, single or in groups.
     pub survivors: Option<u32>,
@@ -40,8 +40,17 @@ pub struct Recipe {
 
 impl Default for Recipe {
     fn default() -> Self {
-        let (fire, killer, charging, survivors) = Default::default();
-        Self { rows: 16, cols: 16, seed: 1, fire, killer, charging, survivors, max_lift: 5 }
+        let max_lift = RubbleRules::default().max_lift.unwrap_or(limits::AGENTS);
+        Self {
+            rows: 16,
+            cols: 16,
+            seed: 1,
+            fire: None,
+            killer: None,
+            charging: None,
+            survivors: None,
+            max_lift,
+        }
     }
 }
 
@@ -66,7 +75,7 @@ impl Recipe {
         Luck::new(self.seed, purpose)
     }
 
-    /// `wanted` grids of a kind, or the `usual` number as far as there is `room`.
+    /// `wanted` cells of a kind, or the `usual` number as far as there is `room`.
     pub(crate) fn amount(
         &self,
         kind: &str,
@@ -78,7 +87,7 @@ impl Recipe {
             None => Ok(room.min(usual as usize)),
             Some(wanted) if wanted as usize <= room => Ok(wanted as usize),
             Some(wanted) => Err(format!(
-                "the number of {kind} grids is {wanted}, and this {} x {} world has room for {room}",
+                "the number of {kind} cells is {wanted}, and this {} x {} world has room for {room}",
                 self.rows, self.cols
             )),
         }
@@ -109,20 +118,20 @@ pub fn generate(recipe: &Recipe) -> Result<World, String> {
     hazards::light_fires(&mut world, &town, recipe)?;
     let reachable = world.reachable_from([town.start]);
     place_chargers(&mut world, &town, &reachable, recipe)?;
-    burial::bury(&mut world, &town, &reachable, recipe);
+    survivors::bury(&mut world, &town, &reachable, recipe);
     world.description = format!("A town after an earthquake, generated from seed {}.", recipe.seed);
     Ok(world)
 }
 
 /// A world that suits `rules`: laid out by the last rule family that has a layout of its own, or
-/// as a town, and then furnished by each.
+/// as a town, and then given the features of each.
 pub fn generate_for(recipe: &Recipe, rules: &Rules) -> Result<World, String> {
     World::blank(recipe.rows, recipe.cols).and(recipe.check())?;
     let mut world = match rules.families().filter_map(|family| family.lay_out).last() {
         Some(lay_out) => lay_out(recipe, rules)?,
         None => generate(recipe)?,
     };
-    rules.families().try_for_each(|family| (family.furnish)(&mut world, recipe, rules))?;
+    rules.families().try_for_each(|family| (family.add_features)(&mut world, recipe, rules))?;
     Ok(world)
 }
 
@@ -137,24 +146,31 @@ fn place_chargers(
     let luck = recipe.luck(Purpose::Chargers);
     let chargers = best(reachable.iter().copied(), count, |at| {
         let ground = town.ground(at);
-        (at == town.start, ground != Ground::Crossing, !ground.is_street(), lot(luck.at(at)))
+        (
+            at == town.start,
+            ground != Ground::Crossing,
+            !ground.is_street(),
+            random_rank(luck.at(at)),
+        )
     });
-    chargers.into_iter().for_each(|at| world[at].kind = GridKind::Charging);
+    for at in chargers {
+        world[at].kind = GridKind::Charging;
+    }
     Ok(())
 }
 
 /// A random rank.
-pub(crate) fn lot(luck: Luck) -> u32 {
+pub(crate) fn random_rank(luck: Luck) -> u32 {
     luck.within(0..=u32::MAX)
 }
 
 /// `count` of the places, in the order in which they are drawn.
-pub(crate) fn by_lot(
+pub(crate) fn pick_at_random(
     places: impl IntoIterator<Item = Location>,
     count: usize,
     luck: Luck,
 ) -> Vec<Location> {
-    best(places, count, |at| lot(luck.at(at)))
+    best(places, count, |at| random_rank(luck.at(at)))
 }
 
 /// The `count` places of lowest rank, lowest first. The map's order settles ties.

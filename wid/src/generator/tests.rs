@@ -6,7 +6,7 @@ use sha2::{Digest, Sha256};
 
 use super::*;
 use crate::rules::Rules;
-use crate::world::Loaded;
+use crate::world::ParsedWorld;
 
 fn grids_of(world: &World, kind: GridKind) -> u32 {
     world.grids().filter(|(_, grid)| grid.kind == kind).count() as u32
@@ -27,7 +27,7 @@ fn assert_follows(recipe: &Recipe, world: &World) {
             assert!((1..=recipe.max_lift).contains(&agents), "{recipe:?}");
         }
     }
-    let read = Loaded::from_bytes("new", world.to_toml().as_bytes()).unwrap();
+    let read = ParsedWorld::from_bytes("new", world.to_toml().as_bytes()).unwrap();
     assert!(read.world == *world && !world.to_toml().contains("serial"), "{recipe:?}");
 }
 
@@ -98,9 +98,9 @@ fn a_recipe_past_a_limit_is_refused_by_name() {
         (Recipe { seed: u64::MAX, ..usual() }, "the seed is"),
         (Recipe { max_lift: 0, ..usual() }, "agents that rubble needs is 0"),
         (Recipe { survivors: Some(u32::MAX), ..usual() }, "number of survivors"),
-        (Recipe { fire: Some(256), ..usual() }, "fire grids is 256"),
-        (Recipe { killer: Some(256), ..usual() }, "killer grids is 256"),
-        (Recipe { charging: Some(256), ..usual() }, "charging grids is 256"),
+        (Recipe { fire: Some(256), ..usual() }, "fire cells is 256"),
+        (Recipe { killer: Some(256), ..usual() }, "killer cells is 256"),
+        (Recipe { charging: Some(256), ..usual() }, "charging cells is 256"),
     ] {
         let refusal = generate(&recipe).unwrap_err();
         assert!(refusal.contains(cause), "{refusal}");

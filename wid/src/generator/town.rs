@@ -2,7 +2,7 @@
 
 use ares_protocol::{Energy, Location};
 
-use super::{Recipe, best, lot};
+use super::{Recipe, best, random_rank};
 use crate::luck::{Luck, Purpose};
 
 /// A town narrower than this has no river.
@@ -67,7 +67,7 @@ impl Town {
 
         let centre = Location::new(recipe.rows / 2, recipe.cols / 2);
         let streets = town.grounds().filter(|(_, ground)| ground.is_street()).map(|(at, _)| at);
-        let central = best(streets, 1, |at| (at.distance(centre), lot(luck.at(at))));
+        let central = best(streets, 1, |at| (at.distance(centre), random_rank(luck.at(at))));
         town.start = central.first().copied().unwrap_or(centre);
         town
     }
@@ -83,13 +83,13 @@ impl Town {
         places.zip(self.grounds.iter().copied())
     }
 
-    /// Luck that all the grids of one block share.
+    /// Luck that all the cells of one block share.
     pub fn block_luck(&self, luck: Luck, at: Location) -> Luck {
         let number = |(Strip::Street(number) | Strip::Blocks { number, .. })| number;
         luck.with(number(self.rows[at.row as usize])).with(number(self.cols[at.col as usize]))
     }
 
-    /// How far a grid lies from the middle of its block, in half grids.
+    /// How far a cell lies from the middle of its block, in half cells.
     pub fn distance_from_heart(&self, at: Location) -> u32 {
         let off_centre = |strip| match strip {
             Strip::Street(_) => WIDEST_BLOCK,
@@ -123,7 +123,7 @@ impl Town {
     }
 }
 
-/// Streets with three to five grids between them. A side of three or more has at least one.
+/// Streets with three to five cells between them. A side of three or more has at least one.
 fn strips(length: i32, luck: Luck) -> Vec<Strip> {
     let mut strips = Vec::new();
     for number in 0.. {
@@ -156,7 +156,7 @@ fn zone(row: Strip, col: Strip, luck: Luck) -> Ground {
     }
 }
 
-/// One river's grids, as (along, across, ground). Its bends leave no gap for a diagonal move.
+/// One river's cells, as (along, across, ground). Its bends leave no gap for a diagonal move.
 fn meander(course: &[Strip], (left, right): (i32, i32), luck: Luck) -> Vec<(i32, i32, Ground)> {
     let mut across = luck.within(left as u32..=right as u32) as i32;
     let mut grids = Vec::new();

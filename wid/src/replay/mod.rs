@@ -3,29 +3,31 @@
 //! A replay holds every input, so that anyone can recompute the score, and also what happened,
 //! so that it can be watched after a rule is corrected.
 
-mod memoir;
+mod percept_log;
 mod read;
 mod verify;
+mod version_1;
 mod write;
 
-use ares_protocol::{Drawings, Energy, Fact, Location};
+use ares_protocol::{Drawings, Energy, Fact, Location, Roster};
 use borsh::{BorshDeserialize, BorshSerialize};
 use serde::{Deserialize, Serialize};
 
-pub use memoir::{Life, Lived, Memoir};
+pub use percept_log::{AgentLog, LoggedTurn, PerceptLog};
 pub(crate) use read::read_header;
 pub use read::{Entry, Reader};
 pub use verify::{Refusal, Verified, verify};
+pub(crate) use version_1::Scorer;
 pub use write::Writer;
 
-use crate::game::{Event, Game, Orders};
-use crate::limits;
+use crate::game::{Event, Orders};
 use crate::outcome::{Entrant, Lapse, Protection};
 use crate::rules::Rules;
-use crate::world::World;
+use crate::world::{ParsedWorld, World};
+use crate::{Problem, limits};
 
 pub const FORMAT: &str = "ares-replay";
-pub const VERSION: i64 = 1;
+pub const VERSION: i64 = 2;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Header {
@@ -40,18 +42,37 @@ pub struct Header {
     pub world: String,
     pub rules: Rules,
     pub agents: Vec<Entrant>,
+    #[serde(default)]
+    pub start: RoundZero,
     #[serde(flatten)]
     pub protection: Protection,
 }
 
+/// The game before its first round, so that a viewer needs no rule to show it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RoundZero {
+    /// How the rules changed the header's world, and the badges that they gave.
+    pub events: Vec<Event>,
+    /// Each agent's place and energy.
+    pub agents: Vec<(Location, Energy)>,
+    /// By team.
+    pub scores: Vec<u64>,
+    /// The most points that the rule families give a team, rescues aside.
+    pub most_bonus: u64,
+}
+
 impl Header {
-    /// The game before its first round, with everyone in it.
-    pub(crate) fn game(&self, world: World) -> Game {
-        let mut game = Game::new(world, self.rules.clone(), self.seed);
+    /// The world as it was before the rules changed it.
+    pub(crate) fn read_world(&self) -> Result<World, Problem> {
+        Ok(ParsedWorld::from_bytes("its world", self.world.as_bytes())?.world)
+    }
+
+    pub(crate) fn roster(&self) -> Roster {
+        let mut roster = Roster::default();
         for entrant in &self.agents {
-            game.join(&entrant.team);
+            roster.join(&entrant.team);
         }
-        game
+        roster
     }
 
     /// Refuses a round that does not list this many turns and places.
@@ -82,7 +103,7 @@ pub(crate) fn check_length(rounds: u32) -> Result<(), String> {
     }
 }
 
-/// What the kernel has to say of one agent's turn.
+/// One agent's turn: its orders, its CPU time and its output.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[derive(Serialize, Deserialize, BorshSerialize, BorshDeserialize)]
 pub struct TurnRecord {
@@ -92,7 +113,7 @@ pub struct TurnRecord {
     pub cpu_us: u64,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub lapse: Option<Lapse>,
-    /// The sets that it swapped.
+    /// The sets of drawings that it changed.
     #[serde(default, skip_serializing_if = "Drawings::is_empty")]
     pub drawings: Drawings,
     /// The start of what it logged.
@@ -111,6 +132,9 @@ pub struct RoundRecord {
     pub events: Vec<Event>,
     /// Each agent's place and energy after the round.
     pub agents: Vec<(Location, Energy)>,
+    /// By team, after the round.
+    #[serde(default)]
+    pub scores: Vec<u64>,
     /// The first digits of the digest so far, to name the round in which a replay was altered.
     pub check: String,
 }

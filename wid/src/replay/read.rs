@@ -7,10 +7,12 @@ use flate2::bufread::MultiGzDecoder;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use super::{FORMAT, Header, LastLine, RoundRecord, VERSION, check_length, version_of};
+use super::{
+    FORMAT, Header, LastLine, RoundRecord, Scorer, VERSION, check_length, version_1, version_of,
+};
 use crate::outcome::Outcome;
 use crate::source::json_cause;
-use crate::world::{Loaded, World};
+use crate::world::World;
 use crate::{Problem, limits};
 
 /// How far a file is unpacked to reach its checksum, after a line was found wrong.
@@ -26,6 +28,7 @@ pub struct Reader {
     pub world: World,
     lines: Lines,
     rounds: u32,
+    scorer: Option<Scorer>,
 }
 
 struct Lines {
@@ -43,18 +46,21 @@ struct Peek {
 
 pub(crate) fn read_header(line: &[u8]) -> Result<(Header, World), String> {
     let version = version_of(line, FORMAT).ok_or_else(|| {
-        match version_of(line, super::memoir::FORMAT) {
+        match version_of(line, super::percept_log::FORMAT) {
             Some(_) => "this holds one team's percepts and no world; give it to `ares rerun`, with an agent and a team",
             None => "this is no ARES replay, or it ends within its header",
         }
     })?;
     Problem::check_version("replay", version, VERSION)?;
-    let header: Header = serde_json::from_slice(line).map_err(|error| json_cause(&error))?;
+    let mut header: Header = serde_json::from_slice(line).map_err(|error| json_cause(&error))?;
     if header.agents.len() > limits::AGENTS as usize {
         return Err(format!("it has more than the limit of {} agents", limits::AGENTS));
     }
-    let loaded = Loaded::from_bytes("its world", header.world.as_bytes());
-    Ok((header, loaded.map_err(|problem| problem.to_string())?.world))
+    let world = header.read_world().map_err(|problem| problem.to_string())?;
+    if version == 1 {
+        version_1::add_round_zero(&mut header, &world);
+    }
+    Ok((header, world))
 }
 
 impl Reader {
@@ -75,7 +81,7 @@ impl Reader {
         let is_whole_line = lines.line.ends_with(b"\n");
         let (header, world) =
             read.map_err(|problem| lines.damage().filter(|_| is_whole_line).unwrap_or(problem))?;
-        Ok(Self { header, world, lines, rounds: 0 })
+        Ok(Self { scorer: Scorer::of(&header), header, world, lines, rounds: 0 })
     }
 
     pub(crate) fn next_line(&mut self) -> Result<Option<&[u8]>, Problem> {
@@ -96,7 +102,7 @@ impl Reader {
         if !self.lines.advance()? {
             return Ok(None);
         }
-        let record = match self.lines.parse::<RoundRecord>() {
+        let mut record = match self.lines.parse::<RoundRecord>() {
             Ok(record) => record,
             Err(_) if self.lines.parse::<Peek>().is_ok_and(|peek| peek.result.is_some()) => {
                 return Ok(Some(Entry::Result(self.lines.parse::<LastLine<_>>()?.result)));
@@ -112,6 +118,9 @@ impl Reader {
             {
                 return Err(self.problem(format!("its rules have no such action: {command}")));
             }
+        }
+        if let Some(scorer) = &mut self.scorer {
+            record.scores = scorer.scores_after(&record.events);
         }
         Ok(Some(Entry::Round(record)))
     }

@@ -1,10 +1,9 @@
 //! Plays a replay's commands again, and compares everything that it claims.
 
 use super::{Entry, Reader, RoundRecord, TurnRecord};
-use crate::Problem;
-use crate::Session;
 use crate::game::{ENGINE, Game, Orders};
 use crate::outcome::Outcome;
+use crate::{Problem, Session};
 
 #[derive(Debug)]
 pub struct Verified {
@@ -22,40 +21,32 @@ pub enum Refusal {
 }
 
 pub fn verify(mut reader: Reader) -> Result<Verified, Refusal> {
-    let header = reader.header.clone();
-    let mut again = Session::resume(header.game(reader.world.clone()), header);
-
+    let mut again = Session::from_header(&reader.header, reader.world.clone());
+    if again.header().start != reader.header.start {
+        return Err(disagreement(&mut reader, "the game does not start as recorded"));
+    }
     while let Some(entry) = reader.next_entry()? {
-        let record = match entry {
-            Entry::Round(record) => record,
-            Entry::Result(claimed) => {
-                let outcome = again.outcome();
-                if *claimed != outcome {
-                    return Err(disagreement(
-                        &mut reader,
-                        "the recorded result is not what its rounds give",
-                    ));
+        let round = again.game().round() + 1;
+        let fault = match entry {
+            Entry::Result(claimed) if *claimed != again.outcome() => {
+                "the recorded result is not what its rounds give"
+            }
+            Entry::Result(outcome) => match reader.next_entry()? {
+                Some(_) => "the replay goes on after its result",
+                None => return Ok(Verified { outcome: *outcome, cut_short: false }),
+            },
+            Entry::Round(record) if !allows(again.game(), &record) => {
+                &format!("the rules do not allow round {round} as recorded")
+            }
+            Entry::Round(record) => {
+                let (turns, interventions) = (record.turns.clone(), record.interventions.clone());
+                if again.play_holding_mail(turns, interventions).0.record == record {
+                    continue;
                 }
-                if reader.next_entry()?.is_some() {
-                    return Err(disagreement(&mut reader, "the replay goes on after its result"));
-                }
-                return Ok(Verified { outcome, cut_short: false });
+                &format!("round {round} does not play out as recorded")
             }
         };
-        let round = again.game().round() + 1;
-        if !allows(again.game(), &record) {
-            return Err(disagreement(
-                &mut reader,
-                &format!("the rules do not allow round {round} as recorded"),
-            ));
-        }
-        let events = again.play_holding_mail(&record.turns, &record.interventions).0.events;
-        if again.record(record.turns.clone(), record.interventions.clone(), events) != record {
-            return Err(disagreement(
-                &mut reader,
-                &format!("round {round} does not play out as recorded"),
-            ));
-        }
+        return Err(disagreement(&mut reader, fault));
     }
     Ok(Verified { outcome: again.outcome(), cut_short: true })
 }

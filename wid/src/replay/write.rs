@@ -1,8 +1,6 @@
 //! Writes a replay as the game goes.
 
-use std::fs::File;
 use std::io::{self, Write};
-use std::time::{Duration, Instant};
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
@@ -11,27 +9,27 @@ use serde::Serialize;
 use super::{Header, LastLine, RoundRecord};
 use crate::outcome::Outcome;
 
-/// A flush costs compression, so a fast game does not flush every round.
-const FLUSH_EVERY: Duration = Duration::from_millis(100);
-
-pub struct Writer {
-    file: GzEncoder<File>,
+pub struct Writer<W: Write> {
+    file: GzEncoder<W>,
     buffer: Vec<u8>,
-    flushed_at: Instant,
 }
 
-impl Writer {
-    pub fn new(file: File, header: &Header) -> io::Result<Self> {
-        let file = GzEncoder::new(file, Compression::new(2));
-        let mut writer = Self { file, buffer: Vec::new(), flushed_at: Instant::now() };
+impl<W: Write> Writer<W> {
+    pub fn new(file: W, header: &Header) -> io::Result<Self> {
+        let mut writer =
+            Self { file: GzEncoder::new(file, Compression::new(2)), buffer: Vec::new() };
         writer.line(header)?;
         writer.flush()?;
         Ok(writer)
     }
 
     pub fn round(&mut self, record: &RoundRecord) -> io::Result<()> {
-        self.line(record)?;
-        if self.flushed_at.elapsed() >= FLUSH_EVERY { self.flush() } else { Ok(()) }
+        self.line(record)
+    }
+
+    /// Makes the rounds so far readable, at some cost in compression.
+    pub fn flush(&mut self) -> io::Result<()> {
+        self.file.flush()
     }
 
     pub fn finish(mut self, result: &Outcome) -> io::Result<()> {
@@ -44,10 +42,5 @@ impl Writer {
         serde_json::to_writer(&mut self.buffer, value)?;
         self.buffer.push(b'\n');
         self.file.write_all(&self.buffer)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.flushed_at = Instant::now();
-        self.file.flush()
     }
 }

@@ -54,13 +54,13 @@ rules! {
     }
     briefing: BriefingRules {
         /// Each move cost on the map is off by up to this share of itself, and each life figure
-        /// by up to this share of the map's largest, so an empty grid can look occupied.
+        /// by up to this share of the map's largest, so an empty cell can look occupied.
         distortion_percent: u32 = 5, 0..=100;
         /// Whether all agents get the same map, or each a differently distorted one.
         shared: bool = true;
         /// Whether the map shows move costs.
         move_costs: bool = true;
-        /// What the map says of survivors: each grid's sum of life energy, a rough percentage, or
+        /// What the map says of survivors: each cell's sum of life energy, a rough percentage, or
         /// nothing.
         survivors: SurvivorFigure = SurvivorFigure::LifeEnergy;
     }
@@ -87,9 +87,9 @@ rules! {
         decay: Energy = Energy(1), 0..=FIGURE;
     }
     observe: ObserveRules {
-        /// Each number seen by observing is off by up to this share for each grid of distance.
+        /// Each number seen by observing is off by up to this share for each cell of distance.
         distortion_percent: u32 = 5, 0..=100;
-        /// Under a rule family, an agent sees what the family puts on the grids this near.
+        /// Under a rule family, an agent sees what the family puts on the cells this near.
         sight: u32 = 3, 0..=64;
     }
     score: ScoreRules {

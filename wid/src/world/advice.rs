@@ -3,16 +3,16 @@
 use ares_protocol::Location;
 
 use super::draft::problem;
-use super::{Loaded, World};
+use super::{ParsedWorld, World};
 use crate::Problem;
 use crate::Setting;
 use crate::families::Family;
 use crate::rules::{FAMILIES, Rules};
 
-/// A warning about a world, and the first grid that it concerns.
+/// A warning about a world, and the first cell that it concerns.
 pub type Advice = (Option<Location>, String);
 
-impl Loaded {
+impl ParsedWorld {
     /// The warnings of reading the file, then those of playing it under `rules`.
     pub fn advice(&self, rules: &Rules) -> Vec<Problem> {
         let placed = self.world.advice(rules).into_iter().map(|(at, cause)| {
@@ -90,7 +90,7 @@ impl World {
         Some((None, format!("nobody can score by a rescue here: {why}{consequence}")))
     }
 
-    /// For each grid, whether safe grids lead to it from a place where an agent may start.
+    /// For each cell, whether safe cells lead to it from a place where an agent may start.
     fn reachable(&self) -> Vec<bool> {
         if self.starts.is_empty() {
             return self.grids().map(|(_, grid)| !grid.kind.is_deadly()).collect();

@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 
 use super::draft::{Draft, Mark};
-use super::{Levels, Loaded, Start};
+use super::{Levels, ParsedWorld, Start};
 use crate::source::json_cause;
 use crate::{Problem, Source};
 
@@ -169,7 +169,7 @@ impl Content {
     }
 }
 
-pub(super) fn read(source: &Source) -> Result<Loaded, Problem> {
+pub(super) fn read(source: &Source) -> Result<ParsedWorld, Problem> {
     let file: File<'_> =
         serde_json::from_str(&source.text).map_err(|error| source.json_problem(&error))?;
     let (mark, Info { size, seed, world_file_levels, agent_energy }) =
@@ -185,7 +185,7 @@ pub(super) fn read(source: &Source) -> Result<Loaded, Problem> {
     draft.world.levels =
         world_file_levels.map(|FileLevels { low, mid, high }| Levels { low, mid, high });
 
-    // In file order, because a grid listed under several kinds has the last one.
+    // In file order, because a cell listed under several kinds has the last one.
     let mut kinds = Vec::from_iter(file.cell_types);
     kinds.sort_by_key(|(_, places)| places.first().map(|raw| offset(source, raw)));
     for (kind, places) in kinds {

@@ -5,7 +5,7 @@ use prost::Message;
 
 use super::aegis_json::Place;
 use super::draft::Draft;
-use super::{Loaded, Start};
+use super::{ParsedWorld, Start};
 use crate::{Problem, Source};
 
 /// The tag of `width`, which every world has and no text starts with.
@@ -84,7 +84,7 @@ impl Content {
     }
 }
 
-pub(super) fn read(name: &str, bytes: &[u8]) -> Result<Loaded, Problem> {
+pub(super) fn read(name: &str, bytes: &[u8]) -> Result<ParsedWorld, Problem> {
     let source = Source::new(name, b"");
     let damaged =
         |why: &dyn std::fmt::Display| source.problem(format!("this AEGIS world is damaged: {why}"));
@@ -94,7 +94,7 @@ pub(super) fn read(name: &str, bytes: &[u8]) -> Result<Loaded, Problem> {
     // A file cut between two cells still decodes, so only their number shows it.
     let (listed, grids) = (file.cells.len(), draft.world.grids().count());
     if listed < grids {
-        return Err(damaged(&format!("it lists {listed} of its {grids} grids")));
+        return Err(damaged(&format!("it lists {listed} of its {grids} cells")));
     }
     draft.set_seed(None, file.seed.into())?;
     if file.start_energy > 0 {
@@ -102,7 +102,7 @@ pub(super) fn read(name: &str, bytes: &[u8]) -> Result<Loaded, Problem> {
     }
     for cell in &file.cells {
         let at = cell.loc.location(rows);
-        if !draft.keeps(None, "the grid", at) {
+        if !draft.keeps(None, "the cell", at) {
             continue;
         }
         match cell.kind {
@@ -111,7 +111,7 @@ pub(super) fn read(name: &str, bytes: &[u8]) -> Result<Loaded, Problem> {
             2 => draft.set_kind(None, at, GridKind::Killer),
             3 => draft.set_kind(None, at, GridKind::Charging),
             other => {
-                return Err(damaged(&format!("the grid at {at} has the unknown type {other}")));
+                return Err(damaged(&format!("the cell at {at} has the unknown type {other}")));
             }
         }
         draft.set_cost(None, at, cell.move_cost)?;

@@ -15,7 +15,7 @@ use nom::multi::many0;
 use nom::sequence::terminated;
 
 use super::draft::Draft;
-use super::{Levels, Loaded, Start};
+use super::{Levels, ParsedWorld, Start};
 use crate::Setting;
 use crate::{Problem, Source};
 
@@ -35,7 +35,7 @@ type Marked<T> = (usize, T);
 type Statements = Vec<Marked<Statement>>;
 type Section = fn(&[u8]) -> Parsed<'_, Statements>;
 
-pub(super) fn read(source: Source, code: &[u8]) -> Result<Loaded, Problem> {
+pub(super) fn read(source: Source, code: &[u8]) -> Result<ParsedWorld, Problem> {
     let statements = syntax::whole(code, file).map_err(|error| source.syntax_problem(&error))?;
     let mark = |remaining: usize| Some(code.len() - remaining);
     let Some(&(left, Statement::Size(size))) =

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 
 use ares_protocol::{Energy, GridKind, Layer, Location};
 
-use super::{Loaded, Serials, Stacked, Start, World};
+use super::{ParsedWorld, Serials, Stacked, Start, World};
 use crate::{Problem, Source, limits};
 
 /// A byte offset into the file, in formats that can tell.
@@ -32,8 +32,13 @@ pub(super) fn problem(source: &Source, mark: Mark, cause: impl Display) -> Probl
 impl Draft {
     pub fn new(source: Source, mark: Mark, rows: i32, cols: i32) -> Result<Self, Problem> {
         let world = World::blank(rows, cols).map_err(|cause| problem(&source, mark, cause))?;
-        let (serials, warnings, marks) = Default::default();
-        Ok(Self { world, source, serials, warnings, marks })
+        Ok(Self {
+            world,
+            source,
+            serials: Serials::default(),
+            warnings: Vec::new(),
+            marks: BTreeMap::new(),
+        })
     }
 
     pub fn problem(&self, mark: Mark, cause: impl Display) -> Problem {
@@ -63,7 +68,7 @@ impl Draft {
     }
 
     pub fn set_kind(&mut self, mark: Mark, at: Location, kind: GridKind) {
-        if self.keeps(mark, "the grid", at) {
+        if self.keeps(mark, "the cell", at) {
             self.world[at].kind = kind;
         }
     }
@@ -125,13 +130,13 @@ impl Draft {
         Ok(self.world[at].stack.push_mut(Stacked { layer, serial }))
     }
 
-    pub fn finish(self) -> Result<Loaded, Problem> {
+    pub fn finish(self) -> Result<ParsedWorld, Problem> {
         if self.world.grids().all(|(at, _)| !self.world.is_open(at)) {
-            let cause = "every grid is deadly or blocked, so no agent could start";
+            let cause = "every cell is deadly or blocked, so no agent could start";
             return Err(self.problem(None, cause));
         }
         let Self { world, source, warnings, marks, .. } = self;
-        Ok(Loaded { world, warnings, source, marks })
+        Ok(ParsedWorld { world, warnings, source, marks })
     }
 
     pub fn check_figure(

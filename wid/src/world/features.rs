@@ -1,4 +1,4 @@
-//! What the rule families put on the grids: at most one feature of each kind on each.
+//! What the rule families put on the cells: at most one feature of each kind on each.
 
 use std::collections::BTreeMap;
 
@@ -7,7 +7,7 @@ use borsh::{BorshDeserialize, BorshSerialize};
 
 use crate::families::Feature;
 
-/// Each grid's features are in order of name.
+/// Each cell's features are in order of name.
 #[derive(Clone, Debug, Default, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub struct Features(BTreeMap<Location, Vec<Fact>>);
 
@@ -34,7 +34,7 @@ impl Features {
         self.iter().filter(move |(_, fact)| fact.name == name)
     }
 
-    /// Where those of this name are, row by row. It too walks all features.
+    /// Where the features of this name are, row by row. It too walks all features.
     pub fn places(&self, name: &str) -> impl Iterator<Item = Location> {
         self.named(name).map(|(at, _)| at)
     }
@@ -43,7 +43,7 @@ impl Features {
         self.named(name).next().is_some()
     }
 
-    /// Those within `reach` moves of `centre`, row by row.
+    /// The features within `reach` moves of `centre`, row by row.
     pub fn near(&self, centre: Location, reach: u32) -> impl Iterator<Item = (Location, &Fact)> {
         let reach = reach.min(crate::limits::SIDE as u32) as i32;
         let (west, east) = (centre.col - reach, centre.col + reach);
@@ -52,18 +52,18 @@ impl Features {
             .flat_map(placed)
     }
 
-    /// The one that keeps agents off this grid.
+    /// The feature that keeps agents off this cell.
     pub fn obstacle(&self, at: Location) -> Option<&Fact> {
         self.at(at).iter().find(|fact| Feature::named(&fact.name).is_some_and(|kind| kind.blocks))
     }
 
-    /// The one that a map shows.
+    /// The feature that a map shows.
     pub fn uppermost(&self, at: Location) -> Option<(&'static Feature, &Fact)> {
         let known = self.at(at).iter().filter_map(|fact| Some((Feature::named(&fact.name)?, fact)));
         known.max_by_key(|(kind, _)| kind.height)
     }
 
-    /// Says whether that changed anything. A fact without a place is no feature, and does not.
+    /// Adds or replaces a feature, and says whether that changed anything. Ignores one without a place.
     pub fn put(&mut self, feature: Fact) -> bool {
         let Some(at) = feature.at else { return false };
         put_by_name(self.0.entry(at).or_insert_with(|| Vec::with_capacity(1)), feature)
@@ -78,7 +78,7 @@ impl Features {
         Some(removed)
     }
 
-    /// Gives a grid just these, which lie there and are in order of name. Returns what it had.
+    /// Gives a cell just these, which lie there and are in order of name. Returns what it had.
     pub fn replace(&mut self, at: Location, features: Vec<Fact>) -> Vec<Fact> {
         let old =
             if features.is_empty() { self.0.remove(&at) } else { self.0.insert(at, features) };

@@ -20,17 +20,17 @@ pub fn shipped() -> impl Iterator<Item = &'static str> {
     embedded(&SHIPPED).map(|(name, _)| name)
 }
 
-/// Those that are made for these rules, without the test worlds.
+/// The shipped worlds that are made for these rules, without the test worlds.
 pub fn practice(rules: &Rules) -> impl Iterator<Item = &'static str> {
-    let is_telling =
+    let is_of_family =
         |name: &str| rules.leading_family().feature(name).is_some() && name != WALL.form.name;
     embedded(&SHIPPED).filter_map(move |(name, bytes)| {
-        let world = Loaded::from_bytes(name, bytes).ok()?.world;
+        let world = ParsedWorld::from_bytes(name, bytes).ok()?.world;
         let features = || world.features.iter().map(|(_, fact)| fact.name.as_ref());
         let suits = if rules.is_classic() {
             world.features.is_empty() && !generator::WORLD_KINDS.contains(&name)
         } else {
-            features().all(|name| rules.has_feature(name)) && features().any(is_telling)
+            features().all(|name| rules.has_feature(name)) && features().any(is_of_family)
         };
         suits.then_some(name)
     })
@@ -38,7 +38,7 @@ pub fn practice(rules: &Rules) -> impl Iterator<Item = &'static str> {
 
 /// A world, with enough of its file to point at a line.
 #[derive(Debug)]
-pub struct Loaded {
+pub struct ParsedWorld {
     pub world: World,
     pub warnings: Vec<Problem>,
     pub(super) source: Source,
@@ -46,7 +46,7 @@ pub struct Loaded {
     pub(super) marks: BTreeMap<Location, usize>,
 }
 
-impl Loaded {
+impl ParsedWorld {
     pub fn shipped(name: &str) -> Option<Self> {
         let (name, bytes) =
             embedded(&SHIPPED).find(|(world, _)| world.eq_ignore_ascii_case(name))?;

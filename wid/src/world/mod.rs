@@ -18,7 +18,7 @@ use crate::rules::Rules;
 
 pub use features::Features;
 pub(crate) use features::put_by_name;
-pub use load::{Loaded, practice, shipped};
+pub use load::{ParsedWorld, practice, shipped};
 pub use native::{VERSION, kinds_legend, symbol};
 
 #[derive(Clone, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
@@ -27,7 +27,7 @@ pub struct World {
     cols: i32,
     grids: Vec<Grid>,
     pub starts: Vec<Start>,
-    /// What the rule families put on the grids.
+    /// What the rule families put on the cells.
     pub features: Features,
     pub description: String,
     /// The game's seed, unless the user names one.
@@ -65,18 +65,9 @@ pub struct Start {
     pub count: Option<u32>,
 }
 
-/// The numbers of people on a grid at which the briefing's percentage steps up.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    Serialize,
-    Deserialize,
-    BorshSerialize,
-    BorshDeserialize
-)]
+/// The numbers of people on a cell at which the briefing's percentage steps up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Serialize, Deserialize, BorshSerialize, BorshDeserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Levels {
     pub low: u32,
@@ -162,12 +153,12 @@ impl Grid {
 }
 
 impl World {
-    /// Normal, empty grids that cost 1 to enter.
+    /// Normal, empty cells that cost 1 to enter.
     pub fn blank(rows: i32, cols: i32) -> Result<Self, String> {
         let side = crate::limits::SIDE;
         if !(1..=side).contains(&rows) || !(1..=side).contains(&cols) {
             return Err(format!(
-                "the world is {rows} x {cols}, and the limit is from 1 x 1 to {side} x {side} grids"
+                "the world is {rows} x {cols}, and the limit is from 1 x 1 to {side} x {side} cells"
             ));
         }
         let grid = Grid { kind: GridKind::Normal, move_cost: Energy(1), stack: Vec::new() };
@@ -218,7 +209,7 @@ impl World {
         self.contains(at) && !self[at].kind.is_deadly() && self.features.obstacle(at).is_none()
     }
 
-    /// The `starts`, and the safe grids that safe grids lead to from them, nearest first.
+    /// The `starts`, and the safe cells that safe cells lead to from them, nearest first.
     pub(crate) fn reachable_from(
         &self,
         starts: impl IntoIterator<Item = Location>,
@@ -253,12 +244,21 @@ impl World {
         }
     }
 
-    pub(crate) fn limit_lift(&mut self, max_lift: u32) {
-        for stacked in self.grids.iter_mut().flat_map(|grid| &mut grid.stack) {
-            if let Layer::Rubble { agents, .. } = &mut stacked.layer {
-                *agents = max_lift.min(*agents);
+    /// Lowers heavier rubble to `max_lift`, and returns the cells that this changed.
+    pub(crate) fn limit_lift(&mut self, max_lift: u32) -> Vec<Location> {
+        let mut changed = Vec::new();
+        for (offset, grid) in (0..).zip(&mut self.grids) {
+            for stacked in &mut grid.stack {
+                if let Layer::Rubble { agents, .. } = &mut stacked.layer
+                    && *agents > max_lift
+                {
+                    *agents = max_lift;
+                    changed.push(Location::new(offset / self.cols, offset % self.cols));
+                }
             }
         }
+        changed.dedup();
+        changed
     }
 }
 

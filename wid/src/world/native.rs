@@ -7,13 +7,13 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::draft::{Draft, Mark};
-use super::{Levels, Loaded, Start};
+use super::{Levels, ParsedWorld, Start};
 use crate::families::Feature;
 use crate::{Problem, Source};
 
 pub const VERSION: i64 = 1;
 
-/// How the map draws a kind of grid.
+/// How the map draws a kind of cell.
 pub const fn symbol(kind: GridKind) -> char {
     match kind {
         GridKind::Normal => '.',
@@ -92,7 +92,7 @@ fn mark<T>(spanned: &Spanned<T>) -> Mark {
     Some(spanned.span().start)
 }
 
-pub(super) fn read(source: Source) -> Result<Loaded, Problem> {
+pub(super) fn read(source: Source) -> Result<ParsedWorld, Problem> {
     let file: File = source.toml_up_to(crate::limits::NATIVE_BYTES, "world", VERSION)?;
     let map = drawn_rows(&source, &file.map);
     let costs = file.costs.as_ref().map(|costs| (mark(costs), drawn_rows(&source, costs)));
@@ -150,7 +150,7 @@ fn check_width(draft: &Draft, mark: Mark, found: usize, what: &str) -> Result<()
 
 fn read_kinds(draft: &mut Draft, rows: &[(Mark, &str)]) -> Result<(), Problem> {
     for (row, &(mark, text)) in (0..).zip(rows) {
-        check_width(draft, mark, symbols(text).count(), "grids")?;
+        check_width(draft, mark, symbols(text).count(), "cells")?;
         for (col, drawn) in (0..).zip(symbols(text)) {
             let (at, upper) = (Location::new(row, col), drawn.to_ascii_uppercase());
             if let Some(kind) = GridKind::ALL.into_iter().find(|&kind| symbol(kind) == upper) {
@@ -160,7 +160,7 @@ fn read_kinds(draft: &mut Draft, rows: &[(Mark, &str)]) -> Result<(), Problem> {
             } else {
                 let kinds = GridKind::ALL.map(|kind| format!("{} ({})", symbol(kind), kind.name()));
                 let cause = format!(
-                    "{drawn:?} is no kind of grid; draw {} or the symbol of a rule family's feature",
+                    "{drawn:?} is no kind of cell; draw {} or the symbol of a rule family's feature",
                     kinds.join(", ")
                 );
                 return Err(draft.problem(mark, cause));

@@ -6,7 +6,7 @@ use ares_protocol::{Energy, Fact, GridKind, Layer, Location, Value};
 
 use super::{Levels, Serials, Stacked, Start, VERSION, World, kinds_legend, symbol};
 use crate::families::Feature;
-use crate::{Problem, limits, plain};
+use crate::{Problem, escape, limits};
 
 impl World {
     pub fn to_toml(&self) -> String {
@@ -26,13 +26,13 @@ impl World {
         Err(Problem::new(name, cause))
     }
 
-    /// How the map draws a grid: by its kind, or by the uppermost feature of a normal one.
+    /// How the map draws a cell: by its kind, or by the uppermost feature of a normal one.
     pub fn symbol_at(&self, at: Location) -> char {
         let feature = self.features.uppermost(at).filter(|_| self[at].kind == GridKind::Normal);
         feature.map_or(symbol(self[at].kind), |(feature, _)| feature.symbol)
     }
 
-    /// Those that the map alone does not describe.
+    /// The features that the map alone does not describe.
     fn listed_features(&self) -> impl Iterator<Item = (Location, &Fact)> {
         self.features.iter().filter(|&(at, fact)| {
             !fact.values.is_empty()
@@ -116,8 +116,8 @@ impl World {
 
 /// A world may be printed, and TOML would leave some characters that steer a terminal unescaped.
 fn quoted(text: &str) -> String {
-    match plain::json(&text) {
-        Ok(escaped) if text.contains(plain::steers) => escaped.trim_end().to_owned(),
+    match escape::json(&text) {
+        Ok(escaped) if text.contains(escape::steers) => escaped.trim_end().to_owned(),
         _ => toml::Value::from(text).to_string(),
     }
 }

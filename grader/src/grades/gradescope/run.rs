@@ -7,8 +7,8 @@ use std::path::Path;
 use anyhow::{Result, bail, ensure};
 use ares_kernel::{Machine, Manifest};
 use ares_wid::Setting;
+use ares_wid::escape;
 use ares_wid::outcome::{AgentOutcome, Fate};
-use ares_wid::plain;
 use serde_json::{Value, json};
 
 use super::{COURSE, Course, NO_MARK, read};
@@ -42,14 +42,14 @@ pub fn run(root: &Path, work: &Path) -> Result<()> {
     result["stdout_visibility"] = "hidden".into();
     ares_files::disk::write_private(
         &root.join("results/results.json"),
-        plain::json(&result)?.as_bytes(),
+        escape::json(&result)?.as_bytes(),
     )
 }
 
 /// Gradescope shows stdout to the staff alone. A hidden test would hide the total from students.
 fn tell_instructor(text: &str) {
     // The mark must be written even if nobody reads this.
-    let _ = writeln!(io::stdout(), "{}", plain::text(text));
+    let _ = writeln!(io::stdout(), "{}", escape::text(text));
 }
 
 fn grade(root: &Path, work: &Path) -> Result<Value> {
@@ -80,7 +80,7 @@ fn grade(root: &Path, work: &Path) -> Result<Value> {
             "The team is held: {reason}. To install something, use {}.",
             Setting::Setup
         ));
-        let reason = plain::text(reason);
+        let reason = escape::text(reason);
         let output = format!(
             "{NO_MARK}: your team could not start: {reason}.\nIf you cannot cure this, tell your instructor."
         );
@@ -112,7 +112,7 @@ fn grade(root: &Path, work: &Path) -> Result<Value> {
     tell_instructor(&details.join("\n"));
     Ok(json!({
         "score": mark,
-        "output": plain::text(&output.join("\n")),
+        "output": escape::text(&output.join("\n")),
         "tests": [
             { "name": "Tournament", "score": mark, "max_score": course.points, "output": worlds.join("\n"), "output_format": "text" },
         ],

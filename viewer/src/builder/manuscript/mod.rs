@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::mem::discriminant;
 
 use ares_protocol::Location;
-use ares_wid::world::{Grid, Loaded, World};
+use ares_wid::world::{Grid, ParsedWorld, World};
 use toml_edit::{DocumentMut, Item, TableLike, Value};
 
 use list::Slot;
@@ -31,7 +31,7 @@ impl Manuscript {
     /// The file for `world`. It is read back first, so that no layout can cost a part of the world.
     pub fn revised(&self, world: &World) -> String {
         let says_it = |text: &String| {
-            Loaded::from_bytes("", text.as_bytes())
+            ParsedWorld::from_bytes("", text.as_bytes())
                 .is_ok_and(|read| renumbered(read.world) == renumbered(world.clone()))
         };
         let text = self.patched(world).filter(says_it);

@@ -77,7 +77,7 @@ at = [1, 0] # alight
 const RUBBLE: Layer = Layer::Rubble { agents: 1, energy: Energy(5) };
 
 fn read(text: &str) -> World {
-    Loaded::from_bytes("test", text.as_bytes())
+    ParsedWorld::from_bytes("test", text.as_bytes())
         .unwrap_or_else(|error| panic!("{error}\n{text}"))
         .world
 }

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::features::lock_of;
-use super::quest::goals;
 use super::reach::reachable;
+use super::simulator::goals;
 use crate::rules::Rules;
 use crate::world::World;
 use crate::world::advice::{Advice, first_of};

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use ares_protocol::Location;
 
-use crate::generator::lot;
+use crate::generator::random_rank;
 use crate::luck::Luck;
 
 /// The least rows, and columns, of floor in a room.
@@ -51,7 +51,7 @@ impl Room {
 
     /// Exactly `count` rooms, which must be from 1 to its capacity.
     pub fn divide(self, count: usize, luck: Luck) -> Vec<Self> {
-        let percent = 35 + (lot(luck.with(0)) % 31) as usize;
+        let percent = 35 + (random_rank(luck.with(0)) % 31) as usize;
         let cuts = self.cuts().filter_map(|(is_along, one, other)| {
             let least = count.saturating_sub(other.capacity()).max(1);
             let most = one.capacity().min(count - 1);
@@ -86,7 +86,7 @@ impl Room {
         flat.chain(upright)
     }
 
-    /// The grids of the wall that it shares with `other`, clear of both rooms' corners.
+    /// The cells of the wall that it shares with `other`, clear of both rooms' corners.
     pub fn doorways(&self, other: &Self) -> Vec<Location> {
         let wall = |a: &Range<i32>, b: &Range<i32>| {
             (a.end + 1 == b.start || b.end + 1 == a.start).then(|| a.end.min(b.end))

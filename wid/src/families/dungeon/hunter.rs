@@ -14,7 +14,7 @@ pub enum State {
 
 /// What a hunter does with its round.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Deed {
+pub enum HunterAction {
     Nothing,
     Step,
     Strike,
@@ -31,12 +31,12 @@ impl State {
     pub const WORDS: [&str; 3] = ["asleep", "chase", "attack"];
 
     /// The state chart. `moves` lead to the nearest agent, if the hunter notices one.
-    pub fn next(self, moves: Option<u32>) -> (Self, Deed) {
+    pub fn next(self, moves: Option<u32>) -> (Self, HunterAction) {
         match (self, moves) {
-            (_, None) => (Self::Asleep, Deed::Nothing),
-            (Self::Asleep, Some(_)) => (Self::Chase, Deed::Nothing),
-            (Self::Chase | Self::Attack, Some(2..)) => (Self::Chase, Deed::Step),
-            (Self::Chase | Self::Attack, Some(..2)) => (Self::Attack, Deed::Strike),
+            (_, None) => (Self::Asleep, HunterAction::Nothing),
+            (Self::Asleep, Some(_)) => (Self::Chase, HunterAction::Nothing),
+            (Self::Chase | Self::Attack, Some(2..)) => (Self::Chase, HunterAction::Step),
+            (Self::Chase | Self::Attack, Some(..2)) => (Self::Attack, HunterAction::Strike),
         }
     }
 }

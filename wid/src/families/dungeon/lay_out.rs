@@ -7,7 +7,7 @@ use ares_protocol::{Energy, Fact, GridKind, Layer, Location};
 
 use super::floor_plan::{LEAST_SIDE, Room};
 use super::reach::reachable;
-use crate::generator::{Recipe, by_lot, lot};
+use crate::generator::{Recipe, pick_at_random, random_rank};
 use crate::luck::Luck;
 use crate::rules::Rules;
 use crate::world::{Stacked, Start, World};
@@ -44,7 +44,7 @@ pub fn lay_out(recipe: &Recipe, rules: &Rules) -> Result<World, String> {
     }
     add_hazards(&mut world, &rooms, recipe)?;
 
-    // With no door hung yet, this is all that the keys will open up.
+    // No door is placed yet, so these are all the cells that keys will make reachable.
     let mut floor: BTreeSet<_> = reachable(&world).into_iter().collect();
     floor.remove(&start);
     for (at, lock) in doors {
@@ -53,7 +53,7 @@ pub fn lay_out(recipe: &Recipe, rules: &Rules) -> Result<World, String> {
     }
     hide_keys(&mut world, &rooms, &mut floor, luck("dungeon.keys"));
     let chargers = recipe.amount("charging", recipe.charging, 0, floor.len())?;
-    for at in by_lot(floor.iter().copied(), chargers, luck("dungeon.chargers")) {
+    for at in pick_at_random(floor.iter().copied(), chargers, luck("dungeon.chargers")) {
         world[at].kind = GridKind::Charging;
     }
     bury(&mut world, &floor, recipe);
@@ -66,7 +66,8 @@ pub fn lay_out(recipe: &Recipe, rules: &Rules) -> Result<World, String> {
 fn connect(rooms: &mut [Room], luck: Luck) -> Vec<(Location, u32)> {
     let meet = |one: &Room, other: &Room| !one.doorways(other).is_empty();
     let exits = |room: &Room| rooms.iter().filter(|other| meet(room, other)).count();
-    let rank = |&index: &usize| (exits(&rooms[index]) > 1, lot(luck.with(0).with(index as u32)));
+    let rank =
+        |&index: &usize| (exits(&rooms[index]) > 1, random_rank(luck.with(0).with(index as u32)));
     let first = (0..rooms.len()).max_by_key(rank).unwrap_or_default();
     rooms.swap(0, first);
 
@@ -80,7 +81,7 @@ fn connect(rooms: &mut [Room], luck: Luck) -> Vec<(Location, u32)> {
         let luck = luck.with(next as u32);
         // The first two lead off the start room, so that a team can split at once.
         let rank = |&index: &usize| {
-            (next <= 2 && borders[index][0] == 0, lot(luck.with(0).with(index as u32)))
+            (next <= 2 && borders[index][0] == 0, random_rank(luck.with(0).with(index as u32)))
         };
         let frontier = (next..rooms.len()).filter(|&index| !borders[index].is_empty());
         let chosen = frontier.max_by_key(rank).unwrap_or(next);
@@ -133,7 +134,7 @@ fn add_hazards(world: &mut World, rooms: &[Room], recipe: &Recipe) -> Result<(),
         free.retain(|&at| world.is_open(at));
         let count = recipe.amount(name, wanted, 0, free.len())?;
         let luck = Luck::named(recipe.seed, "dungeon.hazards");
-        by_lot(free, count, luck).into_iter().for_each(|at| world[at].kind = kind);
+        pick_at_random(free, count, luck).into_iter().for_each(|at| world[at].kind = kind);
     }
     Ok(())
 }
@@ -147,18 +148,18 @@ fn hide_keys(world: &mut World, rooms: &[Room], floor: &mut BTreeSet<Location>, 
         let room = luck.pick(&choices).unwrap_or_default();
         held[room] += 1;
         let grids = rooms[room].grids().filter(|at| floor.contains(at));
-        for at in by_lot(grids, 1, luck) {
+        for at in pick_at_random(grids, 1, luck) {
             floor.remove(&at);
             world.features.put(Fact::placed("key", at).with("lock", lock as u32));
         }
     }
 }
 
-/// About two to a grid, under one layer of rubble.
+/// About two to a cell, under one layer of rubble.
 fn bury(world: &mut World, floor: &BTreeSet<Location>, recipe: &Recipe) {
     let luck = Luck::named(recipe.seed, "dungeon.survivors");
     let mut people = recipe.survivors.unwrap_or_default();
-    let mut sites = by_lot(floor.iter().copied(), people.div_ceil(2) as usize, luck);
+    let mut sites = pick_at_random(floor.iter().copied(), people.div_ceil(2) as usize, luck);
     // The native format numbers each kind of layer in the map's order.
     sites.sort_unstable();
     let mut serials = [0; 2];

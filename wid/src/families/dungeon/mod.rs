@@ -4,12 +4,12 @@ mod advice;
 mod features;
 mod floor_plan;
 mod hunter;
+mod hunters;
 mod lay_out;
-mod pack;
-mod quest;
 mod reach;
 mod scatter;
 mod scenes;
+mod simulator;
 
 use std::ops::RangeInclusive;
 
@@ -61,7 +61,7 @@ section! {
 pub static FAMILY: Family = Family {
     name: "dungeon",
     is_on: |rules| rules.dungeon.on,
-    start: |game| Box::new(quest::Quest::start(game)),
+    start: |game| Box::new(simulator::Dungeon::start(game)),
     features: &[WALL, DOOR, KEY, TRAP, WEAPON, GOAL, HUNTER],
     commands: &[ATTACK],
     handout: include_str!("handout.md"),
@@ -70,11 +70,11 @@ pub static FAMILY: Family = Family {
     team: "adventurers",
     varied: &["dungeon.hunter_range=8,2", "dungeon.damage=10,3", "communication.cost=free,action"],
     suits_old_clients: false,
-    points: quest::most_points,
+    points: simulator::most_points,
     advice: advice::advice,
     side: 25,
     lay_out: Some(lay_out::lay_out),
-    ..Family::PLAIN
+    ..Family::DEFAULT
 };
 
 /// Keys are set one at a time, so a pair of bounds may cross.

@@ -1,4 +1,4 @@
-//! The paper's sliders: what the rules add to a world as a game starts.
+//! The goals, hunters, traps and weapons that the rules add to a world as a game starts.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -8,13 +8,13 @@ use super::FAMILY;
 use super::reach::reachable;
 use super::scenes::Scenes;
 use crate::game::Tracked;
-use crate::generator::{best, lot};
+use crate::generator::{best, random_rank};
 use crate::world::World;
 
 /// Nothing lands this near a start place while there is room elsewhere.
 const CLEARANCE: u32 = 3;
 
-/// The grids that can take something.
+/// The cells that can take something.
 pub fn room(world: &World) -> Vec<Location> {
     let starts: BTreeSet<_> = world.starts.iter().map(|start| start.at).collect();
     let is_bare = |at| world.features.at(at).iter().all(|it| FAMILY.feature(&it.name).is_none());
@@ -40,7 +40,7 @@ pub fn scatter(game: &mut Tracked<'_>, scenes: &Scenes) {
             continue;
         }
         let luck = game.luck_for(&format!("dungeon.{kind}s"));
-        let rank = |at| (near.contains(&at), lot(luck.at(at)));
+        let rank = |at| (near.contains(&at), random_rank(luck.at(at)));
         let mut places = best(free.iter().copied(), free.len(), rank);
         if kind == "goal" {
             // Dealt out scene by scene, so that every door is worth opening.

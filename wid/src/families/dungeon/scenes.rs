@@ -6,7 +6,7 @@ use super::reach::around;
 use crate::world::World;
 
 pub struct Scenes {
-    /// Beside each grid of the world: its place in `all`, or `None` for a wall.
+    /// Beside each cell of the world: its place in `all`, or `None` for a wall.
     numbers: Vec<Option<u32>>,
     all: Vec<Scene>,
 }
@@ -57,7 +57,7 @@ impl Scenes {
         own.into_iter().chain(sides.filter_map(|side| self.number(world, side)))
     }
 
-    /// A grid of the largest scene.
+    /// A cell of the largest scene.
     pub fn widest(&self) -> Option<Location> {
         let scenes = self.all.iter().filter(|scene| !scene.is_doorway);
         scenes.max_by_key(|scene| scene.grids).map(|scene| scene.first)

@@ -2,8 +2,8 @@
 
 use ares_protocol::GridKind;
 
+use super::add_features;
 use super::features::{BLAZE, HYDRANT, SMOKE, is_fuel};
-use super::furnish;
 use crate::rules::Rules;
 use crate::world::World;
 use crate::world::advice::{Advice, first_of};
@@ -12,10 +12,10 @@ pub(super) fn advice(world: &World, rules: &Rules) -> Vec<Advice> {
     let has = |name| world.features.has(name);
     let burns =
         world.grids().any(|(_, grid)| grid.kind == GridKind::Fire) || has(SMOKE) || has(BLAZE);
-    let has_fuel = furnish::has_fuel(world);
-    let can_spread = has_fuel || furnish::lacking(world, 0).iter().any(is_fuel);
+    let has_fuel = add_features::has_fuel(world);
+    let can_spread = has_fuel || add_features::missing_features(world, 0).iter().any(is_fuel);
     let general = [
-        (!burns, "the world has no fire grid, so nothing will burn"),
+        (!burns, "the world has no fire cell, so nothing will burn"),
         (burns && !can_spread, "the world has no wood or plastic, so the fire cannot spread"),
         (
             burns && has_fuel && !has(HYDRANT),

@@ -2,10 +2,10 @@
 
 use ares_protocol::{Direction, Fact, Location};
 
+use super::add_features::{fuel_grids, remove_fuel};
 use super::features::is_fuel;
-use super::furnish::{fuel_grids, remove_fuel};
 use crate::families::WALL;
-use crate::generator::by_lot;
+use crate::generator::pick_at_random;
 use crate::luck::Luck;
 use crate::world::World;
 
@@ -16,7 +16,7 @@ const LONGEST_FIREWALL: usize = 5;
 pub(super) fn raise(world: &mut World, luck: Luck) {
     let fuel = fuel_grids(world);
     let mut wanted = fuel.len() / FUEL_PER_FIREWALL;
-    for from in by_lot(fuel.iter().copied(), fuel.len(), luck) {
+    for from in pick_at_random(fuel.iter().copied(), fuel.len(), luck) {
         if wanted == 0 {
             return;
         }
@@ -42,7 +42,7 @@ pub(super) fn raise(world: &mut World, luck: Luck) {
     }
 }
 
-/// Whether the open grids about it hang together, so that a wall there parts no two grids.
+/// Whether the open cells around it are connected, so that a wall there cuts no path.
 fn can_be_walked_round(world: &World, at: Location) -> bool {
     let around = Direction::AROUND.map(|direction| at.step(direction));
     let may_open = |&it: &Location| world.features.obstacle(it).is_some_and(is_no_wall);

@@ -1,18 +1,18 @@
 //! Spreading fire, after Bertinshaw, Teutenberg and Skinner. `docs/fire.md` has the rules.
 
+mod add_features;
 mod advice;
-mod blaze;
+mod burning_cell;
 mod features;
 mod firewalls;
-mod furnish;
+mod fuel_map;
 pub mod physics;
-mod plots;
 mod rays;
 mod simulator;
 
 use ares_protocol::{Energy, Form};
 
-pub use blaze::Contents;
+pub use burning_cell::Contents;
 
 use super::Family;
 use crate::limits::FIGURE;
@@ -27,7 +27,7 @@ section! {
         seconds: u32 = 60, 1..=3600;
         /// The mean fuel load of a building, in kg a square metre.
         fuel: u32 = 60, 1..=100_000;
-        /// Life energy lost each round by each person on a burning grid.
+        /// Life energy lost each round by each person on a burning cell.
         harm: Energy = Energy(10), 0..=FIGURE;
         /// How many moves away an agent can extinguish.
         range: u32 = 3, 0..=64;
@@ -42,12 +42,15 @@ choices! {
     Spread { None = "none", Random = "random", Physical = "physical" }
 }
 
+pub const EXTINGUISH: &str = "extinguish";
+pub const REFILL: &str = "refill";
+
 pub static FAMILY: Family = Family {
     name: "fire",
     is_on: |rules| rules.fire.spread != Spread::None,
     start: simulator::start,
     features: &features::FEATURES,
-    commands: &[Form::placed("extinguish"), Form::bare("refill")],
+    commands: &[Form::placed(EXTINGUISH), Form::bare(REFILL)],
     handout: include_str!("handout.md"),
     preset: "firestorm",
     world: "old-town",
@@ -55,6 +58,6 @@ pub static FAMILY: Family = Family {
     varied: &["fire.range=3,1", "fire.jet=1500,300"],
     advice: advice::advice,
     side: 24,
-    furnish: furnish::furnish,
-    ..Family::PLAIN
+    add_features: add_features::add_features,
+    ..Family::DEFAULT
 };

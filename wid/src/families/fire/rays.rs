@@ -1,25 +1,25 @@
-//! The view factor and the line of sight from a grid to each one near it, worked out once.
+//! The view factor and the line of sight from a cell to each one near it, worked out once.
 
 use std::sync::LazyLock;
 
 use ares_protocol::Location;
 
-use super::blaze::{HEIGHT, WIDTH};
+use super::burning_cell::{HEIGHT, WIDTH};
 use super::physics::view_factor;
 
-/// In grids. Beyond it a view factor is under 0.007.
+/// In cells. Beyond it a view factor is under 0.007.
 const REACH: i32 = 6;
 
 /// Rows down and columns to the right.
 type Offset = (i32, i32);
 
-/// The line between two grids' centres.
+/// The line between two cells' centres.
 pub(super) struct Ray {
     pub to: Offset,
     pub view_factor: f64,
-    /// The grids that it passes through, its ends aside.
+    /// The cells that it passes through, its ends aside.
     pub crosses: Vec<Offset>,
-    /// The pairs of grids whose common corner it passes through.
+    /// The pairs of cells whose common corner it passes through.
     pub squeezes: Vec<[Offset; 2]>,
 }
 
@@ -43,7 +43,7 @@ impl Ray {
         let (mut crosses, mut squeezes) = (Vec::new(), Vec::new());
         let (mut down, mut right) = (0, 0);
         while (down, right) != (rows, cols) {
-            // Whether the line leaves this grid by its row's edge or its column's first.
+            // Whether the line leaves this cell by its row's edge or its column's first.
             let lead = (2 * down + 1) * cols - (2 * right + 1) * rows;
             if lead == 0 {
                 squeezes.push([signed(down + 1, right), signed(down, right + 1)]);

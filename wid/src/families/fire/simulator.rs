@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use ares_protocol::{AgentId, Direction, Energy, Fact, GridKind, Location};
 
-use super::blaze::{Blaze, Contents};
+use super::burning_cell::{BurningCell, Contents};
 use super::features::{ASHES, BLAZE, DOUSED, HYDRANT, SMOKE, is_fuel};
-use super::plots::{Plot, Plots};
+use super::fuel_map::{FuelMap, Ground};
 use super::rays::RAYS;
-use super::{Spread, furnish};
+use super::{Spread, add_features};
 use crate::families::{Shown, Simulator, Why};
 use crate::game::{Game, Tracked};
 
@@ -16,25 +16,25 @@ const TANK: &str = "tank";
 
 #[derive(Clone)]
 struct Fire {
-    plots: Plots,
-    blazes: BTreeMap<Location, Blaze>,
+    fuel_map: FuelMap,
+    blazes: BTreeMap<Location, BurningCell>,
     smoking: BTreeSet<Location>,
-    /// The radiation on each grid in kW/m², while it is being summed. Otherwise all 0.
+    /// The radiation on each cell in kW/m², while it is being summed. Otherwise all 0.
     incident: Vec<f64>,
 }
 
 pub(super) fn start(game: &mut Tracked<'_>) -> Box<dyn Simulator> {
-    for feature in furnish::lacking(game.world(), game.seed()) {
+    for feature in add_features::missing_features(game.world(), game.seed()) {
         game.put(feature);
     }
-    let (world, plots) = (game.world(), Plots::of(game.world()));
+    let (world, fuel_map) = (game.world(), FuelMap::of(game.world()));
     let marked = |name| world.features.places(name);
-    let can_burn = |&at: &Location| plots.at(at) == Plot::Spent;
+    let can_burn = |&at: &Location| fuel_map.at(at) == Ground::Spent;
     let on_fire = world.grids().filter(|(_, grid)| grid.kind == GridKind::Fire).map(|(at, _)| at);
     let alight: BTreeSet<_> = on_fire.chain(marked(BLAZE)).filter(can_burn).collect();
     let smoking = marked(SMOKE).filter(|at| can_burn(at) && !alight.contains(at)).collect();
-    let incident = vec![0.0; plots.count()];
-    let mut fire = Fire { plots, blazes: BTreeMap::new(), smoking, incident };
+    let incident = vec![0.0; fuel_map.count()];
+    let mut fire = Fire { fuel_map, blazes: BTreeMap::new(), smoking, incident };
     alight.into_iter().for_each(|at| fire.ignite(game, at));
     Box::new(fire)
 }
@@ -62,7 +62,7 @@ impl Simulator for Fire {
             _ => self.caught_by_radiation(),
         };
         for at in caught {
-            self.plots.spend(at);
+            self.fuel_map.spend(at);
             if !is_fireproof(game, at) {
                 self.smoking.insert(at);
                 game.put(Fact::placed(SMOKE, at));
@@ -79,9 +79,11 @@ impl Fire {
             _ => &RAYS[..],
         };
         let contents = Contents::drawn(game.seed(), at, rules);
-        let mut blaze = Blaze::new(contents, self.plots.exposed(at, rays));
+        let mut blaze = BurningCell::new(contents, self.fuel_map.exposed(at, rays));
         blaze.burn(rules.seconds);
-        blaze.news(at).into_iter().for_each(|news| game.put(news));
+        if let Some(feature) = blaze.changed_feature(at) {
+            game.put(feature);
+        }
         game.remove(at, SMOKE);
         game.turn_into(at, GridKind::Fire);
         self.blazes.insert(at, blaze);
@@ -94,7 +96,9 @@ impl Fire {
                 return false;
             }
             blaze.burn(game.rules().fire.seconds);
-            blaze.news(at).into_iter().for_each(|news| game.put(news));
+            if let Some(feature) = blaze.changed_feature(at) {
+                game.put(feature);
+            }
             true
         });
     }
@@ -114,7 +118,8 @@ impl Fire {
         let mut caught = BTreeSet::new();
         for (&from, blaze) in &self.blazes {
             caught.extend(blaze.exposed.iter().map(|&(at, _)| at).filter(|&at| {
-                self.plots.at(at) != Plot::Spent && luck.at(at).at(from).within(1..=100) <= chance
+                self.fuel_map.at(at) != Ground::Spent
+                    && luck.at(at).at(from).within(1..=100) <= chance
             }));
         }
         Vec::from_iter(caught)
@@ -124,10 +129,10 @@ impl Fire {
     fn caught_by_radiation(&mut self) -> Vec<Location> {
         let mut warmed = Vec::new();
         for blaze in self.blazes.values_mut() {
-            blaze.exposed.retain(|&(at, _)| self.plots.at(at) != Plot::Spent);
+            blaze.exposed.retain(|&(at, _)| self.fuel_map.at(at) != Ground::Spent);
             let radiation = blaze.radiation();
             for &(at, view_factor) in &blaze.exposed {
-                let incident = &mut self.incident[self.plots.offset(at)];
+                let incident = &mut self.incident[self.fuel_map.offset(at)];
                 if *incident == 0.0 {
                     warmed.push(at);
                 }
@@ -135,8 +140,8 @@ impl Fire {
             }
         }
         warmed.retain(|&at| {
-            let incident = std::mem::take(&mut self.incident[self.plots.offset(at)]);
-            matches!(self.plots.at(at), Plot::Fuel(material) if incident > material.threshold())
+            let incident = std::mem::take(&mut self.incident[self.fuel_map.offset(at)]);
+            matches!(self.fuel_map.at(at), Ground::Fuel(material) if incident > material.threshold())
         });
         warmed
     }

@@ -69,7 +69,7 @@ impl Ambulances {
         Ok(())
     }
 
-    /// Those that have left the game put their survivor down. On a full stack they try again.
+    /// Ambulances that have left the game put their survivor down. On a full stack they try again.
     pub fn drop_abandoned(&mut self, game: &mut Tracked<'_>) {
         let gone = self.0.keys().copied().filter(|&agent| !game.agent(agent).is_alive());
         for agent in Vec::from_iter(gone) {

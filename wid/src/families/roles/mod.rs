@@ -2,7 +2,7 @@
 
 mod advice;
 mod ambulances;
-mod hearing;
+mod mail;
 mod role;
 mod simulator;
 mod survivors;
@@ -29,7 +29,7 @@ section! {
         /// Agents of a team that stay put and relay: for the ambulances, the brigades and the
         /// police in turn.
         centres: u32 = 3, 0..=MOST_OF_A_ROLE;
-        /// Speech and a survivor's call carry this many grids.
+        /// Speech and a survivor's call carry this many cells.
         earshot: u32 = 3, 0..=64;
         /// The messages that an agent may send in a round.
         max_sent: u32 = 4, 0..=MESSAGES as u32;
@@ -73,12 +73,15 @@ const BLOCKADE: Feature = Feature {
     droppable: false,
 };
 
+const UNLOAD: &str = "unload";
+const CLEAR: &str = "clear";
+
 pub static FAMILY: Family = Family {
     name: "roles",
     is_on: |rules| rules.roles.on,
     start: simulator::start,
     features: &[WALL, REFUGE, BLOCKADE],
-    commands: &[Form::bare(ambulances::LOAD), Form::bare("unload"), Form::placed("clear")],
+    commands: &[Form::bare(ambulances::LOAD), Form::bare(UNLOAD), Form::placed(CLEAR)],
     handout: include_str!("handout.md"),
     preset: "robocup",
     world: "walled-town",
@@ -89,5 +92,5 @@ pub static FAMILY: Family = Family {
     advice: advice::advice,
     side: 31,
     lay_out: Some(town::lay_out),
-    ..Family::PLAIN
+    ..Family::DEFAULT
 };

@@ -2,8 +2,10 @@
 
 use ares_protocol::{Action, AgentId, Direction, Fact};
 
-use super::Section;
+use super::ambulances::LOAD;
+use super::{CLEAR, Section, UNLOAD};
 use crate::families::Why;
+use crate::families::fire::{EXTINGUISH, REFILL};
 use crate::game::Game;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -91,9 +93,9 @@ impl Role {
             Action::Save => Some("load_instead"),
             Action::Dig => only(Service::Ambulance, "not_an_ambulance"),
             Action::Family(command) => match &*command.name {
-                "load" | "unload" => only(Service::Ambulance, "not_an_ambulance"),
-                "extinguish" | "refill" => only(Service::Brigade, "not_a_brigade"),
-                "clear" => only(Service::Police, "not_police"),
+                LOAD | UNLOAD => only(Service::Ambulance, "not_an_ambulance"),
+                EXTINGUISH | REFILL => only(Service::Brigade, "not_a_brigade"),
+                CLEAR => only(Service::Police, "not_police"),
                 _ => None,
             },
             _ => None,

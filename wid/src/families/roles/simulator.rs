@@ -1,13 +1,13 @@
-//! The family's part in a game.
+//! The roles family in one game.
 
 use ares_protocol::{Action, AgentId, Fact, Location};
 
 use super::ambulances::{Ambulances, LOAD};
 use super::role::Role;
-use super::{BLOCKADE, REFUGE, WORK, hearing, survivors};
+use super::{BLOCKADE, REFUGE, WORK, mail, survivors};
 use crate::families::{Simulator, Why};
 use crate::game::{Delivery, Game, Tracked};
-use crate::generator::by_lot;
+use crate::generator::pick_at_random;
 use crate::world::Census;
 
 #[derive(Clone, Default)]
@@ -40,7 +40,7 @@ fn makeshift_refuges(game: &Game) -> Vec<Location> {
     if places.is_empty() {
         places.extend(world.grids().map(|(at, _)| at).filter(|&at| world.is_open(at)));
     }
-    by_lot(places, game.rules().roles.refuges as usize, luck)
+    pick_at_random(places, game.rules().roles.refuges as usize, luck)
 }
 
 impl Services {
@@ -66,7 +66,7 @@ impl Simulator for Services {
     fn equip(&mut self, game: &mut Tracked<'_>, agent: AgentId) {
         let role = Role::of(game, agent);
         game.pin(agent, role.describe(Fact::new("role"), "name"));
-        if role.forbids(&Fact::new("refill").into()).is_some() {
+        if role.forbids(&Fact::new(crate::families::fire::REFILL).into()).is_some() {
             game.unpin(agent, "tank");
         }
     }
@@ -107,7 +107,7 @@ impl Simulator for Services {
         mail: &mut [Delivery<'_>],
         notes: &mut Vec<(AgentId, String)>,
     ) {
-        hearing::sort(game, mail, notes);
+        mail::sort(game, mail, notes);
     }
 
     fn carried(&self) -> Census {

@@ -25,7 +25,7 @@ pub fn suffer_damage(game: &mut Tracked<'_>) {
     }
 }
 
-/// One for each grid within earshot where somebody is alive, row by row.
+/// One for each cell within earshot where somebody is alive, row by row.
 pub fn calls(game: &Game, listener: AgentId) -> impl Iterator<Item = Fact> {
     let (world, centre) = (game.world(), game.agent(listener).at);
     let is_trained = Role::of(game, listener) == Role::field(Service::Ambulance);
@@ -36,7 +36,7 @@ pub fn calls(game: &Game, listener: AgentId) -> impl Iterator<Item = Fact> {
         .filter_map(move |at| call(at, &world[at], is_trained))
 }
 
-/// A trained ear also tells the state of the uppermost living person.
+/// An ambulance also hears the state of the uppermost living person.
 fn call(at: Location, grid: &Grid, is_trained: bool) -> Option<Fact> {
     let (depth, caller) = grid.layers().enumerate().find(|(_, layer)| layer.is_alive())?;
     let call = Fact::placed("call", at);

@@ -1,7 +1,7 @@
 //! A town of walled blocks after an earthquake.
 //!
-//! Streets are one grid wide, so that a blockade closes one even to diagonal moves. With the
-//! blockades cleared and the fires out, every grid that is no wall is in reach of every other.
+//! Streets are one cell wide, so that a blockade closes one even to diagonal moves. With the
+//! blockades cleared and the fires out, every cell that is no wall is in reach of every other.
 
 use std::ops::RangeInclusive;
 
@@ -9,7 +9,7 @@ use ares_protocol::{Energy, Fact, GridKind, Layer, Location};
 
 use super::{BLOCKADE, REFUGE, WORK};
 use crate::families::WALL;
-use crate::generator::{Recipe, by_lot, lot};
+use crate::generator::{Recipe, pick_at_random, random_rank};
 use crate::limits;
 use crate::luck::Luck;
 use crate::rules::Rules;
@@ -73,9 +73,15 @@ fn rectangle(rows: RangeInclusive<i32>, cols: RangeInclusive<i32>) -> Vec<Locati
 
 impl<'a> Town<'a> {
     fn build(recipe: &'a Recipe) -> Result<Self, String> {
-        let (crossings, stretches, entrances, floors) = Default::default();
         let world = World::blank(recipe.rows, recipe.cols)?;
-        let mut town = Self { world, recipe, crossings, stretches, entrances, floors };
+        let mut town = Self {
+            world,
+            recipe,
+            crossings: Vec::new(),
+            stretches: Vec::new(),
+            entrances: Vec::new(),
+            floors: Vec::new(),
+        };
         let rows = streets(recipe.rows, town.luck("roles.rows"));
         let cols = streets(recipe.cols, town.luck("roles.cols"));
         for &row in &rows {
@@ -109,7 +115,7 @@ impl<'a> Town<'a> {
             rectangle(rows.clone(), east..=east),
         ];
         let gaps = walls.iter().filter_map(|wall| luck.at(wall[0]).pick(wall));
-        let entrances = by_lot(gaps, luck.within(2..=3) as usize, luck.with(1));
+        let entrances = pick_at_random(gaps, luck.within(2..=3) as usize, luck.with(1));
         for at in rectangle(north..=south, west..=east) {
             if entrances.contains(&at) || (rows.contains(&at.row) && cols.contains(&at.col)) {
                 self.world[at].move_cost = FLOOR_COST;
@@ -128,7 +134,9 @@ impl<'a> Town<'a> {
         let is_inner =
             |at: &Location| at.row % (world.rows() - 1) != 0 && at.col % (world.cols() - 1) != 0;
         let mut sites = Vec::from_iter(
-            self.crossings.iter().map(|&at| (is_inner(&at), u32::MAX, lot(luck.at(at)), at)),
+            self.crossings
+                .iter()
+                .map(|&at| (is_inner(&at), u32::MAX, random_rank(luck.at(at)), at)),
         );
         let mut refuges = Vec::new();
         while refuges.len() < rules.roles.refuges as usize
@@ -145,7 +153,7 @@ impl<'a> Town<'a> {
         world
             .starts
             .extend(centres.map(|(number, at)| Start { agent: Some(number), ..Start::open(at) }));
-        let starts = by_lot(self.crossings.iter().copied(), 25, luck.with(1));
+        let starts = pick_at_random(self.crossings.iter().copied(), 25, luck.with(1));
         world.starts.extend(starts.into_iter().map(Start::open));
     }
 
@@ -165,13 +173,13 @@ impl<'a> Town<'a> {
         let places = Vec::from_iter(narrows.chain(self.entrances.iter().copied()));
         let count = places.len() * rules.roles.blockade_percent as usize / 100;
         let usual = rules.roles.blockade_work;
-        for at in by_lot(places, count, luck.with(1)) {
+        for at in pick_at_random(places, count, luck.with(1)) {
             let work = luck.with(2).at(at).within(usual.div_ceil(2)..=usual + usual / 2);
             self.world.features.put(Fact::placed(BLOCKADE.form.name, at).with(WORK, work));
         }
     }
 
-    /// Puts grids of a kind indoors, in as many different blocks as may be. They keep off the
+    /// Puts cells of a kind indoors, in as many different blocks as may be. They keep off the
     /// walls, so that they cut nothing off that lies along them.
     fn scatter(
         &mut self,
@@ -186,9 +194,12 @@ impl<'a> Town<'a> {
             let (first, last) = (floor[0], floor[floor.len() - 1]);
             let mut middle = rectangle(first.row + 1..=last.row - 1, first.col + 1..=last.col - 1);
             middle.retain(|&at| self.world[at].kind == GridKind::Normal);
-            let drawn = by_lot(middle, floor.len(), luck);
+            let drawn = pick_at_random(middle, floor.len(), luck);
             places.extend(
-                drawn.into_iter().enumerate().map(|(nth, at)| (nth, lot(luck.with(1).at(at)), at)),
+                drawn
+                    .into_iter()
+                    .enumerate()
+                    .map(|(nth, at)| (nth, random_rank(luck.with(1).at(at)), at)),
             );
         }
         let count = self.recipe.amount(name, wanted, usual, places.len())?;
@@ -197,7 +208,7 @@ impl<'a> Town<'a> {
         Ok(())
     }
 
-    /// One civilian to a grid.
+    /// One civilian to a cell.
     fn bury(&mut self, rules: &Rules) -> Result<(), String> {
         let luck = self.luck("roles.civilians");
         let homes = Vec::from_iter(
@@ -210,7 +221,7 @@ impl<'a> Town<'a> {
             homes.len(),
         )?;
         let most_lift = self.recipe.max_lift.min(rules.roles.ambulances).clamp(1, 2);
-        let mut homes = by_lot(homes, count, luck);
+        let mut homes = pick_at_random(homes, count, luck);
         homes.sort_unstable();
         let mut rubble = 0..;
         for (serial, at) in (0..).zip(homes) {

@@ -1,10 +1,10 @@
 //! The paper's test of how a team uses the briefing.
 
+use super::drawing::{Draws, people};
 use super::fork::Fork;
-use super::sketch::{Draws, people};
 use crate::world::World;
 
-pub(super) fn sketch(draws: &mut Draws) -> World {
+pub(super) fn draw(draws: &mut Draws) -> World {
     let fork = Fork::new(draws);
     let (rounds, far_life) = (fork.deadline, draws.figure(50..=90));
     let near = people(fork.party, far_life * fork.floors);

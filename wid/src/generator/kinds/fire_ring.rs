@@ -2,20 +2,21 @@
 
 use ares_protocol::{Energy, GridKind, Location};
 
-use super::sketch::{Draws, people, rubble};
+use super::drawing::{Draws, people, rubble};
 use crate::world::{Start, World};
 
-pub(super) fn sketch(draws: &mut Draws) -> World {
-    let (radius, approach) = (draws.grids(3..=4), draws.grids(2..=4));
-    let centre = Location::new(radius + draws.grids(1..=3), approach + radius);
-    let size = (centre.row + radius + draws.grids(2..=4), centre.col + radius + draws.grids(2..=3));
+pub(super) fn draw(draws: &mut Draws) -> World {
+    let (radius, approach) = (draws.length(3..=4), draws.length(2..=4));
+    let centre = Location::new(radius + draws.length(1..=3), approach + radius);
+    let size =
+        (centre.row + radius + draws.length(2..=4), centre.col + radius + draws.length(2..=3));
     let mut world = World::rough(size, 1..=2, draws);
     let places = world.places();
     for &at in places.iter().filter(|at| at.distance(centre) == radius as u32) {
         world[at].kind = GridKind::Fire;
     }
     let [front, back] = [-radius, radius]
-        .map(|east| Location::new(centre.row + draws.grids(-1..=1), centre.col + east));
+        .map(|east| Location::new(centre.row + draws.length(-1..=1), centre.col + east));
     (world[front].kind, world[back].kind) = (GridKind::Normal, GridKind::Normal);
     // Sleeping until the front gate is affordable takes longer than the game lasts.
     world[front].move_cost = Energy(draws.figure(650..=850));

@@ -1,11 +1,11 @@
-//! The layout of three families: a near site one way from the start, and a far site the other.
+//! The layout of three kinds of world: a near site one way from the start, and a far site the other.
 //!
 //! Both lie under rubble that takes the whole team, so splitting up is no way round the choice.
 //! The far people lie on several floors, which lets an observer count them by their life signals.
 
 use ares_protocol::{Layer, Location};
 
-use super::sketch::{Draws, WHOLE_TEAM, people, rubble};
+use super::drawing::{Draws, WHOLE_TEAM, people, rubble};
 use crate::world::{Start, World};
 
 pub(super) struct Fork {
@@ -23,14 +23,14 @@ pub(super) struct Fork {
 
 impl Fork {
     pub fn new(draws: &mut Draws) -> Self {
-        let to_near = draws.grids(4..=6);
-        let to_far = 2 * to_near + draws.grids(1..=4);
-        let (rows, margin) = (draws.grids(5..=9), draws.grids(0..=2));
-        let cols = margin + to_near + to_far + draws.grids(1..=3);
+        let to_near = draws.length(4..=6);
+        let to_far = 2 * to_near + draws.length(1..=4);
+        let (rows, margin) = (draws.length(5..=9), draws.length(0..=2));
+        let cols = margin + to_near + to_far + draws.length(1..=3);
         let mut world = World::rough((rows, cols), 2..=3, draws);
         let start = Location::new(rows / 2, margin + to_near);
-        let near = Location::new(draws.grids(0..=rows - 1), margin);
-        let far = Location::new(draws.grids(0..=rows - 1), start.col + to_far);
+        let near = Location::new(draws.length(0..=rows - 1), margin);
+        let far = Location::new(draws.length(0..=rows - 1), start.col + to_far);
         world.pave(start, near);
         world.pave(start, far);
         world.starts.push(Start::open(start));

@@ -1,5 +1,6 @@
-//! Seeded families of worlds. Apart from the town, each tests one ability of a team.
+//! The kinds of generated worlds. Apart from the town, each tests one ability of a team.
 
+mod drawing;
 mod equal_life;
 mod fire_ring;
 mod fork;
@@ -8,13 +9,12 @@ mod misleading_map;
 mod near_or_far;
 mod recharging;
 mod scattered_starts;
-mod sketch;
 mod weak_group;
 
 use super::{Recipe, generate_for};
 use crate::rules::Rules;
 use crate::world::World;
-use sketch::Draws;
+use drawing::Draws;
 
 /// The town, and then the test worlds.
 pub const WORLD_KINDS: &[&str] = &[
@@ -33,22 +33,25 @@ pub const WORLD_KINDS: &[&str] = &[
 pub fn of_kind(name: &str, seed: u64, rules: &Rules) -> Result<World, String> {
     let recipe = Recipe { seed, ..Recipe::suiting(rules) };
     recipe.check()?;
-    let sketch = match name {
+    let draw = match name {
         "town" => return generate_for(&recipe, rules),
-        "fire-ring" => fire_ring::sketch,
-        "near-or-far" => near_or_far::sketch,
-        "equal-life" => equal_life::sketch,
-        "weak-group" => weak_group::sketch,
-        "recharging" => recharging::sketch,
-        "heavy-rubble" => heavy_rubble::sketch,
-        "misleading-map" => misleading_map::sketch,
-        "scattered-starts" => scattered_starts::sketch,
+        "fire-ring" => fire_ring::draw,
+        "near-or-far" => near_or_far::draw,
+        "equal-life" => equal_life::draw,
+        "weak-group" => weak_group::draw,
+        "recharging" => recharging::draw,
+        "heavy-rubble" => heavy_rubble::draw,
+        "misleading-map" => misleading_map::draw,
+        "scattered-starts" => scattered_starts::draw,
         _ => {
-            return Err(format!("{name:?} is no family; choose from {}", WORLD_KINDS.join(", ")));
+            return Err(format!(
+                "{name:?} is no kind of world; choose from {}",
+                WORLD_KINDS.join(", ")
+            ));
         }
     };
     let mut draws = Draws::new(name, seed);
-    Ok(sketch(&mut draws).turned(&mut draws))
+    Ok(draw(&mut draws).turned(&mut draws))
 }
 
 #[cfg(test)]

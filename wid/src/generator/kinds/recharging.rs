@@ -2,23 +2,23 @@
 
 use ares_protocol::{Energy, GridKind, Location};
 
-use super::sketch::{Draws, people, rubble};
+use super::drawing::{Draws, people, rubble};
 use crate::world::{Start, World};
 
-/// Crossing this many grids takes more than the initial energy, even without upkeep.
+/// Crossing this many cells takes more than the initial energy, even without upkeep.
 const WASTE: i32 = 8;
 
-pub(super) fn sketch(draws: &mut Draws) -> World {
-    let (rows, cols) = (draws.grids(6..=10), WASTE + draws.grids(4..=7));
+pub(super) fn draw(draws: &mut Draws) -> World {
+    let (rows, cols) = (draws.length(6..=10), WASTE + draws.length(4..=7));
     let mut world = World::rough((rows, cols), 4..=6, draws);
     world.energy = Some(Energy(draws.figure(24..=31)));
-    let start = Location::new(draws.grids(0..=rows - 1), 0);
+    let start = Location::new(draws.length(0..=rows - 1), 0);
     world.starts.push(Start::open(start));
 
     // For rules under which only these recharge.
     world[Location::new(start.row, 1)].kind = GridKind::Charging;
     for col in [WASTE / 2, WASTE - 1] {
-        world[Location::new(draws.grids(0..=rows - 1), col)].kind = GridKind::Charging;
+        world[Location::new(draws.length(0..=rows - 1), col)].kind = GridKind::Charging;
     }
     let sites = draws.figure(4..=6);
     for at in draws.among(world.places().into_iter().filter(|at| at.col >= WASTE), sites) {

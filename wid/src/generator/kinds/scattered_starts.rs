@@ -2,11 +2,11 @@
 
 use ares_protocol::Location;
 
-use super::sketch::{Draws, WHOLE_TEAM, people, rubble};
+use super::drawing::{Draws, WHOLE_TEAM, people, rubble};
 use crate::world::World;
 
-pub(super) fn sketch(draws: &mut Draws) -> World {
-    let centre = Location::new(draws.grids(8..=10), draws.grids(8..=10));
+pub(super) fn draw(draws: &mut Draws) -> World {
+    let centre = Location::new(draws.length(8..=10), draws.length(8..=10));
     let mut world = World::rough((2 * centre.row + 1, 2 * centre.col + 1), 1..=2, draws);
     let rim = world
         .places()

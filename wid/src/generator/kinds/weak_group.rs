@@ -1,10 +1,10 @@
 //! The case in which the paper's super-agent was beaten.
 
+use super::drawing::{Draws, people};
 use super::fork::Fork;
-use super::sketch::{Draws, people};
 use crate::world::World;
 
-pub(super) fn sketch(draws: &mut Draws) -> World {
+pub(super) fn draw(draws: &mut Draws) -> World {
     let fork = Fork::new(draws);
     let weak_life = fork.deadline;
     let strong = people(1, weak_life * fork.party * fork.floors);

@@ -6,36 +6,36 @@ use std::sync::Arc;
 
 use ares_protocol::{AgentId, Energy, Fact, Location};
 
-use super::hunter::{Deed, Hunter, State};
+use super::hunter::{Hunter, HunterAction, State};
 use super::reach::around;
 use super::scenes::Scenes;
 use crate::families::Why;
 use crate::game::{Game, Tracked};
 
 #[derive(Clone)]
-pub struct Pack {
+pub struct Hunters {
     scenes: Arc<Scenes>,
-    /// Where those are that have yet to fall asleep once the agents are gone.
+    /// The places of the hunters that are awake. They fall asleep once no agent is near.
     awake: BTreeSet<Location>,
 }
 
-/// For each grid that the search has met, the moves to the nearest agent. `None` if it is barred.
+/// For each cell that the search has met, the moves to the nearest agent. `None` if it is barred.
 type Scent = BTreeMap<Location, Option<u32>>;
 
-impl Pack {
-    /// Completes the hunters that are on the map.
-    pub fn muster(game: &mut Tracked<'_>, scenes: Scenes) -> Self {
-        let mut pack = Self { scenes: Arc::new(scenes), awake: BTreeSet::new() };
+impl Hunters {
+    /// Draws the missing figures of the hunters on the map.
+    pub fn new(game: &mut Tracked<'_>, scenes: Scenes) -> Self {
+        let mut hunters = Self { scenes: Arc::new(scenes), awake: BTreeSet::new() };
         let starts: BTreeSet<_> = game.world().starts.iter().map(|start| start.at).collect();
         for at in Vec::from_iter(game.world().features.places("hunter")) {
             if let Some(fact) = game.remove(at, "hunter") {
-                pack.admit(game, &fact, &starts);
+                hunters.admit(game, &fact, &starts);
             }
         }
-        pack
+        hunters
     }
 
-    /// A newcomer whose grid is taken or `reserved` lands beside it, or failing that not at all.
+    /// A new hunter whose cell is taken or `reserved` lands beside it, or failing that not at all.
     pub fn admit(&mut self, game: &mut Tracked<'_>, fact: &Fact, reserved: &BTreeSet<Location>) {
         let places = fact.at.into_iter().flat_map(|at| once(at).chain(around(game.world(), at)));
         let place = { places }.find(|&at| is_free(game, at) && !reserved.contains(&at));
@@ -69,8 +69,8 @@ impl Pack {
             let (state, deed) = hunter.state.next(distance);
             let mut to = at;
             match deed {
-                Deed::Nothing => {}
-                Deed::Step => {
+                HunterAction::Nothing => {}
+                HunterAction::Step => {
                     let is_nearer =
                         |&next: &Location| moves(next).is_some() && moves(next) < distance;
                     let steps = around(game.world(), at).filter(is_nearer);
@@ -78,7 +78,7 @@ impl Pack {
                     let free = steps.filter(|&next| is_free(game, next));
                     to = free.min_by_key(is_diagonal).unwrap_or(at);
                 }
-                Deed::Strike => {
+                HunterAction::Strike => {
                     if let Some(victim) = weakest_beside(game, at) {
                         game.wound(victim, Energy(hunter.damage));
                     }
@@ -91,7 +91,7 @@ impl Pack {
         }
     }
 
-    /// Those that have an agent in their scene, and one in range as the crow flies.
+    /// The hunters that have an agent in their scene, and one in range if walls are ignored.
     fn alert(&self, game: &Game, prey: &BTreeSet<Location>) -> BTreeSet<Location> {
         let (world, range) = (game.world(), game.rules().dungeon.hunter_range);
         let visited: BTreeSet<_> =
@@ -123,9 +123,10 @@ fn is_free(game: &Game, at: Location) -> bool {
 
 fn weakest_beside(game: &Game, at: Location) -> Option<AgentId> {
     let beside = around(game.world(), at).flat_map(|next| game.agents_at(next)).copied();
-    // Lots settle a tie, since the lowest id would always be of the first team.
+    // A random draw settles a tie, since the lowest id would always be of the first team.
     let luck = game.luck_for("dungeon.victim").with(game.round()).at(at);
-    let rank = |&id: &AgentId| (game.agent(id).energy, crate::generator::lot(luck.with(id.0)));
+    let rank =
+        |&id: &AgentId| (game.agent(id).energy, crate::generator::random_rank(luck.with(id.0)));
     beside.filter(|&id| game.agent(id).energy > Energy::ZERO).min_by_key(rank)
 }
 

@@ -2,12 +2,12 @@
 
 use ares_files::load;
 use ares_protocol::AgentId;
-use ares_wid::replay::Memoir;
+use ares_wid::replay::PerceptLog;
 
 use crate::frozen::{PERCEPTS, REPLAY};
 use crate::kernel::zipped;
 
-fn open(text: &str) -> Result<Memoir, String> {
+fn open(text: &str) -> Result<PerceptLog, String> {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, zipped(text)).unwrap();
     load::percepts(file.path(), AgentId(3)).map_err(|refusal| refusal.to_string())

@@ -4,7 +4,7 @@ use ares_protocol::{Energy, Fact, GridKind, Location};
 
 use super::features::{HYDRANT, PLASTIC, WOOD, is_fuel};
 use super::firewalls;
-use crate::generator::{Recipe, best, lot};
+use crate::generator::{Recipe, best, random_rank};
 use crate::luck::Luck;
 use crate::rules::Rules;
 use crate::world::World;
@@ -12,18 +12,22 @@ use crate::world::World;
 /// Each square of this side gets a hydrant.
 const DISTRICT: i32 = 7;
 const PLASTIC_PERCENT: u32 = 25;
-/// With fewer buildings than this share of its free grids, a layout gets patches of fuel.
+/// With fewer buildings than this share of its free cells, a layout gets patches of fuel.
 const BARE_PERCENT: usize = 10;
 const PATCH: i32 = 3;
 /// A generated fire starts further than this from the agents, if it can.
 const HEAD_START: u32 = 3;
 
 /// What a world lacks for fire to spread in it. One with any fuel is taken to be complete.
-pub(super) fn lacking(world: &World, seed: u64) -> Vec<Fact> {
-    if has_fuel(world) { Vec::new() } else { fittings(world, seed, |at| is_built(world, at)) }
+pub(super) fn missing_features(world: &World, seed: u64) -> Vec<Fact> {
+    if has_fuel(world) {
+        Vec::new()
+    } else {
+        fuel_and_hydrants(world, seed, |at| is_built(world, at))
+    }
 }
 
-pub(super) fn furnish(world: &mut World, recipe: &Recipe, _: &Rules) -> Result<(), String> {
+pub(super) fn add_features(world: &mut World, recipe: &Recipe, _: &Rules) -> Result<(), String> {
     let luck = Luck::named(recipe.seed, "fire.furnish");
     if !has_fuel(world) {
         let free = free_grids(world);
@@ -31,7 +35,7 @@ pub(super) fn furnish(world: &mut World, recipe: &Recipe, _: &Rules) -> Result<(
         let is_bare = built * 100 < free.len() * BARE_PERCENT;
         let patch = |at: Location| luck.with(0).at((at.row / PATCH, at.col / PATCH).into());
         let burns = |at| is_built(world, at) || (is_bare && patch(at).within(0..=1) == 0);
-        for feature in fittings(world, recipe.seed, burns) {
+        for feature in fuel_and_hydrants(world, recipe.seed, burns) {
             world.features.put(feature);
         }
         firewalls::raise(world, luck.with(1));
@@ -51,7 +55,7 @@ fn is_built(world: &World, at: Location) -> bool {
     !world[at].stack.is_empty() || world[at].move_cost > Energy(1)
 }
 
-/// Normal grids with no feature, where no agent starts.
+/// Normal cells with no feature, where no agent starts.
 fn free_grids(world: &World) -> Vec<Location> {
     let starts: std::collections::BTreeSet<_> = world.starts.iter().map(|it| it.at).collect();
     let normal = world.grids().filter(|(_, grid)| grid.kind == GridKind::Normal).map(|(at, _)| at);
@@ -62,8 +66,8 @@ pub(super) fn fuel_grids(world: &World) -> Vec<Location> {
     world.features.iter().filter(|(_, feature)| is_fuel(feature)).map(|(at, _)| at).collect()
 }
 
-/// Hydrants, and fuel on each other free grid that `burns`.
-fn fittings(world: &World, seed: u64, burns: impl Fn(Location) -> bool) -> Vec<Fact> {
+/// Hydrants, and fuel on each other free cell that `burns`.
+fn fuel_and_hydrants(world: &World, seed: u64, burns: impl Fn(Location) -> bool) -> Vec<Fact> {
     let (hydrants, luck) = (hydrants(world, seed), Luck::named(seed, "fire.material"));
     let fitting = |at| {
         let name = match luck.at(at).within(1..=100) {
@@ -86,7 +90,7 @@ fn hydrants(world: &World, seed: u64) -> Vec<Location> {
     let district = |at: &Location| (at.row / DISTRICT, at.col / DISTRICT);
     let mut places = free_grids(world);
     places.retain(|&at| world[at].people() == 0);
-    places.sort_by_cached_key(|&at| (district(&at), is_built(world, at), lot(luck.at(at))));
+    places.sort_by_cached_key(|&at| (district(&at), is_built(world, at), random_rank(luck.at(at))));
     places.dedup_by_key(|at| district(at));
     places.sort_unstable();
     places
@@ -108,7 +112,7 @@ fn light(world: &mut World, recipe: &Recipe, luck: Luck) -> Result<(), String> {
     let lit = best(fuel.iter().copied(), count, |at| {
         let is_near = world.starts.iter().any(|start| start.at.distance(at) <= HEAD_START);
         let is_lonely = world.features.near(at, 1).filter(|(_, it)| is_fuel(it)).count() < 5;
-        (world[at].people() > 0, is_near, is_lonely, lot(luck.at(at)))
+        (world[at].people() > 0, is_near, is_lonely, random_rank(luck.at(at)))
     });
     for at in lit {
         remove_fuel(world, at);

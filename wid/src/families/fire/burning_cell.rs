@@ -1,4 +1,4 @@
-//! One burning grid: what is in it, how hot it is and how long it lasts.
+//! One burning cell: what is in it, how hot it is and how long it lasts.
 
 use ares_protocol::{Fact, Location};
 
@@ -6,7 +6,7 @@ use super::features::BLAZE;
 use super::{Section, physics};
 use crate::luck::Luck;
 
-/// In metres. A grid is one building, this wide and deep.
+/// In metres. A cell is one building, this wide and deep.
 pub(super) const WIDTH: f64 = 10.0;
 pub(super) const HEIGHT: f64 = 8.0;
 const FLOOR: f64 = WIDTH * WIDTH;
@@ -37,7 +37,7 @@ impl Contents {
 }
 
 #[derive(Clone)]
-pub(super) struct Blaze {
+pub(super) struct BurningCell {
     fuel: f64,
     lasts_seconds: f64,
     burnt_seconds: f64,
@@ -50,7 +50,7 @@ pub(super) struct Blaze {
     pub exposed: Vec<(Location, f64)>,
 }
 
-impl Blaze {
+impl BurningCell {
     pub fn new(contents: Contents, exposed: Vec<(Location, f64)>) -> Self {
         let Contents { fuel, heat_release } = contents;
         Self {
@@ -86,7 +86,7 @@ impl Blaze {
     }
 
     /// Its feature, if that is not what agents were last shown.
-    pub fn news(&mut self, at: Location) -> Option<Fact> {
+    pub fn changed_feature(&mut self, at: Location) -> Option<Fact> {
         let heat = 1 + HEAT_STEPS.iter().filter(|&&step| self.temperature >= step).count() as u32;
         (std::mem::replace(&mut self.shown, heat) != heat)
             .then(|| Fact::placed(BLAZE, at).with("heat", heat))

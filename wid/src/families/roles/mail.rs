@@ -6,7 +6,7 @@ use ares_protocol::AgentId;
 
 use super::role::Role;
 use crate::game::{Delivery, Game};
-use crate::generator::lot;
+use crate::generator::random_rank;
 
 type Notes = Vec<(AgentId, String)>;
 
@@ -28,7 +28,7 @@ pub fn sort(game: &Game, mail: &mut [Delivery<'_>], notes: &mut Notes) {
     limit_hearing(game, mail, notes);
 }
 
-/// Leaves those whom the sender's voice or radio reaches.
+/// Keeps the recipients whom the sender's voice or radio reaches.
 fn carry(game: &Game, delivery: &mut Delivery<'_>, notes: &mut Notes) {
     let Delivery { from, message, to, .. } = delivery;
     to.retain(|id| id != from && game.agent(*id).is_alive());
@@ -46,7 +46,7 @@ fn carry(game: &Game, delivery: &mut Delivery<'_>, notes: &mut Notes) {
 }
 
 /// Each sender's first message to a listener comes before anybody's second, so that nobody can
-/// drown the others out. A fresh lot for each listener and round orders the senders.
+/// drown the others out. A new draw for each listener and round orders the senders.
 fn limit_hearing(game: &Game, mail: &mut [Delivery<'_>], notes: &mut Notes) {
     let most = game.rules().roles.max_heard as usize;
     let mut inboxes = BTreeMap::<AgentId, Vec<(AgentId, usize)>>::new();
@@ -61,8 +61,8 @@ fn limit_hearing(game: &Game, mail: &mut [Delivery<'_>], notes: &mut Notes) {
         let luck = game.luck_for("roles.hearing").with(game.round()).with(listener.0);
         let senders = inbox.chunk_by(|one, next| one.0 == next.0);
         let ranks = senders.flat_map(|messages| {
-            let lot = lot(luck.with(messages[0].0.0));
-            messages.iter().enumerate().map(move |(nth, &(_, index))| (nth, lot, index))
+            let random_rank = random_rank(luck.with(messages[0].0.0));
+            messages.iter().enumerate().map(move |(nth, &(_, index))| (nth, random_rank, index))
         });
         let mut ranks = Vec::from_iter(ranks);
         ranks.sort_unstable();

@@ -6,7 +6,7 @@ use ares_protocol::{AgentId, Energy, Fact, Location};
 
 use super::between;
 use super::features::lock_of;
-use super::pack::Pack;
+use super::hunters::Hunters;
 use super::scatter::{room, scatter};
 use super::scenes::Scenes;
 use crate::families::{Simulator, Why};
@@ -15,9 +15,9 @@ use crate::rules::Rules;
 use crate::world::World;
 
 #[derive(Clone)]
-pub struct Quest {
-    pack: Pack,
-    /// Those still shut, by lock.
+pub struct Dungeon {
+    hunters: Hunters,
+    /// The doors that are still shut, by lock.
     doors: BTreeMap<u32, Vec<Location>>,
     goals_left: usize,
     /// Where each agent stood a round ago. A trap hurts only on the step onto it.
@@ -39,7 +39,7 @@ pub fn most_points(world: &World, rules: &Rules) -> u64 {
     }
 }
 
-impl Quest {
+impl Dungeon {
     pub fn start(game: &mut Tracked<'_>) -> Self {
         let scenes = Scenes::of(game.world());
         scatter(game, &scenes);
@@ -52,7 +52,7 @@ impl Quest {
             doors.entry(lock_of(door)).or_default().push(at);
         }
         let goals_left = game.world().features.named("goal").count();
-        Self { pack: Pack::muster(game, scenes), doors, goals_left, stood: BTreeMap::new() }
+        Self { hunters: Hunters::new(game, scenes), doors, goals_left, stood: BTreeMap::new() }
     }
 
     fn spring_trap(&mut self, game: &mut Tracked<'_>, agent: AgentId) {
@@ -65,7 +65,7 @@ impl Quest {
         }
     }
 
-    /// Of several agents that arrive together, lots decide who gets there first.
+    /// Of several agents that arrive together, a random draw decides who gets there first.
     fn take_items(&mut self, game: &mut Tracked<'_>, at: Location) {
         let luck = game.luck_for("dungeon.finder").with(game.round()).at(at);
         let Some(finder) = luck.pick(game.agents_at(at)) else { return };
@@ -88,21 +88,21 @@ impl Quest {
     }
 }
 
-impl Simulator for Quest {
+impl Simulator for Dungeon {
     fn equip(&mut self, game: &mut Tracked<'_>, agent: AgentId) {
         self.stood.insert(agent, game.agent(agent).at);
         game.pin(agent, arms(game.rules().dungeon.damage));
     }
 
     fn drop_in(&mut self, game: &mut Tracked<'_>, hunter: &Fact) {
-        self.pack.admit(game, hunter, &BTreeSet::new());
+        self.hunters.admit(game, hunter, &BTreeSet::new());
     }
 
     fn obey(&mut self, game: &mut Tracked<'_>, agent: AgentId, attack: &Fact) -> Result<(), Why> {
         let from = game.agent(agent).at;
         let at = attack.at.filter(|&at| from.distance(at) <= 1).ok_or("out_of_range")?;
         let damage = damage_of(game, agent);
-        self.pack.hit(game, at, damage)
+        self.hunters.hit(game, at, damage)
     }
 
     fn simulate(&mut self, game: &mut Tracked<'_>) {
@@ -112,7 +112,7 @@ impl Simulator for Quest {
                 self.take_items(game, game.agent(agent).at);
             }
         }
-        self.pack.hunt(game);
+        self.hunters.hunt(game);
     }
 
     fn offers_points(&self, _game: &Game) -> bool {
@@ -120,7 +120,7 @@ impl Simulator for Quest {
     }
 }
 
-/// With the figures that a map's symbol cannot give, so that agents always hear them.
+/// Adds the figures that a map's symbol cannot give, so that agents always hear them.
 fn completed(game: &Game, at: Location, fact: &Fact) -> Option<Fact> {
     let rules = &game.rules().dungeon;
     let (key, figure) = match &*fact.name {

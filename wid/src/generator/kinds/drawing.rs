@@ -7,15 +7,15 @@ use ares_protocol::{Energy, Layer, Location};
 use crate::luck::{Luck, Purpose};
 use crate::world::{Stacked, Start, World};
 
-/// A family's luck, one draw after another.
+/// The random draws for one kind of world, one after another.
 pub(super) struct Draws {
     luck: Luck,
     drawn: u32,
 }
 
 impl Draws {
-    pub fn new(family: &str, seed: u64) -> Self {
-        let luck = family.bytes().map(u32::from).fold(Luck::new(seed, Purpose::Sites), Luck::with);
+    pub fn new(kind: &str, seed: u64) -> Self {
+        let luck = kind.bytes().map(u32::from).fold(Luck::new(seed, Purpose::Sites), Luck::with);
         Self { luck, drawn: 0 }
     }
 
@@ -25,7 +25,7 @@ impl Draws {
     }
 
     /// A length or a coordinate.
-    pub fn grids(&mut self, range: RangeInclusive<i32>) -> i32 {
+    pub fn length(&mut self, range: RangeInclusive<i32>) -> i32 {
         range.start() + self.figure(0..=range.end().abs_diff(*range.start())) as i32
     }
 
@@ -37,13 +37,13 @@ impl Draws {
     ) -> Vec<Location> {
         let mut places: Vec<_> = places.into_iter().collect();
         (0..count)
-            .map(|_| places.remove(self.grids(0..=places.len() as i32 - 1) as usize))
+            .map(|_| places.remove(self.length(0..=places.len() as i32 - 1) as usize))
             .collect()
     }
 }
 
 impl World {
-    /// Empty ground, each grid with a move cost from `costs`.
+    /// Empty ground, each cell with a move cost from `costs`.
     pub(super) fn rough(
         (rows, cols): (i32, i32),
         costs: RangeInclusive<u32>,
@@ -92,29 +92,15 @@ impl World {
         };
         let (rows, cols) = oriented(self.rows(), self.cols());
         let mut world = Self::blank(rows, cols).expect("the size limit is the same for both sides");
-        self.grids().for_each(|(at, grid)| world[turn(at)] = grid.clone());
+        for (at, grid) in self.grids() {
+            world[turn(at)] = grid.clone();
+        }
         world.starts =
             self.starts.iter().map(|&start| Start { at: turn(start.at), ..start }).collect();
         (world.description, world.rounds, world.energy) =
             (self.description, self.rounds, self.energy);
-        world.number_layers();
+        world.renumber();
         world
-    }
-
-    /// In the map's order and bottom first, as the native format numbers them.
-    fn number_layers(&mut self) {
-        let mut serials = [0; 3];
-        for at in self.places() {
-            for Stacked { layer, serial } in &mut self[at].stack {
-                let next = match layer {
-                    Layer::Rubble { .. } => &mut serials[0],
-                    Layer::Survivor { .. } => &mut serials[1],
-                    Layer::Group { .. } => &mut serials[2],
-                };
-                *serial = *next;
-                *next += 1;
-            }
-        }
     }
 }
 

@@ -2,7 +2,6 @@
 
 use std::io::{self, BufReader, Read};
 
-use crate::Session;
 use ares_protocol::{AgentId, Dialect, Map, Roster, Turn, Welcome};
 use flate2::Compression;
 use flate2::bufread::GzDecoder;
@@ -12,68 +11,68 @@ use serde::{Deserialize, Serialize};
 use super::{Entry, Reader, Refusal, TurnRecord, version_of};
 use crate::rules::Rules;
 use crate::source::json_cause;
-use crate::{Problem, limits};
+use crate::{Problem, Session, limits};
 
 pub(super) const FORMAT: &str = "ares-percepts";
 const VERSION: i64 = 1;
 
 /// Stored as one gzipped JSON object.
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Memoir {
+pub struct PerceptLog {
     format: String,
     version: i64,
     pub rules: Rules,
-    /// The team of each agent in the game, by number, since other teams' names are not its affair.
+    /// The team of each agent in the game, by number, since other teams' names stay hidden.
     teams: Vec<u32>,
-    pub agents: Vec<Life>,
+    pub agents: Vec<AgentLog>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Life {
+pub struct AgentLog {
     #[serde(flatten)]
     pub welcome: Welcome,
     /// Its `ARES_SEED`.
     pub seed: u32,
     pub dialect: Option<Dialect>,
     pub map: Map,
-    pub rounds: Vec<Lived>,
+    pub rounds: Vec<LoggedTurn>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Lived {
+pub struct LoggedTurn {
     pub told: Turn,
     pub did: TurnRecord,
 }
 
-impl Memoir {
+impl PerceptLog {
     /// From a replay, or from a file that [`Self::write`] made. Each call of `open` gives the file from its start.
     pub fn of_team<R: Read + Send + 'static>(
         name: &str,
         open: impl Fn() -> Result<R, Problem>,
         agent: AgentId,
     ) -> Result<Self, Refusal> {
-        let memoir = match Self::read(name, open()?)? {
-            Some(memoir) => memoir,
+        let log = match Self::read(name, open()?)? {
+            Some(log) => log,
             None => {
                 super::verify(Reader::new(name, open()?)?)?;
-                Self::recall(Reader::new(name, open()?)?, agent)?
+                Self::from_replay(Reader::new(name, open()?)?, agent)?
             }
         };
-        if memoir.life(agent).is_none() {
+        if log.agent(agent).is_none() {
             let known: Vec<_> =
-                memoir.agents.iter().map(|life| life.welcome.id.to_string()).collect();
+                log.agents.iter().map(|logged| logged.welcome.id.to_string()).collect();
             let known = if known.is_empty() {
-                format!("1 to {}", memoir.teams.len())
+                format!("1 to {}", log.teams.len())
             } else {
                 known.join(", ")
             };
             return Err(Problem::new(name, format!("it has no agent {agent}, only {known}")).into());
         }
-        Ok(memoir)
+        Ok(log)
     }
 
-    pub fn life(&self, agent: AgentId) -> Option<&Life> {
-        self.agents.iter().find(|life| life.welcome.id == agent)
+    pub fn agent(&self, agent: AgentId) -> Option<&AgentLog> {
+        self.agents.iter().find(|logged| logged.welcome.id == agent)
     }
 
     pub fn roster(&self) -> Roster {
@@ -101,55 +100,53 @@ impl Memoir {
         );
         let Some(version) = unpacked.ok().and(version_of(&line, FORMAT)) else { return Ok(None) };
         Problem::check_version("percepts file", version, VERSION).map_err(problem)?;
-        let memoir: Self =
+        let log: Self =
             serde_json::from_slice(&line).map_err(|error| problem(json_cause(&error)))?;
-        let is_whole = |Life { map, .. }: &Life| {
+        let is_whole = |AgentLog { map, .. }: &AgentLog| {
             [map.rows, map.cols].iter().all(|side| (1..=limits::SIDE).contains(side))
         };
-        if !memoir.agents.iter().all(is_whole) {
+        if !log.agents.iter().all(is_whole) {
             return Err(problem("it has a map past the limits of any world".to_owned()));
         }
-        let agents = memoir.teams.len();
+        let agents = log.teams.len();
         limits::check("the number of agents", agents, 1..=limits::AGENTS as usize)
             .map_err(problem)?;
-        if let Some(life) = memoir.agents.iter().find(|life| life.welcome.id.index() >= agents) {
-            return Err(problem(format!("agent {} is on none of its teams", life.welcome.id)));
+        if let Some(logged) = log.agents.iter().find(|logged| logged.welcome.id.index() >= agents) {
+            return Err(problem(format!("agent {} is on none of its teams", logged.welcome.id)));
         }
-        Ok(Some(memoir))
+        Ok(Some(log))
     }
 
     /// Percepts are not stored, so they are made again, which is right only if the replay verifies.
-    fn recall(mut reader: Reader, agent: AgentId) -> Result<Self, Refusal> {
-        let header = reader.header.clone();
-        let game = header.game(reader.world.clone());
+    fn from_replay(mut reader: Reader, agent: AgentId) -> Result<Self, Refusal> {
+        let mut again = Session::from_header(&reader.header, reader.world.clone());
+        let (header, game) = (again.header(), again.game());
         let team = game.roster().team_of(agent).to_vec();
-        let life = |&id: &AgentId| Life {
+        let logged = |&id: &AgentId| AgentLog {
             welcome: game.welcome(id),
             seed: crate::agent_seed(header.seed, id),
             dialect: header.agents[id.index()].dialect,
             map: game.map_for(id),
             rounds: Vec::new(),
         };
-        let mut memoir = Self {
+        let mut log = Self {
             format: FORMAT.to_owned(),
             version: VERSION,
             rules: header.rules.clone(),
             teams: game.agents().iter().map(|agent| agent.member.team.0).collect(),
-            agents: team.iter().map(life).collect(),
+            agents: team.iter().map(logged).collect(),
         };
 
-        let everyone = (0..game.agents().len()).map(AgentId::from_index);
-        let mut told: Vec<_> = everyone.map(|id| Some(game.next_turn(id))).collect();
-        let mut again = Session::resume(game, header);
+        let mut told = again.first_turns();
         while let Some(Entry::Round(record)) = reader.next_entry()? {
-            for life in &mut memoir.agents {
-                let index = life.welcome.id.index();
+            for logged in &mut log.agents {
+                let index = logged.welcome.id.index();
                 let TurnRecord { orders, cpu_us, lapse, .. } = record.turns[index].clone();
                 let did = TurnRecord { orders, cpu_us, lapse, ..TurnRecord::default() };
-                life.rounds.extend(told[index].take().map(|told| Lived { told, did }));
+                logged.rounds.extend(told[index].take().map(|told| LoggedTurn { told, did }));
             }
-            told = again.play(&record.turns, &record.interventions).turns;
+            told = again.play(record.turns, record.interventions).turns;
         }
-        Ok(memoir)
+        Ok(log)
     }
 }
