@@ -62,7 +62,12 @@ fn describe(out: &mut String, comparison: &Comparison) -> fmt::Result {
     let mut rows = vec![["old", "new", "change", "world"].map(str::to_owned).into()];
     for (scores, world) in scores.chain([(Some((old.score, new.score)), "(all)".to_owned())]) {
         rows.push(match scores.map(|(old, new)| (100.0 * old, 100.0 * new)) {
-            Some((old, new)) => vec![format!("{old:.1}%"), format!("{new:.1}%"), format!("{:+.1}", new - old), world],
+            Some((old, new)) => vec![
+                format!("{old:.1}%"),
+                format!("{new:.1}%"),
+                format!("{:+.1}", new - old),
+                world,
+            ],
             None => vec!["-".into(), "-".into(), "-".into(), world + ", where nobody can score"],
         });
     }

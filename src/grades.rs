@@ -117,17 +117,36 @@ fn wrote(file: &Path, warnings: &[String], json: bool) -> Result<()> {
 /// With `scaled`, a column shows what went into the sheet.
 fn table(marks: &Marks, scaled: bool) -> String {
     let shown = |mark: f64| format!("{mark:.2}");
-    let mut rows = vec![["rank", "score", "mark", "in sheet", "team and members"].map(str::to_owned).to_vec()];
-    let mut add = |[rank, score]: [String; 2], [mark, in_sheet]: [Option<f64>; 2], name: &str, reasons: &[String]| {
-        let reasons = String::from_iter(reasons.iter().map(|it| format!("\n    {}", output::name(it))));
-        let (mark, in_sheet) = (mark.map_or("none".to_owned(), shown), in_sheet.map(shown).unwrap_or_default());
+    let mut rows =
+        vec![["rank", "score", "mark", "in sheet", "team and members"].map(str::to_owned).to_vec()];
+    let mut add = |[rank, score]: [String; 2],
+                   [mark, in_sheet]: [Option<f64>; 2],
+                   name: &str,
+                   reasons: &[String]| {
+        let reasons =
+            String::from_iter(reasons.iter().map(|it| format!("\n    {}", output::name(it))));
+        let (mark, in_sheet) =
+            (mark.map_or("none".to_owned(), shown), in_sheet.map(shown).unwrap_or_default());
         rows.push(vec![rank, score, mark, in_sheet, output::name(name) + &reasons]);
     };
     for (team, members) in marks.by_team() {
-        let standing = team.rank.zip(team.score).map(|(rank, score)| [rank.to_string(), format!("{score:.4}")]);
-        add(standing.unwrap_or(["-".into(), "-".into()]), [team.mark, None], &team.name, &team.reasons);
+        let standing = team
+            .rank
+            .zip(team.score)
+            .map(|(rank, score)| [rank.to_string(), format!("{score:.4}")]);
+        add(
+            standing.unwrap_or(["-".into(), "-".into()]),
+            [team.mark, None],
+            &team.name,
+            &team.reasons,
+        );
         for person in members {
-            add(Default::default(), [person.mark, person.in_sheet], &format!("  {}", person.name), &person.reasons);
+            add(
+                Default::default(),
+                [person.mark, person.in_sheet],
+                &format!("  {}", person.name),
+                &person.reasons,
+            );
         }
     }
     for person in marks.teamless() {

@@ -4,8 +4,8 @@ use std::io::{self, ErrorKind, Write};
 
 use anyhow::{Context, Result};
 pub use ares_grader::text::count;
-use comfy_table::{CellAlignment, Table, presets};
 use ares_wid::escape;
+use comfy_table::{CellAlignment, Table, presets};
 
 /// A name, kept to its one line.
 pub fn name(text: &str) -> String {
@@ -19,7 +19,11 @@ pub fn table(rows: impl IntoIterator<Item = Vec<String>>) -> String {
     let figures = table.column_count().saturating_sub(1);
     for (index, column) in table.column_iter_mut().enumerate() {
         column.set_padding((0, 2));
-        column.set_cell_alignment(if index < figures { CellAlignment::Right } else { CellAlignment::Left });
+        column.set_cell_alignment(if index < figures {
+            CellAlignment::Right
+        } else {
+            CellAlignment::Left
+        });
     }
     table.trim_fmt() + "\n"
 }

@@ -22,7 +22,8 @@ pub fn print(Results { standings, folder, .. }: &Results, json: bool) -> Result<
     let is_level = |team: &Standing| has_intervals && team.level_with_next && team.games > 0;
     let mut rows = vec![["rank", "score", "95% interval", "team"].map(str::to_owned)];
     for team in &standings.teams {
-        let interval = if team.games > 0 { team.interval.map(shown).join(" - ") } else { String::new() };
+        let interval =
+            if team.games > 0 { team.interval.map(shown).join(" - ") } else { String::new() };
         let level = if is_level(team) { '~' } else { ' ' };
         let (rank, score) = match team.held {
             true => (String::new(), "held".to_owned()),
@@ -30,7 +31,8 @@ pub fn print(Results { standings, folder, .. }: &Results, json: bool) -> Result<
         };
         // What a build printed is left for the report.
         let lines = team.problems.iter().flat_map(|problem| problem.lines());
-        let problems = lines.filter(|line| !line.starts_with('|')).map(|line| format!("\n  {line}"));
+        let problems =
+            lines.filter(|line| !line.starts_with('|')).map(|line| format!("\n  {line}"));
         rows.push([rank, score, interval, output::name(&team.name) + &String::from_iter(problems)]);
     }
     let mut text = output::table(rows.into_iter().map(|[rank, score, interval, team]| {

@@ -111,10 +111,16 @@ fn describe(study: &Study) -> Result<String, fmt::Error> {
 fn describe_findings(out: &mut String, teams: &[String], found: &Findings) -> fmt::Result {
     let mut rows = vec![[teams, &["rules".to_owned()]].concat()];
     for set in &found.rule_sets {
-        let scores = set.teams.iter().map(|team| format!("{}{}", if team.leads { "*" } else { "" }, points(team.score)));
+        let scores = set
+            .teams
+            .iter()
+            .map(|team| format!("{}{}", if team.leads { "*" } else { "" }, points(team.score)));
         rows.push(scores.chain([changes(&set.changes)]).collect());
     }
-    let gains = found.rule_sets[0].teams.iter().map(|team| team.gain_over_greedy.map(points).unwrap_or_default());
+    let gains = found.rule_sets[0]
+        .teams
+        .iter()
+        .map(|team| team.gain_over_greedy.map(points).unwrap_or_default());
     rows.push(gains.chain(["gain over greedy, under the base rules".to_owned()]).collect());
     let (name, games) = (output::name(&found.name), count(found.games as u64, "game"));
     write!(out, "\n{name}, {games} each\n{}", output::table(rows))?;

@@ -15,7 +15,10 @@ fn crates() -> BTreeMap<&'static str, BTreeSet<&'static str>> {
     let rows = PAGE.split("## Crates").nth(1).unwrap().lines().filter(|it| it.starts_with("| `"));
     let row = |row: &'static str| {
         let cells = Vec::from_iter(row.split('|').map(str::trim));
-        (cells[1].trim_matches(['`', '/']), cells[3].split(", ").filter(|it| !it.is_empty()).collect())
+        (
+            cells[1].trim_matches(['`', '/']),
+            cells[3].split(", ").filter(|it| !it.is_empty()).collect(),
+        )
     };
     rows.map(row).collect()
 }
@@ -32,7 +35,9 @@ fn sources(folder: &str) -> Vec<(String, String)> {
         return Vec::new();
     }
     let text = fs::read_to_string(path).unwrap().replace("#[cfg(test)]\nmod tests;", "");
-    let code = text.lines().take_while(|it| !it.starts_with("#[cfg(test)]") && !it.starts_with("#[cfg(all(test"));
+    let code = text
+        .lines()
+        .take_while(|it| !it.starts_with("#[cfg(test)]") && !it.starts_with("#[cfg(all(test"));
     let code = Vec::from_iter(code.filter(|line| !line.trim_start().starts_with("//")));
     vec![(folder.to_owned(), code.join("\n"))]
 }
@@ -47,9 +52,12 @@ fn all_sources() -> Vec<(String, String)> {
 fn assert_free_of(sources: Vec<(String, String)>, words: &[&str], exempt: &[&str]) {
     assert!(!sources.is_empty());
     let mut found = Vec::new();
-    for (file, code) in sources.iter().filter(|(file, _)| !exempt.iter().any(|it| file.contains(it))) {
+    for (file, code) in
+        sources.iter().filter(|(file, _)| !exempt.iter().any(|it| file.contains(it)))
+    {
         for word in words {
-            let starts_a_word = |at: usize| !code[..at].ends_with(|c: char| c.is_alphanumeric() || c == '_');
+            let starts_a_word =
+                |at: usize| !code[..at].ends_with(|c: char| c.is_alphanumeric() || c == '_');
             if code.match_indices(word).any(|(at, _)| starts_a_word(at)) {
                 found.push(format!("{file}: {word}"));
             }
@@ -74,19 +82,32 @@ fn each_crate_uses_just_the_crates_that_the_page_lists() {
 
 #[test]
 fn the_game_and_the_protocol_use_no_file_clock_or_hash_order() {
-    let words = ["fs::", "Instant", "SystemTime", "env::", "process::", "net::", "HashMap", "HashSet"];
-    assert_free_of([sources("wid/src"), sources("protocol/src")].concat(), &words, &["wid/src/server"]);
+    let words =
+        ["fs::", "Instant", "SystemTime", "env::", "process::", "net::", "HashMap", "HashSet"];
+    assert_free_of(
+        [sources("wid/src"), sources("protocol/src")].concat(),
+        &words,
+        &["wid/src/server"],
+    );
 }
 
 #[test]
 fn the_round_knows_no_dialect_and_no_single_family() {
     assert_free_of(sources("wid/src/game"), &["Dialect", "is_framed", "framed"], &[]);
-    assert_free_of(sources("wid/src/game"), &["fire::", "roles::", "dungeon::", "aftershocks::"], &[]);
+    assert_free_of(
+        sources("wid/src/game"),
+        &["fire::", "roles::", "dungeon::", "aftershocks::"],
+        &[],
+    );
 }
 
 #[test]
 fn the_kernel_never_looks_into_the_world() {
-    assert_free_of(sources("kernel/src"), &["spec.world", "world::", "Session", "Game::", "load::world"], &[]);
+    assert_free_of(
+        sources("kernel/src"),
+        &["spec.world", "world::", "Session", "Game::", "load::world"],
+        &[],
+    );
 }
 
 #[test]
@@ -96,7 +117,16 @@ fn the_viewer_plays_no_game() {
 
 #[test]
 fn only_system_folders_depend_on_the_operating_system() {
-    let words = ["nix::", "libc::", "std::os::", "signal_hook", "target_os", "cfg(unix", "net::unix", "unsafe "];
+    let words = [
+        "nix::",
+        "libc::",
+        "std::os::",
+        "signal_hook",
+        "target_os",
+        "cfg(unix",
+        "net::unix",
+        "unsafe ",
+    ];
     assert_free_of(all_sources(), &words, &["/system/"]);
     assert_free_of(all_sources(), &["unsafe "], &["/raw.rs"]);
 }
@@ -104,7 +134,9 @@ fn only_system_folders_depend_on_the_operating_system() {
 #[test]
 fn no_library_spells_a_flag() {
     let flags = <ares_wid::Setting as strum::VariantArray>::VARIANTS.iter().map(|it| it.name());
-    let flags = Vec::from_iter(flags.chain(["allow", "jobs", "json", "replay"]).map(|name| format!("--{name} ")));
+    let flags = Vec::from_iter(
+        flags.chain(["allow", "jobs", "json", "replay"]).map(|name| format!("--{name} ")),
+    );
     let libraries = all_sources().into_iter().filter(|(file, _)| !file.starts_with("src/"));
     let ended = libraries.map(|(file, code)| (file, code.replace(['"', ',', '.', ';'], " ")));
     assert_free_of(ended.collect(), &Vec::from_iter(flags.iter().map(String::as_str)), &[]);
@@ -114,9 +146,14 @@ fn no_library_spells_a_flag() {
 fn the_graders_modules_use_only_those_before_them() {
     let sentence = PAGE.split("each uses only those before it:").nth(1).unwrap().split('.').next();
     let order = Vec::from_iter(sentence.unwrap().split('`').skip(1).step_by(2));
-    for (file, code) in sources("grader/src").into_iter().filter(|(file, _)| !file.ends_with("lib.rs")) {
+    for (file, code) in
+        sources("grader/src").into_iter().filter(|(file, _)| !file.ends_with("lib.rs"))
+    {
         let own = file.split(['/', '.']).nth(2).unwrap();
-        let place = order.iter().position(|name| *name == own).unwrap_or_else(|| panic!("{own} is not listed"));
+        let place = order
+            .iter()
+            .position(|name| *name == own)
+            .unwrap_or_else(|| panic!("{own} is not listed"));
         let later = Vec::from_iter(order[place + 1..].iter().map(|name| format!("crate::{name}")));
         assert_free_of(vec![(file, code)], &Vec::from_iter(later.iter().map(String::as_str)), &[]);
     }

@@ -123,7 +123,7 @@ fn features_of_a_family_that_is_off_change_nothing_and_get_a_warning() {
     let (walled, bare) = (play(". # G"), play(". . ."));
     assert_eq!((walled.game.digest(), walled.turn(1)), (bare.game.digest(), bare.turn(1)));
     let advice = world("version = 1\nmap = '. # G'").advice(&Rules::default());
-    let expected = "these rules ignore the wall at (0,1); try --rules dungeon".to_owned();
+    let expected = "these rules ignore the wall at (0,1); try the setting rules dungeon".to_owned();
     assert!(advice.contains(&(Some(Location::new(0, 1)), expected)), "{advice:?}");
 }
 

@@ -131,8 +131,13 @@ fn set_takes_values_as_a_shell_passes_them() {
 #[test]
 fn a_faulty_set_or_rules_argument_is_refused_by_name() {
     let refusal = |assignment| Rules::default().assign(assignment).unwrap_err().to_string();
-    assert!(refusal("game.rounds").starts_with("--set game.rounds: write it as KEY=VALUE"));
-    assert!(refusal("game.rounds=-1").starts_with("--set game.rounds=-1: game.rounds must be"));
+    assert!(
+        refusal("game.rounds").starts_with("the setting set game.rounds: write it as KEY=VALUE")
+    );
+    assert!(
+        refusal("game.rounds=-1")
+            .starts_with("the setting set game.rounds=-1: game.rounds must be")
+    );
     let missing = load::rules(Path::new("nowhere")).unwrap_err().to_string();
     assert!(missing.starts_with("nowhere: there is no such file, and no preset is called"));
 }

@@ -89,7 +89,7 @@ fn the_grammar_of_the_paper_is_read() {
     assert_eq!(layers(&world, (0, 0)), [survivor(5), group(2, 8)]);
     assert_eq!(
         warnings[0].to_string(),
-        "w:2: the setting Fire_Spread is ignored; rules come from --rules"
+        "w:2: the setting Fire_Spread is ignored; rules come from the setting rules"
     );
 }
 
