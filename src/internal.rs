@@ -10,7 +10,7 @@ pub enum Role {
     Wid,
     Keeper,
     Probe,
-    #[command(name = ares_grader::grades::gradescope::ROLE)]
+    #[command(name = ares_grader::grades::gradescope::SUBCOMMAND)]
     Gradescope {
         root: std::path::PathBuf,
         work: std::path::PathBuf,

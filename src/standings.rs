@@ -4,8 +4,9 @@ use std::fmt::Write;
 
 use anyhow::Result;
 use ares_grader::plan::Scoring;
+use ares_grader::results::Results;
 use ares_grader::results::folder;
-use ares_grader::results::{Results, Standing};
+use ares_grader::scoring::standings::Standing;
 
 use crate::output;
 

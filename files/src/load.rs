@@ -83,7 +83,7 @@ fn open(path: &Path) -> Result<File, Problem> {
     File::open(path).map_err(|error| unreadable(path, error))
 }
 
-fn unreadable(path: &Path, error: std::io::Error) -> Problem {
+pub fn unreadable(path: &Path, error: std::io::Error) -> Problem {
     Problem::new(path.display(), format!("cannot read it: {error}"))
 }
 

@@ -4,24 +4,22 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use ares_kernel::Confinement;
-use ares_kernel::Manifest;
-use ares_kernel::TeamSpec;
+use ares_kernel::{Confinement, Manifest, TeamSpec};
+use ares_runner::RunOptions;
 use ares_wid::Problem;
 use serde::Serialize;
 
-use crate::course::RulesInForce;
+use crate::course::{RulesInForce, private};
 use crate::intake;
-use crate::plan::{Entry, Plan, Role};
+use crate::plan::{Entry, EntryKind, Plan, StartOverrides};
 use crate::results::Results;
 use crate::results::folder::Folder;
+use crate::scoring::played::games_by_entry;
 use crate::scoring::standings;
 use crate::scoring::statistics::{Estimate, rounded};
 use crate::settings::Settings;
-use crate::tournament::games;
-use crate::tournament::games::Games;
-use crate::tournament::planning::Draft;
-use ares_runner::RunOptions;
+use crate::tournament::games::{self, Games};
+use crate::tournament::plan_builder::PlanBuilder;
 
 const NAMES: [&str; 2] = ["old", "new"];
 
@@ -81,8 +79,8 @@ pub fn run(
         secret: Some(1),
         ..Settings::default()
     };
-    settings.anchor(Path::new(""));
-    let Draft { mut plan, texts, warnings } = Draft::new(&settings, None)?;
+    settings.resolve_paths(Path::new(""));
+    let PlanBuilder { mut plan, texts, warnings } = PlanBuilder::new(&settings, None)?;
     // No mark is given here, so a failure is shown for what it is.
     plan.count_failures = NAMES.map(str::to_owned).into();
     plan.confinement = terms.confinement.hiding(plan.confinement.hidden);
@@ -93,7 +91,7 @@ pub fn run(
     }
     folder.write_worlds(&plan, &texts)?;
     options.warn(warnings);
-    plan.confinement.hidden.extend(crate::course::private::in_copies(&folder.submissions()));
+    plan.confinement.hidden.extend(private::in_copies(&folder.submissions()));
     let slots = plan.slots();
     games::build_teams(&folder, &mut plan, &slots, options)?;
     for (entry, spec) in plan.entries.iter().zip(specs) {
@@ -111,7 +109,7 @@ fn enrol<'a>(plan: &'a mut Plan, spec: &TeamSpec, folder: &Folder) -> Result<&'a
         TeamSpec::Path(path) => path,
         TeamSpec::BuiltIn(name) => {
             ares_runner::teams::open(spec)?;
-            return Ok(plan.add_built_in(Role::Student, name));
+            return Ok(plan.add_built_in(EntryKind::Student, name));
         }
         TeamSpec::Command(_) => {
             let cause = "each version plays from a copy of its files, and a command line does not say which \
@@ -130,7 +128,12 @@ fn enrol<'a>(plan: &'a mut Plan, spec: &TeamSpec, folder: &Folder) -> Result<&'a
         fs::write(source.join(Manifest::FILE), "")?;
     }
     let submission = intake::gather_one(&source, None, &store, &work.path().join("work"))?;
-    Ok(plan.add(Role::Student, submission, &store, forced, Manifest::default()))
+    Ok(plan.add(
+        EntryKind::Student,
+        submission,
+        &store,
+        StartOverrides { forced, ..Default::default() },
+    ))
 }
 
 fn copy(tops: &[PathBuf], to: &Path) -> Result<()> {
@@ -156,7 +159,8 @@ fn judge(results: &Results) -> Comparison {
         Version { score: team.score, by_world: team.by_world, problems: team.problems }
     });
     let Estimate { mean, margin } = standings::lead(plan, games, 1, 0);
-    let scores = |entry| results.games_of(entry).map(|(game, _)| game.outcome.teams[0].score);
+    let by_entry = games_by_entry(plan, games);
+    let scores = |entry: usize| by_entry[entry].iter().map(|game| game.points());
     let verdict = match margin {
         Some(margin) if mean > margin => Verdict::Better,
         Some(margin) if mean < -margin => Verdict::Worse,

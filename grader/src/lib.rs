@@ -1,13 +1,18 @@
+//! Submissions, tournaments, statistics, reports and gradebooks. Internal to ARES.
+
 pub mod check;
 pub mod compare;
 mod copies;
 pub mod course;
 pub mod grades;
+pub mod hash;
 pub mod intake;
+mod litter;
 pub mod plan;
 mod report;
 pub mod results;
 pub mod scoring;
 pub mod settings;
+pub mod submission;
 pub mod text;
 pub mod tournament;

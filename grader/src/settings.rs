@@ -1,35 +1,34 @@
 //! What the instructor chose, from flags or from a TOML file.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use ares_files::load;
 use ares_kernel::{Manifest, SandboxMode};
 use ares_protocol::Dialect;
-use ares_wid::Problem;
-use ares_wid::Setting;
+use ares_wid::{Problem, Setting};
+use itertools::chain;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use smart_default::SmartDefault;
 
-use crate::plan::Scoring;
-use crate::results::checksum::{self, Checksum};
-use crate::results::folder::{Folder, SETTINGS};
+use crate::plan::{Scoring, StartOverrides};
 
 pub const VERSION: i64 = 1;
 pub const DEFAULT_SEEDS: u32 = 5;
 const MOST_SEEDS: u32 = 10_000;
-/// In a tournament's folder. It holds the text of the settings that were played.
-const BACKUP: &str = "backups/settings.json";
+/// The name of the settings file, in a course's folder and in a tournament's.
+pub const SETTINGS: &str = "tournament.toml";
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, SmartDefault, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
+    #[default(VERSION)]
     pub version: i64,
     pub submissions: Option<PathBuf>,
     pub worlds: Vec<PathBuf>,
     pub rules: Vec<PathBuf>,
     pub set: Vec<String>,
+    #[default(DEFAULT_SEEDS)]
     pub seeds: u32,
     /// Each world's seeds are drawn from this and its content. 0 is no secret. With `None`, a
     /// tournament keeps the one that it has, and a new one draws its own.
@@ -41,6 +40,7 @@ pub struct Settings {
     /// The teams that are not held when they fail, whatever the cause may be.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub count_failures: Vec<String>,
+    #[default(SandboxMode::Require)]
     pub sandbox: SandboxMode,
     pub environment: Vec<PathBuf>,
     /// Earlier classes, with whose code this one's is compared.
@@ -63,54 +63,14 @@ pub struct Settings {
     pub file: Option<PathBuf>,
 }
 
-impl Default for Settings {
-    fn default() -> Self {
-        Self {
-            version: VERSION,
-            submissions: None,
-            worlds: Vec::new(),
-            rules: Vec::new(),
-            set: Vec::new(),
-            seeds: DEFAULT_SEEDS,
-            secret: None,
-            score: None,
-            baseline: None,
-            head_to_head: false,
-            reveal: false,
-            count_failures: Vec::new(),
-            sandbox: SandboxMode::Require,
-            environment: Vec::new(),
-            earlier: Vec::new(),
-            handed_out: Vec::new(),
-            run: None,
-            dialect: None,
-            weights: BTreeMap::new(),
-            teams: BTreeMap::new(),
-            roots: BTreeMap::new(),
-            file: None,
-        }
-    }
-}
-
 impl Settings {
     /// Paths in the file count from its own folder. A folder stands for its `tournament.toml`.
     pub fn load(path: &Path) -> Result<Self, Problem> {
         let file = &if path.is_dir() { path.join(SETTINGS) } else { path.to_owned() };
         let mut settings: Self = load::text(file)?.toml("settings file", VERSION)?;
-        settings.anchor(file.parent().unwrap_or(Path::new("")));
+        settings.resolve_paths(file.parent().unwrap_or(Path::new("")));
         settings.file = std::path::absolute(file).ok();
         Ok(settings)
-    }
-
-    /// Those of the folder's last run. Only where that left no backup, its `tournament.toml`.
-    pub(crate) fn as_played(folder: &Folder) -> Result<Self, Problem> {
-        let backup = || {
-            let sealed: Value =
-                serde_json::from_slice(&fs::read(folder.path(BACKUP)).ok()?).ok()?;
-            let settings = toml::from_str(sealed["toml"].as_str()?).ok()?;
-            (checksum::check(sealed, SETTINGS) == Checksum::Whole).then_some(settings)
-        };
-        backup().map_or_else(|| Self::load(folder.root()), Ok)
     }
 
     /// Whether `file` gives these settings. One that names no secret keeps any.
@@ -120,39 +80,29 @@ impl Settings {
         })
     }
 
-    /// Leaves the instructor's own file as it is, comments and all, if it says the same.
-    pub(crate) fn store(&self, folder: &Folder) -> anyhow::Result<()> {
-        let text = self.to_toml()?;
-        folder.write(BACKUP, checksum::add(&json!({ "toml": text }), SETTINGS)?.to_string())?;
-        if self.are_in(&folder.path(SETTINGS)) { Ok(()) } else { folder.write(SETTINGS, text) }
-    }
-
     /// Makes paths absolute. A bare name that is no file stays, as a shipped world's or a preset's.
-    pub fn anchor(&mut self, base: &Path) {
-        let anchored = |path: &Path| {
+    pub fn resolve_paths(&mut self, base: &Path) {
+        let resolved = |path: &Path| {
             let joined = base.join(path);
             let is_name = path.components().count() == 1 && !joined.exists();
             std::path::absolute(joined).ok().filter(|_| !is_name).unwrap_or_else(|| path.to_owned())
         };
-        let lists =
-            [&mut self.worlds, &mut self.rules, &mut self.environment].into_iter().flatten();
-        for path in lists.chain(&mut self.submissions) {
-            *path = anchored(path);
+        let Self { worlds, rules, environment, submissions, .. } = self;
+        for path in chain!(worlds, rules, environment, submissions) {
+            *path = resolved(path);
         }
         for path in self.earlier.iter_mut().chain(&mut self.handed_out) {
             *path = std::path::absolute(base.join(&path)).unwrap_or_else(|_| path.clone());
         }
         if let Some(baseline) = &mut self.baseline {
-            *baseline = anchored(Path::new(baseline)).to_string_lossy().into_owned();
+            *baseline = resolved(Path::new(baseline)).to_string_lossy().into_owned();
         }
     }
 
     pub(crate) fn check(&self) -> Result<(), Problem> {
         if !(1..=MOST_SEEDS).contains(&self.seeds) {
-            return Err(Problem::new(
-                Setting::Seeds,
-                format!("the limit is from 1 to {MOST_SEEDS}"),
-            ));
+            let cause = format!("the limit is from 1 to {MOST_SEEDS}");
+            return Err(Problem::new(Setting::Seeds, cause));
         }
         let teams = self.teams.iter().map(|(name, team)| (format!("[teams.{name:?}]"), team));
         for (place, manifest) in teams.chain([(Setting::Run.to_string(), &self.manifest())]) {
@@ -162,30 +112,27 @@ impl Settings {
     }
 
     pub(crate) fn scoring(&self) -> Result<Scoring, Problem> {
-        let scoring = match (self.score, &self.baseline) {
-            (None | Some(Scoring::Baseline), Some(_)) => Scoring::Baseline,
-            (Some(Scoring::Baseline), None) => {
-                return Err(Problem::new(
-                    format!("{} baseline", Setting::Score),
-                    format!("name the team with {}", Setting::Baseline),
-                ));
-            }
+        let (score, baseline) = (Setting::Score, Setting::Baseline);
+        match (self.score, &self.baseline) {
+            (None | Some(Scoring::Baseline), Some(_)) => Ok(Scoring::Baseline),
+            (Some(Scoring::Baseline), None) => Err(Problem::new(
+                format!("{score} baseline"),
+                format!("name the team with {baseline}"),
+            )),
             (Some(_), Some(_)) => {
-                return Err(Problem::new(
-                    Setting::Baseline,
-                    format!("it counts only under {} baseline", Setting::Score),
-                ));
+                Err(Problem::new(baseline, format!("it counts only under {score} baseline")))
             }
-            (score, None) => score.unwrap_or_default(),
-        };
-        if scoring.has_reference_points() && self.head_to_head {
-            let cause = format!(
-                "the ceiling and the planner are for a team alone; choose another {}",
-                Setting::Score
-            );
-            return Err(Problem::new(Setting::HeadToHead, cause));
+            (Some(scoring), None) if scoring.has_reference_points() && self.head_to_head => {
+                let cause = "the ceiling and the planner are for a team alone; choose another";
+                Err(Problem::new(Setting::HeadToHead, format!("{cause} {score}")))
+            }
+            (scoring, None) => Ok(scoring.unwrap_or_default()),
         }
-        Ok(scoring)
+    }
+
+    pub(crate) fn overrides(&self, team: &str) -> StartOverrides {
+        let forced = self.teams.get(team).cloned().unwrap_or_default();
+        StartOverrides { forced, fallback: self.manifest() }
     }
 
     /// What counts for a submission whose `agent.toml` does not say.

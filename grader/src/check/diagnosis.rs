@@ -11,7 +11,9 @@ use super::tryout::{Agent, Tryout};
 use super::{Kind, Report, spelling, usage};
 
 pub fn examine(tryout: &Tryout, rules: &Rules, language: &Language, report: &mut Report) {
-    tryout.agents().for_each(|agent| refused_lines(agent, report));
+    for agent in tryout.agents() {
+        refused_lines(agent, report);
+    }
     for agent in tryout.agents() {
         let passed_a_limit = usage::examine(agent, rules, report);
         match &agent.conduct.silence {
@@ -130,8 +132,8 @@ fn deaths(tryout: &Tryout, report: &mut Report) {
                 Cause::Exhaustion => {
                     "Watch its energy, and sleep in time, where energy.recharge allows."
                 }
-                Cause::Fire => "Keep off the grids that burn, or are about to.",
-                Cause::Killer => "Keep off killer grids. Only the briefing marks them.",
+                Cause::Fire => "Keep off the cells that burn, or are about to.",
+                Cause::Killer => "Keep off killer cells. Only the briefing marks them.",
                 Cause::Wounds => "Keep away from what hurts it, or sleep to mend.",
             };
             if let Some(dead) = tryout.agents().nth(agent.index()) {
@@ -143,7 +145,7 @@ fn deaths(tryout: &Tryout, report: &mut Report) {
     }
 }
 
-/// Two plays of one game.
+/// Reports the first turn in which two plays of one game differ.
 pub fn compare(first: &Tryout, second: &Tryout, language: &Language, report: &mut Report) {
     if first.outcome.depends_on_timing || second.outcome.depends_on_timing {
         return;

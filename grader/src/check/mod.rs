@@ -18,7 +18,7 @@ use ares_wid::GameSpec;
 use ares_wid::link::Recording;
 use serde::Serialize;
 
-use crate::course::RulesInForce;
+use crate::course::{RulesInForce, private};
 use language::Language;
 use tryout::Tryout;
 
@@ -27,7 +27,7 @@ const FIRST_ROUNDS: u32 = 200;
 const OTHER_ROUNDS: u32 = 30;
 const REPEATED_ROUNDS: u32 = 60;
 
-/// Of those that were handed out, so that a check stays quick.
+/// The most handed-out worlds that are played, so that a check stays quick.
 const COURSE_WORLDS: usize = 3;
 
 /// What the team is tried against.
@@ -127,16 +127,13 @@ pub fn run(spec: &TeamSpec, terms: &Terms<'_>, options: &RunOptions<'_>) -> Resu
     }
     options.note(format!("checking {spec}"));
     let mut report = Report { version: 1, ..Report::default() };
-    let desk = ares_files::disk::temporary_folder()?;
-    if let Some(team) = source::find(spec, &desk.path().canonicalize()?, terms, &mut report)? {
-        let private = crate::course::private::in_copies(desk.path());
+    let scratch = ares_files::disk::temporary_folder()?;
+    if let Some(team) = source::find(spec, &scratch.path().canonicalize()?, terms, &mut report)? {
+        let private = private::in_copies(scratch.path());
+        let worlds = games.iter().map(|(file, _)| file);
         let config = Config {
             teams: vec![team],
-            confinement: terms
-                .confinement
-                .clone()
-                .hiding(private)
-                .hiding(games.iter().map(|(file, _)| file)),
+            confinement: terms.confinement.clone().hiding(private).hiding(worlds),
             recording: Recording { file: None, is_watched: true },
             interrupted: options.interrupted.clone(),
             ..Config::default()

@@ -3,27 +3,26 @@
 use std::path::Path;
 
 use anyhow::Result;
-use ares_kernel::TeamSpec;
-use ares_kernel::{Manifest, Team};
+use ares_kernel::{Manifest, Team, TeamSpec};
+use itertools::Itertools;
 
 use super::{Kind, Report, Terms};
 use crate::intake;
-use crate::plan::Start;
-use crate::tournament::planning::start_of;
+use crate::plan::{Start, StartOverrides};
 
 const HAND_IN: &str = "Hand in one team that holds all it needs, with an agent.toml at its top \
                        that has a line such as: run = \"python3 agent.py\"";
 
-/// `None` if it cannot start, and the report says why. `desk` is an empty folder.
+/// `None` if it cannot start, and the report says why. `scratch` is an empty folder.
 pub fn find(
     spec: &TeamSpec,
-    desk: &Path,
+    scratch: &Path,
     terms: &Terms<'_>,
     report: &mut Report,
 ) -> Result<Option<Team>> {
     let team = match spec {
         TeamSpec::Path(path) if path.is_dir() || intake::is_archive(path) => {
-            handed_in(path, desk, terms, report)?
+            handed_in(path, scratch, terms, report)?
         }
         _ => Some(ares_runner::teams::open(spec)?),
     };
@@ -50,15 +49,15 @@ fn lacks(reason: &str, report: &mut Report) {
 /// A folder is played as `ares run` plays it, and an archive as the grader does.
 fn handed_in(
     path: &Path,
-    desk: &Path,
+    scratch: &Path,
     terms: &Terms<'_>,
     report: &mut Report,
 ) -> Result<Option<Team>> {
-    let store = desk.join("store");
-    let submission = intake::gather_one(path, None, &store, &desk.join("work"))?;
+    let store = scratch.join("store");
+    let submission = intake::gather_one(path, None, &store, &scratch.join("work"))?;
     let cleaned = store.join(submission.hash.as_deref().unwrap_or_default());
-    let (forced, course) = Default::default();
-    let graded = start_of(&submission, &store, forced, course, &terms.confinement.environment);
+    let graded =
+        StartOverrides::default().start_of(&submission, &store, &terms.confinement.environment);
     let changes: String = submission.notes.iter().map(|note| format!("\n| {note}")).collect();
 
     let folder = path.canonicalize()?;
@@ -96,13 +95,7 @@ fn handed_in(
 
 fn difference(own: &Manifest, folder: &Path, theirs: &Manifest, cleaned: &Path) -> Option<String> {
     let commands = |manifest: &Manifest| {
-        manifest
-            .build
-            .iter()
-            .chain(manifest.runs().map(|(_, run)| run))
-            .cloned()
-            .collect::<Vec<_>>()
-            .join(" && ")
+        manifest.build.iter().chain(manifest.runs().map(|(_, run)| run)).join(" && ")
     };
     let (here, there) = (commands(own), commands(theirs));
     if here != there {

@@ -57,12 +57,8 @@ fn turns(agent: Agent<'_>, rules: &Rules, report: &mut Report) {
 
 fn startup(agent: Agent<'_>, rules: &Rules, report: &mut Report) -> bool {
     let (used, limit) = (agent.outcome.startup_cpu_ms, f64::from(rules.turn.startup_ms));
-    let cause = |how: &str| {
-        format!(
-            "{} {how} the CPU limit, with {used:.0} ms: turn.startup_ms is {limit}.",
-            agent.at(0)
-        )
-    };
+    let figures = format!("with {used:.0} ms: turn.startup_ms is {limit}");
+    let cause = |how: &str| format!("{} {how} the CPU limit, {figures}.", agent.at(0));
     if used >= limit {
         report.problem(Kind::Cpu, cause("ran over"), START_LIGHTER);
     } else if used >= CLOSE * limit {
@@ -101,11 +97,7 @@ pub fn sum_up(tryouts: &[Tryout], report: &mut Report) {
             let rest = format!("rounds after {rounds} on {world}, and further worlds");
             report.untested.push(format!("{rest}: the game was slow, so use `ares run` for those"));
         }
-        report.games.push(Game {
-            world,
-            seed: outcome.seed,
-            rounds,
-            score: outcome.teams[0].score,
-        });
+        let (seed, score) = (outcome.seed, outcome.teams[0].score);
+        report.games.push(Game { world, seed, rounds, score });
     }
 }

@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 
-use super::findings::{Author, Code, Findings, Identical, Match, Side, Similar};
+use super::findings::{Author, Code, Findings, Identical, Side, Similar, SimilarPair};
 use super::hashes::{self, RunHash};
 use super::matching::{self, FEWEST_TOKENS, OwnCode, Pair};
 use super::program::Program;
 
-/// Of one pair, in the report.
+/// The most passages that the report shows of one pair.
 const MOST_PASSAGES: usize = 20;
 /// A program is mostly common code if that is this many times as long as its own.
 const MOSTLY: usize = 3;
@@ -41,9 +41,8 @@ pub fn compare(teams: Vec<(Author, Program)>, handed_out: &[Program]) -> Finding
     );
     matching::take_out_common(&mut own);
     for (work, own) in works.iter().zip(&own).filter(|(_, own)| !own.is_earlier) {
-        let is_given = handed_out
-            .iter()
-            .any(|it| it.identity.is_some() && it.identity == work.program.identity);
+        let identity = work.program.identity;
+        let is_given = identity.is_some() && handed_out.iter().any(|it| it.identity == identity);
         findings.classify(work, own, is_given);
     }
     findings.similar = groups(&matching::pairs(&own), &works, &own);
@@ -112,7 +111,7 @@ fn groups(pairs: &[Pair], works: &[Work], own: &[OwnCode<'_>]) -> Vec<Similar> {
         let mut passages = own[programs[0]].passages(&own[programs[1]]);
         passages.truncate(MOST_PASSAGES);
         let group = groups.entry(leader(&mut leaders, programs[0])).or_default();
-        group.matches.push(Match { sides: [side(0), side(1)], passages });
+        group.matches.push(SimilarPair { sides: [side(0), side(1)], passages });
     }
     for (number, work) in works.iter().enumerate() {
         if let Some(group) = groups.get_mut(&leader(&mut leaders, number)) {

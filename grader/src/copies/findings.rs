@@ -50,11 +50,11 @@ pub enum Code {
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Similar {
     pub teams: Vec<Author>,
-    pub matches: Vec<Match>,
+    pub matches: Vec<SimilarPair>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Match {
+pub struct SimilarPair {
     pub sides: [Side; 2],
     /// The longest first.
     pub passages: Vec<Passage>,
@@ -93,7 +93,7 @@ impl Author {
 }
 
 impl Findings {
-    /// One for each group of teams.
+    /// A warning for each group of teams.
     pub fn warnings(&self) -> Vec<String> {
         let names = |teams: &[Author]| listed(Vec::from_iter(teams.iter().map(Author::label)));
         let identical = self.identical.iter().map(|Identical { teams, code, .. }| {
@@ -116,23 +116,19 @@ impl Findings {
                 most * 100.0
             )
         });
-        let common = (self.only_common.len() > 1).then(|| {
-            format!(
-                "{} have little but code that many teams share; unless you handed it out, read it",
-                listed(self.only_common.clone())
-            )
-        });
-        let handed_out = (self.only_handed_out.len() > 1).then(|| {
-            format!(
-                "{} have similar code, but it is the tutorial's or was handed out",
-                listed(self.only_handed_out.clone())
-            )
-        });
-        let problems = self.problems.iter().map(|problem| {
-            format!(
-                "copies may be missed, since {problem}; run the tournament again from its settings"
-            )
-        });
+        let (common, handed_out) = (&self.only_common, &self.only_handed_out);
+        let of_several = |names: &[String], what: &str| {
+            (names.len() > 1).then(|| format!("{} have {what}", listed(names.to_vec())))
+        };
+        let common = of_several(
+            common,
+            "little but code that many teams share; unless you handed it out, read it",
+        );
+        let handed_out =
+            of_several(handed_out, "similar code, but it is the tutorial's or was handed out");
+        let cure = "run the tournament again from its settings";
+        let problems =
+            self.problems.iter().map(|it| format!("copies may be missed, since {it}; {cure}"));
         identical.chain(similar).chain(common).chain(handed_out).chain(problems).collect()
     }
 }

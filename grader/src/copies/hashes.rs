@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use itertools::Itertools;
 use siphasher::sip::SipHasher13;
 
 use super::lexer::{self, Kind, Syntax, Token};
@@ -119,11 +120,9 @@ impl Runs {
     /// A constant counts by its kind, and a name by how far back in the run it last came. So names
     /// can be changed freely, and yet two passages match only if they use theirs in the same way.
     fn new(tokens: &[Token<'_>]) -> Self {
-        let is_modifier = |token: &Token<'_>| {
-            ["public", "private", "protected", "static", "final", "pub", "export"]
-                .iter()
-                .any(|word| token.is(word))
-        };
+        const MODIFIERS: [&str; 7] =
+            ["public", "private", "protected", "static", "final", "pub", "export"];
+        let is_modifier = |token: &Token<'_>| MODIFIERS.iter().any(|word| token.is(word));
         let tokens = tokens.iter().filter(|token| !token.is_boundary() && !is_modifier(token));
         let tokens = Vec::from_iter(tokens.copied());
         let mut last_use = HashMap::new();
@@ -160,9 +159,7 @@ impl Runs {
             Some(start + (0..hashes.len()).min_by_key(|&index| hashes[index])?)
         };
         let windows = self.hashes.windows(window.min(self.hashes.len()).max(1));
-        let mut chosen = Vec::from_iter(windows.enumerate().filter_map(lowest));
-        chosen.dedup();
-        chosen
+        windows.enumerate().filter_map(lowest).dedup().collect()
     }
 }
 

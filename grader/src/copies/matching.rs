@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use itertools::Itertools;
+
 use super::findings::{Lines, Passage};
 use super::hashes::{Hashes, RUN, RunHash};
 use super::program::{Program, Source};
@@ -13,7 +15,7 @@ pub const FEWEST_TOKENS: usize = 50;
 /// A pair is reported if it shares this many tokens, and this part of the smaller program's own.
 const ENOUGH: [(usize, f64); 4] = [(FEWEST_TOKENS, 0.9), (150, 0.6), (500, 0.4), (800, 0.15)];
 /// Code is common if more than a quarter of the programs have it, within these bounds. The lower
-/// keeps a ring of copiers in sight, and the upper keeps the work in step with the class's size.
+/// still finds a group that copied, and the upper keeps the work in step with the class's size.
 const MOST_HOLDERS: [usize; 2] = [6, 40];
 /// Two matches are one passage if at most this many tokens lie between their starts.
 const LONGEST_STEP: usize = 3 * RUN;
@@ -78,10 +80,8 @@ impl<'a> OwnCode<'a> {
 
     /// How many own tokens lie in the runs that start at these places.
     fn covered(&self, places: impl Iterator<Item = Place>) -> usize {
-        let mut places = Vec::from_iter(places);
-        places.sort_unstable();
         let (mut count, mut reached) = (0, Place { file: 0, token: 0 });
-        for place in places {
+        for place in places.sorted_unstable() {
             let (start, end) = (place.max(reached).token, place.token + RUN);
             count += self.is_own[place.file][start..end].iter().filter(|&&own| own).count();
             reached = Place { token: end, ..place };
@@ -91,18 +91,14 @@ impl<'a> OwnCode<'a> {
 
     fn lines(&self, first: Place, last: Place) -> Lines {
         let Source { path, hashes: Hashes { runs, .. }, .. } = &self.sources[first.file];
-        Lines {
-            file: path.clone(),
-            first: runs.lines[first.token],
-            last: runs.lines[last.token + RUN - 1],
-        }
+        let (first, last) = (runs.lines[first.token], runs.lines[last.token + RUN - 1]);
+        Lines { file: path.clone(), first, last }
     }
 
     /// What both have, the longest passage first.
     pub fn passages(&self, other: &Self) -> Vec<Passage> {
         let in_both = |(hash, &own): (&RunHash, &Place)| Some([own, *other.runs.get(hash)?]);
-        let mut matches = Vec::from_iter(self.runs.iter().filter_map(in_both));
-        matches.sort_unstable();
+        let matches = self.runs.iter().filter_map(in_both).sorted().collect_vec();
         let follows = |from: Place, to: Place| {
             from.file == to.file && (from.token..=from.token + LONGEST_STEP).contains(&to.token)
         };
@@ -122,13 +118,8 @@ impl<'a> OwnCode<'a> {
 
 /// The programs that have each run.
 fn index(programs: &[OwnCode<'_>]) -> HashMap<RunHash, Vec<usize>> {
-    let mut holders = HashMap::<_, Vec<_>>::new();
-    for (number, program) in programs.iter().enumerate() {
-        for &hash in program.runs.keys() {
-            holders.entry(hash).or_default().push(number);
-        }
-    }
-    holders
+    let numbered = programs.iter().enumerate();
+    numbered.flat_map(|(at, it)| it.runs.keys().map(move |&hash| (hash, at))).into_group_map()
 }
 
 /// Takes out what much of the class has, or much of the class and the earlier ones together.

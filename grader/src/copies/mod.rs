@@ -4,33 +4,31 @@
 //! the programs that share them. `class` puts these steps together.
 
 mod class;
+mod extra_code;
 mod files;
 mod findings;
 mod hashes;
 mod kits;
 mod lexer;
 mod matching;
-mod outside;
 mod program;
 mod statements;
 #[cfg(test)]
 mod tests;
 
-pub use findings::{Author, Findings};
-pub use outside::Outside;
-use program::Program;
-
 use crate::plan::Plan;
 use crate::results::folder::Folder;
+pub use extra_code::ExtraCode;
+pub use findings::{Author, Findings};
+use program::Program;
 
 /// Compares the folder's own copies. What cannot be read is a finding too, and stops no marks.
 pub fn find(folder: &Folder, plan: &Plan) -> Findings {
-    let outside = Outside::load(folder);
-    let (outside, mut problems) = match outside {
-        Ok(outside) => (outside, Vec::new()),
-        Err(problem) => (Outside::default(), vec![problem.to_string()]),
+    let (extra, mut problems) = match ExtraCode::load(folder) {
+        Ok(extra) => (extra, Vec::new()),
+        Err(problem) => (ExtraCode::default(), vec![problem.to_string()]),
     };
-    problems.extend(outside.changed(folder));
+    problems.extend(extra.changed(folder));
     let stored = plan.students().filter(|(_, entry)| !entry.hash().is_empty());
     let class = stored.map(|(_, entry)| Author {
         name: entry.name().to_owned(),
@@ -43,10 +41,10 @@ pub fn find(folder: &Folder, plan: &Plan) -> Findings {
             Program::default()
         })
     };
-    let teams = Vec::from_iter(class.chain(outside.earlier).map(|author| {
+    let teams = Vec::from_iter(class.chain(extra.earlier).map(|author| {
         let program = read(&author.folder, &author.label());
         (author, program)
     }));
-    let handed_out = Vec::from_iter(outside.handed_out.iter().map(|it| read(it, "the instructor")));
+    let handed_out = Vec::from_iter(extra.handed_out.iter().map(|it| read(it, "the instructor")));
     Findings { problems, ..class::compare(teams, &handed_out) }
 }

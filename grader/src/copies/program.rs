@@ -4,12 +4,11 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use sha2::{Digest, Sha256};
-
 use super::files;
 use super::hashes::{self, Hashes};
 use super::kits::{Kits, Part};
 use super::lexer::{self, Syntax};
+use crate::hash::hash_of_file;
 
 /// A longer file is generated, and is only compared as a whole.
 const MOST_FILE_BYTES: u64 = 1 << 20;
@@ -72,9 +71,8 @@ impl Program {
         }
         let mut unread = Vec::new();
         for path in too_long.into_iter().chain(built) {
-            let mut hash = Sha256::new();
-            io::copy(&mut File::open(root.join(&path))?, &mut hash)?;
-            unread.push((path.display().to_string(), hashes::of_bytes(&hash.finalize())));
+            let (hash, _) = hash_of_file(&root.join(&path))?;
+            unread.push((path.display().to_string(), hashes::of_bytes(hash.as_bytes())));
         }
         Ok(Self::new(sources, unread))
     }

@@ -2,17 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use ares_files::disk;
-use ares_files::load;
-use ares_wid::ChosenRules;
+use ares_files::{disk, load};
 use ares_wid::generator::WORLD_KINDS;
 use ares_wid::rules::DEFAULT_FILE;
-use ares_wid::{Problem, world};
+use ares_wid::{ChosenRules, Problem, world};
 
-use crate::settings::Settings;
+use crate::settings::{SETTINGS, Settings};
 
-/// The entries of an instructor's folder.
-pub const SETTINGS: &str = crate::results::folder::SETTINGS;
+/// The folders of hidden worlds and of handouts, in an instructor's folder.
 pub const HIDDEN: &str = "hidden";
 pub const STUDENTS: &str = "students";
 /// The folder of worlds beside a rules file that was handed out.
@@ -21,7 +18,7 @@ pub const PRACTICE: &str = "worlds";
 #[derive(Clone, Debug)]
 pub struct Course {
     pub root: PathBuf,
-    /// Those of its `tournament.toml`. What that leaves open is filled in from the folder.
+    /// The settings of its `tournament.toml`. What that leaves open is filled in from the folder.
     pub settings: Settings,
     /// One for each of the settings' rules, after their `set`. Never empty.
     pub rule_sets: Vec<ChosenRules>,

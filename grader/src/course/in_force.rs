@@ -7,11 +7,13 @@ use ares_kernel::Confinement;
 use ares_runner::RunOptions;
 use ares_wid::rules::Rules;
 use ares_wid::{ChosenRules, Problem, Setting};
+use itertools::Itertools;
 
-use super::folder::{Course, SETTINGS, shown};
+use super::folder::{Course, shown};
 use super::search::{Search, Undecided};
+use crate::settings::SETTINGS;
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct RulesInForce {
     pub rules: ChosenRules,
     /// A file or a preset. Without one, the rules start from the built-in defaults.
@@ -47,14 +49,8 @@ impl RulesInForce {
     }
 
     fn named(file: &Path) -> Result<Self, Problem> {
-        Ok(Self {
-            rules: load::rules(file)?.into(),
-            file: Some(file.to_owned()),
-            set: Vec::new(),
-            course: Course::of_rules_file(file),
-            warnings: Vec::new(),
-            choices: 1,
-        })
+        let (rules, course) = (load::rules(file)?.into(), Course::of_rules_file(file));
+        Ok(Self { rules, file: Some(file.to_owned()), course, choices: 1, ..Self::default() })
     }
 
     fn of_course(search: &Search) -> Result<Self, Undecided> {
@@ -105,7 +101,7 @@ impl RulesInForce {
         Ok(worlds)
     }
 
-    /// Those of the course's tournament. For a student these are the practice worlds.
+    /// The worlds of the course's tournament. For a student these are the practice worlds.
     pub fn tournament_worlds(&self) -> Vec<PathBuf> {
         let worlds = self.course.iter().flat_map(|course| &course.settings.worlds);
         worlds.map(|world| shown(world)).collect()
@@ -124,7 +120,7 @@ pub fn describe(file: Option<&Path>, set: &[String], rules: &Rules) -> String {
     let source =
         file.map_or("the built-in defaults".to_owned(), |file| shown(file).display().to_string());
     let changes = if set.is_empty() { String::new() } else { format!(" with {}", set.join(", ")) };
-    let families = Vec::from_iter(rules.families().map(|family| family.name)).join(", ");
+    let families = rules.families().map(|family| family.name).join(", ");
     let game = if families.is_empty() { "the classic game" } else { &families };
     format!("{source}{changes} ({game})")
 }
@@ -135,8 +131,7 @@ pub fn announce_worlds(worlds: &[PathBuf], options: &RunOptions<'_>) {
         let folder = world.parent().filter(|_| world.is_file() && worlds.len() > 1);
         shown(folder.unwrap_or(world)).display().to_string()
     };
-    let mut places = Vec::from_iter(worlds.iter().map(place));
-    places.dedup();
+    let places = worlds.iter().map(place).dedup().collect_vec();
     if !places.is_empty() {
         options.note(format!("worlds: from {}", places.join(", ")));
     }

@@ -8,6 +8,7 @@ mod in_force;
 pub mod private;
 mod search;
 
-pub use folder::{Course, HIDDEN, PRACTICE, SETTINGS, STUDENTS, shown};
+pub use crate::settings::SETTINGS;
+pub use folder::{Course, HIDDEN, PRACTICE, STUDENTS, shown};
 pub use in_force::{RulesInForce, announce_worlds, describe};
-pub use search::{Choice, Search, Undecided};
+pub use search::{ChosenCourse, Search, Undecided};

@@ -7,13 +7,14 @@ use std::path::{Path, PathBuf};
 use ares_files::load;
 use ares_kernel::{Confinement, Manifest, SandboxMode};
 use ares_wid::rules::DEFAULT_FILE;
+use itertools::Itertools;
 use walkdir::WalkDir;
 
-use super::folder::{HIDDEN, SETTINGS, STUDENTS};
+use super::folder::{HIDDEN, STUDENTS};
 use super::search::{Search, is_general, places};
 use crate::plan::Plan;
 use crate::results::folder::Folder;
-use crate::settings::Settings;
+use crate::settings::{SETTINGS, Settings};
 
 /// A repository holds every file of the folders below it.
 const REPOSITORIES: [&str; 4] = [".git", ".hg", ".jj", ".svn"];
@@ -80,8 +81,8 @@ pub(crate) fn hide(plan: &mut Plan, folder: &Folder) {
     private.extend(in_copies(&folder.submissions()));
     // A plan is stored as JSON, and the kernel grants no such path either.
     private.retain(|path| path.to_str().is_some() && path != folder.root());
-    plan.confinement.hidden =
-        Vec::from_iter(BTreeSet::from_iter(plan.confinement.hidden.drain(..).chain(private)));
+    private.append(&mut plan.confinement.hidden);
+    plan.confinement.hidden = private.into_iter().sorted().dedup().collect();
 }
 
 /// Whether a real path lies in a tournament's folder, and is no team that is stored there.

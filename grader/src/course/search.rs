@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
-use ares_files::disk;
-use ares_files::load;
 use ares_files::system::{self, User};
+use ares_files::{disk, load};
 use ares_kernel::TeamSpec;
 use ares_wid::Problem;
 use ares_wid::rules::Rules;
+use itertools::Itertools;
 
 use super::folder::{Course, HIDDEN, PRACTICE, shown};
 
@@ -27,7 +27,7 @@ pub struct Search {
 }
 
 #[derive(Debug, Default)]
-pub struct Choice {
+pub struct ChosenCourse {
     pub course: Option<Course>,
     /// Another course with the same rules, that a path leads to.
     pub rival: Option<Course>,
@@ -55,14 +55,15 @@ impl Undecided {
 }
 
 /// The course that a path leads to.
-struct Sighting {
+struct FoundCourse {
     path: PathBuf,
     course: Result<Course, Problem>,
 }
 
-impl Sighting {
+impl FoundCourse {
     fn agrees_with(&self, other: &Self) -> bool {
-        matches!((&self.course, &other.course), (Ok(a), Ok(b)) if a.rule_sets.iter().map(|it| &it.rules).eq(b.rule_sets.iter().map(|it| &it.rules)))
+        let (Ok(one), Ok(other)) = (&self.course, &other.course) else { return false };
+        one.rule_sets.iter().map(|it| &it.rules).eq(other.rule_sets.iter().map(|it| &it.rules))
     }
 
     fn describe(&self) -> Option<String> {
@@ -123,7 +124,7 @@ impl Search {
 
     /// The current folder's course, unless a world or the submissions belong to one with other
     /// rules. Otherwise the course that all given paths agree on.
-    pub fn choose(&self) -> Result<Choice, Undecided> {
+    pub fn choose(&self) -> Result<ChosenCourse, Undecided> {
         let mut finder = Finder::new(self.submissions.as_deref());
         let binding = self.made_for_rules.iter().chain(&self.submissions);
         let binding = Vec::from_iter(binding.filter_map(|path| finder.above(path)));
@@ -149,20 +150,21 @@ impl Search {
             binding.iter().chain(&loose).chain(&here).partition(|it| it.agrees_with(first));
         let mut agreeing = agreeing.into_iter().filter_map(|it| it.course.as_ref().ok());
         let rival = agreeing.find(|other| !disk::same_file(&other.root, &course.root)).cloned();
-        let warnings = Vec::from_iter(others.into_iter().find_map(Sighting::warning));
-        Ok(Choice { course: Some(course), rival, warnings })
+        let warnings = Vec::from_iter(others.into_iter().find_map(FoundCourse::warning));
+        Ok(ChosenCourse { course: Some(course), rival, warnings })
     }
 
     /// A student may work in the very folder that was handed out, so a team's own rules file
     /// counts where nothing else does.
-    fn without_course(&self, mut finder: Finder) -> Result<Choice, Undecided> {
+    fn without_course(&self, mut finder: Finder) -> Result<ChosenCourse, Undecided> {
         let own = Vec::from_iter(self.teams.iter().filter_map(|team| finder.within(team)));
         if let Some(first) = own.first().filter(|first| own.iter().all(|it| it.agrees_with(first)))
         {
-            return Ok(Choice { course: Some(first.course.clone()?), ..Choice::default() });
+            let course = Some(first.course.clone()?);
+            return Ok(ChosenCourse { course, ..ChosenCourse::default() });
         }
-        let warnings = own.iter().find_map(Sighting::warning).into_iter().chain(finder.ignored);
-        Ok(Choice { warnings: warnings.take(1).collect(), ..Choice::default() })
+        let warnings = own.iter().find_map(FoundCourse::warning).into_iter().chain(finder.ignored);
+        Ok(ChosenCourse { warnings: warnings.take(1).collect(), ..ChosenCourse::default() })
     }
 
     /// For rules that the user named: a warning, if a world's course has none of them.
@@ -170,8 +172,8 @@ impl Search {
         let mut finder = Finder::new(self.submissions.as_deref());
         let is_other =
             |course: &Course| !course.rule_sets.iter().any(|own| named.contains(&own.rules));
-        let mut sightings = self.made_for_rules.iter().filter_map(|path| finder.above(path));
-        sightings.find(|it| it.course.as_ref().is_ok_and(is_other))?.warning()
+        let mut found = self.made_for_rules.iter().filter_map(|path| finder.above(path));
+        found.find(|it| it.course.as_ref().is_ok_and(is_other))?.warning()
     }
 
     /// The course of the worlds, or else of any other path, whatever its rules.
@@ -183,6 +185,7 @@ impl Search {
 }
 
 /// Looks upwards, and reads each course once.
+#[derive(Default)]
 struct Finder {
     here: PathBuf,
     submissions: Option<PathBuf>,
@@ -193,34 +196,31 @@ struct Finder {
 
 impl Finder {
     fn new(submissions: Option<&Path>) -> Self {
-        Self {
-            here: std::env::current_dir().unwrap_or_default(),
-            submissions: submissions.and_then(|path| path.canonicalize().ok()),
-            courses: BTreeMap::new(),
-            ignored: Vec::new(),
-        }
+        let here = std::env::current_dir().unwrap_or_default();
+        let submissions = submissions.and_then(|path| path.canonicalize().ok());
+        Self { here, submissions, ..Self::default() }
     }
 
     /// A team does not choose its own rules, unless the user works inside it.
-    fn of_team(&mut self, team: &Path) -> Option<Sighting> {
+    fn of_team(&mut self, team: &Path) -> Option<FoundCourse> {
         let is_around = team.canonicalize().is_ok_and(|team| self.here.starts_with(team));
         if is_around { self.within(team) } else { self.above(team) }
     }
 
-    fn above(&mut self, path: &Path) -> Option<Sighting> {
+    fn above(&mut self, path: &Path) -> Option<FoundCourse> {
         self.nearest(path, 1)
     }
 
-    fn within(&mut self, folder: &Path) -> Option<Sighting> {
+    fn within(&mut self, folder: &Path) -> Option<FoundCourse> {
         self.nearest(folder, 0)
     }
 
-    fn nearest(&mut self, path: &Path, skipped: usize) -> Option<Sighting> {
+    fn nearest(&mut self, path: &Path, skipped: usize) -> Option<FoundCourse> {
         let owner = fs::metadata(path).ok().map(|file| User::owner_of(&file));
         let places = places(path);
         let mut folders = places.iter().flat_map(|place| place.ancestors().skip(skipped));
         let course = folders.find_map(|folder| self.course_in(folder, owner))?;
-        Some(Sighting { path: path.to_owned(), course })
+        Some(FoundCourse { path: path.to_owned(), course })
     }
 
     /// `owner` owns the path from which the search began.
@@ -255,10 +255,7 @@ pub(super) fn places(path: &Path) -> Vec<PathBuf> {
     let last_step_up =
         absolute.ancestors().find(|it| it.components().next_back() == Some(Component::ParentDir));
     let typed = last_step_up.map_or(Some(absolute.clone()), resolved);
-    let mut places =
-        Vec::from_iter(typed.into_iter().chain(absolute.ancestors().find_map(resolved)));
-    places.dedup();
-    places
+    typed.into_iter().chain(absolute.ancestors().find_map(resolved)).dedup().collect()
 }
 
 /// Whether unrelated work lies below `folder`, as below `/`, `/tmp` or a home folder.

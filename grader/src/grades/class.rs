@@ -4,13 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use ares_wid::Problem;
 
-use super::matching::{Match, Matcher};
-use super::people::{People, united};
-use super::person::Person;
+use super::matching::{Matcher, MemberMatch};
+use super::people::{People, Person, united};
 use super::policy::{Name, Policy};
 use super::sheet::Sheet;
 use super::teams::{Named, Teams};
-use crate::intake::submission::{Member, Submission, System, is_numbered};
+use crate::submission::{Member, Submission, System, is_numbered};
 
 /// Teams and people are positions in `teams` and in `people`.
 pub struct Class<'a> {
@@ -86,29 +85,29 @@ impl<'a> Class<'a> {
     }
 
     /// Returns what only a roster can settle.
-    fn enrol(&mut self, team: usize, member: &Member, found: Match) -> Option<String> {
+    fn enrol(&mut self, team: usize, member: &Member, found: MemberMatch) -> Option<String> {
         let name = &member.name;
         match found {
-            Match::Found(people) => people.into_iter().for_each(|person| self.join(person, team)),
-            Match::ForGroup(person) => {
-                self.join(person, team);
+            MemberMatch::Found(people) => self.join(people, team),
+            MemberMatch::ForGroup(person) => {
+                self.join([person], team);
                 self.groups.insert(team);
                 let known = self.people.all[person].label();
                 return Some(format!("this may be a group, of which only {known} is known"));
             }
-            Match::ByNameOnly(person) => {
-                self.join(person, team);
+            MemberMatch::ByNameOnly(person) => {
+                self.join([person], team);
                 let found = self.people.all[person].label();
                 return Some(format!("only the name says that {name} is {found}"));
             }
-            Match::Several(people) => {
+            MemberMatch::Several(people) => {
                 return Some(format!("{name} could be {}", self.people.list(&people)));
             }
-            Match::NoSuchGroup => {
+            MemberMatch::NoSuchGroup => {
                 return Some(format!("the sheet has no such student or group as {name}"));
             }
-            Match::Anonymous => drop(self.anonymous.insert(team)),
-            Match::Nobody => {
+            MemberMatch::Anonymous => drop(self.anonymous.insert(team)),
+            MemberMatch::Nobody => {
                 // An id from another system must not be taken for one of the sheet's.
                 let is_own = self.system.is_none() || member.system.or(self.system) == self.system;
                 let person = self.people.add(Person {
@@ -117,13 +116,14 @@ impl<'a> Class<'a> {
                     keys: member.email.iter().chain(&member.login).cloned().collect(),
                     ..Person::default()
                 });
-                self.join(person, team);
+                self.join([person], team);
             }
         }
         None
     }
 
-    /// For a name without a digit, only the sheet shows whether two uploads under one name are a group's or two namesakes'.
+    /// Lets a Canvas group's latest upload replace its earlier ones. For a name without a digit,
+    /// only the sheet shows whether it is one group or two students with one name.
     fn join_resubmissions(&mut self) {
         for uploads in self.teams.canvas_namesakes() {
             // An upload that is held, such as a report alone, replaces no code.
@@ -154,12 +154,14 @@ impl<'a> Class<'a> {
             return Some(format!("this could be {}", self.people.list(&meant)));
         }
         let members = if group.is_empty() { meant } else { group };
-        members.into_iter().for_each(|person| self.join(person, team));
+        self.join(members, team);
         None
     }
 
-    fn join(&mut self, person: usize, team: usize) {
-        self.handed_in.entry(person).or_default().insert(team);
+    fn join(&mut self, people: impl IntoIterator<Item = usize>, team: usize) {
+        for person in people {
+            self.handed_in.entry(person).or_default().insert(team);
+        }
     }
 
     fn apply_rosters(&mut self) -> Result<(), Problem> {

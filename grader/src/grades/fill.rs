@@ -3,16 +3,15 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use ares_files::disk;
-use ares_wid::Problem;
-use ares_wid::Setting;
+use ares_wid::{Problem, Setting};
 use serde::Serialize;
 
 use super::curve::hundredths;
 use super::marks::{Marks, PersonMark};
 use super::sheet::Sheet;
-use crate::intake::submission::System;
+use crate::submission::System;
 
 /// Canvas's and Blackboard's words for a student who is excused from the assignment.
 const EXCUSED: [&str; 2] = ["EX", "Exempt"];
@@ -34,11 +33,10 @@ impl Sheet {
         let copy = &copy.map_or_else(|| self.default_copy(), Path::to_owned);
         let problem = |cause: String| Problem::new(self.path.display(), cause);
         if disk::same_file(copy, &self.path) {
-            return Err(problem(format!(
+            bail!(problem(format!(
                 "the export is never overwritten; name another {}",
                 Setting::Out
-            ))
-            .into());
+            )));
         }
         let maximum = self.maximum.unwrap_or(marks.points);
         if self.maximum.is_none() {
@@ -91,14 +89,11 @@ impl Sheet {
         match self.decimal {
             Some(sign) => Ok(mark.to_string().replace('.', &sign.to_string())),
             None if mark.fract() == 0.0 => Ok(mark.to_string()),
-            None => Err(Problem::new(
-                self.path.display(),
-                format!(
-                    "it does not show how to write {mark}; add {} point or {} comma",
-                    Setting::Decimal,
-                    Setting::Decimal
-                ),
-            )),
+            None => {
+                let cure = format!("add {0} point or {0} comma", Setting::Decimal);
+                let cause = format!("it does not show how to write {mark}; {cure}");
+                Err(Problem::new(self.path.display(), cause))
+            }
         }
     }
 }

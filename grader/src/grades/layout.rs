@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 
 use super::cells::{BlackboardItem, brightspace_item, canvas_assignment, participant};
-use super::person::Person;
+use super::people::Person;
 use super::spelling::{folded, is_number, unformatted};
 use super::table::Row;
-use crate::intake::submission::System;
+use crate::submission::System;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -26,7 +26,7 @@ const STATUS: [&str; 8] =
     ["Status", "Statut", "Estado", "Stato", "Estat", "Stav", "Tila", "Статус"];
 /// The ways in which Blackboard may show a column, other than as points.
 const NOT_POINTS: [&str; 4] = ["Percentage", "Letter", "Text", "Complete/Incomplete"];
-/// Of last name, first name and user name, in Blackboard's sheet in any language.
+/// The columns of last name, first name and user name, in Blackboard's sheet in any language.
 const BLACKBOARD_COLUMNS: [usize; 3] = [0, 1, 2];
 
 pub struct Layout<'a> {
@@ -162,10 +162,10 @@ impl<'a> Layout<'a> {
                 (row, row.cell(column))
             }
             Format::Moodle | Format::TranslatedMoodle => match self.find(&["Maximum grade"]) {
-                Some(at) => self
-                    .participants()
-                    .map(|row| (row, row.cell(at)))
-                    .find(|it| !it.1.is_empty())?,
+                Some(at) => {
+                    let row = self.participants().find(|row| !row.cell(at).is_empty())?;
+                    (row, row.cell(at))
+                }
                 None => self.same_number_throughout(column + 1)?,
             },
             Format::Brightspace => {

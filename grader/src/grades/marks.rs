@@ -1,19 +1,19 @@
 //! Each team's and each person's mark, with the steps that led to it.
 
-use std::collections::HashMap;
-
 use ares_wid::Problem;
+use ares_wid::outcome::Fate;
+use itertools::Itertools;
 use serde::Serialize;
 
-use super::anchors;
 use super::class::Class;
 use super::curve::Curve;
-use super::entrants::{self, Entrant};
 use super::policy::{Cut, Policy};
 use super::rulings::{Rulings, Subject, Tally};
 use super::sheet::Sheet;
+use super::warnings;
 use crate::plan::Scoring;
-use crate::results::{Results, Standing};
+use crate::results::{Results, TeamResult};
+use crate::scoring::standings::Standing;
 use crate::text;
 
 #[derive(Serialize)]
@@ -52,7 +52,7 @@ pub struct PersonMark {
     pub mark: Option<f64>,
     /// Whatever makes the mark differ from the team's.
     pub reasons: Vec<String>,
-    /// In the sheet.
+    /// The person's line in the sheet.
     pub line: Option<usize>,
     /// The mark as it was written there, scaled to the column's maximum.
     pub in_sheet: Option<f64>,
@@ -65,15 +65,16 @@ impl Marks {
         sheet: Option<&Sheet>,
     ) -> Result<Self, Problem> {
         let standings = &results.standings;
-        let entrants = entrants::of(results);
-        let submissions = entrants.iter().map(|team| team.submission).collect();
+        let mut entrants = results.teams();
+        entrants.sort_by_key(|team| team.standing.held);
+        let submissions = entrants.iter().map(|team| &team.entry.submission).collect();
         let mut class = Class::gather(submissions, policy, sheet)?;
         let rulings = Rulings::assign(policy, &mut class, sheet.is_some())?;
         let curve = policy.curve(standings);
 
         let (mut teams, mut tallies) = (Vec::new(), Vec::new());
         for (at, (team, rank)) in entrants.iter().zip(ranks(&entrants, &class)).enumerate() {
-            let (subject, played) = (Subject::Team(at), team.has_played());
+            let (subject, played) = (Subject::Team(at), has_played(team));
             let (name, mut reasons) = (team.standing.name.clone(), Vec::new());
             let earned = if let Some(&later) = class.replaced.get(&at) {
                 reasons.push(format!("replaced by {}", class.teams.all[later].name));
@@ -81,7 +82,7 @@ impl Marks {
             } else {
                 earned(team.standing, rank, policy, &curve, &mut reasons)
             };
-            let absence = (earned.is_some() && !played).then(|| team.problems_in_short());
+            let absence = (earned.is_some() && !played).then(|| problems_in_short(team.standing));
             reasons.extend(absence.iter().map(|why| format!("played no round: {why}")));
             let tally = rulings.apply(subject, earned.map(Tally::of), &mut reasons);
             let mark = tally.map(Tally::mark);
@@ -113,24 +114,17 @@ impl Marks {
             marks.in_words += " The best team earns full marks.";
         }
         marks.warnings.extend(standings.warnings.iter().cloned());
-        let given = marks.teams.iter().filter_map(|team| Some((team.name.as_str(), team.mark?)));
-        marks.warnings.extend(anchors::warnings(
-            results,
-            &entrants,
-            &Vec::from_iter(given),
-            marks.points,
-        ));
+        let given = marks.teams.iter().filter_map(|team| Some((team.name.clone(), team.mark?)));
+        let given = given.collect_vec();
+        marks.warnings.extend(warnings::of_marks(results, &entrants, &given, marks.points));
         marks.warnings.extend(policy.doubt(standings.scoring).iter().map(Problem::to_string));
-        marks.warnings.extend(marks.loose_ends(&class, sheet.is_some()));
+        marks.warnings.extend(marks.unmarked_and_unmatched(&class, sheet.is_some()));
         Ok(marks)
     }
 
     /// Each team with its members.
     pub fn by_team(&self) -> impl Iterator<Item = (&TeamMark, Vec<&PersonMark>)> {
-        let mut members = HashMap::<_, Vec<_>>::new();
-        for person in &self.people {
-            members.entry(person.team.as_ref()).or_default().push(person);
-        }
+        let mut members = self.people.iter().into_group_map_by(|person| person.team.as_ref());
         self.teams.iter().map(move |it| (it, members.remove(&Some(&it.name)).unwrap_or_default()))
     }
 
@@ -164,7 +158,7 @@ impl Marks {
         self.people.iter().filter(|person| person.team.is_none())
     }
 
-    fn loose_ends(&self, class: &Class<'_>, has_sheet: bool) -> Vec<String> {
+    fn unmarked_and_unmatched(&self, class: &Class<'_>, has_sheet: bool) -> Vec<String> {
         let mut ends = Vec::new();
         for (at, (team, members)) in self.by_team().enumerate() {
             if team.mark.is_none() {
@@ -191,8 +185,19 @@ pub(super) fn in_words(scoring: Scoring, points: f64, curve: &Curve) -> String {
     format!("Marks are out of {points}. A score is {score}. {}", curve.in_words())
 }
 
+/// Whether any of its agents lasted through a round.
+fn has_played(team: &TeamResult<'_>) -> bool {
+    team.agents().any(|agent| agent.status != Fate::Failed || agent.round > Some(1))
+}
+
+/// Leaves out what a compiler printed, which the team's feedback has.
+fn problems_in_short(team: &Standing) -> String {
+    let causes = team.problems.iter().filter_map(|problem| problem.lines().next());
+    causes.map(|cause| cause.trim_end_matches(':')).join("; ")
+}
+
 /// Teams that are held or replaced take no place from the others.
-fn ranks(teams: &[Entrant<'_>], class: &Class<'_>) -> Vec<Option<usize>> {
+fn ranks(teams: &[TeamResult<'_>], class: &Class<'_>) -> Vec<Option<usize>> {
     let (mut ranked, mut last) = (0, (0, 0));
     let rank = |(at, team): (usize, &Standing)| {
         (!team.held && !class.replaced.contains_key(&at)).then(|| {
@@ -240,7 +245,7 @@ fn person_mark(
             None
         }
         several => {
-            let several = several.iter().map(name_of).collect::<Vec<_>>().join(" and ");
+            let several = several.iter().map(name_of).join(" and ");
             reasons.push(format!("in {several}, so a [[roster]] must choose"));
             None
         }

@@ -2,15 +2,16 @@
 
 use std::collections::HashMap;
 
-use super::people::{People, united};
-use super::person::Person;
+use itertools::Itertools;
+
+use super::people::{People, Person, united};
 use super::spelling::{folded, is_number};
-use crate::intake::submission::{ANONYMOUS, Member, System};
+use crate::submission::{ANONYMOUS, Member, System};
 
 /// The length of the code that Canvas gives a student under anonymous grading.
 const ANONYMOUS_ID: usize = 5;
 
-pub enum Match {
+pub enum MemberMatch {
     /// A student, or all the members of a group.
     Found(Vec<usize>),
     /// One who handed in for a group, whose other members the sheet does not show.
@@ -24,7 +25,7 @@ pub enum Match {
 }
 
 pub struct Matcher {
-    /// Of the sheet.
+    /// The system that the sheet is from.
     system: Option<System>,
     /// How many members of the download have each name.
     namesakes: HashMap<String, usize>,
@@ -33,12 +34,11 @@ pub struct Matcher {
 
 impl Matcher {
     pub fn new<'a>(system: Option<System>, members: impl Iterator<Item = &'a Member>) -> Self {
-        let mut namesakes = HashMap::new();
-        members.for_each(|member| *namesakes.entry(member.name.clone()).or_default() += 1);
+        let namesakes = members.map(|member| member.name.clone()).counts();
         Self { system, members: namesakes.values().sum(), namesakes }
     }
 
-    pub fn find(&self, member: &Member, people: &People) -> Match {
+    pub fn find(&self, member: &Member, people: &People) -> MemberMatch {
         // The first release stored no system, and only its Gradescope members had an email.
         let stored = member.system.or(member.email.as_ref().map(|_| System::Gradescope));
         let Some(sheet) = self.system else { return known_already(member, people) };
@@ -47,7 +47,7 @@ impl Matcher {
             (System::Gradescope, _) => by_keys(member, people),
             (System::Blackboard, _) => by_login(member, sheet, people),
             (System::Canvas, Some(id)) if member.name == ANONYMOUS && id.len() == ANONYMOUS_ID => {
-                Match::Anonymous
+                MemberMatch::Anonymous
             }
             (System::Brightspace, _) => brightspace(&member.name, people),
             (_, None) => one_of(people.meant_by(&member.name)),
@@ -59,7 +59,7 @@ impl Matcher {
     }
 
     /// A group's folder looks like a student's, and its id may be some student's too.
-    fn moodle(&self, name: &str, id: &str, people: &People) -> Match {
+    fn moodle(&self, name: &str, id: &str, people: &People) -> MemberMatch {
         let with_id = |fits: &dyn Fn(&Person) -> bool| {
             let mut found = people.with_id(id);
             found.retain(|&at| fits(&people.all[at]));
@@ -72,27 +72,27 @@ impl Matcher {
             self.namesakes.get(name).is_some_and(|&count| count * 2 > self.members.max(2));
         match (with_id(&|person| person.is_called(name)), group(name, people)) {
             (Some(student), _) => student,
-            (None, Match::NoSuchGroup) => {
+            (None, MemberMatch::NoSuchGroup) => {
                 with_id(&|person| is_blind || ends_with(&person.name) || ends_with(&person.alias))
-                    .unwrap_or(Match::NoSuchGroup)
+                    .unwrap_or(MemberMatch::NoSuchGroup)
             }
             (None, group) => group,
         }
     }
 }
 
-fn one_of(people: Vec<usize>) -> Match {
+fn one_of(people: Vec<usize>) -> MemberMatch {
     match people.len() {
-        0 => Match::Nobody,
-        1 => Match::Found(people),
-        _ => Match::Several(people),
+        0 => MemberMatch::Nobody,
+        1 => MemberMatch::Found(people),
+        _ => MemberMatch::Several(people),
     }
 }
 
 /// Without a sheet, all that matters is whether an earlier team has the same member.
-fn known_already(member: &Member, people: &People) -> Match {
+fn known_already(member: &Member, people: &People) -> MemberMatch {
     if member.is_group {
-        return Match::Found(Vec::new());
+        return MemberMatch::Found(Vec::new());
     }
     let keyed = member.email.iter().chain(&member.login).map(|key| people.with_key(key));
     let mut same = member.id.as_deref().map_or_else(Vec::new, |id| people.with_id(id));
@@ -101,10 +101,10 @@ fn known_already(member: &Member, people: &People) -> Match {
     one_of(united(keyed.chain([same])))
 }
 
-fn group(name: &str, people: &People) -> Match {
+fn group(name: &str, people: &People) -> MemberMatch {
     match people.in_group(name) {
-        none if none.is_empty() => Match::NoSuchGroup,
-        members => Match::Found(members),
+        none if none.is_empty() => MemberMatch::NoSuchGroup,
+        members => MemberMatch::Found(members),
     }
 }
 
@@ -114,15 +114,15 @@ fn in_sheet_called(name: &str, people: &People) -> Vec<usize> {
     named
 }
 
-fn by_name_only(name: &str, people: &People) -> Match {
+fn by_name_only(name: &str, people: &People) -> MemberMatch {
     match in_sheet_called(name, people)[..] {
-        [person] => Match::ByNameOnly(person),
+        [person] => MemberMatch::ByNameOnly(person),
         ref others => one_of(others.to_vec()),
     }
 }
 
 /// Gradescope gives an email, and its id is the student number.
-fn by_keys(member: &Member, people: &People) -> Match {
+fn by_keys(member: &Member, people: &People) -> MemberMatch {
     let keyed = united(member.email.iter().chain(&member.id).map(|key| people.with_key(key)));
     let named = in_sheet_called(&member.name, people);
     if named.is_empty() || keyed.iter().any(|person| named.contains(person)) {
@@ -133,13 +133,13 @@ fn by_keys(member: &Member, people: &People) -> Match {
         (member.email.is_some() && key.contains('@')) || (member.id.is_some() && is_number(key))
     };
     match (&keyed[..], &named[..]) {
-        ([], &[person]) if people.all[person].keys.iter().any(differs) => Match::Nobody,
-        ([], &[person]) => Match::ByNameOnly(person),
-        _ => Match::Several([keyed, named].concat()),
+        ([], &[person]) if people.all[person].keys.iter().any(differs) => MemberMatch::Nobody,
+        ([], &[person]) => MemberMatch::ByNameOnly(person),
+        _ => MemberMatch::Several([keyed, named].concat()),
     }
 }
 
-fn by_login(member: &Member, sheet: System, people: &People) -> Match {
+fn by_login(member: &Member, sheet: System, people: &People) -> MemberMatch {
     match &member.login {
         // A login that is a number may be another student's Student ID.
         Some(login) if sheet == System::Blackboard => one_of(people.with_login(login)),
@@ -149,7 +149,7 @@ fn by_login(member: &Member, sheet: System, people: &People) -> Match {
 }
 
 /// Canvas files a group's work under the group's name and one member's id.
-fn canvas(member: &Member, id: &str, people: &People) -> Match {
+fn canvas(member: &Member, id: &str, people: &People) -> MemberMatch {
     let readings = [(member.name.as_str(), id)].into_iter();
     let readings = readings.chain(member.other_reading.iter().map(|(name, id)| (&**name, &**id)));
     let mut fitting = Vec::new();
@@ -161,22 +161,22 @@ fn canvas(member: &Member, id: &str, people: &People) -> Match {
         fitting.extend(found);
     }
     match fitting[..] {
-        [person] => Match::ForGroup(person),
+        [person] => MemberMatch::ForGroup(person),
         _ => one_of(fitting),
     }
 }
 
 /// The id in a Brightspace download is in no export. Some sites put a login or a student number
 /// beside the name, and a group's name comes before that of whoever handed in.
-fn brightspace(name: &str, people: &People) -> Match {
+fn brightspace(name: &str, people: &People) -> MemberMatch {
     let named = in_sheet_called(name, people);
     if !named.is_empty() {
         return one_of(named);
     }
     if let Some((_, student)) = name.rsplit_once(" - ")
-        && let Match::Found(found) = brightspace(student, people)
+        && let MemberMatch::Found(found) = brightspace(student, people)
     {
-        return Match::ForGroup(found[0]);
+        return MemberMatch::ForGroup(found[0]);
     }
     let ends = name.split_once(' ').into_iter().chain(name.rsplit_once(' ').map(|(a, b)| (b, a)));
     let keyed = ends.map(|(word, rest)| {

@@ -1,23 +1,21 @@
 //! From scores to marks, and from marks into a course system.
 
-mod anchors;
 mod cells;
 mod class;
 mod curve;
-mod entrants;
 mod fill;
 pub mod gradescope;
 mod layout;
 mod marks;
 mod matching;
 mod people;
-mod person;
 mod policy;
 mod rulings;
 mod sheet;
 mod spelling;
 mod table;
 mod teams;
+mod warnings;
 
 pub use marks::Marks;
 pub use policy::{POLICY, Policy};

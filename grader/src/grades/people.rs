@@ -2,13 +2,46 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use itertools::Itertools;
 use unicode_normalization::UnicodeNormalization;
 
-use super::person::Person;
 use super::spelling::{as_key, folded, name_orders};
 
-/// Of several people who could be meant, in a message.
+/// The most people that a message lists.
 const MOST_LISTED: usize = 6;
+
+/// One student, by all that a sheet or a download says of them.
+#[derive(Clone, Debug, Default)]
+pub struct Person {
+    /// Empty where the sheet hides it.
+    pub name: String,
+    /// The course system's own, as its download names it.
+    pub id: Option<String>,
+    /// Moodle's word before the id, such as `Participant`. Blind marking puts it in place of a name.
+    pub alias: String,
+    /// Blackboard's user name, which is among the `keys` too.
+    pub login: Option<String>,
+    /// Emails, logins and student numbers.
+    pub keys: Vec<String>,
+    pub groups: Vec<String>,
+    /// Their line in the sheet.
+    pub line: Option<usize>,
+}
+
+impl Person {
+    pub fn is_called(&self, name: &str) -> bool {
+        name_orders(name).any(|order| name_orders(&self.name).any(|own| own == order))
+    }
+
+    /// The name, with the id or key by which a roster can name them.
+    pub fn label(&self) -> String {
+        match self.id.as_ref().or(self.keys.first()) {
+            Some(key) if self.name.is_empty() => format!("{} {key}", self.alias).trim().to_owned(),
+            Some(key) if *key != self.name => format!("{} ({key})", self.name),
+            _ => self.name.clone(),
+        }
+    }
+}
 
 /// The sheet's people, then those whom only a download or a roster names. A number is a position
 /// in `all`.
@@ -96,12 +129,9 @@ impl People {
     }
 
     pub fn list(&self, people: &[usize]) -> String {
-        let mut labels =
-            Vec::from_iter(people.iter().take(MOST_LISTED).map(|&at| self.all[at].label()));
-        if people.len() > MOST_LISTED {
-            labels.push(format!("{} others", people.len() - MOST_LISTED));
-        }
-        labels.join(" or ")
+        let labels = people.iter().take(MOST_LISTED).map(|&at| self.all[at].label());
+        let others = people.len().saturating_sub(MOST_LISTED);
+        labels.chain((others > 0).then(|| format!("{others} others"))).join(" or ")
     }
 }
 

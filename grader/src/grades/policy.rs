@@ -3,15 +3,14 @@
 use std::fmt::Display;
 use std::path::Path;
 
-use ares_files::disk;
-use ares_files::load;
+use ares_files::{disk, load};
 use ares_wid::{Problem, Source};
 use serde::Deserialize;
 use toml::Spanned;
 
 use super::curve::Curve;
 use crate::plan::Scoring;
-use crate::results::Standings;
+use crate::scoring::standings::Standings;
 
 /// In the tournament's folder, unless another is named.
 pub const POLICY: &str = "grades.toml";
@@ -56,7 +55,7 @@ pub(super) enum Target {
 #[derive(Clone, Copy)]
 pub(super) enum Cut {
     Points(f64),
-    /// Of the mark before any penalty, so that the order of penalties does not matter.
+    /// Percent of the mark before any penalty, so that the order of penalties does not matter.
     Percent(f64),
 }
 

@@ -2,8 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use ares_wid::Problem;
-use ares_wid::Setting;
+use ares_wid::{Problem, Setting};
 
 use super::class::Class;
 use super::curve::hundredths;
@@ -21,7 +20,7 @@ pub struct Rulings<'a> {
     overrides: BTreeMap<Subject, &'a Ruling<f64>>,
 }
 
-/// A mark on its way. Percentages are taken of `earned`.
+/// A mark while penalties are taken from it. Percentages are taken of `earned`.
 #[derive(Clone, Copy)]
 pub struct Tally {
     earned: f64,
@@ -63,10 +62,8 @@ impl<'a> Rulings<'a> {
                     Some(person) => Ok(vec![Subject::Person(person)]),
                     None if has_sheet => Err(nobody(policy, name, "")),
                     None => {
-                        let hint = format!(
-                            ", so this counts only with a {} that has them",
-                            Setting::Sheet
-                        );
+                        let sheet = Setting::Sheet;
+                        let hint = format!(", so this counts only with a {sheet} that has them");
                         class.warnings.push(nobody(policy, name, &hint).to_string());
                         Ok(Vec::new())
                     }
@@ -84,11 +81,8 @@ impl<'a> Rulings<'a> {
                 if let Some(earlier) = rulings.overrides.insert(subject, ruling)
                     && let Target::Team(name) | Target::Person(name) = &ruling.target
                 {
-                    let cause = format!(
-                        "{} already has an override, on line {}",
-                        name.get_ref(),
-                        earlier.line
-                    );
+                    let (who, line) = (name.get_ref(), earlier.line);
+                    let cause = format!("{who} already has an override, on line {line}");
                     return Err(policy.problem(name, cause));
                 }
             }

@@ -2,14 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use ares_wid::Problem;
-use ares_wid::Setting;
+use ares_files::load;
+use ares_wid::{Problem, Setting};
 
 use super::layout::{Format, Layout};
-use super::person::Person;
+use super::people::Person;
 use super::spelling::is_number;
 use super::table::{DELIMITERS, Row, Table};
-use crate::intake::submission::System;
+use crate::submission::System;
 
 const LARGEST_BYTES: u64 = 64 << 20;
 
@@ -31,8 +31,7 @@ impl Sheet {
         if path.metadata().is_ok_and(|it| !it.is_file() || it.len() > LARGEST_BYTES) {
             return Err(problem("a sheet must be a CSV file of at most 64 MiB"));
         }
-        let file =
-            std::fs::read(path).map_err(|error| problem(&format!("cannot read it: {error}")))?;
+        let file = std::fs::read(path).map_err(|error| load::unreadable(path, error))?;
         let mut tables =
             DELIMITERS.into_iter().filter_map(|delimiter| Table::parse(&file, delimiter));
         let unknown = || {
@@ -60,10 +59,9 @@ impl Sheet {
         if let Some((first, maximum)) = stated
             && let Some(row) = layout.row_with_another_maximum(maximum)
         {
-            return Err(at(
-                row,
-                format!("the maximum here differs from the {maximum} on line {}", first.line),
-            ));
+            let cause =
+                format!("the maximum here differs from the {maximum} on line {}", first.line);
+            return Err(at(row, cause));
         }
         let has_points =
             table.delimiter == b',' || (table.delimiter == b'\t' && layout.is_english_blackboard());
@@ -108,20 +106,15 @@ fn choose(layout: &Layout<'_>, wanted: Option<&str>) -> Result<usize, String> {
         }
         some => some,
     };
+    let setting = Setting::Column;
     match found[..] {
         [column] => Ok(column),
         [] if all.is_empty() => Err(format!(
             "no column takes marks; make the assignment in {:?}, then export its points",
             layout.format.system()
         )),
-        [] => Err(format!(
-            "name the column for the marks with {}, one of:{}",
-            Setting::Column,
-            titles(all)
-        )),
-        _ => {
-            Err(format!("several columns fit; name one with {}:{}", Setting::Column, titles(found)))
-        }
+        [] => Err(format!("name the column for the marks with {setting}, one of:{}", titles(all))),
+        _ => Err(format!("several columns fit; name one with {setting}:{}", titles(found))),
     }
 }
 

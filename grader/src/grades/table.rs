@@ -13,7 +13,7 @@ pub struct Table {
     body: Vec<u8>,
     encoding: &'static Encoding,
     pub delimiter: u8,
-    /// Those with anything in them.
+    /// The rows with anything in them.
     pub rows: Vec<Row>,
 }
 

@@ -2,8 +2,10 @@
 
 use std::collections::HashMap;
 
+use itertools::Itertools;
+
 use super::spelling::folded;
-use crate::intake::submission::Submission;
+use crate::submission::Submission;
 
 /// A number is a position in `all`.
 pub struct Teams<'a> {
@@ -23,21 +25,16 @@ pub enum Named<'n> {
 
 impl<'a> Teams<'a> {
     pub fn new(all: Vec<&'a Submission>) -> Self {
-        let (mut by_name, mut by_author) = (HashMap::new(), HashMap::<_, Vec<_>>::new());
-        for (team, submission) in all.iter().enumerate() {
-            by_name.insert(submission.name.as_str(), team);
-            if let Some((author, _)) = parts(&submission.name) {
-                by_author.entry(author).or_default().push(team);
-            }
-        }
+        let names = all.iter().map(|&submission| submission.name.as_str()).zip(0..);
+        let authors = names.clone().filter_map(|(name, team)| Some((parts(name)?.0, team)));
+        let (by_name, by_author) = (names.collect(), authors.into_group_map());
         Self { all, by_name, by_author }
     }
 
     /// `current` gives the team that stands for a team, which may be a later upload of it.
     pub fn find<'n>(&self, name: &'n str, current: impl Fn(usize) -> usize) -> Named<'n> {
         let only = |author: &str| {
-            let mut teams = self.by_author.get(author)?.iter().map(|&team| current(team));
-            teams.next().filter(|&first| teams.all(|team| team == first))
+            self.by_author.get(author)?.iter().map(|&team| current(team)).all_equal_value().ok()
         };
         if let Some(team) = self.by_name.get(name).map(|&it| current(it)).or_else(|| only(name)) {
             return Named::Team(team);
@@ -58,15 +55,12 @@ impl<'a> Teams<'a> {
             self.all[team].members.iter().filter_map(|member| member.last_upload).max()
         };
         let shared = self.by_author.values().filter(|teams| teams.len() > 1);
-        shared.filter(move |teams| teams.iter().all(|it| upload(it).is_some())).map(move |teams| {
-            let mut teams = teams.clone();
-            teams.sort_by_key(upload);
-            teams
-        })
+        let uploaded = shared.filter(move |teams| teams.iter().all(|it| upload(it).is_some()));
+        uploaded.map(move |teams| teams.iter().copied().sorted_by_key(upload).collect())
     }
 }
 
-/// Of `NAME (ID)`.
+/// The name and the id of `NAME (ID)`.
 fn parts(name: &str) -> Option<(&str, &str)> {
     name.strip_suffix(')')?.rsplit_once(" (")
 }

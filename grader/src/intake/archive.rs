@@ -17,7 +17,7 @@ use super::tree::{self, Content, Node, Tree};
 const MAX_BYTES: u64 = 1 << 30;
 const MAX_NAMES: usize = 100_000;
 const MAX_ARCHIVES: usize = 32;
-/// Of a tar's long name or a link's target, which are read into memory.
+/// The most bytes of a tar's long name or a link's target, which are read into memory.
 const MAX_HEADER: u64 = 1 << 16;
 
 /// Holds what is left of the limits.
@@ -55,7 +55,8 @@ impl<'a> Unpacker<'a> {
             }
             [0x1f, 0x8b, ..] => {
                 let packed = MultiGzDecoder::new(self.open(name, content)?);
-                let file = self.spool(|to, limit| tree::pour(name, packed.take(limit), to))?;
+                let file =
+                    self.spool(|to, limit| tree::copy_bytes(name, packed.take(limit), to))?;
                 self.tar(name, file)
             }
             _ => Err(Fault::Doubt(format!(

@@ -6,22 +6,23 @@
 use std::path::Path;
 
 use ares_kernel::Manifest;
+use itertools::Itertools;
 use sha2::{Digest, Sha256};
 
 use super::archive::Unpacker;
-use super::contents::{can_start, is_document, is_only_documents, programs};
-use super::fault::{Fault, some_of};
+use super::fault::Fault;
 use super::hand_in::{Attempt, HandIn};
-use super::kinds::{self, has_manifest};
-use super::leftovers;
+use super::kinds::{self, can_start, has_manifest, is_document, is_only_documents, programs};
 use super::mentions::Mentions;
-use super::renamed;
 use super::root::{self, Hints};
 use super::tree::{self, Node, Tree};
+use super::{carry_over, renamed};
+use crate::text::some_of;
 
 /// An agent's source has one of these: it uses an SDK, or speaks the protocol itself.
 const WORDS_OF_AN_AGENT: [&str; 3] = ["ares", "Ares", "END_TURN"];
-/// Of each file, in comparing two attempts. A team with a longer one is refused anyway.
+/// The bytes of each file by which two attempts are compared.
+/// A team with a longer one is refused anyway.
 const MOST_COMPARED: u64 = 100 << 20;
 
 /// An attempt, or several together, without wrappers and clutter.
@@ -106,9 +107,9 @@ impl Team {
                 later.notes.insert(0, format!("took {}, in place of {}", later.label, self.label));
                 later.spare = self.spare;
                 later.spare.append(earlier);
-                let lent = leftovers::lend(&mut later.spare, files, later.is_loose)?;
-                if !lent.is_empty() {
-                    later.notes.push(format!("kept {} from before", some_of(&lent)));
+                let carried = carry_over::needed_files(&mut later.spare, files, later.is_loose)?;
+                if !carried.is_empty() {
+                    later.notes.push(format!("kept {} from before", some_of(&carried)));
                 }
                 Ok(later)
             }
@@ -212,7 +213,7 @@ fn in_any_order(attempts: Vec<Team>) -> Result<Vec<Team>, Fault> {
     for team in rivals.iter().filter(|_| rivals.len() > 1) {
         contents.push(team.root.as_ref().ok().map(code_hash).transpose()?);
     }
-    if contents.iter().any(|content| content.is_none() || *content != contents[0]) {
+    if contents.contains(&None) || !contents.iter().all_equal() {
         let labels = Vec::from_iter(rivals.iter().map(|team| &team.label));
         return Err(Fault::Doubt(format!(
             "it is not clear which attempt is the latest ({}); set the course system's language \
@@ -225,7 +226,7 @@ fn in_any_order(attempts: Vec<Team>) -> Result<Vec<Team>, Fault> {
     Ok(rivals)
 }
 
-/// Of the names and contents of all but a report's files.
+/// The hash of the names and contents of all but a report's files.
 fn code_hash(tree: &Tree) -> Result<Vec<u8>, Fault> {
     let mut hash = Sha256::new();
     for (name, node) in tree::leaves(tree) {

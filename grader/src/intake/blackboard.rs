@@ -3,10 +3,12 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
+
 use super::fault::Fault;
 use super::hand_in::{Attempt, HandIn, member};
 use super::tree::{Node, Tree};
-use crate::intake::submission::{Member, System};
+use crate::submission::{Member, System};
 
 /// Each 0 stands for a digit. Such times sort as text.
 const TIME: &str = "_0000-00-00-00-00-00";
@@ -56,7 +58,8 @@ impl Receipt {
             line.split_once([':', '：']).map_or("", |(_, value)| value.trim()).to_owned()
         };
         let mut lines = text.lines().filter(|line| !line.trim().is_empty());
-        let [author, title] = [(); 2].map(|()| lines.next().map(value).unwrap_or_default());
+        let author = lines.next().map(value).unwrap_or_default();
+        let title = lines.next().map(value).unwrap_or_default();
         // Only the end is Blackboard's own: the student's comments come before it.
         let listed: Vec<_> =
             lines.rev().take_while(|line| line.starts_with(['\t', ' '])).map(value).collect();
@@ -164,7 +167,7 @@ fn authors(owner: &str, title: &str, receipts: &[&Receipt]) -> Vec<Member> {
         login: Some(login.to_owned()),
         ..member(System::Blackboard, name, None)
     };
-    let mut named = Vec::from_iter(receipts.iter().filter_map(|it| it.name_and_login()));
+    let named = Vec::from_iter(receipts.iter().filter_map(|it| it.name_and_login()));
     if let Some(&only) = named.iter().find(|(_, login)| before_login(owner, login).is_some()) {
         return vec![student(only)];
     }
@@ -172,8 +175,6 @@ fn authors(owner: &str, title: &str, receipts: &[&Receipt]) -> Vec<Member> {
     if receipts.iter().all(|receipt| receipt.author.is_empty()) {
         return vec![student((who, who))];
     }
-    named.sort_unstable();
-    named.dedup();
     let group = Member { is_group: true, ..member(System::Blackboard, who, None) };
-    [group].into_iter().chain(named.into_iter().map(student)).collect()
+    [group].into_iter().chain(named.into_iter().sorted().dedup().map(student)).collect()
 }

@@ -5,21 +5,12 @@ use std::collections::BTreeMap;
 use super::hand_in::{Attempt, HandIn, member};
 use super::kinds::is_number;
 use super::tree::{Node, Tree};
-use crate::intake::submission::System;
+use crate::submission::System;
 
+#[rustfmt::skip]
 const MONTHS: [&str; 12] = [
-    "january",
-    "february",
-    "march",
-    "april",
-    "may",
-    "june",
-    "july",
-    "august",
-    "september",
-    "october",
-    "november",
-    "december",
+    "january", "february", "march", "april", "may", "june",
+    "july", "august", "september", "october", "november", "december",
 ];
 
 struct Upload {

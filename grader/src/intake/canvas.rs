@@ -11,11 +11,11 @@ use super::kinds::{self, is_number};
 use super::mentions::Mentions;
 use super::renamed;
 use super::tree::{Node, Tree};
-use crate::intake::submission::{ANONYMOUS, Member, System, is_numbered};
+use crate::submission::{ANONYMOUS, Member, System, is_numbered};
 
 /// Files that are uploaded together get ids that lie no further apart.
 const SAME_ATTEMPT: u64 = 20;
-/// Of the number at the end of a group's name, where nothing else tells it from a user's id.
+/// Where nothing else decides, a number this short ends a group's name, and is no user's id.
 const GROUP_DIGITS: usize = 2;
 
 #[derive(Clone, Copy)]

@@ -1,13 +1,15 @@
 //! Splits a download into one hand-in for each team.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
+
+use itertools::Itertools;
 
 use super::fault::Fault;
 use super::hand_in::{HandIn, is_team};
 use super::kinds::{self, has_manifest};
-use super::litter::is_litter;
 use super::tree::{Node, Tree};
 use super::{blackboard, brightspace, canvas, gradescope, moodle};
+use crate::litter::is_litter;
 
 /// Sorted by their names, which differ. `name` is that of the download.
 pub fn split(name: &str, mut download: Tree) -> Result<Vec<HandIn>, Fault> {
@@ -52,10 +54,8 @@ fn is_from_course_system(tree: &Tree) -> bool {
 /// The name of the only folder, if it holds the class and is not itself a team.
 fn wrapper(tree: &Tree) -> Option<&str> {
     // A path that leads out of the download must not hide the class.
-    let mut teams = tree.iter().filter(|(name, node)| is_team(name, node) && *name != "..");
-    let (Some((name, Node::Folder(inner))), None) = (teams.next(), teams.next()) else {
-        return None;
-    };
+    let teams = tree.iter().filter(|(name, node)| is_team(name, node) && *name != "..");
+    let Ok((name, Node::Folder(inner))) = teams.exactly_one() else { return None };
     if is_from_course_system(tree) || has_manifest(inner) {
         return None;
     }
@@ -71,10 +71,7 @@ fn wrapper(tree: &Tree) -> Option<&str> {
 
 /// Such as `red` and `red.zip`, which then go by their whole names.
 fn tell_apart(hand_ins: &mut [HandIn]) {
-    let mut uses = BTreeMap::<String, usize>::new();
-    for hand_in in hand_ins.iter() {
-        *uses.entry(hand_in.name.clone()).or_default() += 1;
-    }
+    let uses = hand_ins.iter().map(|hand_in| hand_in.name.clone()).counts();
     let mut taken: BTreeSet<_> =
         uses.iter().filter(|(_, uses)| **uses == 1).map(|(name, _)| name.clone()).collect();
     for hand_in in hand_ins.iter_mut().filter(|hand_in| uses[&hand_in.name] > 1) {

@@ -6,12 +6,8 @@ use ares_kernel::Manifest;
 
 use super::fault::Fault;
 use super::kinds;
-use super::litter::is_litter;
 use super::tree::{Node, Tree};
-
-/// Nobody put these there on purpose, so nobody is told of them.
-const UNREMARKABLE: [&str; 5] =
-    ["__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini", "__pycache__"];
+use crate::litter::{is_left_by_a_desktop, is_litter};
 
 /// Removes clutter at any depth, and adds its names to `dropped`.
 pub fn drop_from(tree: &mut Tree, dropped: &mut BTreeSet<String>) -> Result<(), Fault> {
@@ -23,7 +19,8 @@ pub fn drop_from(tree: &mut Tree, dropped: &mut BTreeSet<String>) -> Result<(), 
     }
     for name in clutter {
         tree.remove(&name);
-        if !UNREMARKABLE.contains(&name.as_str()) && !name.starts_with("._") {
+        // Nobody put these there on purpose, so nobody is told of them.
+        if !is_left_by_a_desktop(&name) && name != "__pycache__" {
             dropped.insert(name);
         }
     }
@@ -52,10 +49,8 @@ fn is_clutter(name: &str, node: &Node, beside: &Tree) -> Result<bool, Fault> {
         _ if is_litter(name) => true,
         ("node_modules", _) => !declares_dependencies(&text("package.json")?),
         ("target", Node::Folder(inner)) => {
-            let is_source = |(name, node): (&String, &Node)| {
-                kinds::is_program(name, node) && kinds::has_ending(name, &SOURCES)
-            };
-            !inner.iter().any(is_source) && !runs_unbuilt_target(&text(Manifest::FILE)?)
+            !inner.iter().any(|(name, node)| is_source(name, node))
+                && !runs_unbuilt_target(&text(Manifest::FILE)?)
         }
         (_, Node::Folder(inner)) => {
             inner.contains_key("pyvenv.cfg") || inner.contains_key("conda-meta")
@@ -64,23 +59,20 @@ fn is_clutter(name: &str, node: &Node, beside: &Tree) -> Result<bool, Fault> {
     })
 }
 
-/// A `target` that holds one of these is a package of the team's own.
-const SOURCES: [&str; 8] = ["py", "java", "js", "mjs", "c", "cpp", "h", "rs"];
+/// A `target` that holds a source is a package of the team's own.
+fn is_source(name: &str, node: &Node) -> bool {
+    let endings = ["py", "java", "js", "mjs", "c", "cpp", "h", "rs"];
+    kinds::is_program(name, node) && kinds::has_ending(name, &endings)
+}
 
 fn declares_dependencies(package: &str) -> bool {
-    serde_json::from_str::<serde_json::Value>(package).is_ok_and(|package| {
-        ["dependencies", "devDependencies", "optionalDependencies"]
-            .iter()
-            .any(|key| package[key].as_object().is_some_and(|list| !list.is_empty()))
-    })
+    let Ok(package) = serde_json::from_str::<serde_json::Value>(package) else { return false };
+    let lists = ["dependencies", "devDependencies", "optionalDependencies"];
+    lists.iter().any(|key| package[key].as_object().is_some_and(|list| !list.is_empty()))
 }
 
 fn runs_unbuilt_target(manifest: &str) -> bool {
-    manifest.parse::<toml::Table>().is_ok_and(|manifest| {
-        !manifest.contains_key("build")
-            && ["run", "roles"]
-                .iter()
-                .filter_map(|key| manifest.get(*key))
-                .any(|run| run.to_string().contains("target/"))
-    })
+    let Ok(manifest) = manifest.parse::<toml::Table>() else { return false };
+    let mut runs = ["run", "roles"].iter().filter_map(|key| manifest.get(*key));
+    !manifest.contains_key("build") && runs.any(|run| run.to_string().contains("target/"))
 }

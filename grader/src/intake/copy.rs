@@ -7,9 +7,10 @@ use std::path::Path;
 use ares_files::system::{set_run_bit, symlink};
 use ares_kernel::Manifest;
 
-use super::fault::{Fault, some_of};
+use super::fault::Fault;
 use super::kinds::{has_ending, is_shell};
 use super::tree::{self, Content, MAX_TEXT, Node, Tree};
+use crate::text::some_of;
 
 const MAX_BYTES: u64 = 100 << 20;
 const MAX_NAMES: usize = 10_000;

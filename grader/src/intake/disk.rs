@@ -1,12 +1,11 @@
 //! Lists a folder, without following its links.
 
-use std::fs;
-use std::io;
 use std::path::Path;
+use std::{fs, io};
 
 use super::fault::Fault;
-use super::litter::is_litter;
 use super::tree::{self, Content, MAX_DEPTH, Node, Tree};
+use crate::litter::is_litter;
 use crate::results::folder::Folder;
 
 /// Passes over the folders in `output`, which may lie among the submissions.
@@ -27,9 +26,8 @@ fn node(path: &Path, output: &[&Path], depth: usize) -> Result<Node, Fault> {
         } else if kind.is_file() {
             Node::File(Content::Disk(path.to_owned()))
         } else if kind.is_symlink() {
-            Node::Link(tree::spelled(
-                path.read_link().map_err(judge)?.as_os_str().as_encoded_bytes(),
-            ))
+            let target = path.read_link().map_err(judge)?;
+            Node::Link(tree::spelled(target.as_os_str().as_encoded_bytes()))
         } else {
             Node::Unreadable(format!("{name} is neither a file nor a folder; remove it"))
         })

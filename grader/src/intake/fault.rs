@@ -1,4 +1,5 @@
-//! Whose fault it is. The machine's must never become a student's zero.
+//! Why a submission cannot be used, and whose fault that is.
+//! A fault of the machine must never become a student's zero.
 
 use std::io::{self, ErrorKind};
 use std::path::Path;
@@ -6,7 +7,7 @@ use std::path::Path;
 use ares_wid::Problem;
 use zip::result::ZipError;
 
-use crate::intake::submission::Rejection;
+use crate::submission::Rejection;
 
 /// The texts are in a student's words, with no path of this machine.
 #[derive(Debug)]
@@ -61,7 +62,7 @@ impl Fault {
         }
     }
 
-    /// A fault that concerns one team can wait. The machine's cannot.
+    /// A fault of one team rejects only that team. A fault of the machine stops the command.
     pub fn rejection(self) -> io::Result<Rejection> {
         match self {
             Self::Refusal(reason) => Ok(Rejection::Refused(reason)),
@@ -79,15 +80,5 @@ impl Fault {
                 anyhow::Error::new(error).context(format!("cannot take in {}", source.display()))
             }
         }
-    }
-}
-
-/// The first few of `names`, for a sentence.
-pub fn some_of(names: &[impl AsRef<str>]) -> String {
-    const SHOWN: usize = 6;
-    let shown: Vec<_> = names.iter().take(SHOWN).map(AsRef::as_ref).collect();
-    match names.len() - shown.len() {
-        0 => shown.join(", "),
-        more => format!("{} and {more} more", shown.join(", ")),
     }
 }

@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 
 use ares_wid::Source;
+use itertools::Itertools;
 use yaml_rust2::parser::Parser;
 use yaml_rust2::{Event, ScanError, Yaml, YamlLoader};
 
 use super::fault::Fault;
-use super::hand_in::HandIn;
+use super::hand_in::{Attempt, HandIn};
 use super::tree::{Node, Tree};
-use crate::intake::submission::{Member, System};
+use crate::submission::{Member, System};
 
 pub const METADATA: &str = "submission_metadata.yml";
 const MAX_METADATA: u64 = 256 << 20;
@@ -39,7 +40,7 @@ pub fn take(download: &mut Tree) -> Result<Vec<HandIn>, Fault> {
             details[":submitters"].as_vec().into_iter().flatten().map(member).collect();
         hand_in.members.sort_by_key(label);
         if !hand_in.members.is_empty() {
-            hand_in.name = hand_in.members.iter().map(label).collect::<Vec<_>>().join(", ");
+            hand_in.name = hand_in.members.iter().map(label).join(", ");
         }
         hand_in.lacks_attempts = details[":history"].as_vec().is_some_and(|it| !it.is_empty());
         Some(hand_in)
@@ -54,8 +55,8 @@ fn with_resubmissions_joined(mut hand_ins: Vec<HandIn>) -> Vec<HandIn> {
         let is_known = |member: &Member| member.id.is_some() || member.email.is_some();
         let is_same = later.members == team.members && team.members.iter().any(is_known);
         if is_same {
-            later.attempts.iter_mut().for_each(|attempt| attempt.is_uploaded = true);
-            team.attempts.append(&mut later.attempts);
+            let uploaded = |attempt| Attempt { is_uploaded: true, ..attempt };
+            team.attempts.extend(later.attempts.drain(..).map(uploaded));
             team.origin.clone_from(&later.origin);
         }
         is_same

@@ -1,10 +1,11 @@
 //! One team's files, as they came.
 
 use super::kinds;
-use super::litter::is_litter;
 use super::tree::{Node, Tree};
-use crate::intake::submission::{Member, System};
+use crate::litter::is_litter;
+use crate::submission::{Member, System};
 
+#[derive(Default)]
 pub struct HandIn {
     pub name: String,
     pub origin: String,
@@ -49,8 +50,7 @@ impl HandIn {
     }
 
     fn empty(name: String, origin: String) -> Self {
-        let (members, notes, attempts) = Default::default();
-        Self { name, origin, members, notes, attempts, is_in_order: true, lacks_attempts: false }
+        Self { name, origin, is_in_order: true, ..Self::default() }
     }
 }
 

@@ -1,4 +1,6 @@
-//! What a file is, going by its name.
+//! What a file is, and whether some files are a team or only its report, going by their names.
+
+use std::collections::BTreeSet;
 
 use ares_kernel::Manifest;
 
@@ -22,6 +24,10 @@ const PROJECT_SIGNS: [&str; 7] = [
     "build.xml",
     ".classpath",
     "nbproject",
+];
+const DOCUMENTS: [&str; 17] = [
+    "pdf", "doc", "docx", "odt", "rtf", "pages", "txt", "md", "tex", "html", "ppt", "pptx", "xlsx",
+    "png", "jpg", "jpeg", "mp4",
 ];
 const ENTRY_STEMS: [&str; 3] = ["run", "agent", "main"];
 
@@ -91,4 +97,26 @@ pub fn is_manifest(name: &str, node: &Node) -> bool {
 
 pub fn has_manifest(tree: &Tree) -> bool {
     tree.iter().any(|(name, node)| is_manifest(name, node))
+}
+
+pub fn is_document(name: &str) -> bool {
+    has_ending(name, &DOCUMENTS) && !name.eq_ignore_ascii_case("CMakeLists.txt")
+}
+
+/// A notebook is a report.
+pub fn programs(tree: &Tree) -> BTreeSet<&str> {
+    let is_program =
+        |(name, node): &(&str, &Node)| is_program(name, node) && !has_ending(name, &["ipynb"]);
+    tree::leaves(tree).into_iter().filter(is_program).map(|(name, _)| name).collect()
+}
+
+/// Whether it has a manifest, a build file or an entry point.
+pub fn can_start(tree: &Tree) -> bool {
+    let builds = |(name, node): (&String, &Node)| is_code(name, node) && !is_program(name, node);
+    tree.iter().any(builds) || tree::holds(tree, &is_entry)
+}
+
+pub fn is_only_documents(tree: &Tree) -> bool {
+    let files = tree::leaves(tree);
+    !files.is_empty() && files.iter().all(|(name, _)| is_document(name))
 }

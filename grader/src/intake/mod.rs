@@ -8,38 +8,36 @@ mod attempts;
 mod blackboard;
 mod brightspace;
 mod canvas;
+mod carry_over;
 mod class;
 mod clutter;
-mod contents;
 mod copy;
 mod disk;
 mod fault;
 mod gradescope;
 mod hand_in;
 mod kinds;
-mod leftovers;
-mod litter;
 mod mentions;
 mod moodle;
 mod renamed;
 mod root;
-pub mod submission;
 mod tree;
 
 use std::fs;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
+use ares_files::load;
 use ares_wid::Problem;
 
-use self::archive::Unpacker;
-use self::attempts::Team;
-use self::fault::Fault;
-use self::hand_in::HandIn;
-pub(crate) use self::litter::is_litter;
 pub use self::root::Hints;
-use self::tree::{Node, Tree};
-use crate::intake::submission::{Rejection, Submission, fingerprint};
+use crate::hash::fingerprint;
+use crate::submission::{Rejection, Submission, without_cure};
+use archive::Unpacker;
+use attempts::Team;
+use fault::Fault;
+use hand_in::HandIn;
+use tree::{Node, Tree};
 
 /// Every team in `source`, by name, each with a cleaned copy at `store/<hash>`.
 ///
@@ -76,7 +74,7 @@ pub fn gather_one(
     let (name, node) = open(source, store, work)?;
     let team = admit(HandIn::plain(name, node), Hints { run, root: None }, store, work)?;
     // Whoever hands in one team hears of a fault at once, and can cure it.
-    let refused = |cause: Rejection| Rejection::Refused(submission::without_cure(cause.reason()));
+    let refused = |cause: Rejection| Rejection::Refused(without_cure(cause.reason()));
     Ok(Submission { hash: team.hash.map_err(refused), ..team })
 }
 
@@ -86,20 +84,19 @@ pub fn is_archive(source: &Path) -> bool {
 }
 
 fn open(source: &Path, store: &Path, work: &Path) -> Result<(String, Node)> {
-    let problem = |cause: String| Problem::new(source.display(), cause);
-    let path =
-        source.canonicalize().map_err(|error| problem(format!("cannot read it: {error}")))?;
+    let path = source.canonicalize().map_err(|error| load::unreadable(source, error))?;
     let made = |folder: &Path| {
         let made = fs::create_dir_all(folder).and_then(|()| folder.canonicalize());
         made.with_context(|| format!("cannot write in {}", folder.display()))
     };
     let (store, work) = (made(store)?, made(work)?);
     let output = [&store, store.parent().unwrap_or(&store), &work];
-    let name = tree::spelled(
-        source.file_name().or(path.file_name()).unwrap_or_default().as_encoded_bytes(),
-    );
+    let name = source.file_name().or(path.file_name()).unwrap_or_default();
+    let name = tree::spelled(name.as_encoded_bytes());
     match disk::list(&path, &output).map_err(|fault| fault.of_source(source))? {
-        Node::Refused(cause) | Node::Unreadable(cause) => Err(problem(cause).into()),
+        Node::Refused(cause) | Node::Unreadable(cause) => {
+            bail!(Problem::new(source.display(), cause))
+        }
         node => Ok((name, node)),
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::hand_in::{Attempt, HandIn, member};
 use super::kinds::is_number;
 use super::tree::Tree;
-use crate::intake::submission::{Member, System};
+use crate::submission::{Member, System};
 
 const MARK: &str = "_assignsubmission_";
 

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use ares_kernel::Manifest;
+use itertools::Itertools;
 
 use super::fault::Fault;
 use super::hand_in::Attempt;
@@ -61,13 +62,9 @@ fn without_suffix(stem: &str) -> Option<(&str, u32)> {
 /// The files of one folder that may have been renamed, oldest first, by their original name.
 fn versions(folder: &Tree) -> BTreeMap<String, Vec<String>> {
     let files = folder.iter().filter(|(_, node)| matches!(node, Node::File(_)));
-    let mut copies = Vec::from_iter(files.filter_map(|(name, _)| Some((original(name)?, name))));
-    copies.sort_by(|(a, _), (b, _)| a.copy.cmp(&b.copy));
-    let mut versions = BTreeMap::<_, Vec<_>>::new();
-    for (original, name) in copies {
-        versions.entry(original.name).or_default().push(name.clone());
-    }
-    versions
+    let copies = files.filter_map(|(name, _)| Some((original(name)?, name.clone())));
+    let copies = copies.sorted_by(|(a, _), (b, _)| a.copy.cmp(&b.copy));
+    BTreeMap::from_iter(copies.map(|(original, name)| (original.name, name)).into_group_map())
 }
 
 /// Whether the code uses a file by its longer name.
@@ -111,7 +108,7 @@ fn restore_within(folder: &mut Tree, mentions: &Mentions, notes: &mut Vec<String
             && let Some((newest, older)) = copies.split_last()
         {
             rename(folder, newest, original, notes);
-            older.iter().for_each(|name| drop(folder.remove(name)));
+            folder.retain(|name, _| !older.contains(name));
         }
     }
     for (name, node) in folder {

@@ -1,15 +1,17 @@
 //! Finds a team's root among wrapper folders, reports and archives within archives.
 
-use ares_wid::Setting;
 use std::collections::BTreeSet;
 
 use ares_kernel::Manifest;
+use ares_wid::Setting;
+use itertools::Itertools;
 
 use super::archive::Unpacker;
 use super::clutter;
-use super::fault::{Fault, some_of};
+use super::fault::Fault;
 use super::kinds::{self, has_manifest, is_manifest};
 use super::tree::{self, Node, Tree};
+use crate::text::some_of;
 
 const MAX_NESTING: usize = 4;
 const COMPILED: [&str; 7] = ["java", "c", "cpp", "cc", "cxx", "c++", "cp"];
@@ -32,7 +34,7 @@ pub fn find(
     unpacker: &mut Unpacker,
     notes: &mut Vec<String>,
 ) -> Result<Tree, Fault> {
-    let mut search = Search {
+    let mut search = RootFinder {
         unpacker,
         team,
         run: hints.run.unwrap_or_default(),
@@ -57,18 +59,18 @@ pub fn find(
     root
 }
 
-struct Search<'a, 'b> {
+struct RootFinder<'a, 'b> {
     unpacker: &'a mut Unpacker<'b>,
     team: &'a str,
     run: &'a str,
     path: String,
-    /// Of archives within archives.
+    /// The depth of archives within archives.
     nesting: usize,
     clutter: BTreeSet<String>,
     beside: Vec<String>,
 }
 
-impl Search<'_, '_> {
+impl RootFinder<'_, '_> {
     fn tidied(&mut self, mut tree: Tree) -> Result<Tree, Fault> {
         rename_manifests(&mut tree);
         clutter::drop_from(&mut tree, &mut self.clutter)?;
@@ -117,10 +119,9 @@ impl Search<'_, '_> {
     fn step(&mut self, here: &Tree) -> Result<Option<(String, Tree)>, Fault> {
         let entry = here.iter().find(|(name, node)| kinds::is_entry(name, node));
         let has_code = here.iter().any(|(name, node)| kinds::is_code(name, node));
-        let mut places: Vec<_> = here
-            .iter()
-            .filter_map(|(name, node)| Some((name.clone(), node.folder()?.clone())))
-            .collect();
+        let folders =
+            here.iter().filter_map(|(name, node)| Some((name.clone(), node.folder()?.clone())));
+        let mut places = folders.collect_vec();
         let is_project = !places.is_empty() && here.keys().any(|name| kinds::marks_project(name));
         if manifests(&places).is_empty()
             && (has_path_of(self.run, here) || is_project || are_one_program(&places))
@@ -161,10 +162,9 @@ impl Search<'_, '_> {
 
     /// An `agent.toml` may have been uploaded beside the archive that holds all the code.
     fn with_packed_code(&mut self, mut root: Tree) -> Result<Tree, Fault> {
-        let mut others = root
-            .iter()
-            .filter(|(name, node)| *name != Manifest::FILE && kinds::may_hold_code(name, node));
-        let (Some((name, node)), None) = (others.next(), others.next()) else { return Ok(root) };
+        let others = root.iter().filter(|(name, _)| *name != Manifest::FILE);
+        let code = others.filter(|(name, node)| kinds::may_hold_code(name, node));
+        let Some((name, node)) = code.exactly_one().ok() else { return Ok(root) };
         if !kinds::is_archive(name, node) || root[Manifest::FILE].text()?.contains(name) {
             return Ok(root);
         }
@@ -216,10 +216,8 @@ fn toml_string(text: &str) -> String {
 fn has_path_of(command: &str, here: &Tree) -> bool {
     let leads_somewhere = |path: &str| {
         let mut steps = path.trim_end_matches('/').split('/').filter(|step| *step != ".");
-        let first = steps.next().and_then(|name| here.get(name));
-        first
-            .and_then(|first| steps.try_fold(first, |node, name| node.folder()?.get(name)))
-            .is_some()
+        let Some(first) = steps.next().and_then(|name| here.get(name)) else { return false };
+        steps.try_fold(first, |node, name| node.folder()?.get(name)).is_some()
     };
     let words = shlex::split(command).unwrap_or_default();
     let parts = words.iter().flat_map(|word| word.split(['=', ':', ';']));

@@ -11,7 +11,7 @@ use ares_wid::Source;
 use zip::ZipArchive;
 
 use super::fault::Fault;
-use super::litter;
+use crate::litter::is_litter;
 
 pub const MAX_DEPTH: usize = 40;
 /// A longer file is not taken for a script or a manifest.
@@ -24,9 +24,9 @@ pub enum Node {
     Folder(Tree),
     File(Content),
     Link(String),
-    /// Counts against whichever team turns out to hold it.
+    /// With the reason. The team that has it is refused.
     Refused(String),
-    /// Holds whichever team turns out to have it.
+    /// With the reason. The team that has it is held.
     Unreadable(String),
 }
 
@@ -68,17 +68,17 @@ impl Content {
         match self {
             Self::Disk(path) => {
                 let file = File::open(path).map_err(|error| Fault::reading(name, error))?;
-                pour(name, file.take(limit), to)
+                copy_bytes(name, file.take(limit), to)
             }
             Self::Zipped { zip, index } => {
                 let mut zip = zip.borrow_mut();
                 let entry = zip.by_index(*index).map_err(|error| Fault::of_zip(name, error))?;
-                pour(name, entry.take(limit), to)
+                copy_bytes(name, entry.take(limit), to)
             }
             Self::Part { file, start, length } => {
                 let (mut file, wanted) = (file.as_ref(), limit.min(*length));
                 file.seek(SeekFrom::Start(*start))?;
-                let found = pour(name, file.take(wanted), to)?;
+                let found = copy_bytes(name, file.take(wanted), to)?;
                 if found < wanted { Err(Fault::damaged(name)) } else { Ok(found) }
             }
         }
@@ -86,7 +86,7 @@ impl Content {
 }
 
 /// Like [`io::copy`], but a failed read may be the student's fault, and a failed write never is.
-pub fn pour(name: &str, mut from: impl Read, to: &mut dyn Write) -> Result<u64, Fault> {
+pub fn copy_bytes(name: &str, mut from: impl Read, to: &mut dyn Write) -> Result<u64, Fault> {
     let (mut buffer, mut total) = ([0; 1 << 15], 0);
     loop {
         match from.read(&mut buffer) {
@@ -132,7 +132,7 @@ pub fn insert(mut tree: &mut Tree, path: &str, mut node: Node) -> usize {
     } else if let Some(at) = steps.iter().position(|step| *step == "..") {
         steps.truncate(at + 1);
         node = escape();
-    } else if let Some(at) = steps.iter().position(|step| litter::is_litter(step)) {
+    } else if let Some(at) = steps.iter().position(|step| is_litter(step)) {
         steps.truncate(at + 1);
         node = Node::Folder(Tree::new());
     } else if steps.len() > MAX_DEPTH {

@@ -2,9 +2,10 @@
 
 use ares_kernel::{Manifest, SandboxMode};
 use ares_wid::limits;
+use itertools::Itertools;
 
 use super::{Entry, Plan, Slot, Start};
-use crate::intake::submission::hash_of;
+use crate::hash::hash_of;
 
 /// The same for every run and every team, and not to be guessed by anyone who lacks `source` or
 /// the secret. In a tournament, `source` is the hash of a world.
@@ -27,11 +28,10 @@ impl Plan {
             Start::BuiltIn(name) => [name, "", ""],
             Start::Failed(_) | Start::Held(_) => [""; 3],
         };
-        let environment: Vec<_> =
-            self.confinement.environment.iter().map(|path| path.to_string_lossy()).collect();
+        let folders = &self.confinement.environment;
+        let environment = folders.iter().map(|path| path.to_string_lossy()).join("\0");
         let unconfined =
             if self.confinement.sandbox == SandboxMode::Off { "unconfined" } else { "" };
-        let environment = environment.join("\0");
         let mut parts = vec![entry.hash(), how[0], how[1], how[2], &environment, unconfined];
         if let Start::Files(Manifest { roles, .. }) = &entry.start {
             parts.extend(roles.iter().flat_map(|(role, run)| [role.as_str(), run]));
@@ -42,15 +42,11 @@ impl Plan {
     /// Names all that a game's result depends on, so a change plays again just the games it touches.
     pub fn game_key(&self, slot: &Slot) -> String {
         let (engine, seed) = (self.engine.to_string(), self.seed(slot).to_string());
-        let mut parts = vec![
-            engine,
-            seed,
-            self.worlds[slot.world].hash.clone(),
-            self.rules[slot.rules].hash.clone(),
-        ];
+        let (world, rules) = (&self.worlds[slot.world], &self.rules[slot.rules]);
+        let mut parts = vec![engine, seed, world.hash.clone(), rules.hash.clone()];
         for entry in slot.entries.iter().map(|&entry| &self.entries[entry]) {
             parts.extend([entry.name().to_owned(), self.build_key(entry)]);
         }
-        hash_of(&parts.iter().map(String::as_str).collect::<Vec<_>>())[..24].to_owned()
+        hash_of(&parts)[..24].to_owned()
     }
 }

@@ -3,22 +3,24 @@
 mod keys;
 mod scoring;
 mod slots;
+mod start;
 
 use ares_kernel::{Confinement, Manifest};
+use ares_runner::Hold;
 use ares_wid::ChosenRules;
 use ares_wid::replay::Reader;
 use ares_wid::rules::Rules;
 use ares_wid::world::World;
 use serde::{Deserialize, Serialize};
 
+use crate::hash::hash_of;
+use crate::submission::Submission;
 pub use keys::draw_seeds;
 pub use scoring::Scoring;
 pub use slots::Slot;
+pub(crate) use start::StartOverrides;
 
-use crate::intake::submission::{Submission, hash_of};
-use ares_runner::Hold;
-
-/// Of the tournament folder as a whole. Version 2 added checksums, backups, failures and holds.
+/// The version of the tournament folder as a whole. Version 2 added checksums, backups, failures and holds.
 pub const VERSION: i64 = 2;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -42,7 +44,8 @@ pub struct Plan {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Entry {
-    pub role: Role,
+    #[serde(rename = "role")]
+    pub kind: EntryKind,
     #[serde(flatten)]
     pub submission: Submission,
     pub start: Start,
@@ -53,7 +56,7 @@ pub struct Entry {
 /// Only students are ranked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Role {
+pub enum EntryKind {
     Student,
     Baseline,
     /// Plans of release 0.1.0 also list the built-in teams and the starter. These never play.
@@ -75,10 +78,10 @@ pub enum Start {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct WorldEntry {
     pub name: String,
-    /// Of its text in the native format.
+    /// The hash of its name and its text in the native format.
     pub hash: String,
     pub weight: f64,
-    /// Living or not.
+    /// How many people the world has, living or not.
     pub people: u64,
     /// By rule set, the points that rule families offer here beside rescues. Empty for none.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -86,8 +89,7 @@ pub struct WorldEntry {
     pub rounds: Option<u32>,
     pub seeds: Vec<u64>,
     /// The ceiling's or the planner's points, by rule set and then by seed, if the scoring needs them.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    #[serde(rename = "yardstick")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty", rename = "yardstick")]
     pub reference_points: Vec<Vec<u64>>,
     /// Stored, so that a later release's advice changes no old standings.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -127,7 +129,7 @@ impl Entry {
 
     /// Whether the folder keeps its files, under their hash.
     pub(crate) fn has_copy(&self) -> bool {
-        self.role != Role::Reference && !self.hash().is_empty()
+        self.kind != EntryKind::Reference && !self.hash().is_empty()
     }
 
     pub fn is_held(&self) -> bool {
@@ -205,7 +207,7 @@ impl Plan {
         self.count_failures.iter().any(|name| name == entry.name())
     }
 
-    /// So that each run tries the held teams again.
+    /// Each run begins with this, so that it tries the held teams again.
     pub(crate) fn release_holds(&mut self) {
         for entry in &mut self.entries {
             entry.hold = None;
@@ -217,16 +219,16 @@ impl Plan {
     }
 
     pub fn baseline(&self) -> Option<usize> {
-        self.entries.iter().position(|entry| entry.role == Role::Baseline)
+        self.entries.iter().position(|entry| entry.kind == EntryKind::Baseline)
     }
 
-    /// For a game in which everything is won and no agent lost.
+    /// The points of a game in which everything is won and no agent lost.
     pub fn most_points(&self, world: usize, rules: usize) -> f64 {
         let WorldEntry { people, bonuses, .. } = &self.worlds[world];
         self.rules[rules].rules.most_points(*people) + *bonuses.get(rules).unwrap_or(&0) as f64
     }
 
     pub fn students(&self) -> impl Iterator<Item = (usize, &Entry)> {
-        self.entries.iter().enumerate().filter(|(_, entry)| entry.role == Role::Student)
+        self.entries.iter().enumerate().filter(|(_, entry)| entry.kind == EntryKind::Student)
     }
 }

@@ -7,14 +7,14 @@ use serde::{Deserialize, Serialize};
 pub enum Scoring {
     /// Points, as the rules count them.
     Raw,
-    /// Of the points that taking everyone out alive would give.
+    /// A share of the points that taking everyone out alive would give.
     #[default]
     Share,
-    /// Of the baseline team's points.
+    /// A share of the baseline team's points.
     Baseline,
-    /// Of the points that no team can pass.
+    /// A share of the points that no team can pass.
     Ceiling,
-    /// Of the points that a team with full knowledge wins.
+    /// A share of the points that a team with full knowledge wins.
     Planner,
 }
 

@@ -1,8 +1,9 @@
 //! Which games a plan has, and in which order.
 
+use itertools::{Itertools, iproduct};
 use serde::{Deserialize, Serialize};
 
-use super::{Plan, Role};
+use super::{Entry, EntryKind, Plan};
 
 /// One game of the plan. The numbers are positions in the plan's lists.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -15,38 +16,30 @@ pub struct Slot {
     pub entries: Vec<usize>,
 }
 
+impl Slot {
+    /// The world, the rule set and the seed.
+    pub fn setup(&self) -> (usize, usize, usize) {
+        (self.world, self.rules, self.seed)
+    }
+}
+
 impl Plan {
     /// Every game, in the order of playing: seed by seed, so that a partial run is still even.
     pub fn slots(&self) -> Vec<Slot> {
-        let playing = |wanted: &dyn Fn(Role) -> bool| -> Vec<usize> {
-            let is_wanted =
-                |&index: &usize| self.entries[index].plays() && wanted(self.entries[index].role);
-            (0..self.entries.len()).filter(is_wanted).collect()
-        };
-        let students = playing(&|role| role == Role::Student);
-        let alone = |role| role == Role::Baseline || (role == Role::Student && !self.head_to_head);
-        let mut lineups: Vec<_> = playing(&alone).into_iter().map(|entry| vec![entry]).collect();
-        for &first in students.iter().filter(|_| self.head_to_head) {
-            lineups.extend(
-                students
-                    .iter()
-                    .filter(|&&second| second != first)
-                    .map(|&second| vec![first, second]),
-            );
-        }
-
-        let mut slots = Vec::new();
-        let seeds = self.seeds_per_world();
-        for (seed, world) in
-            (0..seeds).flat_map(|seed| (0..self.worlds.len()).map(move |world| (seed, world)))
-        {
-            for rules in 0..self.rules.len() {
-                let slot =
-                    |entries: &Vec<usize>| Slot { world, rules, seed, entries: entries.clone() };
-                slots.extend(lineups.iter().map(slot));
-            }
-        }
-        slots
+        let playing = self.entries.iter().enumerate().filter(|(_, entry)| entry.plays());
+        let is_paired = |entry: &Entry| entry.kind == EntryKind::Student && self.head_to_head;
+        let alone =
+            playing.clone().filter(|(_, it)| it.kind != EntryKind::Reference && !is_paired(it));
+        let pairs = playing.filter(|(_, it)| is_paired(it)).map(|(index, _)| index).permutations(2);
+        let lineups = alone.map(|(index, _)| vec![index]).chain(pairs).collect_vec();
+        iproduct!(0..self.seeds_per_world(), 0..self.worlds.len(), 0..self.rules.len(), &lineups)
+            .map(|(seed, world, rules, entries)| Slot {
+                world,
+                rules,
+                seed,
+                entries: entries.clone(),
+            })
+            .collect()
     }
 
     pub fn seed(&self, slot: &Slot) -> u64 {

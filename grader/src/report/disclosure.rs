@@ -4,9 +4,9 @@
 //! name of an exception or of a file, an exit status. So only words of ARES's, names that the
 //! language defines, and words and places in the team's own files are shown.
 
-use std::fs;
 use std::path::Path;
 
+use ares_files::load;
 use ares_kernel::{Failure, FailureKind, Frame, Sign, Stage, Traceback};
 use walkdir::WalkDir;
 
@@ -47,12 +47,12 @@ impl OwnFiles {
         });
         let texts = sources.filter_map(|file| {
             let name = file.path().strip_prefix(folder).ok()?.to_str()?.to_owned();
-            Some((name, String::from_utf8_lossy(&fs::read(file.path()).ok()?).into_owned()))
+            Some((name, load::text(file.path()).ok()?.text))
         });
         Self { texts: texts.collect() }
     }
 
-    /// To follow "an agent".
+    /// The end of a sentence that starts with "an agent".
     pub fn tell(&self, failure: &Failure) -> String {
         if failure.stage != Stage::Playing {
             return failure.for_its_author();

@@ -8,19 +8,32 @@ use minijinja::{Value, context};
 use serde::Serialize;
 
 use super::axis::Axis;
+use super::disclosure::OwnFiles;
+use super::highlights::Highlights;
 use super::logs;
 use super::pages::Pages;
-use super::{Game, Team};
-use crate::intake::submission::without_cure;
 use crate::plan::{Plan, Scoring};
-use crate::report::disclosure::OwnFiles;
-use crate::results::Results;
+use crate::results::folder::FEEDBACK;
 use crate::results::record::Record;
+use crate::results::{Results, TeamResult};
+use crate::scoring::played::TeamGame;
+use crate::submission::without_cure;
+use crate::text::slug;
 
 /// Different texts of one kind on a page.
 const MOST_TEXTS: usize = 10;
 
-pub fn page(results: &Results, team: &Team<'_>, pages: &Pages) -> Result<Value> {
+/// Relative to the tournament's folder.
+pub fn path(team: &TeamResult<'_>) -> String {
+    format!("{FEEDBACK}/{}.html", slug(&team.standing.name))
+}
+
+pub fn page(
+    results: &Results,
+    team: &TeamResult<'_>,
+    highlights: &Highlights<'_>,
+    pages: &Pages,
+) -> Result<Value> {
     let (plan, standing) = (&results.plan, team.standing);
     let worlds = (0..plan.worlds.len()).map(|world| world_name(plan, world));
     let rules = plan.rules.iter().map(|rules| &rules.name);
@@ -28,15 +41,14 @@ pub fn page(results: &Results, team: &Team<'_>, pages: &Pages) -> Result<Value> 
     let own_scores = standing.by_world.iter().chain(&standing.by_rules).flatten().copied();
     let least_top = if plan.scoring == Scoring::Raw { 0.0 } else { 1.0 };
     let highest = own_scores.fold(standing.interval[1].max(least_top), f64::max);
-    let highlights = team.highlights.iter().copied().filter(|_| plan.reveal);
-    let highlight = |(why, game): (_, Game<'_>)| {
+    let highlights = highlights.iter().copied().filter(|_| plan.reveal);
+    let highlight = |(why, game): (_, TeamGame<'_>)| {
         // A page shows every team's name, mail and logs.
         let page = pages.of(results, game).filter(|_| game.played.outcome.teams.len() == 1);
         context! { why, page, ..row(results, game) }
     };
-    let agents = team.games.iter().flat_map(|game| game.agents());
     let own_files = (!plan.reveal && !team.entry.hash().is_empty())
-        .then(|| OwnFiles::read(&results.folder.submissions().join(team.entry.hash())));
+        .then(|| OwnFiles::read(&results.folder.copy_of(team.entry)));
     let Troubles { crashes, logs } = troubles(results, team, own_files.as_ref())?;
     let why_absent = match &team.entry.hold {
         Some(hold) => {
@@ -65,9 +77,9 @@ pub fn page(results: &Results, team: &Team<'_>, pages: &Pages) -> Result<Value> 
         rules => rules.zip(&standing.by_rules).collect::<Vec<_>>(),
         games => team.games.iter().map(|&game| row(results, game)).collect::<Value>(),
         highlights => highlights.map(highlight).collect::<Value>(),
-        overruns => team.total(Game::overruns),
-        stalls => team.total(Game::stalls),
-        longest_turn_ms => agents.map(|agent| agent.max_turn_cpu_ms).fold(0.0, f64::max),
+        overruns => team.total(TeamGame::overruns),
+        stalls => team.total(TeamGame::stalls),
+        longest_turn_ms => team.agents().map(|agent| agent.max_turn_cpu_ms).fold(0.0, f64::max),
         deaths => deaths(team),
         crashes,
         logs,
@@ -78,13 +90,13 @@ fn world_name(plan: &Plan, world: usize) -> String {
     if plan.reveal { plan.worlds[world].name.clone() } else { format!("World {}", world + 1) }
 }
 
-fn row(results: &Results, game: Game<'_>) -> Value {
+fn row(results: &Results, game: TeamGame<'_>) -> Value {
     let (plan, slot) = (&results.plan, &game.played.slot);
     context! {
         world => world_name(plan, slot.world),
         rules => plan.rules[slot.rules].name,
         seed => if plan.reveal { plan.seed(slot) } else { slot.seed as u64 + 1 },
-        replay => plan.reveal.then(|| game.replay(results)),
+        replay => plan.reveal.then(|| results.replay(game)),
         side => game.side + 1,
         points => game.points(),
         deaths => game.deaths(),
@@ -98,7 +110,7 @@ fn without_place(cause_of_death: &str) -> String {
     cause_of_death.split_once(" at ").map_or(cause_of_death, |(cause, _)| cause).to_owned()
 }
 
-fn deaths(team: &Team<'_>) -> Texts {
+fn deaths(team: &TeamResult<'_>) -> Texts {
     let mut texts = Texts::default();
     for (index, game) in team.games.iter().enumerate() {
         for agent in game.agents_that_are(Fate::Dead) {
@@ -116,7 +128,11 @@ struct Troubles {
 }
 
 /// `own_files` is given while the worlds are hidden. No log is shown then.
-fn troubles(results: &Results, team: &Team<'_>, own_files: Option<&OwnFiles>) -> Result<Troubles> {
+fn troubles(
+    results: &Results,
+    team: &TeamResult<'_>,
+    own_files: Option<&OwnFiles>,
+) -> Result<Troubles> {
     // Room is short, so games that went wrong come first.
     let mut games: Vec<_> = team.games.iter().enumerate().collect();
     games.sort_by_key(|(_, game)| (game.crashes() == 0, game.overruns() + game.stalls() == 0));
@@ -124,7 +140,7 @@ fn troubles(results: &Results, team: &Team<'_>, own_files: Option<&OwnFiles>) ->
     let mut troubles = Troubles::default();
     for (index, game) in games {
         let record = Record::load(&results.folder, &results.plan, &game.played.slot)
-            .with_context(|| format!("cannot read the record of {}", game.replay(results)))?;
+            .with_context(|| format!("cannot read the record of {}", results.replay(*game)))?;
         for agent in game.agents_that_are(Fate::Failed) {
             troubles.crashes.add(crash(&record, agent, own_files), index, agent.id, agent.round);
         }
@@ -159,7 +175,7 @@ struct Texts {
     total: usize,
 }
 
-/// With where it was first seen.
+/// One such text, with where it was first seen.
 #[derive(Serialize)]
 struct Text {
     text: String,

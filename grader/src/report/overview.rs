@@ -5,20 +5,29 @@ use std::collections::{BTreeMap, BTreeSet};
 use ares_wid::outcome::{Fate, Protection};
 use ares_wid::reason;
 use ares_wid::rules::Rules;
+use itertools::Itertools;
 use minijinja::{Value, context};
 
 use super::axis::Axis;
+use super::feedback;
+use super::highlights::Highlights;
 use super::pages::Pages;
-use super::{Game, Team};
 use crate::copies;
 use crate::plan::Scoring;
-use crate::results::{Results, Standing};
+use crate::results::{Results, TeamResult};
+use crate::scoring::played::TeamGame;
+use crate::scoring::standings::Standing;
 use crate::scoring::statistics::mean;
 
 /// Different last lines of one team's crashed agents.
 const MOST_LAST_WORDS: usize = 3;
 
-pub fn page(results: &Results, teams: &[Team<'_>], pages: &Pages) -> Value {
+pub fn page(
+    results: &Results,
+    teams: &[TeamResult<'_>],
+    highlights: &[Highlights<'_>],
+    pages: &Pages,
+) -> Value {
     let Results { plan, standings, games, .. } = results;
     let worlds = plan.worlds.iter().enumerate().map(|(index, world)| {
         let class = column(results, |standing| standing.by_world[index]);
@@ -39,8 +48,9 @@ pub fn page(results: &Results, teams: &[Team<'_>], pages: &Pages) -> Value {
     });
     let copies = copies::find(&results.folder, plan);
     let kept_starter = BTreeSet::from_iter(&copies.kept_starter);
-    let row = |team: &Team<'_>| {
-        context! { kept_starter => kept_starter.contains(&team.standing.name), ..row(results, team, pages) }
+    let row = |(team, highlights): (&TeamResult<'_>, _)| {
+        let kept_starter = kept_starter.contains(&team.standing.name);
+        context! { kept_starter, ..row(results, team, highlights, pages) }
     };
     context! {
         scoring => plan.scoring,
@@ -54,7 +64,7 @@ pub fn page(results: &Results, teams: &[Team<'_>], pages: &Pages) -> Value {
         worlds => worlds.collect::<Value>(),
         rules => rules.collect::<Value>(),
         axis => Axis::reaching(highest(standings.teams.iter().map(|team| team.interval[1]))),
-        teams => teams.iter().map(row).collect::<Value>(),
+        teams => teams.iter().zip(highlights).map(row).collect::<Value>(),
         notes => teams_by_note(teams),
         protections => protections(results),
         copies,
@@ -74,25 +84,30 @@ fn highest(scores: impl Iterator<Item = f64>) -> f64 {
     scores.fold(0.0, f64::max)
 }
 
-fn row(results: &Results, team: &Team<'_>, pages: &Pages) -> Value {
-    let describe = |game: Game<'_>| {
+fn row(
+    results: &Results,
+    team: &TeamResult<'_>,
+    highlights: &Highlights<'_>,
+    pages: &Pages,
+) -> Value {
+    let describe = |game: TeamGame<'_>| {
         context! {
             world => results.plan.worlds[game.played.slot.world].name,
             points => game.points(),
-            replay => game.replay(results),
+            replay => results.replay(game),
             page => pages.of(results, game),
         }
     };
-    let highlights = team.highlights.iter().copied();
+    let highlights = highlights.iter().copied();
     let timed = team.games.iter().copied().find(|game| game.played.outcome.depends_on_timing);
     let submission = &team.entry.submission;
     context! {
-        feedback => team.feedback_path(),
+        feedback => feedback::path(team),
         origin => submission.origin,
         late => submission.late,
         absent => !team.entry.plays(),
-        overruns => team.total(Game::overruns),
-        stalls => team.total(Game::stalls),
+        overruns => team.total(TeamGame::overruns),
+        stalls => team.total(TeamGame::stalls),
         last_words => last_words(team),
         first_timed => timed.map(describe),
         highlights => highlights.map(|(why, game)| context! { why, ..describe(game) }).collect::<Value>(),
@@ -100,22 +115,18 @@ fn row(results: &Results, team: &Team<'_>, pages: &Pages) -> Value {
     }
 }
 
-fn last_words<'a>(team: &Team<'a>) -> Vec<&'a str> {
+fn last_words<'a>(team: &TeamResult<'a>) -> Vec<&'a str> {
     let crashed = team.games.iter().flat_map(|game| game.agents_that_are(Fate::Failed));
     let lines = crashed.filter_map(|agent| reason::last_words(agent.reason.as_deref()?));
-    let mut seen = BTreeSet::new();
-    lines.filter(|&line| seen.insert(line)).take(MOST_LAST_WORDS).collect()
+    lines.unique().take(MOST_LAST_WORDS).collect()
 }
 
 /// A whole class tends to get the same few notes.
-fn teams_by_note<'a>(teams: &[Team<'a>]) -> BTreeMap<&'a str, Vec<&'a str>> {
-    let mut names = BTreeMap::<_, Vec<_>>::new();
-    for team in teams {
-        for note in &team.entry.submission.notes {
-            names.entry(note.as_str()).or_default().push(team.entry.name());
-        }
-    }
-    names
+fn teams_by_note<'a>(teams: &[TeamResult<'a>]) -> BTreeMap<&'a str, Vec<&'a str>> {
+    let notes = teams.iter().flat_map(|team| {
+        team.entry.submission.notes.iter().map(|note| (note.as_str(), team.entry.name()))
+    });
+    BTreeMap::from_iter(notes.into_group_map())
 }
 
 /// There are several if the games were played on different machines.

@@ -5,28 +5,30 @@ use std::fs;
 use std::time::{Duration, Instant};
 
 use ares_files::load;
-
-use super::{Game, Team};
-use crate::results::Results;
 use ares_runner::RunOptions;
+use itertools::Itertools;
+
+use super::highlights::Highlights;
+use crate::results::Results;
+use crate::scoring::played::TeamGame;
 
 const WATCH: &str = "watch";
 const MOST_PAGES: usize = 200;
 /// A page grows with its replay.
 const MOST_REPLAY_BYTES: u64 = 512 << 10;
-/// Rounds times grids. A page takes a frame of each round.
-const MOST_BULK: u64 = 20_000_000;
+/// Rounds times cells. A page takes a frame of each round.
+const MOST_CELL_ROUNDS: u64 = 20_000_000;
 /// No page is begun after this. The next run goes on with those that are missing.
-const PATIENCE: Duration = Duration::from_secs(15);
+const TIME_LIMIT: Duration = Duration::from_secs(15);
 
-/// Those that exist, relative to the tournament's folder.
+/// The pages that exist, relative to the tournament's folder.
 pub struct Pages(BTreeSet<String>);
 
 impl Pages {
     /// A game that gets no page is only not linked to: its replay is still named.
-    pub fn write(results: &Results, teams: &[Team<'_>]) -> Self {
+    pub fn write(results: &Results, highlights: &[Highlights<'_>]) -> Self {
         let folder = &results.folder;
-        let mut wanted = worth_a_page(results, teams);
+        let mut wanted = worth_a_page(results, highlights);
         let mut pages: BTreeSet<_> = wanted.iter().map(|&game| path(results, game)).collect();
         for entry in fs::read_dir(folder.path(WATCH)).into_iter().flatten().flatten() {
             if !pages.contains(&format!("{WATCH}/{}", entry.file_name().display())) {
@@ -35,13 +37,13 @@ impl Pages {
         }
         wanted.retain(|&game| !folder.path(path(results, game)).exists());
         let began = Instant::now();
-        let write = |&game: &Game<'_>| {
-            if began.elapsed() > PATIENCE {
+        let write = |&game: &TeamGame<'_>| {
+            if began.elapsed() > TIME_LIMIT {
                 return Ok(());
             }
-            let film = load::film(&folder.path(game.replay(results)))?;
-            let grids = film.world().grids().count() as u64;
-            if u64::from(film.rounds()) * grids > MOST_BULK {
+            let film = load::film(&folder.path(results.replay(game)))?;
+            let cells = film.world().grids().count() as u64;
+            if u64::from(film.rounds()) * cells > MOST_CELL_ROUNDS {
                 return Ok(());
             }
             folder.write(path(results, game), ares_viewer::page::html(&film)?)
@@ -51,27 +53,24 @@ impl Pages {
         Self(pages)
     }
 
-    pub fn of(&self, results: &Results, game: Game<'_>) -> Option<String> {
+    pub fn of(&self, results: &Results, game: TeamGame<'_>) -> Option<String> {
         Some(path(results, game)).filter(|page| self.0.contains(page))
     }
 }
 
 /// Every team gets one before any gets a second, and a crash comes before the rest.
-fn worth_a_page<'a>(results: &Results, teams: &[Team<'a>]) -> Vec<Game<'a>> {
-    let by_urgency = |team: &Team<'a>| team.highlights.clone().into_iter().rev().enumerate();
-    let mut games: Vec<_> = teams.iter().flat_map(by_urgency).collect();
-    games.sort_by_key(|(urgency, _)| *urgency);
-    let is_small = |game: &Game<'_>| {
-        let replay = results.folder.path(game.replay(results));
+fn worth_a_page<'a>(results: &Results, highlights: &[Highlights<'a>]) -> Vec<TeamGame<'a>> {
+    let games = highlights.iter().flat_map(|own| own.iter().rev().enumerate());
+    let games = games.sorted_by_key(|(urgency, _)| *urgency).map(|(_, &(_, game))| game);
+    let is_small = |game: &TeamGame<'_>| {
+        let replay = results.folder.path(results.replay(*game));
         replay.metadata().is_ok_and(|file| file.len() <= MOST_REPLAY_BYTES)
     };
-    let mut seen = BTreeSet::new();
-    let games = games.into_iter().map(|(_, (_, game))| game).filter(is_small);
-    games.filter(|&game| seen.insert(path(results, game))).take(MOST_PAGES).collect()
+    games.filter(is_small).unique_by(|&game| path(results, game)).take(MOST_PAGES).collect()
 }
 
-/// With the digest, since a game that is played again may go another way.
-fn path(results: &Results, game: Game<'_>) -> String {
+/// A page's name has the digest, since a game that is played again may go another way.
+fn path(results: &Results, game: TeamGame<'_>) -> String {
     let key = results.plan.game_key(&game.played.slot);
     format!("{WATCH}/{key}-{:.8}.html", game.played.outcome.digest)
 }

@@ -15,7 +15,7 @@ const SOURCES: [(&str, &str); 4] = [
     ("report.html", include_str!("templates/report.html")),
     ("feedback.html", include_str!("templates/feedback.html")),
 ];
-/// Of one log, reason or note.
+/// The most that is shown of one log, reason or note.
 const EXCERPT_BYTES: usize = 4000;
 
 pub struct Templates(Environment<'static>);

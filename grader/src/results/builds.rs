@@ -1,18 +1,18 @@
 //! The builds that a results folder keeps. One is used only while it has its fingerprint.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use crate::intake::submission::{fingerprint_without, is_left_by_a_desktop};
+use super::folder::Folder;
+use crate::hash::fingerprint_without;
+use crate::litter::is_left_by_a_desktop;
 use crate::plan::{Entry, Plan};
-use crate::results::folder::Folder;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum Verdict {
+enum BuildResult {
     /// With the fingerprint of what the build left.
     Built(String),
     /// Through the team's own fault. Only a dry run relies on this: the machine's compilers and
@@ -40,41 +40,41 @@ impl<'a> Build<'a> {
 
     /// Whether it was built, and has not changed since.
     pub fn is_intact(&self) -> bool {
-        let Some(Verdict::Built(then)) = self.verdict() else { return false };
+        let Some(BuildResult::Built(then)) = self.result() else { return false };
         self.fingerprint().is_ok_and(|now| now == then)
     }
 
     /// Why it failed in the last run, if it did.
     pub fn last_failure(&self) -> Option<String> {
-        match self.verdict()? {
-            Verdict::Failed(reason) => Some(reason),
-            Verdict::Unchecked(reason) => reason,
-            Verdict::Built(_) => None,
+        match self.result()? {
+            BuildResult::Failed(reason) => Some(reason),
+            BuildResult::Unchecked(reason) => reason,
+            BuildResult::Built(_) => None,
         }
     }
 
     pub fn keep_success(&self) -> Result<()> {
-        self.keep(&Verdict::Built(self.fingerprint()?))
+        self.keep(&BuildResult::Built(self.fingerprint()?))
     }
 
     pub fn has_succeeded_before(&self) -> bool {
-        matches!(self.verdict(), Some(Verdict::Built(_) | Verdict::Unchecked(None)))
+        matches!(self.result(), Some(BuildResult::Built(_) | BuildResult::Unchecked(None)))
     }
 
-    /// For a failure that is the team's.
+    /// Records a failure that is the team's.
     pub fn keep_failure(&self, reason: &str) -> Result<()> {
-        self.keep(&Verdict::Failed(reason.to_owned()))
+        self.keep(&BuildResult::Failed(reason.to_owned()))
     }
 
-    fn keep(&self, verdict: &Verdict) -> Result<()> {
-        self.folder.write(self.verdict_file(), serde_json::to_vec(verdict)?)
+    fn keep(&self, result: &BuildResult) -> Result<()> {
+        self.folder.write(self.result_file(), serde_json::to_vec(result)?)
     }
 
-    fn verdict(&self) -> Option<Verdict> {
-        serde_json::from_slice(&fs::read(self.verdict_file()).ok()?).ok()
+    fn result(&self) -> Option<BuildResult> {
+        self.folder.read_json(self.result_file())
     }
 
-    fn verdict_file(&self) -> PathBuf {
+    fn result_file(&self) -> PathBuf {
         self.place.with_extension("json")
     }
 

@@ -6,7 +6,7 @@
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::intake::submission::hash_of;
+use crate::hash::hash_of;
 
 const KEY: &str = "checksum";
 

@@ -1,28 +1,30 @@
 //! Where everything lies in a tournament's folder. Each file appears whole or not at all.
 
 use std::fs::{self, File, TryLockError};
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use ares_files::load;
-use ares_wid::Problem;
-use ares_wid::Setting;
+use ares_wid::{Problem, Setting};
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
 
-use crate::intake::submission::is_left_by_a_desktop;
-use crate::plan::{Plan, Slot, VERSION, WorldEntry};
-use crate::results::checksum::{self, Checksum};
+use super::checksum::{self, Checksum};
+use crate::litter::is_left_by_a_desktop;
+use crate::plan::{Entry, Plan, Slot, VERSION, WorldEntry};
+use crate::scoring::standings::Standings;
+use crate::settings::{SETTINGS, Settings};
 
 pub(crate) const PLAN: &str = "plan.json";
-pub(crate) const SETTINGS: &str = "tournament.toml";
 pub(crate) const GAMES: &str = "games.csv";
 pub(crate) const STANDINGS: &str = "standings.json";
 pub const REPORT: &str = "report.html";
 pub(crate) const FEEDBACK: &str = "feedback";
 /// Second copies of what cannot be made again.
 pub(crate) const BACKUPS: &str = "backups";
+const SETTINGS_BACKUP: &str = "backups/settings.json";
 const PLAN_BACKUP: &str = "backups/plan.json";
 /// What was found changed, and replaced by its original.
 const CHANGED: &str = "changed";
@@ -45,7 +47,7 @@ impl Folder {
 
     /// An existing tournament, and its plan.
     pub(crate) fn open(path: &Path) -> Result<(Self, Plan), Problem> {
-        let folder = Self::planned(path)?.ok_or_else(|| Self::none_at(path))?;
+        let folder = Self::existing(path)?;
         folder.plan().map(|plan| (folder, plan))
     }
 
@@ -66,8 +68,9 @@ impl Folder {
         Ok(is_planned.then_some(folder))
     }
 
-    pub(crate) fn none_at(path: &Path) -> Problem {
-        Problem::new(path.display(), format!("this is no tournament folder: it has no {PLAN}"))
+    pub(crate) fn existing(path: &Path) -> Result<Self, Problem> {
+        let cause = format!("this is no tournament folder: it has no {PLAN}");
+        Self::planned(path)?.ok_or_else(|| Problem::new(path.display(), cause))
     }
 
     pub(crate) fn plan(&self) -> Result<Plan, Problem> {
@@ -87,9 +90,37 @@ impl Folder {
 
     /// In the present version, whichever one it was read from.
     pub(crate) fn write_plan(&self, plan: &Plan) -> Result<()> {
-        let sealed = checksum::add(&Plan { version: VERSION, ..plan.clone() }, PLAN)?;
-        let text = serde_json::to_string_pretty(&sealed)?;
+        let object = checksum::add(&Plan { version: VERSION, ..plan.clone() }, PLAN)?;
+        let text = serde_json::to_string_pretty(&object)?;
         [PLAN_BACKUP, PLAN].iter().try_for_each(|file| self.write(file, &text))
+    }
+
+    /// The settings of the last run. Only where that left no backup, its `tournament.toml`.
+    pub(crate) fn settings(&self) -> Result<Settings, Problem> {
+        let backup = || {
+            let backup: Value = self.read_json(SETTINGS_BACKUP)?;
+            let settings = toml::from_str(backup["toml"].as_str()?).ok()?;
+            (checksum::check(backup, SETTINGS) == Checksum::Whole).then_some(settings)
+        };
+        backup().map_or_else(|| Settings::load(self.root()), Ok)
+    }
+
+    /// Leaves the instructor's own file as it is, comments and all, if it says the same.
+    pub(crate) fn write_settings(&self, settings: &Settings) -> Result<()> {
+        let text = settings.to_toml()?;
+        let backup = checksum::add(&json!({ "toml": text }), SETTINGS)?;
+        self.write(SETTINGS_BACKUP, backup.to_string())?;
+        if settings.are_in(&self.path(SETTINGS)) { Ok(()) } else { self.write(SETTINGS, text) }
+    }
+
+    /// The standings as the folder's file claims them, if that can be read.
+    pub(crate) fn standings(&self) -> Option<Standings> {
+        serde_json::from_str(&load::text(&self.path(STANDINGS)).ok()?.text).ok()
+    }
+
+    /// `None` if the file is missing or damaged.
+    pub(crate) fn read_json<T: DeserializeOwned>(&self, file: impl AsRef<Path>) -> Option<T> {
+        serde_json::from_slice(&fs::read(self.path(file)).ok()?).ok()
     }
 
     /// Ends a message about damage that the folder's own copies can mend.
@@ -115,9 +146,9 @@ impl Folder {
         let lock = File::create(folder.path(LOCK))
             .map_err(|error| problem(format!("cannot write here: {error}")))?;
         // A run that was just killed may take a moment to let go.
-        for patience in (0..20).rev() {
+        for tries_left in (0..20).rev() {
             match lock.try_lock() {
-                Err(TryLockError::WouldBlock) if patience == 0 => {
+                Err(TryLockError::WouldBlock) if tries_left == 0 => {
                     bail!("another tournament is running in {}", path.display())
                 }
                 Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(100)),
@@ -142,7 +173,12 @@ impl Folder {
         self.path("submissions")
     }
 
-    /// In the native format.
+    /// The stored copy of a submission.
+    pub(crate) fn copy_of(&self, entry: &Entry) -> PathBuf {
+        self.submissions().join(entry.hash())
+    }
+
+    /// The stored copy of a world, in the native format.
     pub(crate) fn world(&self, world: &WorldEntry) -> PathBuf {
         self.path(format!("worlds/{:.16}/{}.toml", world.hash, world.name))
     }
@@ -153,7 +189,7 @@ impl Folder {
         format!("games/{key:.2}/{key}.ares").into()
     }
 
-    /// For work in progress, on the same file system. The next run clears what a killed one left.
+    /// A folder for work in progress, on the same file system. The next run clears what a killed one left.
     pub(crate) fn workspace(&self) -> Result<tempfile::TempDir> {
         let made = fs::create_dir_all(self.path(PARTIAL))
             .and_then(|()| tempfile::tempdir_in(self.path(PARTIAL)));
@@ -167,7 +203,7 @@ impl Folder {
     ) -> Result<()> {
         let workspace = self.workspace()?;
         let draft = workspace.path().join("draft");
-        let written = File::create(&draft).and_then(|mut file| file.write_all(content.as_ref()));
+        let written = fs::write(&draft, content);
         written.with_context(|| format!("cannot write {}", self.path(&relative).display()))?;
         self.move_in(&draft, relative)
     }
@@ -216,10 +252,8 @@ fn read_plan(file: &Path) -> Result<Plan, Problem> {
     Problem::check_version("tournament folder", plan.version, VERSION)
         .map_err(|cause| source.problem(cause))?;
     plan.check().map_err(|cause| source.problem(cause))?;
-    match (
-        checksum::check(serde_json::from_str(&source.text).map_err(damaged)?, PLAN),
-        plan.version,
-    ) {
+    let object = serde_json::from_str(&source.text).map_err(damaged)?;
+    match (checksum::check(object, PLAN), plan.version) {
         (Checksum::Whole, _) | (Checksum::Absent, 1) => Ok(plan),
         _ => Err(source.problem("it was changed or damaged, and no longer has its checksum")),
     }

@@ -3,22 +3,25 @@
 pub(crate) mod builds;
 pub(crate) mod checksum;
 pub mod folder;
+pub(crate) mod games_csv;
 pub(crate) mod integrity;
 pub(crate) mod record;
-pub mod stored;
 pub mod verify;
-mod version_1;
+pub(crate) mod version_1;
 
+use std::collections::HashMap;
 use std::path::Path;
 
 use anyhow::Result;
 use ares_wid::Problem;
+use ares_wid::outcome::AgentOutcome;
+use itertools::Itertools;
 
-use crate::plan::Plan;
-use crate::results::folder::Folder;
-pub use crate::results::record::Played;
-use crate::results::record::{Record, Unusable, games_of};
-pub use crate::scoring::standings::{Standing, Standings};
+use crate::plan::{Entry, EntryKind, Plan};
+use crate::scoring::played::{Played, TeamGame, games_by_entry};
+use crate::scoring::standings::{self, Standing, Standings};
+use folder::Folder;
+use record::{Record, Unusable};
 
 /// Damaged games that a message names.
 const MOST_NAMED: usize = 5;
@@ -65,40 +68,57 @@ impl Results {
         if !unusable.is_empty() {
             let (lost, planned) = (unusable.len(), unusable.len() + games.len());
             unusable.sort_by_key(|why| matches!(why, Unusable::Missing(_)));
-            let named =
-                String::from_iter(unusable.iter().take(MOST_NAMED).map(|it| format!("\n{it}")));
+            let named = unusable.iter().take(MOST_NAMED).join("\n");
             let cure = folder.cure();
             let cause =
-                format!("{lost} of its {planned} games are missing or damaged; {cure}{named}");
+                format!("{lost} of its {planned} games are missing or damaged; {cure}\n{named}");
             return Err(Problem::new(folder.root().display(), cause).into());
         }
-        let standings = crate::scoring::standings::rank(&plan, &games);
+        let standings = standings::rank(&plan, &games);
         Ok(Self { folder, plan, games, standings })
     }
 
-    /// The position in the plan of the student team that `standing` is about.
-    pub(crate) fn entry_of(&self, standing: &Standing) -> usize {
-        let found = self.plan.students().find(|(_, entry)| entry.name() == standing.name);
-        found.expect("standings are computed from the plan").0
-    }
-
-    /// The games that count for an entry, each with the side that it played on.
-    pub(crate) fn games_of(&self, entry: usize) -> impl Iterator<Item = (&Played, usize)> {
-        games_of(&self.games, entry)
-    }
-
-    /// Those games in the order by which feedback and `games.csv` number them.
-    pub(crate) fn games_in_order(&self, entry: usize) -> Vec<(&Played, usize)> {
-        let mut games = Vec::from_iter(self.games_of(entry));
-        // Not by opponent, whose place in the class list would give its name away.
-        games.sort_by_key(|&(Played { slot, outcome, .. }, side)| {
-            (slot.world, slot.rules, slot.seed, side, outcome.teams[side].score)
+    /// The student teams, best first.
+    pub(crate) fn teams(&self) -> Vec<TeamResult<'_>> {
+        let entries = self.plan.entries.iter().zip(self.games_in_order());
+        let students = entries.filter(|(entry, _)| entry.kind == EntryKind::Student);
+        let mut by_name = HashMap::<_, _>::from_iter(students.map(|it| (it.0.name(), it)));
+        let teams = self.standings.teams.iter().filter_map(|standing| {
+            let (entry, games) = by_name.remove(standing.name.as_str())?;
+            Some(TeamResult { standing, entry, games })
         });
-        games
+        teams.collect()
     }
 
-    /// Those that scored at all. The others say nothing about a world.
-    pub(crate) fn working_teams(&self) -> impl Iterator<Item = &Standing> {
-        self.standings.teams.iter().filter(|team| team.score > 0.0)
+    /// Each entry's games, in the order by which feedback and `games.csv` number them.
+    pub(crate) fn games_in_order(&self) -> Vec<Vec<TeamGame<'_>>> {
+        let mut by_entry = games_by_entry(&self.plan, &self.games);
+        for games in &mut by_entry {
+            // Not by opponent, whose place in the class list would give its name away.
+            games.sort_by_key(|game| (game.played.slot.setup(), game.side, game.points()));
+        }
+        by_entry
+    }
+
+    /// The path of a game's replay, relative to the folder.
+    pub(crate) fn replay(&self, game: TeamGame<'_>) -> String {
+        Folder::replay(&self.plan, &game.played.slot).display().to_string()
+    }
+}
+
+/// A student team, with the games that count for it.
+pub(crate) struct TeamResult<'a> {
+    pub standing: &'a Standing,
+    pub entry: &'a Entry,
+    pub games: Vec<TeamGame<'a>>,
+}
+
+impl<'a> TeamResult<'a> {
+    pub fn total(&self, of: impl Fn(TeamGame<'a>) -> u64) -> u64 {
+        self.games.iter().copied().map(of).sum()
+    }
+
+    pub fn agents(&self) -> impl Iterator<Item = &'a AgentOutcome> {
+        self.games.iter().flat_map(|game| game.agents())
     }
 }

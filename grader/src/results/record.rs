@@ -2,33 +2,33 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
-use std::fs::{self, File};
-use std::io::{self, ErrorKind};
+use std::fs;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use ares_files::load;
 use ares_kernel::Failure;
 use ares_protocol::AgentId;
+use ares_runner::Hold;
 use ares_wid::Problem;
-use ares_wid::game::Event;
-use ares_wid::outcome::{Outcome, TeamOutcome};
+use ares_wid::outcome::Outcome;
 use ares_wid::replay::Entry;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use sha2::{Digest, Sha256};
 
+use super::checksum::{self, Checksum};
+use super::folder::Folder;
+use super::integrity;
+use crate::hash::hash_of_file;
 use crate::plan::{Plan, Slot};
-use crate::results::checksum::{self, Checksum};
-use crate::results::folder::Folder;
-use crate::results::integrity;
-use ares_runner::Hold;
+use crate::scoring::played::Rescues;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Record {
     pub outcome: Outcome,
-    /// Beside each team of the outcome.
-    pub sides: Vec<Side>,
+    /// One for each team of the outcome.
+    pub sides: Vec<Rescues>,
     /// The start and the end of each agent's log, if it has any.
     pub logs: BTreeMap<AgentId, String>,
     /// Version 1 had only the text of each, in the outcome.
@@ -39,20 +39,6 @@ pub struct Record {
     pub holds: BTreeMap<usize, Hold>,
     /// To notice a replay that a crash of the machine has cut short.
     pub replay_bytes: u64,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Side {
-    /// People taken out for points and other things scored, and the sum of their rounds.
-    pub rescues: u64,
-    pub rescue_rounds: u64,
-}
-
-/// A game without its logs.
-pub struct Played {
-    pub slot: Slot,
-    pub outcome: Outcome,
-    pub sides: Vec<Side>,
 }
 
 /// Why a game has to be played. Each names a file, from the tournament's folder.
@@ -109,29 +95,28 @@ impl Record {
         let record: Self = serde_json::from_slice(&bytes).map_err(unreadable)?;
         let object: Value = serde_json::from_slice(&bytes).map_err(unreadable)?;
         let replay_hash = object[REPLAY_HASH].as_str().map(str::to_owned);
-        let seal = checksum::check(object, &plan.game_key(slot));
+        let checksum = checksum::check(object, &plan.game_key(slot));
 
         let (hash, length) =
             hash_of_file(&folder.path(&replay)).map_err(|it| damaged(&replay, &it))?;
         let is_its_replay =
             length == record.replay_bytes && replay_hash.is_none_or(|it| it == hash);
-        if seal != Checksum::Whole {
+        if checksum != Checksum::Whole {
             let agrees = record.agrees_with(&folder.path(&replay), plan, slot);
-            agrees.map_err(|why| damaged(&replay, &why))?;
+            agrees.map_err(|why| damaged(&replay, &why.cause))?;
         }
-        match (seal, is_its_replay) {
+        match (checksum, is_its_replay) {
             (Checksum::Broken, _) => Err(damaged(&file, &"it no longer has its checksum")),
             (_, false) => Err(damaged(&replay, &"the file is damaged, or is another game's")),
-            _ => Ok((record, seal)),
+            _ => Ok((record, checksum)),
         }
     }
 
     /// Reads the whole replay, but does not play it again.
-    pub fn agrees_with(&self, replay: &Path, plan: &Plan, slot: &Slot) -> Result<(), String> {
-        let cause = |problem: Problem| problem.cause;
-        let mut reader = load::replay(replay).map_err(cause)?;
+    pub fn agrees_with(&self, replay: &Path, plan: &Plan, slot: &Slot) -> Result<(), Problem> {
+        let mut reader = load::replay(replay)?;
         let mut result = None;
-        while let Some(entry) = reader.next_entry().map_err(cause)? {
+        while let Some(entry) = reader.next_entry()? {
             if let Entry::Result(outcome) = entry {
                 result = Some(*outcome);
             }
@@ -150,7 +135,7 @@ impl Record {
             || self.outcome.teams.len() != slot.entries.len()
         {
             "the recorded result is not this replay's"
-        } else if Side::read_all(replay, &self.outcome).map_err(cause)? != self.sides {
+        } else if Rescues::read_all(replay, &self.outcome)? != self.sides {
             "the recorded rescues are not this replay's"
         } else if !plan.worlds[slot.world].has_text(&header.world)
             || !rules.were_played_in(&reader)
@@ -162,7 +147,7 @@ impl Record {
         } else {
             return Ok(());
         };
-        Err(fault.to_owned())
+        Err(Problem::new(replay.display(), fault))
     }
 
     /// The record goes last: once it is there, the game counts as played.
@@ -186,63 +171,7 @@ impl Record {
         let (hash, _) = hash_of_file(&folder.path(&replay))?;
         let mut object = serde_json::to_value(self)?;
         object[REPLAY_HASH] = hash.into();
-        let sealed = checksum::add(&object, &plan.game_key(slot))?;
-        folder.write(replay.with_extension("json"), sealed.to_string())
-    }
-}
-
-/// With the file's length.
-fn hash_of_file(file: &Path) -> io::Result<(String, u64)> {
-    let mut hash = Sha256::new();
-    let length = io::copy(&mut File::open(file)?, &mut hash)?;
-    Ok((hex::encode(hash.finalize()), length))
-}
-
-pub(crate) fn games_of(games: &[Played], entry: usize) -> impl Iterator<Item = (&Played, usize)> {
-    games.iter().filter_map(move |game| {
-        Some((game, game.slot.entries.iter().position(|&other| other == entry)?))
-    })
-}
-
-/// What [`games_of`] gives for each entry of the plan, found in one pass.
-pub(crate) fn games_by_entry<'a>(
-    plan: &Plan,
-    games: &'a [Played],
-) -> Vec<Vec<(&'a Played, usize)>> {
-    let mut by_entry = vec![Vec::new(); plan.entries.len()];
-    for game in games {
-        for (side, &entry) in game.slot.entries.iter().enumerate() {
-            by_entry[entry].push((game, side));
-        }
-    }
-    by_entry
-}
-
-impl Side {
-    pub(crate) fn read_all(replay: &Path, outcome: &Outcome) -> Result<Vec<Self>, Problem> {
-        let mut reader = load::replay(replay)?;
-        let points = reader.header.rules.score.clone();
-        let mut sides = vec![Self::default(); outcome.teams.len()];
-        while let Some(Entry::Round(round)) = reader.next_entry()? {
-            for event in &round.events {
-                if let Event::Scored { agent, .. } = event {
-                    let has_it = |team: &TeamOutcome| team.agents.iter().any(|it| it.id == *agent);
-                    if let Some(team) = outcome.teams.iter().position(has_it) {
-                        sides[team].count(1, round.round);
-                    }
-                }
-                let Event::Saved { people, alive, teams, .. } = event else { continue };
-                for team in teams.iter().filter(|_| points.per_person(*alive) > 0) {
-                    let Some(side) = sides.get_mut(team.index()) else { continue };
-                    side.count(*people, round.round);
-                }
-            }
-        }
-        Ok(sides)
-    }
-
-    fn count(&mut self, rescues: u32, round: u32) {
-        self.rescues += u64::from(rescues);
-        self.rescue_rounds += u64::from(rescues) * u64::from(round);
+        let object = checksum::add(&object, &plan.game_key(slot))?;
+        folder.write(replay.with_extension("json"), object.to_string())
     }
 }

@@ -1,20 +1,20 @@
-//! Proves a tournament's folder again: each replay, that it is the game planned, and the sums.
+//! Verifies a tournament's folder: each replay, that it is the planned game, and the standings.
 
 use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
+use ares_runner::RunOptions;
 use ares_wid::replay;
 
-use crate::report::games_csv;
-use crate::results::folder::{self, Folder};
-use crate::results::record::Record;
-use crate::results::{Played, Results, Standings};
-use ares_runner::RunOptions;
+use super::folder::{self, Folder};
+use super::record::Record;
+use super::{Results, games_csv};
+use crate::scoring::played::Played;
 
 /// It writes nothing in the folder.
 pub fn verify(path: &Path, options: &RunOptions<'_>) -> Result<Results> {
-    let folder = Folder::planned(path)?.ok_or_else(|| Folder::none_at(path))?;
+    let folder = Folder::existing(path)?;
     // From here on, a fault is a failed check and not wrong input.
     let plan = folder.plan().map_err(|problem| anyhow!("{problem}"))?;
     let results = Results::checked(folder, plan).map_err(|error| anyhow!("{error}"))?;
@@ -25,10 +25,8 @@ pub fn verify(path: &Path, options: &RunOptions<'_>) -> Result<Results> {
     })?;
 
     let wrong = |name: &str| format!("{name} is not what the games give; {}", folder.cure());
-    ensure!(
-        Standings::stored(folder).as_ref() == Some(&results.standings),
-        wrong(folder::STANDINGS)
-    );
+    let standings = folder.standings();
+    ensure!(standings.as_ref() == Some(&results.standings), wrong(folder::STANDINGS));
     let rows = |table: &[u8]| {
         csv::Reader::from_reader(table).into_records().collect::<Result<Vec<_>, _>>().ok()
     };
@@ -40,5 +38,7 @@ pub fn verify(path: &Path, options: &RunOptions<'_>) -> Result<Results> {
 fn check_game(Results { folder, plan, .. }: &Results, Played { slot, .. }: &Played) -> Result<()> {
     let file = folder.path(Folder::replay(plan, slot));
     replay::verify(ares_files::load::replay(&file)?)?;
-    Record::check(folder, plan, slot)?.agrees_with(&file, plan, slot).map_err(anyhow::Error::msg)
+    Record::check(folder, plan, slot)?
+        .agrees_with(&file, plan, slot)
+        .map_err(|it| anyhow!(it.cause))
 }

@@ -3,10 +3,11 @@
 use anyhow::{Result, ensure};
 use ares_files::load;
 use ares_wid::world::ParsedWorld;
+use itertools::Itertools;
 
+use super::folder::{Folder, PLAN, STANDINGS};
+use super::integrity::worlds;
 use crate::plan::{Plan, Slot, WorldEntry};
-use crate::results::folder::{Folder, PLAN, STANDINGS};
-use crate::results::integrity::worlds;
 use crate::scoring::standings::Standings;
 
 const CURE: &str = "give the full command of the tournament again";
@@ -39,14 +40,11 @@ pub fn check_plan(folder: &Folder, plan: &Plan) -> Result<()> {
 /// `found` are the standings that the plan and the games give now.
 pub fn check_scores(folder: &Folder, found: &Standings) -> Result<()> {
     let scores = |standings: &Standings| {
-        let mut scores = Vec::from_iter(
-            standings.teams.iter().map(|team| (team.name.clone(), team.score, team.held)),
-        );
-        scores.sort_by(|one, other| one.0.cmp(&other.0));
-        scores
+        let teams = standings.teams.iter().sorted_by_key(|team| &team.name);
+        teams.map(|team| (team.name.clone(), team.score, team.held)).collect_vec()
     };
     ensure!(
-        Standings::stored(folder).is_none_or(|stored| scores(&stored) == scores(found)),
+        folder.standings().is_none_or(|stored| scores(&stored) == scores(found)),
         "{} is not what the games give, so it or {PLAN} was changed; {CURE}",
         folder.path(STANDINGS).display()
     );

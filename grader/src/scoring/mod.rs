@@ -1,4 +1,5 @@
 //! From the points of games to scores, intervals and ranks.
 
-pub(crate) mod standings;
+pub(crate) mod played;
+pub mod standings;
 pub mod statistics;

@@ -1,20 +1,15 @@
 //! From games to ranks.
 
-use std::collections::BTreeMap;
-
-use ares_files::load;
 use ares_wid::Setting;
 use ares_wid::outcome::{AgentOutcome, Fate};
+use itertools::{Itertools, iproduct};
 use serde::{Deserialize, Serialize};
 
+use super::played::{Played, TeamGame, games_by_entry};
+use super::statistics::{Estimate, Stratum, are_apart, difference, estimate, mean, rounded};
 use crate::plan::{Entry, Plan, Scoring};
-use crate::results::folder::{Folder, STANDINGS};
-use crate::results::record::{Played, games_by_entry, games_of};
-use crate::scoring::statistics::{
-    Estimate, Stratum, are_apart, difference, estimate, mean, rounded,
-};
 
-/// Of `standings.json`.
+/// The version of `standings.json`.
 const VERSION: i64 = 1;
 
 /// `standings.json`
@@ -51,19 +46,12 @@ pub struct Standing {
     pub problems: Vec<String>,
 }
 
-impl Standings {
-    /// As the folder's file claims them, if that can be read.
-    pub(crate) fn stored(folder: &Folder) -> Option<Self> {
-        serde_json::from_str(&load::text(&folder.path(STANDINGS)).ok()?.text).ok()
-    }
-}
-
 /// By world, then rule set, then seed.
 type Table = Vec<Vec<Vec<f64>>>;
 
 pub fn rank(plan: &Plan, games: &[Played]) -> Standings {
-    let scale = Scale::new(plan, games);
     let own = games_by_entry(plan, games);
+    let scale = Scale::new(plan, &own);
     let mut rows: Vec<_> =
         plan.students().map(|(index, entry)| standing(&scale, &own[index], entry)).collect();
     let merit = |row: &Standing| (-row.score, row.mean_rescue_round.unwrap_or(f64::INFINITY));
@@ -78,12 +66,8 @@ pub fn rank(plan: &Plan, games: &[Played]) -> Standings {
             rows.get(index + 1).is_some_and(|next| !are_apart(&rows[index].1, &next.1));
     }
     let seeds = plan.seeds_per_world();
-    let one_seed = (seeds == 1).then(|| {
-        format!(
-            "one seed shows no spread, so there are no intervals; use {} 3 or more",
-            Setting::Seeds
-        )
-    });
+    let cause = "one seed shows no spread, so there are no intervals";
+    let one_seed = (seeds == 1).then(|| format!("{cause}; use {} 3 or more", Setting::Seeds));
     let of_worlds = plan.worlds.iter().flat_map(|world| world.warnings.iter().cloned());
     Standings {
         version: VERSION,
@@ -96,20 +80,15 @@ pub fn rank(plan: &Plan, games: &[Played]) -> Standings {
 
 /// How far one entry's score lies above another's, seed by seed.
 pub fn lead(plan: &Plan, games: &[Played], entry: usize, over: usize) -> Estimate {
-    let strata =
-        |entry| Scale::new(plan, games).strata(&points(plan, games_of(games, entry)), None);
+    let own = games_by_entry(plan, games);
+    let strata = |entry: usize| Scale::new(plan, &own).strata(&points(plan, &own[entry]), None);
     difference(&strata(entry), &strata(over))
 }
 
-/// Head to head, each is the mean over opponents and sides.
-fn points<'a>(plan: &Plan, games: impl Iterator<Item = (&'a Played, usize)>) -> Table {
-    let mut scores = BTreeMap::<_, Vec<f64>>::new();
-    for (Played { slot, outcome, .. }, side) in games {
-        scores
-            .entry((slot.world, slot.rules, slot.seed))
-            .or_default()
-            .push(outcome.teams[side].score as f64);
-    }
+/// A team's points. Head to head, each is the mean over opponents and sides.
+fn points(plan: &Plan, games: &[TeamGame<'_>]) -> Table {
+    let scores =
+        games.iter().map(|it| (it.played.slot.setup(), it.points() as f64)).into_group_map();
     let of = |place| scores.get(&place).map_or(0.0, |scores| mean(scores.iter().copied()));
     let seeds = |world: usize, rules| {
         (0..plan.worlds[world].seeds.len()).map(|seed| of((world, rules, seed))).collect()
@@ -123,24 +102,24 @@ fn points<'a>(plan: &Plan, games: impl Iterator<Item = (&'a Played, usize)>) -> 
 struct Scale<'a> {
     plan: &'a Plan,
     /// The points of the baseline team, the ceiling or the planner.
-    par: Option<Table>,
+    reference: Option<Table>,
 }
 
 impl<'a> Scale<'a> {
-    fn new(plan: &'a Plan, games: &[Played]) -> Self {
+    fn new(plan: &'a Plan, games: &[Vec<TeamGame<'_>>]) -> Self {
         if plan.scoring.has_reference_points() {
             let row = |seeds: &Vec<u64>| seeds.iter().map(|&points| points as f64).collect();
             let table =
                 plan.worlds.iter().map(|world| world.reference_points.iter().map(row).collect());
-            return Self { plan, par: Some(table.collect()) };
+            return Self { plan, reference: Some(table.collect()) };
         }
-        Self { plan, par: plan.baseline().map(|entry| points(plan, games_of(games, entry))) }
+        Self { plan, reference: plan.baseline().map(|entry| points(plan, &games[entry])) }
     }
 
     /// The points that count as a score of 1. Where that is 0, nobody can be measured.
     fn unit(&self, world: usize, rules: usize) -> f64 {
-        match (&self.par, self.plan.scoring) {
-            (Some(par), _) => mean(par[world][rules].iter().copied()),
+        match (&self.reference, self.plan.scoring) {
+            (Some(reference), _) => mean(reference[world][rules].iter().copied()),
             (None, Scoring::Share) => self.plan.most_points(world, rules),
             (None, _) => 1.0,
         }
@@ -149,13 +128,13 @@ impl<'a> Scale<'a> {
     /// A score for each seed.
     fn scores(&self, points: &Table, world: usize, rules: usize) -> Vec<f64> {
         let (own, unit) = (&points[world][rules], self.unit(world, rules));
-        let Some(par) = &self.par else {
+        let Some(reference) = &self.reference else {
             return own.iter().map(|points| points / unit).collect();
         };
-        // These have the ratio of the means as their mean, and the par's luck in their spread.
+        // These have the ratio of the means as their mean, and the reference's luck in their spread.
         let ratio = mean(own.iter().copied()) / unit;
         own.iter()
-            .zip(&par[world][rules])
+            .zip(&reference[world][rules])
             .map(|(own, theirs)| ratio + (own - ratio * theirs) / unit)
             .collect()
     }
@@ -189,34 +168,34 @@ impl<'a> Scale<'a> {
             Scoring::Planner => "the planner scored nothing",
             _ => "nobody can score",
         };
-        let pairs = (0..plan.worlds.len())
-            .flat_map(|world| (0..plan.rules.len()).map(move |rules| (world, rules)));
+        let pairs = iproduct!(0..plan.worlds.len(), 0..plan.rules.len());
         pairs.filter(|&(world, rules)| self.unit(world, rules) == 0.0).map(move |(world, rules)| {
-            format!(
-                "{} under {} does not count: {why} there",
-                plan.worlds[world].name, plan.rules[rules].name
-            )
+            let (world, rules) = (&plan.worlds[world].name, &plan.rules[rules].name);
+            format!("{world} under {rules} does not count: {why} there")
         })
     }
 }
 
-fn standing(
-    scale: &Scale<'_>,
-    own: &[(&Played, usize)],
-    entry: &Entry,
-) -> (Standing, Vec<Stratum>) {
-    let points = points(scale.plan, own.iter().copied());
+fn standing(scale: &Scale<'_>, own: &[TeamGame<'_>], entry: &Entry) -> (Standing, Vec<Stratum>) {
+    let points = points(scale.plan, own);
     let strata = scale.strata(&points, None);
     let Estimate { mean: score, margin } = estimate(&strata);
     let margin = margin.unwrap_or(0.0);
     let highest = if scale.plan.scoring.is_capped() { 1.0 } else { f64::INFINITY };
 
-    let sides = || own.iter().map(|&(game, side)| &game.sides[side]);
-    let (rescues, rounds) = (
-        sides().map(|side| side.rescues as f64).sum::<f64>(),
-        sides().map(|side| side.rescue_rounds as f64).sum::<f64>(),
-    );
-    let (worlds, rule_sets) = (0..scale.plan.worlds.len(), 0..scale.plan.rules.len());
+    let sides = || own.iter().map(|game| &game.played.sides[game.side]);
+    let rescues: f64 = sides().map(|side| side.rescues as f64).sum();
+    let rounds: f64 = sides().map(|side| side.rescue_rounds as f64).sum();
+    let rule_sets = 0..scale.plan.rules.len();
+    let of_world = |(world, stratum): (usize, &Stratum)| {
+        let counts = rule_sets.clone().any(|rules| scale.unit(world, rules) > 0.0);
+        counts.then(|| rounded(mean(stratum.values.iter().copied())))
+    };
+    let of_rules = |rules| {
+        let strata = scale.strata(&points, Some(rules));
+        strata.iter().any(|world| world.weight > 0.0).then(|| estimate(&strata).mean)
+    };
+    let timed = own.iter().filter(|game| game.played.outcome.depends_on_timing);
     let standing = Standing {
         name: entry.name().to_owned(),
         rank: 0,
@@ -224,24 +203,10 @@ fn standing(
         interval: [rounded(score - margin).max(0.0), rounded(score + margin).min(highest)],
         level_with_next: false,
         mean_rescue_round: (rescues > 0.0).then(|| rounded(rounds / rescues)),
-        by_world: worlds
-            .zip(&strata)
-            .map(|(world, stratum)| {
-                let counts = rule_sets.clone().any(|rules| scale.unit(world, rules) > 0.0);
-                counts.then(|| rounded(mean(stratum.values.iter().copied())))
-            })
-            .collect(),
-        by_rules: rule_sets
-            .map(|rules| {
-                let strata = scale.strata(&points, Some(rules));
-                strata.iter().any(|world| world.weight > 0.0).then(|| estimate(&strata).mean)
-            })
-            .collect(),
+        by_world: strata.iter().enumerate().map(of_world).collect(),
+        by_rules: rule_sets.clone().map(of_rules).collect(),
         games: own.len(),
-        games_depending_on_timing: own
-            .iter()
-            .filter(|(game, _)| game.outcome.depends_on_timing)
-            .count(),
+        games_depending_on_timing: timed.count(),
         held: entry.is_held(),
         submission: entry.hash().to_owned(),
         problems: problems(entry, own),
@@ -249,30 +214,18 @@ fn standing(
     (standing, strata)
 }
 
-fn problems(entry: &Entry, games: &[(&Played, usize)]) -> Vec<String> {
+fn problems(entry: &Entry, games: &[TeamGame<'_>]) -> Vec<String> {
     if let Some(reason) = entry.why_absent() {
         return vec![reason.to_owned()];
     }
-    let mut counts = BTreeMap::<String, usize>::new();
-    for &(game, side) in games {
-        let mut mishaps: Vec<_> =
-            game.outcome.teams[side].agents.iter().flat_map(mishaps).collect();
-        mishaps.sort();
-        mishaps.dedup();
-        mishaps.into_iter().for_each(|mishap| *counts.entry(mishap).or_default() += 1);
-    }
-    counts
-        .into_iter()
-        .map(|(mishap, count)| format!("in {count} of {} games an agent {mishap}", games.len()))
-        .collect()
+    let counts = games.iter().flat_map(|game| game.agents().flat_map(troubles).unique()).counts();
+    let sentence = |(what, count)| format!("in {count} of {} games an agent {what}", games.len());
+    counts.into_iter().sorted().map(sentence).collect()
 }
 
-fn mishaps(agent: &AgentOutcome) -> impl Iterator<Item = String> {
-    let failure = agent
-        .reason
-        .as_deref()
-        .filter(|_| agent.status == Fate::Failed)
-        .and_then(|reason| reason.lines().next());
+fn troubles(agent: &AgentOutcome) -> impl Iterator<Item = String> {
+    let reason = agent.reason.as_deref().filter(|_| agent.status == Fate::Failed);
+    let failure = reason.and_then(|reason| reason.lines().next());
     let overran = (agent.overruns > 0).then_some("ran out of CPU");
     let stalled = (agent.stalls > 0).then_some("went silent in its turn");
     [failure, overran, stalled].into_iter().flatten().map(str::to_owned)

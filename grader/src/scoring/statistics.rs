@@ -33,17 +33,14 @@ pub fn rounded(value: f64) -> f64 {
 pub fn estimate(strata: &[Stratum]) -> Estimate {
     let total: f64 = strata.iter().map(|stratum| stratum.weight).sum();
     let share = |stratum: &Stratum| if total > 0.0 { stratum.weight / total } else { 0.0 };
-    let mean = rounded(
-        strata.iter().map(|stratum| share(stratum) * mean(stratum.values.iter().copied())).sum(),
-    );
+    let means = strata.iter().map(|it| share(it) * mean(it.values.iter().copied()));
+    let mean = rounded(means.sum());
     let seeds = strata.first().map_or(0, |stratum| stratum.values.len()) as f64;
     if seeds < 2.0 {
         return Estimate { mean, margin: None };
     }
-    let parts: Vec<_> = strata
-        .iter()
-        .map(|stratum| share(stratum).powi(2) * (&stratum.values).variance() / seeds)
-        .collect();
+    let part = |it: &Stratum| share(it).powi(2) * (&it.values).variance() / seeds;
+    let parts: Vec<_> = strata.iter().map(part).collect();
     let variance: f64 = parts.iter().sum();
     let freedom =
         variance.powi(2) / parts.iter().map(|part| part.powi(2) / (seeds - 1.0)).sum::<f64>();

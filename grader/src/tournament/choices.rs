@@ -1,6 +1,5 @@
 //! What a user chooses for one run of a tournament, and which settings those choices change.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -10,11 +9,11 @@ use ares_protocol::Dialect;
 use ares_runner::RunOptions;
 use ares_wid::{Problem, Setting};
 
-use super::References;
+use super::last_run::LastRun;
 use super::request::{Request, Teams};
+use super::score_reference::References;
 use crate::course::{self, Course, Search};
 use crate::plan::{Plan, Scoring};
-use crate::results::stored::Stored;
 use crate::settings::Settings;
 
 #[derive(Default)]
@@ -69,8 +68,8 @@ impl Choices {
         options: &RunOptions<'_>,
     ) -> Result<Request> {
         let Self { changes, config, out, add, drop, .. } = self;
-        let stored = out.as_deref().map(Stored::read).transpose()?.flatten();
-        let stored = stored.filter(|_| config.is_none());
+        let last_run = out.as_deref().map(LastRun::read).transpose()?.flatten();
+        let stored = last_run.as_ref().filter(|_| config.is_none());
         let has_no_teams = changes.submissions.is_none();
         let is_full = !has_no_teams && (!add || !changes.worlds.is_empty());
         let mut base = match &config {
@@ -96,11 +95,11 @@ impl Choices {
         let settings = changes.over(base);
         if !has_stored_worlds {
             announce_rule_sets(&settings, options)?;
-        } else if let Some(plan) = stored.as_ref().and_then(Stored::plan) {
+        } else if let Some(plan) = stored.and_then(LastRun::plan) {
             announce_stored(plan, options);
         }
         let reference = settings.score.and_then(references);
-        Ok(Request { settings, reference, teams, has_stored_worlds })
+        Ok(Request { settings, reference, teams, stored: last_run, has_stored_worlds })
     }
 }
 
@@ -112,7 +111,7 @@ impl Changes {
         let cure = format!("choose the course with {} FOLDER", Setting::Config);
         let choice = match search.choose() {
             Err(_) if has_rules && !worlds.is_empty() => {
-                course::Choice { course: search.first(), ..Default::default() }
+                course::ChosenCourse { course: search.first(), ..Default::default() }
             }
             chosen => chosen.map_err(|undecided| undecided.with_cure(&cure))?,
         };
@@ -162,9 +161,7 @@ impl Changes {
             baseline: self.baseline.or(file.baseline),
             head_to_head: self.head_to_head || file.head_to_head,
             reveal: self.reveal || file.reveal,
-            count_failures: Vec::from_iter(BTreeSet::from_iter(
-                file.count_failures.into_iter().chain(self.count_failures),
-            )),
+            count_failures: [file.count_failures, self.count_failures].concat(),
             sandbox: self.sandbox.unwrap_or(file.sandbox),
             environment: either(self.environment, file.environment),
             earlier: either(self.earlier, file.earlier),
@@ -174,7 +171,9 @@ impl Changes {
             weights: file.weights.into_iter().chain(self.weights).collect(),
             ..file
         };
-        settings.anchor(Path::new(""));
+        settings.count_failures.sort();
+        settings.count_failures.dedup();
+        settings.resolve_paths(Path::new(""));
         settings
     }
 }
@@ -199,7 +198,7 @@ fn announce_rule_sets(settings: &Settings, options: &RunOptions<'_>) -> Result<(
     Ok(())
 }
 
-/// For a tournament that goes on from its folder's own copies.
+/// Names the rules of a tournament that goes on from its folder's own copies.
 pub(super) fn announce_stored(plan: &Plan, options: &RunOptions<'_>) {
     let names = Vec::from_iter(plan.rules.iter().map(|entry| entry.name.as_str()));
     options.note(format!("rules: {}, as stored with this tournament", names.join(", ")));

@@ -15,7 +15,8 @@ use ares_wid::outcome::{Fate, Outcome};
 use crate::plan::{Entry, Plan, Slot, Start};
 use crate::results::builds::Build;
 use crate::results::folder::Folder;
-use crate::results::record::{Record, Side};
+use crate::results::record::Record;
+use crate::scoring::played::Rescues;
 
 const LOG_HEAD_BYTES: usize = 2 << 10;
 const LOG_TAIL_BYTES: usize = 6 << 10;
@@ -41,10 +42,8 @@ pub fn build_teams(
     let distinct = Vec::from_iter(BTreeMap::from_iter(keyed));
     let games = Games { folder, plan, options };
     let build = |(key, entry): &(String, &Entry)| {
-        Ok((
-            key.clone(),
-            games.build(entry).with_context(|| format!("cannot build {}", entry.name()))?,
-        ))
+        let built = games.build(entry).with_context(|| format!("cannot build {}", entry.name()))?;
+        Ok((key.clone(), built))
     };
     let here =
         RunOptions { jobs: Some(options.threads().min(ares_runner::cores())), ..options.clone() };
@@ -75,7 +74,7 @@ pub fn hold_teams(folder: &Folder, plan: &mut Plan, played: &[Slot]) {
 }
 
 impl Games<'_> {
-    /// On this machine.
+    /// Plays the games on this machine.
     pub fn play_all(&self, slots: &[Slot]) -> Result<()> {
         let play = |slot: &Slot| self.play(slot).with_context(|| self.plan.describe(slot));
         self.options.stage("playing", slots, play).map(drop)
@@ -90,7 +89,7 @@ impl Games<'_> {
         let mut team = match &entry.start {
             Start::BuiltIn(name) => ares_runner::teams::open(&TeamSpec::BuiltIn(name.clone()))?,
             Start::Files(manifest) => {
-                let root = self.folder.submissions().join(entry.hash());
+                let root = self.folder.copy_of(entry);
                 ensure!(root.is_dir(), "{} is missing", root.display());
                 Team::at(&root, manifest)
             }
@@ -128,9 +127,8 @@ impl Games<'_> {
         let entries = Vec::from_iter(slot.entries.iter().map(|&entry| &plan.entries[entry]));
         let mut teams = Vec::new();
         for entry in &entries {
-            teams
-                .push_mut(self.team(entry)?)
-                .take_build(Build::of(self.folder, plan, entry).path());
+            let build = Build::of(self.folder, plan, entry);
+            teams.push_mut(self.team(entry)?).take_build(build.path());
         }
         let world = load::world(&self.folder.world(&plan.worlds[slot.world]))?;
         let rules = plan.rules[slot.rules].chosen();
@@ -148,7 +146,7 @@ impl Games<'_> {
         holds.retain(|&side, _| !plan.counts_failures_of(entries[side]));
         let replay = workspace.path().join(GameRunner::REPLAY);
         let record = Record {
-            sides: Side::read_all(&replay, &outcome)?,
+            sides: Rescues::read_all(&replay, &outcome)?,
             logs: excerpts(&outcome, workspace.path())?,
             replay_bytes: replay.metadata()?.len(),
             outcome,

@@ -3,15 +3,15 @@
 use std::path::Path;
 
 use anyhow::{Result, bail};
-use ares_wid::Problem;
-use ares_wid::Setting;
+use ares_files::load;
+use ares_wid::{Problem, Setting};
 
+use super::last_run::LastRun;
+use super::plan_builder::{PlanBuilder, StoredTeams};
+use super::score_reference::ScoreReference;
 use crate::plan::Plan;
 use crate::results::integrity::worlds;
-use crate::results::stored::Stored;
 use crate::settings::Settings;
-use crate::tournament::planning::{Draft, Kept};
-use crate::tournament::score_reference::ScoreReference;
 
 /// Where [`Request::enrol`] leaves the fresh copies.
 pub const STORE: &str = "store";
@@ -21,6 +21,8 @@ pub struct Request {
     /// The one that `settings.score` names, if it names one.
     pub reference: Option<ScoreReference>,
     pub teams: Teams,
+    /// What the folder for the results holds already.
+    pub stored: Option<LastRun>,
     /// Whether the worlds and the rules are the folder's own copies, and not the files named.
     pub has_stored_worlds: bool,
 }
@@ -39,25 +41,23 @@ pub enum Teams {
 }
 
 impl Request {
-    /// Settles the secret too. The plan has no teams yet.
-    pub(crate) fn draft(&mut self, stored: Option<&Stored>) -> Result<Draft> {
-        if self.teams == Teams::Add && stored.is_none() {
-            bail!(Problem::new(
-                Setting::Add,
-                format!("the folder of {} holds no tournament to add to", Setting::Out)
-            ));
+    /// Starts a plan with no teams yet. Chooses the secret too, if none was given.
+    pub(crate) fn start_plan(&mut self) -> Result<PlanBuilder> {
+        if self.teams == Teams::Add && self.stored.is_none() {
+            let cause = format!("the folder of {} holds no tournament to add to", Setting::Out);
+            bail!(Problem::new(Setting::Add, cause));
         }
         if self.settings.secret.is_none() {
-            let kept = stored.map(Stored::secret).transpose()?.flatten();
+            let kept = self.stored.as_ref().map(LastRun::secret).transpose()?.flatten();
             // 0 would be no secret.
             self.settings.secret = Some(kept.unwrap_or_else(|| ares_files::fresh_seed().max(1)));
         }
-        let Some(stored) = stored.filter(|_| self.has_stored_worlds) else {
-            return Ok(Draft::new(&self.settings, self.reference)?);
+        let Some(stored) = self.stored.as_ref().filter(|_| self.has_stored_worlds) else {
+            return Ok(PlanBuilder::new(&self.settings, self.reference)?);
         };
         let plan = stored.checked_plan()?;
         let texts = worlds::texts(&stored.folder, plan)?;
-        Ok(Draft::with_stored_worlds(&self.settings, self.reference, plan, texts)?)
+        Ok(PlanBuilder::with_stored_worlds(&self.settings, self.reference, plan, texts)?)
     }
 
     /// `None` if only the folder's teams play.
@@ -68,55 +68,45 @@ impl Request {
         let path = self.settings.submissions.as_deref();
         let path =
             path.ok_or_else(|| Problem::new("SUBMISSIONS", "name the folder or zip to grade"))?;
-        path.metadata()
-            .map(|_| Some(path))
-            .map_err(|error| Problem::new(path.display(), format!("cannot read it: {error}")))
+        path.metadata().map(|_| Some(path)).map_err(|error| load::unreadable(path, error))
     }
 
     /// The folder's plan, if its teams stay.
-    pub(crate) fn kept_plan<'a>(&self, stored: Option<&'a Stored>) -> Result<Option<&'a Plan>> {
-        stored.filter(|_| self.keeps_teams()).map(Stored::checked_plan).transpose()
+    pub(crate) fn kept_plan(&self) -> Result<Option<&Plan>> {
+        self.stored.as_ref().filter(|_| self.keeps_teams()).map(LastRun::checked_plan).transpose()
     }
 
     /// `work` is an empty folder.
-    pub(crate) fn enrol(
-        &self,
-        draft: &mut Draft,
-        stored: Option<&Stored>,
-        work: &Path,
-    ) -> Result<()> {
+    pub(crate) fn enrol(&self, builder: &mut PlanBuilder, work: &Path) -> Result<()> {
+        let stored = self.stored.as_ref();
         let store = stored.map(|stored| stored.folder.submissions()).unwrap_or_default();
-        let settings = stored.and_then(|stored| stored.settings.as_ref().ok());
-        let kept = self.kept_plan(stored)?.map(|plan| Kept { plan, settings, store: &store });
-        draft.enrol(&self.settings, self.submissions()?, kept, &work.join(STORE), work)
+        let settings = self.settings_of_kept();
+        let kept = self.kept_plan()?.map(|plan| StoredTeams { plan, settings, store: &store });
+        builder.enrol(&self.settings, self.submissions()?, kept, &work.join(STORE), work)
     }
 
-    pub(crate) fn check_none_is_dropped(
-        &self,
-        stored: Option<&Stored>,
-        plan: &Plan,
-    ) -> Result<(), Problem> {
-        match stored {
+    pub(crate) fn check_none_is_dropped(&self, plan: &Plan) -> Result<(), Problem> {
+        match &self.stored {
             Some(stored) if self.teams == Teams::Given => stored.check_none_is_dropped(plan),
             _ => Ok(()),
         }
     }
 
     /// Whether earlier classes and handed-out code are to be read, as the folder's copies will not do.
-    pub(crate) fn has_new_outside(&self, stored: Option<&Stored>) -> bool {
+    pub(crate) fn has_new_extra_code(&self) -> bool {
         let Settings { earlier, handed_out, .. } = &self.settings;
-        self.settings_of_kept(stored)
+        self.settings_of_kept()
             .is_none_or(|old| (&old.earlier, &old.handed_out) != (earlier, handed_out))
     }
 
     /// After late teams were added, the settings still name the class.
-    pub(crate) fn settings_to_store(self, stored: Option<&Stored>) -> Settings {
-        let class = self.settings_of_kept(stored).and_then(|old| old.submissions.clone());
+    pub(crate) fn settings_to_store(self) -> Settings {
+        let class = self.settings_of_kept().and_then(|old| old.submissions.clone());
         Settings { submissions: class.or(self.settings.submissions), ..self.settings }
     }
 
-    fn settings_of_kept<'a>(&self, stored: Option<&'a Stored>) -> Option<&'a Settings> {
-        stored.filter(|_| self.keeps_teams())?.settings.as_ref().ok()
+    fn settings_of_kept(&self) -> Option<&Settings> {
+        self.stored.as_ref().filter(|_| self.keeps_teams())?.settings.as_ref().ok()
     }
 
     fn keeps_teams(&self) -> bool {

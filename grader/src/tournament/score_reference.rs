@@ -6,8 +6,11 @@ use ares_runner::RunOptions;
 use ares_wid::GameSpec;
 use ares_wid::rules::Rules;
 
-use crate::plan::Plan;
+use crate::plan::{Plan, RulesEntry, Scoring};
 use crate::results::folder::Folder;
+
+/// Gives the ceiling or the planner for a scoring that needs one.
+pub type References = fn(Scoring) -> Option<ScoreReference>;
 
 /// The studio supplies these, since it builds on this crate.
 #[derive(Clone, Copy)]
@@ -27,15 +30,9 @@ impl ScoreReference {
     ) -> Result<()> {
         for entry in &mut plan.worlds {
             let world = load::world(&folder.world(entry))?.world;
-            for rules in &plan.rules {
-                let measure = |&seed: &u64| {
-                    Ok((self.points)(&GameSpec::new(
-                        &entry.name,
-                        world.clone(),
-                        &rules.chosen(),
-                        Some(seed),
-                    )))
-                };
+            for rules in plan.rules.iter().map(RulesEntry::chosen) {
+                let game = |seed| GameSpec::new(&entry.name, world.clone(), &rules, Some(seed));
+                let measure = |&seed: &u64| Ok((self.points)(&game(seed)));
                 let points = options.stage("measuring a world", &entry.seeds, measure)?;
                 entry.reference_points.push(points);
             }

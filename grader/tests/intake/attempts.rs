@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use ares_grader::intake::submission::{Rejection, Submission};
+use ares_grader::submission::{Rejection, Submission};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 

@@ -1,7 +1,8 @@
 use std::fs;
 
+use ares_grader::hash::fingerprint;
 use ares_grader::intake::gather;
-use ares_grader::intake::submission::{Rejection, Submission, fingerprint};
+use ares_grader::submission::{Rejection, Submission};
 use ares_wid::Problem;
 
 use crate::files;

@@ -4,8 +4,9 @@ use std::fs;
 use std::io::{Cursor, Write};
 use std::path::{Path, PathBuf};
 
-use ares_grader::intake::submission::{Submission, fingerprint};
+use ares_grader::hash::fingerprint;
 use ares_grader::intake::{Hints, gather, gather_one};
+use ares_grader::submission::Submission;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use tempfile::TempDir;

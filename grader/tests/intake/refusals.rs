@@ -1,5 +1,5 @@
-use ares_grader::intake::submission::Rejection;
 use ares_grader::intake::{Hints, gather};
+use ares_grader::submission::Rejection;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use walkdir::WalkDir;

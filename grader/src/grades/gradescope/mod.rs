@@ -3,27 +3,23 @@
 mod pack;
 mod run;
 
-use std::path::Path;
-
-use ares_files::load;
 use ares_kernel::Manifest;
 use ares_wid::outcome::Outcome;
 use serde::{Deserialize, Serialize};
 
+use super::curve::Curve;
+use crate::plan::{Plan, Slot};
 pub use pack::{MOST_MINUTES, Packing, pack};
 pub use run::run;
 
-use super::curve::Curve;
-use crate::plan::{Plan, Slot};
-
-/// The hidden role in which `run_autograder` starts the program.
-pub const ROLE: &str = "gradescope";
+/// The hidden subcommand that `run_autograder` starts.
+pub const SUBCOMMAND: &str = "gradescope";
 const COURSE: &str = "course.json";
 const NO_MARK: &str = "THIS 0 IS NOT YOUR MARK";
 
 /// Read only by the binary that wrote it, which travels in the same zip.
 #[derive(Serialize, Deserialize)]
-struct Course {
+struct Assignment {
     /// Its only entry is the baseline, if there is one.
     plan: Plan,
     /// Each world in the native format.
@@ -34,8 +30,4 @@ struct Course {
     manifest: Manifest,
     points: f64,
     curve: Curve,
-}
-
-fn read(path: &Path) -> anyhow::Result<String> {
-    Ok(load::text(path)?.text)
 }

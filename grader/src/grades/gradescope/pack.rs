@@ -4,17 +4,18 @@ use std::io::{Cursor, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use ares_kernel::Confinement;
-use ares_kernel::{SandboxMode, Toolchain};
-use ares_wid::Problem;
-use ares_wid::Setting;
+use ares_files::load;
+use ares_kernel::{Confinement, SandboxMode, Toolchain};
+use ares_wid::rules::Rules;
+use ares_wid::{Problem, Setting};
+use itertools::Itertools;
 use zip::write::SimpleFileOptions;
 
-use super::{COURSE, Course, NO_MARK, ROLE, read};
+use super::{Assignment, COURSE, NO_MARK, SUBCOMMAND};
 use crate::grades::Policy;
 use crate::plan::{Plan, Slot, WorldEntry};
 use crate::results::Results;
-use crate::settings::Settings;
+use crate::scoring::played::{TeamGame, games_by_entry};
 
 /// What Gradescope gives a container by default.
 const CPUS: f64 = 0.5;
@@ -56,23 +57,22 @@ pub fn pack(
         ares_files::system::IS_LINUX_ON_X86,
         "the zip carries this very program, so make it on x86-64 Linux, which Gradescope runs"
     );
-    let program = ares_kernel::program::running()
-        .and_then(std::fs::read)
-        .context("cannot read this program")?;
+    let program = ares_kernel::program::running().and_then(std::fs::read);
+    let program = program.context("cannot read this program")?;
     let glibc = glibc_needed(&program);
 
-    let least = Toolchain::ALL.iter().flat_map(|toolchain| {
+    let mut least = Toolchain::ALL.iter().flat_map(|toolchain| {
         let least = toolchain.least.map_or("0".to_owned(), |least| least.to_string());
         toolchain.programs.iter().map(move |program| format!("[{program}]={least}"))
     });
     let setup = include_str!("setup.sh")
         .replace("@GLIBC@", &format!("glibc 2.{glibc}"))
-        .replace("@LEAST@", &Vec::from_iter(least).join(" "))
+        .replace("@LEAST@", &least.join(" "))
         .replace("@COURSE_SETUP@", COURSE_SETUP);
     let runner = include_str!("run_autograder")
         .replace("@NO_MARK@", NO_MARK)
         .replace("@SECONDS@", &(packing.minutes * 60 - SPARE_SECONDS).to_string())
-        .replace("@ROLE@", &format!("{} {ROLE}", ares_kernel::INTERNAL));
+        .replace("@ROLE@", &format!("{} {SUBCOMMAND}", ares_kernel::INTERNAL));
     let mut files = vec![
         ("setup.sh", 0o755, setup.into_bytes()),
         ("run_autograder", 0o755, runner.into_bytes()),
@@ -80,7 +80,11 @@ pub fn pack(
         (COURSE, 0o600, serde_json::to_vec(&course(results, policy, packing.sandbox)?)?),
     ];
     if let Some(script) = packing.setup {
-        files.push((COURSE_SETUP, 0o644, read(script)?.replace("\r\n", "\n").into_bytes()));
+        files.push((
+            COURSE_SETUP,
+            0o644,
+            load::text(script)?.text.replace("\r\n", "\n").into_bytes(),
+        ));
     }
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, mode, content) in files {
@@ -91,26 +95,24 @@ pub fn pack(
     Ok(warnings(plan, policy, packing, glibc))
 }
 
-fn course(results: &Results, policy: &Policy, sandbox: SandboxMode) -> Result<Course> {
+fn course(results: &Results, policy: &Policy, sandbox: SandboxMode) -> Result<Assignment> {
     let Results { plan, folder, standings, .. } = results;
-    let settings = Settings::as_played(folder)?;
+    let settings = folder.settings()?;
     let baseline = plan.baseline();
-    let games = baseline.into_iter().flat_map(|entry| results.games_of(entry));
+    let games = baseline.map(|entry| games_by_entry(plan, &results.games).swap_remove(entry));
+    let recorded = |TeamGame { played, .. }| {
+        (Slot { entries: vec![0], ..played.slot }, played.outcome.clone())
+    };
     let entries = Vec::from_iter(baseline.map(|entry| plan.entries[entry].clone()));
-    Ok(Course {
+    let worlds = plan.worlds.iter().map(|world| load::text(&folder.world(world)));
+    Ok(Assignment {
         plan: Plan {
             entries,
             confinement: Confinement { sandbox, hidden: Vec::new(), ..plan.confinement.clone() },
             ..plan.clone()
         },
-        worlds: plan
-            .worlds
-            .iter()
-            .map(|world| read(&folder.world(world)))
-            .collect::<Result<_>>()?,
-        baseline_games: games
-            .map(|(game, _)| (Slot { entries: vec![0], ..game.slot }, game.outcome.clone()))
-            .collect(),
+        worlds: worlds.map_ok(|source| source.text).try_collect()?,
+        baseline_games: games.into_iter().flatten().map(recorded).collect(),
         manifest: settings.manifest(),
         points: policy.points,
         curve: policy.curve(standings),
@@ -123,7 +125,7 @@ fn glibc_needed(program: &[u8]) -> u32 {
     program.split(|&byte| byte == 0).filter_map(minor).max().unwrap_or(0)
 }
 
-/// If every agent used all the CPU that it may.
+/// How long the games take if every agent used all the CPU that it may.
 fn worst_minutes(plan: &Plan) -> f64 {
     let on_world = |world: &WorldEntry| {
         let once: f64 = plan.rules.iter().map(|rules| rules.most_cpu_ms(world)).sum();
@@ -135,11 +137,8 @@ fn worst_minutes(plan: &Plan) -> f64 {
 
 fn warnings(plan: &Plan, policy: &Policy, packing: &Packing<'_>, glibc: u32) -> Vec<String> {
     let (worst, minutes) = (worst_minutes(plan), packing.minutes);
-    let memory = plan
-        .rules
-        .iter()
-        .map(|it| u64::from(it.rules.game.agents) * u64::from(it.rules.turn.memory_mb));
-    let memory = memory.max().unwrap_or(0);
+    let memory = |rules: &Rules| u64::from(rules.game.agents) * u64::from(rules.turn.memory_mb);
+    let memory = plan.rules.iter().map(|entry| memory(&entry.rules)).max().unwrap_or(0);
     let is_personal = policy.rosters.len() + policy.penalties.len() + policy.overrides.len() > 0;
     let more_time = match worst * 60.0 <= f64::from(MOST_MINUTES * 60 - SPARE_SECONDS) {
         true => format!(", or raise the time-out on Gradescope and in {}", Setting::Minutes),

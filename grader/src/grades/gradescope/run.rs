@@ -1,28 +1,28 @@
 //! The autograder at work: from one submission to `results.json`.
 
 use std::collections::BTreeSet;
+use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
-use ares_kernel::{Machine, Manifest};
-use ares_wid::Setting;
-use ares_wid::escape;
+use ares_kernel::Machine;
+use ares_runner::RunOptions;
 use ares_wid::outcome::{AgentOutcome, Fate};
+use ares_wid::{Setting, escape};
 use serde_json::{Value, json};
 
-use super::{COURSE, Course, NO_MARK, read};
+use super::{Assignment, COURSE, NO_MARK};
 use crate::grades::curve::hundredths;
 use crate::grades::marks;
-use crate::intake;
-use crate::plan::{Plan, Role, Scoring, Start};
+use crate::plan::{EntryKind, Plan, Scoring, Start, StartOverrides};
 use crate::report::disclosure::OwnFiles;
+use crate::results::Results;
 use crate::results::folder::Folder;
 use crate::results::record::Record;
-use crate::results::{Played, Results};
+use crate::scoring::played::{Played, games_by_entry};
 use crate::scoring::standings;
-use crate::tournament;
-use ares_runner::RunOptions;
+use crate::{intake, tournament};
 
 /// Different failures that a student is told of.
 const MOST_FAILURES: usize = 5;
@@ -53,9 +53,10 @@ fn tell_instructor(text: &str) {
 }
 
 fn grade(root: &Path, work: &Path) -> Result<Value> {
-    let course: Course = serde_json::from_str(&read(&root.join("source").join(COURSE))?)?;
-    let sandbox = Machine::this_one()?.sandbox_report(course.plan.confinement.sandbox);
-    if course.plan.confinement.sandbox.accept(&sandbox).is_err() {
+    let course: Assignment = serde_json::from_slice(&fs::read(root.join("source").join(COURSE))?)?;
+    let (confinement, setup) = (&course.plan.confinement, Setting::Setup);
+    let sandbox = Machine::this_one()?.sandbox_report(confinement.sandbox);
+    if confinement.sandbox.accept(&sandbox).is_err() {
         bail!(
             "No student code was run, because this container cannot hide the worlds from it: {}. \
              Grade the exported submissions with `ares tournament`, or accept the risk and make \
@@ -64,34 +65,22 @@ fn grade(root: &Path, work: &Path) -> Result<Value> {
             Setting::Sandbox
         );
     }
-    if let Some(folder) = course.plan.confinement.environment.iter().find(|folder| !folder.exists())
-    {
-        bail!(
-            "The course's environment {} is missing; make it with {}.",
-            folder.display(),
-            Setting::Setup
-        );
+    if let Some(folder) = confinement.environment.iter().find(|folder| !folder.exists()) {
+        bail!("The course's environment {} is missing; make it with {setup}.", folder.display());
     }
     let results = with_baseline(play(&course, root, work)?, &course);
     let team = &results.standings.teams[0];
+    let held = |why: &str| format!("The team is held: {why}. To install something, use {setup}.");
     // No agent has run, so the reason holds nothing hidden, and its author may be able to cure it.
     if let Start::Held(reason) = &results.plan.entries[0].start {
-        tell_instructor(&format!(
-            "The team is held: {reason}. To install something, use {}.",
-            Setting::Setup
-        ));
+        tell_instructor(&held(reason));
         let reason = escape::text(reason);
         let output = format!(
             "{NO_MARK}: your team could not start: {reason}.\nIf you cannot cure this, tell your instructor."
         );
         return Ok(json!({ "score": 0, "output": output }));
     }
-    ensure!(
-        !team.held,
-        "The team is held: {}. To install something, use {}.",
-        team.problems.join("; "),
-        Setting::Setup
-    );
+    ensure!(!team.held, held(&team.problems.join("; ")));
 
     let mark = hundredths(course.curve.mark(team.score));
     let mut output = vec![
@@ -120,7 +109,7 @@ fn grade(root: &Path, work: &Path) -> Result<Value> {
     }))
 }
 
-fn play(course: &Course, root: &Path, work: &Path) -> Result<Results> {
+fn play(course: &Assignment, root: &Path, work: &Path) -> Result<Results> {
     let out = work.join("games");
     let (folder, lock) = Folder::claim(&out)?;
     let confinement =
@@ -130,7 +119,8 @@ fn play(course: &Course, root: &Path, work: &Path) -> Result<Results> {
     let (store, run) = (folder.submissions(), course.manifest.run.as_deref());
     let submission =
         intake::gather_one(&root.join("submission"), run, &store, folder.workspace()?.path())?;
-    plan.add(Role::Student, submission, &store, Manifest::default(), course.manifest.clone());
+    let overrides = StartOverrides { fallback: course.manifest.clone(), ..Default::default() };
+    plan.add(EntryKind::Student, submission, &store, overrides);
     folder.write_worlds(&plan, &course.worlds)?;
     folder.write_plan(&plan)?;
     drop(lock);
@@ -138,7 +128,7 @@ fn play(course: &Course, root: &Path, work: &Path) -> Result<Results> {
 }
 
 /// Scores the games as the tournament did, against the baseline's recorded ones.
-fn with_baseline(mut results: Results, course: &Course) -> Results {
+fn with_baseline(mut results: Results, course: &Assignment) -> Results {
     let baseline = results.plan.entries.len();
     results.plan.entries.extend(course.plan.entries.iter().cloned());
     results.plan.scoring = course.plan.scoring;
@@ -155,13 +145,10 @@ fn troubles(results: &Results) -> Vec<String> {
     if let Start::Failed(reason) = &results.plan.entries[0].start {
         return vec![format!("Your team could not play: {reason}")];
     }
-    let games = results.games_of(0).count();
+    let games = games_by_entry(&results.plan, &results.games).swap_remove(0);
     let trouble = |what: &str, befell: &dyn Fn(&AgentOutcome) -> bool| {
-        let troubled = results
-            .games_of(0)
-            .filter(|(game, side)| game.outcome.teams[*side].agents.iter().any(befell));
-        let count = troubled.count();
-        (count > 0).then(|| format!("In {count} of {games} games an agent {what}."))
+        let count = games.iter().filter(|game| game.agents().any(befell)).count();
+        (count > 0).then(|| format!("In {count} of {} games an agent {what}.", games.len()))
     };
     let troubles = [
         trouble("crashed or broke the protocol", &|agent| agent.status == Fate::Failed),
@@ -169,9 +156,8 @@ fn troubles(results: &Results) -> Vec<String> {
         trouble("went silent in its turn", &|agent| agent.stalls > 0),
     ];
     let (folder, plan) = (&results.folder, &results.plan);
-    let own_files = OwnFiles::read(&folder.submissions().join(plan.entries[0].hash()));
-    let records =
-        results.games_of(0).filter_map(|(game, _)| Record::load(folder, plan, &game.slot));
+    let own_files = OwnFiles::read(&folder.copy_of(&plan.entries[0]));
+    let records = games.iter().filter_map(|game| Record::load(folder, plan, &game.played.slot));
     let failures = records.flat_map(|record| record.failures.into_values());
     let told = BTreeSet::from_iter(failures.map(|it| format!("An agent {}", own_files.tell(&it))));
     troubles.into_iter().flatten().chain(told.into_iter().take(MOST_FAILURES)).collect()

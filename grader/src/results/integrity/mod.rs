@@ -9,9 +9,9 @@ use std::collections::BTreeSet;
 
 use anyhow::{Result, ensure};
 
+use super::builds::Build;
+use super::folder::Folder;
 use crate::plan::{Plan, Slot};
-use crate::results::builds::Build;
-use crate::results::folder::Folder;
 
 /// For a command that only reads the folder. Lost run bits are no change to it.
 pub fn check_copies(folder: &Folder, plan: &Plan) -> Result<()> {

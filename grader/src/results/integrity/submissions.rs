@@ -7,24 +7,24 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use ares_files::system::{set_run_bit, symlink};
+use ares_runner::RunOptions;
 use flate2::Compression;
 use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
 use walkdir::{DirEntry, WalkDir};
 
-use crate::intake::is_litter;
-use crate::intake::submission::{fingerprint, fingerprint_without, is_left_by_a_desktop};
+use crate::hash::{fingerprint, fingerprint_without};
+use crate::litter::{is_left_by_a_desktop, is_litter};
 use crate::plan::{Entry, Plan, Slot};
 use crate::results::checksum::{self, Checksum};
 use crate::results::folder::{BACKUPS, Folder};
-use ares_runner::RunOptions;
 
 /// With no archive, every choice of run bits is tried for up to this many programs.
 const MOST_GUESSED: usize = 6;
 
 /// Whether the stored copy can play as it is.
 pub fn is_intact(folder: &Folder, entry: &Entry) -> bool {
-    let copy = place(folder, entry);
+    let copy = folder.copy_of(entry);
     !entry.has_copy()
         || has_hash(&copy, entry)
         || fingerprint_without(&copy, is_clutter).is_ok_and(|now| now == entry.hash())
@@ -34,7 +34,7 @@ pub fn is_intact(folder: &Folder, entry: &Entry) -> bool {
 pub fn changes(folder: &Folder, plan: &Plan) -> Result<Vec<String>> {
     let mut changes = Vec::new();
     for entry in plan.entries.iter().filter(|entry| !is_intact(folder, entry)) {
-        let (work, stored) = (ares_files::disk::temporary_folder()?, place(folder, entry));
+        let (work, stored) = (ares_files::disk::temporary_folder()?, folder.copy_of(entry));
         let change = match original(folder, entry, work.path()) {
             Some(original) => first_change(&original, &stored)
                 .map(|change| format!("{}; {}", not_the_one(entry, &change), folder.cure())),
@@ -55,7 +55,7 @@ pub fn restore(
 ) -> Result<Vec<String>> {
     let mut losses = Vec::new();
     for entry in plan.entries.iter().filter(|entry| entry.has_copy()) {
-        let stored = place(folder, entry);
+        let stored = folder.copy_of(entry);
         // Clutter goes too, since Python would run what lies in a `__pycache__`.
         if !has_hash(&stored, entry) {
             let work = folder.workspace()?;
@@ -93,8 +93,10 @@ fn forget_unchecked_games(folder: &Folder, plan: &Plan, changed: &Entry) -> Resu
         |slot: &Slot| slot.entries.iter().any(|&it| plan.entries[it].hash() == changed.hash());
     for slot in plan.slots().into_iter().filter(has_it) {
         let record = folder.path(Folder::replay(plan, &slot)).with_extension("json");
-        let object = serde_json::from_slice(&fs::read(&record).unwrap_or_default());
-        if object.is_ok_and(|object| checksum::check(object, "") == Checksum::Absent) {
+        if folder
+            .read_json(&record)
+            .is_some_and(|object| checksum::check(object, "") == Checksum::Absent)
+        {
             fs::remove_file(&record)
                 .with_context(|| format!("cannot remove {}", record.display()))?;
         }
@@ -102,9 +104,9 @@ fn forget_unchecked_games(folder: &Folder, plan: &Plan, changed: &Entry) -> Resu
     Ok(())
 }
 
-/// For a stored copy that cannot be restored.
+/// The message for a stored copy that cannot be restored.
 fn loss(folder: &Folder, entry: &Entry) -> String {
-    let change = format!("{} is missing or was changed", place(folder, entry).display());
+    let change = format!("{} is missing or was changed", folder.copy_of(entry).display());
     format!(
         "{}, and has no backup; give the full command of the tournament again, with its submissions",
         not_the_one(entry, &change)
@@ -113,10 +115,6 @@ fn loss(folder: &Folder, entry: &Entry) -> String {
 
 fn not_the_one(entry: &Entry, change: &str) -> String {
     format!("the stored submission of {} is not the one that played: {change}", entry.name())
-}
-
-fn place(folder: &Folder, entry: &Entry) -> PathBuf {
-    folder.submissions().join(entry.hash())
 }
 
 fn archive(folder: &Folder, entry: &Entry) -> PathBuf {
@@ -163,7 +161,7 @@ fn original(folder: &Folder, entry: &Entry, work: &Path) -> Option<PathBuf> {
     if File::open(archive(folder, entry)).and_then(unpack).is_ok() && has_hash(&unpacked, entry) {
         return Some(unpacked);
     }
-    guess_run_bits(&place(folder, entry), &guessed, entry).ok()?.then_some(guessed)
+    guess_run_bits(&folder.copy_of(entry), &guessed, entry).ok()?.then_some(guessed)
 }
 
 /// Copies `stored` without its clutter. Says whether some choice of run bits gives the hash.
@@ -225,7 +223,6 @@ fn first_change(original: &Path, stored: &Path) -> Option<String> {
     let is_added = |(entry, inside): &(DirEntry, PathBuf)| {
         !entry.file_type().is_dir() && original.join(inside).symlink_metadata().is_err()
     };
-    contents(stored)
-        .find(is_added)
-        .map(|(entry, _)| format!("{} was added", entry.path().display()))
+    let (added, _) = contents(stored).find(is_added)?;
+    Some(format!("{} was added", added.path().display()))
 }

@@ -4,10 +4,10 @@ use std::fs;
 
 use anyhow::{Result, anyhow, ensure};
 use ares_files::load;
+use ares_runner::RunOptions;
 
 use crate::plan::{Plan, WorldEntry};
 use crate::results::folder::Folder;
-use ares_runner::RunOptions;
 
 /// Each world as it was planned, in the native format, whatever happened to its stored copy.
 pub fn texts(folder: &Folder, plan: &Plan) -> Result<Vec<String>> {
@@ -47,12 +47,9 @@ pub fn restore(
 }
 
 pub fn check(folder: &Folder, world: &WorldEntry) -> Result<()> {
-    ensure!(
-        stored(folder, world).is_some(),
-        "{} is missing or was changed; {}",
-        folder.world(world).display(),
-        folder.cure()
-    );
+    let file = folder.world(world);
+    let cause = format!("{} is missing or was changed", file.display());
+    ensure!(stored(folder, world).is_some(), "{cause}; {}", folder.cure());
     Ok(())
 }
 

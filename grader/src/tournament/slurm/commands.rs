@@ -69,10 +69,7 @@ fn run(command: &mut Command) -> Result<String> {
     let output = ares_files::system::shield_from_ctrl_c(command).output();
     let output =
         output.with_context(|| format!("cannot run {program}; is Slurm installed here?"))?;
-    ensure!(
-        output.status.success(),
-        "{program} failed: {}",
-        String::from_utf8_lossy(&output.stderr).trim()
-    );
+    let errors = String::from_utf8_lossy(&output.stderr);
+    ensure!(output.status.success(), "{program} failed: {}", errors.trim());
     Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }

@@ -1,4 +1,4 @@
-//! Plays a tournament's games as Slurm job arrays. Tasks and driver meet only in the shared folder.
+//! Plays a tournament's games as Slurm job arrays. Tasks report only through the shared folder.
 
 mod commands;
 mod task;
@@ -8,57 +8,51 @@ use std::fs;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
+use ares_runner::Progress;
 
-pub use task::task;
-
-use self::commands::Queue;
-use self::task::{ARRAY, Array, Report};
-use crate::intake::submission::hash_of;
+use super::forecast::jobs_for;
+use super::games::Games;
+use crate::hash::hash_of;
 use crate::plan::Slot;
 use crate::results::folder::Folder;
 use crate::results::record::Record;
-use crate::tournament::games::Games;
-use ares_runner::Progress;
+use commands::Queue;
+pub use task::task;
+use task::{ARRAY, Array, Report};
 
-/// The hidden role in which a task runs.
+/// The hidden subcommand that a task runs.
 pub const TASK: &str = "task";
-const SHELF: &str = "slurm";
+const FOLDER: &str = "slurm";
 const SCRIPT: &str = "slurm/task.sh";
 const CLUSTER: &str = "slurm/cluster";
 /// Slurm's default limit on the size of an array is 1001.
 const MOST_TASKS: usize = 1000;
 /// Arrays in a row that finish no game, and failures of `squeue` in a row.
-const FRUITLESS_ARRAYS: u32 = 3;
-const DEAF_POLLS: u32 = 20;
+const MOST_IDLE_ARRAYS: u32 = 3;
+const MOST_FAILED_POLLS: u32 = 20;
 /// By default, NFS remembers for up to 60 seconds that a file was missing.
 const FILE_SYSTEM_DELAY: Duration = Duration::from_secs(70);
 
-pub(crate) fn play(
-    games: &Games<'_>,
-    missing: Vec<Slot>,
-    tasks: usize,
-    options: &[String],
-) -> Result<()> {
-    // The name comes from the folder, so that the jobs of a driver that was killed are found again.
+pub(crate) fn play(games: &Games<'_>, missing: Vec<Slot>, options: &[String]) -> Result<()> {
+    let tasks = jobs_for(missing.len(), true, games.options);
+    // The name comes from the folder, so that the jobs of a submitter that was killed are found again.
     let name = format!("ares-{:.12}", hash_of(&[&games.folder.root().to_string_lossy()]));
     let cluster = fs::read_to_string(games.folder.path(CLUSTER)).ok().filter(|it| !it.is_empty());
     let queue = Queue { name, cluster };
-    if games.folder.path(SHELF).exists() && !missing.is_empty() {
+    if games.folder.path(FOLDER).exists() && !missing.is_empty() {
         let _ = queue.cancel();
     }
     (games.options.tell)(Progress::Stage("playing", missing.len()));
-    let mut driver = Driver { games, queue, missing, job: None };
-    let played = driver.play(tasks, options);
-    if let (Err(error), Some(job)) = (&played, &driver.job) {
-        driver
-            .queue
-            .cancel()
-            .with_context(|| format!("{error}, and job {job} may still be queued"))?;
+    let mut submitter = Submitter { games, queue, missing, job: None };
+    let played = submitter.play(tasks, options);
+    if let (Err(error), Some(job)) = (&played, &submitter.job) {
+        let warning = || format!("{error}, and job {job} may still be queued");
+        submitter.queue.cancel().with_context(warning)?;
     }
     played
 }
 
-struct Driver<'a> {
+struct Submitter<'a> {
     games: &'a Games<'a>,
     queue: Queue,
     missing: Vec<Slot>,
@@ -66,44 +60,39 @@ struct Driver<'a> {
     job: Option<String>,
 }
 
-impl Driver<'_> {
+impl Submitter<'_> {
     fn play(&mut self, tasks: usize, options: &[String]) -> Result<()> {
-        let (folder, mut fruitless) = (self.games.folder, 0);
+        let (folder, mut idle) = (self.games.folder, 0);
         while !self.missing.is_empty() {
             let before = self.missing.len();
-            let array = deal(folder, &self.missing, tasks.min(before).min(MOST_TASKS))?;
+            let array = write_array(folder, &self.missing, tasks.min(before).min(MOST_TASKS))?;
             let options =
-                [format!("--output={SHELF}/%A-%a.log")].into_iter().chain(options.to_vec());
+                [format!("--output={FOLDER}/%A-%a.log")].into_iter().chain(options.to_vec());
             let job = self.queue.submit(folder.root(), options, array.shares.len(), SCRIPT)?;
             self.job = Some(job.clone());
             folder.write(CLUSTER, self.queue.cluster.as_deref().unwrap_or_default())?;
             self.await_empty_queue()?;
 
-            let log = folder.path(SHELF).join(format!("{job}-0.log"));
+            let log = folder.path(FOLDER).join(format!("{job}-0.log"));
             // A job that left no trace may be hidden by the file system. That is waited for once.
             let has_no_log = || !log.metadata().is_ok_and(|log| log.len() > 0);
-            self.await_records(&array, || fruitless == 0 && has_no_log())?;
-            fruitless = if self.missing.len() == before { fruitless + 1 } else { 0 };
-            if fruitless == FRUITLESS_ARRAYS {
-                let last_words = fs::read_to_string(&log).unwrap_or_default();
-                bail!(
-                    "Slurm's tasks finish no game; {} ends: {}",
-                    log.display(),
-                    last_words.lines().last().unwrap_or("(nothing)")
-                );
+            self.await_records(&array, || idle == 0 && has_no_log())?;
+            idle = if self.missing.len() == before { idle + 1 } else { 0 };
+            if idle == MOST_IDLE_ARRAYS {
+                let text = fs::read_to_string(&log).unwrap_or_default();
+                let last_line = text.lines().last().unwrap_or("(nothing)");
+                bail!("Slurm's tasks finish no game; {} ends: {last_line}", log.display());
             }
             if !self.missing.is_empty() {
-                (self.games.options.tell)(Progress::Warning(format!(
-                    "job {job} left {} games unplayed, which are submitted again",
-                    self.missing.len()
-                )));
+                let left = format!("job {job} left {} games unplayed", self.missing.len());
+                self.games.options.warn([format!("{left}, which are submitted again")]);
             }
         }
         Ok(())
     }
 
     fn await_empty_queue(&mut self) -> Result<()> {
-        let (began, mut deaf) = (Instant::now(), 0);
+        let (began, mut failed) = (Instant::now(), 0);
         loop {
             // A shared controller should not be asked often in a long run.
             let pause = began.elapsed() / 10;
@@ -112,9 +101,9 @@ impl Driver<'_> {
             self.collect_records();
             match is_empty {
                 Ok(true) => return Ok(()),
-                Ok(false) => deaf = 0,
-                Err(error) if deaf == DEAF_POLLS => return Err(error),
-                Err(_) => deaf += 1,
+                Ok(false) => failed = 0,
+                Err(error) if failed == MOST_FAILED_POLLS => return Err(error),
+                Err(_) => failed += 1,
             }
         }
     }
@@ -157,7 +146,7 @@ impl Driver<'_> {
 }
 
 /// Writes each task's games, and the script that starts a task.
-fn deal(folder: &Folder, slots: &[Slot], tasks: usize) -> Result<Array> {
+fn write_array(folder: &Folder, slots: &[Slot], tasks: usize) -> Result<Array> {
     let share = |task| slots.iter().skip(task).step_by(tasks).cloned().collect();
     let array = Array { id: ares_files::fresh_seed(), shares: (0..tasks).map(share).collect() };
     folder.write(ARRAY, serde_json::to_vec(&array)?)?;
@@ -165,9 +154,7 @@ fn deal(folder: &Folder, slots: &[Slot], tasks: usize) -> Result<Array> {
     let program = ares_kernel::program::installed()?;
     let words =
         [&program.to_string_lossy(), ares_kernel::INTERNAL, TASK, &folder.root().to_string_lossy()];
-    folder.write(
-        SCRIPT,
-        format!("#!/bin/sh\nexec {} \"$SLURM_ARRAY_TASK_ID\"\n", shlex::try_join(words)?),
-    )?;
+    let command = shlex::try_join(words)?;
+    folder.write(SCRIPT, format!("#!/bin/sh\nexec {command} \"$SLURM_ARRAY_TASK_ID\"\n"))?;
     Ok(array)
 }

@@ -1,4 +1,4 @@
-//! One task of an array, and the files through which it hears its games and reports on them.
+//! One task of an array, and the files through which it gets its games and reports on them.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -33,11 +33,9 @@ pub(super) enum Report {
 }
 
 impl Array {
-    /// Of the tasks that began.
+    /// The reports of the tasks that began.
     pub fn reports(&self, folder: &Folder) -> Vec<Report> {
-        let read =
-            |task| serde_json::from_slice(&fs::read(folder.path(self.report(task))).ok()?).ok();
-        (0..self.shares.len()).filter_map(read).collect()
+        (0..self.shares.len()).filter_map(|task| folder.read_json(self.report(task))).collect()
     }
 
     fn report(&self, task: usize) -> String {

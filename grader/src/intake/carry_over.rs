@@ -4,24 +4,27 @@ use std::collections::BTreeSet;
 
 use ares_kernel::Manifest;
 
-use super::contents::{is_document, programs};
 use super::fault::Fault;
-use super::kinds::{self, has_manifest};
+use super::kinds::{self, has_manifest, is_document, programs};
 use super::mentions::Mentions;
 use super::tree::{self, Node, Tree};
 
 /// Moves those files from `earlier` to `later`, and names them. A team that came packed is whole,
 /// though it may lack the SDK. One that `is_loose` came file by file.
-pub fn lend(earlier: &mut Tree, later: &mut Tree, is_loose: bool) -> Result<Vec<String>, Fault> {
+pub fn needed_files(
+    earlier: &mut Tree,
+    later: &mut Tree,
+    is_loose: bool,
+) -> Result<Vec<String>, Fault> {
     let mut moved = settings_and_data(earlier, later, is_loose)?;
-    let mut lent = Vec::new();
+    let mut carried = Vec::new();
     let endings = BTreeSet::from_iter(programs(later).into_iter().map(|it| ending(it).to_owned()));
     let mut present = BTreeSet::from_iter(tree::leaves(later).iter().map(|it| it.0.to_owned()));
     let mut used = Mentions::of(later)?;
     loop {
         used.add_all(&moved)?;
         present.extend(moved.keys().cloned());
-        lent.extend(moved.keys().cloned());
+        carried.extend(moved.keys().cloned());
         later.append(&mut moved);
         let is_lacking = |name: &String, node: &mut Node| {
             let is_imported = match ending(name) {
@@ -39,7 +42,7 @@ pub fn lend(earlier: &mut Tree, later: &mut Tree, is_loose: bool) -> Result<Vec<
         };
         moved = earlier.extract_if(.., is_lacking).collect();
         if moved.is_empty() {
-            return Ok(lent);
+            return Ok(carried);
         }
     }
 }

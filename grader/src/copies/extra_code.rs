@@ -11,32 +11,31 @@ use ares_wid::Problem;
 use serde::{Deserialize, Serialize};
 
 use super::findings::Author;
-use crate::intake::submission::{Submission, fingerprint_without, is_left_by_a_desktop};
+use crate::hash::fingerprint_without;
 use crate::intake::{self, Hints};
+use crate::litter::is_left_by_a_desktop;
 use crate::results::folder::Folder;
 use crate::settings::Settings;
+use crate::submission::Submission;
 
 const STORE: &str = "compared";
 const LIST: &str = "compared.json";
 const VERSION: i64 = 1;
 
 #[derive(Default, Serialize, Deserialize)]
-pub struct Outside {
+pub struct ExtraCode {
     version: i64,
     pub earlier: Vec<Author>,
     /// Folders within the tournament's.
     pub handed_out: Vec<String>,
 }
 
-impl Outside {
+impl ExtraCode {
     /// Refuses what the settings cannot mean, before anything is changed.
     pub fn check(settings: &Settings, out: Option<&Path>) -> Result<(), Problem> {
         let graded = out.into_iter().chain(settings.submissions.as_deref());
         let graded = Vec::from_iter(graded.filter_map(|path| path.canonicalize().ok()));
-        let real = |path: &Path| {
-            let problem = |error| Problem::new(path.display(), format!("cannot read it: {error}"));
-            path.canonicalize().map_err(problem)
-        };
+        let real = |path: &Path| path.canonicalize().map_err(|error| load::unreadable(path, error));
         for source in &settings.earlier {
             let earlier = real(&class_in(source))?;
             if graded.iter().any(|it| it.starts_with(&earlier) || earlier.starts_with(it)) {
@@ -51,8 +50,8 @@ impl Outside {
     pub fn store(settings: &Settings, folder: &Folder) -> Result<Vec<String>> {
         let work = folder.workspace()?;
         let store = work.path().join("new").join(STORE);
-        let (mut outside, mut warnings) =
-            (Self { version: VERSION, ..Self::default() }, Vec::new());
+        let mut extra = Self { version: VERSION, ..Self::default() };
+        let mut warnings = Vec::new();
         for source in &settings.earlier {
             // Results folders tend to have one name, so the folder above is named too.
             let names = Vec::from_iter(source.iter());
@@ -62,7 +61,7 @@ impl Outside {
                 match hash {
                     Ok(hash) => {
                         let (earlier, folder) = (Some(label.clone()), format!("{STORE}/{hash}"));
-                        outside.earlier.push(Author { name, earlier, folder });
+                        extra.earlier.push(Author { name, earlier, folder });
                     }
                     Err(cause) => warnings
                         .push(format!("{name} in {label} is not compared: {}", cause.reason())),
@@ -72,14 +71,14 @@ impl Outside {
         for source in &settings.handed_out {
             let hash = intake::gather_one(source, None, &store, work.path())?.hash;
             let hash = hash.map_err(|cause| Problem::new(source.display(), cause.reason()))?;
-            outside.handed_out.push(format!("{STORE}/{hash}"));
+            extra.handed_out.push(format!("{STORE}/{hash}"));
         }
         let _ = fs::remove_dir_all(folder.path(STORE));
-        if outside.earlier.is_empty() && outside.handed_out.is_empty() {
+        if extra.earlier.is_empty() && extra.handed_out.is_empty() {
             let _ = fs::remove_file(folder.path(LIST));
         } else {
             folder.move_in(&store, STORE)?;
-            folder.write(LIST, serde_json::to_string_pretty(&outside)?)?;
+            folder.write(LIST, serde_json::to_string_pretty(&extra)?)?;
         }
         Ok(warnings)
     }
@@ -90,11 +89,11 @@ impl Outside {
             return Ok(Self::default());
         }
         let source = load::text(&path)?;
-        let outside: Self =
+        let extra: Self =
             serde_json::from_str(&source.text).map_err(|error| source.json_problem(&error))?;
-        Problem::check_version("list of compared code", outside.version, VERSION)
+        Problem::check_version("list of compared code", extra.version, VERSION)
             .map_err(|cause| source.problem(cause))?;
-        Ok(outside)
+        Ok(extra)
     }
 
     /// A sentence for each stored copy that no longer has its hash.
@@ -124,8 +123,7 @@ fn earlier_class(source: &Path, store: &Path, work: &Path) -> Result<Vec<Submiss
         if entry.hash().is_empty() {
             return Ok(entry.submission.clone());
         }
-        let copy =
-            intake::gather_one(&earlier.submissions().join(entry.hash()), None, store, work)?;
+        let copy = intake::gather_one(&earlier.copy_of(entry), None, store, work)?;
         Ok(Submission { name: entry.name().to_owned(), ..copy })
     });
     copies.collect()

@@ -5,23 +5,23 @@ use std::path::Path;
 
 use ares_wid::Problem;
 
+use super::PlanBuilder;
 use super::worlds::known_seeds;
-use super::{Draft, start_of};
 use crate::plan::{Entry, Plan, Start, WorldEntry, draw_seeds};
 use crate::settings::Settings;
 use crate::tournament::score_reference::ScoreReference;
 
 /// The teams that a folder already has.
 #[derive(Clone, Copy)]
-pub struct Kept<'a> {
+pub struct StoredTeams<'a> {
     pub plan: &'a Plan,
-    /// Those under which they played, if these are known.
+    /// The settings under which they played, if these are known.
     pub settings: Option<&'a Settings>,
     /// Holds their copies.
     pub store: &'a Path,
 }
 
-impl<'a> Kept<'a> {
+impl<'a> StoredTeams<'a> {
     /// The folder's baseline team, if `settings` still name that one.
     pub(super) fn baseline(self, settings: &Settings) -> Option<&'a Entry> {
         let is_same = self.settings?.baseline == settings.baseline;
@@ -33,43 +33,38 @@ impl Plan {
     /// Finds each held team's start again, since what it lacked may be installed by now.
     pub(crate) fn start_held_teams(&mut self, settings: &Settings, store: &Path) {
         for entry in self.entries.iter_mut().filter(|it| matches!(it.start, Start::Held(_))) {
-            let forced = settings.teams.get(entry.name()).cloned().unwrap_or_default();
-            entry.start = start_of(
-                &entry.submission,
-                store,
-                forced,
-                settings.manifest(),
-                &self.confinement.environment,
-            );
+            let (overrides, environment) =
+                (settings.overrides(entry.name()), &self.confinement.environment);
+            entry.start = overrides.start_of(&entry.submission, store, environment);
         }
     }
 }
 
-impl Draft {
-    /// As [`Draft::new`], with the rules and the worlds of `old`. `texts` are those worlds.
+impl PlanBuilder {
+    /// As [`PlanBuilder::new`], with the rules and the worlds of `old`. `texts` are those worlds.
     pub fn with_stored_worlds(
         settings: &Settings,
         reference: Option<ScoreReference>,
         old: &Plan,
         texts: Vec<String>,
     ) -> Result<Self, Problem> {
-        let mut draft = Self { texts, ..Self::under(old.rules.clone(), settings, reference)? };
+        let mut builder = Self { texts, ..Self::under(old.rules.clone(), settings, reference)? };
         let secret = settings.secret.unwrap_or_default();
         for world in &old.worlds {
             let seeds = draw_seeds(&world.hash, secret, settings.seeds);
             let world =
                 WorldEntry { seeds, weight: 1.0, reference_points: Vec::new(), ..world.clone() };
-            let WorldEntry { name, warnings, .. } = draft.plan.worlds.push_mut(world);
+            let WorldEntry { name, warnings, .. } = builder.plan.worlds.push_mut(world);
             warnings.retain(|warning| secret == 0 || *warning != known_seeds(name));
         }
-        draft.plan.confinement.hidden.extend_from_slice(&old.confinement.hidden);
-        draft.weigh(settings)?;
-        Ok(draft)
+        builder.plan.confinement.hidden.extend_from_slice(&old.confinement.hidden);
+        builder.weigh(settings)?;
+        Ok(builder)
     }
 
     /// Adds each kept team whose name is not yet taken. One that could not play, or whose settings
     /// have changed, has its start found again.
-    pub(super) fn keep_students(&mut self, kept: Kept<'_>, settings: &Settings) {
+    pub(super) fn keep_students(&mut self, kept: StoredTeams<'_>, settings: &Settings) {
         let fresh = BTreeMap::from_iter(
             self.plan.students().map(|(_, it)| (it.name().to_owned(), it.hash().to_owned())),
         );
@@ -82,14 +77,10 @@ impl Draft {
                 }
                 continue;
             }
-            let given = |settings: &Settings| {
-                (settings.teams.get(name).cloned().unwrap_or_default(), settings.manifest())
-            };
-            let mut entry = entry.clone();
-            if !entry.plays() || kept.settings.is_some_and(|old| given(old) != given(settings)) {
-                let ((forced, course), environment) =
-                    (given(settings), &self.plan.confinement.environment);
-                entry.start = start_of(&entry.submission, kept.store, forced, course, environment);
+            let (mut entry, overrides) = (entry.clone(), settings.overrides(name));
+            if !entry.plays() || kept.settings.is_some_and(|old| old.overrides(name) != overrides) {
+                let environment = &self.plan.confinement.environment;
+                entry.start = overrides.start_of(&entry.submission, kept.store, environment);
             }
             self.plan.entries.push(entry);
         }

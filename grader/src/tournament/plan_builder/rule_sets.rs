@@ -4,20 +4,17 @@ use std::path::PathBuf;
 
 use ares_files::load;
 use ares_kernel::unused_name;
-use ares_wid::ChosenRules;
 use ares_wid::rules::Rules;
-use ares_wid::{Problem, limits};
+use ares_wid::{ChosenRules, Problem, limits};
 
-use crate::intake::submission::hash_of;
+use crate::hash::hash_of;
 use crate::plan::RulesEntry;
 use crate::settings::Settings;
 
 pub fn rule_sets(settings: &Settings) -> Result<Vec<RulesEntry>, Problem> {
     let named = |choice: &PathBuf| {
-        Ok((
-            choice.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
-            load::rules(choice)?,
-        ))
+        let name = choice.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        Ok((name, load::rules(choice)?))
     };
     let mut chosen: Vec<_> = settings.rules.iter().map(named).collect::<Result<_, Problem>>()?;
     if chosen.is_empty() {
@@ -31,22 +28,16 @@ pub fn rule_sets(settings: &Settings) -> Result<Vec<RulesEntry>, Problem> {
         if settings.head_to_head {
             rules.communication.reach = ares_wid::rules::Reach::Team;
             if 2 * rules.game.agents > limits::AGENTS {
-                return Err(Problem::new(
-                    name,
-                    format!("two teams have more than the limit of {} agents", limits::AGENTS),
-                ));
+                let cause =
+                    format!("two teams have more than the limit of {} agents", limits::AGENTS);
+                return Err(Problem::new(name, cause));
             }
         }
         let rounds = fixes_rounds.then_some(rules.game.rounds);
         let name = unused_name(&name, entries.iter().map(|entry| &entry.name));
         let mut parts = vec![name.clone(), rounds.is_some().to_string()];
         parts.extend(rules.by_key().iter().map(|(key, value)| format!("{key}={value}")));
-        entries.push(RulesEntry {
-            hash: hash_of(&parts.iter().map(String::as_str).collect::<Vec<_>>()),
-            name,
-            rules,
-            rounds,
-        });
+        entries.push(RulesEntry { hash: hash_of(&parts), name, rules, rounds });
     }
     Ok(entries)
 }

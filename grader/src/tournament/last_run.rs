@@ -5,20 +5,18 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use anyhow::Result;
-use ares_wid::Problem;
-use ares_wid::Setting;
+use ares_wid::{Problem, Setting};
 
 use crate::plan::{Plan, draw_seeds};
-use crate::results::Results;
-use crate::results::folder::{Folder, SETTINGS};
-use crate::results::version_1;
-use crate::scoring::standings::Standings;
-use crate::settings::Settings;
+use crate::results::folder::Folder;
+use crate::results::{Results, version_1};
+use crate::settings::{SETTINGS, Settings};
+use crate::text::{count, first_of};
 
 /// Teams that a message names.
 const MOST_NAMED: usize = 8;
 
-pub struct Stored {
+pub struct LastRun {
     pub(crate) folder: Folder,
     /// From `plan.json` or else its backup, or why neither can be used.
     plan: Result<Plan, Problem>,
@@ -28,22 +26,15 @@ pub struct Stored {
     pub(crate) settings: Result<Settings, Problem>,
 }
 
-impl Stored {
+impl LastRun {
     /// `None` if no tournament was planned in `out`.
     pub fn read(out: &Path) -> Result<Option<Self>> {
-        let Some(folder) = Folder::planned(out)? else { return Ok(None) };
-        let plan = folder.plan().or_else(|damage| folder.plan_from_backup().ok_or(damage));
-        Ok(Some(Self {
-            plan,
-            is_checked: Cell::new(false),
-            settings: Settings::as_played(&folder),
-            folder,
-        }))
+        Ok(Folder::planned(out)?.map(Self::of))
     }
 
-    /// For a run that has no other source than the folder.
-    pub(crate) fn require(out: &Path) -> Result<Self> {
-        Ok(Self::read(out)?.ok_or_else(|| Folder::none_at(out))?)
+    pub fn of(folder: Folder) -> Self {
+        let plan = folder.plan().or_else(|damage| folder.plan_from_backup().ok_or(damage));
+        Self { plan, is_checked: Cell::new(false), settings: folder.settings(), folder }
     }
 
     pub fn settings(&self) -> Result<Settings, Problem> {
@@ -79,21 +70,19 @@ impl Stored {
         };
         // In version 1, settings that named no secret meant 0.
         stored.into_iter().chain([0]).find(gives_the_seeds).map(Some).ok_or_else(|| {
-            Problem::new(
-                self.folder.path(SETTINGS).display(),
-                format!(
-                    "it no longer has the secret of this tournament; give that with {}, or give \
+            let cause = format!(
+                "it no longer has the secret of this tournament; give that with {}, or give \
                  a new one to play every game again",
-                    Setting::Secret
-                ),
-            )
+                Setting::Secret
+            );
+            Problem::new(self.folder.path(SETTINGS).display(), cause)
         })
     }
 
     /// Refuses a plan that lacks some of the folder's teams.
     pub(crate) fn check_none_is_dropped(&self, new: &Plan) -> Result<(), Problem> {
         let staying = BTreeSet::from_iter(new.students().map(|(_, entry)| entry.name()));
-        let mut names: Vec<_> = match (&self.plan, Standings::stored(&self.folder)) {
+        let mut names: Vec<_> = match (&self.plan, self.folder.standings()) {
             (Ok(plan), _) => plan.students().map(|(_, it)| it.name().to_owned()).collect(),
             (Err(_), Some(standings)) => standings.teams.into_iter().map(|it| it.name).collect(),
             (Err(_), None) => return Ok(()),
@@ -102,15 +91,11 @@ impl Stored {
         if names.is_empty() {
             return Ok(());
         }
-        let teams = crate::text::count(names.len() as u64, "team");
-        let rest = names.split_off(names.len().min(MOST_NAMED)).len();
-        let more = if rest > 0 { format!(" and {rest} more") } else { String::new() };
+        let teams = count(names.len() as u64, "team");
+        let (names, add, drop) = (first_of(&names, MOST_NAMED), Setting::Add, Setting::Drop);
         let cause = format!(
-            "this command would drop {teams} from the standings: {}{more}. Nothing was changed. \
-             To keep them and add late teams, give {}. To drop them on purpose, give {}",
-            names.join(", "),
-            Setting::Add,
-            Setting::Drop
+            "this command would drop {teams} from the standings: {names}. Nothing was changed. \
+             To keep them and add late teams, give {add}. To drop them on purpose, give {drop}"
         );
         Err(Problem::new(self.folder.root().display(), cause))
     }

@@ -4,15 +4,15 @@ use std::path::Path;
 
 use ares_files::load;
 use ares_kernel::unused_name;
-use ares_wid::Setting;
-use ares_wid::{Problem, limits};
+use ares_wid::{Problem, Setting, limits};
+use itertools::Itertools;
 
-use super::Draft;
-use crate::intake::submission::hash_of;
+use super::PlanBuilder;
+use crate::hash::hash_of;
 use crate::plan::{WorldEntry, draw_seeds};
 use crate::settings::Settings;
 
-impl Draft {
+impl PlanBuilder {
     pub(super) fn add_world(&mut self, file: &Path, settings: &Settings) -> Result<(), Problem> {
         let loaded = load::world(file)?;
         let name = unused_name(&loaded.name(), self.plan.worlds.iter().map(|world| &world.name));
@@ -34,15 +34,13 @@ impl Draft {
         let teams = if settings.head_to_head { 2 } else { 1 };
         for entry in &self.plan.rules {
             let agents = teams * u64::from(entry.rules.game.agents);
-            limits::check_briefings(agents, loaded.world.rows(), loaded.world.cols()).map_err(
-                |cause| {
-                    let cure = "play fewer agents or a smaller world";
-                    Problem::new(
-                        file.display(),
-                        format!("under the rules {}, {cause}; {cure}", entry.name),
-                    )
-                },
-            )?;
+            if let Err(cause) =
+                limits::check_briefings(agents, loaded.world.rows(), loaded.world.cols())
+            {
+                let cure = "play fewer agents or a smaller world";
+                let cause = format!("under the rules {}, {cause}; {cure}", entry.name);
+                return Err(Problem::new(file.display(), cause));
+            }
         }
         let text = loaded.world.to_readable_toml(file.display())?;
         let hash = hash_of(&[&name, &text]);
@@ -62,8 +60,7 @@ impl Draft {
     }
 
     pub(super) fn weigh(&mut self, settings: &Settings) -> Result<(), Problem> {
-        let names =
-            self.plan.worlds.iter().map(|world| world.name.as_str()).collect::<Vec<_>>().join(", ");
+        let names = self.plan.worlds.iter().map(|world| &world.name).join(", ");
         for (name, &weight) in &settings.weights {
             let problem = |cause: &str| Problem::new(format!("the weight of {name}"), cause);
             let is_named = |world: &&mut WorldEntry| {
@@ -74,15 +71,14 @@ impl Draft {
             let world = world.ok_or_else(|| {
                 problem(&format!("there is no such world; the worlds are {names}"))
             })?;
-            world.weight = Some(weight)
-                .filter(|weight| (0.0..=1e6).contains(weight))
-                .ok_or_else(|| problem("the limit is from 0 to 1000000"))?;
+            if !(0.0..=1e6).contains(&weight) {
+                return Err(problem("the limit is from 0 to 1000000"));
+            }
+            world.weight = weight;
         }
         if self.plan.worlds.iter().all(|world| world.weight == 0.0) {
-            return Err(Problem::new(
-                Setting::Worlds,
-                "name at least one world, with a weight above 0",
-            ));
+            let cause = "name at least one world, with a weight above 0";
+            return Err(Problem::new(Setting::Worlds, cause));
         }
         Ok(())
     }

@@ -1,29 +1,27 @@
 //! The teams of a plan, and how each starts.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Result, bail};
-use ares_kernel::TeamSpec;
-use ares_kernel::{Manifest, NoStart, Team};
-use ares_wid::Problem;
-use ares_wid::Setting;
+use ares_kernel::{Manifest, TeamSpec};
+use ares_wid::{Problem, Setting};
 
-use super::{Draft, Kept};
+use super::PlanBuilder;
+use super::stored::StoredTeams;
 use crate::intake;
-use crate::intake::submission::{Rejection, Submission};
-use crate::plan::{Entry, Plan, Role, Start};
+use crate::plan::{Entry, EntryKind, Start, StartOverrides};
 use crate::settings::Settings;
 
 const MOST_GAMES: u64 = 1_000_000;
 
-impl Draft {
+impl PlanBuilder {
     /// Leaves a cleaned copy of each team of `submissions` in `store`. `work` is an empty folder
     /// beside it. A team of `submissions` takes the place of a kept one with its name.
     pub fn enrol(
         &mut self,
         settings: &Settings,
         submissions: Option<&Path>,
-        kept: Option<Kept<'_>>,
+        kept: Option<StoredTeams<'_>>,
         store: &Path,
         work: &Path,
     ) -> Result<()> {
@@ -34,8 +32,8 @@ impl Draft {
         };
         let class = submissions.map(|source| intake::gather(source, &hints_of, store, work));
         for submission in class.transpose()?.unwrap_or_default() {
-            let forced = settings.teams.get(&submission.name).cloned().unwrap_or_default();
-            self.plan.add(Role::Student, submission, store, forced, settings.manifest());
+            let overrides = settings.overrides(&submission.name);
+            self.plan.add(EntryKind::Student, submission, store, overrides);
         }
         if let Some(kept) = kept {
             self.keep_students(kept, settings);
@@ -60,10 +58,8 @@ impl Draft {
         let is_unknown = |name: &str| self.plan.students().all(|(_, entry)| entry.name() != name);
         if let Some((_, key)) = teams.chain(roots).chain(counted).find(|(name, _)| is_unknown(name))
         {
-            bail!(Problem::new(
-                key,
-                format!("no submission has this name; {} lists them", Setting::DryRun)
-            ));
+            let cause = format!("no submission has this name; {} lists them", Setting::DryRun);
+            bail!(Problem::new(key, cause));
         }
         Ok(self.check_size()?)
     }
@@ -86,10 +82,10 @@ impl Draft {
         let problem = |cause: &str| Problem::new(Setting::Baseline.of(spec), cause);
         if let built_in @ TeamSpec::BuiltIn(name) = &TeamSpec::from(spec) {
             ares_runner::teams::open(built_in).map_err(|wrong| problem(&wrong.cause))?;
-            self.plan.add_built_in(Role::Baseline, name);
+            self.plan.add_built_in(EntryKind::Baseline, name);
         } else if Path::new(spec).join(Manifest::FILE).exists() {
             let team = intake::gather_one(Path::new(spec), None, store, work)?;
-            self.plan.add(Role::Baseline, team, store, Manifest::default(), Manifest::default());
+            self.plan.add(EntryKind::Baseline, team, store, StartOverrides::default());
         } else {
             bail!(problem("give builtin:NAME, or a folder with an agent.toml"));
         }
@@ -106,76 +102,9 @@ impl Draft {
         let games =
             lineups * (plan.worlds.len() * plan.rules.len() * plan.seeds_per_world()) as u64;
         if games > MOST_GAMES {
-            return Err(Problem::new(
-                "the tournament",
-                format!("{games} games are more than the limit of {MOST_GAMES}"),
-            ));
+            let cause = format!("{games} games are more than the limit of {MOST_GAMES}");
+            return Err(Problem::new("the tournament", cause));
         }
         Ok(())
-    }
-}
-
-impl Plan {
-    pub(crate) fn add_built_in(&mut self, role: Role, name: &str) -> &mut Entry {
-        let (origin, members, late, notes) = Default::default();
-        let (start, name) =
-            (Start::BuiltIn(name.to_owned()), TeamSpec::BuiltIn(name.to_owned()).to_string());
-        let submission = Submission { name, origin, members, late, notes, hash: Ok(String::new()) };
-        self.entries.push_mut(Entry { role, submission, start, hold: None })
-    }
-
-    pub(crate) fn add(
-        &mut self,
-        role: Role,
-        submission: Submission,
-        store: &Path,
-        forced: Manifest,
-        course: Manifest,
-    ) -> &mut Entry {
-        let start = start_of(&submission, store, forced, course, &self.confinement.environment);
-        self.entries.push_mut(Entry { role, submission, start, hold: None })
-    }
-}
-
-/// How the cleaned copy of a submission starts. `forced` wins over its own `agent.toml`, and that
-/// over `course`.
-pub fn start_of(
-    submission: &Submission,
-    store: &Path,
-    forced: Manifest,
-    course: Manifest,
-    environment: &[PathBuf],
-) -> Start {
-    let find_start = |hash: &String| {
-        let root = store.join(hash);
-        // What students read should speak of their files, not of this machine's folders.
-        let in_their_words = |problem: Problem| match Path::new(&problem.file).strip_prefix(&root) {
-            Ok(file) if file != "" => {
-                Problem { file: file.display().to_string(), ..problem }.to_string()
-            }
-            _ => problem.cause,
-        };
-        let own = match Manifest::read(&root) {
-            Err(_) if forced.run.is_some() => None,
-            own => own.map_err(in_their_words)?,
-        };
-        let manifest = match forced.or(own.unwrap_or_default()).or(course).fitted_to(&root) {
-            Ok(manifest) => manifest,
-            Err(NoStart::Unclear(cure)) => return Ok(Start::Held(cure)),
-            Err(none @ NoStart::NoProgram) => return Err(none.to_string()),
-        };
-        let mut team = Team::at(&root, &manifest);
-        team.environment = environment.to_vec();
-        Ok(match team.missing_program() {
-            Some(program) => {
-                Start::Held(format!("it needs {program}, which the grading machine lacks"))
-            }
-            None => team.missing_library().map_or(Start::Files(manifest), Start::Held),
-        })
-    };
-    match &submission.hash {
-        Ok(hash) => find_start(hash).unwrap_or_else(Start::Failed),
-        Err(Rejection::Held(reason)) => Start::Held(reason.clone()),
-        Err(Rejection::Refused(reason)) => Start::Failed(reason.clone()),
     }
 }

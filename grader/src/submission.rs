@@ -1,12 +1,6 @@
 //! One team's hand-in, whichever course system it came from.
 
-use std::fs::File;
-use std::io;
-use std::path::Path;
-
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
-use walkdir::WalkDir;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Submission {
@@ -19,7 +13,7 @@ pub struct Submission {
     pub late: bool,
     /// What was done to it that its authors or the instructor may want to know.
     pub notes: Vec<String>,
-    /// The [`fingerprint`] of its cleaned copy, or why it has none.
+    /// The fingerprint of its cleaned copy, or why it has none.
     pub hash: Result<String, Rejection>,
 }
 
@@ -90,53 +84,4 @@ pub(crate) const ANONYMOUS: &str = "anon";
 /// Whether a name in a Canvas download is surely a group's: a person's has no digit.
 pub(crate) fn is_numbered(name: &str) -> bool {
     name.contains(|c: char| c.is_ascii_digit())
-}
-
-/// SHA-256 over a folder's names, contents, links and run bits, in a frozen encoding.
-pub fn fingerprint(folder: &Path) -> io::Result<String> {
-    fingerprint_without(folder, |_| false)
-}
-
-/// What a file manager leaves in any folder that it shows or zips.
-pub(crate) fn is_left_by_a_desktop(name: &str) -> bool {
-    ["__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini", ".directory"].contains(&name)
-        || name.starts_with("._")
-}
-
-/// The [`fingerprint`] that a folder would have without the names that `is_left_out`.
-pub(crate) fn fingerprint_without(
-    folder: &Path,
-    is_left_out: fn(&str) -> bool,
-) -> io::Result<String> {
-    let mut hash = Sha256::new();
-    let walk = WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter();
-    for entry in walk.filter_entry(|entry| !is_left_out(&entry.file_name().to_string_lossy())) {
-        let entry = entry?;
-        let (path, metadata) = (entry.path(), entry.metadata()?);
-        hash.update(
-            path.strip_prefix(folder).map_err(io::Error::other)?.as_os_str().as_encoded_bytes(),
-        );
-        if metadata.is_symlink() {
-            hash.update(
-                [b"\0link\0", path.read_link()?.as_os_str().as_encoded_bytes(), b"\0"].concat(),
-            );
-        } else if metadata.is_file() {
-            let runs = ares_files::system::has_run_bit(&metadata);
-            hash.update(format!("\0file\0{runs}\0{}\0", metadata.len()));
-            io::copy(&mut File::open(path)?, &mut hash)?;
-        } else {
-            hash.update("\0folder\0");
-        }
-    }
-    Ok(hex::encode(hash.finalize()))
-}
-
-/// SHA-256 over several texts.
-pub(crate) fn hash_of(parts: &[&str]) -> String {
-    let mut hash = Sha256::new();
-    for part in parts {
-        hash.update((part.len() as u64).to_le_bytes());
-        hash.update(part);
-    }
-    hex::encode(hash.finalize())
 }

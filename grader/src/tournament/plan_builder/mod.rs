@@ -9,37 +9,35 @@ use std::path::PathBuf;
 
 use ares_files::load;
 use ares_kernel::Confinement;
-use ares_wid::Problem;
-use ares_wid::Setting;
+use ares_wid::{Problem, Setting};
+use itertools::chain;
 
-pub use rule_sets::rule_sets;
-pub use stored::Kept;
-pub use teams::start_of;
-
+use super::score_reference::ScoreReference;
 use crate::plan::{Plan, RulesEntry, VERSION};
 use crate::settings::Settings;
-use crate::tournament::score_reference::ScoreReference;
+use rule_sets::rule_sets;
+pub use stored::StoredTeams;
 
-/// A plan in the making.
-pub struct Draft {
+/// A plan that is not complete yet.
+pub struct PlanBuilder {
     pub plan: Plan,
     /// Each world in the native format.
     pub texts: Vec<String>,
     pub warnings: Vec<String>,
 }
 
-impl Draft {
-    /// It has no teams yet.
+impl PlanBuilder {
+    /// A plan with rules and worlds, and no teams yet.
     pub fn new(settings: &Settings, reference: Option<ScoreReference>) -> Result<Self, Problem> {
-        let mut draft = Self::under(rule_sets(settings)?, settings, reference)?;
+        let mut builder = Self::under(rule_sets(settings)?, settings, reference)?;
         for file in load::world_files(&settings.worlds)? {
-            draft.add_world(&file, settings)?;
+            builder.add_world(&file, settings)?;
         }
-        draft.weigh(settings)?;
-        Ok(draft)
+        builder.weigh(settings)?;
+        Ok(builder)
     }
 
-    /// It has no worlds yet.
+    /// A plan with rules, and no worlds yet.
     fn under(
         rules: Vec<RulesEntry>,
         settings: &Settings,
@@ -50,14 +48,14 @@ impl Draft {
         let real = |path: &PathBuf| {
             path.canonicalize().map_err(|error| Problem::new(path.display(), error))
         };
-        let originals = settings
-            .worlds
-            .iter()
-            .chain(&settings.rules)
-            .chain(&settings.submissions)
-            .chain(&settings.earlier)
-            .chain(&settings.file)
-            .cloned();
+        let originals = chain!(
+            &settings.worlds,
+            &settings.rules,
+            &settings.submissions,
+            &settings.earlier,
+            &settings.file
+        );
+        let originals = originals.cloned().chain(settings.baseline.iter().map(PathBuf::from));
         let plan = Plan {
             version: VERSION,
             engine: ares_wid::game::ENGINE,
@@ -72,10 +70,7 @@ impl Draft {
                 sandbox: settings.sandbox,
                 environment: settings.environment.iter().map(real).collect::<Result<_, _>>()?,
                 allowed: Vec::new(),
-                hidden: originals
-                    .chain(settings.baseline.iter().map(PathBuf::from))
-                    .filter(|path| path.exists())
-                    .collect(),
+                hidden: originals.filter(|path| path.exists()).collect(),
             },
         };
         if let Some(ScoreReference { suits, .. }) = reference {

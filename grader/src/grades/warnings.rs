@@ -2,16 +2,17 @@
 
 use std::collections::HashSet;
 
-use super::entrants::Entrant;
-use crate::copies;
-use crate::results::Results;
 use ares_wid::Setting;
+use itertools::Itertools;
+
+use crate::copies;
+use crate::results::{Results, TeamResult};
 
 /// `marks` has the name and mark of each team that has one, out of `points`.
-pub fn warnings(
+pub fn of_marks(
     results: &Results,
-    teams: &[Entrant<'_>],
-    marks: &[(&str, f64)],
+    teams: &[TeamResult<'_>],
+    marks: &[(String, f64)],
     points: f64,
 ) -> Vec<String> {
     let copies = copies::find(&results.folder, &results.plan);
@@ -19,26 +20,25 @@ pub fn warnings(
     kept.into_iter().chain(copies.warnings()).chain(easy_worlds(results, teams)).collect()
 }
 
-fn kept_starter(names: &[String], marks: &[(&str, f64)], points: f64) -> Option<String> {
-    let names = HashSet::<&str>::from_iter(names.iter().map(String::as_str));
+fn kept_starter(names: &[String], marks: &[(String, f64)], points: f64) -> Option<String> {
+    let names = HashSet::<_>::from_iter(names);
     let keepers = marks.iter().filter(|(name, _)| names.contains(name));
-    let earned = keepers.map(|(name, mark)| format!("{name} gets {mark} of {points}"));
-    let earned = Vec::from_iter(earned).join(", ");
+    let earned = keepers.map(|(name, mark)| format!("{name} gets {mark} of {points}")).join(", ");
     (!earned.is_empty()).then(|| {
         format!("for keeping the starter agent, {earned}; a `curve` sets what its score earns")
     })
 }
 
-fn easy_worlds(results: &Results, teams: &[Entrant<'_>]) -> Vec<String> {
+fn easy_worlds(results: &Results, teams: &[TeamResult<'_>]) -> Vec<String> {
     let plan = &results.plan;
     let working = Vec::from_iter(teams.iter().filter(|team| team.standing.score > 0.0));
-    let is_full = |team: &Entrant<'_>, world: usize| {
+    let is_full = |team: &TeamResult<'_>, world: usize| {
         if plan.scoring.is_capped() {
             return team.standing.by_world[world].is_some_and(|score| score >= 1.0);
         }
-        team.games.iter().filter(|(game, _)| game.slot.world == world).all(|&(game, side)| {
-            let most = plan.most_points(world, game.slot.rules);
-            most > 0.0 && game.outcome.teams[side].score as f64 >= most
+        team.games.iter().filter(|game| game.played.slot.world == world).all(|game| {
+            let most = plan.most_points(world, game.played.slot.rules);
+            most > 0.0 && game.points() as f64 >= most
         })
     };
     let worlds = plan.worlds.iter().enumerate().filter(|&(index, world)| {

@@ -1,0 +1,81 @@
+//! Adds teams to a plan, and finds how each one starts.
+
+use std::path::{Path, PathBuf};
+
+use ares_kernel::{Manifest, NoStart, Team, TeamSpec};
+use ares_wid::Problem;
+
+use super::{Entry, EntryKind, Plan, Start};
+use crate::submission::{Rejection, Submission};
+
+/// What the instructor says about how a team starts.
+#[derive(Default, PartialEq)]
+pub struct StartOverrides {
+    /// Wins over the team's own `agent.toml`.
+    pub forced: Manifest,
+    /// Counts where neither of those says anything.
+    pub fallback: Manifest,
+}
+
+impl Plan {
+    pub(crate) fn add_built_in(&mut self, kind: EntryKind, name: &str) -> &mut Entry {
+        let submission = Submission {
+            name: TeamSpec::BuiltIn(name.to_owned()).to_string(),
+            origin: String::new(),
+            members: Vec::new(),
+            late: false,
+            notes: Vec::new(),
+            hash: Ok(String::new()),
+        };
+        let start = Start::BuiltIn(name.to_owned());
+        self.entries.push_mut(Entry { kind, submission, start, hold: None })
+    }
+
+    pub(crate) fn add(
+        &mut self,
+        kind: EntryKind,
+        submission: Submission,
+        store: &Path,
+        overrides: StartOverrides,
+    ) -> &mut Entry {
+        let start = overrides.start_of(&submission, store, &self.confinement.environment);
+        self.entries.push_mut(Entry { kind, submission, start, hold: None })
+    }
+}
+
+impl StartOverrides {
+    /// How the cleaned copy of a submission in `store` starts.
+    pub fn start_of(self, submission: &Submission, store: &Path, environment: &[PathBuf]) -> Start {
+        let root = match &submission.hash {
+            Ok(hash) => store.join(hash),
+            Err(Rejection::Held(reason)) => return Start::Held(reason.clone()),
+            Err(Rejection::Refused(reason)) => return Start::Failed(reason.clone()),
+        };
+        let own = match Manifest::read(&root) {
+            Ok(own) => own.unwrap_or_default(),
+            Err(_) if self.forced.run.is_some() => Manifest::default(),
+            Err(problem) => return Start::Failed(without_root(problem, &root)),
+        };
+        let manifest = match self.forced.or(own).or(self.fallback).fitted_to(&root) {
+            Ok(manifest) => manifest,
+            Err(NoStart::Unclear(cure)) => return Start::Held(cure),
+            Err(none @ NoStart::NoProgram) => return Start::Failed(none.to_string()),
+        };
+        let mut team = Team::at(&root, &manifest);
+        team.environment = environment.to_vec();
+        if let Some(program) = team.missing_program() {
+            return Start::Held(format!("it needs {program}, which the grading machine lacks"));
+        }
+        team.missing_library().map_or(Start::Files(manifest), Start::Held)
+    }
+}
+
+/// What students read should speak of their files, not of this machine's folders.
+fn without_root(problem: Problem, root: &Path) -> String {
+    match Path::new(&problem.file).strip_prefix(root) {
+        Ok(file) if file != "" => {
+            Problem { file: file.display().to_string(), ..problem }.to_string()
+        }
+        _ => problem.cause,
+    }
+}
