@@ -121,7 +121,7 @@ fn outlay(belief: &Belief, action: &Action) -> (Energy, Location) {
     let cost = match (action, belief.here().top.map(|top| top.layer)) {
         (Action::Move { direction }, _) if *direction != Direction::StayPut => {
             let to = belief.at.step(*direction);
-            return (Pricing::Cautious.of(belief.grid(to), belief), to);
+            return (Pricing::Cautious.of(&belief.cells[to], belief), to);
         }
         (Action::Dig, Some(Layer::Rubble { energy, .. })) => energy.max(rules.action),
         (Action::Sleep, _) => Energy::ZERO,

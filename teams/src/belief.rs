@@ -6,6 +6,7 @@ use ares_protocol::{
 };
 use serde::{Deserialize, Serialize};
 
+use crate::cells::Cells;
 use crate::rules::Rules;
 
 /// A hidden move cost is planned for as the first figure, and budgeted for as the second.
@@ -78,14 +79,16 @@ pub struct Belief {
     pub round: u32,
     pub at: Location,
     pub energy: Energy,
-    rows: i32,
-    cols: i32,
-    grids: Vec<Grid>,
+    pub cells: Cells<Grid>,
 }
 
 impl Belief {
     pub fn new(welcome: &Welcome, briefing: &Briefing) -> Self {
-        let (rules, map) = (Rules::of(briefing), &briefing.map);
+        Self::under(Rules::of(briefing), welcome, briefing)
+    }
+
+    fn under(rules: Rules, welcome: &Welcome, briefing: &Briefing) -> Self {
+        let map = &briefing.map;
         let largest = map.grids.iter().map(|grid| grid.survivors).max().unwrap_or_default();
         let noise = match rules.map_shows_chance {
             true => 0,
@@ -100,9 +103,7 @@ impl Belief {
             round: 0,
             at: welcome.at,
             energy: welcome.energy,
-            rows: map.rows,
-            cols: map.cols,
-            grids: map.located().map(|(at, grid)| from_map(at, grid, &rules, noise)).collect(),
+            cells: Cells::from_map(map, |at, grid| from_map(at, grid, &rules, noise)),
         }
     }
 
@@ -116,22 +117,18 @@ impl Belief {
             self.company.clone_from(&seen.here.agents);
             self.company.retain(|id| self.team.contains(id));
             self.company.sort_unstable();
-            self.neighbours = seen.around.iter().map(|view| self.grid(view.at).teammates).sum();
+            self.neighbours = seen.around.iter().map(|view| self.cells[view.at].teammates).sum();
         }
     }
 
     pub fn finding(&self, at: Location) -> Finding {
-        let grid = self.grid(at);
+        let grid = &self.cells[at];
         Finding { at, life: grid.life, need: grid.need.unwrap_or(1) }
     }
 
     /// Takes a teammate's word, unless the agent knows better.
     pub fn believe(&mut self, Finding { at, life, need }: Finding) {
-        if !self.contains(at) {
-            return;
-        }
-        let offset = self.offset(at);
-        let grid = &mut self.grids[offset];
+        let Some(grid) = self.cells.get_mut(at) else { return };
         if grid.seen != Some(self.round) && !(grid.probed && grid.life == 0) {
             (grid.life, grid.need, grid.probed) = (life, Some(need), true);
         } else if at != self.at {
@@ -156,8 +153,8 @@ impl Belief {
     }
 
     fn see(&mut self, view: &GridView) {
-        let (offset, decayed) = (self.offset(view.at), self.decayed());
-        let grid = &mut self.grids[offset];
+        let decayed = self.decayed();
+        let grid = &mut self.cells[view.at];
         grid.kind = view.kind;
         (grid.move_cost, grid.cautious_cost) = (view.move_cost, view.move_cost);
         (grid.seen, grid.top) = (Some(self.round), view.top);
@@ -179,8 +176,8 @@ impl Belief {
 
     /// Weighs the life signals of the grid that the agent stands on.
     fn listen(&mut self, at: Location, signals: &[Energy]) {
-        let (offset, decayed) = (self.offset(at), self.decayed());
-        let grid = &mut self.grids[offset];
+        let decayed = self.decayed();
+        let grid = &mut self.cells[at];
         let scores_on_top = grid.top.is_some_and(|top| self.rules.scores(top.layer));
         grid.hope = if scores_on_top || signals.iter().any(|&signal| signal > Energy::ZERO) {
             Hope::Strong
@@ -204,37 +201,8 @@ impl Belief {
         grid.probed = true;
     }
 
-    /// For what a rule family's facts say, such as that a grid is about to burn.
-    pub fn regard_as(&mut self, at: Location, kind: GridKind) {
-        let offset = self.offset(at);
-        self.grids[offset].kind = kind;
-    }
-
-    pub fn contains(&self, at: Location) -> bool {
-        (0..self.rows).contains(&at.row) && (0..self.cols).contains(&at.col)
-    }
-
-    /// Rows and columns.
-    pub fn size(&self) -> (i32, i32) {
-        (self.rows, self.cols)
-    }
-
-    /// Row by row.
-    pub fn grids(&self) -> &[Grid] {
-        &self.grids
-    }
-
-    /// The position in [`Self::grids`] of a place on the map.
-    pub fn offset(&self, at: Location) -> usize {
-        (at.row * self.cols + at.col) as usize
-    }
-
-    pub fn grid(&self, at: Location) -> &Grid {
-        &self.grids[self.offset(at)]
-    }
-
     pub fn here(&self) -> &Grid {
-        self.grid(self.at)
+        &self.cells[self.at]
     }
 
     /// The most energy that the agent can ever have again.
@@ -299,6 +267,7 @@ impl Belief {
             grids: drawing.concat().chars().map(grid).collect(),
         };
         let welcome = Welcome { id: AgentId(1), energy: Energy(100), at: Location::new(0, 0) };
-        Self::new(&welcome, &Briefing { rules: Default::default(), team: vec![welcome.id], map })
+        let briefing = Briefing { rules: Default::default(), team: vec![welcome.id], map };
+        Self::under(Rules::default(), &welcome, &briefing)
     }
 }

@@ -91,7 +91,7 @@ impl Greedy {
 
     /// The next action on the way to work, and where that work is.
     fn travel(&mut self) -> Option<(Action, Location)> {
-        let mut path = self.path.take().filter(|path| self.is_open(self.belief.grid(path.goal)));
+        let mut path = self.path.take().filter(|path| self.is_open(&self.belief.cells[path.goal]));
         let mut direction = path.as_mut().and_then(|path| path.next_move(&self.belief));
         if direction.is_none() {
             path = self.plan(path.map(|path| path.goal));
@@ -114,7 +114,7 @@ impl Greedy {
                 return Some(path);
             }
         }
-        let heavy = self.belief.grids().iter().filter(|grid| self.is_open(grid));
+        let heavy = self.belief.cells.iter().filter(|grid| self.is_open(grid));
         let heavy: Vec<_> = heavy.map(|grid| grid.at).filter(|&at| at != self.belief.at).collect();
         let goal = match former_goal.filter(|goal| heavy.contains(goal)) {
             Some(goal) => goal,
@@ -127,7 +127,7 @@ impl Greedy {
     /// A search that fails has walked the whole map, so its goals are not sought again.
     fn nearest(&mut self, wanted: impl Fn(&Grid) -> bool) -> Option<Path> {
         let is_goal = |grid: &Grid| wanted(grid) && self.is_open(grid);
-        let mut goals = self.belief.grids().iter().filter(|grid| is_goal(grid)).peekable();
+        let mut goals = self.belief.cells.iter().filter(|grid| is_goal(grid)).peekable();
         goals.peek()?;
         let path = Path::cheapest(&self.belief, self.belief.at, Pricing::Likely, is_goal);
         if path.is_none() {

@@ -7,8 +7,9 @@ mod battery;
 mod belief;
 mod blackboard;
 mod caution;
+pub mod cells;
 mod connection;
-mod dice;
+pub mod dice;
 mod dispatch;
 mod facts;
 mod firefighters;
@@ -25,6 +26,7 @@ mod prospect;
 mod random;
 mod rescuer;
 mod rules;
+pub mod search;
 mod selected_info;
 mod super_agent;
 

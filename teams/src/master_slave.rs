@@ -179,7 +179,7 @@ impl MasterSlave {
         let mut routes: Routes = self.roll.keys().map(|&id| (id, VecDeque::new())).collect();
         let mut sites = me.prospects(SHORTLIST);
 
-        sites.retain(|it| me.belief.grid(it.site).need.unwrap_or(1) as usize <= hands.len());
+        sites.retain(|it| me.belief.cells[it.site].need.unwrap_or(1) as usize <= hands.len());
         for _ in 0..(ROUTE * hands.len().div_ceil(2)).min(sites.len()) {
             let mut muster = |site: Location, crew: u32| {
                 let arrival =
@@ -191,7 +191,7 @@ impl MasterSlave {
             };
             let best = (0..sites.len()).max_by_key(|&index| {
                 let (crew, done, spent) = muster(sites[index].site, sites[index].crew);
-                let worth = me.belief.worth(me.belief.grid(sites[index].site));
+                let worth = me.belief.worth(&me.belief.cells[sites[index].site]);
                 let weight =
                     if self.started.contains(&sites[index].site) { STARTED_WEIGHT } else { 1 };
                 1000 * weight * u64::from(worth) / u64::from(spent / crew as u32 + done)

@@ -1,11 +1,9 @@
 //! Cheapest paths over the map as an agent believes it to be.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
 use ares_protocol::{Direction, Energy, Location};
 
 use crate::belief::{Belief, Grid};
+use crate::search::Search;
 
 /// Which figure stands in for a move cost that the agent has not seen for itself.
 #[derive(Clone, Copy, Debug)]
@@ -28,6 +26,25 @@ impl Pricing {
     }
 }
 
+/// The price of a way, and then its number of moves.
+type Cost = (u64, u32);
+
+impl Belief {
+    /// The cells that the agent can reach from `from` and live, the cheapest first.
+    pub fn search(
+        &self,
+        from: Location,
+        pricing: Pricing,
+    ) -> Search<Cost, impl FnMut(Cost, Location) -> Option<Cost>> {
+        let capacity = self.capacity();
+        Search::new(self.cells.size(), [(from, (0, 0))], move |(price, moves), at| {
+            let grid = &self.cells[at];
+            let is_safe = !grid.kind.is_deadly() && Pricing::Likely.of(grid, self) < capacity;
+            is_safe.then(|| (price + u64::from(pricing.of(grid, self).0), moves + 1))
+        })
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Path {
     pub goal: Location,
@@ -38,66 +55,16 @@ pub struct Path {
 
 impl Path {
     /// The way to the goal that takes least energy to reach, and of several such the shortest.
-    /// It enters no grid that would kill the agent.
     pub fn cheapest(
         belief: &Belief,
         from: Location,
         pricing: Pricing,
         is_goal: impl Fn(&Grid) -> bool,
     ) -> Option<Self> {
-        Self::search(belief, from, pricing, |grid, _| is_goal(grid))
-    }
-
-    /// Shows `is_goal` each grid and the price of reaching it, cheapest first, until it says yes.
-    pub fn search(
-        belief: &Belief,
-        from: Location,
-        pricing: Pricing,
-        mut is_goal: impl FnMut(&Grid, u64) -> bool,
-    ) -> Option<Self> {
-        const UNREACHED: usize = usize::MAX;
-        let (grids, (rows, cols), capacity) = (belief.grids(), belief.size(), belief.capacity());
-        let start = belief.offset(from);
-        let mut came_from = vec![UNREACHED; grids.len()];
-        let came_from = came_from.as_mut_slice();
-        came_from[start] = start;
-        let mut frontier = BinaryHeap::from([Reverse((0_u64, 0_u32, start))]);
-        while let Some(Reverse((spent, moves, offset))) = frontier.pop() {
-            if is_goal(&grids[offset], spent) {
-                return Some(Self::traced(belief, pricing, came_from, offset));
-            }
-            let at = grids[offset].at;
-            for direction in &Direction::AROUND {
-                let (down, right) = direction.offset();
-                let (row, col) = (at.row + down, at.col + right);
-                if row < 0 || row >= rows || col < 0 || col >= cols {
-                    continue;
-                }
-                // A grid costs the same from every side, so the first way to reach it is the best.
-                let next = (row * cols + col) as usize;
-                if came_from[next] != UNREACHED {
-                    continue;
-                }
-                came_from[next] = offset;
-                let grid = &grids[next];
-                if !grid.kind.is_deadly() && Pricing::Likely.of(grid, belief) < capacity {
-                    let price = u64::from(pricing.of(grid, belief).0);
-                    frontier.push(Reverse((spent + price, moves + 1, next)));
-                }
-            }
-        }
-        None
-    }
-
-    fn traced(belief: &Belief, pricing: Pricing, came_from: &[usize], mut offset: usize) -> Self {
-        let goal = belief.grids()[offset].at;
-        let mut steps = Vec::new();
-        while came_from[offset] != offset {
-            let grid = &belief.grids()[offset];
-            steps.push((grid.at, pricing.of(grid, belief)));
-            offset = came_from[offset];
-        }
-        Self { goal, pricing, steps }
+        let mut search = belief.search(from, pricing);
+        let (goal, _) = search.find(|&(at, _)| is_goal(&belief.cells[at]))?;
+        let steps = search.steps_back(goal).map(|at| (at, pricing.of(&belief.cells[at], belief)));
+        Some(Self { goal, pricing, steps: steps.collect() })
     }
 
     pub fn energy(&self) -> Energy {
@@ -113,7 +80,7 @@ impl Path {
     pub fn next_move(&mut self, belief: &Belief) -> Option<Direction> {
         self.steps.pop_if(|(at, _)| *at == belief.at);
         let &(next, planned) = self.steps.last()?;
-        let grid = belief.grid(next);
+        let grid = &belief.cells[next];
         if grid.kind.is_deadly() || self.pricing.of(grid, belief) > planned {
             return None;
         }

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use ares_protocol::Location;
 
 use crate::belief::Hope;
-use crate::path::{Path, Pricing};
+use crate::path::Pricing;
 use crate::rescuer::Rescuer;
 
 /// How many of the nearest sites are compared, which keeps the search short on a large map.
@@ -29,14 +29,17 @@ impl Rescuer {
         let belief = &self.belief;
         let plain_move = u64::from((belief.rules.round_price() + belief.rules.upkeep).0) + 2;
         let (mut found, mut likely) = (Vec::new(), 0);
-        Path::search(belief, belief.at, Pricing::Timely, |grid, price| {
+        for (at, (price, _)) in belief.search(belief.at, Pricing::Timely) {
+            let grid = &belief.cells[at];
             let is_likely = grid.probed || grid.hope == Hope::Strong;
             if grid.life > 0 && (is_likely || found.len() < shortlist) && self.is_open(grid.at) {
                 found.push(self.appraise(grid.at, 10 * price / plain_move));
                 likely += usize::from(is_likely);
             }
-            likely == shortlist
-        });
+            if likely == shortlist {
+                break;
+            }
+        }
         found
     }
 
@@ -46,7 +49,7 @@ impl Rescuer {
     }
 
     fn appraise(&self, site: Location, tenths_of_rounds: u64) -> Prospect {
-        let worth = u64::from(self.belief.worth(self.belief.grid(site)));
+        let worth = u64::from(self.belief.worth(&self.belief.cells[site]));
         let rate = 1000 * worth / (tenths_of_rounds + 10 * u64::from(WORK_ROUNDS));
         Prospect { site, rate, crew: self.crew_for(site) }
     }
@@ -54,7 +57,7 @@ impl Rescuer {
     /// At least a pair: the next layer may be heavier, and one can save while the other digs.
     pub fn crew_for(&self, site: Location) -> u32 {
         let pair = 2.min(self.belief.rules.max_lift).min(self.belief.team.len() as u32);
-        self.belief.grid(site).need.unwrap_or(1).max(pair)
+        self.belief.cells[site].need.unwrap_or(1).max(pair)
     }
 
     /// The rate of the agent's present site, or 0 without one.

@@ -3,7 +3,7 @@
 use ares_protocol::json::Reply;
 use ares_protocol::{Action, Briefing, Energy, GridKind, Layer, Message, RuleValue};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Rules {
     pub max_energy: Energy,
     pub upkeep: Energy,
@@ -26,7 +26,7 @@ pub struct Rules {
 impl Rules {
     pub fn of(briefing: &Briefing) -> Self {
         let number = |key| number(briefing, key);
-        let is = |key, word: &str| briefing.rules.get(key) == Some(&RuleValue::Word(word.into()));
+        let is = |key, word: &str| *value(briefing, key) == RuleValue::Word(word.into());
         Self {
             max_energy: Energy(number("energy.max")),
             upkeep: Energy(number("energy.upkeep")),
@@ -36,7 +36,7 @@ impl Rules {
             dead_score: number("score.dead") > 0,
             distortion_percent: number("briefing.distortion_percent"),
             map_shows_chance: is("briefing.survivors", "chance"),
-            map_is_shared: briefing.rules.get("briefing.shared") != Some(&RuleValue::Switch(false)),
+            map_is_shared: switch(briefing, "briefing.shared"),
             sight: number("observe.sight"),
             rounds: number("game.rounds"),
             decay: number("survivors.decay"),
@@ -72,10 +72,18 @@ impl Rules {
     }
 }
 
-/// 0 for a rule that the briefing lacks.
 pub fn number(briefing: &Briefing, key: &str) -> u32 {
-    match briefing.rules.get(key) {
-        Some(&RuleValue::Number(number)) => u32::try_from(number).unwrap_or_default(),
-        _ => 0,
-    }
+    let &RuleValue::Number(number) = value(briefing, key) else { panic!("{key} is no number") };
+    u32::try_from(number).unwrap_or_default()
+}
+
+pub fn switch(briefing: &Briefing, key: &str) -> bool {
+    let &RuleValue::Switch(is_on) = value(briefing, key) else { panic!("{key} is no switch") };
+    is_on
+}
+
+/// A briefing lists every rule, so a missing key is misspelt. Teams read their keys as an agent is
+/// made, so every test of that team then fails.
+fn value<'a>(briefing: &'a Briefing, key: &str) -> &'a RuleValue {
+    briefing.rules.get(key).unwrap_or_else(|| panic!("there is no rule {key}"))
 }

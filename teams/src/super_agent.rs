@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use crate::battery::way_to_charger;
 use crate::belief::{Grid, Hope};
 use crate::caution::LOOK;
+use crate::cells::Cells;
 use crate::member::{Idea, Letter};
 use crate::path::{Path, Pricing};
 use crate::rescuer::{PATIENCE, Rescuer};
@@ -142,22 +143,22 @@ impl SuperAgent {
 fn tour(me: &Rescuer) -> VecDeque<Location> {
     let belief = &me.belief;
     let is_stop = |grid: &&Grid| grid.hope == Hope::Strong && me.can_reach(grid.at);
-    let mut left = vec![0; belief.grids().len()];
+    let mut left = Cells::filled(belief.cells.size(), 0);
     let (mut count, mut total) = (0, 0);
-    for grid in belief.grids().iter().filter(is_stop) {
-        left[belief.offset(grid.at)] = u64::from(grid.life);
+    for grid in belief.cells.iter().filter(is_stop) {
+        left[grid.at] = u64::from(grid.life);
         (count, total) = (count + 1, total + u64::from(grid.life));
     }
     let mut next =
-        belief.grids().iter().filter(is_stop).max_by_key(|grid| grid.life).map(|grid| grid.at);
+        belief.cells.iter().filter(is_stop).max_by_key(|grid| grid.life).map(|grid| grid.at);
     let mut tour = VecDeque::new();
     while let Some(stop) = next {
         tour.push_back(stop);
-        (count, total) = (count - 1, total - std::mem::take(&mut left[belief.offset(stop)]));
+        (count, total) = (count - 1, total - std::mem::take(&mut left[stop]));
         if count == 0 || tour.len() >= MOST_STOPS.min(belief.rules.rounds as usize) {
             break;
         }
-        let has_enough = |grid: &Grid| left[belief.offset(grid.at)] > total / count / 2;
+        let has_enough = |grid: &Grid| left[grid.at] > total / count / 2;
         next = Path::cheapest(belief, stop, Pricing::Timely, has_enough).map(|way| way.goal);
     }
     tour

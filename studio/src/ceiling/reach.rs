@@ -19,8 +19,7 @@ pub fn earliest_rounds(survey: &Survey, tolls: &[Toll; 2]) -> Vec<Vec<u32>> {
         let walks = tolls.each_ref().map(|toll| (toll, toll.walks_from(survey, &party)));
         for (site, arrivals) in survey.sites.iter().zip(&mut arrivals) {
             let [walking, recharging] = walks.each_ref().map(|(toll, walks)| {
-                let walk = walks[survey.world().offset(site.at)];
-                walk.and_then(|walk| toll.rounds_to_afford(walk)).unwrap_or(NEVER)
+                walks[site.at].and_then(|walk| toll.rounds_to_afford(walk)).unwrap_or(NEVER)
             });
             arrivals.push((walking.max(recharging), party.len()));
         }

@@ -55,8 +55,9 @@ impl Survey {
         self.game.agents().iter().map(|agent| agent.at)
     }
 
-    pub fn area(&self) -> usize {
-        (self.world().rows() * self.world().cols()) as usize
+    /// Rows and columns.
+    pub fn size(&self) -> (i32, i32) {
+        (self.world().rows(), self.world().cols())
     }
 
     /// The neighbours that an agent can enter and live.

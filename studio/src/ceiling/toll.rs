@@ -1,9 +1,10 @@
 //! Two ways to count work, each with a budget that no team can overspend.
 
-use std::cmp::Reverse;
-use std::collections::{BTreeMap, BinaryHeap};
+use std::collections::BTreeMap;
 
-use ares_protocol::Location;
+use ares_protocol::{Direction, Location};
+use ares_teams::cells::Cells;
+use ares_teams::search::Search;
 
 use super::survey::{Site, Survey};
 
@@ -47,22 +48,14 @@ impl Toll {
         }
     }
 
-    /// By the map's offset, the least that a walk from one of `starts` counts.
-    pub fn walks_from(&self, survey: &Survey, starts: &[Location]) -> Vec<Option<u64>> {
-        let world = survey.world();
-        let mut tolls = vec![None; survey.area()];
-        starts.iter().for_each(|&at| tolls[world.offset(at)] = Some(0));
-        let mut queue: BinaryHeap<_> = starts.iter().map(|&at| Reverse((0, at))).collect();
-        while let Some(Reverse((toll, at))) = queue.pop() {
-            for next in survey.safe_around(at) {
-                tolls[world.offset(next)].get_or_insert_with(|| {
-                    let toll = toll + self.of(world[next].move_cost.0);
-                    queue.push(Reverse((toll, next)));
-                    toll
-                });
-            }
+    /// For each grid, the least that a walk to it from one of `starts` counts.
+    pub fn walks_from(&self, survey: &Survey, starts: &[Location]) -> Cells<Option<u64>> {
+        let enter = |toll, at| Some(toll + self.of_move(survey, at)?);
+        let mut walks = Cells::filled(survey.size(), None);
+        for (at, toll) in Search::new(survey.size(), starts.iter().map(|&at| (at, 0)), enter) {
+            walks[at] = Some(toll);
         }
-        tolls
+        walks
     }
 
     /// For the whole team, up to the end of `round`.
@@ -94,40 +87,34 @@ impl Toll {
         self.per_action + self.per_energy * u64::from(energy)
     }
 
+    /// `None` for a move that kills.
+    fn of_move(&self, survey: &Survey, to: Location) -> Option<u64> {
+        let grid = &survey.world()[to];
+        (!grid.kind.is_deadly()).then(|| self.of(grid.move_cost.0))
+    }
+
     /// For each site, the least that the grids between it and another site or start place count.
     ///
-    /// All spread at once. The cheapest way out of one's territory leads to its nearest neighbour.
+    /// One search from all those places gives each grid to the nearest, its owner. The cheapest way
+    /// from a site to another place then crosses a border between two owners.
     fn approaches(&self, survey: &Survey) -> Vec<u64> {
-        let world = survey.world();
-        let mut claims = vec![None; survey.area()];
-        let mut queue = BinaryHeap::new();
-        for (owner, at) in
-            survey.sites.iter().map(|site| site.at).chain(survey.starts()).enumerate()
-        {
-            if claims[world.offset(at)].is_none() {
-                claims[world.offset(at)] = Some(owner);
-                queue.push(Reverse((0, at, owner)));
-            }
-        }
-        let mut tolls = vec![0; survey.area()];
+        let places = survey.sites.iter().map(|site| site.at).chain(survey.starts());
+        let starts = places.enumerate().map(|(owner, at)| (at, (0, owner)));
+        let enter = |(toll, owner), at| Some((toll + self.of_move(survey, at)?, owner));
+        let is_deadly = |at: Location| survey.world()[at].kind.is_deadly();
+        let mut reached = Cells::filled(survey.size(), None::<(u64, usize)>);
         let mut least = vec![u64::MAX; survey.sites.len()];
-        while let Some(Reverse((toll, at, owner))) = queue.pop() {
-            for next in survey.safe_around(at) {
-                let offset = world.offset(next);
-                match claims[offset] {
-                    None => {
-                        claims[offset] = Some(owner);
-                        tolls[offset] = toll + self.of(world[next].move_cost.0);
-                        queue.push(Reverse((tolls[offset], next, owner)));
+        for (at, (toll, owner)) in Search::new(survey.size(), starts, enter) {
+            reached[at] = Some((toll, owner));
+            for next in Direction::AROUND.map(|direction| at.step(direction)) {
+                if let Some(&Some((beyond, other))) = reached.get(next)
+                    && other != owner
+                    && !(is_deadly(at) && is_deadly(next))
+                {
+                    for site in [owner, other].into_iter().filter(|&site| site < survey.sites.len())
+                    {
+                        least[site] = least[site].min(toll + beyond);
                     }
-                    Some(other) if other != owner => {
-                        for site in
-                            [owner, other].into_iter().filter(|&site| site < survey.sites.len())
-                        {
-                            least[site] = least[site].min(toll + tolls[offset]);
-                        }
-                    }
-                    Some(_) => {}
                 }
             }
         }

@@ -1,22 +1,13 @@
 //! The worlds that a hunt tries: small towns, with the oddities that agents forget.
 
 use ares_protocol::{Energy, GridKind, Layer, Location};
+use ares_teams::dice::Dice;
 use ares_wid::Problem;
 use ares_wid::generator::{Recipe, generate_for};
 use ares_wid::rules::Rules;
 use ares_wid::world::{Stacked, Start, World};
-use rand_chacha::ChaCha8Rng;
-use rand_chacha::rand_core::{RngCore, SeedableRng};
 
 const LONGEST_SIDE: i32 = 64;
-
-struct Dice(ChaCha8Rng);
-
-impl Dice {
-    fn within(&mut self, least: u32, most: u32) -> u32 {
-        least + self.0.next_u32() % (most - least + 1)
-    }
-}
 
 /// A variation on `parent`, or else a fresh world.
 pub fn world(
@@ -25,8 +16,7 @@ pub fn world(
     rules: &Rules,
     parent: Option<&World>,
 ) -> Result<World, Problem> {
-    let mut dice = Dice(ChaCha8Rng::seed_from_u64(seed));
-    dice.0.set_stream(index.into());
+    let mut dice = Dice::new(seed).with_stream(index.into());
     let max_lift = rules.heaviest_lift();
     let mut world = parent.cloned().map_or_else(|| town(&mut dice, max_lift, rules), Ok)?;
     for _ in 0..dice.within(u32::from(parent.is_some()), 6) {

@@ -1,9 +1,8 @@
 //! The ways between the places that matter: sites, charging grids and start places.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
 use ares_protocol::{Direction, Location};
+use ares_teams::cells::Cells;
+use ares_teams::search::Search;
 use ares_wid::rules::Recharge;
 
 use crate::ceiling::survey::Survey;
@@ -14,7 +13,6 @@ const FEWEST_SITES: usize = 12;
 /// Sites times grids.
 const MOST_SEARCHED: usize = 2_000_000;
 const MOST_CHARGERS: usize = 12;
-const OUTSIDE: u32 = u32::MAX;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Pace {
@@ -25,7 +23,7 @@ pub enum Pace {
 }
 
 /// Its energies include the upkeep.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Leg {
     pub moves: i64,
     pub energy: i64,
@@ -38,8 +36,8 @@ pub struct Atlas {
     pub sites: Vec<usize>,
     pub chargers: std::ops::Range<usize>,
     pub stops: Vec<Location>,
-    /// By the map's offset, a grid's position among those that the plan may use.
-    positions: Vec<u32>,
+    /// Each grid's position among those that the plan may use.
+    positions: Cells<Option<u32>>,
     /// By the stop that they lead to, then by pace.
     ways: Vec<[Ways; 2]>,
 }
@@ -66,9 +64,8 @@ impl Atlas {
         let chargers = sites.len()..stops.len();
         stops.extend(survey.starts());
         let mut atlas = Self { sites, chargers, stops, positions, ways: Vec::new() };
-        let ways = |to| {
-            [Pace::Quick, Pace::Thrifty].map(|pace| atlas.ways_to(survey, region.len(), to, pace))
-        };
+        let ways =
+            |to| [Pace::Quick, Pace::Thrifty].map(|pace| atlas.ways_to(survey, &region, to, pace));
         atlas.ways = atlas.stops[..atlas.chargers.end].iter().copied().map(ways).collect();
         atlas
     }
@@ -77,15 +74,15 @@ impl Atlas {
         self.ways[to][pace as usize].legs[from]
     }
 
-    /// For an agent on the grid at this offset of the map.
-    pub fn signpost(&self, offset: usize, to: usize, pace: Pace) -> Direction {
-        self.ways[to][pace as usize].signposts[self.positions[offset] as usize]
+    /// The next move from `at` towards the stop `to`.
+    pub fn signpost(&self, at: Location, to: usize, pace: Pace) -> Direction {
+        let position = self.positions[at].expect("agents stay in the planned region");
+        self.ways[to][pace as usize].signposts[position as usize]
     }
 
-    /// Searches backwards. A move's cost is that of the grid entered, so a grid's first way is its best.
-    fn ways_to(&self, survey: &Survey, grids: usize, to: Location, pace: Pace) -> Ways {
+    /// Searches backwards from `to`, so a grid's cost is that of entering it and walking on.
+    fn ways_to(&self, survey: &Survey, region: &[Location], to: Location, pace: Pace) -> Ways {
         let (world, energy) = (survey.world(), &survey.rules().energy);
-        let position = |at| self.positions[world.offset(at)] as usize;
         let gain = match energy.recharge {
             Recharge::Anywhere => i64::from((energy.charge - energy.upkeep).0),
             _ => 0,
@@ -98,48 +95,40 @@ impl Atlas {
                 dearest_move: onward.dearest_move.max(cost),
             };
             let rank = match pace {
-                Pace::Quick => (leg.moves, leg.energy),
-                Pace::Thrifty => (leg.energy + gain * leg.moves, leg.moves),
+                Pace::Quick => leg.moves,
+                Pace::Thrifty => leg.energy + gain * leg.moves,
             };
             let is_survivable =
                 !world[at].kind.is_deadly() && cost < energy.initial.max(energy.max).0.into();
             is_survivable.then_some((rank, leg))
         };
-        let (mut legs, mut signposts) = (vec![None; grids], vec![Direction::StayPut; grids]);
-        legs[position(to)] = Some(Leg::default());
-        let mut queue = BinaryHeap::from([Reverse(((0, 0), to))]);
-        while let Some(Reverse((_, at))) = queue.pop() {
-            let Some((_, leg)) = legs[position(at)].and_then(|onward| entering(at, onward)) else {
-                continue;
-            };
-            for direction in Direction::AROUND {
-                let (down, right) = direction.offset();
-                let from = Location::new(at.row - down, at.col - right);
-                if world.contains(from) && legs.get(position(from)).is_some_and(Option::is_none) {
-                    (legs[position(from)], signposts[position(from)]) = (Some(leg), direction);
-                    queue.extend(entering(from, leg).map(|(rank, _)| Reverse((rank, from))));
-                }
-            }
-        }
-        Ways { legs: self.stops.iter().map(|&stop| legs[position(stop)]).collect(), signposts }
+        let mut legs = vec![None; region.len()];
+        let mut enter = |(_, onward): (i64, Leg), at| {
+            legs[self.positions[at]? as usize] = Some(onward);
+            entering(at, onward)
+        };
+        let start = enter((0, Leg::default()), to).map(|cost| (to, cost));
+        let mut search = Search::new(survey.size(), start, enter);
+        search.by_ref().for_each(drop);
+        let signposts = region.iter().map(|&at| search.way_back(at)).collect();
+        let legs = self.stops.iter().map(|&stop| legs[self.positions[stop]? as usize]).collect();
+        Ways { legs, signposts }
     }
 }
 
-/// Spreads from the start places. Returns the grids, their positions by offset, and their sites.
-fn explore(survey: &Survey) -> (Vec<Location>, Vec<u32>, Vec<usize>) {
+/// The region around the start places: its grids, the position of each among them, and its sites.
+fn explore(survey: &Survey) -> (Vec<Location>, Cells<Option<u32>>, Vec<usize>) {
     let world = survey.world();
-    let (mut region, mut positions, mut sites) =
-        (Vec::new(), vec![OUTSIDE; survey.area()], Vec::new());
+    let (mut region, mut sites) = (Vec::new(), Vec::new());
+    let mut positions = Cells::filled(survey.size(), None);
     let mut ring: Vec<_> = survey.starts().collect();
     for _ in 0..survey.rules().game.rounds {
         let inner = region.len();
         for at in ring {
-            if positions[world.offset(at)] == OUTSIDE {
-                positions[world.offset(at)] = region.len() as u32;
+            if positions[at].is_none() {
+                positions[at] = Some(region.len() as u32);
                 region.push(at);
-                let site = survey
-                    .sites
-                    .binary_search_by_key(&world.offset(at), |site| world.offset(site.at));
+                let site = survey.sites.binary_search_by_key(&at, |site| site.at);
                 sites.extend(site.ok().filter(|_| !world[at].kind.is_deadly()));
             }
         }

@@ -34,7 +34,7 @@ fn next_action(game: &Game, atlas: &Atlas, agent: &Agent, steps: &mut VecDeque<S
     while let Some(&step) = steps.front() {
         match step {
             Step::Walk { to, pace } if agent.is_alive() && agent.at != atlas.stops[to] => {
-                let direction = atlas.signpost(world.offset(agent.at), to, pace);
+                let direction = atlas.signpost(agent.at, to, pace);
                 let cost = world[agent.at.step(direction)].move_cost + game.rules().energy.upkeep;
                 return if agent.energy > cost {
                     Action::Move { direction }

@@ -3,6 +3,8 @@
 //! Effort is counted and never timed, and floats are only added, multiplied and divided, so every
 //! machine finds the same list.
 
+use ares_teams::dice::Dice;
+
 use super::atlas::Pace;
 use super::schedule::{Desk, Job, Progress, Scheduler, bit};
 use super::trip::Manner;
@@ -85,7 +87,7 @@ fn anneal(
     first: &Progress,
     ceiling: u64,
 ) -> Vec<Job> {
-    let (start, mut desk, mut dice) = (scheduler.start(), Desk::default(), Dice(0));
+    let (start, mut desk, mut dice) = (scheduler.start(), Desk::default(), Dice::new(0));
     let points = first.points.max(1) as f64;
     let rate = HASTE * points / scheduler.spent(first, THRIFT).max(1.0);
     let merit_of = |progress: &Progress| {
@@ -209,20 +211,5 @@ fn alter(
                 _ => manner.spare = (dice.below(17) * dice.below(17) / 16) as i64,
             }
         }
-    }
-}
-
-/// A linear congruential generator with Knuth's constants. Only its high bits are used.
-struct Dice(u64);
-
-impl Dice {
-    fn below(&mut self, count: usize) -> usize {
-        self.0 =
-            self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-        (((self.0 >> 32) * count as u64) >> 32) as usize
-    }
-
-    fn fraction(&mut self) -> f64 {
-        self.below(1 << 20) as f64 / f64::from(1 << 20)
     }
 }

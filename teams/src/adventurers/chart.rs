@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use ares_protocol::{ActionResult, Fact, GridKind, Location, Map, Turn};
 use serde::{Deserialize, Serialize};
 
+use crate::cells::Cells;
 use crate::facts;
 
 /// How many moves out of sight a sleeping hunter is kept in mind.
@@ -44,9 +45,7 @@ pub struct Grid {
 }
 
 pub struct Chart {
-    rows: i32,
-    cols: i32,
-    grids: Vec<Grid>,
+    pub cells: Cells<Grid>,
     /// The kinds of feature that block.
     obstacles: BTreeSet<String>,
     doors: BTreeMap<Location, u32>,
@@ -65,7 +64,7 @@ impl Grid {
 
 impl Chart {
     pub fn new(map: &Map) -> Self {
-        let grids = map.grids.iter().map(|grid| Grid {
+        let cells = Cells::from_map(map, |_, grid| Grid {
             kind: grid.kind,
             move_cost: grid.move_cost.map_or(2, |cost| cost.0),
             trap: 0,
@@ -73,9 +72,7 @@ impl Chart {
             is_shut: false,
         });
         let mut chart = Self {
-            rows: map.rows,
-            cols: map.cols,
-            grids: grids.collect(),
+            cells,
             obstacles: facts::obstacles(map).map(|(kind, _)| kind.to_owned()).collect(),
             doors: BTreeMap::new(),
             items: BTreeMap::new(),
@@ -84,20 +81,6 @@ impl Chart {
         };
         map.facts.iter().for_each(|fact| chart.draw(fact));
         chart
-    }
-
-    pub fn area(&self) -> usize {
-        self.grids.len()
-    }
-
-    /// `None` off the map.
-    pub fn offset(&self, at: Location) -> Option<usize> {
-        let is_on_map = at.row >= 0 && at.row < self.rows && at.col >= 0 && at.col < self.cols;
-        is_on_map.then(|| (at.row * self.cols + at.col) as usize)
-    }
-
-    pub fn grid(&self, at: Location) -> Option<&Grid> {
-        self.offset(at).map(|offset| &self.grids[offset])
     }
 
     pub fn hunter(&self, at: Location) -> Option<&Hunter> {
@@ -137,9 +120,10 @@ impl Chart {
             News::Taken(at) => {
                 if let Some(Item::Key { lock }) = self.items.remove(&at) {
                     let opened = self.doors.iter().filter(|&(_, &other)| other == lock);
-                    Vec::from_iter(opened.map(|(&at, _)| at))
-                        .into_iter()
-                        .for_each(|at| self.open(at));
+                    let opened: Vec<_> = opened.map(|(&at, _)| at).collect();
+                    for at in opened {
+                        self.open(at);
+                    }
                 }
             }
         }
@@ -151,8 +135,8 @@ impl Chart {
     }
 
     fn change(&mut self, at: Location, change: impl FnOnce(&mut Grid)) {
-        if let Some(offset) = self.offset(at) {
-            change(&mut self.grids[offset]);
+        if let Some(grid) = self.cells.get_mut(at) {
+            change(grid);
         }
     }
 
@@ -162,7 +146,7 @@ impl Chart {
         self.items.extend(item_of(fact).map(|item| (at, item)));
         match &*fact.name {
             "wall" => self.change(at, |grid| grid.is_wall = true),
-            "trap" if self.grid(at).is_some_and(|grid| grid.trap == 0) => {
+            "trap" if self.cells.get(at).is_some_and(|grid| grid.trap == 0) => {
                 self.hear(News::Trap(at, number("damage")));
                 self.news.push(News::Trap(at, number("damage")));
             }

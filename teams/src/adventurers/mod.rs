@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use crate::rules::Rules;
 use crate::{Agent, facts, post};
 use chart::{Chart, Hunter, Item, News};
-use route::{ROUND, Route, Routes};
+use route::{ROUND, Route, routes};
 
 /// A key makes work for the others, so it is worth a longer way than a goal.
 const KEY_DETOUR: u64 = 8 * ROUND;
@@ -122,7 +122,7 @@ impl Adventurer {
     /// Claims the best item that is free. With none left, it backs up the nearest claim.
     fn choose_errand(&mut self, turn: &Turn) -> Option<Route> {
         let (mut best, mut escort) = (None::<(u64, Route)>, None);
-        for route in Routes::from(&self.chart, turn.at) {
+        for route in routes(&self.chart, turn.at) {
             if self.chart.items.is_empty() || best.is_some_and(|(rank, _)| route.price >= rank) {
                 break;
             }
@@ -166,7 +166,7 @@ impl Adventurer {
             // Or it would come back, find the same foes and run again, for ever.
             self.craving = self.craving.max(needed + u64::from(first.damage));
             // Hunters stay in their scene, and the way that it came has been cleared.
-            let home = Routes::from(&self.chart, turn.at).find(|route| route.to == self.home);
+            let home = routes(&self.chart, turn.at).find(|route| route.to == self.home);
             if home.is_some_and(|home| home.moves > 0) {
                 self.claim = None;
                 return Some(self.travel(turn, home));
@@ -180,7 +180,7 @@ impl Adventurer {
                 Some(Action::Sleep)
             }
             _ if first.is_attacking => {
-                let mut near = Routes::from(&self.chart, turn.at).take(50);
+                let mut near = routes(&self.chart, turn.at).take(50);
                 let help =
                     near.find(|route| route.to.distance(first.at) == 1 && route.moves <= 2)?;
                 Some(self.step(turn, help.first))
@@ -225,8 +225,9 @@ impl Adventurer {
         if self.craving == 0 || !can_rest || self.threats(turn.at).next().is_some() {
             return None;
         }
-        let is_bed = |at| self.chart.grid(at).is_some_and(|it| self.rules.recharges_on(it.kind));
-        let bed = Routes::from(&self.chart, turn.at).find(|route| is_bed(route.to))?;
+        let is_bed =
+            |at| self.chart.cells.get(at).is_some_and(|it| self.rules.recharges_on(it.kind));
+        let bed = routes(&self.chart, turn.at).find(|route| is_bed(route.to))?;
         // A teammate on its feet will get there sooner.
         self.claim = None;
         Some(self.step(turn, bed.first))
@@ -239,7 +240,7 @@ impl Adventurer {
         };
         let wish = errand.map(|route| route.first).filter(|&way| is_safe(way).is_some());
         let is_in_danger = self.threats(turn.at).next().is_some()
-            || self.chart.grid(turn.at).is_some_and(|grid| grid.kind.is_deadly());
+            || self.chart.cells.get(turn.at).is_some_and(|grid| grid.kind.is_deadly());
         let flight = || {
             let ways = Direction::AROUND.into_iter().filter(|_| is_in_danger);
             ways.filter_map(|way| Some((is_safe(way)?, way))).min_by_key(|&(loss, _)| loss)

@@ -14,9 +14,9 @@ mod town;
 mod unit;
 
 use ares_protocol::json::Reply;
-use ares_protocol::{Action, AgentId, Briefing, RuleValue, Turn, Welcome};
+use ares_protocol::{Action, AgentId, Briefing, Turn, Welcome};
 
-use crate::Agent;
+use crate::{Agent, rules};
 use radio::{Radio, Staff};
 use unit::Unit;
 
@@ -32,7 +32,7 @@ struct FieldAgent {
 }
 
 pub fn recruit(welcome: &Welcome, briefing: &Briefing, seed: u64) -> Box<dyn Agent> {
-    if briefing.rules.get("roles.on") != Some(&RuleValue::Switch(true)) {
+    if !rules::switch(briefing, "roles.on") {
         return crate::greedy::recruit(welcome, briefing, seed);
     }
     let radio = Radio::new(welcome.id, briefing);

@@ -2,7 +2,9 @@
 
 use ares_protocol::{Briefing, GridKind, Location};
 
+use crate::cells::Cells;
 use crate::facts::{self, places};
+use crate::search::Search;
 
 /// The toll of a grid that cannot be entered.
 pub const CLOSED: u8 = u8::MAX;
@@ -10,11 +12,10 @@ pub const CLOSED: u8 = u8::MAX;
 const HORIZON: usize = 6000;
 
 pub struct Town {
-    rows: i32,
-    cols: i32,
-    /// The rounds that it takes to enter each grid, with a closed border all round.
-    tolls: Vec<u8>,
-    kinds: Vec<GridKind>,
+    /// The rounds that it takes to enter each grid.
+    tolls: Cells<u8>,
+    /// As the briefing gave them.
+    pub kinds: Cells<GridKind>,
     pub refuges: Vec<Location>,
     pub hydrants: Vec<Location>,
     /// The kinds of feature that block, and may come and go.
@@ -36,116 +37,63 @@ impl Town {
         let map = &briefing.map;
         let blocking =
             |fixed| facts::obstacles(map).filter(move |it| it.1 == fixed).map(|(kind, _)| kind);
-        let area = ((map.rows + 2) * (map.cols + 2)) as usize;
-        let mut town = Self {
-            rows: map.rows,
-            cols: map.cols,
-            tolls: vec![CLOSED; area],
-            kinds: vec![GridKind::Killer; area],
+        let fire_changes = facts::fire_changes(map);
+        let mut tolls = Cells::from_map(map, |_, grid| match grid.kind {
+            GridKind::Fire if fire_changes => 1,
+            kind if kind.is_deadly() => CLOSED,
+            _ => 1,
+        });
+        for at in places(&map.facts, &Vec::from_iter(blocking(true))) {
+            tolls[at] = CLOSED;
+        }
+        Self {
+            tolls,
+            kinds: Cells::from_map(map, |_, grid| grid.kind),
             refuges: places(&map.facts, &["refuge"]).collect(),
             hydrants: places(&map.facts, &["hydrant"]).collect(),
             obstacles: blocking(false).map(str::to_owned).collect(),
-            fire_changes: facts::fire_changes(map),
-        };
-        for (at, grid) in map.located() {
-            let index = town.index(at);
-            let stays_deadly =
-                grid.kind.is_deadly() && !(grid.kind == GridKind::Fire && town.fire_changes);
-            (town.tolls[index], town.kinds[index]) =
-                (if stays_deadly { CLOSED } else { 1 }, grid.kind);
+            fire_changes,
         }
-        for at in places(&map.facts, &Vec::from_iter(blocking(true))) {
-            let index = town.index(at);
-            town.tolls[index] = CLOSED;
-        }
-        town
-    }
-
-    /// Every place off the map is on the border.
-    fn index(&self, at: Location) -> usize {
-        ((at.row.clamp(-1, self.rows) + 1) * (self.cols + 2) + at.col.clamp(-1, self.cols) + 1)
-            as usize
-    }
-
-    fn place(&self, index: usize) -> Location {
-        Location {
-            row: index as i32 / (self.cols + 2) - 1,
-            col: index as i32 % (self.cols + 2) - 1,
-        }
-    }
-
-    pub fn contains(&self, at: Location) -> bool {
-        (0..self.rows).contains(&at.row) && (0..self.cols).contains(&at.col)
     }
 
     pub fn is_open(&self, at: Location) -> bool {
-        self.tolls[self.index(at)] != CLOSED
+        self.tolls.get(at).is_some_and(|&toll| toll != CLOSED)
     }
 
-    /// As it was briefed.
-    pub fn kind(&self, at: Location) -> GridKind {
-        self.kinds[self.index(at)]
-    }
-
-    /// To the goal with the least sum of length and price. `goals` have their prices beside them,
-    /// `elsewhere` prices any grid, and `hindrances` are tolls.
+    /// The route with the least sum of its length and its goal's price. `goals` come with their
+    /// prices, `elsewhere` prices any other grid, and `hindrances` raise the tolls of some grids.
     pub fn best_route(
         &self,
         from: Location,
         hindrances: &[(Location, u8)],
         goals: &[(Location, u32)],
-        elsewhere: &dyn Fn(Location) -> Option<u32>,
+        elsewhere: impl Fn(Location) -> Option<u32>,
     ) -> Option<Route> {
         let mut tolls = self.tolls.clone();
         for &(at, toll) in hindrances {
-            let index = self.index(at);
-            tolls[index] = tolls[index].max(toll);
+            tolls[at] = tolls[at].max(toll);
         }
-        // Each is 1 more than the price, so that the empty table costs nothing to make.
-        let mut prices = vec![0; tolls.len()];
+        let mut prices = Cells::filled(tolls.size(), None::<u32>);
         for &(at, price) in goals {
-            let known = &mut prices[self.index(at)];
-            *known = if *known == 0 { price + 1 } else { (price + 1).min(*known) };
-        }
-        let width = self.cols as isize + 2;
-        let around = [-width, 1, width, -1, -width - 1, 1 - width, width + 1, width - 1];
-        let (start, mut came_from) = (self.index(from), vec![0; tolls.len()]);
-        // A toll is the same from every side, so the first way to a grid is the best.
-        let (mut by_length, mut best) = (vec![vec![start]], None::<(u32, usize, u32)>);
-        let (tolls, mut length, mut looked_at) = (tolls.as_mut_slice(), 0, 0);
-        tolls[start] = CLOSED;
-        while length < by_length.len()
-            && looked_at < HORIZON
-            && best.is_none_or(|(sum, ..)| sum > length as u32)
-        {
-            for index in std::mem::take(&mut by_length[length]) {
-                looked_at += 1;
-                let price = match prices[index] {
-                    0 => elsewhere(self.place(index)),
-                    listed => Some(listed - 1),
-                };
-                if let Some(price) = price
-                    && best.is_none_or(|(sum, ..)| length as u32 + price < sum)
-                {
-                    best = Some((length as u32 + price, index, length as u32));
-                }
-                for offset in &around {
-                    let next = (index as isize + *offset) as usize;
-                    if tolls[next] != CLOSED {
-                        let further = length + tolls[next] as usize;
-                        if by_length.len() <= further {
-                            by_length.resize(further + 1, Vec::new());
-                        }
-                        by_length[further].push(next);
-                        (tolls[next], came_from[next]) = (CLOSED, index);
-                    }
-                }
+            if let Some(known) = prices.get_mut(at) {
+                *known = Some(known.map_or(price, |known| known.min(price)));
             }
-            length += 1;
         }
-        let (_, goal, length) = best?;
-        let back = std::iter::successors(Some(goal), |&index| Some(came_from[index]));
-        let steps = back.take_while(|&index| index != start).map(|index| self.place(index));
-        Some(Route { goal: self.place(goal), steps: steps.collect(), length })
+        let mut search = Search::new(tolls.size(), [(from, 0)], |length, at| {
+            (tolls[at] != CLOSED).then(|| length + u32::from(tolls[at]))
+        });
+        let (mut best, mut least) = (None, u32::MAX);
+        for (at, length) in search.by_ref().take(HORIZON) {
+            if length >= least {
+                break;
+            }
+            if let Some(price) = prices[at].or_else(|| elsewhere(at))
+                && length + price < least
+            {
+                (best, least) = (Some((at, length)), length + price);
+            }
+        }
+        let (goal, length) = best?;
+        Some(Route { goal, steps: search.steps_back(goal).collect(), length })
     }
 }

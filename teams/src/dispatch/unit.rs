@@ -112,11 +112,13 @@ impl Unit {
     }
 
     pub fn read(&mut self, from: AgentId, letter: Letter) {
-        match letter.job.filter(|job| self.town.contains(job.at)) {
+        match letter.job.filter(|job| self.town.kinds.contains(job.at)) {
             Some(job) => self.jobs.insert(from, (job, self.round)),
             None => self.jobs.remove(&from),
         };
-        for report in letter.reports.into_iter().filter(|report| self.town.contains(report.at)) {
+        for report in
+            letter.reports.into_iter().filter(|report| self.town.kinds.contains(report.at))
+        {
             if self.board.pin(report) && report.topic == Topic::Searched {
                 self.districts.visit(report.at, report.round);
             }
@@ -204,7 +206,7 @@ impl Unit {
     pub fn rest(&mut self, turn: &Turn) -> Option<Action> {
         let enough = if self.is_resting { RESTED } else { TIRED };
         let can_rest =
-            self.rules.net_charge() > 0 && self.rules.recharges_on(self.town.kind(self.at));
+            self.rules.net_charge() > 0 && self.rules.recharges_on(self.town.kinds[self.at]);
         self.is_resting = can_rest && turn.energy < enough.min(self.rules.max_energy);
         self.is_resting.then_some(Action::Sleep)
     }
@@ -262,7 +264,7 @@ impl Unit {
             Some(base + known + districts.whims[index])
         };
         (self.route, self.planned) =
-            (self.town.best_route(self.at, &hindrances, goals, &search), self.round);
+            (self.town.best_route(self.at, &hindrances, goals, search), self.round);
         self.job = self.route.as_ref().map(|route| match self.job {
             // Whoever has arrived keeps its place in the queue.
             Some(job)

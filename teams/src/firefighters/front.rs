@@ -59,7 +59,7 @@ impl Front {
 
     /// Says whether that was news.
     pub fn note(&mut self, belief: &mut Belief, at: Location, state: State) -> bool {
-        if !belief.contains(at) || self.out.contains(&at) {
+        if !belief.cells.contains(at) || self.out.contains(&at) {
             return false;
         }
         self.fuel.remove(&at);
@@ -67,8 +67,8 @@ impl Front {
             return self.alight.insert(at, belief.round).is_none();
         }
         self.alight.remove(&at);
-        belief.regard_as(at, GridKind::Normal);
-        if state == State::Ashes && belief.grid(at).hope == Hope::Strong {
+        belief.cells[at].kind = GridKind::Normal;
+        if state == State::Ashes && belief.cells[at].hope == Hope::Strong {
             let finding = belief.finding(at);
             let life = finding.life.saturating_sub(self.harm.saturating_mul(SHORT_BURN));
             belief.believe(Finding { life, ..finding });
@@ -80,11 +80,11 @@ impl Front {
     pub fn mark(&mut self, belief: &mut Belief) {
         self.alight.retain(|&at, &mut heard| {
             let burns = belief.round <= heard + MEMORY;
-            belief.regard_as(at, if burns { GridKind::Fire } else { GridKind::Normal });
+            belief.cells[at].kind = if burns { GridKind::Fire } else { GridKind::Normal };
             burns
         });
         for at in belief.at.square(2).filter(|at| self.obstacles.contains(at)) {
-            belief.regard_as(at, GridKind::Killer);
+            belief.cells[at].kind = GridKind::Killer;
         }
     }
 
@@ -99,10 +99,10 @@ impl Front {
     /// Whether somebody lies in this fire, or it can spread and somebody lies near.
     pub fn threatens(&self, belief: &Belief, at: Location) -> bool {
         let is_inhabited = |at| {
-            belief.contains(at) && {
-                let grid = belief.grid(at);
-                grid.hope == Hope::Strong && belief.worth(grid) > 0
-            }
+            belief
+                .cells
+                .get(at)
+                .is_some_and(|grid| grid.hope == Hope::Strong && belief.worth(grid) > 0)
         };
         is_inhabited(at)
             || (at.square(JUMP).any(|near| self.fuel.contains(&near))

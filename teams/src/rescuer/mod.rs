@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::battery::Battery;
 use crate::belief::{Belief, Finding};
+use crate::cells::Cells;
 use crate::path::{Path, Pricing};
 
 /// Rounds to wait for one more teammate before giving the site up, and for how long it is then shunned.
@@ -63,8 +64,8 @@ pub struct Rescuer {
     vigil: Option<Vigil>,
     /// Sites given up, each until a round.
     shunned: BTreeMap<Location, u32>,
-    /// By offset: whether any safe way leads there.
-    reachable: Vec<bool>,
+    /// Whether any safe way leads to a cell.
+    reachable: Cells<bool>,
     next_search: u32,
     /// The round by which promised help should have come.
     help_due: u32,
@@ -75,11 +76,10 @@ pub struct Rescuer {
 impl Rescuer {
     pub fn new(welcome: &Welcome, briefing: &Briefing) -> Self {
         let belief = Belief::new(welcome, briefing);
-        let mut reachable = vec![false; belief.grids().len()];
-        Path::search(&belief, belief.at, Pricing::Likely, |grid, _| {
-            reachable[belief.offset(grid.at)] = !grid.kind.is_deadly();
-            false
-        });
+        let mut reachable = Cells::filled(belief.cells.size(), false);
+        for (at, _) in belief.search(belief.at, Pricing::Likely) {
+            reachable[at] = !belief.cells[at].kind.is_deadly();
+        }
         Self {
             belief,
             battery: Battery::default(),
@@ -96,9 +96,9 @@ impl Rescuer {
 
     pub fn learn(&mut self, turn: &Turn) {
         let places = [Some(turn.at), self.site];
-        let hoped = places.map(|at| at.filter(|&at| self.belief.grid(at).life > 0));
+        let hoped = places.map(|at| at.filter(|&at| self.belief.cells[at].life > 0));
         self.belief.learn(turn);
-        self.untold.extend(hoped.iter().flatten().filter(|&&at| self.belief.grid(at).life == 0));
+        self.untold.extend(hoped.iter().flatten().filter(|&&at| self.belief.cells[at].life == 0));
         let layer = self.belief.here().top.map(|top| top.id);
         self.vigil.take_if(|vigil| Some(vigil.layer) != layer);
     }
@@ -139,13 +139,13 @@ impl Rescuer {
     }
 
     pub fn can_reach(&self, at: Location) -> bool {
-        self.belief.contains(at) && self.reachable[self.belief.offset(at)]
+        self.reachable.get(at) == Some(&true)
     }
 
     /// Whether the team could rescue somebody there.
     pub fn is_feasible(&self, site: Location) -> bool {
         self.can_reach(site) && {
-            let grid = self.belief.grid(site);
+            let grid = &self.belief.cells[site];
             self.belief.worth(grid) > 0 && grid.need.unwrap_or(1) as usize <= self.belief.team.len()
         }
     }
