@@ -25,7 +25,7 @@ fn built_in_teams_play_the_same_game_in_process() {
         let in_process = ares_runner::in_process::play(
             &ares_wid::GameSpec::unnamed(&world, &rules, 9),
             name,
-            ares_teams::recruit(name).unwrap(),
+            ares_teams::factory(name).unwrap(),
         )
         .game()
         .clone();

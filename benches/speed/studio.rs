@@ -20,7 +20,7 @@ pub fn in_process_and_a_study() {
         let began = Instant::now();
         for seed in seeds.clone() {
             let game = ares_wid::GameSpec::unnamed(&world, &Rules::default(), seed);
-            ares_runner::in_process::play(&game, TEAM, ares_teams::recruit(TEAM).unwrap());
+            ares_runner::in_process::play(&game, TEAM, ares_teams::factory(TEAM).unwrap());
         }
         began.elapsed().as_secs_f64()
     };

@@ -1,11 +1,11 @@
 //! Plays a built-in team in this process. It is told just what the kernel would tell it.
 
-use ares_teams::Recruit;
+use ares_teams::AgentFactory;
 use ares_wid::replay::TurnRecord;
 use ares_wid::{GameSpec, Session};
 
 /// Returns the game as it ended.
-pub fn play(spec: &GameSpec, team: &str, recruit: Recruit) -> Session {
+pub fn play(spec: &GameSpec, team: &str, factory: AgentFactory) -> Session {
     let rules = &spec.rules;
     let mut session = Session::new(spec.clone());
     let welcomes = Vec::from_iter((0..rules.game.agents).map(|_| session.join(team)));
@@ -15,7 +15,7 @@ pub fn play(spec: &GameSpec, team: &str, recruit: Recruit) -> Session {
         if !rules.briefing.shared {
             briefing = session.briefing(welcome.id);
         }
-        agents.push(recruit(
+        agents.push(factory(
             welcome,
             &briefing,
             ares_wid::agent_seed(spec.seed, welcome.id).into(),

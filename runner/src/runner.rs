@@ -83,9 +83,9 @@ impl GameRunner<'_> {
         keep_in: Option<&Path>,
     ) -> Result<GameResult> {
         if let ([team], None) = (teams, keep_in)
-            && let Some(recruit) = team.built_in().and_then(ares_teams::recruit)
+            && let Some(factory) = team.built_in().and_then(ares_teams::factory)
         {
-            let outcome = in_process::play(spec, &team.name, recruit).outcome();
+            let outcome = in_process::play(spec, &team.name, factory).outcome();
             return Ok(GameResult { outcome, failures: BTreeMap::new(), holds: BTreeMap::new() });
         }
         let config = Config {

@@ -8,9 +8,10 @@ use crate::{ceiling, planner};
 pub fn of(scoring: Scoring) -> Option<ScoreReference> {
     match scoring {
         Scoring::Ceiling => Some(ScoreReference { suits: |_| Ok(()), points: ceiling::bound }),
-        Scoring::Planner => {
-            Some(ScoreReference { suits: planner::suits, points: |game| planner::plan(game).score })
-        }
+        Scoring::Planner => Some(ScoreReference {
+            suits: |rules| planner::supports(rules).map_err(|error| error.to_string()),
+            points: |game| planner::plan(game).score,
+        }),
         Scoring::Raw | Scoring::Share | Scoring::Baseline => None,
     }
 }

@@ -171,7 +171,7 @@ fn no_built_in_team_and_no_planner_passes_the_ceiling() {
             describe(case)
         );
         for name in ares_teams::NAMES {
-            let game = play_alone(world, rules, *seed, ares_teams::recruit(name).unwrap());
+            let game = play_alone(world, rules, *seed, ares_teams::factory(name).unwrap());
             assert!(game.score(TeamId(1)) <= ceiling, "{name}, {}", describe(case));
         }
     }

@@ -5,7 +5,7 @@ mod common;
 use ares_grader::scoring::statistics::{Stratum, estimate};
 use ares_protocol::json::Reply;
 use ares_protocol::{Briefing, TeamId, Turn, Welcome};
-use ares_teams::{Agent, Recruit, recruit};
+use ares_teams::{Agent, AgentFactory, factory};
 use ares_wid::generator::of_kind;
 use ares_wid::rules::Rules;
 use common::play_alone;
@@ -13,7 +13,7 @@ use common::play_alone;
 const WORLDS: u64 = 12;
 
 fn good(welcome: &Welcome, briefing: &Briefing, seed: u64) -> Box<dyn Agent> {
-    recruit("market").unwrap()(welcome, briefing, seed)
+    factory("market").unwrap()(welcome, briefing, seed)
 }
 
 /// Sits out the first 50 rounds. It gets 50 more at the end, so only the survivors' weakening tells.
@@ -25,7 +25,7 @@ impl Agent for Late {
     }
 }
 
-fn shares(team: Recruit, rules: &Rules) -> Vec<f64> {
+fn shares(team: AgentFactory, rules: &Rules) -> Vec<f64> {
     let share = |seed| {
         let world = of_kind("town", seed, &Default::default()).unwrap();
         play_alone(&world, rules, seed, team).score(TeamId(1)) as f64
@@ -40,12 +40,13 @@ fn each_ability_is_worth_a_clear_part_of_the_score() {
     let (mut no_recharging, mut longer) = (usual.clone(), usual.clone());
     no_recharging.assign("energy.charge=0").unwrap();
     longer.game.rounds += 50;
-    let aimless: Recruit = |welcome, briefing, seed| {
+    let aimless: AgentFactory = |welcome, briefing, seed| {
         let mut briefing = briefing.clone();
         briefing.map.grids.iter_mut().for_each(|grid| grid.survivors = 100);
         good(welcome, &briefing, seed)
     };
-    let late: Recruit = |welcome, briefing, seed| Box::new(Late(good(welcome, briefing, seed)));
+    let late: AgentFactory =
+        |welcome, briefing, seed| Box::new(Late(good(welcome, briefing, seed)));
 
     let whole = shares(good, &usual);
     for (ability, without) in [

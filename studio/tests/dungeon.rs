@@ -5,7 +5,7 @@ mod common;
 use ares_files::load;
 use ares_protocol::json::Reply;
 use ares_protocol::{Briefing, Turn, Welcome};
-use ares_teams::{Agent, Recruit};
+use ares_teams::{Agent, AgentFactory};
 use ares_wid::game::Game;
 use ares_wid::generator::{Recipe, generate_for};
 use ares_wid::rules::Rules;
@@ -24,7 +24,7 @@ impl Agent for Handicapped {
 }
 
 fn adventurer(welcome: &Welcome, briefing: &Briefing, seed: u64) -> Box<dyn Agent> {
-    ares_teams::recruit("adventurers").unwrap()(welcome, briefing, seed)
+    ares_teams::factory("adventurers").unwrap()(welcome, briefing, seed)
 }
 
 fn deaf(welcome: &Welcome, briefing: &Briefing, seed: u64) -> Box<dyn Agent> {
@@ -50,7 +50,7 @@ fn goals_left(game: &Game) -> usize {
 }
 
 /// Of the generated worlds from seed 1 to `last`, those in which it collects every goal.
-fn finished(name: &str, team: Recruit, last: u64) -> usize {
+fn finished(name: &str, team: AgentFactory, last: u64) -> usize {
     let rules = rules("");
     let play = |seed| {
         let world = generate_for(&Recipe { seed, ..Recipe::suiting(&rules) }, &rules).unwrap();

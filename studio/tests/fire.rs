@@ -22,7 +22,7 @@ fn town(seed: u64) -> World {
 }
 
 fn play(team: &str, world: &World, settings: &str, seed: u64) -> Game {
-    play_alone(world, &firestorm(settings), seed, ares_teams::recruit(team).unwrap())
+    play_alone(world, &firestorm(settings), seed, ares_teams::factory(team).unwrap())
 }
 
 fn saved(game: &Game) -> u64 {

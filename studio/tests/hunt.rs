@@ -7,7 +7,7 @@ use ares_protocol::json::Reply;
 use ares_protocol::{Action, ActionResult, Briefing, GridKind, Layer, TeamId, Turn, Welcome};
 use ares_studio::hunt::Performance;
 use ares_studio::hunt::{Hunt, Trial};
-use ares_teams::{Agent, Recruit, recruit};
+use ares_teams::{Agent, AgentFactory, factory};
 use ares_wid::rules::Rules;
 use ares_wid::world::{ParsedWorld, World};
 use common::play_alone;
@@ -33,10 +33,10 @@ impl Agent for Faulty {
 }
 
 fn greedy(welcome: &Welcome, briefing: &Briefing, seed: u64) -> Box<dyn Agent> {
-    recruit("greedy").unwrap()(welcome, briefing, seed)
+    factory("greedy").unwrap()(welcome, briefing, seed)
 }
 
-fn hunt(team: Recruit, tries: u32) -> Option<Trial> {
+fn hunt(team: AgentFactory, tries: u32) -> Option<Trial> {
     let mut rules = Rules::default();
     (rules.game.agents, rules.game.rounds) = (2, 60);
     let play = |who, world: &World| {
@@ -68,7 +68,7 @@ fn layers(trial: &Trial) -> Vec<Layer> {
 
 #[test]
 fn a_team_that_forgets_groups() {
-    let balks: Recruit = |welcome, briefing, seed| {
+    let balks: AgentFactory = |welcome, briefing, seed| {
         Box::new(Faulty {
             sound: greedy(welcome, briefing, seed),
             top: None,
@@ -80,7 +80,7 @@ fn a_team_that_forgets_groups() {
 
 #[test]
 fn a_team_that_digs_only_light_rubble() {
-    let balks: Recruit = |welcome, briefing, seed| {
+    let balks: AgentFactory = |welcome, briefing, seed| {
         Box::new(Faulty {
             sound: greedy(welcome, briefing, seed),
             top: None,
@@ -118,7 +118,7 @@ impl Agent for FireBlind {
 
 #[test]
 fn a_team_that_overlooks_fire() {
-    let blind: Recruit = |welcome, briefing, seed| {
+    let blind: AgentFactory = |welcome, briefing, seed| {
         let mut briefing = briefing.clone();
         briefing.map.grids.iter_mut().for_each(|grid| overlook_fire(&mut grid.kind));
         Box::new(FireBlind(greedy(welcome, &briefing, seed)))

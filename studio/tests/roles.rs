@@ -24,7 +24,7 @@ fn robocup(changes: &str) -> Rules {
 }
 
 fn play(world: &World, rules: &Rules, seed: u64) -> Game {
-    play_alone(world, rules, seed, ares_teams::recruit("dispatch").unwrap())
+    play_alone(world, rules, seed, ares_teams::factory("dispatch").unwrap())
 }
 
 fn shipped(name: &str) -> World {

@@ -8,7 +8,7 @@ use ares_protocol::json::Reply;
 use ares_protocol::{
     Action, AgentId, Briefing, Energy, GridKind, Layer, Location, Mail, TeamId, Turn, Welcome,
 };
-use ares_teams::{Agent, Recruit};
+use ares_teams::{Agent, AgentFactory};
 use ares_wid::game::Game;
 use ares_wid::generator::{Recipe, generate};
 use ares_wid::rules::Rules;
@@ -18,8 +18,8 @@ use common::play_alone;
 const TEAMS: [&str; 6] =
     ["super-agent", "selected-info", "blackboard", "master-slave", "negotiation", "market"];
 
-fn recruit(team: &str) -> Recruit {
-    ares_teams::recruit(team).unwrap()
+fn factory(team: &str) -> AgentFactory {
+    ares_teams::factory(team).unwrap()
 }
 
 fn rules(settings: &str) -> Rules {
@@ -29,7 +29,7 @@ fn rules(settings: &str) -> Rules {
 }
 
 fn play(team: &str, world: &World, settings: &str) -> Game {
-    play_alone(world, &rules(settings), 1, recruit(team))
+    play_alone(world, &rules(settings), 1, factory(team))
 }
 
 fn saved(game: &Game) -> u64 {
@@ -123,7 +123,7 @@ struct Tapped {
 
 fn tapped(welcome: &Welcome, briefing: &Briefing, seed: u64) -> Box<dyn Agent> {
     let junk = vec![Mail { from: AgentId(1), to: vec![], payload: "[rubbish".into() }];
-    Box::new(Tapped { agent: recruit(TEAM.get())(welcome, briefing, seed), junk })
+    Box::new(Tapped { agent: factory(TEAM.get())(welcome, briefing, seed), junk })
 }
 
 impl Agent for Tapped {

@@ -6,7 +6,7 @@ mod rescuer;
 mod common;
 
 use ares_protocol::TeamId;
-use ares_teams::{Recruit, recruit};
+use ares_teams::{AgentFactory, factory};
 use ares_wid::generator::of_kind;
 use ares_wid::rules::Rules;
 use common::play_alone;
@@ -22,7 +22,7 @@ macro_rules! team {
 }
 
 /// The able team scores more on every seed, and over all seeds at least twice as much.
-fn assert_separates(family: &str, able: Recruit, unable: Recruit) {
+fn assert_separates(family: &str, able: AgentFactory, unable: AgentFactory) {
     let (mut people, mut totals) = (0, [0, 0]);
     for seed in 1..=SEEDS {
         let world = of_kind(family, seed, &Default::default()).unwrap();
@@ -65,12 +65,12 @@ fn recharging_rewards_sleep() {
 #[test]
 fn heavy_rubble_rewards_agreeing_where_to_go() {
     assert_separates("heavy-rubble", team!(choice: Choice::MostLife), team!());
-    assert_separates("heavy-rubble", team!(choice: Choice::MostLife), recruit("greedy").unwrap());
+    assert_separates("heavy-rubble", team!(choice: Choice::MostLife), factory("greedy").unwrap());
 }
 
 #[test]
 fn the_misleading_map_rewards_searching() {
-    let trusting: Recruit = team!(choice: Choice::MostLife);
+    let trusting: AgentFactory = team!(choice: Choice::MostLife);
     assert_separates("misleading-map", team!(choice: Choice::Search), trusting);
 }
 

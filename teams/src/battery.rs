@@ -1,11 +1,11 @@
-//! Keeps an agent alive: it vets each action, and breaks off work to recharge in time.
+//! Keeps an agent alive: it checks each action, and stops work to recharge in time.
 
 use ares_protocol::{Action, Direction, Energy, Layer, Location};
 
 use crate::belief::Belief;
 use crate::path::{Path, Pricing};
 
-/// Rounds of sleep beyond the need at hand, so that a walk to a charging grid is worth its while.
+/// Rounds of sleep beyond what is needed now, so that walks to a charging cell are rare.
 const EXTRA_SLEEP: u32 = 20;
 
 #[derive(Default)]
@@ -13,10 +13,10 @@ pub struct Battery {
     /// The level to reach before going back to work.
     charging_to: Option<Energy>,
     way_to_charger: Option<Path>,
-    /// Enough to reach a charging grid from here. Searching is slow, so between searches this
+    /// The energy to reach a charging cell. Searching is slow, so between searches this
     /// grows by the cost of retracing each move.
     reserve: Option<Energy>,
-    /// No charging grid can be reached, so the agent spends what it has.
+    /// No charging cell can be reached, so the agent spends what it has.
     stranded: bool,
     /// The agent has charged to the full since it last did any work.
     filled_in_vain: bool,
@@ -25,11 +25,11 @@ pub struct Battery {
 impl Battery {
     /// What to do this turn: `wish` if it is safe, or else a step towards affording it.
     /// `None` says that recharging would not help, and that the agent should want something else.
-    pub fn vet(&mut self, belief: &Belief, wish: Action) -> Option<Action> {
+    pub fn approve(&mut self, belief: &Belief, wish: Action) -> Option<Action> {
         if let Some(action) = self.recharge(belief) {
             return Some(action);
         }
-        let (cost, ends_at) = outlay(belief, &wish);
+        let (cost, ends_at) = cost_and_place(belief, &wish);
         let reserve = self.reserve_at(belief, ends_at, belief.energy - cost);
         if belief.energy > cost + reserve {
             self.reserve = Some(reserve);
@@ -46,7 +46,7 @@ impl Battery {
 
     /// What to do in a turn with nothing to do. Upkeep may still call for recharging.
     pub fn rest(&mut self, belief: &Belief) -> Action {
-        self.vet(belief, Action::Sleep).unwrap_or(Action::Sleep)
+        self.approve(belief, Action::Sleep).unwrap_or(Action::Sleep)
     }
 
     /// Starts a recharge before the need is pressing, or with `None` breaks one off.
@@ -54,12 +54,12 @@ impl Battery {
         self.charging_to = level;
     }
 
-    /// The action that it vetted last may not be taken, so its reserve may be for the wrong grid.
+    /// Call this when the last checked action may not be taken: its reserve is for another cell.
     pub fn forget_reserve(&mut self) {
         self.reserve = None;
     }
 
-    /// The energy beyond what it takes to reach a charging grid.
+    /// The energy beyond what it takes to reach a charging cell.
     pub fn spare(&mut self, belief: &Belief, wanted: Energy) -> Energy {
         let reserve = self.reserve_at(belief, belief.at, belief.energy - wanted);
         belief.energy - reserve
@@ -77,7 +77,7 @@ impl Battery {
             (belief.energy < level.min(full)).then_some(Action::Sleep)
         } else {
             let step = self.towards_charger(belief).map(|direction| Action::Move { direction });
-            let step = step.filter(|step| belief.energy > outlay(belief, step).0);
+            let step = step.filter(|step| belief.energy > cost_and_place(belief, step).0);
             self.stranded = step.is_none();
             step
         };
@@ -93,7 +93,7 @@ impl Battery {
         })
     }
 
-    /// The energy to keep for getting from `at` to a charging grid, with `left` to spend.
+    /// The energy to keep for getting from `at` to a charging cell, with `left` to spend.
     fn reserve_at(&mut self, belief: &Belief, at: Location, left: Energy) -> Energy {
         if self.stranded || belief.rules.charge <= belief.rules.upkeep {
             return Energy::ZERO;
@@ -112,11 +112,11 @@ impl Battery {
 }
 
 pub fn way_to_charger(belief: &Belief, from: Location) -> Option<Path> {
-    Path::cheapest(belief, from, Pricing::Cautious, |grid| belief.rules.recharges_on(grid.kind))
+    Path::cheapest(belief, from, Pricing::Cautious, |cell| belief.rules.recharges_on(cell.kind))
 }
 
 /// The most that `action` takes, upkeep included, and where it leaves the agent.
-fn outlay(belief: &Belief, action: &Action) -> (Energy, Location) {
+fn cost_and_place(belief: &Belief, action: &Action) -> (Energy, Location) {
     let rules = &belief.rules;
     let cost = match (action, belief.here().top.map(|top| top.layer)) {
         (Action::Move { direction }, _) if *direction != Direction::StayPut => {
@@ -130,7 +130,7 @@ fn outlay(belief: &Belief, action: &Action) -> (Energy, Location) {
     (cost + rules.upkeep, belief.at)
 }
 
-/// Enough to come back, look round, pay `cost` and return to the charging grid.
+/// The energy to come back, look round, pay `cost` and return to the charging cell.
 fn level_for(belief: &Belief, cost: Energy, reserve: Energy) -> Energy {
     let rules = &belief.rules;
     let extra_sleep = if rules.recharge_anywhere { 1 } else { EXTRA_SLEEP };

@@ -9,17 +9,17 @@ use serde::{Deserialize, Serialize};
 use crate::cells::Cells;
 use crate::rules::Rules;
 
-/// A hidden move cost is planned for as the first figure, and budgeted for as the second.
+/// For a hidden move cost: the guess when choosing a path, and the guess when keeping a reserve.
 const HIDDEN_COST: (Energy, Energy) = (Energy(2), Energy(10));
 
-/// The life that stands in for one percent of chance, and for a person who shows none.
+/// The life to assume for each percent on a map of chances, and for a person who gives no signal.
 const LIFE_PER_PERCENT: u32 = 5;
 const LIFE_UNSHOWN: u32 = 50;
 
 /// In a stack of up to this many layers, only the dying give no signal.
 const AUDIBLE_LAYERS: u32 = 4;
 
-/// What an agent has learnt by standing on a grid, in a form that it can pass on.
+/// What an agent has learnt by standing on a cell, in a form that it can pass on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Finding {
     pub at: Location,
@@ -27,9 +27,9 @@ pub struct Finding {
     pub need: u32,
 }
 
-/// Whether somebody whose rescue would score lies on a grid.
+/// Whether somebody whose rescue would score lies on a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Hope {
+pub enum Evidence {
     None,
     /// Nothing says so, but distortion or depth could be hiding a weak survivor.
     Faint,
@@ -37,18 +37,18 @@ pub enum Hope {
 }
 
 #[derive(Clone, Debug)]
-pub struct Grid {
+pub struct Cell {
     pub at: Location,
     pub kind: GridKind,
     /// The best guess.
     pub move_cost: Energy,
-    /// What to allow for where a wrong guess could kill.
+    /// A high guess, for where a guess that is too low could kill.
     pub cautious_cost: Energy,
-    pub hope: Hope,
-    /// The round that the following fields describe, or `None` for a grid known from the map alone.
+    pub evidence: Evidence,
+    /// The round that the following fields describe, or `None` for a cell known from the map alone.
     pub seen: Option<u32>,
     pub top: Option<TopLayer>,
-    /// The agent counts itself. Other teams are left out, so they can never sway a decision.
+    /// Teammates here, with the agent itself. Other teams are left out, so they change no decision.
     pub teammates: u32,
     /// The life buried here, as it would have been before any decay.
     pub life: u32,
@@ -58,7 +58,7 @@ pub struct Grid {
     pub probed: bool,
 }
 
-impl Grid {
+impl Cell {
     /// The agents that it takes to remove the top layer, as last seen.
     pub fn lift(&self) -> u32 {
         match self.top {
@@ -72,14 +72,14 @@ pub struct Belief {
     pub rules: Rules,
     pub id: AgentId,
     pub team: Vec<AgentId>,
-    /// The teammates last seen on the agent's grid, itself included, by id.
+    /// The teammates last seen on the agent's cell, itself included, by id.
     pub company: Vec<AgentId>,
-    /// How many more were on the grids around.
+    /// The number of teammates last seen on the cells around.
     pub neighbours: u32,
     pub round: u32,
     pub at: Location,
     pub energy: Energy,
-    pub cells: Cells<Grid>,
+    pub cells: Cells<Cell>,
 }
 
 impl Belief {
@@ -89,7 +89,7 @@ impl Belief {
 
     fn under(rules: Rules, welcome: &Welcome, briefing: &Briefing) -> Self {
         let map = &briefing.map;
-        let largest = map.grids.iter().map(|grid| grid.survivors).max().unwrap_or_default();
+        let largest = map.grids.iter().map(|cell| cell.survivors).max().unwrap_or_default();
         let noise = match rules.map_shows_chance {
             true => 0,
             false => greatest_error(largest, rules.distortion_percent).min(largest / 2),
@@ -103,7 +103,7 @@ impl Belief {
             round: 0,
             at: welcome.at,
             energy: welcome.energy,
-            cells: Cells::from_map(map, |at, grid| from_map(at, grid, &rules, noise)),
+            cells: Cells::from_map(map, |at, cell| from_map(at, cell, &rules, noise)),
         }
     }
 
@@ -112,7 +112,9 @@ impl Belief {
         if let Some(ActionResult::Move(seen) | ActionResult::Dig(seen) | ActionResult::Save(seen)) =
             &turn.result
         {
-            seen.around.iter().chain([&seen.here]).for_each(|view| self.see(view));
+            for view in seen.around.iter().chain([&seen.here]) {
+                self.see(view);
+            }
             self.listen(seen.here.at, &seen.signals);
             self.company.clone_from(&seen.here.agents);
             self.company.retain(|id| self.team.contains(id));
@@ -122,25 +124,25 @@ impl Belief {
     }
 
     pub fn finding(&self, at: Location) -> Finding {
-        let grid = &self.cells[at];
-        Finding { at, life: grid.life, need: grid.need.unwrap_or(1) }
+        let cell = &self.cells[at];
+        Finding { at, life: cell.life, need: cell.need.unwrap_or(1) }
     }
 
-    /// Takes a teammate's word, unless the agent knows better.
+    /// Takes over a teammate's finding, unless the agent's own knowledge is newer.
     pub fn believe(&mut self, Finding { at, life, need }: Finding) {
-        let Some(grid) = self.cells.get_mut(at) else { return };
-        if grid.seen != Some(self.round) && !(grid.probed && grid.life == 0) {
-            (grid.life, grid.need, grid.probed) = (life, Some(need), true);
+        let Some(cell) = self.cells.get_mut(at) else { return };
+        if cell.seen != Some(self.round) && !(cell.probed && cell.life == 0) {
+            (cell.life, cell.need, cell.probed) = (life, Some(need), true);
         } else if at != self.at {
-            grid.life = grid.life.min(life);
+            cell.life = cell.life.min(life);
         }
     }
 
-    /// The life that a rescue on `grid` is expected to save, if it were made now.
-    pub fn worth(&self, grid: &Grid) -> u32 {
-        match grid.life {
+    /// The life that a rescue on `cell` is expected to save, if it were made now.
+    pub fn worth(&self, cell: &Cell) -> u32 {
+        match cell.life {
             life if life <= self.decayed() => 0,
-            life if grid.probed || grid.hope == Hope::Strong => life,
+            life if cell.probed || cell.evidence == Evidence::Strong => life,
             // Most such figures are distortion.
             life => life.div_ceil(16),
         }
@@ -154,54 +156,54 @@ impl Belief {
 
     fn see(&mut self, view: &GridView) {
         let decayed = self.decayed();
-        let grid = &mut self.cells[view.at];
-        grid.kind = view.kind;
-        (grid.move_cost, grid.cautious_cost) = (view.move_cost, view.move_cost);
-        (grid.seen, grid.top) = (Some(self.round), view.top);
-        grid.teammates = view.agents.iter().filter(|id| self.team.contains(id)).count() as u32;
-        grid.hope = match view.top {
-            None => Hope::None,
-            Some(top) if self.rules.scores(top.layer) => Hope::Strong,
-            Some(_) => grid.hope,
+        let cell = &mut self.cells[view.at];
+        cell.kind = view.kind;
+        (cell.move_cost, cell.cautious_cost) = (view.move_cost, view.move_cost);
+        (cell.seen, cell.top) = (Some(self.round), view.top);
+        cell.teammates = view.agents.iter().filter(|id| self.team.contains(id)).count() as u32;
+        cell.evidence = match view.top {
+            None => Evidence::None,
+            Some(top) if self.rules.scores(top.layer) => Evidence::Strong,
+            Some(_) => cell.evidence,
         };
-        grid.need = Some(grid.lift());
+        cell.need = Some(cell.lift());
         match view.top {
-            None => (grid.life, grid.probed) = (0, true),
+            None => (cell.life, cell.probed) = (0, true),
             Some(top) if self.rules.scores(top.layer) => {
-                grid.life = grid.life.max(top.layer.life().0.max(1).saturating_add(decayed));
+                cell.life = cell.life.max(top.layer.life().0.max(1).saturating_add(decayed));
             }
             Some(_) => {}
         }
     }
 
-    /// Weighs the life signals of the grid that the agent stands on.
+    /// Weighs the life signals of the cell that the agent stands on.
     fn listen(&mut self, at: Location, signals: &[Energy]) {
         let decayed = self.decayed();
-        let grid = &mut self.cells[at];
-        let scores_on_top = grid.top.is_some_and(|top| self.rules.scores(top.layer));
-        grid.hope = if scores_on_top || signals.iter().any(|&signal| signal > Energy::ZERO) {
-            Hope::Strong
+        let cell = &mut self.cells[at];
+        let scores_on_top = cell.top.is_some_and(|top| self.rules.scores(top.layer));
+        cell.evidence = if scores_on_top || signals.iter().any(|&signal| signal > Energy::ZERO) {
+            Evidence::Strong
         } else if signals.len() <= 1 {
-            Hope::None
+            Evidence::None
         } else if self.rules.dead_score {
-            // The dead give no signal, so silence says nothing against them.
-            grid.hope
+            // The dead give no signal, so they may lie here all the same.
+            cell.evidence
         } else {
-            grid.hope.min(Hope::Faint)
+            cell.evidence.min(Evidence::Faint)
         };
         let heard = signals.iter().fold(Energy::ZERO, |sum, &signal| sum + signal).0;
         let layers = signals.len() as u32;
-        grid.life = match grid.hope {
-            Hope::Strong => heard.max(LIFE_UNSHOWN).saturating_add(decayed),
-            Hope::Faint if layers > AUDIBLE_LAYERS || self.rules.dead_score => {
+        cell.life = match cell.evidence {
+            Evidence::Strong => heard.max(LIFE_UNSHOWN).saturating_add(decayed),
+            Evidence::Faint if layers > AUDIBLE_LAYERS || self.rules.dead_score => {
                 layers.saturating_add(decayed)
             }
             _ => 0,
         };
-        grid.probed = true;
+        cell.probed = true;
     }
 
-    pub fn here(&self) -> &Grid {
+    pub fn here(&self) -> &Cell {
         &self.cells[self.at]
     }
 
@@ -211,23 +213,23 @@ impl Belief {
     }
 }
 
-fn from_map(at: Location, shown: &MapGrid, rules: &Rules, noise: u32) -> Grid {
+fn from_map(at: Location, shown: &MapGrid, rules: &Rules, noise: u32) -> Cell {
     let (move_cost, cautious_cost) = shown.move_cost.map_or(HIDDEN_COST, |cost| {
         (cost, cost + Energy(greatest_error(cost.0, rules.distortion_percent)))
     });
     // Life energy, unlike a percentage, shows nothing of the dead.
     let may_hide_somebody = noise > 0 || (rules.dead_score && !rules.map_shows_chance);
-    let hope = match shown.survivors {
-        figure if figure > noise => Hope::Strong,
-        _ if may_hide_somebody => Hope::Faint,
-        _ => Hope::None,
+    let evidence = match shown.survivors {
+        figure if figure > noise => Evidence::Strong,
+        _ if may_hide_somebody => Evidence::Faint,
+        _ => Evidence::None,
     };
-    Grid {
+    Cell {
         at,
         kind: shown.kind,
         move_cost,
         cautious_cost,
-        hope,
+        evidence,
         seen: None,
         top: None,
         teammates: 0,
@@ -248,10 +250,10 @@ fn greatest_error(shown: u32, percent: u32) -> u32 {
 
 #[cfg(test)]
 impl Belief {
-    /// A world drawn as move costs, with `F` for fire, `C` for a charging grid and `?` for a
+    /// A world drawn as move costs, with `F` for fire, `C` for a charging cell and `?` for a
     /// hidden cost. The agent is in the north-west corner.
     pub fn drawn(drawing: &[&str]) -> Self {
-        let grid = |symbol: char| MapGrid {
+        let cell = |symbol: char| MapGrid {
             kind: match symbol {
                 'F' => GridKind::Fire,
                 'C' => GridKind::Charging,
@@ -264,7 +266,7 @@ impl Belief {
             facts: Vec::new(),
             rows: drawing.len() as i32,
             cols: drawing[0].len() as i32,
-            grids: drawing.concat().chars().map(grid).collect(),
+            grids: drawing.concat().chars().map(cell).collect(),
         };
         let welcome = Welcome { id: AgentId(1), energy: Energy(100), at: Location::new(0, 0) };
         let briefing = Briefing { rules: Default::default(), team: vec![welcome.id], map };

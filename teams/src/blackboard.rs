@@ -1,7 +1,7 @@
 //! Cooperation through a blackboard.
 //!
 //! Nobody addresses anybody. Agents write what they find and which site they take, and read the
-//! board to find work that lacks hands. ARES has no shared memory, so each agent keeps a copy of
+//! board to find work that needs more agents. ARES has no shared memory, so each agent keeps a copy of
 //! the board, and a write is a message to all.
 
 use std::collections::BTreeMap;
@@ -10,21 +10,21 @@ use ares_protocol::{Action, AgentId, Location};
 use serde::{Deserialize, Serialize};
 
 use crate::belief::Finding;
-use crate::member::{Idea, Letter};
-use crate::prospect::Prospect;
+use crate::candidate::Candidate;
 use crate::rescuer::{FARTHEST_HELP, LATENESS, PATIENCE, Rescuer, Shortage};
+use crate::strategy::{Draft, Strategy};
 
 /// A site that others have signed up for counts this many times.
 const STARTED_WEIGHT: u64 = 3;
 
-/// Under costly mail, a walk shorter than this is not worth a turn's writing.
+/// Under costly mail, a walk shorter than this is not worth the turn that a sign-up costs.
 const SHORT_WALK: u32 = 3;
 
 #[derive(Serialize, Deserialize)]
 pub enum Entry {
     Found(Finding),
     Task(Shortage),
-    /// Replaces the writer's last.
+    /// Replaces the writer's last sign-up.
     SignUp(SignUp),
 }
 
@@ -34,22 +34,22 @@ pub struct SignUp {
     arrival: u32,
 }
 
-/// Findings go straight onto the belief map. The rest is wiped when stale, as the dead wipe nothing.
+/// Findings go straight into the belief. Other entries expire, since a dead agent cannot erase its own.
 #[derive(Default)]
 pub struct Blackboard {
-    /// Each with the round until which it stands.
+    /// Each task, with the round in which it expires.
     tasks: BTreeMap<Location, (Shortage, u32)>,
     sign_ups: BTreeMap<AgentId, SignUp>,
 }
 
-impl Idea for Blackboard {
+impl Strategy for Blackboard {
     type Note = Entry;
 
     fn hear(&mut self, me: &mut Rescuer, from: AgentId, entry: Entry) {
-        self.chalk(me, from, &entry);
+        self.apply(me, from, &entry);
     }
 
-    fn decide(&mut self, me: &mut Rescuer, letter: &mut Letter<Entry>) -> Action {
+    fn decide(&mut self, me: &mut Rescuer, draft: &mut Draft<Entry>) -> Action {
         let round = me.belief.round;
         self.tasks.retain(|&site, (_, until)| round <= *until && me.is_feasible(site));
         self.sign_ups.retain(|_, it| {
@@ -62,14 +62,16 @@ impl Idea for Blackboard {
             me.set_site(None);
         }
         let action = me.step(|me| self.open_task(me).or_else(|| self.fresh_site(me)));
-        letter.notes = self.entries(me);
-        letter.notes.iter().for_each(|entry| self.chalk(me, me.belief.id, entry));
+        draft.notes = self.entries(me);
+        for entry in &draft.notes {
+            self.apply(me, me.belief.id, entry);
+        }
         action
     }
 }
 
 impl Blackboard {
-    fn chalk(&mut self, me: &mut Rescuer, writer: AgentId, entry: &Entry) {
+    fn apply(&mut self, me: &mut Rescuer, writer: AgentId, entry: &Entry) {
         match *entry {
             Entry::Found(finding) => me.belief.believe(finding),
             Entry::Task(shortage) => {
@@ -88,7 +90,7 @@ impl Blackboard {
         }
     }
 
-    /// The places in the crew of `site` that nobody takes who would be there before this agent.
+    /// The places in the crew of `site` that are left after the agents that arrive before this one.
     fn vacancies(&self, me: &Rescuer, site: Location) -> u32 {
         let id = me.belief.id;
         let own = self.sign_ups.get(&id).filter(|own| own.site == site).map(|own| own.arrival);
@@ -121,13 +123,13 @@ impl Blackboard {
         for (_, sign_up) in self.sign_ups.iter().filter(|&(&id, _)| id != me.belief.id) {
             *signed.entry(sign_up.site).or_default() += 1;
         }
-        me.choose_by(|prospects: &mut Vec<Prospect>| {
-            prospects.retain_mut(|prospect| {
-                if let Some(&signed) = signed.get(&prospect.site) {
-                    prospect.crew = prospect.crew.saturating_sub(signed);
-                    prospect.rate *= STARTED_WEIGHT;
+        me.choose_by(|candidates: &mut Vec<Candidate>| {
+            candidates.retain_mut(|candidate| {
+                if let Some(&signed) = signed.get(&candidate.site) {
+                    candidate.crew = candidate.crew.saturating_sub(signed);
+                    candidate.rate *= STARTED_WEIGHT;
                 }
-                prospect.crew > 0
+                candidate.crew > 0
             });
         })
     }

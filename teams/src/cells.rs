@@ -33,10 +33,12 @@ impl<T> Cells<T> {
         self.offset(at).is_some()
     }
 
+    #[inline]
     pub fn get(&self, at: Location) -> Option<&T> {
         Some(&self.values[self.offset(at)?])
     }
 
+    #[inline]
     pub fn get_mut(&mut self, at: Location) -> Option<&mut T> {
         let offset = self.offset(at)?;
         Some(&mut self.values[offset])
@@ -47,6 +49,7 @@ impl<T> Cells<T> {
         self.values.iter()
     }
 
+    #[inline]
     fn offset(&self, at: Location) -> Option<usize> {
         let is_on_map = at.row >= 0 && at.row < self.rows && at.col >= 0 && at.col < self.cols;
         is_on_map.then(|| (at.row * self.cols + at.col) as usize)
@@ -56,12 +59,14 @@ impl<T> Cells<T> {
 impl<T> Index<Location> for Cells<T> {
     type Output = T;
 
+    #[inline]
     fn index(&self, at: Location) -> &T {
         self.get(at).expect("the cell is on the map")
     }
 }
 
 impl<T> IndexMut<Location> for Cells<T> {
+    #[inline]
     fn index_mut(&mut self, at: Location) -> &mut T {
         self.get_mut(at).expect("the cell is on the map")
     }

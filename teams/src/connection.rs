@@ -4,17 +4,27 @@ use std::io::{self, BufRead, ErrorKind, Write};
 
 use ares_protocol::json::{CONNECT, Heard};
 
-use crate::Recruit;
+use crate::AgentFactory;
 
-pub fn play(recruit: Recruit, seed: u64, from: impl BufRead, to: impl Write) -> io::Result<()> {
-    match converse(recruit, seed, from, to) {
+pub fn play(
+    new_agent: AgentFactory,
+    seed: u64,
+    from: impl BufRead,
+    to: impl Write,
+) -> io::Result<()> {
+    match play_turns(new_agent, seed, from, to) {
         // A kernel that hangs up has ended the game, which is no fault of the agent's.
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
         ended => ended,
     }
 }
 
-fn converse(recruit: Recruit, seed: u64, from: impl BufRead, mut to: impl Write) -> io::Result<()> {
+fn play_turns(
+    new_agent: AgentFactory,
+    seed: u64,
+    from: impl BufRead,
+    mut to: impl Write,
+) -> io::Result<()> {
     let mut out = format!("{CONNECT}\n").into_bytes();
     send(&mut out, &mut to)?;
     let mut agent = None;
@@ -23,7 +33,7 @@ fn converse(recruit: Recruit, seed: u64, from: impl BufRead, mut to: impl Write)
             .map_err(|error| broken(format!("cannot read the kernel's line: {error}")))?;
         match (heard, &mut agent) {
             (Heard::Welcome { welcome, briefing }, _) => {
-                agent = Some(recruit(&welcome, &briefing, seed));
+                agent = Some(new_agent(&welcome, &briefing, seed));
             }
             (Heard::Team { team }, Some(agent)) => agent.set_team(&team),
             (Heard::Turn(turn), Some(agent)) => {

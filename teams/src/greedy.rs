@@ -1,4 +1,4 @@
-//! The team that never cooperates: each agent makes for the nearest grid that promises a rescue.
+//! The team that never cooperates: each agent walks to the nearest cell with a likely survivor.
 //!
 //! It sends no mail and waits for nobody, so it lifts heavy rubble only when teammates happen to
 //! meet on it. What another team gains over this one is the worth of its cooperation.
@@ -10,10 +10,10 @@ use ares_protocol::{Action, AgentId, Briefing, Layer, Location, Turn, Welcome};
 
 use crate::Agent;
 use crate::battery::Battery;
-use crate::belief::{Belief, Grid, Hope};
-use crate::caution::LOOK;
+use crate::belief::{Belief, Cell, Evidence};
 use crate::dice::Dice;
 use crate::path::{Path, Pricing};
+use crate::safety::LOOK;
 
 /// Digs at one layer before concluding that the teammates on it are not helping.
 const PATIENCE: u32 = 3;
@@ -29,7 +29,7 @@ struct Greedy {
     digging: Option<(u32, u32)>,
 }
 
-pub fn recruit(welcome: &Welcome, briefing: &Briefing, seed: u64) -> Box<dyn Agent> {
+pub fn new_agent(welcome: &Welcome, briefing: &Briefing, seed: u64) -> Box<dyn Agent> {
     Box::new(Greedy {
         belief: Belief::new(welcome, briefing),
         battery: Battery::default(),
@@ -60,9 +60,9 @@ impl Greedy {
             self.digging = None;
             return action;
         }
-        let errand = self.work().map(|work| (work, self.belief.at)).or_else(|| self.travel());
-        if let Some((wish, goal)) = errand {
-            if let Some(action) = self.battery.vet(&self.belief, wish) {
+        let task = self.work().map(|work| (work, self.belief.at)).or_else(|| self.travel());
+        if let Some((wish, goal)) = task {
+            if let Some(action) = self.battery.approve(&self.belief, wish) {
                 return action;
             }
             self.abandoned.insert(goal);
@@ -70,15 +70,15 @@ impl Greedy {
         self.battery.rest(&self.belief)
     }
 
-    /// What there is to do on the agent's own grid.
+    /// What there is to do on the agent's own cell.
     fn work(&mut self) -> Option<Action> {
         let (here, digging) = (self.belief.here(), self.digging.take());
         let came_for_it = self.path.as_ref().is_some_and(|path| path.goal == here.at);
-        let least = if came_for_it { Hope::Faint } else { Hope::Strong };
-        if here.hope < least || self.abandoned.contains(&here.at) {
+        let least = if came_for_it { Evidence::Faint } else { Evidence::Strong };
+        if here.evidence < least || self.abandoned.contains(&here.at) {
             return None;
         }
-        // Sleep shows nothing, and others may have uncovered dearer rubble meanwhile.
+        // Sleep shows nothing, and others may have uncovered costlier rubble meanwhile.
         if here.seen != Some(self.belief.round) {
             return Some(LOOK);
         }
@@ -97,41 +97,43 @@ impl Greedy {
             path = self.plan(path.map(|path| path.goal));
             direction = path.as_mut().and_then(|path| path.next_move(&self.belief));
         }
-        // A path of no steps leads to the agent's own grid, which is worth another look.
+        // A path of no steps leads to the agent's own cell, which is worth another look.
         let action = direction.map_or(LOOK, |direction| Action::Move { direction });
         Some((action, self.path.insert(path?).goal))
     }
 
-    fn is_open(&self, grid: &Grid) -> bool {
-        grid.hope > Hope::None && !grid.kind.is_deadly() && !self.abandoned.contains(&grid.at)
+    fn is_open(&self, cell: &Cell) -> bool {
+        cell.evidence > Evidence::None
+            && !cell.kind.is_deadly()
+            && !self.abandoned.contains(&cell.at)
     }
 
     /// The way to the nearest work that one agent can do, the more promising first. When none is
     /// left, it goes back to heavy rubble, which somebody may have lifted since.
     fn plan(&mut self, former_goal: Option<Location>) -> Option<Path> {
-        for hope in [Hope::Strong, Hope::Faint] {
-            if let Some(path) = self.nearest(|grid| grid.hope == hope && grid.lift() <= 1) {
+        for evidence in [Evidence::Strong, Evidence::Faint] {
+            if let Some(path) = self.nearest(|cell| cell.evidence == evidence && cell.lift() <= 1) {
                 return Some(path);
             }
         }
-        let heavy = self.belief.cells.iter().filter(|grid| self.is_open(grid));
-        let heavy: Vec<_> = heavy.map(|grid| grid.at).filter(|&at| at != self.belief.at).collect();
+        let heavy = self.belief.cells.iter().filter(|cell| self.is_open(cell));
+        let heavy: Vec<_> = heavy.map(|cell| cell.at).filter(|&at| at != self.belief.at).collect();
         let goal = match former_goal.filter(|goal| heavy.contains(goal)) {
             Some(goal) => goal,
             None if heavy.is_empty() => return self.nearest(|_| true),
             None => heavy[self.dice.below(heavy.len())],
         };
-        self.nearest(|grid| grid.at == goal)
+        self.nearest(|cell| cell.at == goal)
     }
 
     /// A search that fails has walked the whole map, so its goals are not sought again.
-    fn nearest(&mut self, wanted: impl Fn(&Grid) -> bool) -> Option<Path> {
-        let is_goal = |grid: &Grid| wanted(grid) && self.is_open(grid);
-        let mut goals = self.belief.cells.iter().filter(|grid| is_goal(grid)).peekable();
+    fn nearest(&mut self, wanted: impl Fn(&Cell) -> bool) -> Option<Path> {
+        let is_goal = |cell: &Cell| wanted(cell) && self.is_open(cell);
+        let mut goals = self.belief.cells.iter().filter(|cell| is_goal(cell)).peekable();
         goals.peek()?;
         let path = Path::cheapest(&self.belief, self.belief.at, Pricing::Likely, is_goal);
         if path.is_none() {
-            let unreachable: Vec<_> = goals.map(|grid| grid.at).collect();
+            let unreachable: Vec<_> = goals.map(|cell| cell.at).collect();
             self.abandoned.extend(unreachable);
         }
         path

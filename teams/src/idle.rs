@@ -1,4 +1,4 @@
-//! The team that does nothing: the floor of every comparison.
+//! The team that does nothing: the lowest score in any comparison.
 
 use ares_protocol::Turn;
 use ares_protocol::json::Reply;

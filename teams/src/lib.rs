@@ -6,7 +6,7 @@ mod adventurers;
 mod battery;
 mod belief;
 mod blackboard;
-mod caution;
+mod candidate;
 pub mod cells;
 mod connection;
 pub mod dice;
@@ -16,18 +16,18 @@ mod firefighters;
 mod greedy;
 mod idle;
 pub mod kit;
+mod mail;
 mod market;
 mod master_slave;
-mod member;
 mod negotiation;
 mod path;
-mod post;
-mod prospect;
 mod random;
 mod rescuer;
 mod rules;
+mod safety;
 pub mod search;
 mod selected_info;
+mod strategy;
 mod super_agent;
 
 use std::io::{self, BufRead, Write};
@@ -35,19 +35,19 @@ use std::io::{self, BufRead, Write};
 use ares_protocol::json::Reply;
 use ares_protocol::{AgentId, Briefing, Turn, Welcome};
 
-const TEAMS: [(&str, Recruit); 12] = [
+const TEAMS: [(&str, AgentFactory); 12] = [
     ("idle", |_, _, _| Box::new(idle::Idle)),
     ("random", |_, _, seed| Box::new(random::Random(dice::Dice::new(seed)))),
-    ("greedy", greedy::recruit),
-    ("super-agent", member::recruit::<super_agent::SuperAgent>),
-    ("selected-info", member::recruit::<selected_info::SelectedInfo>),
-    ("blackboard", member::recruit::<blackboard::Blackboard>),
-    ("master-slave", member::recruit::<master_slave::MasterSlave>),
-    ("negotiation", member::recruit::<negotiation::Negotiation>),
-    ("market", member::recruit::<market::Market>),
-    ("firefighters", firefighters::recruit),
-    ("dispatch", dispatch::recruit),
-    ("adventurers", adventurers::recruit),
+    ("greedy", greedy::new_agent),
+    ("super-agent", strategy::new_agent::<super_agent::SuperAgent>),
+    ("selected-info", strategy::new_agent::<selected_info::SelectedInfo>),
+    ("blackboard", strategy::new_agent::<blackboard::Blackboard>),
+    ("master-slave", strategy::new_agent::<master_slave::MasterSlave>),
+    ("negotiation", strategy::new_agent::<negotiation::Negotiation>),
+    ("market", strategy::new_agent::<market::Market>),
+    ("firefighters", firefighters::new_agent),
+    ("dispatch", dispatch::new_agent),
+    ("adventurers", adventurers::new_agent),
 ];
 
 pub const NAMES: &[&str] = &{
@@ -68,18 +68,18 @@ pub trait Agent {
 }
 
 /// Makes an agent from its welcome, its briefing and its seed.
-pub type Recruit = fn(&Welcome, &Briefing, u64) -> Box<dyn Agent>;
+pub type AgentFactory = fn(&Welcome, &Briefing, u64) -> Box<dyn Agent>;
 
 /// How to make the agents of the team `name`, if it is one of [`NAMES`].
-pub fn recruit(name: &str) -> Option<Recruit> {
-    TEAMS.into_iter().find(|&(known, _)| known == name).map(|(_, recruit)| recruit)
+pub fn factory(name: &str) -> Option<AgentFactory> {
+    TEAMS.into_iter().find(|&(known, _)| known == name).map(|(_, factory)| factory)
 }
 
 /// Plays one agent of the team `name` over the `json` dialect, until the game is over for it.
 pub fn run(name: &str, seed: u64, from: impl BufRead, to: impl Write) -> io::Result<()> {
-    let recruit = recruit(name).ok_or_else(|| {
+    let new_agent = factory(name).ok_or_else(|| {
         let cause = format!("{name:?} is no built-in team; choose from {}", NAMES.join(", "));
         io::Error::new(io::ErrorKind::InvalidInput, cause)
     })?;
-    connection::play(recruit, seed, from, to)
+    connection::play(new_agent, seed, from, to)
 }

@@ -1,6 +1,6 @@
 //! Cooperation through a market: a contract net with sealed bids.
 //!
-//! An agent that lacks hands puts the work out to tender, with the life at stake as its budget.
+//! An agent that needs help puts the work out to tender, with the life at stake as its budget.
 //! Each bidder asks the life that it would save elsewhere in that time. The cheapest win, and
 //! are bound. A site that costs more than it is worth finds no crew, and is left for later.
 
@@ -8,9 +8,9 @@ use ares_protocol::{Action, AgentId, Location};
 use serde::{Deserialize, Serialize};
 
 use crate::belief::Finding;
-use crate::member::{Idea, Letter};
-use crate::prospect::WORK_ROUNDS;
+use crate::candidate::WORK_ROUNDS;
 use crate::rescuer::{PATIENCE, Rescuer, Shortage};
+use crate::strategy::{Draft, Strategy};
 
 /// A tender and its bids take a round each.
 const BID_ROUNDS: u32 = 2;
@@ -40,15 +40,15 @@ struct Auction {
 #[derive(Default)]
 pub struct Market {
     auction: Option<Auction>,
-    /// This turn's.
+    /// The tenders heard in this turn.
     tenders: Vec<Shortage>,
     /// The site that it has won, or expects to.
     contract: Option<Location>,
-    /// The last tender for the agent's own grid, and until when it stands.
+    /// The last tender for the agent's own cell, and until when it stands.
     tendered: Option<(Finding, u32)>,
 }
 
-impl Idea for Market {
+impl Strategy for Market {
     type Note = Note;
 
     fn hear(&mut self, me: &mut Rescuer, from: AgentId, note: Note) {
@@ -61,8 +61,10 @@ impl Idea for Market {
                 self.tenders.push(lot);
             }
             Note::Bid { site, price, arrival } => {
-                let auction = self.auction.iter_mut().filter(|auction| auction.site == site);
-                auction.for_each(|auction| auction.bids.push((price, from, arrival)));
+                if let Some(auction) = self.auction.as_mut().filter(|auction| auction.site == site)
+                {
+                    auction.bids.push((price, from, arrival));
+                }
             }
             Note::Award { site, winners } if !winners.contains(&me.belief.id) => {
                 self.contract.take_if(|bid_for| *bid_for == site);
@@ -75,22 +77,22 @@ impl Idea for Market {
         }
     }
 
-    fn decide(&mut self, me: &mut Rescuer, letter: &mut Letter<Note>) -> Action {
+    fn decide(&mut self, me: &mut Rescuer, draft: &mut Draft<Note>) -> Action {
         self.contract.take_if(|&mut site| !me.is_open(site) || me.belief.at == site);
-        letter.notes.extend(self.bid(me));
+        draft.notes.extend(self.bid(me));
         if let Some(site) = self.contract.filter(|_| !me.is_digging()) {
             me.set_site(Some(site));
         }
-        letter.notes.extend(self.sell(me));
-        if me.belief.rules.mail_is_free || !letter.notes.is_empty() {
-            letter.notes.extend(me.news().into_iter().map(Note::Empty));
+        draft.notes.extend(self.sell(me));
+        if me.belief.rules.mail_is_free || !draft.notes.is_empty() {
+            draft.notes.extend(me.news().into_iter().map(Note::Empty));
         }
         me.step(Rescuer::choose)
     }
 }
 
 impl Market {
-    /// A bidder holds one contract at a time, and sets out at once in the hope of winning.
+    /// A bidder holds one contract at a time, and sets out at once to be early in case of winning.
     fn bid(&mut self, me: &Rescuer) -> Option<Note> {
         let lots = self.tenders.drain(..).filter(|lot| me.is_open(lot.site()));
         let lot = lots.max_by_key(Shortage::urgency).filter(|_| self.contract.is_none())?;
@@ -130,9 +132,11 @@ impl Market {
         let missing = me.shortage().filter(|lot| lot.site() == site).map_or(0, |lot| lot.missing);
         bids.retain(|(_, bidder, _)| !me.belief.company.contains(bidder));
         bids.sort_unstable();
-        bids.iter().take(missing as usize).for_each(|&(.., arrival)| me.expect_help(arrival));
+        for &(.., arrival) in bids.iter().take(missing as usize) {
+            me.expect_help(arrival);
+        }
         if bids.len() == missing as usize {
-            // Every bidder has won and is on its way, so no word is needed.
+            // Every bidder has won and is on its way, so no award is sent.
             return None;
         }
         if bids.len() + (me.belief.neighbours as usize) < missing as usize {

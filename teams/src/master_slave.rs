@@ -9,9 +9,9 @@ use ares_protocol::{Action, AgentId, Location};
 use serde::{Deserialize, Serialize};
 
 use crate::belief::Finding;
-use crate::member::{Idea, Letter};
-use crate::prospect::WORK_ROUNDS;
+use crate::candidate::WORK_ROUNDS;
 use crate::rescuer::{PATIENCE, Rescuer};
+use crate::strategy::{Draft, Strategy};
 
 /// Sites planned ahead for each agent, so that it need not wait for orders after each.
 const ROUTE: usize = 3;
@@ -34,7 +34,7 @@ pub enum Note {
     Orders(Routes),
 }
 
-/// One agent speaks for all on its grid.
+/// One agent speaks for all on its cell.
 #[derive(Serialize, Deserialize)]
 pub struct Report {
     at: Location,
@@ -53,20 +53,19 @@ pub struct MasterSlave {
     next_report: u32,
     unanswered: u32,
     /// The rest is the master's: where and when each agent was last heard of, and its orders.
-    roll: BTreeMap<AgentId, (Location, u32)>,
+    last_heard: BTreeMap<AgentId, (Location, u32)>,
     routes: Routes,
     /// Sites where a crew has got stuck.
     started: BTreeSet<Location>,
-
     must_plan: bool,
 }
 
-impl Idea for MasterSlave {
+impl Strategy for MasterSlave {
     type Note = Note;
 
     fn hear(&mut self, me: &mut Rescuer, from: AgentId, note: Note) {
         match note {
-            Note::Report(report) => self.file(me, report),
+            Note::Report(report) => self.take_report(me, report),
             Note::Orders(routes) if routes.contains_key(&me.belief.id) => {
                 let place = me.belief.team.iter().position(|&id| id == from).unwrap_or(0);
                 if place <= self.master {
@@ -78,7 +77,7 @@ impl Idea for MasterSlave {
         }
     }
 
-    fn decide(&mut self, me: &mut Rescuer, letter: &mut Letter<Note>) -> Action {
+    fn decide(&mut self, me: &mut Rescuer, draft: &mut Draft<Note>) -> Action {
         if let Some(look) = me.belief.first_look() {
             return look;
         }
@@ -87,15 +86,17 @@ impl Idea for MasterSlave {
         let master = me.belief.team.get(self.master).copied().unwrap_or(me.belief.id);
         let report = self.report(me, master);
         if master != me.belief.id {
-            letter.to = Some(master);
-            letter.notes.extend(report.map(Note::Report));
+            draft.to = Some(master);
+            draft.notes.extend(report.map(Note::Report));
         } else {
-            report.into_iter().for_each(|report| self.file(me, report));
+            if let Some(report) = report {
+                self.take_report(me, report);
+            }
             if std::mem::take(&mut self.must_plan) {
                 let routes = self.plan(me);
                 self.obey(me, &routes);
                 if routes.len() > 1 {
-                    letter.notes.push(Note::Orders(routes.clone()));
+                    draft.notes.push(Note::Orders(routes.clone()));
                 }
                 self.routes = routes;
             }
@@ -154,7 +155,7 @@ impl MasterSlave {
         })
     }
 
-    fn file(&mut self, me: &mut Rescuer, report: Report) {
+    fn take_report(&mut self, me: &mut Rescuer, report: Report) {
         // Agents that are cut off from the master get no orders, and so find one of their own.
         if me.can_reach(report.at) {
             for finding in report.findings {
@@ -163,7 +164,8 @@ impl MasterSlave {
                     self.started.insert(finding.at);
                 }
             }
-            self.roll.extend(report.crew.iter().map(|&id| (id, (report.at, me.belief.round))));
+            self.last_heard
+                .extend(report.crew.iter().map(|&id| (id, (report.at, me.belief.round))));
             self.must_plan |= report.needs_orders;
         }
     }
@@ -172,34 +174,34 @@ impl MasterSlave {
     /// there first. All routes follow this one order, so no two crews wait for each other.
     fn plan(&mut self, me: &Rescuer) -> Routes {
         let round = me.belief.round;
-        self.roll.insert(me.belief.id, (me.belief.at, round));
-        self.roll.retain(|_, &mut (_, heard)| round <= heard + 4 * PATIENCE);
-        let mut hands: Vec<_> =
-            self.roll.keys().map(|&id| (0, id, self.whereabouts(me, id))).collect();
-        let mut routes: Routes = self.roll.keys().map(|&id| (id, VecDeque::new())).collect();
-        let mut sites = me.prospects(SHORTLIST);
+        self.last_heard.insert(me.belief.id, (me.belief.at, round));
+        self.last_heard.retain(|_, &mut (_, heard)| round <= heard + 4 * PATIENCE);
+        let mut agents: Vec<_> =
+            self.last_heard.keys().map(|&id| (0, id, self.whereabouts(me, id))).collect();
+        let mut routes: Routes = self.last_heard.keys().map(|&id| (id, VecDeque::new())).collect();
+        let mut sites = me.candidates(SHORTLIST);
 
-        sites.retain(|it| me.belief.cells[it.site].need.unwrap_or(1) as usize <= hands.len());
-        for _ in 0..(ROUTE * hands.len().div_ceil(2)).min(sites.len()) {
-            let mut muster = |site: Location, crew: u32| {
+        sites.retain(|it| me.belief.cells[it.site].need.unwrap_or(1) as usize <= agents.len());
+        for _ in 0..(ROUTE * agents.len().div_ceil(2)).min(sites.len()) {
+            let mut gather = |site: Location, crew: u32| {
                 let arrival =
                     |&(free, id, at): &(u32, AgentId, Location)| (free + at.distance(site), id);
-                hands.sort_unstable_by_key(arrival);
-                let crew = &hands[..hands.len().min(crew as usize)];
+                agents.sort_unstable_by_key(arrival);
+                let crew = &agents[..agents.len().min(crew as usize)];
                 let done = crew.last().map_or(0, |last| arrival(last).0) + WORK_ROUNDS;
                 (crew.len(), done, crew.iter().map(|&(free, ..)| done - free).sum::<u32>())
             };
             let best = (0..sites.len()).max_by_key(|&index| {
-                let (crew, done, spent) = muster(sites[index].site, sites[index].crew);
+                let (crew, done, spent) = gather(sites[index].site, sites[index].crew);
                 let worth = me.belief.worth(&me.belief.cells[sites[index].site]);
                 let weight =
                     if self.started.contains(&sites[index].site) { STARTED_WEIGHT } else { 1 };
                 1000 * weight * u64::from(worth) / u64::from(spent / crew as u32 + done)
             });
             let Some(best) = best.map(|index| sites.swap_remove(index)) else { break };
-            let (crew, done, _) = muster(best.site, best.crew);
+            let (crew, done, _) = gather(best.site, best.crew);
 
-            for (free, id, at) in &mut hands[..crew] {
+            for (free, id, at) in &mut agents[..crew] {
                 (*free, *at) = (done, best.site);
                 routes.entry(*id).or_default().push_back(best.site);
             }
@@ -209,7 +211,7 @@ impl MasterSlave {
 
     /// An agent that has not just reported is taken to be at the first open site of its route.
     fn whereabouts(&self, me: &Rescuer, id: AgentId) -> Location {
-        let (at, heard) = self.roll[&id];
+        let (at, heard) = self.last_heard[&id];
         let sent_to =
             self.routes.get(&id).and_then(|route| route.iter().find(|&&it| me.is_open(it)));
         sent_to.copied().filter(|_| heard + 1 < me.belief.round).unwrap_or(at)

@@ -1,6 +1,6 @@
 //! Cooperation by negotiation.
 //!
-//! Agents are equals, and each values its own site. One that lacks hands proposes joint work.
+//! Agents are equals, and each values its own site. One that needs help proposes joint work.
 //! Others accept, refuse by silence, or counter with "mine first, then yours". Each time that a
 //! proposal is repeated, its hearers concede more, until there is a deal or the proposer withdraws.
 
@@ -10,10 +10,10 @@ use ares_protocol::{Action, AgentId, Location};
 use serde::{Deserialize, Serialize};
 
 use crate::belief::Finding;
-use crate::member::{Idea, Letter};
 use crate::rescuer::{PATIENCE, Rescuer, Shortage};
+use crate::strategy::{Draft, Strategy};
 
-/// The share of its own rate, in percent, that an agent holds out for at each asking.
+/// The share of its own rate, in percent, that an agent demands each time that it is asked.
 const DEMANDS: [u64; 3] = [40, 15, 0];
 
 /// A proposal and its answer take a round each.
@@ -39,14 +39,14 @@ pub enum Note {
 }
 
 /// The agent's own proposal.
-struct Talks {
+struct Proposal {
     shortage: Shortage,
     asked: usize,
     answers_due: u32,
     partners: BTreeSet<AgentId>,
 }
 
-impl Talks {
+impl Proposal {
     fn new(shortage: Shortage) -> Self {
         Self { shortage, asked: 0, answers_due: 0, partners: BTreeSet::new() }
     }
@@ -54,33 +54,36 @@ impl Talks {
 
 #[derive(Default)]
 pub struct Negotiation {
-    talks: Option<Talks>,
+    proposal: Option<Proposal>,
     /// Sites where it has agreed to work, in order.
     promises: VecDeque<Location>,
     /// This turn's proposals, each with how often it was made before.
-    table: Vec<(Shortage, usize)>,
-    /// The last site that a teammate spoke for, and when.
+    proposals: Vec<(Shortage, usize)>,
+    /// The last site for which a teammate made a proposal, and when.
     spoken_for: Option<(Location, u32)>,
 }
 
-impl Idea for Negotiation {
+impl Strategy for Negotiation {
     type Note = Note;
 
     fn hear(&mut self, me: &mut Rescuer, from: AgentId, note: Note) {
         match note {
-            Note::Propose { shortage, asking } => self.table(me, shortage, asking),
+            Note::Propose { shortage, asking } => self.consider(me, shortage, asking),
             Note::Accept { site, arrival } => {
                 if me.site() == Some(site) {
                     me.expect_help(arrival);
                 }
-                let talks = self.talks.iter_mut().filter(|talks| talks.shortage.site() == site);
-                talks.for_each(|talks| talks.partners.extend([from]));
+                if let Some(proposal) =
+                    self.proposal.as_mut().filter(|it| it.shortage.site() == site)
+                {
+                    proposal.partners.insert(from);
+                }
             }
-            // An offer of help in return is the best that an agent can hope for.
+            // An offer of help in return is the best that an agent can expect.
             Note::Counter { first, then } if me.site() == Some(then) => {
-                self.table(me, first, DEMANDS.len() - 1);
+                self.consider(me, first, DEMANDS.len() - 1);
             }
-            Note::Counter { first, .. } => self.table(me, first, 0),
+            Note::Counter { first, .. } => self.consider(me, first, 0),
             Note::Withdraw(site) => {
                 self.promises.retain(|&promised| promised != site);
                 if me.site() == Some(site) && !me.is_digging() {
@@ -91,12 +94,12 @@ impl Idea for Negotiation {
         }
     }
 
-    fn decide(&mut self, me: &mut Rescuer, letter: &mut Letter<Note>) -> Action {
+    fn decide(&mut self, me: &mut Rescuer, draft: &mut Draft<Note>) -> Action {
         self.promises.retain(|&site| me.is_open(site));
         let note = self.answer(me).or_else(|| self.propose(me));
-        letter.notes.extend(note);
-        if me.belief.rules.mail_is_free || !letter.notes.is_empty() {
-            letter.notes.extend(me.news().into_iter().map(Note::Empty));
+        draft.notes.extend(note);
+        if me.belief.rules.mail_is_free || !draft.notes.is_empty() {
+            draft.notes.extend(me.news().into_iter().map(Note::Empty));
         }
         if let Some(&site) = self.promises.front().filter(|_| !me.is_digging()) {
             me.set_site(Some(site));
@@ -106,24 +109,24 @@ impl Idea for Negotiation {
 }
 
 impl Negotiation {
-    fn table(&mut self, me: &mut Rescuer, shortage: Shortage, asking: usize) {
+    fn consider(&mut self, me: &mut Rescuer, shortage: Shortage, asking: usize) {
         me.belief.believe(shortage.finding);
         if shortage.site() == me.belief.at {
             self.spoken_for = Some((shortage.site(), me.belief.round));
         } else if me.is_open(shortage.site()) {
-            self.table.push((shortage, asking));
+            self.proposals.push((shortage, asking));
         }
     }
 
     fn answer(&mut self, me: &Rescuer) -> Option<Note> {
-        let (theirs, asking) = self.table.drain(..).max_by_key(|(it, _)| it.urgency())?;
+        let (theirs, asking) = self.proposals.drain(..).max_by_key(|(it, _)| it.urgency())?;
         let site = theirs.site();
         let accept = Note::Accept { site, arrival: me.belief.round + me.walk(site)? };
         if let Some(mine) = me.shortage() {
             if self
-                .talks
+                .proposal
                 .as_ref()
-                .is_some_and(|talks| talks.partners.len() >= mine.missing as usize)
+                .is_some_and(|proposal| proposal.partners.len() >= mine.missing as usize)
             {
                 // It has a deal already, and keeps to it.
                 return None;
@@ -134,8 +137,10 @@ impl Negotiation {
                 self.promises.push_front(site);
                 self.promises.push_front(mine.site());
                 let counter = Note::Counter { first: mine, then: site };
-                (me.rank() == 0).then_some(())?;
-                self.talks.get_or_insert_with(|| Talks::new(mine)).answers_due =
+                if me.rank() > 0 {
+                    return None;
+                }
+                self.proposal.get_or_insert_with(|| Proposal::new(mine)).answers_due =
                     me.belief.round + ANSWER_ROUNDS;
                 return Some(counter);
             }
@@ -144,7 +149,7 @@ impl Negotiation {
             return Some(accept);
         }
         let demand = DEMANDS.get(asking).copied().unwrap_or(0);
-        let is_good = 100 * me.prospect(site).rate >= demand * me.present_rate()
+        let is_good = 100 * me.candidate(site).rate >= demand * me.present_rate()
             || me.is_digging() && asking > 0;
         (is_good && self.promises.is_empty()).then(|| {
             self.promises.push_back(site);
@@ -154,27 +159,28 @@ impl Negotiation {
 
     fn propose(&mut self, me: &mut Rescuer) -> Option<Note> {
         let round = me.belief.round;
-        self.talks.take_if(|it| me.shortage().is_none_or(|now| now.site() != it.shortage.site()));
+        self.proposal
+            .take_if(|it| me.shortage().is_none_or(|now| now.site() != it.shortage.site()));
         let is_spoken_for =
             |site| self.spoken_for.is_some_and(|(at, when)| at == site && round < when + PATIENCE);
-        if self.talks.is_none() {
+        if self.proposal.is_none() {
             let shortage = me.shortage_to_tell().filter(|it| !is_spoken_for(it.site()))?;
-            self.talks = Some(Talks::new(shortage));
+            self.proposal = Some(Proposal::new(shortage));
         }
-        let talks = self.talks.as_mut()?;
-        let unmet =
-            talks.shortage.missing.min(me.shortage()?.missing) as usize > talks.partners.len();
-        if !unmet || round < talks.answers_due {
+        let proposal = self.proposal.as_mut()?;
+        let unmet = proposal.shortage.missing.min(me.shortage()?.missing) as usize
+            > proposal.partners.len();
+        if !unmet || round < proposal.answers_due {
             return None;
         }
-        if talks.asked > DEMANDS.len() {
-            if !talks.partners.is_empty() {
+        if proposal.asked > DEMANDS.len() {
+            if !proposal.partners.is_empty() {
                 return None;
             }
             me.give_up();
-            return Some(Note::Withdraw(talks.shortage.site()));
+            return Some(Note::Withdraw(proposal.shortage.site()));
         }
-        (talks.asked, talks.answers_due) = (talks.asked + 1, round + ANSWER_ROUNDS);
-        Some(Note::Propose { shortage: talks.shortage, asking: talks.asked - 1 })
+        (proposal.asked, proposal.answers_due) = (proposal.asked + 1, round + ANSWER_ROUNDS);
+        Some(Note::Propose { shortage: proposal.shortage, asking: proposal.asked - 1 })
     }
 }

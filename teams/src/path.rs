@@ -2,7 +2,7 @@
 
 use ares_protocol::{Direction, Energy, Location};
 
-use crate::belief::{Belief, Grid};
+use crate::belief::{Belief, Cell};
 use crate::search::Search;
 
 /// Which figure stands in for a move cost that the agent has not seen for itself.
@@ -15,19 +15,19 @@ pub enum Pricing {
 }
 
 impl Pricing {
-    /// The energy that it takes to enter `grid`, the round's upkeep included.
-    pub fn of(self, grid: &Grid, belief: &Belief) -> Energy {
+    /// The energy that it takes to enter `cell`, the round's upkeep included.
+    pub fn of(self, cell: &Cell, belief: &Belief) -> Energy {
         belief.rules.upkeep
             + match self {
-                Self::Likely => grid.move_cost,
-                Self::Cautious => grid.cautious_cost,
-                Self::Timely => grid.move_cost + belief.rules.round_price(),
+                Self::Likely => cell.move_cost,
+                Self::Cautious => cell.cautious_cost,
+                Self::Timely => cell.move_cost + belief.rules.round_price(),
             }
     }
 }
 
-/// The price of a way, and then its number of moves.
-type Cost = (u64, u32);
+/// The price of a way. Ties go to fewer moves, and then to the first cell in reading order.
+type Cost = (u64, u32, Location);
 
 impl Belief {
     /// The cells that the agent can reach from `from` and live, the cheapest first.
@@ -37,10 +37,10 @@ impl Belief {
         pricing: Pricing,
     ) -> Search<Cost, impl FnMut(Cost, Location) -> Option<Cost>> {
         let capacity = self.capacity();
-        Search::new(self.cells.size(), [(from, (0, 0))], move |(price, moves), at| {
-            let grid = &self.cells[at];
-            let is_safe = !grid.kind.is_deadly() && Pricing::Likely.of(grid, self) < capacity;
-            is_safe.then(|| (price + u64::from(pricing.of(grid, self).0), moves + 1))
+        Search::new(self.cells.size(), [(from, (0, 0, from))], move |(price, moves, _), at| {
+            let cell = &self.cells[at];
+            let is_safe = !cell.kind.is_deadly() && Pricing::Likely.of(cell, self) < capacity;
+            is_safe.then(|| (price + u64::from(pricing.of(cell, self).0), moves + 1, at))
         })
     }
 }
@@ -49,7 +49,7 @@ impl Belief {
 pub struct Path {
     pub goal: Location,
     pricing: Pricing,
-    /// Each grid still to enter, with the price that was planned for it. The next one is last.
+    /// Each cell still to enter, with the price that was planned for it. The next one is last.
     steps: Vec<(Location, Energy)>,
 }
 
@@ -59,7 +59,7 @@ impl Path {
         belief: &Belief,
         from: Location,
         pricing: Pricing,
-        is_goal: impl Fn(&Grid) -> bool,
+        is_goal: impl Fn(&Cell) -> bool,
     ) -> Option<Self> {
         let mut search = belief.search(from, pricing);
         let (goal, _) = search.find(|&(at, _)| is_goal(&belief.cells[at]))?;
@@ -76,12 +76,12 @@ impl Path {
     }
 
     /// Where to go next. `None` calls for a new path: the agent has arrived or strayed, or the
-    /// next grid has turned out worse than planned.
+    /// next cell has turned out worse than planned.
     pub fn next_move(&mut self, belief: &Belief) -> Option<Direction> {
         self.steps.pop_if(|(at, _)| *at == belief.at);
         let &(next, planned) = self.steps.last()?;
-        let grid = &belief.cells[next];
-        if grid.kind.is_deadly() || self.pricing.of(grid, belief) > planned {
+        let cell = &belief.cells[next];
+        if cell.kind.is_deadly() || self.pricing.of(cell, belief) > planned {
             return None;
         }
         belief.at.towards(next)
@@ -95,10 +95,10 @@ mod tests {
     use super::*;
 
     fn to_charger(belief: &Belief, pricing: Pricing) -> Option<Path> {
-        Path::cheapest(belief, belief.at, pricing, |grid| grid.kind == GridKind::Charging)
+        Path::cheapest(belief, belief.at, pricing, |cell| cell.kind == GridKind::Charging)
     }
 
-    /// Walks to the charging grid, and gives the grids entered and the energy planned.
+    /// Walks to the charging cell, and gives the cells entered and the energy planned.
     fn walk(drawing: &[&str], pricing: Pricing) -> Option<(Vec<(i32, i32)>, u32)> {
         let mut belief = Belief::drawn(drawing);
         let mut path = to_charger(&belief, pricing)?;
@@ -112,7 +112,7 @@ mod tests {
     }
 
     #[test]
-    fn goes_round_what_is_dear_or_deadly() {
+    fn goes_round_what_is_costly_or_deadly() {
         let detour = Some((vec![(1, 0), (2, 1), (1, 2), (0, 2)], 4));
         assert_eq!(walk(&["19C", "1F1", "111"], Pricing::Likely), detour);
     }
@@ -145,7 +145,7 @@ mod tests {
     }
 
     #[test]
-    fn a_grid_that_would_take_all_energy_ends_the_path_and_bars_the_way() {
+    fn a_cell_that_would_take_all_energy_ends_the_path_and_bars_the_way() {
         let mut belief = Belief::drawn(&["1?C"]);
         let mut path = to_charger(&belief, Pricing::Likely).unwrap();
         let view = |col, cost| GridView {

@@ -1,4 +1,4 @@
-//! The team that acts at random. It pays no heed to its percepts, and so may walk into a fire.
+//! The team that acts at random. It ignores its percepts, and so may walk into a fire.
 
 use ares_protocol::json::Reply;
 use ares_protocol::{Action, Direction, Turn};

@@ -12,7 +12,7 @@ pub struct Rules {
     pub recharge_anywhere: bool,
     pub dead_score: bool,
     pub distortion_percent: u32,
-    /// Whether the map gives a percentage for each grid, and not its life energy.
+    /// Whether the map gives a percentage for each cell, and not its life energy.
     pub map_shows_chance: bool,
     pub map_is_shared: bool,
     pub sight: u32,
@@ -62,7 +62,7 @@ impl Rules {
         (self.charge - self.upkeep).0
     }
 
-    /// What a round is worth in energy, where haste is weighed against thrift.
+    /// What a round is worth in energy, for comparing a fast path with a cheap one.
     pub fn round_price(&self) -> Energy {
         Energy(self.charge.0.clamp(4, 1000))
     }

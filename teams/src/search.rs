@@ -1,19 +1,18 @@
 //! Dijkstra's search over the cells of a map, for the teams, the ceiling and the planner.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::{BinaryHeap, VecDeque};
 
 use ares_protocol::{Direction, Location};
 
 use crate::cells::Cells;
 
 /// An iterator over the cells that can be reached, each with its cost, the cheapest first.
-/// Of equal costs, the first in reading order comes first.
 pub struct Search<Cost, Enter> {
     enter: Enter,
     /// The first move back to a start, for each cell that has been seen. `StayPut` on a start.
     ways_back: Cells<Option<Direction>>,
-    queue: BinaryHeap<Reverse<(Cost, Location)>>,
+    queue: Queue<Cost>,
 }
 
 impl<Cost: Copy + Ord, Enter: FnMut(Cost, Location) -> Option<Cost>> Search<Cost, Enter> {
@@ -28,10 +27,10 @@ impl<Cost: Copy + Ord, Enter: FnMut(Cost, Location) -> Option<Cost>> Search<Cost
         enter: Enter,
     ) -> Self {
         let mut ways_back = Cells::filled(size, None);
-        let mut queue = BinaryHeap::new();
+        let mut queue = Queue { sorted: VecDeque::new(), others: BinaryHeap::new() };
         for (at, cost) in starts {
             if ways_back[at].replace(Direction::StayPut).is_none() {
-                queue.push(Reverse((cost, at)));
+                queue.push(cost, at);
             }
         }
         Self { enter, ways_back, queue }
@@ -55,18 +54,43 @@ impl<Cost: Copy + Ord, Enter: FnMut(Cost, Location) -> Option<Cost>> Iterator
     type Item = (Location, Cost);
 
     fn next(&mut self) -> Option<Self::Item> {
-        let Reverse((cost, at)) = self.queue.pop()?;
+        let (cost, at) = self.queue.pop()?;
         for back in &Direction::AROUND {
             let (down, right) = back.offset();
             let next = Location { row: at.row - down, col: at.col - right };
             if let Some(unseen @ None) = self.ways_back.get_mut(next) {
                 *unseen = Some(*back);
                 if let Some(cost) = (self.enter)(cost, next) {
-                    self.queue.push(Reverse((cost, next)));
+                    self.queue.push(cost, next);
                 }
             }
         }
         Some((at, cost))
+    }
+}
+
+/// A priority queue. On even ground the costs arrive in order, and then it needs no heap.
+struct Queue<Cost> {
+    sorted: VecDeque<(Cost, Location)>,
+    others: BinaryHeap<Reverse<(Cost, Location)>>,
+}
+
+impl<Cost: Ord> Queue<Cost> {
+    fn push(&mut self, cost: Cost, at: Location) {
+        while let Some(higher) = self.sorted.pop_back_if(|(last, _)| *last > cost) {
+            self.others.push(Reverse(higher));
+        }
+        self.sorted.push_back((cost, at));
+    }
+
+    fn pop(&mut self) -> Option<(Cost, Location)> {
+        match (self.sorted.front(), self.others.peek()) {
+            (Some((first, _)), Some(Reverse((other, _)))) if first <= other => {
+                self.sorted.pop_front()
+            }
+            (_, None) => self.sorted.pop_front(),
+            _ => self.others.pop().map(|Reverse(entry)| entry),
+        }
     }
 }
 

@@ -9,8 +9,8 @@ use ares_protocol::{Action, AgentId, Location};
 use serde::{Deserialize, Serialize};
 
 use crate::belief::Finding;
-use crate::member::{Idea, Letter};
 use crate::rescuer::{FARTHEST_HELP, PATIENCE, Rescuer, Shortage};
+use crate::strategy::{Draft, Strategy};
 
 /// A site where teammates wait counts this many times, since their rounds are being lost too.
 const WAITING_WEIGHT: u64 = 4;
@@ -18,7 +18,7 @@ const WAITING_WEIGHT: u64 = 4;
 #[derive(Serialize, Deserialize)]
 pub enum Note {
     TooHeavy(Shortage),
-    /// Enough hands have come, so nobody else need.
+    /// Enough agents have come, so nobody else need.
     Manned(Location),
     Empty(Finding),
 }
@@ -31,7 +31,7 @@ pub struct SelectedInfo {
     told: Option<Location>,
 }
 
-impl Idea for SelectedInfo {
+impl Strategy for SelectedInfo {
     type Note = Note;
 
     fn hear(&mut self, me: &mut Rescuer, _: AgentId, note: Note) {
@@ -50,13 +50,13 @@ impl Idea for SelectedInfo {
         }
     }
 
-    fn decide(&mut self, me: &mut Rescuer, letter: &mut Letter<Note>) -> Action {
+    fn decide(&mut self, me: &mut Rescuer, draft: &mut Draft<Note>) -> Action {
         let round = me.belief.round;
         self.waiting.retain(|&site, (_, told)| round <= *told + PATIENCE && me.is_feasible(site));
         if let Some(site) = self.worth_joining(me) {
             me.set_site(Some(site));
         }
-        self.select(me, &mut letter.notes);
+        self.select(me, &mut draft.notes);
         me.step(|me| self.worth_joining(me).or_else(|| me.choose()))
     }
 }
@@ -69,11 +69,11 @@ impl SelectedInfo {
         let site = near.max_by_key(|shortage| shortage.urgency())?.site();
         let is_better = me.shortage().is_some()
             || me.site().is_some_and(|own| !me.is_feasible(own))
-            || WAITING_WEIGHT * me.prospect(site).rate >= me.present_rate();
+            || WAITING_WEIGHT * me.candidate(site).rate >= me.present_rate();
         (is_better && !me.is_digging() && me.is_open(site)).then_some(site)
     }
 
-    /// Under costly mail only a shortage is worth a turn. News of empty grids rides along.
+    /// Under costly mail only a shortage is worth a turn. News of empty cells is added to it.
     fn select(&mut self, me: &mut Rescuer, notes: &mut Vec<Note>) {
         let is_free = me.belief.rules.mail_is_free;
         let untold = |shortage: &Shortage| !self.waiting.contains_key(&shortage.site());

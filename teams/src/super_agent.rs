@@ -9,19 +9,19 @@ use ares_protocol::{Action, AgentId, Location};
 use serde::{Deserialize, Serialize};
 
 use crate::battery::way_to_charger;
-use crate::belief::{Grid, Hope};
-use crate::caution::LOOK;
+use crate::belief::{Cell, Evidence};
 use crate::cells::Cells;
-use crate::member::{Idea, Letter};
 use crate::path::{Path, Pricing};
 use crate::rescuer::{PATIENCE, Rescuer};
+use crate::safety::LOOK;
+use crate::strategy::{Draft, Strategy};
 
 const MOST_STOPS: usize = 400;
 
 #[derive(Serialize, Deserialize)]
 pub enum Note {
     Start(Location),
-    /// Only where each agent has a map of its own. The tour of the lowest id holds.
+    /// Sent only where each agent has a map of its own. All follow the tour of the lowest id.
     Tour(VecDeque<Location>),
     SleepUntil(u32),
 }
@@ -38,7 +38,7 @@ pub struct SuperAgent {
     sleep_until: Option<u32>,
 }
 
-impl Idea for SuperAgent {
+impl Strategy for SuperAgent {
     type Note = Note;
 
     fn prepare(&mut self, me: &Rescuer) {
@@ -61,19 +61,19 @@ impl Idea for SuperAgent {
         }
     }
 
-    fn decide(&mut self, me: &mut Rescuer, letter: &mut Letter<Note>) -> Action {
+    fn decide(&mut self, me: &mut Rescuer, draft: &mut Draft<Note>) -> Action {
         if !std::mem::replace(&mut self.has_spoken, true) {
             self.starts.push(me.belief.at);
-            letter.notes.push(Note::Start(me.belief.at));
+            draft.notes.push(Note::Start(me.belief.at));
             if !me.belief.rules.map_is_shared {
-                letter.notes.push(Note::Tour(self.tour.clone()));
+                draft.notes.push(Note::Tour(self.tour.clone()));
             }
             return me.belief.first_look().unwrap_or(Action::Sleep);
         }
         me.belief
             .first_look()
             .or_else(|| self.meet(me))
-            .or_else(|| self.sleep(me, letter))
+            .or_else(|| self.sleep(me, draft))
             .or_else(|| self.follow_tour(me))
             .unwrap_or_else(|| me.battery.rest(&me.belief))
     }
@@ -83,7 +83,7 @@ impl SuperAgent {
     fn meet(&mut self, me: &mut Rescuer) -> Option<Action> {
         let place = *self.tour.front().filter(|_| !self.has_met)?;
         let here = me.belief.here();
-        let is_light_work = here.hope == Hope::Strong && here.lift() == 1;
+        let is_light_work = here.evidence == Evidence::Strong && here.lift() == 1;
         let farthest = self.starts.iter().map(|start| start.distance(place)).max().unwrap_or(0);
         let all_here = here.teammates as usize >= self.starts.len();
         let action = if here.at == place && (all_here || me.belief.round > 3 * farthest + PATIENCE)
@@ -92,7 +92,7 @@ impl SuperAgent {
         } else if let Some(work) = is_light_work.then(|| me.work()).flatten() {
             Some(work)
         } else if me.belief.at == place {
-            me.battery.vet(&me.belief, LOOK)
+            me.battery.approve(&me.belief, LOOK)
         } else {
             me.walk_to(place)
         };
@@ -100,15 +100,15 @@ impl SuperAgent {
         action
     }
 
-    /// All sleep when one is low, on a charging grid if the rules ask for that.
-    fn sleep(&mut self, me: &mut Rescuer, letter: &mut Letter<Note>) -> Option<Action> {
+    /// All sleep when one is low, on a charging cell if the rules ask for that.
+    fn sleep(&mut self, me: &mut Rescuer, draft: &mut Draft<Note>) -> Option<Action> {
         if self.sleep_until.is_none() {
             let (level, belief) = (me.needed_charge()?, &me.belief);
             let way = way_to_charger(belief, belief.at)?;
             let rounds = (level + way.energy() - belief.energy).0 / belief.rules.net_charge();
             let until = belief.round + 1 + way.moves() + rounds;
             self.sleep_until = Some(until);
-            letter.notes.push(Note::SleepUntil(until));
+            draft.notes.push(Note::SleepUntil(until));
         }
         if self.sleep_until.take_if(|until| me.belief.round >= *until).is_some() {
             me.battery.charge_to(None);
@@ -128,29 +128,29 @@ impl SuperAgent {
         }
         // Past the tour's end, they go by what they have seen together.
         me.pursue().or_else(|| {
-            let nearest = me.may_search().then(|| me.prospects(1).pop()).flatten();
+            let nearest = me.may_search().then(|| me.candidates(1).pop()).flatten();
             if nearest.is_none() {
                 me.search_later();
             }
-            me.set_site(nearest.map(|prospect| prospect.site));
+            me.set_site(nearest.map(|candidate| candidate.site));
             me.pursue()
         })
     }
 }
 
-/// From the grid with most life, always on to the nearest with enough: half the mean of those
-/// that are left.
+/// The tour starts on the cell with most life. Each next stop is the nearest cell with more than
+/// half the mean life of those that are left.
 fn tour(me: &Rescuer) -> VecDeque<Location> {
     let belief = &me.belief;
-    let is_stop = |grid: &&Grid| grid.hope == Hope::Strong && me.can_reach(grid.at);
+    let is_stop = |cell: &&Cell| cell.evidence == Evidence::Strong && me.can_reach(cell.at);
     let mut left = Cells::filled(belief.cells.size(), 0);
     let (mut count, mut total) = (0, 0);
-    for grid in belief.cells.iter().filter(is_stop) {
-        left[grid.at] = u64::from(grid.life);
-        (count, total) = (count + 1, total + u64::from(grid.life));
+    for cell in belief.cells.iter().filter(is_stop) {
+        left[cell.at] = u64::from(cell.life);
+        (count, total) = (count + 1, total + u64::from(cell.life));
     }
     let mut next =
-        belief.cells.iter().filter(is_stop).max_by_key(|grid| grid.life).map(|grid| grid.at);
+        belief.cells.iter().filter(is_stop).max_by_key(|cell| cell.life).map(|cell| cell.at);
     let mut tour = VecDeque::new();
     while let Some(stop) = next {
         tour.push_back(stop);
@@ -158,7 +158,7 @@ fn tour(me: &Rescuer) -> VecDeque<Location> {
         if count == 0 || tour.len() >= MOST_STOPS.min(belief.rules.rounds as usize) {
             break;
         }
-        let has_enough = |grid: &Grid| left[grid.at] > total / count / 2;
+        let has_enough = |cell: &Cell| left[cell.at] > total / count / 2;
         next = Path::cheapest(belief, stop, Pricing::Timely, has_enough).map(|way| way.goal);
     }
     tour

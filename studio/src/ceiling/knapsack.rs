@@ -6,7 +6,7 @@ use std::collections::BinaryHeap;
 /// Parts of a person. Each item's part is rounded up, so that rounding cannot lower the bound.
 const PARTS: u128 = 1 << 24;
 
-/// A layer of people. The more work for each person, the greater.
+/// A layer of people. Items are ordered by their work for each person.
 #[derive(Clone, Copy)]
 pub struct Item {
     pub people: u128,
@@ -50,7 +50,7 @@ pub fn share_out(mut stack: Vec<Item>) -> Vec<Item> {
     stack
 }
 
-/// Items may be taken in part. At each deadline, the dearest work is dropped until the rest fits.
+/// Items may be taken in part. At each deadline, the most work for each person is dropped until the rest fits.
 pub fn most_people(mut items: Vec<Item>, budget: impl Fn(u32) -> u128) -> u64 {
     items.sort_by_key(|item| item.deadline);
     let (mut taken, mut total) = (BinaryHeap::new(), 0);
@@ -58,11 +58,11 @@ pub fn most_people(mut items: Vec<Item>, budget: impl Fn(u32) -> u128) -> u64 {
         taken.push((item, item.work));
         total += item.work;
         while total > budget(item.deadline)
-            && let Some((dearest, kept)) = taken.pop()
+            && let Some((costliest, kept)) = taken.pop()
         {
             let dropped = kept.min(total - budget(item.deadline));
             total -= dropped;
-            taken.extend((dropped < kept).then_some((dearest, kept - dropped)));
+            taken.extend((dropped < kept).then_some((costliest, kept - dropped)));
         }
     }
     let parts = taken.into_iter().map(|(item, kept)| match item.work {

@@ -1,16 +1,16 @@
 //! A score that no team can pass, alone in a world. `docs/ceiling.md` has the proof.
 
 mod knapsack;
+mod measure;
 mod reach;
-pub(crate) mod survey;
-mod toll;
+pub(crate) mod start;
 
 use ares_wid::GameSpec;
 use ares_wid::rules::Rules;
 
 use knapsack::Item;
-use survey::{Site, Survey};
-use toll::Toll;
+use measure::Measure;
+use start::{GameStart, Site};
 
 /// The seed matters only for where the agents start.
 pub fn bound(game: &GameSpec) -> u64 {
@@ -18,24 +18,24 @@ pub fn bound(game: &GameSpec) -> u64 {
     if !game.rules.is_classic() {
         return game.world.most_points(&game.rules) as u64;
     }
-    of_survey(&Survey::new(game))
+    bound_from(&GameStart::new(game))
 }
 
-pub(crate) fn of_survey(survey: &Survey) -> u64 {
-    let Rules { score, game, .. } = survey.rules();
-    let tolls = [Toll::rounds(survey), Toll::energy(survey)];
-    let earliest = reach::earliest_rounds(survey, &tolls);
-    let work = tolls.each_ref().map(|toll| toll.work(survey));
+pub(crate) fn bound_from(start: &GameStart) -> u64 {
+    let Rules { score, game, .. } = start.rules();
+    let measures = [Measure::rounds(start), Measure::energy(start)];
+    let earliest = reach::earliest_rounds(start, &measures);
+    let work = measures.each_ref().map(|measure| measure.work(start));
     // `deadline` takes a layer's last living round, and gives the last in which it counts.
     let most_people = |deadline: &dyn Fn(u32) -> u32| {
-        let under = |(toll, work): (&Toll, &Vec<Vec<u128>>)| {
-            let sites = survey.sites.iter().zip(&earliest).zip(work);
+        let under = |(measure, work): (&Measure, &Vec<Vec<u128>>)| {
+            let sites = start.sites.iter().zip(&earliest).zip(work);
             let items = sites.flat_map(|((site, earliest), work)| {
                 knapsack::share_out(in_time(site, earliest, work, deadline))
             });
-            knapsack::most_people(items.collect(), |round| toll.budget(round))
+            knapsack::most_people(items.collect(), |round| measure.budget(round))
         };
-        tolls.iter().zip(&work).map(under).min().unwrap_or(0)
+        measures.iter().zip(&work).map(under).min().unwrap_or(0)
     };
     let anyhow = most_people(&|_| game.rounds);
     let in_the_better_state = if score.alive >= score.dead {

@@ -6,7 +6,7 @@ use std::ops::Range;
 use ares_protocol::{Energy, Fact, GridKind, Layer, Location};
 use ares_wid::world::{Grid, World};
 
-/// The boldest come first.
+/// The simpler worlds, those with the largest change first.
 pub fn steps(world: &World) -> Vec<World> {
     let mut steps = Vec::new();
     for (length, of_rows) in [(world.rows(), true), (world.cols(), false)] {
@@ -22,17 +22,17 @@ pub fn steps(world: &World) -> Vec<World> {
         steps.push(simpler);
     };
     let plain_ground: [&dyn Fn(&mut Grid); 2] =
-        [&|grid| grid.move_cost = Energy(1), &|grid| grid.kind = GridKind::Normal];
+        [&|cell| cell.move_cost = Energy(1), &|cell| cell.kind = GridKind::Normal];
     plain_ground.iter().for_each(|change| edit(&places, change));
     for &at in &places {
         plain_ground.iter().for_each(|change| edit(&[at], change));
-        edit(&[at], &|grid| grid.stack.clear());
+        edit(&[at], &|cell| cell.stack.clear());
         for index in 0..world[at].stack.len() {
-            edit(&[at], &|grid| {
-                grid.stack.remove(index);
+            edit(&[at], &|cell| {
+                cell.stack.remove(index);
             });
             for plainer in plainer(world[at].stack[index].layer) {
-                edit(&[at], &|grid| grid.stack[index].layer = plainer);
+                edit(&[at], &|cell| cell.stack[index].layer = plainer);
             }
         }
     }
@@ -53,7 +53,7 @@ pub fn steps(world: &World) -> Vec<World> {
     distinct
 }
 
-/// Without all of a kind, and then without each single one.
+/// The world without all features of one kind, and then without each single feature.
 fn with_fewer_features(world: &World) -> Vec<World> {
     let less = |goes: &dyn Fn(&Fact) -> bool| {
         let mut simpler = world.clone();
@@ -80,7 +80,7 @@ fn plainer(layer: Layer) -> Vec<Layer> {
     }
 }
 
-/// With these rows or columns cut out. A start place in them moves to the nearest that is left.
+/// The world with these rows or columns cut out. A start place in them moves to the nearest that is left.
 fn without(world: &World, of_rows: bool, cut: &Range<i32>) -> Option<World> {
     let width = cut.len() as i32;
     let (rows, cols) = if of_rows {
@@ -99,10 +99,10 @@ fn without(world: &World, of_rows: bool, cut: &Range<i32>) -> Option<World> {
             Location::new(at.row, shift(at.col, cols))
         }
     };
-    for (at, grid) in
+    for (at, cell) in
         world.grids().filter(|(at, _)| !cut.contains(if of_rows { &at.row } else { &at.col }))
     {
-        smaller[moved(at)] = grid.clone();
+        smaller[moved(at)] = cell.clone();
         for feature in world.features.at(at) {
             smaller.features.put(Fact { at: Some(moved(at)), ..feature.clone() });
         }

@@ -1,4 +1,4 @@
-//! The worlds that a hunt tries: small towns, with the oddities that agents forget.
+//! The worlds that a hunt tries: small towns, with the unusual cases that agents often miss.
 
 use ares_protocol::{Energy, GridKind, Layer, Location};
 use ares_teams::dice::Dice;

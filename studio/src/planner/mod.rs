@@ -2,21 +2,20 @@
 //!
 //! It searches for a good order of jobs and a crew for each, and then plays that in the real game.
 
-mod atlas;
-mod march;
+mod play;
 mod record;
+mod routes;
 mod schedule;
 mod search;
 mod trip;
 
 use ares_protocol::Action;
 use ares_wid::GameSpec;
-use ares_wid::families::Family;
 use ares_wid::game::Orders;
 use ares_wid::rules::Rules;
 
-use crate::ceiling::{self, survey::Survey};
-use atlas::Atlas;
+use crate::ceiling::{self, start::GameStart};
+use routes::Routes;
 use schedule::Scheduler;
 
 pub use record::write_replay;
@@ -43,18 +42,25 @@ impl Plan {
     }
 }
 
-/// Says why the planner does not apply to these rules.
-pub fn suits(rules: &Rules) -> Result<(), String> {
-    let refuse =
-        |family: &Family| Err(format!("it does not apply under the {} rules", family.name));
-    rules.families().next().map_or(Ok(()), refuse)
+/// The planner knows only the classic rules.
+#[derive(Debug, thiserror::Error)]
+#[error("it does not apply under the {family} rules")]
+pub struct UnsupportedRules {
+    family: &'static str,
+}
+
+pub fn supports(rules: &Rules) -> Result<(), UnsupportedRules> {
+    match rules.families().next() {
+        Some(family) => Err(UnsupportedRules { family: family.name }),
+        None => Ok(()),
+    }
 }
 
 /// The same arguments give the same plan on every machine.
 pub fn plan(game: &GameSpec) -> Plan {
-    let survey = Survey::new(game);
-    let atlas = Atlas::new(&survey);
-    let scheduler = Scheduler::new(&survey, &atlas);
-    let jobs = search::best_jobs(&scheduler, ceiling::of_survey(&survey));
-    march::play(&survey, &atlas, scheduler.itineraries(jobs))
+    let start = GameStart::new(game);
+    let routes = Routes::new(&start);
+    let scheduler = Scheduler::new(&start, &routes);
+    let jobs = search::best_jobs(&scheduler, ceiling::bound_from(&start));
+    play::play(&start, &routes, scheduler.itineraries(jobs))
 }

@@ -8,7 +8,7 @@ use ares_wid::replay::{TurnRecord, Writer};
 use ares_wid::{GameSpec, Session};
 
 use super::Plan;
-use crate::ceiling::survey::TEAM;
+use crate::ceiling::start::TEAM;
 
 /// `game` is the one that `plan` was made for.
 pub fn write_replay(file: File, plan: &Plan, game: &GameSpec) -> io::Result<()> {

@@ -4,8 +4,8 @@
 
 use ares_wid::rules::Recharge;
 
-use super::atlas::{Atlas, Pace};
-use crate::ceiling::survey::Survey;
+use super::routes::{RouteKind, Routes};
+use crate::ceiling::start::GameStart;
 
 /// An agent as it is at the end of `round`. It is dead at energy 0.
 #[derive(Clone, Copy)]
@@ -16,17 +16,17 @@ pub struct Worker {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Manner {
-    pub pace: Pace,
+pub struct TripOptions {
+    pub route: RouteKind,
     /// Leaves a save to whoever can make it first, in the crew or not.
-    pub hasty: bool,
+    pub anyone_saves: bool,
     /// Keeps no energy back for the way to a charger.
-    pub reckless: bool,
+    pub keeps_no_reserve: bool,
     /// Would rather die of the work than sleep first.
-    pub selfless: bool,
+    pub may_die: bool,
     /// Goes by a charger even with energy enough.
     pub tops_up: bool,
-    /// Of a full charge, the sixteenths to take on beyond the need.
+    /// How much to charge beyond the need, in sixteenths of a full charge.
     pub spare: i64,
 }
 
@@ -34,42 +34,43 @@ pub struct Manner {
 pub struct Trip {
     /// On the site and ready to work.
     pub ready: Worker,
-    /// Full charges before the rest of the trip, each as [`Guide::relay`] gives it.
+    /// Full charges before the rest of the trip, each as [`TripFinder::relay`] gives it.
     pub relays: usize,
     /// A charger on the way, and the last round of sleep there.
     pub by: Option<(usize, i64)>,
     pub is_fatal: bool,
 }
 
-pub struct Guide<'a> {
-    atlas: &'a Atlas,
+pub struct TripFinder<'a> {
+    routes: &'a Routes,
     pub upkeep: i64,
-    /// From a round of sleep that recharges, after the upkeep.
+    /// The energy gained in a round of sleep that recharges, after the upkeep.
     pub gain: i64,
     /// The most that sleep leaves an agent with.
     pub full: i64,
-    /// By stop.
+    /// Whether sleep recharges at each stop.
     recharges: Vec<bool>,
     /// By stop: the charger that takes least energy to reach, and that energy.
-    pub refuges: Vec<Option<(usize, i64)>>,
+    pub nearest_chargers: Vec<Option<(usize, i64)>>,
     pub sleeps_anywhere: bool,
 }
 
-impl<'a> Guide<'a> {
-    pub fn new(survey: &Survey, atlas: &'a Atlas) -> Self {
-        let energy = &survey.rules().energy;
+impl<'a> TripFinder<'a> {
+    pub fn new(start: &GameStart, routes: &'a Routes) -> Self {
+        let energy = &start.rules().energy;
         let upkeep = i64::from(energy.upkeep.0);
-        let refuge = |stop| {
-            let way = |charger| Some((charger, atlas.leg(stop, charger, Pace::Thrifty)?.energy));
-            atlas.chargers.clone().filter_map(way).min_by_key(|&(_, energy)| energy)
+        let nearest_charger = |stop| {
+            let way =
+                |charger| Some((charger, routes.leg(stop, charger, RouteKind::Cheapest)?.energy));
+            routes.chargers.clone().filter_map(way).min_by_key(|&(_, energy)| energy)
         };
         Self {
-            atlas,
+            routes,
             upkeep,
             gain: i64::from(energy.charge.0) - upkeep,
             full: i64::from(energy.max.0) - upkeep,
-            recharges: atlas.stops.iter().map(|&at| survey.recharges_at(at)).collect(),
-            refuges: (0..atlas.stops.len()).map(refuge).collect(),
+            recharges: routes.stops.iter().map(|&at| start.recharges_at(at)).collect(),
+            nearest_chargers: (0..routes.stops.len()).map(nearest_charger).collect(),
             sleeps_anywhere: energy.recharge == Recharge::Anywhere,
         }
     }
@@ -86,49 +87,63 @@ impl<'a> Guide<'a> {
     }
 
     /// The soonest way to be on `site` and live through work that takes `cost`, or else to die of it.
-    pub fn trip(&self, worker: Worker, site: usize, cost: i64, manner: Manner) -> Option<Trip> {
+    pub fn trip(
+        &self,
+        worker: Worker,
+        site: usize,
+        cost: i64,
+        options: TripOptions,
+    ) -> Option<Trip> {
         if worker.energy <= 0 {
             return None;
         }
-        let arrived = self.walk(worker, site, manner.pace);
+        let arrived = self.walk(worker, site, options.route);
         let direct = |need| {
             let ready = self.sleep_for(arrived?, need)?;
             Some(Trip { ready, relays: 0, by: None, is_fatal: ready.energy <= cost })
         };
-        let reserve = match self.refuges[site] {
-            Some((_, energy)) if !manner.reckless && !self.recharges[site] => energy,
+        let reserve = match self.nearest_chargers[site] {
+            Some((_, energy)) if !options.keeps_no_reserve && !self.recharges[site] => energy,
             _ => 0,
         };
-        let need = if manner.selfless { 1 } else { cost + 1 + reserve };
-        let detour = || self.by_charger(worker, site, need, manner);
-        let topped_up = if manner.tops_up && worker.stop != site { detour() } else { None };
+        let need = if options.may_die { 1 } else { cost + 1 + reserve };
+        let detour = || self.by_charger(worker, site, need, options);
+        let topped_up = if options.tops_up && worker.stop != site { detour() } else { None };
         topped_up.or_else(|| direct(need)).or_else(detour).or_else(|| direct(1)).or_else(|| {
-            let rest = self.trip(self.relay(worker, site)?, site, cost, manner)?;
+            let rest = self.trip(self.relay(worker, site)?, site, cost, options)?;
             Some(Trip { relays: rest.relays + 1, ..rest })
         })
     }
 
-    /// Fully charged on the charger in reach that is nearest to `site`, if that is a step forward.
+    /// The worker after a full charge on the reachable charger nearest to `site`, if that is progress.
     pub fn relay(&self, worker: Worker, site: usize) -> Option<Worker> {
         let rank = |worker: &Worker| {
-            self.atlas.leg(worker.stop, site, Pace::Thrifty).map(|leg| (leg.energy, -worker.energy))
+            self.routes
+                .leg(worker.stop, site, RouteKind::Cheapest)
+                .map(|leg| (leg.energy, -worker.energy))
         };
         let charged =
-            |charger| self.sleep_for(self.walk(worker, charger, Pace::Thrifty)?, self.full);
+            |charger| self.sleep_for(self.walk(worker, charger, RouteKind::Cheapest)?, self.full);
         let ahead = |next: &Worker| rank(next).is_some() && rank(next) < rank(&worker);
-        self.atlas.chargers.clone().filter_map(charged).filter(ahead).min_by_key(rank)
+        self.routes.chargers.clone().filter_map(charged).filter(ahead).min_by_key(rank)
     }
 
-    fn by_charger(&self, worker: Worker, site: usize, need: i64, manner: Manner) -> Option<Trip> {
+    fn by_charger(
+        &self,
+        worker: Worker,
+        site: usize,
+        need: i64,
+        options: TripOptions,
+    ) -> Option<Trip> {
         let by = |charger| {
-            let onward = self.atlas.leg(charger, site, manner.pace)?;
+            let onward = self.routes.leg(charger, site, options.route)?;
             let least = need + onward.energy;
-            let wanted = least.max(self.full.min(least + self.full * manner.spare / 16));
-            let charged = self.sleep_for(self.walk(worker, charger, manner.pace)?, wanted)?;
-            let ready = self.walk(charged, site, manner.pace)?;
+            let wanted = least.max(self.full.min(least + self.full * options.spare / 16));
+            let charged = self.sleep_for(self.walk(worker, charger, options.route)?, wanted)?;
+            let ready = self.walk(charged, site, options.route)?;
             Some(Trip { ready, relays: 0, by: Some((charger, charged.round)), is_fatal: false })
         };
-        self.atlas
+        self.routes
             .chargers
             .clone()
             .filter_map(by)
@@ -136,13 +151,13 @@ impl<'a> Guide<'a> {
     }
 
     /// Where the rules allow, it sleeps whenever the next move would kill it.
-    fn walk(&self, worker: Worker, to: usize, pace: Pace) -> Option<Worker> {
-        let leg = self.atlas.leg(worker.stop, to, pace)?;
+    fn walk(&self, worker: Worker, to: usize, route: RouteKind) -> Option<Worker> {
+        let leg = self.routes.leg(worker.stop, to, route)?;
         let (round, energy) = (worker.round + leg.moves, worker.energy - leg.energy);
         if energy > 0 {
             return Some(Worker { stop: to, round, energy });
         }
-        let gain = self.gain.min(self.full - leg.dearest_move);
+        let gain = self.gain.min(self.full - leg.costliest_move);
         (self.sleeps_anywhere && gain > 0).then(|| {
             let sleeps = -energy / gain + 1;
             Worker { stop: to, round: round + sleeps, energy: energy + sleeps * gain }

@@ -1,7 +1,7 @@
 //! The dungeon's team. Each claims the nearest goal or key that no teammate is nearer to, fights
-//! when it can afford to, runs when it cannot, and sleeps off its wounds.
+//! when it can afford to, runs when it cannot, and sleeps to recover.
 
-mod chart;
+mod map;
 mod route;
 
 use std::collections::BTreeMap;
@@ -13,24 +13,24 @@ use ares_protocol::{
 use serde::{Deserialize, Serialize};
 
 use crate::rules::Rules;
-use crate::{Agent, facts, post};
-use chart::{Chart, Hunter, Item, News};
+use crate::{Agent, facts, mail};
+use map::{Discovery, DungeonMap, Hunter, Item};
 use route::{ROUND, Route, routes};
 
 /// A key makes work for the others, so it is worth a longer way than a goal.
 const KEY_DETOUR: u64 = 8 * ROUND;
-/// The dearest way to a weapon.
+/// The highest price that it pays for the way to a weapon.
 const WEAPON_DETOUR: u64 = 4 * ROUND;
 /// It stays in a fight while it could take this many more blows from each foe.
-const VOLLEYS: u64 = 2;
+const SAFE_BLOWS: u64 = 2;
 /// In percent of its first energy: what a fight must leave, and where a rest begins and ends.
 const RESERVE: u64 = 3;
-const WEARY: u64 = 45;
+const TIRED: u64 = 45;
 const RESTED: u64 = 60;
-/// The rounds for which a teammate's word holds, where speaking is free and where it is not.
-const TRUST: (u32, u32) = (1, 20);
+/// The rounds for which a teammate's report counts, where speaking is free and where it is not.
+const REPORT_ROUNDS: (u32, u32) = (1, 20);
 /// The most news in one message.
-const NEWS: usize = 16;
+const MOST_NEWS: usize = 16;
 
 /// All that the team ever says.
 #[derive(Clone, Serialize, Deserialize)]
@@ -39,7 +39,7 @@ struct Report {
     at: Location,
     damage: u32,
     claim: Option<Claim>,
-    news: Vec<News>,
+    news: Vec<Discovery>,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -53,36 +53,36 @@ struct Adventurer {
     team: Vec<AgentId>,
     rules: Rules,
     home: Location,
-    chart: Chart,
+    map: DungeonMap,
     full_energy: u64,
     damage: u32,
-    /// The latest from each teammate.
+    /// The latest report from each teammate.
     reports: BTreeMap<AgentId, Report>,
     claim: Option<Claim>,
     /// The item that its teammates last heard it claim.
     announced: Option<Location>,
-    /// The teammates that it saw on and around its grid as it last moved.
+    /// The teammates that it saw on and around its cell as it last moved.
     company: u32,
     /// The energy that it means to have before it goes on. It is 0 unless it needs a rest.
-    craving: u64,
+    wanted_energy: u64,
     has_waited: bool,
 }
 
-pub fn recruit(welcome: &Welcome, briefing: &Briefing, _seed: u64) -> Box<dyn Agent> {
+pub fn new_agent(welcome: &Welcome, briefing: &Briefing, _seed: u64) -> Box<dyn Agent> {
     let rules = Rules::of(briefing);
     Box::new(Adventurer {
         id: welcome.id,
         team: briefing.team.clone(),
         rules,
         home: welcome.at,
-        chart: Chart::new(&briefing.map),
+        map: DungeonMap::new(&briefing.map),
         full_energy: welcome.energy.min(rules.max_energy).0.into(),
         damage: 1,
         reports: BTreeMap::new(),
         claim: None,
         announced: None,
         company: 0,
-        craving: 0,
+        wanted_energy: 0,
         has_waited: false,
     })
 }
@@ -90,9 +90,9 @@ pub fn recruit(welcome: &Welcome, briefing: &Briefing, _seed: u64) -> Box<dyn Ag
 impl Agent for Adventurer {
     fn turn(&mut self, turn: &Turn) -> Reply {
         self.learn(turn);
-        let errand = self.choose_errand(turn);
-        let action = self.fight(turn).or_else(|| self.rest(turn, errand));
-        let action = action.unwrap_or_else(|| self.travel(turn, errand));
+        let target = self.choose_target(turn);
+        let action = self.fight(turn).or_else(|| self.rest(turn, target));
+        let action = action.unwrap_or_else(|| self.travel(turn, target));
         let message = self.report(turn);
         self.rules.reply(action, message)
     }
@@ -104,13 +104,15 @@ impl Agent for Adventurer {
 
 impl Adventurer {
     fn learn(&mut self, turn: &Turn) {
-        for (from, report) in post::open::<Report>(turn, &self.team) {
-            report.news.iter().for_each(|&news| self.chart.hear(news));
+        for (from, report) in mail::read::<Report>(turn, &self.team) {
+            for &news in &report.news {
+                self.map.hear(news);
+            }
             self.reports.insert(from, report);
         }
-        let trust = if self.rules.mail_is_free { TRUST.0 } else { TRUST.1 };
+        let trust = if self.rules.mail_is_free { REPORT_ROUNDS.0 } else { REPORT_ROUNDS.1 };
         self.reports.retain(|_, report| turn.round.saturating_sub(report.round) <= trust);
-        self.chart.look(turn, self.rules.sight);
+        self.map.look(turn, self.rules.sight);
         if let Some(ActionResult::Move(seen)) = &turn.result {
             let agents = seen.around.iter().chain([&seen.here]).flat_map(|view| &view.agents);
             self.company =
@@ -120,15 +122,15 @@ impl Adventurer {
     }
 
     /// Claims the best item that is free. With none left, it backs up the nearest claim.
-    fn choose_errand(&mut self, turn: &Turn) -> Option<Route> {
+    fn choose_target(&mut self, turn: &Turn) -> Option<Route> {
         let (mut best, mut escort) = (None::<(u64, Route)>, None);
-        for route in routes(&self.chart, turn.at) {
-            if self.chart.items.is_empty() || best.is_some_and(|(rank, _)| route.price >= rank) {
+        for route in routes(&self.map, turn.at) {
+            if self.map.items.is_empty() || best.is_some_and(|(rank, _)| route.price >= rank) {
                 break;
             }
-            let rank = match self.chart.items.get(&route.to) {
+            let rank = match self.map.items.get(&route.to) {
                 Some(Item::Goal) => route.price + KEY_DETOUR,
-                Some(&Item::Key { lock }) if self.chart.has_door(lock) => route.price,
+                Some(&Item::Key { lock }) if self.map.has_door(lock) => route.price,
                 Some(Item::Weapon) if route.price <= WEAPON_DETOUR => route.price,
                 _ => continue,
             };
@@ -153,7 +155,7 @@ impl Adventurer {
     }
 
     fn threats(&self, at: Location) -> impl Iterator<Item = &Hunter> {
-        self.chart.hunters.iter().filter(move |it| it.is_awake || it.at.distance(at) == 1)
+        self.map.hunters.iter().filter(move |it| it.is_awake || it.at.distance(at) == 1)
     }
 
     fn fight(&mut self, turn: &Turn) -> Option<Action> {
@@ -163,10 +165,10 @@ impl Adventurer {
         let first = *foes.first()?;
         let needed = self.energy_to_face(&foes, turn.at);
         if u64::from(turn.energy.0) < needed {
-            // Or it would come back, find the same foes and run again, for ever.
-            self.craving = self.craving.max(needed + u64::from(first.damage));
+            // Without more energy it would come back, find the same foes and run again, for ever.
+            self.wanted_energy = self.wanted_energy.max(needed + u64::from(first.damage));
             // Hunters stay in their scene, and the way that it came has been cleared.
-            let home = routes(&self.chart, turn.at).find(|route| route.to == self.home);
+            let home = routes(&self.map, turn.at).find(|route| route.to == self.home);
             if home.is_some_and(|home| home.moves > 0) {
                 self.claim = None;
                 return Some(self.travel(turn, home));
@@ -180,7 +182,7 @@ impl Adventurer {
                 Some(Action::Sleep)
             }
             _ if first.is_attacking => {
-                let mut near = routes(&self.chart, turn.at).take(50);
+                let mut near = routes(&self.map, turn.at).take(50);
                 let help =
                     near.find(|route| route.to.distance(first.at) == 1 && route.moves <= 2)?;
                 Some(self.step(turn, help.first))
@@ -196,60 +198,60 @@ impl Adventurer {
         let blow = allies.fold(self.damage, |sum, ally| sum.saturating_add(ally.damage));
         let unheard = if self.reports.is_empty() { self.company } else { 0 };
         let blow = blow.saturating_mul(1 + unheard);
-        let (mut rounds, mut loss, mut volley) = (0, 0_u64, 0);
+        let (mut rounds, mut loss, mut damage_per_round) = (0, 0_u64, 0);
         for foe in foes {
             rounds += u64::from(foe.health.div_ceil(blow));
             let late = foe.at.distance(at) - first.distance(at);
             let blows = rounds.saturating_sub(1 + u64::from(late));
             loss = loss.saturating_add(blows.saturating_mul(foe.damage.into()));
-            volley += u64::from(foe.damage);
+            damage_per_round += u64::from(foe.damage);
         }
         let effort = u64::from((self.rules.action + self.rules.upkeep).0);
         // A hunter never heals, so a fight that is broken off in time is not wasted.
-        match loss.min(VOLLEYS * volley) {
+        match loss.min(SAFE_BLOWS * damage_per_round) {
             0 => 0,
-            loss => loss + VOLLEYS * effort + self.percent(RESERVE),
+            loss => loss + SAFE_BLOWS * effort + self.percent(RESERVE),
         }
     }
 
-    fn rest(&mut self, turn: &Turn, errand: Option<Route>) -> Option<Action> {
+    fn rest(&mut self, turn: &Turn, target: Option<Route>) -> Option<Action> {
         let energy = u64::from(turn.energy.0);
-        if energy < self.percent(WEARY) {
-            self.craving = self.craving.max(self.percent(RESTED));
-        } else if energy >= self.craving.min(self.full_energy) {
-            self.craving = 0;
+        if energy < self.percent(TIRED) {
+            self.wanted_energy = self.wanted_energy.max(self.percent(RESTED));
+        } else if energy >= self.wanted_energy.min(self.full_energy) {
+            self.wanted_energy = 0;
         }
         let rounds_left = self.rules.rounds.saturating_sub(turn.round);
-        let has_time = errand.is_none_or(|route| rounds_left > 2 * route.moves + 2);
+        let has_time = target.is_none_or(|route| rounds_left > 2 * route.moves + 2);
         let can_rest = has_time && self.rules.net_charge() > 0;
-        if self.craving == 0 || !can_rest || self.threats(turn.at).next().is_some() {
+        if self.wanted_energy == 0 || !can_rest || self.threats(turn.at).next().is_some() {
             return None;
         }
-        let is_bed =
-            |at| self.chart.cells.get(at).is_some_and(|it| self.rules.recharges_on(it.kind));
-        let bed = routes(&self.chart, turn.at).find(|route| is_bed(route.to))?;
-        // A teammate on its feet will get there sooner.
+        let recharges =
+            |at| self.map.cells.get(at).is_some_and(|it| self.rules.recharges_on(it.kind));
+        let charger = routes(&self.map, turn.at).find(|route| recharges(route.to))?;
+        // A teammate that is not resting will reach the item sooner.
         self.claim = None;
-        Some(self.step(turn, bed.first))
+        Some(self.step(turn, charger.first))
     }
 
-    fn travel(&self, turn: &Turn, errand: Option<Route>) -> Action {
+    fn travel(&self, turn: &Turn, target: Option<Route>) -> Action {
         let is_safe = |direction| {
-            let loss = route::loss(&self.chart, turn.at.step(direction), 1)?;
+            let loss = route::loss(&self.map, turn.at.step(direction), 1)?;
             (loss + u64::from(self.rules.upkeep.0) < u64::from(turn.energy.0)).then_some(loss)
         };
-        let wish = errand.map(|route| route.first).filter(|&way| is_safe(way).is_some());
+        let wish = target.map(|route| route.first).filter(|&way| is_safe(way).is_some());
         let is_in_danger = self.threats(turn.at).next().is_some()
-            || self.chart.cells.get(turn.at).is_some_and(|grid| grid.kind.is_deadly());
-        let flight = || {
+            || self.map.cells.get(turn.at).is_some_and(|cell| cell.kind.is_deadly());
+        let flee = || {
             let ways = Direction::AROUND.into_iter().filter(|_| is_in_danger);
             ways.filter_map(|way| Some((is_safe(way)?, way))).min_by_key(|&(loss, _)| loss)
         };
-        self.step(turn, wish.or_else(|| flight().map(|(_, way)| way)).unwrap_or(Direction::StayPut))
+        self.step(turn, wish.or_else(|| flee().map(|(_, way)| way)).unwrap_or(Direction::StayPut))
     }
 
     fn step(&self, turn: &Turn, direction: Direction) -> Action {
-        match self.chart.hunter(turn.at.step(direction)) {
+        match self.map.hunter(turn.at.step(direction)) {
             Some(hunter) => Fact::placed("attack", hunter.at).into(),
             None if direction == Direction::StayPut => Action::Sleep,
             None => Action::Move { direction },
@@ -265,11 +267,11 @@ impl Adventurer {
         if teammates.peek().is_none() || !(self.rules.mail_is_free || is_worth_a_turn) {
             return None;
         }
-        let told = self.chart.news.len().min(NEWS);
-        let (news, claim) = (self.chart.news.drain(..told).collect(), self.claim);
+        let told = self.map.news.len().min(MOST_NEWS);
+        let (news, claim) = (self.map.news.drain(..told).collect(), self.claim);
         let report = Report { round: turn.round, at: turn.at, damage: self.damage, claim, news };
         self.announced = item;
-        post::seal(&report, teammates, &self.rules)
+        mail::write(&report, teammates, &self.rules)
     }
 
     fn percent(&self, percent: u64) -> u64 {

@@ -2,13 +2,13 @@
 
 use ares_protocol::{Direction, Location};
 
-use super::chart::Chart;
+use super::map::DungeonMap;
 use crate::search::Search;
 
 /// What a round is worth, in energy.
 pub const ROUND: u64 = 3;
 
-/// Beyond this many moves, there is no telling where a chase has got to.
+/// Beyond this many moves, it cannot be known where a hunter will be.
 const FORESIGHT: u32 = 3;
 
 #[derive(Clone, Copy, Debug)]
@@ -19,13 +19,13 @@ pub struct Route {
     pub first: Direction,
 }
 
-/// A route to each grid that can be reached, the cheapest first.
-pub fn routes(chart: &Chart, from: Location) -> impl Iterator<Item = Route> {
+/// A route to each cell that can be reached, the cheapest first.
+pub fn routes(map: &DungeonMap, from: Location) -> impl Iterator<Item = Route> {
     let enter = move |(price, moves, first), to| {
         let first = if moves == 0 { to } else { first };
-        Some((price + ROUND + loss(chart, to, moves + 1)?, moves + 1, first))
+        Some((price + ROUND + loss(map, to, moves + 1)?, moves + 1, first))
     };
-    Search::new(chart.cells.size(), [(from, (0, 0, from))], enter).map(
+    Search::new(map.cells.size(), [(from, (0, 0, from))], enter).map(
         move |(to, (price, moves, first))| Route {
             to,
             price,
@@ -35,12 +35,12 @@ pub fn routes(chart: &Chart, from: Location) -> impl Iterator<Item = Route> {
     )
 }
 
-/// The energy that it may cost to enter a grid with the move of this number, if it can be entered.
-pub fn loss(chart: &Chart, to: Location, moves: u32) -> Option<u64> {
-    let grid = chart.cells.get(to).filter(|grid| grid.is_open())?;
-    let mut loss = u64::from(grid.move_cost) + u64::from(grid.trap);
-    for hunter in &chart.hunters {
-        // What it costs to pass a hunter must not lapse, or dawdling would seem to avoid it.
+/// The energy that it may cost to enter a cell with the move of this number, if it can be entered.
+pub fn loss(map: &DungeonMap, to: Location, moves: u32) -> Option<u64> {
+    let cell = map.cells.get(to).filter(|cell| cell.is_open())?;
+    let mut loss = u64::from(cell.move_cost) + u64::from(cell.trap);
+    for hunter in &map.hunters {
+        // Passing a hunter has a price at any distance, or a slow route would seem to avoid it.
         let reach = if hunter.is_awake && moves <= FORESIGHT { moves } else { 1 };
         let blows = match hunter.at.distance(to) {
             0 => 3,

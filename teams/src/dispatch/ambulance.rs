@@ -4,14 +4,14 @@ use std::collections::BTreeSet;
 
 use ares_protocol::{Action, ActionResult, Briefing, Fact, Layer, Location, Turn};
 
-use super::Duty;
+use super::Behaviour;
 use super::board::Topic;
 use super::unit::Unit;
 use crate::rules::number;
 
 /// Prices, in rounds. Joining a colleague who waits at heavy rubble has none.
 const ALONE: u32 = 16;
-/// Added for a caller with all the time in the world.
+/// Added for a caller who is in no hurry.
 const UNHURRIED: u32 = 12;
 const SEARCHING: u32 = 40;
 const PUT_OFF: u32 = 80;
@@ -29,7 +29,7 @@ pub struct Ambulance {
     was_loaded: bool,
 }
 
-impl Duty for Ambulance {
+impl Behaviour for Ambulance {
     fn act(&mut self, me: &mut Unit, turn: &Turn) -> Action {
         self.listen(me, turn);
         let is_loaded = turn.facts.iter().any(|fact| fact.name == "load");
@@ -71,12 +71,14 @@ impl Ambulance {
             let loss = call.number("damage").unwrap_or(0) + me.rules.decay;
             let left = call.number("energy").and_then(|energy| energy.checked_div(loss));
             let deadline = left.map_or(u32::MAX, |left| me.round + left).min(me.rules.rounds);
-            call.at.into_iter().for_each(|at| me.witness(Topic::Deadline, at, deadline));
+            if let Some(at) = call.at {
+                me.observe(Topic::Deadline, at, deadline);
+            }
         }
         if let Some(layer) = top(turn) {
             let crew = if let Layer::Rubble { agents: crew @ 2.., .. } = layer { crew } else { 0 };
             if crew > 0 || me.knows(Topic::Crew, me.at) {
-                me.witness(Topic::Crew, me.at, crew);
+                me.observe(Topic::Crew, me.at, crew);
             }
         }
     }

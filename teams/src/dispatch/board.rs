@@ -6,7 +6,7 @@ use ares_protocol::Location;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Topic {
-    /// 1 while it stands.
+    /// 1 while it firing_places.
     Blockade,
     /// 1 for a blockade that is in the way of an ambulance or a brigade.
     Wanted,
@@ -52,8 +52,8 @@ pub struct Board {
 }
 
 impl Board {
-    /// Says whether it was news.
-    pub fn pin(&mut self, report: Report) -> bool {
+    /// Stores the report, and says whether it changed anything.
+    pub fn store(&mut self, report: Report) -> bool {
         let Report { topic, at, figure, round } = report;
         let (standing, gone) = (&mut self.standing[topic as usize], &mut self.gone[topic as usize]);
         let known = standing.get(&at).map(|old| (old.figure, old.round));
@@ -70,9 +70,9 @@ impl Board {
         known.is_none_or(|(old, _)| old != figure)
     }
 
-    /// Pins what the agent has found out for itself.
-    pub fn witness(&mut self, report: Report) {
-        if self.pin(report) {
+    /// Stores what the agent has seen itself, and queues it for the radio.
+    pub fn observe(&mut self, report: Report) {
+        if self.store(report) {
             self.untold.retain(|old| old.at != report.at || old.topic != report.topic);
             self.untold.push_back(report);
         }

@@ -1,8 +1,8 @@
-//! A brigade goes to the nearest fire that is short of hands, and searches the town once all are out.
+//! A brigade goes to the nearest fire that needs more brigades, and searches the town once all are out.
 
 use ares_protocol::{Action, Briefing, Fact, Location, Turn};
 
-use super::Duty;
+use super::Behaviour;
 use super::board::Topic;
 use super::unit::Unit;
 use crate::facts;
@@ -32,27 +32,28 @@ impl Brigade {
     }
 
     /// The places from which it could both see and reach a fire, with their prices.
-    fn stands(&self, me: &Unit) -> Vec<(Location, u32)> {
+    fn firing_places(&self, me: &Unit) -> Vec<(Location, u32)> {
         let reach = self.range.min(me.rules.sight).min(SAME_FIRE) as i32;
         let mine = me.job.map_or(u32::MAX, |job| job.arrival);
         let earlier = me.other_jobs().filter(|&(id, job)| (job.arrival, id) < (mine, me.id));
         let earlier = Vec::from_iter(earlier.map(|(_, job)| job.at));
-        let mut stands = Vec::new();
+        let mut firing_places = Vec::new();
         for fire in me.board.all(Topic::Fire).map(|report| report.at) {
-            let hands = earlier.iter().filter(|at| at.distance(fire) <= SAME_FIRE).count() as u32;
-            // It comes from afar, so the rim is enough.
+            let brigades =
+                earlier.iter().filter(|at| at.distance(fire) <= SAME_FIRE).count() as u32;
+            // The brigade comes from outside, so the edge of the square is enough.
             for along in -reach..=reach {
                 let rim = [(-reach, along), (reach, along), (along, -reach), (along, reach)];
                 let places =
                     rim.map(|(down, right)| Location::new(fire.row + down, fire.col + right));
-                stands.extend(places.map(|at| (at, EACH_COLLEAGUE * hands)));
+                firing_places.extend(places.map(|at| (at, EACH_COLLEAGUE * brigades)));
             }
         }
-        stands
+        firing_places
     }
 }
 
-impl Duty for Brigade {
+impl Behaviour for Brigade {
     fn act(&mut self, me: &mut Unit, turn: &Turn) -> Action {
         let figure = |key| facts::badge(turn, "tank", key);
         let (water, capacity) = (figure("water"), figure("capacity"));
@@ -68,7 +69,7 @@ impl Duty for Brigade {
             let goals = match (water, capacity) {
                 (_, 0) => Vec::new(),
                 (0, _) => me.town.hydrants.iter().map(|&at| (at, 0)).collect(),
-                _ => self.stands(me),
+                _ => self.firing_places(me),
             };
             me.plan(&goals, Some(SEARCHING), me.wait_at_blockade());
             if !goals.is_empty() {

@@ -6,7 +6,7 @@ use ares_protocol::json::Reply;
 use ares_protocol::{Action, AgentId, Turn};
 
 use super::board::{Board, Report};
-use super::radio::{Radio, Staff};
+use super::radio::{Radio, Role};
 use crate::Agent;
 
 pub struct Centre {
@@ -14,24 +14,29 @@ pub struct Centre {
     board: Board,
     for_centres: VecDeque<Report>,
     for_field: VecDeque<Report>,
-    /// The field hears each report twice, since a busy round can drown a message out.
+    /// The field hears each report twice, since a message can be dropped in a busy round.
     to_repeat: Vec<Report>,
 }
 
 impl Centre {
     pub fn new(radio: Radio) -> Self {
-        let (board, for_centres, for_field, to_repeat) = Default::default();
-        Self { radio, board, for_centres, for_field, to_repeat }
+        Self {
+            radio,
+            board: Board::default(),
+            for_centres: VecDeque::new(),
+            for_field: VecDeque::new(),
+            to_repeat: Vec::new(),
+        }
     }
 }
 
 impl Agent for Centre {
     fn turn(&mut self, turn: &Turn) -> Reply {
-        let Staff::Centre(service) = self.radio.post() else { return Reply::default() };
+        let Role::Centre(service) = self.radio.role() else { return Reply::default() };
         self.for_field.extend(self.to_repeat.drain(..));
-        for (from, letter) in self.radio.letters(turn) {
-            let is_ours = self.radio.post_of(from) == Some(Staff::Field(service));
-            for report in letter.reports.into_iter().filter(|&report| self.board.pin(report)) {
+        for (from, message) in self.radio.messages(turn) {
+            let is_ours = self.radio.role_of(from) == Some(Role::Field(service));
+            for report in message.reports.into_iter().filter(|&report| self.board.store(report)) {
                 self.to_repeat.push(report);
                 // Its own role has heard its own reports once already.
                 if is_ours { &mut self.for_centres } else { &mut self.for_field }.push_back(report);
@@ -42,9 +47,9 @@ impl Agent for Centre {
         queues.rotate_left(turn.round as usize % 2);
         let waiting = queues.into_iter().filter(|(_, queue)| !queue.is_empty());
         let messages = waiting.take(self.radio.capacity()).filter_map(|(to_centres, queue)| {
-            let is_for = |post| match post {
-                Staff::Centre(_) => to_centres,
-                Staff::Field(theirs) => !to_centres && theirs == service,
+            let is_for = |role| match role {
+                Role::Centre(_) => to_centres,
+                Role::Field(theirs) => !to_centres && theirs == service,
             };
             self.radio.write(is_for, None, queue)
         });

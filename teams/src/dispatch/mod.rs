@@ -17,43 +17,45 @@ use ares_protocol::json::Reply;
 use ares_protocol::{Action, AgentId, Briefing, Turn, Welcome};
 
 use crate::{Agent, rules};
-use radio::{Radio, Staff};
+use radio::{Radio, Role};
 use unit::Unit;
 
 /// What a field agent of one role does with its turn.
-trait Duty {
+trait Behaviour {
     fn act(&mut self, me: &mut Unit, turn: &Turn) -> Action;
 }
 
 struct FieldAgent {
     me: Unit,
-    duty: Box<dyn Duty>,
+    behaviour: Box<dyn Behaviour>,
     radio: Radio,
 }
 
-pub fn recruit(welcome: &Welcome, briefing: &Briefing, seed: u64) -> Box<dyn Agent> {
+pub fn new_agent(welcome: &Welcome, briefing: &Briefing, seed: u64) -> Box<dyn Agent> {
     if !rules::switch(briefing, "roles.on") {
-        return crate::greedy::recruit(welcome, briefing, seed);
+        return crate::greedy::new_agent(welcome, briefing, seed);
     }
     let radio = Radio::new(welcome.id, briefing);
-    let duty: Box<dyn Duty> = match radio.post() {
-        Staff::Centre(_) => return Box::new(centre::Centre::new(radio)),
-        Staff::Field(radio::AMBULANCES) => Box::new(ambulance::Ambulance::new(briefing)),
-        Staff::Field(radio::BRIGADES) => Box::new(brigade::Brigade::new(briefing)),
-        Staff::Field(_) => Box::new(police::Police),
+    let behaviour: Box<dyn Behaviour> = match radio.role() {
+        Role::Centre(_) => return Box::new(centre::Centre::new(radio)),
+        Role::Field(radio::AMBULANCES) => Box::new(ambulance::Ambulance::new(briefing)),
+        Role::Field(radio::BRIGADES) => Box::new(brigade::Brigade::new(briefing)),
+        Role::Field(_) => Box::new(police::Police),
     };
-    Box::new(FieldAgent { me: Unit::new(welcome, briefing, &radio, seed), duty, radio })
+    Box::new(FieldAgent { me: Unit::new(welcome, briefing, &radio, seed), behaviour, radio })
 }
 
 impl Agent for FieldAgent {
     fn turn(&mut self, turn: &Turn) -> Reply {
-        let Self { me, duty, radio } = self;
-        radio.letters(turn).for_each(|(from, letter)| me.read(from, letter));
+        let Self { me, behaviour, radio } = self;
+        for (from, message) in radio.messages(turn) {
+            me.read(from, message);
+        }
         me.look(turn);
         if let Some(escape) = me.escape() {
             return Reply { action: Some(escape), ..Reply::default() };
         }
-        let action = me.rest(turn).unwrap_or_else(|| duty.act(me, turn));
+        let action = me.rest(turn).unwrap_or_else(|| behaviour.act(me, turn));
         me.rules.reply(action, radio.report(turn.round, me.job, &mut me.board))
     }
 

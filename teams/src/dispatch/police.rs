@@ -2,7 +2,7 @@
 
 use ares_protocol::{Action, Fact, Turn};
 
-use super::Duty;
+use super::Behaviour;
 use super::board::Topic;
 use super::unit::Unit;
 
@@ -11,11 +11,11 @@ const UNASKED: u32 = 14;
 const EACH_COLLEAGUE: u32 = 10;
 const SEARCHING: u32 = 16;
 /// What a blockade on the way costs. It is little, since clearing it is useful too.
-const TOLL: u8 = 5;
+const DELAY: u8 = 5;
 
 pub struct Police;
 
-impl Duty for Police {
+impl Behaviour for Police {
     fn act(&mut self, me: &mut Unit, _: &Turn) -> Action {
         let blockade_ahead = |me: &Unit| {
             me.next_step().filter(|&at| me.knows(Topic::Blockade, at) && at.distance(me.at) == 1)
@@ -29,7 +29,7 @@ impl Duty for Police {
                 (at, unasked + EACH_COLLEAGUE * me.ahead_at(at))
             };
             let blockades = Vec::from_iter(me.board.all(Topic::Blockade).map(|it| price(it.at)));
-            me.plan(&blockades, Some(SEARCHING), TOLL);
+            me.plan(&blockades, Some(SEARCHING), DELAY);
         }
         match blockade_ahead(me) {
             Some(at) => Fact::placed("clear", at).into(),

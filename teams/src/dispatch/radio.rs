@@ -1,4 +1,4 @@
-//! Who may speak when, and the words that go over the air.
+//! Who may speak when, and the text of the messages.
 //!
 //! A centre hears the two other centres, so two of its four messages are left for its own role.
 //! Field agents therefore take turns, two in a round.
@@ -18,9 +18,9 @@ const MOST_REPORTS: usize = 60;
 /// Where a message costs the turn, an agent speaks at most once in this many.
 const COSTLY_PERIOD: usize = 6;
 
-/// With the number of its service.
+/// An agent's role, with the number of its service.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Staff {
+pub enum Role {
     Field(usize),
     Centre(usize),
 }
@@ -33,7 +33,7 @@ pub struct Job {
 }
 
 #[derive(Debug, Default, PartialEq, Eq)]
-pub struct Letter {
+pub struct RadioMessage {
     pub job: Option<Job>,
     pub reports: Vec<Report>,
 }
@@ -41,8 +41,8 @@ pub struct Letter {
 pub struct Radio {
     me: AgentId,
     /// The rules give the roles in this order.
-    posts: Vec<Staff>,
-    team: Vec<(AgentId, Staff)>,
+    roles: Vec<Role>,
+    team: Vec<(AgentId, Role)>,
     max_sent: usize,
     max_heard: usize,
     pub rules: Rules,
@@ -53,11 +53,11 @@ impl Radio {
     pub fn new(me: AgentId, briefing: &Briefing) -> Self {
         let count = |key| number(briefing, key) as usize;
         let field = ["roles.ambulances", "roles.brigades", "roles.police"].into_iter().enumerate();
-        let field = field.flat_map(|(service, key)| vec![Staff::Field(service); count(key)]);
-        let centres = (0..count("roles.centres")).map(|nth| Staff::Centre(nth % SERVICES));
+        let field = field.flat_map(|(service, key)| vec![Role::Field(service); count(key)]);
+        let centres = (0..count("roles.centres")).map(|nth| Role::Centre(nth % SERVICES));
         let mut radio = Self {
             me,
-            posts: field.chain(centres).collect(),
+            roles: field.chain(centres).collect(),
             team: Vec::new(),
             max_sent: count("roles.max_sent"),
             max_heard: count("roles.max_heard"),
@@ -69,17 +69,17 @@ impl Radio {
     }
 
     pub fn set_team(&mut self, team: &[AgentId]) {
-        let posts =
-            self.posts.iter().copied().cycle().chain(std::iter::repeat(Staff::Field(AMBULANCES)));
-        self.team = team.iter().copied().zip(posts).collect();
+        let roles =
+            self.roles.iter().copied().cycle().chain(std::iter::repeat(Role::Field(AMBULANCES)));
+        self.team = team.iter().copied().zip(roles).collect();
     }
 
-    pub fn post(&self) -> Staff {
-        self.post_of(self.me).unwrap_or(Staff::Field(AMBULANCES))
+    pub fn role(&self) -> Role {
+        self.role_of(self.me).unwrap_or(Role::Field(AMBULANCES))
     }
 
-    pub fn post_of(&self, agent: AgentId) -> Option<Staff> {
-        self.team.iter().find(|(id, _)| *id == agent).map(|&(_, post)| post)
+    pub fn role_of(&self, agent: AgentId) -> Option<Role> {
+        self.team.iter().find(|(id, _)| *id == agent).map(|&(_, role)| role)
     }
 
     pub fn works(&self) -> bool {
@@ -91,16 +91,16 @@ impl Radio {
         if self.rules.mail_is_free { self.max_sent } else { self.max_sent.min(1) }
     }
 
-    pub fn letters(&self, turn: &Turn) -> impl Iterator<Item = (AgentId, Letter)> {
-        let ours = turn.mail.iter().filter(|mail| self.post_of(mail.from).is_some());
-        ours.map(|mail| (mail.from, Letter::read(&String::from_utf8_lossy(&mail.payload.0))))
+    pub fn messages(&self, turn: &Turn) -> impl Iterator<Item = (AgentId, RadioMessage)> {
+        let ours = turn.mail.iter().filter(|mail| self.role_of(mail.from).is_some());
+        ours.map(|mail| (mail.from, RadioMessage::read(&String::from_utf8_lossy(&mail.payload.0))))
     }
 
     /// A field agent's message. Out of turn, only an ambulance speaks, to tell the other ambulances
     /// of a new job.
     pub fn report(&mut self, round: u32, job: Option<Job>, board: &mut Board) -> Option<Message> {
-        let post @ Staff::Field(service) = self.post() else { return None };
-        let colleagues = || self.team.iter().filter(|(_, other)| *other == post);
+        let role @ Role::Field(service) = self.role() else { return None };
+        let colleagues = || self.team.iter().filter(|(_, other)| *other == role);
         let at_once = self.max_heard.saturating_sub(SERVICES - 1).max(1);
         let period = colleagues().count().div_ceil(at_once).max(if self.rules.mail_is_free {
             1
@@ -112,9 +112,9 @@ impl Radio {
             && service == AMBULANCES
             && job.map(|job| job.at) != self.announced;
         let message = if (round as usize + rank).is_multiple_of(period) {
-            self.write(|to| to == post || to == Staff::Centre(service), job, &mut board.untold)
+            self.write(|to| to == role || to == Role::Centre(service), job, &mut board.untold)
         } else if is_urgent {
-            self.write(|to| to == post, job, &mut board.untold.clone())
+            self.write(|to| to == role, job, &mut board.untold.clone())
         } else {
             return None;
         };
@@ -125,11 +125,11 @@ impl Radio {
     /// Takes from `reports` as many as fit.
     pub fn write(
         &self,
-        is_for: impl Fn(Staff) -> bool,
+        is_for: impl Fn(Role) -> bool,
         job: Option<Job>,
         reports: &mut VecDeque<Report>,
     ) -> Option<Message> {
-        let readers = self.team.iter().filter(|&&(id, post)| id != self.me && is_for(post));
+        let readers = self.team.iter().filter(|&&(id, role)| id != self.me && is_for(role));
         let to: Vec<_> = readers.map(|&(id, _)| Address::Agent(id)).collect();
         if to.is_empty() || !self.works() {
             reports.clear();
@@ -154,14 +154,14 @@ impl Radio {
     }
 }
 
-impl Letter {
+impl RadioMessage {
     /// As in `job 3 4 17;fire 5 6 1 12;`. It skips what it cannot read.
     fn read(text: &str) -> Self {
-        let mut letter = Self::default();
+        let mut message = Self::default();
         for sentence in text.split_terminator(';') {
-            letter.add(sentence);
+            message.add(sentence);
         }
-        letter
+        message
     }
 
     fn add(&mut self, sentence: &str) -> Option<()> {

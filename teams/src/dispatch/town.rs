@@ -6,21 +6,21 @@ use crate::cells::Cells;
 use crate::facts::{self, places};
 use crate::search::Search;
 
-/// The toll of a grid that cannot be entered.
+/// The delay of a cell that cannot be entered.
 pub const CLOSED: u8 = u8::MAX;
-/// A search looks at no more grids than this, so a turn is short on any map.
+/// A search looks at no more cells than this, so a turn is short on any map.
 const HORIZON: usize = 6000;
 
 pub struct Town {
-    /// The rounds that it takes to enter each grid.
-    tolls: Cells<u8>,
+    /// The rounds that it takes to enter each cell.
+    delays: Cells<u8>,
     /// As the briefing gave them.
     pub kinds: Cells<GridKind>,
     pub refuges: Vec<Location>,
     pub hydrants: Vec<Location>,
     /// The kinds of feature that block, and may come and go.
     pub obstacles: Vec<String>,
-    /// Whether a grid that burns may stop burning.
+    /// Whether a cell that burns may stop burning.
     pub fire_changes: bool,
 }
 
@@ -38,17 +38,17 @@ impl Town {
         let blocking =
             |fixed| facts::obstacles(map).filter(move |it| it.1 == fixed).map(|(kind, _)| kind);
         let fire_changes = facts::fire_changes(map);
-        let mut tolls = Cells::from_map(map, |_, grid| match grid.kind {
+        let mut delays = Cells::from_map(map, |_, cell| match cell.kind {
             GridKind::Fire if fire_changes => 1,
             kind if kind.is_deadly() => CLOSED,
             _ => 1,
         });
         for at in places(&map.facts, &Vec::from_iter(blocking(true))) {
-            tolls[at] = CLOSED;
+            delays[at] = CLOSED;
         }
         Self {
-            tolls,
-            kinds: Cells::from_map(map, |_, grid| grid.kind),
+            delays,
+            kinds: Cells::from_map(map, |_, cell| cell.kind),
             refuges: places(&map.facts, &["refuge"]).collect(),
             hydrants: places(&map.facts, &["hydrant"]).collect(),
             obstacles: blocking(false).map(str::to_owned).collect(),
@@ -57,30 +57,30 @@ impl Town {
     }
 
     pub fn is_open(&self, at: Location) -> bool {
-        self.tolls.get(at).is_some_and(|&toll| toll != CLOSED)
+        self.delays.get(at).is_some_and(|&delay| delay != CLOSED)
     }
 
     /// The route with the least sum of its length and its goal's price. `goals` come with their
-    /// prices, `elsewhere` prices any other grid, and `hindrances` raise the tolls of some grids.
+    /// prices, `elsewhere` prices any other cell, and `obstructions` raise the delays of some cells.
     pub fn best_route(
         &self,
         from: Location,
-        hindrances: &[(Location, u8)],
+        obstructions: &[(Location, u8)],
         goals: &[(Location, u32)],
         elsewhere: impl Fn(Location) -> Option<u32>,
     ) -> Option<Route> {
-        let mut tolls = self.tolls.clone();
-        for &(at, toll) in hindrances {
-            tolls[at] = tolls[at].max(toll);
+        let mut delays = self.delays.clone();
+        for &(at, delay) in obstructions {
+            delays[at] = delays[at].max(delay);
         }
-        let mut prices = Cells::filled(tolls.size(), None::<u32>);
+        let mut prices = Cells::filled(delays.size(), None::<u32>);
         for &(at, price) in goals {
             if let Some(known) = prices.get_mut(at) {
                 *known = Some(known.map_or(price, |known| known.min(price)));
             }
         }
-        let mut search = Search::new(tolls.size(), [(from, 0)], |length, at| {
-            (tolls[at] != CLOSED).then(|| length + u32::from(tolls[at]))
+        let mut search = Search::new(delays.size(), [(from, 0)], |length, at| {
+            (delays[at] != CLOSED).then(|| length + u32::from(delays[at]))
         });
         let (mut best, mut least) = (None, u32::MAX);
         for (at, length) in search.by_ref().take(HORIZON) {

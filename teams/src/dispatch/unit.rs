@@ -7,22 +7,22 @@ use ares_protocol::{
 };
 
 use super::board::{Board, Report, Topic};
-use super::radio::{Job, Letter, Radio};
+use super::radio::{Job, Radio, RadioMessage};
 use super::town::{CLOSED, Route, Town};
 use crate::dice::Dice;
 use crate::facts::places;
 use crate::rules::{Rules, number};
 
-/// A plan is thought over after this many rounds.
-const RETHINK: u32 = 4;
+/// A plan is made again after this many rounds.
+const REPLAN_ROUNDS: u32 = 4;
 /// A colleague's job lapses if it is not heard of for this long.
-const SILENCE: u32 = 12;
+const JOB_TIMEOUT: u32 = 12;
 /// After this long, a fire may have burnt out and a blockade been cleared, with nobody to say so.
 const STALE: u32 = 30;
-/// Prices and tolls are in rounds. This is added for a district that has been searched.
+/// Prices and delays are in rounds. This is added for a district that has been searched.
 const SEARCHED: u32 = 60;
-/// Each agent has its own likes among districts, up to this, so that they spread out unasked.
-const WHIM: usize = 6;
+/// Each agent adds a random price below this to each district, so that the agents spread out.
+const JITTER: usize = 6;
 const TIRED: Energy = Energy(60);
 const RESTED: Energy = Energy(200);
 
@@ -35,7 +35,7 @@ pub struct Unit {
     pub board: Board,
     pub job: Option<Job>,
     pub has_radio: bool,
-    /// Each colleague's, with the round in which it was heard of.
+    /// Each colleague's job, with the round in which it was heard of.
     jobs: BTreeMap<AgentId, (Job, u32)>,
     route: Option<Route>,
     planned: u32,
@@ -43,17 +43,17 @@ pub struct Unit {
     earshot: u32,
     districts: Districts,
     /// Smoke, and obstacles other than blockades, as last seen.
-    shunned: BTreeSet<Location>,
+    avoided: BTreeSet<Location>,
     is_resting: bool,
 }
 
-/// Squares so small that from any of their grids one hears every call in them.
+/// Squares so small that from any of their cells one hears every call in them.
 struct Districts {
     side: i32,
     across: i32,
     /// The last round in which somebody was there, or 0.
     visited: Vec<u32>,
-    whims: Vec<u32>,
+    jitter: Vec<u32>,
 }
 
 impl Districts {
@@ -61,12 +61,14 @@ impl Districts {
         let (map, side, mut dice) = (&briefing.map, earshot as i32 + 1, Dice::new(seed));
         let across = (map.cols - 1) / side + 1;
         let count = (across * ((map.rows - 1) / side + 1)) as usize;
-        let whims = (0..count).map(|_| dice.below(WHIM) as u32).collect();
+        let jitter = (0..count).map(|_| dice.below(JITTER) as u32).collect();
         // Where the map shows survivors, the rest can wait.
-        let hinted = Vec::from_iter(map.located().filter(|(_, grid)| grid.survivors > 0));
+        let hinted = Vec::from_iter(map.located().filter(|(_, cell)| cell.survivors > 0));
         let mut districts =
-            Self { side, across, visited: vec![u32::from(!hinted.is_empty()); count], whims };
-        hinted.into_iter().for_each(|(at, _)| districts.visit(at, 0));
+            Self { side, across, visited: vec![u32::from(!hinted.is_empty()); count], jitter };
+        for (at, _) in hinted {
+            districts.visit(at, 0);
+        }
         districts
     }
 
@@ -87,9 +89,9 @@ impl Unit {
         for (at, _) in briefing
             .map
             .located()
-            .filter(|(_, grid)| grid.kind == GridKind::Fire && town.fire_changes)
+            .filter(|(_, cell)| cell.kind == GridKind::Fire && town.fire_changes)
         {
-            board.pin(Report { topic: Topic::Fire, at, figure: 1, round: 0 });
+            board.store(Report { topic: Topic::Fire, at, figure: 1, round: 0 });
         }
         Self {
             id: welcome.id,
@@ -106,20 +108,20 @@ impl Unit {
             has_police: number(briefing, "roles.police") > 0,
             earshot,
             districts: Districts::new(briefing, earshot, seed),
-            shunned: BTreeSet::new(),
+            avoided: BTreeSet::new(),
             is_resting: false,
         }
     }
 
-    pub fn read(&mut self, from: AgentId, letter: Letter) {
-        match letter.job.filter(|job| self.town.kinds.contains(job.at)) {
+    pub fn read(&mut self, from: AgentId, message: RadioMessage) {
+        match message.job.filter(|job| self.town.kinds.contains(job.at)) {
             Some(job) => self.jobs.insert(from, (job, self.round)),
             None => self.jobs.remove(&from),
         };
         for report in
-            letter.reports.into_iter().filter(|report| self.town.kinds.contains(report.at))
+            message.reports.into_iter().filter(|report| self.town.kinds.contains(report.at))
         {
-            if self.board.pin(report) && report.topic == Topic::Searched {
+            if self.board.store(report) && report.topic == Topic::Searched {
                 self.districts.visit(report.at, report.round);
             }
         }
@@ -127,20 +129,20 @@ impl Unit {
 
     pub fn look(&mut self, turn: &Turn) {
         (self.at, self.round) = (turn.at, turn.round);
-        self.jobs.retain(|_, (_, heard)| *heard + SILENCE >= turn.round);
-        self.survey(turn, Topic::Blockade, "blockade", self.rules.sight);
-        self.survey(turn, Topic::Fire, "blaze", self.rules.sight);
-        self.survey(turn, Topic::Call, "call", self.earshot);
-        self.shunned.retain(|at| at.distance(turn.at) > self.rules.sight);
-        let is_shunned = |name: &str| {
+        self.jobs.retain(|_, (_, heard)| *heard + JOB_TIMEOUT >= turn.round);
+        self.compare_with_board(turn, Topic::Blockade, "blockade", self.rules.sight);
+        self.compare_with_board(turn, Topic::Fire, "blaze", self.rules.sight);
+        self.compare_with_board(turn, Topic::Call, "call", self.earshot);
+        self.avoided.retain(|at| at.distance(turn.at) > self.rules.sight);
+        let is_avoided = |name: &str| {
             name == "smoke"
                 || (name != "blockade" && self.town.obstacles.iter().any(|kind| kind == name))
         };
-        self.shunned.extend(
-            turn.facts.iter().filter(|fact| is_shunned(&fact.name)).filter_map(|fact| fact.at),
+        self.avoided.extend(
+            turn.facts.iter().filter(|fact| is_avoided(&fact.name)).filter_map(|fact| fact.at),
         );
         let side = self.districts.side;
-        self.witness(
+        self.observe(
             Topic::Searched,
             Location::new(self.at.row / side * side, self.at.col / side * side),
             1,
@@ -149,7 +151,7 @@ impl Unit {
     }
 
     /// The turn lists all that is within `reach`, so whatever else the board has there is gone.
-    fn survey(&mut self, turn: &Turn, topic: Topic, name: &str, reach: u32) {
+    fn compare_with_board(&mut self, turn: &Turn, topic: Topic, name: &str, reach: u32) {
         let found = Vec::from_iter(places(&turn.facts, &[name]));
         let expected = self
             .board
@@ -157,13 +159,15 @@ impl Unit {
             .map(|report| report.at)
             .filter(|at| at.distance(turn.at) <= reach);
         for at in Vec::from_iter(expected.filter(|at| !found.contains(at))) {
-            self.witness(topic, at, 0);
+            self.observe(topic, at, 0);
         }
-        found.into_iter().for_each(|at| self.witness(topic, at, 1));
+        for at in found {
+            self.observe(topic, at, 1);
+        }
     }
 
-    pub fn witness(&mut self, topic: Topic, at: Location, figure: u32) {
-        self.board.witness(Report { topic, at, figure, round: self.round });
+    pub fn observe(&mut self, topic: Topic, at: Location, figure: u32) {
+        self.board.observe(Report { topic, at, figure, round: self.round });
     }
 
     pub fn knows(&self, topic: Topic, at: Location) -> bool {
@@ -186,10 +190,10 @@ impl Unit {
     }
 
     fn is_safe(&self, at: Location) -> bool {
-        self.town.is_open(at) && !self.shunned.contains(&at) && !self.knows(Topic::Fire, at)
+        self.town.is_open(at) && !self.avoided.contains(&at) && !self.knows(Topic::Fire, at)
     }
 
-    /// A step off a grid that is about to burn.
+    /// A step off a cell that is about to burn.
     pub fn escape(&mut self) -> Option<Action> {
         if self.is_safe(self.at) {
             return None;
@@ -202,7 +206,7 @@ impl Unit {
         ways.max_by_key(|&way| room(self.at.step(way))).map(|direction| Action::Move { direction })
     }
 
-    /// Under rules where energy matters.
+    /// Sleeps when it is tired, under rules where sleep gains energy.
     pub fn rest(&mut self, turn: &Turn) -> Option<Action> {
         let enough = if self.is_resting { RESTED } else { TIRED };
         let can_rest =
@@ -211,7 +215,7 @@ impl Unit {
         self.is_resting.then_some(Action::Sleep)
     }
 
-    /// Whether the route is old, used up or cut. So is a plan that found nowhere to go.
+    /// Whether the route is old, used up, blocked or missing.
     pub fn needs_plan(&self) -> bool {
         let is_cut = |route: &Route| {
             route
@@ -219,7 +223,7 @@ impl Unit {
                 .last()
                 .is_none_or(|&next| !self.is_safe(next) || self.knows(Topic::Blockade, next))
         };
-        self.round >= self.planned + RETHINK || self.route.as_ref().is_none_or(is_cut)
+        self.round >= self.planned + REPLAN_ROUNDS || self.route.as_ref().is_none_or(is_cut)
     }
 
     /// What a blockade costs an agent that has to wait for the police.
@@ -234,19 +238,19 @@ impl Unit {
     /// Sets out for the best of `goals`, or to search a district if `searching` prices that lower.
     pub fn plan(&mut self, goals: &[(Location, u32)], searching: Option<u32>, blockade: u8) {
         let is_stale = |report: &Report| report.round + STALE < self.round;
-        let toll = |report, fresh: u8, may_go| {
+        let delay = |report, fresh: u8, may_go| {
             if may_go && is_stale(report) { fresh.min(8) } else { fresh }
         };
         let blockades = self
             .board
             .all(Topic::Blockade)
-            .map(|it| (it.at, toll(it, blockade, self.has_police && !self.has_radio)));
-        let fires = self.board.all(Topic::Fire).map(|it| (it.at, toll(it, CLOSED, true)));
-        let shunned = self
-            .shunned
+            .map(|it| (it.at, delay(it, blockade, self.has_police && !self.has_radio)));
+        let fires = self.board.all(Topic::Fire).map(|it| (it.at, delay(it, CLOSED, true)));
+        let avoided = self
+            .avoided
             .iter()
             .map(|&at| (at, if at.distance(self.at) > self.rules.sight { 8 } else { CLOSED }));
-        let hindrances = Vec::from_iter(blockades.chain(fires).chain(shunned));
+        let obstructions = Vec::from_iter(blockades.chain(fires).chain(avoided));
 
         let districts = &self.districts;
         let taken = Vec::from_iter(
@@ -261,10 +265,10 @@ impl Unit {
                 0 => 0,
                 round => SEARCHED + SEARCHED.saturating_sub(self.round.saturating_sub(round)),
             };
-            Some(base + known + districts.whims[index])
+            Some(base + known + districts.jitter[index])
         };
         (self.route, self.planned) =
-            (self.town.best_route(self.at, &hindrances, goals, search), self.round);
+            (self.town.best_route(self.at, &obstructions, goals, search), self.round);
         self.job = self.route.as_ref().map(|route| match self.job {
             // Whoever has arrived keeps its place in the queue.
             Some(job)
@@ -280,7 +284,7 @@ impl Unit {
     pub fn ask_for_way(&mut self) {
         let steps = self.route.iter().flat_map(|route| route.steps.iter().copied());
         for at in Vec::from_iter(steps.filter(|&at| self.knows(Topic::Blockade, at))) {
-            self.witness(Topic::Wanted, at, 1);
+            self.observe(Topic::Wanted, at, 1);
         }
     }
 
@@ -303,7 +307,7 @@ impl Unit {
         Action::Move { direction: self.at.towards(next).unwrap_or(Direction::StayPut) }
     }
 
-    /// Makes its job the place where it stands.
+    /// Makes its job the place where it firing_places.
     pub fn stay(&mut self) {
         let arrival = self.job.map_or(self.round, |job| job.arrival.min(self.round));
         (self.job, self.route) = (Some(Job { at: self.at, arrival }), None);

@@ -2,9 +2,9 @@
 
 use ares_protocol::{Action, Energy, Layer, Location};
 
-use super::{PATIENCE, Rescuer, Vigil};
-use crate::caution::LOOK;
+use super::{PATIENCE, Rescuer, Wait};
 use crate::path::{Path, Pricing};
+use crate::safety::LOOK;
 
 /// The energy that a site is expected to take, with the walk to it.
 const SITE_ENERGY: Energy = Energy(45);
@@ -21,7 +21,7 @@ impl Rescuer {
         let (belief, rules) = (&self.belief, &self.belief.rules);
         let low = SITE_ENERGY.min(Energy(rules.max_energy.0 / 4));
         let rounds_left = rules.rounds.saturating_sub(belief.round);
-        // A walk to a charging grid has to pay for itself. Sleep on the spot can be short.
+        // A walk to a charging cell has to pay for itself. Sleep on the spot can be short.
         let most = if rules.recharge_anywhere { 6 } else { 30 };
         let gain = rules.net_charge().saturating_mul(most.min(rounds_left / 3));
         (gain > 0 && self.battery.spare(belief, low) < low)
@@ -55,36 +55,42 @@ impl Rescuer {
 
     /// `None` if there is no way that the agent can afford.
     pub fn walk_to(&mut self, goal: Location) -> Option<Action> {
-        self.vigil = None;
+        self.wait = None;
         if let Some(action) = self.battery.recharge(&self.belief) {
             return Some(action);
         }
         let belief = &self.belief;
         let planned = self.path.as_mut().filter(|path| path.goal == goal);
         let direction = planned.and_then(|path| path.next_move(belief)).or_else(|| {
-            self.path = Path::cheapest(belief, belief.at, Pricing::Timely, |grid| grid.at == goal);
+            self.path = Path::cheapest(belief, belief.at, Pricing::Timely, |cell| cell.at == goal);
             self.path.as_mut()?.next_move(belief)
         })?;
-        self.battery.vet(belief, Action::Move { direction })
+        self.battery.approve(belief, Action::Move { direction })
     }
 
-    /// Works on the agent's own grid. `None` if that is in vain.
+    /// Works on the agent's own cell. `None` if that is in vain.
     pub fn work(&mut self) -> Option<Action> {
         if let Some(action) = self.battery.recharge(&self.belief) {
-            self.vigil = None;
+            self.wait = None;
             return Some(action);
         }
         let (belief, here, rank) = (&self.belief, self.belief.here(), self.rank());
         let top = here.top?;
         let Layer::Rubble { agents, energy } = top.layer else {
-            return self.battery.vet(belief, Action::Save);
+            return self.battery.approve(belief, Action::Save);
         };
-        let fresh = Vigil { layer: top.id, since: belief.round, hands: (0, 0), tried: false };
-        let vigil = self.vigil.get_or_insert(fresh);
-        if here.teammates > vigil.hands.0 {
-            vigil.hands = (here.teammates, belief.round);
+        let fresh = Wait {
+            layer: top.id,
+            since: belief.round,
+            teammates: 0,
+            last_arrival: 0,
+            tried: false,
+        };
+        let wait = self.wait.get_or_insert(fresh);
+        if here.teammates > wait.teammates {
+            (wait.teammates, wait.last_arrival) = (here.teammates, belief.round);
         }
-        if belief.round > self.help_due.max(vigil.hands.1 + PATIENCE) {
+        if belief.round > self.help_due.max(wait.last_arrival + PATIENCE) {
             return None;
         }
         let unseen_for = belief.round - here.seen?;
@@ -92,15 +98,15 @@ impl Rescuer {
             // Help is two moves away at least.
             Action::Sleep
         } else if unseen_for > 0 {
-            // Others may have uncovered dearer rubble meanwhile.
+            // Others may have uncovered costlier rubble meanwhile.
             if belief.energy > energy + energy + SITE_ENERGY { Action::Dig } else { LOOK }
-        } else if here.teammates > agents && !std::mem::replace(&mut vigil.tried, true) {
+        } else if here.teammates > agents && !std::mem::replace(&mut wait.tried, true) {
             // They take turns to dig, and the rest take out whoever is uncovered in that round.
             let turn = (rank + top.id % here.teammates) % here.teammates;
             if turn < agents { Action::Dig } else { Action::Save }
         } else {
             Action::Dig
         };
-        self.battery.vet(belief, wish)
+        self.battery.approve(belief, wish)
     }
 }

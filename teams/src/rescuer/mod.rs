@@ -1,5 +1,5 @@
 //! What every reference agent can do by itself: walk to a site, dig with whoever is there, wait
-//! for more hands, and stay alive. Whom to help, and how to agree on it, is left to the team.
+//! for more agents, and stay alive. Whom to help, and how to agree on it, is left to the team.
 
 mod acting;
 
@@ -13,9 +13,9 @@ use crate::belief::{Belief, Finding};
 use crate::cells::Cells;
 use crate::path::{Path, Pricing};
 
-/// Rounds to wait for one more teammate before giving the site up, and for how long it is then shunned.
+/// Rounds to wait for one more teammate before giving the site up, and for how long it is then avoided.
 pub const PATIENCE: u32 = 14;
-const SHUN_ROUNDS: u32 = 25;
+const AVOID_ROUNDS: u32 = 25;
 
 /// How far away a teammate can be of help, and how late it may be.
 pub const FARTHEST_HELP: u32 = 20;
@@ -24,8 +24,8 @@ pub const LATENESS: u32 = 8;
 /// Rounds between searches once one has found nothing.
 const SEARCH_PAUSE: u32 = 5;
 
-/// The most news for one letter.
-const NEWS: usize = 16;
+/// The most news for one message.
+const MOST_NEWS: usize = 16;
 
 /// Rubble that is too heavy for those who stand on it.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -47,12 +47,13 @@ impl Shortage {
 
 /// The agent's time at one layer of rubble.
 #[derive(Clone, Copy)]
-struct Vigil {
+struct Wait {
     layer: u32,
     since: u32,
     /// The most teammates seen there, and the round in which the last of them came.
-    hands: (u32, u32),
-    /// Enough agents were there, and yet it did not go.
+    teammates: u32,
+    last_arrival: u32,
+    /// Enough agents were there, and yet the layer stayed.
     tried: bool,
 }
 
@@ -61,9 +62,9 @@ pub struct Rescuer {
     pub battery: Battery,
     site: Option<Location>,
     path: Option<Path>,
-    vigil: Option<Vigil>,
+    wait: Option<Wait>,
     /// Sites given up, each until a round.
-    shunned: BTreeMap<Location, u32>,
+    avoided: BTreeMap<Location, u32>,
     /// Whether any safe way leads to a cell.
     reachable: Cells<bool>,
     next_search: u32,
@@ -85,8 +86,8 @@ impl Rescuer {
             battery: Battery::default(),
             site: None,
             path: None,
-            vigil: None,
-            shunned: BTreeMap::new(),
+            wait: None,
+            avoided: BTreeMap::new(),
             reachable,
             next_search: 0,
             help_due: 0,
@@ -100,13 +101,13 @@ impl Rescuer {
         self.belief.learn(turn);
         self.untold.extend(hoped.iter().flatten().filter(|&&at| self.belief.cells[at].life == 0));
         let layer = self.belief.here().top.map(|top| top.id);
-        self.vigil.take_if(|vigil| Some(vigil.layer) != layer);
+        self.wait.take_if(|wait| Some(wait.layer) != layer);
     }
 
     /// The sites that turned out empty since it was last asked.
     pub fn news(&mut self) -> Vec<Finding> {
         let untold = std::iter::from_fn(|| self.untold.pop_first());
-        untold.take(NEWS).map(|at| self.belief.finding(at)).collect()
+        untold.take(MOST_NEWS).map(|at| self.belief.finding(at)).collect()
     }
 
     pub fn site(&self) -> Option<Location> {
@@ -115,7 +116,7 @@ impl Rescuer {
 
     pub fn set_site(&mut self, site: Option<Location>) {
         if site != self.site {
-            (self.site, self.vigil, self.help_due) = (site, None, 0);
+            (self.site, self.wait, self.help_due) = (site, None, 0);
         }
     }
 
@@ -126,15 +127,17 @@ impl Rescuer {
 
     /// The moves that it takes to reach `site`, if that is near enough to be of help there.
     pub fn walk(&self, site: Location) -> Option<u32> {
-        (self.belief.at.distance(site) <= FARTHEST_HELP).then_some(())?;
+        if self.belief.at.distance(site) > FARTHEST_HELP {
+            return None;
+        }
         let way =
-            Path::cheapest(&self.belief, self.belief.at, Pricing::Timely, |grid| grid.at == site)?;
+            Path::cheapest(&self.belief, self.belief.at, Pricing::Timely, |cell| cell.at == site)?;
         Some(way.moves())
     }
 
     pub fn give_up(&mut self) {
-        let until = self.belief.round + SHUN_ROUNDS;
-        self.shunned.extend(self.site.map(|site| (site, until)));
+        let until = self.belief.round + AVOID_ROUNDS;
+        self.avoided.extend(self.site.map(|site| (site, until)));
         self.set_site(None);
     }
 
@@ -145,15 +148,15 @@ impl Rescuer {
     /// Whether the team could rescue somebody there.
     pub fn is_feasible(&self, site: Location) -> bool {
         self.can_reach(site) && {
-            let grid = &self.belief.cells[site];
-            self.belief.worth(grid) > 0 && grid.need.unwrap_or(1) as usize <= self.belief.team.len()
+            let cell = &self.belief.cells[site];
+            self.belief.worth(cell) > 0 && cell.need.unwrap_or(1) as usize <= self.belief.team.len()
         }
     }
 
     /// Feasible, and not given up lately.
     pub fn is_open(&self, site: Location) -> bool {
-        let is_shunned = self.shunned.get(&site).is_some_and(|&until| self.belief.round < until);
-        !is_shunned && self.is_feasible(site)
+        let is_avoided = self.avoided.get(&site).is_some_and(|&until| self.belief.round < until);
+        !is_avoided && self.is_feasible(site)
     }
 
     pub fn may_search(&self) -> bool {
@@ -166,7 +169,7 @@ impl Rescuer {
         }
     }
 
-    /// How many teammates on the agent's grid have a lower id.
+    /// How many teammates on the agent's cell have a lower id.
     pub fn rank(&self) -> u32 {
         self.belief.company.partition_point(|&id| id < self.belief.id) as u32
     }
@@ -175,7 +178,7 @@ impl Rescuer {
         self.site == Some(self.belief.at) && self.is_feasible(self.belief.at)
     }
 
-    /// On its site with hands enough.
+    /// On its site with enough teammates to lift the top layer.
     pub fn is_digging(&self) -> bool {
         self.is_on_site() && self.belief.here().lift() <= self.belief.here().teammates
     }
@@ -187,7 +190,7 @@ impl Rescuer {
             .then(|| Shortage { finding: self.belief.finding(here.at), missing })
     }
 
-    /// The shortage, once it falls to this agent to speak of it: lower ids go first, and
+    /// The shortage, once it is this agent's turn to report it: lower ids go first, and
     /// teammates next door get a moment to arrive.
     pub fn shortage_to_tell(&self) -> Option<Shortage> {
         self.shortage().filter(|shortage| {
@@ -198,6 +201,6 @@ impl Rescuer {
 
     /// The rounds spent at the present layer.
     pub fn waited(&self) -> u32 {
-        self.vigil.map_or(0, |vigil| self.belief.round - vigil.since)
+        self.wait.map_or(0, |wait| self.belief.round - wait.since)
     }
 }

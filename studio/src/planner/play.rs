@@ -6,19 +6,19 @@ use ares_protocol::{Action, TeamId};
 use ares_wid::game::{Agent, Game};
 
 use super::Plan;
-use super::atlas::Atlas;
+use super::routes::Routes;
 use super::schedule::Step;
-use crate::ceiling::survey::Survey;
+use crate::ceiling::start::GameStart;
 
-pub fn play(survey: &Survey, atlas: &Atlas, itineraries: Vec<Vec<Step>>) -> Plan {
-    let mut game = survey.game.clone();
+pub fn play(start: &GameStart, routes: &Routes, itineraries: Vec<Vec<Step>>) -> Plan {
+    let mut game = start.game.clone();
     let mut plan = Plan { score: 0, actions: Vec::new(), agents: itineraries.len() };
     let mut itineraries: Vec<_> = itineraries.into_iter().map(VecDeque::from).collect();
     while game.ending().is_none() {
         if itineraries.iter().any(|steps| !steps.is_empty()) {
             let agents = game.agents().iter().zip(&mut itineraries);
             plan.actions.push(
-                agents.map(|(agent, steps)| next_action(&game, atlas, agent, steps)).collect(),
+                agents.map(|(agent, steps)| next_action(&game, routes, agent, steps)).collect(),
             );
         } else if game.rules().score.agent_alive == 0 {
             // Sleeping to the end cannot change the score.
@@ -29,12 +29,12 @@ pub fn play(survey: &Survey, atlas: &Atlas, itineraries: Vec<Vec<Step>>) -> Plan
     Plan { score: game.score(TeamId(1)), ..plan }
 }
 
-fn next_action(game: &Game, atlas: &Atlas, agent: &Agent, steps: &mut VecDeque<Step>) -> Action {
+fn next_action(game: &Game, routes: &Routes, agent: &Agent, steps: &mut VecDeque<Step>) -> Action {
     let (world, now) = (game.world(), i64::from(game.round()) + 1);
     while let Some(&step) = steps.front() {
         match step {
-            Step::Walk { to, pace } if agent.is_alive() && agent.at != atlas.stops[to] => {
-                let direction = atlas.signpost(agent.at, to, pace);
+            Step::Walk { to, route } if agent.is_alive() && agent.at != routes.stops[to] => {
+                let direction = routes.next_move(agent.at, to, route);
                 let cost = world[agent.at.step(direction)].move_cost + game.rules().energy.upkeep;
                 return if agent.energy > cost {
                     Action::Move { direction }

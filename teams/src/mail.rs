@@ -7,14 +7,14 @@ use serde::de::DeserializeOwned;
 use crate::rules::Rules;
 
 /// What teammates have sent, with each sender. The rest of the mail may be another team's lies.
-pub fn open<T: DeserializeOwned>(turn: &Turn, team: &[AgentId]) -> Vec<(AgentId, T)> {
+pub fn read<T: DeserializeOwned>(turn: &Turn, team: &[AgentId]) -> Vec<(AgentId, T)> {
     let ours = turn.mail.iter().filter(|mail| team.contains(&mail.from));
     ours.filter_map(|mail| Some((mail.from, serde_json::from_slice(&mail.payload.0).ok()?)))
         .collect()
 }
 
 /// Naming the readers keeps a message from other teams. `None` if it has none, or is too long.
-pub fn seal(
+pub fn write(
     content: &impl Serialize,
     readers: impl Iterator<Item = AgentId>,
     rules: &Rules,

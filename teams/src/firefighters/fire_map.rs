@@ -5,12 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use ares_protocol::{Briefing, Fact, GridKind, Location};
 use serde::{Deserialize, Serialize};
 
-use crate::belief::{Belief, Finding, Hope};
+use crate::belief::{Belief, Evidence, Finding};
 use crate::facts::places;
 
 /// A fire that nobody has seen for this many rounds is taken to have burnt out.
 const MEMORY: u32 = 50;
-/// Radiation from a few grids ignites little that is further than this.
+/// Radiation from a few cells ignites little that is further than this.
 const JUMP: u32 = 2;
 /// People this near a spreading fire are in danger.
 const DANGER: u32 = 5;
@@ -24,21 +24,21 @@ pub enum State {
     Ashes,
 }
 
-pub struct Front {
-    /// The grids that smoke or burn, each with the round of the last news of it.
+pub struct FireMap {
+    /// The cells that smoke or burn, each with the round of the last news of it.
     alight: BTreeMap<Location, u32>,
     /// The buildings that can still catch fire.
     fuel: BTreeSet<Location>,
-    /// Those that never will again.
+    /// The buildings that will never burn again.
     out: BTreeSet<Location>,
     obstacles: BTreeSet<Location>,
     harm: u32,
 }
 
-impl Front {
+impl FireMap {
     pub fn new(briefing: &Briefing, harm: u32) -> Self {
         let map = &briefing.map;
-        let burning = map.located().filter(|(_, grid)| grid.kind == GridKind::Fire);
+        let burning = map.located().filter(|(_, cell)| cell.kind == GridKind::Fire);
         let alight: BTreeMap<_, _> = burning.map(|(at, _)| (at, 0)).collect();
         let fuel = places(&map.facts, &["wood", "plastic"]).filter(|at| !alight.contains_key(at));
         let obstacles = places(&map.facts, &["wall"]).collect();
@@ -57,7 +57,7 @@ impl Front {
         seen.filter(|&(at, state)| self.note(belief, at, state)).collect()
     }
 
-    /// Says whether that was news.
+    /// Stores the state of a cell, and says whether it changed.
     pub fn note(&mut self, belief: &mut Belief, at: Location, state: State) -> bool {
         if !belief.cells.contains(at) || self.out.contains(&at) {
             return false;
@@ -68,7 +68,7 @@ impl Front {
         }
         self.alight.remove(&at);
         belief.cells[at].kind = GridKind::Normal;
-        if state == State::Ashes && belief.cells[at].hope == Hope::Strong {
+        if state == State::Ashes && belief.cells[at].evidence == Evidence::Strong {
             let finding = belief.finding(at);
             let life = finding.life.saturating_sub(self.harm.saturating_mul(SHORT_BURN));
             belief.believe(Finding { life, ..finding });
@@ -102,7 +102,7 @@ impl Front {
             belief
                 .cells
                 .get(at)
-                .is_some_and(|grid| grid.hope == Hope::Strong && belief.worth(grid) > 0)
+                .is_some_and(|cell| cell.evidence == Evidence::Strong && belief.worth(cell) > 0)
         };
         is_inhabited(at)
             || (at.square(JUMP).any(|near| self.fuel.contains(&near))

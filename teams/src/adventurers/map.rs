@@ -1,4 +1,4 @@
-//! An adventurer's chart of the dungeon: the briefing, what it has seen and what it was told.
+//! An adventurer's map of the dungeon: the briefing, what it has seen and what it was told.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -20,7 +20,7 @@ pub enum Item {
 
 /// What is worth telling a teammate.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub enum News {
+pub enum Discovery {
     Taken(Location),
     Trap(Location, u32),
 }
@@ -35,43 +35,43 @@ pub struct Hunter {
 }
 
 #[derive(Clone, Copy)]
-pub struct Grid {
+pub struct Cell {
     pub kind: GridKind,
     pub move_cost: u32,
     pub trap: u32,
     is_wall: bool,
-    /// By a door, or by another family's obstacle.
+    /// Blocked by a door, or by another family's obstacle.
     is_shut: bool,
 }
 
-pub struct Chart {
-    pub cells: Cells<Grid>,
+pub struct DungeonMap {
+    pub cells: Cells<Cell>,
     /// The kinds of feature that block.
     obstacles: BTreeSet<String>,
     doors: BTreeMap<Location, u32>,
     pub items: BTreeMap<Location, Item>,
-    /// Those in sight, and those that it left asleep nearby.
+    /// The hunters in sight, and those that it left asleep nearby.
     pub hunters: Vec<Hunter>,
-    /// Not yet told.
-    pub news: Vec<News>,
+    /// What it has not told its teammates yet.
+    pub news: Vec<Discovery>,
 }
 
-impl Grid {
+impl Cell {
     pub fn is_open(&self) -> bool {
         !(self.is_wall || self.is_shut || self.kind.is_deadly())
     }
 }
 
-impl Chart {
+impl DungeonMap {
     pub fn new(map: &Map) -> Self {
-        let cells = Cells::from_map(map, |_, grid| Grid {
-            kind: grid.kind,
-            move_cost: grid.move_cost.map_or(2, |cost| cost.0),
+        let cells = Cells::from_map(map, |_, cell| Cell {
+            kind: cell.kind,
+            move_cost: cell.move_cost.map_or(2, |cost| cost.0),
             trap: 0,
             is_wall: false,
             is_shut: false,
         });
-        let mut chart = Self {
+        let mut known = Self {
             cells,
             obstacles: facts::obstacles(map).map(|(kind, _)| kind.to_owned()).collect(),
             doors: BTreeMap::new(),
@@ -79,8 +79,10 @@ impl Chart {
             hunters: Vec::new(),
             news: Vec::new(),
         };
-        map.facts.iter().for_each(|fact| chart.draw(fact));
-        chart
+        for fact in &map.facts {
+            known.add_fact(fact);
+        }
+        known
     }
 
     pub fn hunter(&self, at: Location) -> Option<&Hunter> {
@@ -99,14 +101,16 @@ impl Chart {
         for at in turn.at.square(sight) {
             self.open(at);
             if self.items.get(&at).is_some_and(|&item| !is_listed(at, item)) {
-                self.hear(News::Taken(at));
-                self.news.push(News::Taken(at));
+                self.hear(Discovery::Taken(at));
+                self.news.push(Discovery::Taken(at));
             }
         }
         let is_remembered =
             |at: Location| (1..=MEMORY).contains(&at.distance(turn.at).saturating_sub(sight));
         self.hunters.retain(|hunter| !hunter.is_awake && is_remembered(hunter.at));
-        turn.facts.iter().for_each(|fact| self.draw(fact));
+        for fact in &turn.facts {
+            self.add_fact(fact);
+        }
         if let Some(ActionResult::Move(seen)) = &turn.result {
             for view in &seen.around {
                 self.change(view.at, |it| (it.kind, it.move_cost) = (view.kind, view.move_cost.0));
@@ -114,10 +118,10 @@ impl Chart {
         }
     }
 
-    pub fn hear(&mut self, news: News) {
+    pub fn hear(&mut self, news: Discovery) {
         match news {
-            News::Trap(at, damage) => self.change(at, |grid| grid.trap = damage),
-            News::Taken(at) => {
+            Discovery::Trap(at, damage) => self.change(at, |cell| cell.trap = damage),
+            Discovery::Taken(at) => {
                 if let Some(Item::Key { lock }) = self.items.remove(&at) {
                     let opened = self.doors.iter().filter(|&(_, &other)| other == lock);
                     let opened: Vec<_> = opened.map(|(&at, _)| at).collect();
@@ -131,24 +135,24 @@ impl Chart {
 
     fn open(&mut self, at: Location) {
         self.doors.remove(&at);
-        self.change(at, |grid| grid.is_shut = false);
+        self.change(at, |cell| cell.is_shut = false);
     }
 
-    fn change(&mut self, at: Location, change: impl FnOnce(&mut Grid)) {
-        if let Some(grid) = self.cells.get_mut(at) {
-            change(grid);
+    fn change(&mut self, at: Location, change: impl FnOnce(&mut Cell)) {
+        if let Some(cell) = self.cells.get_mut(at) {
+            change(cell);
         }
     }
 
-    fn draw(&mut self, fact: &Fact) {
+    fn add_fact(&mut self, fact: &Fact) {
         let Some(at) = fact.at else { return };
         let number = |key| fact.number(key).unwrap_or_default();
         self.items.extend(item_of(fact).map(|item| (at, item)));
         match &*fact.name {
-            "wall" => self.change(at, |grid| grid.is_wall = true),
-            "trap" if self.cells.get(at).is_some_and(|grid| grid.trap == 0) => {
-                self.hear(News::Trap(at, number("damage")));
-                self.news.push(News::Trap(at, number("damage")));
+            "wall" => self.change(at, |cell| cell.is_wall = true),
+            "trap" if self.cells.get(at).is_some_and(|cell| cell.trap == 0) => {
+                self.hear(Discovery::Trap(at, number("damage")));
+                self.news.push(Discovery::Trap(at, number("damage")));
             }
             "hunter" => self.hunters.push(Hunter {
                 at,
@@ -159,7 +163,7 @@ impl Chart {
             }),
             name if self.obstacles.contains(name) => {
                 self.doors.extend(fact.number("lock").map(|lock| (at, lock)));
-                self.change(at, |grid| grid.is_shut = true);
+                self.change(at, |cell| cell.is_shut = true);
             }
             _ => {}
         }

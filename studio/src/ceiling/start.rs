@@ -8,38 +8,38 @@ use ares_wid::world::{Grid, World};
 
 pub const TEAM: &str = "planner";
 
-pub struct Survey {
-    /// The team has joined it.
+pub struct GameStart {
+    /// The game before round 1, with the whole team in it.
     pub game: Game,
     pub sites: Vec<Site>,
 }
 
-/// A grid with people on it.
+/// A cell with people on it.
 pub struct Site {
     pub at: Location,
     /// From the top, down to the last people that the team is large enough to uncover.
-    pub layers: Vec<Chore>,
+    pub layers: Vec<Removal>,
 }
 
 /// The removal of one layer.
 #[derive(Clone, Copy)]
-pub struct Chore {
+pub struct Removal {
     pub action: &'static Action,
     pub agents: usize,
-    /// What each of them pays.
+    /// The energy that each of the agents pays.
     pub energy: u32,
     pub people: u32,
     /// The last round in which a save finds them alive, or 0.
     pub last_alive: u32,
 }
 
-impl Survey {
+impl GameStart {
     pub fn new(spec: &GameSpec) -> Self {
         let mut game = Game::new(spec.world.clone(), spec.rules.clone(), spec.seed);
         for _ in 0..game.rules().game.agents {
             game.join(TEAM);
         }
-        let sites = game.world().grids().filter_map(|(at, grid)| Site::new(at, grid, game.rules()));
+        let sites = game.world().grids().filter_map(|(at, cell)| Site::new(at, cell, game.rules()));
         Self { sites: sites.collect(), game }
     }
 
@@ -73,16 +73,16 @@ impl Survey {
 }
 
 impl Site {
-    fn new(at: Location, grid: &Grid, rules: &Rules) -> Option<Self> {
-        let chores = grid.layers().map(|layer| Chore::new(layer, rules));
+    fn new(at: Location, cell: &Grid, rules: &Rules) -> Option<Self> {
+        let removals = cell.layers().map(|layer| Removal::new(layer, rules));
         let mut layers: Vec<_> =
-            chores.take_while(|chore| chore.agents <= rules.game.agents as usize).collect();
-        layers.truncate(layers.iter().rposition(|chore| chore.people > 0)? + 1);
+            removals.take_while(|removal| removal.agents <= rules.game.agents as usize).collect();
+        layers.truncate(layers.iter().rposition(|removal| removal.people > 0)? + 1);
         Some(Self { at, layers })
     }
 }
 
-impl Chore {
+impl Removal {
     fn new(layer: Layer, rules: &Rules) -> Self {
         let people = layer.people();
         let last_alive = match (layer.life().0, rules.survivors.decay.0.saturating_mul(people)) {

@@ -1,0 +1,29 @@
+//! What a test needs from the machine. A test that lacks it is skipped with a note, or fails under
+//! `ARES_NO_SKIP=1`, which `.ci/run` sets.
+
+use std::io::{Write, stderr};
+use std::process::Command;
+
+/// Returns `is_there`. Every test that can be skipped decides through this function.
+#[track_caller]
+pub fn has(what: &str, is_there: bool) -> bool {
+    if !is_there {
+        let may_skip = std::env::var_os("ARES_NO_SKIP").is_none_or(|value| value != "1");
+        assert!(may_skip, "this test needs {what}, and ARES_NO_SKIP forbids skipping it");
+        // Written past the test harness, which would keep it from view.
+        stderr().write_all(format!("skipped: a test needs {what}\n").as_bytes()).unwrap();
+    }
+    is_there
+}
+
+/// `probe` is a shell command that succeeds where the toolchain is installed.
+#[track_caller]
+pub fn has_toolchain(name: &str, probe: &str) -> bool {
+    let status = Command::new("sh").args(["-c", probe]).output().unwrap().status;
+    has(&format!("{name} (`{probe}` fails)"), status.success())
+}
+
+#[track_caller]
+pub fn has_root() -> bool {
+    has("root", nix::unistd::geteuid().is_root())
+}
