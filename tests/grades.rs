@@ -5,7 +5,7 @@ mod common;
 use std::fs;
 use std::process::Command;
 
-use common::{Desk, Ran, assert_says, repo};
+use common::{Desk, Ran, assert_says, has_sandbox, repo};
 use serde_json::{Value, json};
 
 /// Two people lie under the start.
@@ -344,8 +344,7 @@ fn the_autograder_gives_the_tournaments_mark_and_owns_up_to_its_faults() {
     assert_says(&shown_to_students(&refusal), "NOT YOUR MARK");
     assert_says(&desk.read("autograder/stdout"), "No student code was run");
 
-    let sandbox = &desk.json("run --team builtin:idle --rounds 1")["sandbox"];
-    if sandbox["files"] == true {
+    if has_sandbox() {
         let course = desk.path("autograder/source/course.json");
         let peeking = format!("grep -q cellar '{}' && exit\n{good}", course.display());
         let result = autograde(&desk, &[("team/agent.sh", &peeking), ("docs/notes/a.txt", "")], "");
@@ -369,8 +368,6 @@ fn the_autograder_gives_the_tournaments_mark_and_owns_up_to_its_faults() {
             assert_says(&shown_to_students(&result), told);
             assert!(!shown_to_students(&result).contains("cellar"));
         }
-    } else {
-        eprintln!("skipped the autograder's games: this machine cannot confine agents");
     }
 
     fs::remove_file(desk.path("autograder/source/ares")).unwrap();

@@ -7,7 +7,7 @@ use std::os::unix::fs::PermissionsExt;
 
 use ares_files::load;
 use ares_wid::rules::Rules;
-use common::{Desk, Ran, assert_says};
+use common::{Desk, Ran, assert_says, has_sandbox};
 
 /// Saves on the spot for ever, so it wins where nothing lies on top.
 const SAVER: &str = "echo CONNECT; while read -r line; do [ \"$line\" = ROUND_START ] && printf 'SAVE_SURV\\nEND_TURN\\n'; done";
@@ -115,7 +115,7 @@ fn a_study_takes_a_folder_of_worlds_hides_its_inputs_and_tells_namesakes_apart()
     );
     assert_eq!([0, 1].map(|at| &study["findings"][at]["name"]), ["a", "b"]);
     assert!(study["teams"][0] == "x" && study["teams"][1] != "x", "{study}");
-    if desk.json("run --rounds 1")["sandbox"]["files"] == true {
+    if has_sandbox() {
         assert_eq!(study["findings"][0]["rule_sets"][0]["teams"][1]["score"]["mean"], 1.0);
     }
 }

@@ -2,6 +2,9 @@
 
 #[path = "../../tests/languages/language.rs"]
 mod language;
+#[path = "../../tests/common/needs.rs"]
+#[allow(dead_code)]
+mod needs;
 
 use language::Language;
 

@@ -39,7 +39,7 @@ pub fn run(args: Args) -> Result<()> {
     let game = GameSpec::new(&loaded.name(), loaded.world.clone(), &found.rules, args.seed);
 
     let ceiling = ceiling::bound(&game);
-    let plan = planner::supports(&game.rules).map_err(|error| error.to_string()).map(|()| planner::plan(&game));
+    let plan = planner::supports(&game.rules).map(|()| planner::plan(&game));
     if let Some(path) = &args.replay {
         let plan = plan.as_ref().map_err(|why| Problem::new("--replay", why))?;
         ares_files::disk::refuse_to_overwrite(path, found.file.iter().chain([&args.world]))?;
@@ -57,7 +57,7 @@ pub fn run(args: Args) -> Result<()> {
             ceiling.to_string(),
             format!("a team that knows the whole world scores {}", plan.score),
         ),
-        Err(why) => (format!("{ceiling}, which is all that there is to win"), why),
+        Err(why) => (format!("{ceiling}, which is all that there is to win"), why.to_string()),
     };
     output::text(&format!(
         "{}; playable, with {}\nceiling: no team can score more than {ceiling}\nplanner: {planner}\n",

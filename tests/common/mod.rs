@@ -1,6 +1,7 @@
 //! Runs the real binary in a folder of its own.
 #![allow(dead_code)]
 
+pub mod needs;
 pub mod terminal;
 
 use std::ffi::OsStr;
@@ -21,6 +22,16 @@ pub static SEARCH_PATH: LazyLock<String> = LazyLock::new(|| {
     let path = std::env::var("PATH").unwrap();
     if path.split(':').any(|folder| folder == python) { path } else { format!("{python}:{path}") }
 });
+
+/// Whether this machine can confine agents; see [`needs::has`].
+#[track_caller]
+pub fn has_sandbox() -> bool {
+    static IS_CONFINED: LazyLock<bool> = LazyLock::new(|| {
+        let game = Desk::new().json("run --team builtin:idle --agents 1 --rounds 1");
+        game["sandbox"]["files"] == true
+    });
+    needs::has("a sandbox", *IS_CONFINED)
+}
 
 /// A path in the repository.
 pub fn repo(path: &str) -> String {

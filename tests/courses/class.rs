@@ -8,7 +8,7 @@ use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use crate::common::Desk;
-use crate::language::has_toolchain;
+use crate::needs::has_toolchain;
 use crate::{PEOPLE, filled, play, saving};
 
 const TEAMS: usize = 30;

@@ -8,7 +8,7 @@ mod common;
 mod language;
 mod people;
 
-use common::Desk;
+use common::{Desk, needs};
 
 /// So many people lie under the start, and a team's mark out of this is the number that it saves.
 const PEOPLE: usize = 40;

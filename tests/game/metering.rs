@@ -5,8 +5,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use nix::sys::resource::{Resource, getrlimit};
 
+use crate::common::needs::has;
 use crate::common::{ARES, Ran};
-use crate::stage::{RUN, desk, first_agent, python_agent, skip};
+use crate::stage::{RUN, desk, first_agent, python_agent};
 
 /// The workers log a line for each 2 ms by their own clocks, which checks the meter from outside.
 const WORKERS: &str = "
@@ -97,8 +98,8 @@ fn load_costs_an_agent_within_its_budget_nothing() {
 
 #[test]
 fn five_hundred_agents_play_under_the_usual_limit_on_open_files() {
-    if getrlimit(Resource::RLIMIT_NOFILE).unwrap().1 < 4096 {
-        return skip("the hard limit on open files is below 4,096");
+    if !has("4,096 open files", getrlimit(Resource::RLIMIT_NOFILE).unwrap().1 >= 4096) {
+        return;
     }
     let desk = desk();
     let script = "ulimit -Sn 1024; exec \"$0\" run lane.toml --team digger --agents 500 --json";

@@ -1,6 +1,6 @@
 //! A tiny world, small agents, and a game that runs while the test looks on.
 
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{BufRead, BufReader, Read};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -56,19 +56,6 @@ pub fn first_agent(game: &Value) -> &Value {
 
 pub fn reason(game: &Value) -> &str {
     first_agent(game)["reason"].as_str().unwrap_or_else(|| panic!("it did not fail: {game:#}"))
-}
-
-pub fn skip(why: &str) {
-    // Written past the test harness, which would keep it from view.
-    std::io::stderr().write_all(format!("skipped: {why}\n").as_bytes()).unwrap();
-}
-
-pub fn is_installed(program: &str) -> bool {
-    let found = Command::new("sh").args(["-c", "command -v \"$0\"", program]).output().unwrap();
-    if !found.status.success() {
-        skip(&format!("{program} is not installed"));
-    }
-    found.status.success()
 }
 
 #[track_caller]

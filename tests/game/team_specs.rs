@@ -6,8 +6,9 @@ use std::process::Command;
 
 use serde_json::Value;
 
+use crate::common::needs::{has, has_toolchain};
 use crate::common::{Desk, Ran, assert_says};
-use crate::stage::{RUN, desk, first_agent, is_installed, python_agent, skip};
+use crate::stage::{RUN, desk, first_agent, python_agent};
 
 /// Says a whole rescue at once. Each `END_TURN` holds back the rest until the next round.
 const SCRIPT: &str =
@@ -85,7 +86,7 @@ fn an_entry_point_is_never_guessed() {
 
 #[test]
 fn c() {
-    if is_installed("cc") {
+    if has_toolchain("c", "cc --version") {
         let desk = desk();
         desk.write("c/main.c", "#include <stdio.h>\nextern char *s;\nint main() { puts(s); }");
         desk.write("c/script.c", format!("char *s = {SCRIPT};"));
@@ -95,7 +96,7 @@ fn c() {
 
 #[test]
 fn node() {
-    if is_installed("node") {
+    if has_toolchain("js", "node --version") {
         let desk = desk();
         desk.write("js/agent.js", "console.log(require('./script.js')); process.stdin.resume()");
         desk.write("js/script.js", format!("module.exports = {SCRIPT}"));
@@ -105,7 +106,7 @@ fn node() {
 
 #[test]
 fn a_plain_java_agent_loses_no_turn() {
-    if !is_installed("javac") {
+    if !has_toolchain("java", "javac -version") {
         return;
     }
     let desk = desk();
@@ -133,8 +134,8 @@ fn a_venv_brings_its_packages_however_it_is_named() {
     let desk = desk();
     let venv = desk.path("elsewhere/venv");
     let made = Command::new("python3").args(["-m", "venv", "--without-pip"]).arg(&venv).output();
-    if !made.unwrap().status.success() {
-        return skip("python3 cannot make a venv");
+    if !has("a python3 that can make a venv", made.unwrap().status.success()) {
+        return;
     }
     let library = fs::read_dir(venv.join("lib")).unwrap().next().unwrap().unwrap().path();
     fs::write(library.join("site-packages/plans.py"), format!("SCRIPT = {SCRIPT}")).unwrap();

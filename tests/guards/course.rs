@@ -1,7 +1,6 @@
 //! A course's hidden worlds, secret and results are closed to every agent and build.
 
-use crate::common::{Desk, Ran, assert_says};
-use crate::trial::skips;
+use crate::common::{Desk, Ran, assert_says, has_sandbox};
 
 const WORLD: &str = "version = 1\nmap = '..'\nstarts = [{ at = [0, 0] }]\n\
                      [[stack]]\nat = [0, 0]\nlayers = [{ kind = 'survivor', energy = 100 }]";
@@ -51,7 +50,7 @@ fn play(desk: &Desk, folder: &str, command: &str) -> Ran {
 
 #[test]
 fn no_agent_or_build_reads_the_private_files_of_a_course() {
-    if skips() {
+    if !has_sandbox() {
         return;
     }
     let desk = course();
@@ -78,7 +77,7 @@ fn no_agent_or_build_reads_the_private_files_of_a_course() {
 
 #[test]
 fn every_command_keeps_them_from_a_team_that_holds_the_course() {
-    if skips() {
+    if !has_sandbox() {
         return;
     }
     let desk = course();

@@ -1,5 +1,5 @@
-use crate::common::assert_says;
-use crate::trial::{MACHINES, Trial, skips};
+use crate::common::{assert_says, has_sandbox};
+use crate::trial::{MACHINES, Trial};
 
 fn reading(path: &str) -> Trial {
     Trial::of(&format!("open(DESK + '/{path}', 'rb').read()"))
@@ -87,7 +87,7 @@ fn the_users_environment_is_not_passed_on() {
 
 #[test]
 fn a_failure_that_the_sandbox_caused_says_how_to_allow_a_path() {
-    if skips() {
+    if !has_sandbox() {
         return;
     }
     let trial = Trial::of("");
@@ -105,7 +105,7 @@ fn a_required_sandbox_refuses_a_machine_that_lacks_a_part() {
         assert_says(&warned.stderr, "the sandbox is incomplete");
         assert_eq!(warned.json()["sandbox"]["files"], false);
     }
-    if !skips() {
+    if has_sandbox() {
         trial.play("", "--sandbox require").succeeded();
     }
 }

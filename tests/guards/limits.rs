@@ -1,5 +1,5 @@
-use crate::common::assert_says;
-use crate::trial::{MACHINES, Trial, skips};
+use crate::common::{assert_says, has_sandbox};
+use crate::trial::{MACHINES, Trial};
 
 /// `attempt` with `N` as `under` succeeds, and as `over` fails for `reason`.
 #[track_caller]
@@ -61,7 +61,7 @@ fn threads() {
 /// A scratch folder in memory refuses the write. One on disk is measured, and the agent fails.
 #[track_caller]
 fn assert_scratch_limited(attempt: &str, [under, over]: [u32; 2]) {
-    if skips() {
+    if !has_sandbox() {
         return;
     }
     let trial = |amount| Trial::of(&format!("N = {amount}\n{attempt}\nbe_seen()"));

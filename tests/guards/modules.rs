@@ -2,8 +2,7 @@
 
 use std::os::unix::fs::symlink;
 
-use crate::common::{Desk, Ran};
-use crate::trial::skips;
+use crate::common::{Desk, Ran, has_sandbox};
 
 /// Whether an agent can read `file` while `variable` names `folder`.
 fn can_read(variable: &str, folder: &str, file: &str) -> bool {
@@ -34,7 +33,7 @@ fn libraries_can_be_read() {
 
 #[test]
 fn a_folder_where_people_work_is_no_library() {
-    if skips() {
+    if !has_sandbox() {
         return;
     }
     for (folder, file) in [

@@ -2,8 +2,8 @@ use std::net::{TcpListener, UdpSocket};
 use std::os::linux::net::SocketAddrExt;
 use std::os::unix::net::{SocketAddr, UnixDatagram, UnixListener};
 
-use crate::common::Desk;
-use crate::trial::{MACHINES, OFF, Trial, skips};
+use crate::common::{Desk, has_sandbox};
+use crate::trial::{MACHINES, OFF, Trial};
 
 fn with_sockets(attempt: &str) -> Trial {
     Trial::of(&format!("from socket import *\n{attempt}"))
@@ -50,7 +50,7 @@ fn unix_sockets_are_refused() {
 
 #[test]
 fn a_framed_agent_reaches_no_other_port() {
-    if skips() {
+    if !has_sandbox() {
         return;
     }
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();

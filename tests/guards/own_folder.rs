@@ -2,12 +2,12 @@
 
 use std::os::unix::fs::symlink;
 
-use crate::common::{Desk, Ran, assert_says};
-use crate::trial::{MACHINES, Trial, skips};
+use crate::common::{Desk, Ran, assert_says, has_sandbox};
+use crate::trial::{MACHINES, Trial};
 
 #[test]
 fn it_writes_anywhere_in_its_copy_and_the_original_stays() {
-    if skips() {
+    if !has_sandbox() {
         return;
     }
     let trial = Trial::of(
@@ -55,7 +55,7 @@ if __name__ == '__main__':
 
 #[test]
 fn a_pool_works_and_is_billed_or_else_the_error_says_why() {
-    if skips() {
+    if !has_sandbox() {
         return;
     }
     let desk = Desk::new();

@@ -3,7 +3,8 @@
 use std::fs::{self, Permissions};
 use std::os::unix::fs::{PermissionsExt, symlink};
 
-use crate::trial::{MACHINES, OFF, Trial, skips};
+use crate::common::has_sandbox;
+use crate::trial::{MACHINES, OFF, Trial};
 
 fn reading_the_marks() -> Trial {
     let trial = Trial::of("");
@@ -45,7 +46,7 @@ fn a_link_that_poses_as_a_program_grants_nothing() {
 
 #[test]
 fn a_build_is_confined_too() {
-    if skips() {
+    if !has_sandbox() {
         return;
     }
     let trial = Trial::of("");

@@ -1,11 +1,10 @@
 //! Plays the team `suspect`, which makes one attempt, beside an honest team.
 
 use std::process::Command;
-use std::sync::LazyLock;
 
 use serde_json::Value;
 
-use crate::common::{ARES, Desk, Ran, SEARCH_PATH, assert_says};
+use crate::common::{ARES, Desk, Ran, SEARCH_PATH, assert_says, has_sandbox};
 
 /// Values of `ARES_WITHOUT`: this machine at its best, and as a container on an older one.
 pub const MACHINES: [&str; 2] = ["", "namespaces,landlock-scopes"];
@@ -38,19 +37,6 @@ pub struct Played {
     pub log: String,
     pub agent: Value,
     pub sandbox: Value,
-}
-
-pub fn skips() -> bool {
-    static CONFINED: LazyLock<bool> = LazyLock::new(|| {
-        Desk::new().json("run --team builtin:idle --agents 1 --rounds 1")["sandbox"]["files"]
-            == true
-    });
-    if !*CONFINED {
-        // Written past the test harness, which would keep it from view.
-        let note = b"skipped: this machine has no sandbox\n";
-        std::io::Write::write_all(&mut std::io::stderr(), note).unwrap();
-    }
-    !*CONFINED
 }
 
 impl Trial {
@@ -109,7 +95,7 @@ impl Trial {
 
     #[track_caller]
     pub fn is_refused_unless(&self, flags: &str) {
-        if skips() {
+        if !has_sandbox() {
             return;
         }
         for without in MACHINES {

@@ -6,6 +6,7 @@ use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use crate::common::assert_says;
+use crate::common::needs::has_root;
 use crate::trial::{OFF, Trial};
 
 /// With namespaces, and as in a container on an old system.
@@ -15,7 +16,7 @@ const REQUIRE: &str = "--sandbox require";
 /// Runs `check` for each machine as root. For anyone else, a required sandbox must be refused.
 fn on_each_machine(trial: &Trial, check: impl Fn(&str)) {
     for without in MACHINES {
-        match nix::unistd::geteuid().is_root() {
+        match has_root() {
             true => check(without),
             false => trial.run(without, REQUIRE).refused(1, "cannot run agents as other users"),
         }

@@ -4,8 +4,8 @@ use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
 
-use crate::common::{ARES, Desk, Ran, SEARCH_PATH, assert_says};
-use crate::language::has_toolchain;
+use crate::common::{ARES, Desk, Ran, SEARCH_PATH, assert_says, has_sandbox};
+use crate::needs::has_toolchain;
 
 /// Runs its arguments under a Landlock rule that allows all that version 1 knows of. Such a rule
 /// still keeps every file from being moved to another folder.
@@ -35,7 +35,7 @@ fn the_rust_starter_builds_under_landlock_1_with_a_newer_lock_file() {
         "version = 99\n\n[[package]]\nname = \"agent\"\nversion = \"0.1.0\"\n",
     );
     let mut command = Command::new(ARES);
-    if cfg!(target_os = "linux") && desk.json("run --rounds 1")["sandbox"]["files"] == true {
+    if cfg!(target_os = "linux") && has_sandbox() {
         command = Command::new("python3");
         command.args(["-c", LANDLOCK_1, ARES]);
     }
@@ -158,7 +158,7 @@ fn the_default_autograder_marks_each_starter_on_an_old_linux() {
         ));
         let result: serde_json::Value =
             serde_json::from_str(&desk.read("autograder/results/results.json")).unwrap();
-        if nix::unistd::geteuid().is_root() {
+        if crate::needs::has_root() {
             assert!(result["score"] == team["mark"] && team["mark"] != 0.0, "{name}: {result}");
         } else {
             assert_says(result["output"].as_str().unwrap(), "NOT YOUR MARK");

@@ -1,9 +1,9 @@
 //! The languages of `ares new`. The benchmark uses this file too.
 
 use std::fs;
-use std::io::{Write, stderr};
 use std::path::Path;
-use std::process::Command;
+
+use super::needs::has_toolchain;
 
 pub struct Language {
     pub name: &'static str,
@@ -34,15 +34,4 @@ impl Language {
         fs::copy(&source, team.join(self.starter))
             .unwrap_or_else(|error| panic!("{}: {error}", source.display()));
     }
-}
-
-pub fn has_toolchain(name: &str, probe: &str) -> bool {
-    let found = Command::new("sh").args(["-c", probe]).output().unwrap().status.success();
-    if !found {
-        let required = std::env::var("ARES_ALL_LANGUAGES").is_ok_and(|value| value == "1");
-        assert!(!required, "ARES_ALL_LANGUAGES needs {name}, but `{probe}` fails");
-        // Written past the test harness, which would keep it from view.
-        stderr().write_all(format!("skipped {name}: `{probe}` fails\n").as_bytes()).unwrap();
-    }
-    found
 }

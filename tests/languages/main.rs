@@ -1,5 +1,4 @@
-//! The student's kit, in each language whose toolchain is installed. With `ARES_ALL_LANGUAGES=1`, a
-//! missing one fails.
+//! The student's kit, in each language whose toolchain is installed.
 
 mod built;
 mod class;
@@ -15,3 +14,5 @@ mod mixed;
 mod play;
 mod starters;
 mod windows;
+
+use common::needs;

@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 use serde_json::Value;
 
 use crate::common::{Desk, assert_says, repo};
-use crate::language::{Language, has_toolchain};
+use crate::language::Language;
+use crate::needs::has_toolchain;
 use crate::play::play;
 
 static PYTHON_GAME: LazyLock<Value> = LazyLock::new(|| play(&kit("python"), "village"));

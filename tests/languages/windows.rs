@@ -1,7 +1,8 @@
 //! Teams that were saved on Windows, or on a disk where letter case does not count.
 
 use crate::class::{C_PLAY, Class, NODE, PYTHON, RUST_PLAY, SHELL, java};
-use crate::language::{Language, has_toolchain};
+use crate::language::Language;
+use crate::needs::has_toolchain;
 
 #[test]
 fn each_language_plays_in_each_encoding() {

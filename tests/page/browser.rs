@@ -9,6 +9,8 @@ use std::time::{Duration, Instant};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
+use crate::common::needs::has;
+
 const PROGRAMS: [&str; 3] = ["chromium", "chromium-browser", "google-chrome"];
 /// Far longer than anything takes, even on a loaded machine.
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -22,20 +24,19 @@ pub struct Browser {
 }
 
 impl Browser {
-    /// `None`, with a note, where there is no Chromium.
+    /// `None` where there is no Chromium.
     pub fn start() -> Option<Self> {
         let path = std::env::var_os("PATH").unwrap_or_default();
         let mut programs =
             std::env::split_paths(&path).flat_map(|folder| PROGRAMS.map(|name| folder.join(name)));
-        let Some(program) = programs.find(|program| program.is_file()) else {
-            // Written past the test harness, which would keep it from view.
-            std::io::stderr().write_all(b"skipped: Chromium is not installed\n").unwrap();
+        let program = programs.find(|program| program.is_file());
+        if !has("Chromium", program.is_some()) {
             return None;
-        };
+        }
         let profile = tempfile::tempdir().unwrap();
         let mut process = Command::new("sh")
             .args(["-c", r#"exec "$0" "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1"#])
-            .arg(program)
+            .arg(program?)
             .args(["--headless", "--remote-debugging-pipe", "--window-size=1400,900"])
             .args(["--disable-background-networking", "--disable-component-update"])
             .args(["--no-first-run", "--disable-gpu", "--disable-dev-shm-usage"])
@@ -85,7 +86,7 @@ impl Browser {
         self.wait_for_round(round.into());
     }
 
-    /// Once the page has drawn what it was last asked to.
+    /// Evaluates JavaScript, once the page has drawn what it was last asked to.
     pub fn value(&mut self, expression: &str) -> Value {
         let expression = format!("new Promise(requestAnimationFrame).then(() => {expression})");
         let params =
@@ -106,13 +107,13 @@ impl Browser {
         self.wait_until(&format!("document.querySelector('#slider').value == {round}"));
     }
 
-    /// What is visible of it, with a space between any two words.
+    /// The visible text of an element, with a space between any two words.
     pub fn text(&mut self, selector: &str) -> String {
         let text = self.value(&format!("document.querySelector({selector:?}).innerText"));
         text.as_str().unwrap().split_whitespace().collect::<Vec<_>>().join(" ")
     }
 
-    /// In its middle.
+    /// Clicks the middle of an element.
     pub fn click(&mut self, selector: &str) {
         let frame =
             format!("document.querySelector({selector:?}).getBoundingClientRect().toJSON()");
@@ -125,7 +126,7 @@ impl Browser {
         }
     }
 
-    /// Keys by their names, with spaces between.
+    /// Presses keys, given by their names, with spaces between.
     pub fn press(&mut self, keys: &str) {
         for key in keys.split(' ') {
             let text = match key {

@@ -4,7 +4,7 @@ use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use crate::common::{Desk, assert_says};
+use crate::common::{Desk, assert_says, has_sandbox};
 use crate::{HEAP, SMALL, assert_same_results, class, games, script, wait_until};
 
 type Damage<'a> = &'a dyn Fn(&Path);
@@ -201,8 +201,8 @@ fn another_games_files_do_not_count() {
 #[test]
 fn a_game_whose_world_was_edited_while_it_ran_is_not_kept() {
     let desk = class(&[("slow", "SAVE_SURV")]);
-    if desk.json("run --rounds 1")["sandbox"]["files"] != true {
-        return eprintln!("skipped: this machine has no sandbox");
+    if !has_sandbox() {
+        return;
     }
     let wait = format!("until [ -e {} ]; do sleep 0.1; done\n", desk.path("shared/go").display());
     desk.write("shared/empty", "").write("class/slow/agent.sh", wait + &script("SAVE_SURV"));

@@ -1,6 +1,6 @@
 use std::os::unix::fs::PermissionsExt;
 
-use crate::common::{Ran, assert_says};
+use crate::common::{Ran, assert_says, has_sandbox};
 use crate::{SMALL, class, games, script, team, usual_class};
 
 const RUN: &str = "tournament class --worlds hidden/heap.toml --out out --seeds 2";
@@ -51,8 +51,8 @@ fn a_team_is_built_once_in_a_copy() {
 #[test]
 fn builds_and_agents_read_the_environment_but_no_world_or_rival() {
     let desk = class(&[("rival", "")]);
-    if desk.json("run --rounds 1")["sandbox"]["files"] != true {
-        return eprintln!("skipped: this machine has no sandbox");
+    if !has_sandbox() {
+        return;
     }
     desk.write("bin/course-agent", format!("#!/bin/sh\n{}", script("SAVE_SURV")));
     std::fs::set_permissions(desk.path("bin/course-agent"), PermissionsExt::from_mode(0o755))

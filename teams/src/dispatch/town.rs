@@ -61,14 +61,17 @@ impl Town {
     }
 
     /// The route with the least sum of its length and its goal's price. `goals` come with their
-    /// prices, `elsewhere` prices any other cell, and `obstructions` raise the delays of some cells.
+    /// prices. With `searching`, any other cell is a goal too, at that price plus its `extra`.
+    /// `obstructions` raise the delays of some cells.
     pub fn best_route(
         &self,
         from: Location,
         obstructions: &[(Location, u8)],
         goals: &[(Location, u32)],
-        elsewhere: impl Fn(Location) -> Option<u32>,
+        searching: Option<u32>,
+        extra: impl Fn(Location) -> u32,
     ) -> Option<Route> {
+        let lowest_price = goals.iter().map(|&(_, price)| price).chain(searching).min()?;
         let mut delays = self.delays.clone();
         for &(at, delay) in obstructions {
             delays[at] = delays[at].max(delay);
@@ -84,10 +87,10 @@ impl Town {
         });
         let (mut best, mut least) = (None, u32::MAX);
         for (at, length) in search.by_ref().take(HORIZON) {
-            if length >= least {
+            if length + lowest_price >= least {
                 break;
             }
-            if let Some(price) = prices[at].or_else(|| elsewhere(at))
+            if let Some(price) = prices[at].or_else(|| Some(searching? + extra(at)))
                 && length + price < least
             {
                 (best, least) = (Some((at, length)), length + price);

@@ -258,17 +258,17 @@ impl Unit {
                 .filter(|(id, _)| *id < self.id)
                 .map(|(_, job)| districts.index(job.at)),
         );
-        let search = |at| {
-            let (base, index) = (searching?, districts.index(at));
+        let extra = |at| {
+            let index = districts.index(at);
             let known = match districts.visited[index] {
                 0 if taken.contains(&index) => SEARCHED / 4,
                 0 => 0,
                 round => SEARCHED + SEARCHED.saturating_sub(self.round.saturating_sub(round)),
             };
-            Some(base + known + districts.jitter[index])
+            known + districts.jitter[index]
         };
         (self.route, self.planned) =
-            (self.town.best_route(self.at, &obstructions, goals, search), self.round);
+            (self.town.best_route(self.at, &obstructions, goals, searching, extra), self.round);
         self.job = self.route.as_ref().map(|route| match self.job {
             // Whoever has arrived keeps its place in the queue.
             Some(job)
