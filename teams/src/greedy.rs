@@ -23,7 +23,7 @@ struct Greedy {
     battery: Battery,
     dice: Dice,
     path: Option<Path>,
-    /// Grids that it cannot reach, or cannot afford to clear.
+    /// Cells that it cannot reach, or cannot afford to clear.
     abandoned: BTreeSet<Location>,
     /// The id of the layer that it is digging at, and how often it has tried.
     digging: Option<(u32, u32)>,

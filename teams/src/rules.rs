@@ -72,9 +72,12 @@ impl Rules {
     }
 }
 
+/// 0 for a limit that is turned off with a word, as `rubble.max_lift` can be.
 pub fn number(briefing: &Briefing, key: &str) -> u32 {
-    let &RuleValue::Number(number) = value(briefing, key) else { panic!("{key} is no number") };
-    u32::try_from(number).unwrap_or_default()
+    match value(briefing, key) {
+        &RuleValue::Number(number) => u32::try_from(number).unwrap_or_default(),
+        _ => 0,
+    }
 }
 
 pub fn switch(briefing: &Briefing, key: &str) -> bool {

@@ -70,7 +70,7 @@ pub struct Rescuer {
     next_search: u32,
     /// The round by which promised help should have come.
     help_due: u32,
-    /// Grids that it has found empty, or emptied, and told nobody of.
+    /// Cells that it has found empty, or emptied, and told nobody of.
     untold: BTreeSet<Location>,
 }
 
@@ -97,9 +97,10 @@ impl Rescuer {
 
     pub fn learn(&mut self, turn: &Turn) {
         let places = [Some(turn.at), self.site];
-        let hoped = places.map(|at| at.filter(|&at| self.belief.cells[at].life > 0));
+        let had_life = places.map(|at| at.filter(|&at| self.belief.cells[at].life > 0));
         self.belief.learn(turn);
-        self.untold.extend(hoped.iter().flatten().filter(|&&at| self.belief.cells[at].life == 0));
+        self.untold
+            .extend(had_life.iter().flatten().filter(|&&at| self.belief.cells[at].life == 0));
         let layer = self.belief.here().top.map(|top| top.id);
         self.wait.take_if(|wait| Some(wait.layer) != layer);
     }
