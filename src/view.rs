@@ -6,7 +6,7 @@ use anyhow::Result;
 use ares_files::disk;
 use ares_files::load;
 use ares_viewer::player::Player;
-use ares_viewer::terminal;
+use ares_viewer::{ReplayError, terminal};
 use ares_wid::Problem;
 
 use crate::json_files::JsonFlag;
@@ -28,7 +28,7 @@ pub struct Args {
 
 pub fn run(Args { replay, html, json_flag }: Args) -> Result<()> {
     let film = load::film(&replay)?;
-    let damaged = |cause| Problem::new(replay.display(), cause);
+    let damaged = |error: ReplayError| Problem::new(replay.display(), error.to_string());
     let Some(page) = html else {
         terminal::require("write a page with --html FILE instead")?;
         return terminal::run(
@@ -37,7 +37,7 @@ pub fn run(Args { replay, html, json_flag }: Args) -> Result<()> {
         );
     };
     ares_files::disk::refuse_to_overwrite(&page, [&replay])?;
-    let html = ares_viewer::page::html(&film).map_err(|error| damaged(format!("{error:#}")))?;
+    let html = ares_viewer::page::html(&film).map_err(damaged)?;
     disk::write(&page, &html)?;
     output::progress(&format!("wrote {}; open it in a browser", page.display()));
     json_flag.of_file(&page, "")

@@ -89,10 +89,10 @@ fn a_whole_game_shows_what_verify_and_the_world_say() {
         page.press(&format!("i {} Enter", keys(at.row)));
         page.click("#col");
         page.press(&format!("{} Enter", keys(at.col)));
-        assert_says(&page.text("#grid"), &format!("grid {at} Move cost {}", grid.move_cost));
+        assert_says(&page.text("#cell"), &format!("cell {at} Move cost {}", grid.move_cost));
         assert_eq!(page.value("document.querySelectorAll('.layer').length"), grid.stack.len());
         for layer in grid.layers().filter(|layer| layer.is_alive()) {
-            assert_says(&page.text("#grid"), &format!("energy {}", layer.life()));
+            assert_says(&page.text("#cell"), &format!("energy {}", layer.life()));
         }
     }
 
@@ -112,15 +112,15 @@ fn a_click_shows_the_stack_and_students_text_stays_text() {
     page.open(&desk.path("game.html"), 0);
 
     page.click("#map");
-    let grid = page.text("#grid");
-    assert_says(&grid, "Normal grid (1,1) Move cost 1 Agents none");
+    let grid = page.text("#cell");
+    assert_says(&grid, "Normal cell (1,1) Move cost 1 Agents none");
     assert_says(&grid, "Rubble needs 1 agent, 4 energy each Survivor energy 90,");
     assert_says(&grid, "Group of 3 energy 900");
     page.press("r");
     page.wait_for_round(3);
-    assert_says(&page.text("#grid"), "Agents 1 STACK, FROM THE TOP Group of 3");
-    page.click("#grid .badge");
-    assert_says(&page.text("#agent"), "Command SAVE_SURV Result took out 1 alive");
+    assert_says(&page.text("#cell"), "Agents 1 STACK, FROM THE TOP Group of 3");
+    page.click("#cell .badge");
+    assert_says(&page.text("#agent"), "Command SAVE_SURV Result saved 1 alive");
 
     page.press("d ArrowLeft");
     page.wait_for_round(5);

@@ -24,7 +24,7 @@ fn go_to(page: &mut Browser, round: u32) {
 fn inspect(page: &mut Browser, at: Location) -> (String, Value) {
     page.value(&format!("([row.value, col.value] = {}, row.oninput())", json!(at)));
     let counts = "['.feature', '.layer'].map((it) => document.querySelectorAll(it).length)";
-    let mut shown = page.value(&format!(r"[grid.innerText.replace(/\s+/g, ' '), {counts}]"));
+    let mut shown = page.value(&format!(r"[cell.innerText.replace(/\s+/g, ' '), {counts}]"));
     (shown[0].as_str().unwrap().to_lowercase(), shown[1].take())
 }
 
@@ -34,10 +34,10 @@ fn figures(fact: &Fact) -> String {
 }
 
 fn assert_grids(page: &mut Browser, frame: &Frame, places: &[Location]) {
-    page.click("#tabs [value=grid]");
+    page.click("#tabs [value=cell]");
     for &at in places {
         let ((shown, counts), grid) = (inspect(page, at), &frame.world[at]);
-        assert_says(&shown, &format!("{} grid {at}", grid.kind.word().to_lowercase()));
+        assert_says(&shown, &format!("{} cell {at}", grid.kind.word().to_lowercase()));
         let features = frame.world.features.at(at);
         assert_eq!(counts, json!([features.len(), grid.stack.len()]), "{shown}");
         for fact in features {

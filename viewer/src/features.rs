@@ -16,7 +16,7 @@ fn ground(kind: &Feature) -> Option<Color> {
     Some(theme::blend(Color::Rgb(red, green, blue), theme::BACKGROUND, shade))
 }
 
-/// Never blank, since colour must not be needed.
+/// The glyph is never blank, so that the map can be read without colour.
 fn glyph(kind: &Feature) -> char {
     if kind.glyph == ' ' { kind.symbol } else { kind.glyph }
 }
@@ -29,7 +29,7 @@ pub fn mark(kind: &Feature) -> Span<'static> {
     }
 }
 
-/// As the map shows it, in one column.
+/// The feature as the map shows it, in one column.
 pub fn sample(kind: &Feature) -> Span<'static> {
     match ground(kind) {
         Some(ground) if kind.is_solid() => map::SOLID.fg(ground),
@@ -41,7 +41,7 @@ pub fn sample(kind: &Feature) -> Span<'static> {
 
 /// One entry of a legend.
 pub fn entry(kind: &Feature) -> Line<'static> {
-    vec![sample(kind), format!(" {}  ", kind.form.name).fg(theme::FAINT)].into()
+    theme::explained(sample(kind), kind.form.name)
 }
 
 /// Entries of a legend, on as few lines as hold them. Each ends in a gap that may be cut off.
@@ -58,10 +58,9 @@ pub fn wrap(entries: impl IntoIterator<Item = Line<'static>>, width: u16) -> Vec
     lines
 }
 
-/// `lock 2, damage 5`
+/// Its figures, as in `lock 2, damage 5`.
 pub fn figures(fact: &Fact) -> String {
-    let figures = fact.values.iter().map(|(key, value)| format!("{key} {value}"));
-    theme::inline(&figures.collect::<Vec<_>>().join(", "))
+    theme::inline(&theme::listed(fact.values.iter().map(|(key, value)| format!("{key} {value}"))))
 }
 
 /// One feature with all its figures.
@@ -71,8 +70,8 @@ pub fn line(fact: &Fact) -> Line<'static> {
     vec![sample, name.into(), figures(fact).fg(theme::FAINT)].into()
 }
 
-/// Adds a grid's features to its tile.
-pub fn add<'a>(tile: &mut Tile, grid: GridKind, features: impl IntoIterator<Item = &'a Fact>) {
+/// Adds a cell's features to its tile.
+pub fn add<'a>(tile: &mut Tile, terrain: GridKind, features: impl IntoIterator<Item = &'a Fact>) {
     let mut kinds: Vec<_> =
         features.into_iter().filter_map(|fact| Feature::named(&fact.name)).collect();
     kinds.sort_by_key(|kind| kind.height);
@@ -81,8 +80,8 @@ pub fn add<'a>(tile: &mut Tile, grid: GridKind, features: impl IntoIterator<Item
     }
     let mut floor = None;
     for kind in kinds {
-        // A lasting floor, such as fuel, must not hide that a grid is deadly or charges.
-        let is_covered = grid != GridKind::Normal && kind.shown == Shown::Fixed && !kind.blocks;
+        // A lasting floor, such as fuel, must not hide that a cell is deadly or charges.
+        let is_covered = terrain != GridKind::Normal && kind.shown == Shown::Fixed && !kind.blocks;
         match ground(kind) {
             Some(_) if is_covered => {}
             Some(ground) => (tile.ground, floor) = (ground, Some(kind)),
@@ -95,7 +94,9 @@ pub fn add<'a>(tile: &mut Tile, grid: GridKind, features: impl IntoIterator<Item
             tile.marks.retain(|mark| mark.content != map::HEAP);
         }
         Some(kind) if kind.blocks => tile.marks.insert(0, mark(kind)),
-        Some(kind) if kind.glyph == ' ' || grid.is_deadly() => tile.watermark = Some(glyph(kind)),
+        Some(kind) if kind.glyph == ' ' || terrain.is_deadly() => {
+            tile.watermark = Some(glyph(kind))
+        }
         Some(kind) => tile.marks.push(mark(kind)),
         None => {}
     }

@@ -1,19 +1,18 @@
 //! Takes over the terminal for a screen, and gives it back whatever happens.
 
 use std::io::{self, IsTerminal};
-use std::os::fd::AsFd;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use ares_wid::Problem;
-use nix::poll::{PollFd, PollFlags, poll};
 use ratatui::crossterm::event::{
     self, DisableMouseCapture, EnableMouseCapture, Event, KeyEventKind,
 };
 use ratatui::crossterm::{cursor, execute};
 use ratatui::{DefaultTerminal, Frame};
 
+use crate::system;
 use crate::theme::Palette;
 
 const FRAME_MS: u8 = 30;
@@ -37,7 +36,7 @@ pub fn require(instead: &str) -> Result<(), Problem> {
     Err(Problem::new("this needs a terminal", instead))
 }
 
-/// Until the screen is done, `interrupted` is set, or the terminal hangs up.
+/// Shows it until the screen is done, `interrupted` is set, or the terminal hangs up.
 pub fn run(screen: &mut impl Screen, interrupted: &AtomicBool) -> Result<()> {
     let earlier_hook = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
@@ -45,7 +44,7 @@ pub fn run(screen: &mut impl Screen, interrupted: &AtomicBool) -> Result<()> {
         earlier_hook(panic);
     }));
     let shown = ratatui::try_init().and_then(|terminal| {
-        // Dropping it would complain on stderr, and so panic, once the terminal has hung up.
+        // Once the terminal has hung up, dropping this would write to stderr, which panics.
         let mut terminal = std::mem::ManuallyDrop::new(terminal);
         execute!(io::stdout(), EnableMouseCapture)?;
         show(&mut terminal, screen, interrupted)
@@ -73,12 +72,7 @@ fn show(
                 palette.adapt(frame.buffer_mut());
             })?;
         }
-        // crossterm would spin for ever on a terminal that has gone, so that is asked first.
-        let stdin = io::stdin();
-        let mut input = [PollFd::new(stdin.as_fd(), PollFlags::POLLIN)];
-        if poll(&mut input, FRAME_MS).is_ok()
-            && input[0].revents().is_some_and(|flags| flags.contains(PollFlags::POLLHUP))
-        {
+        if !system::wait_for_input(FRAME_MS) {
             break;
         }
         changed = false;

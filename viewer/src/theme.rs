@@ -1,10 +1,12 @@
-//! Colours. Screens are drawn in full colour, and then adapted to what the terminal has.
+//! The look that all screens share. They are drawn in full colour, and then adapted to the terminal.
 
 use ares_protocol::TeamId;
+use ratatui::Frame;
 use ratatui::buffer::Buffer;
+use ratatui::layout::{Constraint, Rect};
 use ratatui::style::{Color, Style, Stylize};
-use ratatui::text::{Line, Span};
-use ratatui::widgets::{Block, BorderType};
+use ratatui::text::{Line, Span, Text};
+use ratatui::widgets::{Block, BorderType, Clear, List, ListItem, ListState, Paragraph, Wrap};
 
 pub const BACKGROUND: Color = Color::from_u32(0x14171c);
 pub const TEXT: Color = Color::from_u32(0xdde1e6);
@@ -31,7 +33,7 @@ pub fn blend(from: Color, to: Color, share: f64) -> Color {
     Color::Rgb(mix(r, r2), mix(g, g2), mix(b, b2))
 }
 
-/// An ink that can be read on this ground.
+/// A text colour that can be read on this background.
 pub fn against(ground: Color) -> Color {
     let Color::Rgb(red, green, blue) = ground else { return TEXT };
     let is_light = 3 * u32::from(red) + 6 * u32::from(green) + u32::from(blue) > 1400;
@@ -47,13 +49,60 @@ pub fn panel<'a>(title: impl Into<String>, focused: bool) -> Block<'a> {
         .title(format!(" {} ", title.into()).fg(TEXT).bold())
 }
 
-/// Keys and what they do, for the foot of a screen.
-pub fn hints<'a>(keys: &[(&'a str, &'a str)]) -> Line<'a> {
-    keys.iter()
-        .flat_map(|&(key, what)| {
-            [key.fg(ACCENT).bold(), Span::from(format!(" {what}  ")).fg(FAINT)]
-        })
-        .collect()
+/// Paints the background, and returns the whole area unless it is less than `width` x `height`.
+pub fn begin_screen(frame: &mut Frame<'_>, (width, height): (u16, u16)) -> Option<Rect> {
+    let area = frame.area();
+    frame.buffer_mut().set_style(area, BASE);
+    if area.width >= width && area.height >= height {
+        return Some(area);
+    }
+    let request = format!("Make the window at least {width} x {height}, or press q.");
+    frame.render_widget(wrapped(request), area);
+    None
+}
+
+/// Draws `panel` over the middle of the screen, and returns the space inside it.
+pub fn popup(frame: &mut Frame<'_>, panel: Block<'_>, width: u16, height: u16) -> Rect {
+    let area = frame.area().centered(Constraint::Max(width), Constraint::Max(height));
+    frame.render_widget(Clear, area);
+    frame.render_widget(panel.clone().style(BASE), area);
+    panel.inner(area)
+}
+
+/// A list with a pointer at the chosen item.
+pub fn choices<'a>(
+    frame: &mut Frame<'_>,
+    area: Rect,
+    items: impl Iterator<Item = impl Into<ListItem<'a>>>,
+    chosen: usize,
+) {
+    let list = List::new(items).highlight_symbol("> ").highlight_style(Style::new().bold());
+    frame.render_stateful_widget(list, area, &mut ListState::default().with_selected(Some(chosen)));
+}
+
+pub fn wrapped<'a>(text: impl Into<Text<'a>>) -> Paragraph<'a> {
+    Paragraph::new(text).wrap(Wrap { trim: true })
+}
+
+pub fn accented(text: impl Into<String>) -> Span<'static> {
+    text.into().fg(ACCENT).bold()
+}
+
+/// A mark or a key with its meaning, for a legend or a line of hints.
+pub fn explained(mark: Span<'static>, meaning: &str) -> Line<'static> {
+    vec![mark, format!(" {meaning}  ").fg(FAINT)].into()
+}
+
+pub fn hints(keys: &[(&str, &str)]) -> Line<'static> {
+    keys.iter().flat_map(|&(key, what)| explained(accented(key), what)).collect()
+}
+
+pub fn labelled<'a>(label: &str, value: impl Into<Span<'a>>) -> Line<'a> {
+    vec![format!("{label:<7} ").fg(FAINT), value.into()].into()
+}
+
+pub fn listed<T: ToString>(items: impl IntoIterator<Item = T>) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
 }
 
 /// Students' text, made safe and kept to one line.
@@ -72,10 +121,8 @@ pub enum Palette {
 impl Palette {
     pub fn of_this_terminal() -> Self {
         let variable = |name| std::env::var(name).unwrap_or_default();
-        if !variable("NO_COLOR").is_empty()
-            || variable("TERM") == "dumb"
-            || variable("TERM").starts_with("vt")
-        {
+        let term = variable("TERM");
+        if !variable("NO_COLOR").is_empty() || term == "dumb" || term.starts_with("vt") {
             Self::None
         } else if matches!(variable("COLORTERM").as_str(), "truecolor" | "24bit") {
             Self::Full

@@ -1,4 +1,4 @@
-//! What a grid looks like in each view of the map.
+//! What a cell looks like in each view of the map.
 
 use ares_protocol::{Fact, GridKind, Layer, Location};
 use ares_wid::families::Feature;
@@ -33,10 +33,8 @@ pub struct Scale([u32; 4]);
 
 impl Scale {
     pub fn of(world: &World) -> Self {
-        Self(
-            View::ALL
-                .map(|view| world.grids().map(|(_, grid)| view.figure(grid)).max().unwrap_or(0)),
-        )
+        let largest = |view: View| world.grids().map(|(_, cell)| view.figure(cell)).max();
+        Self(View::ALL.map(|view| largest(view).unwrap_or(0)))
     }
 }
 
@@ -70,15 +68,15 @@ impl View {
         ["terrain", "move cost", "stack depth", "life"][self as usize]
     }
 
-    fn figure(self, grid: &Grid) -> u32 {
+    fn figure(self, cell: &Grid) -> u32 {
         match self {
-            Self::Terrain | Self::Cost => grid.move_cost.0,
-            Self::Depth => grid.stack.len() as u32,
-            Self::Life => grid.life().0,
+            Self::Terrain | Self::Cost => cell.move_cost.0,
+            Self::Depth => cell.stack.len() as u32,
+            Self::Life => cell.life().0,
         }
     }
 
-    /// On a logarithmic scale, since one wall that costs 500 must not flatten the rest.
+    /// The scale is logarithmic, since one wall that costs 500 must not flatten the rest.
     fn shade(self, figure: u32, scale: Scale) -> Color {
         let (least, strongest) = match self {
             Self::Terrain => (1, ROUGH),
@@ -90,7 +88,7 @@ impl View {
         blend(PLAIN, strongest, level(figure) / level(scale.0[self as usize]).max(1.0))
     }
 
-    /// A grid of which only the kind, and this view's figure, are known.
+    /// A cell of which only the kind, and this view's figure, are known.
     pub fn bare_tile(self, kind: GridKind, figure: Option<u32>, scale: Scale) -> Tile {
         let mut tile = Tile { ground: self.shade(figure.unwrap_or(0), scale), ..Tile::default() };
         if self != Self::Terrain && !kind.is_deadly() {
@@ -106,15 +104,15 @@ impl View {
         tile
     }
 
-    /// A grid with its features.
+    /// A cell with its features.
     pub fn tile_at(self, world: &World, at: Location, scale: Scale) -> Tile {
         let mut tile = self.tile(&world[at], scale);
-        self.furnish(&mut tile, world[at].kind, world.features.at(at));
+        self.add_features(&mut tile, world[at].kind, world.features.at(at));
         tile
     }
 
-    /// The views of figures show only obstacles, in place of their grids' figures.
-    pub fn furnish(self, tile: &mut Tile, kind: GridKind, facts: &[Fact]) {
+    /// Adds features to a tile. A view of figures shows only obstacles.
+    pub fn add_features(self, tile: &mut Tile, kind: GridKind, facts: &[Fact]) {
         let blocks = |fact: &&Fact| Feature::named(&fact.name).is_some_and(|kind| kind.blocks);
         if self == Self::Terrain {
             features::add(tile, kind, facts);
@@ -124,19 +122,17 @@ impl View {
         }
     }
 
-    fn tile(self, grid: &Grid, scale: Scale) -> Tile {
-        let mut tile = self.bare_tile(grid.kind, Some(self.figure(grid)), scale);
+    fn tile(self, cell: &Grid, scale: Scale) -> Tile {
+        let mut tile = self.bare_tile(cell.kind, Some(self.figure(cell)), scale);
         if self == Self::Terrain {
-            let living = grid
-                .layers()
-                .filter(|layer| layer.is_alive())
-                .fold(0_u32, |sum, layer| sum.saturating_add(layer.people()));
-            let people = match (living, grid.people()) {
+            let living = cell.layers().filter(|layer| layer.is_alive()).map(Layer::people);
+            let living = living.fold(0, u32::saturating_add);
+            let people = match (living, cell.people()) {
                 (0, 0) => None,
                 (0, _) => Some("†".fg(theme::FAINT)),
                 _ => Some(brief(living).fg(theme::GOOD).bold()),
             };
-            add_content(&mut tile, grid.kind, people, grid.top());
+            add_content(&mut tile, cell.kind, people, cell.top());
         }
         tile
     }
@@ -160,36 +156,25 @@ pub fn add_content(
 }
 
 pub fn legend(view: View, scale: Scale) -> Line<'static> {
-    let mut parts = Vec::new();
-    let mut explain = |sample: Span<'static>, meaning: &str| {
-        parts.extend([sample, format!(" {meaning}  ").fg(theme::FAINT)])
-    };
+    let mut line = Line::default();
     if view == View::Terrain {
-        explain("2".fg(theme::GOOD).bold(), "alive");
-        explain("†".fg(theme::FAINT), "dead");
-        explain("#".fg(theme::RUBBLE).bg(HEAP), "rubble");
+        line.extend(theme::explained("2".fg(theme::GOOD).bold(), "alive"));
+        line.extend(theme::explained("†".fg(theme::FAINT), "dead"));
+        line.extend(theme::explained(map::HEAP.fg(theme::RUBBLE).bg(HEAP), "rubble"));
     } else {
-        let most = scale.0[view as usize];
-        let mut steps = [0.0, 0.25, 0.5, 0.75, 1.0]
-            .map(|share| f64::from(most.max(1)).powf(share).round() as u32)
-            .to_vec();
+        let most = f64::from(scale.0[view as usize].max(1));
+        let mut steps = [0.0, 0.25, 0.5, 0.75, 1.0].map(|it| most.powf(it).round() as u32).to_vec();
         steps.dedup();
-        parts.extend(
-            steps
-                .into_iter()
-                .map(|figure| format!(" {} ", brief(figure)).bg(view.shade(figure, scale))),
-        );
-        parts.push(format!(" {}  ", view.name()).fg(theme::FAINT));
+        line.extend(steps.iter().map(|&it| format!(" {} ", brief(it)).bg(view.shade(it, scale))));
+        line.extend(theme::explained("".into(), view.name()));
     }
-    for (kind, (ground, mark)) in
-        GridKind::ALL.into_iter().filter_map(|kind| Some((kind, kind_looks(kind)?)))
-    {
-        parts.extend([
-            symbol(kind).to_string().fg(mark).bg(ground).bold(),
-            format!(" {}  ", kind.name()).fg(theme::FAINT),
-        ]);
+    for kind in GridKind::ALL {
+        if let Some((ground, mark)) = kind_looks(kind) {
+            let sample = symbol(kind).to_string().fg(mark).bg(ground).bold();
+            line.extend(theme::explained(sample, &kind.name()));
+        }
     }
-    parts.into()
+    line
 }
 
 /// One layer with all its figures.
@@ -204,13 +189,11 @@ pub fn layer_line(layer: Layer) -> Line<'static> {
         Layer::Group { count, energy } => {
             (living(format!("group of {count},")), format!("energy {energy}"))
         }
-        Layer::Survivor { energy, damage: 0, mass: 0, mental: 0 } => {
-            (living("survivor".to_owned()), format!("energy {energy}"))
+        Layer::Survivor { energy, damage, mass, mental } => {
+            let more = format!(", damage {damage}, mass {mass}, mental {mental}");
+            let more = if [damage, mass, mental] == [0; 3] { "" } else { &more };
+            (living("survivor".to_owned()), format!("energy {energy}{more}"))
         }
-        Layer::Survivor { energy, damage, mass, mental } => (
-            living("survivor".to_owned()),
-            format!("energy {energy}, damage {damage}, mass {mass}, mental {mental}"),
-        ),
     };
     Line::from(vec![name, " ".into(), figures.into()])
 }

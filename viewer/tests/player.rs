@@ -223,7 +223,7 @@ fn toggles_and_the_filter_hide_drawings() {
 }
 
 #[test]
-fn the_mouse_picks_a_grid_and_a_round() {
+fn the_mouse_picks_a_cell_and_a_round() {
     let mut player = player();
     let mut click = |sign: char| {
         let screen = shown(&mut player, 80, 24);
@@ -240,7 +240,7 @@ fn the_mouse_picks_a_grid_and_a_round() {
         }));
         shown(&mut player, 80, 24)
     };
-    assert!(click('F').contains("Grid (1,2)"));
+    assert!(click('F').contains("Cell (1,2)"));
     assert!(click('─').contains("round 6 of 6"));
 }
 

@@ -1,4 +1,4 @@
-//! What a click, or the space bar, puts on a grid.
+//! What a click, or the space bar, puts on a cell.
 
 use ares_protocol::{Energy, Fact, GridKind, Location};
 use ares_wid::families::{Feature, Shown};
@@ -10,10 +10,10 @@ pub enum Brush {
     Kind(GridKind),
     Cost(Energy),
     Start,
-    /// A whole grid with its stack and features.
+    /// A whole cell with its stack and features.
     Copy(Grid, Vec<Fact>),
     Feature(Fact),
-    /// Takes a grid's features away.
+    /// Takes a cell's features away.
     Eraser,
 }
 
@@ -31,14 +31,14 @@ impl Brush {
             Self::Kind(kind) => kind.name(),
             Self::Cost(cost) => format!("move cost {cost}"),
             Self::Start => "start place".to_owned(),
-            Self::Copy(..) => "copied grid".to_owned(),
+            Self::Copy(..) => "copied cell".to_owned(),
             Self::Feature(fact) => fact.to_string(),
             Self::Eraser => "feature eraser".to_owned(),
         }
     }
 }
 
-/// A door painted on a wall takes its place, while a key may lie on a trap.
+/// Whether two features cannot share a cell: a door replaces a wall, but a key may lie on a trap.
 fn clash(one: &Fact, other: &Fact) -> bool {
     let kinds = || [one, other].into_iter().filter_map(|fact| Feature::named(&fact.name));
     one.name == other.name
@@ -52,7 +52,7 @@ impl Stroke {
         Self { last: at, lifts_starts: draft.world().starts.iter().any(|start| start.at == at) }
     }
 
-    /// Paints every grid on the way, since a quick mouse skips some.
+    /// Paints every cell on the way, since a quick mouse skips some.
     pub fn reach(&mut self, to: Location, brush: &Brush, draft: &mut Draft) -> Result<(), String> {
         let from = std::mem::replace(&mut self.last, to);
         let steps = from.distance(to).max(1) as i32;
@@ -60,20 +60,17 @@ impl Stroke {
             let between = |from: i32, to: i32| {
                 (2 * (from * steps + (to - from) * step) + steps) / (2 * steps)
             };
-            self.paint(
-                Location::new(between(from.row, to.row), between(from.col, to.col)),
-                brush,
-                draft,
-            )
+            let at = Location::new(between(from.row, to.row), between(from.col, to.col));
+            self.paint(at, brush, draft)
         })
     }
 
     fn paint(&self, at: Location, brush: &Brush, draft: &mut Draft) -> Result<(), String> {
         match brush {
-            Brush::Kind(kind) => draft.change_grid(at, |grid| grid.kind = *kind),
-            Brush::Cost(cost) => draft.change_grid(at, |grid| grid.move_cost = *cost),
-            Brush::Copy(grid, features) => {
-                draft.change(Change::Grid(at, grid.clone()))?;
+            Brush::Kind(kind) => draft.change_cell(at, |cell| cell.kind = *kind),
+            Brush::Cost(cost) => draft.change_cell(at, |cell| cell.move_cost = *cost),
+            Brush::Copy(cell, features) => {
+                draft.change(Change::Cell(at, cell.clone()))?;
                 draft.change_features(at, |facts| facts.clone_from(features))
             }
             Brush::Feature(new) => draft.change_features(at, |facts| {

@@ -8,8 +8,8 @@ use ares_wid::world::{Grid, Stacked, Start, World};
 
 /// A part of the world, and what to put there.
 pub enum Change {
-    Grid(Location, Grid),
-    /// All that a grid has, in order of name.
+    Cell(Location, Grid),
+    /// All features of a cell, in order of name.
     Features(Location, Vec<Fact>),
     Starts(Vec<Start>),
     World(Box<World>),
@@ -20,7 +20,7 @@ pub struct Draft {
     /// Each step lists the changes that take it back, last first.
     done: Vec<Vec<Change>>,
     undone: Vec<Vec<Change>>,
-    /// Whether the next change joins the last step, as the grids of one drag do.
+    /// Whether the next change joins the last step, as the cells of one drag do.
     in_step: bool,
     /// Counts changes, so that what is derived from the world is made only once.
     pub revision: u64,
@@ -42,10 +42,10 @@ impl Draft {
     /// Refuses what would make a file that cannot be read again.
     pub fn change(&mut self, change: Change) -> Result<(), String> {
         let (is_same, may_end_safety) = match &change {
-            Change::Grid(_, grid) if grid.stack.len() > limits::LAYERS => {
-                return Err(format!("a grid holds at most {} layers", limits::LAYERS));
+            Change::Cell(_, cell) if cell.stack.len() > limits::LAYERS => {
+                return Err(format!("a cell holds at most {} layers", limits::LAYERS));
             }
-            Change::Grid(at, grid) => (self.world[*at] == *grid, grid.kind.is_deadly()),
+            Change::Cell(at, cell) => (self.world[*at] == *cell, cell.kind.is_deadly()),
             Change::Features(at, facts) => (self.world.features.at(*at) == facts, true),
             Change::Starts(starts) => (self.world.starts == *starts, false),
             Change::World(world) => (self.world == **world, true),
@@ -56,7 +56,7 @@ impl Draft {
         let back = self.swap(change);
         if may_end_safety && self.world.grids().all(|(at, _)| !self.world.is_open(at)) {
             self.swap(back);
-            return Err("one grid has to stay safe and open, or no agent could start".to_owned());
+            return Err("one cell has to stay safe and open, or no agent could start".to_owned());
         }
         self.undone.clear();
         match self.done.last_mut() {
@@ -67,14 +67,14 @@ impl Draft {
         Ok(())
     }
 
-    pub fn change_grid(
+    pub fn change_cell(
         &mut self,
         at: Location,
         edit: impl FnOnce(&mut Grid),
     ) -> Result<(), String> {
-        let mut grid = self.world[at].clone();
-        edit(&mut grid);
-        self.change(Change::Grid(at, grid))
+        let mut cell = self.world[at].clone();
+        edit(&mut cell);
+        self.change(Change::Cell(at, cell))
     }
 
     pub fn change_features(
@@ -89,23 +89,26 @@ impl Draft {
         self.change(Change::Features(at, facts))
     }
 
-    /// Puts `layer` under `depth` others. Its serial is new, so it inherits nobody's comment.
+    /// Puts `layer` under `depth` others. A new serial keeps another layer's comment off it.
     pub fn insert(&mut self, at: Location, depth: usize, layer: Layer) -> Result<(), String> {
-        let stacks = self.world.grids().flat_map(|(_, grid)| &grid.stack);
+        let stacks = self.world.grids().flat_map(|(_, cell)| &cell.stack);
         let serial = stacks.map(|stacked| stacked.serial + 1).max().unwrap_or(0);
         let stacked = Stacked { layer, serial: serial.min(limits::FIGURE) };
-        self.change_grid(at, |grid| grid.stack.insert(grid.stack.len() - depth, stacked))
+        self.change_cell(at, |cell| cell.stack.insert(cell.stack.len() - depth, stacked))
     }
 
-    /// Whether there was a step to take back.
-    pub fn undo(&mut self) -> bool {
-        let step = self.done.pop().map(|step| self.replay(step));
-        step.map(|step| self.undone.push(step)).is_some()
+    pub fn undo(&mut self) -> Result<(), &'static str> {
+        let step = self.done.pop().ok_or("nothing to undo")?;
+        let back = self.replay(step);
+        self.undone.push(back);
+        Ok(())
     }
 
-    pub fn redo(&mut self) -> bool {
-        let step = self.undone.pop().map(|step| self.replay(step));
-        step.map(|step| self.done.push(step)).is_some()
+    pub fn redo(&mut self) -> Result<(), &'static str> {
+        let step = self.undone.pop().ok_or("nothing to redo")?;
+        let back = self.replay(step);
+        self.done.push(back);
+        Ok(())
     }
 
     fn replay(&mut self, step: Vec<Change>) -> Vec<Change> {
@@ -117,7 +120,7 @@ impl Draft {
     fn swap(&mut self, change: Change) -> Change {
         self.revision += 1;
         match change {
-            Change::Grid(at, grid) => Change::Grid(at, replace(&mut self.world[at], grid)),
+            Change::Cell(at, cell) => Change::Cell(at, replace(&mut self.world[at], cell)),
             Change::Features(at, facts) => {
                 Change::Features(at, self.world.features.replace(at, facts))
             }
@@ -137,9 +140,9 @@ pub fn with_settings_of(old: &World, mut ground: World) -> World {
 /// Cuts or extends the south and the east.
 pub fn resized(old: &World, rows: i32, cols: i32) -> Result<World, String> {
     let mut world = with_settings_of(old, World::blank(rows, cols)?);
-    for (at, grid) in old.grids() {
+    for (at, cell) in old.grids() {
         if world.contains(at) {
-            world[at] = grid.clone();
+            world[at] = cell.clone();
         }
     }
     world.features = old.features.clone();

@@ -2,25 +2,21 @@
 
 use std::fs;
 use std::io::{self, Write};
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
-use ares_files::load;
+use ares_files::system::User;
+use ares_files::{disk, load};
 use ares_wid::generator::Recipe;
 use ares_wid::world::{ParsedWorld, World};
 use ares_wid::{Problem, limits};
 use sha2::{Digest, Sha256};
-use tempfile::NamedTempFile;
 
-use super::manuscript::{Manuscript, renumbered};
+use super::document::{WorldDocument, renumbered};
 
 const RECOVERY_ENDING: &str = ".recovery";
-const USUAL_MODE: u32 = 0o666;
-/// For the temporary folder, which others can list. The world may be a hidden one.
-const PRIVATE_MODE: u32 = 0o600;
 
-pub struct WorldFile {
+pub struct EditedFile {
     /// Where a save goes, or the name to suggest for it.
     pub path: PathBuf,
     /// Whether the user chose `path`.
@@ -29,7 +25,7 @@ pub struct WorldFile {
     pub saved: World,
     /// What was at `path` then.
     on_disk: Option<Vec<u8>>,
-    manuscript: Option<Manuscript>,
+    document: Option<WorldDocument>,
     /// A file in another format. It is never written.
     original: Option<PathBuf>,
     /// The recovery file that the work on the screen came from.
@@ -44,7 +40,7 @@ pub enum Clash {
     OtherFile,
 }
 
-impl WorldFile {
+impl EditedFile {
     /// Without a choice, or with a `.toml` file that does not exist yet, the world is blank and
     /// of the `usual` size.
     pub fn open(choice: Option<&Path>, usual: &Recipe) -> Result<(Self, Vec<Problem>), Problem> {
@@ -52,10 +48,8 @@ impl WorldFile {
         let is_new = !path.exists() && path.extension().is_some_and(|ending| ending == "toml");
         if choice.is_none() || is_new {
             let blank = World::blank(usual.rows, usual.cols).expect("the size is within the limit");
-            return Ok((
-                Self { is_named: choice.is_some(), ..Self::unnamed(path.into(), blank) },
-                Vec::new(),
-            ));
+            let file = Self { is_named: choice.is_some(), ..Self::unnamed(path.into(), blank) };
+            return Ok((file, Vec::new()));
         }
         let on_disk =
             fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() <= limits::FILE_BYTES);
@@ -64,8 +58,8 @@ impl WorldFile {
             Some(bytes) => ParsedWorld::from_bytes(&path.to_string_lossy(), bytes)?,
             None => load::world(path)?,
         };
-        let manuscript = Manuscript::read(loaded.text(), &loaded.world);
-        let lossy = loaded.undecoded_comment().filter(|_| manuscript.is_some()).map(|line| {
+        let document = WorldDocument::read(loaded.text(), &loaded.world);
+        let lossy = loaded.undecoded_comment().filter(|_| document.is_some()).map(|line| {
             let cause = format!(
                 "line {line} is not UTF-8, and saving would lose its accents; first save the file \
                  as UTF-8 in a text editor"
@@ -74,21 +68,28 @@ impl WorldFile {
         });
         let ParsedWorld { world, warnings, .. } = loaded;
         let warnings = lossy.into_iter().chain(warnings).collect();
-        let mut file = Self { manuscript, ..Self::unnamed(path.with_extension("toml"), world) };
-        if file.manuscript.is_some() && on_disk.is_some() {
+        let mut file = Self { document, ..Self::unnamed(path.with_extension("toml"), world) };
+        if file.document.is_some() && on_disk.is_some() {
             (file.path, file.is_named, file.on_disk) = (path.into(), true, on_disk);
         } else {
             file.original = path.canonicalize().ok();
         }
-        if file.manuscript.is_none() && renumbered(file.saved.clone()) != file.saved {
-            file.manuscript = Manuscript::read(&file.saved.to_toml(), &file.saved);
+        if file.document.is_none() && renumbered(file.saved.clone()) != file.saved {
+            file.document = WorldDocument::read(&file.saved.to_toml(), &file.saved);
         }
         Ok((file, warnings))
     }
 
     fn unnamed(path: PathBuf, saved: World) -> Self {
-        let (on_disk, manuscript, original, recovered) = Default::default();
-        Self { path, is_named: false, saved, on_disk, manuscript, original, recovered }
+        Self {
+            path,
+            is_named: false,
+            saved,
+            on_disk: None,
+            document: None,
+            original: None,
+            recovered: None,
+        }
     }
 
     pub fn name(&self) -> String {
@@ -106,47 +107,43 @@ impl WorldFile {
         }
     }
 
-    pub fn save(&mut self, path: &Path, world: &World) -> io::Result<()> {
-        // Renaming over a link would cut it, and would ignore that a file is read-only.
-        let target = path.canonicalize().unwrap_or_else(|_| path.into());
-        let existing = fs::metadata(&target).ok();
-        if existing.as_ref().is_some_and(|old| !old.is_file() || old.permissions().readonly()) {
-            return Err(io::Error::other("it is read-only, or not a plain file"));
+    pub fn save(&mut self, path: &Path, world: &World) -> anyhow::Result<()> {
+        if fs::metadata(path).is_ok_and(|old| !old.is_file() || old.permissions().readonly()) {
+            let refusal = io::Error::other("it is read-only, or not a plain file");
+            return Err(disk::unwritable(path, refusal));
         }
         let text = self.text(world);
-        let draft = write_new(folder(&target), ".ares-", ".tmp", USUAL_MODE, &text)?;
-        if let Some(old) = existing {
-            draft.as_file().set_permissions(old.permissions())?;
-        }
-        draft.persist(&target)?;
-        (self.path, self.is_named) = (path.into(), true);
-        (self.saved, self.on_disk) = (world.clone(), Some(text.into_bytes()));
+        disk::write(path, &text)?;
+        self.path = path.into();
+        self.is_named = true;
+        self.saved = world.clone();
+        self.on_disk = Some(text.into_bytes());
         self.drop_recovery();
         Ok(())
     }
 
     fn text(&self, world: &World) -> String {
-        match &self.manuscript {
-            Some(manuscript) => manuscript.revised(world),
+        match &self.document {
+            Some(document) => document.revised(world),
             None => renumbered(world.clone()).to_toml(),
         }
     }
 
-    /// Each has a name of its own, so that two builders never overwrite each other's.
+    /// Each recovery file has a name of its own, so that two builders never overwrite each other's.
     pub fn write_recovery(&mut self, world: &World) -> io::Result<PathBuf> {
-        // The fault that brought us here may lie in the manuscript.
+        // The fault that stopped the builder may lie in the document.
         let text = catch_unwind(AssertUnwindSafe(|| self.text(world)));
         let text = text.unwrap_or_else(|_| world.to_toml());
         let [(beside, start), (temporary, own_start)] = self.recovery_places();
-        let file = write_new(&beside, &start, RECOVERY_ENDING, USUAL_MODE, &text)
-            .or_else(|_| write_new(&temporary, &own_start, RECOVERY_ENDING, PRIVATE_MODE, &text))?;
-        let (_, path) = file.keep()?;
+        // Others can list the temporary folder, and the world may be a hidden one.
+        let path = write_new(&beside, &start, false, &text)
+            .or_else(|_| write_new(&temporary, &own_start, true, &text))?;
         self.drop_recovery();
         Ok(path)
     }
 
     /// Each folder that may hold a recovery file, and how its name starts there. The temporary
-    /// folder is for when the world's own is full, and worlds of one name meet in it.
+    /// folder is for when the world's own is full. There, a hash tells worlds of one name apart.
     fn recovery_places(&self) -> [(PathBuf, String); 2] {
         let (beside, name) = (folder(&self.path), self.name());
         let real = beside.canonicalize().or_else(|_| std::path::absolute(beside));
@@ -155,11 +152,11 @@ impl WorldFile {
         [(beside.into(), format!(".{name}.")), (std::env::temp_dir(), format!("ares-{hash:.16x}."))]
     }
 
-    /// The newest one.
+    /// The newest recovery file of this world.
     pub fn find_recovery(&self) -> Option<PathBuf> {
         let [beside, temporary] = self.recovery_places().map(|(at, start)| recoveries(&at, &start));
-        let user = nix::unistd::geteuid().as_raw();
-        let is_own = |path: &PathBuf| path.symlink_metadata().is_ok_and(|file| file.uid() == user);
+        let owner = |path: &Path| path.symlink_metadata().ok().map(|file| User::owner_of(&file));
+        let is_own = |path: &PathBuf| owner(path) == Some(User::this_one());
         let found = beside.into_iter().chain(temporary.into_iter().filter(is_own));
         found.max_by_key(|path| modified(path))
     }
@@ -167,7 +164,7 @@ impl WorldFile {
     /// The recovery file stays until its work is saved or given up.
     pub fn recover(&mut self, recovery: &Path) -> Result<World, Problem> {
         let loaded = load::world(recovery)?;
-        self.manuscript = Manuscript::read(loaded.text(), &loaded.world);
+        self.document = WorldDocument::read(loaded.text(), &loaded.world);
         if modified(&self.path) > modified(recovery) {
             self.on_disk = None;
         }
@@ -176,7 +173,7 @@ impl WorldFile {
     }
 
     pub fn drop_recovery(&mut self) {
-        // One that stays is only offered again.
+        // A file that cannot be removed is only offered again.
         let _ = self.recovered.take().map(fs::remove_file);
     }
 }
@@ -198,19 +195,12 @@ fn folder(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-fn write_new(
-    folder: &Path,
-    start: &str,
-    ending: &str,
-    mode: u32,
-    text: &str,
-) -> io::Result<NamedTempFile> {
-    let mut file = tempfile::Builder::new()
-        .prefix(start)
-        .suffix(ending)
-        .permissions(fs::Permissions::from_mode(mode))
-        .tempfile_in(folder)?;
+fn write_new(folder: &Path, start: &str, is_private: bool, text: &str) -> io::Result<PathBuf> {
+    let mut name = tempfile::Builder::new();
+    name.prefix(start).suffix(RECOVERY_ENDING);
+    let open = |path: &Path| fs::File::create_new(path);
+    let mut file = if is_private { name.tempfile_in(folder) } else { name.make_in(folder, open) }?;
     file.write_all(text.as_bytes())?;
     file.as_file().sync_all()?;
-    Ok(file)
+    Ok(file.keep()?.1)
 }

@@ -6,8 +6,7 @@ use ratatui::Frame;
 use ratatui::crossterm::event::{KeyCode, KeyEvent};
 use ratatui::layout::{Constraint, Layout};
 use ratatui::style::Stylize;
-use ratatui::text::Line;
-use ratatui::widgets::{Clear, Padding, Paragraph, Wrap};
+use ratatui::widgets::Padding;
 
 use crate::prompt::{Answer, Prompt};
 use crate::theme;
@@ -34,7 +33,7 @@ impl<P> Form<P> {
         Self { purpose, title: title.into(), fields, focus: 0, width: WIDTH, error: String::new() }
     }
 
-    /// With room for a sentence.
+    /// Makes room for a sentence.
     pub fn widened(self) -> Self {
         Self { width: WIDE, ..self }
     }
@@ -56,11 +55,8 @@ impl<P> Form<P> {
         index: usize,
         read: impl Fn(&str) -> Result<T, String>,
     ) -> Result<T, String> {
-        let field = &mut self.fields[index];
-        let Answer::Given(text) = field.press(&KeyCode::Enter.into()) else {
-            unreachable!("Enter answers")
-        };
-        read(&text).map_err(|cause| {
+        let field = &self.fields[index];
+        read(field.text()).map_err(|cause| {
             self.focus = index;
             format!("{}: {cause}", field.purpose)
         })
@@ -68,19 +64,12 @@ impl<P> Form<P> {
 
     pub fn draw(&self, frame: &mut Frame<'_>) {
         let rows = self.fields.len() as u16;
-        let area = frame
-            .area()
-            .centered(Constraint::Max(self.width), Constraint::Max(rows + ERROR_ROWS + 3));
         let hints = theme::hints(&[(" Tab", "next"), ("Enter", "done"), ("Esc", "cancel")]);
         let panel =
             theme::panel(&self.title, true).title_bottom(hints).padding(Padding::new(1, 1, 1, 0));
-        let [fields, error] = Layout::vertical([rows, ERROR_ROWS]).areas(panel.inner(area));
-        frame.render_widget(Clear, area);
-        frame.render_widget(panel.style(theme::BASE), area);
-        frame.render_widget(
-            Paragraph::new(self.error.as_str().fg(theme::BAD)).wrap(Wrap { trim: true }),
-            error,
-        );
+        let inner = theme::popup(frame, panel, self.width, rows + ERROR_ROWS + 3);
+        let [fields, error] = Layout::vertical([rows, ERROR_ROWS]).areas(inner);
+        frame.render_widget(theme::wrapped(self.error.as_str().fg(theme::BAD)), error);
 
         let longest = self.fields.iter().map(|field| field.purpose.len() as u16).max().unwrap_or(0);
         // The field drawn last gets the terminal's cursor.
@@ -91,10 +80,7 @@ impl<P> Form<P> {
                 [Constraint::Length(2), Constraint::Length(longest + 1), Constraint::Fill(1)];
             let [pointer, label, field] = Layout::horizontal(parts).areas(line);
             frame.render_widget(self.fields[index].purpose.fg(theme::ACCENT).bold(), label);
-            frame.render_widget(
-                Line::from(if index == self.focus { ">" } else { "" }).bold(),
-                pointer,
-            );
+            frame.render_widget(if index == self.focus { ">" } else { "" }.bold(), pointer);
             self.fields[index].draw(frame, field);
         }
     }
@@ -106,9 +92,7 @@ where
 {
     move |text| {
         let number = text.parse().ok().filter(|number| range.contains(number));
-        number.ok_or_else(|| {
-            format!("write a whole number from {} to {}", range.start(), range.end())
-        })
+        number.ok_or(format!("write a whole number from {} to {}", range.start(), range.end()))
     }
 }
 

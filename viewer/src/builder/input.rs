@@ -14,7 +14,7 @@ use super::saving::Leave;
 use super::tasks::{Task, new_layer};
 use super::{Ask, Builder, Dialog};
 use crate::camera;
-use crate::prompt::{Answer, Prompt, read_location};
+use crate::prompt::{Answer, Prompt, is_ctrl_c, read_location};
 use crate::tiles::{self, View};
 
 pub const KEYS: [(&str, &str); 37] = [
@@ -29,14 +29,14 @@ pub const KEYS: [(&str, &str); 37] = [
     ("f x", "brush: fire, killer"),
     ("m", "brush: a move cost"),
     ("p", "brush: start place on/off"),
-    ("y", "brush: copy of this grid"),
+    ("y", "brush: copy of this cell"),
     ("e", "brush: a feature"),
     ("E", "brush: erase features"),
     ("Esc", "put the brush away"),
-    ("Space", "paint this grid"),
+    ("Space", "paint this cell"),
     ("d", "pen down: moving paints"),
-    ("click drag", "paint, or choose a grid"),
-    ("right click", "choose a grid"),
+    ("click drag", "paint, or choose a cell"),
+    ("right click", "choose a cell"),
     ("r", "add rubble on top"),
     ("v", "add a survivor on top"),
     ("g", "add a group on top"),
@@ -137,7 +137,7 @@ impl Builder {
                     .change_features(at, |facts| facts.retain(|it| it.name != kind.form.name))?,
                 None => {
                     let index = self.chosen_layer()?;
-                    self.draft.change_grid(at, |grid| _ = grid.stack.remove(index))?;
+                    self.draft.change_cell(at, |cell| _ = cell.stack.remove(index))?;
                 }
             },
 
@@ -146,8 +146,8 @@ impl Builder {
             KeyCode::Char('R') => self.begin(Task::Fill),
             KeyCode::Char('N') => self.begin(Task::Blank),
             KeyCode::Char('Z') => self.begin(Task::Resize),
-            KeyCode::Char('u') => self.draft.undo().then_some(()).ok_or("nothing to undo")?,
-            KeyCode::Char('U') => self.draft.redo().then_some(()).ok_or("nothing to redo")?,
+            KeyCode::Char('u') => self.draft.undo()?,
+            KeyCode::Char('U') => self.draft.redo()?,
             KeyCode::Char('w') => self.go_to_warning()?,
             KeyCode::Char('l') => self.ask(Ask::Location, "Go to row and column"),
             KeyCode::Char('o') => self.ask(Ask::Open, "Open file or shipped world"),
@@ -165,10 +165,7 @@ impl Builder {
     }
 
     fn press_in(&mut self, dialog: Dialog, key: &KeyEvent) -> Result<(), String> {
-        let code = match key.code {
-            KeyCode::Char('c') if key.modifiers.contains(KeyModifiers::CONTROL) => KeyCode::Esc,
-            code => code,
-        };
+        let code = if is_ctrl_c(key) { KeyCode::Esc } else { key.code };
         match dialog {
             Dialog::Help => {}
             Dialog::Features(_) if code == KeyCode::Esc => {}
@@ -210,7 +207,7 @@ impl Builder {
             }
             Ask::SaveAs => self.save_as(path),
             Ask::Location => {
-                let at = read_location(text).filter(|&at| self.draft.world().contains(at));
+                let at = read_location(text, self.draft.world());
                 self.camera.cursor =
                     at.ok_or("write a row and a column on the map, such as 0 3")?;
                 Ok(())
@@ -219,7 +216,7 @@ impl Builder {
     }
 
     fn point(&mut self, mouse: &MouseEvent) -> Result<(), String> {
-        match (mouse.kind, self.camera.grid_at(mouse.column, mouse.row)) {
+        match (mouse.kind, self.camera.cell_at(mouse.column, mouse.row)) {
             (MouseEventKind::Down(button), Some(at)) => {
                 (self.camera.cursor, self.stroke, self.notice) = (at, None, None);
                 if button == MouseButton::Left && self.brush.is_some() {
@@ -255,11 +252,11 @@ impl Builder {
         }
     }
 
-    /// Its index in the stack, which counts from the bottom.
+    /// The chosen layer's index in the stack, which counts from the bottom.
     fn chosen_layer(&self) -> Result<usize, &'static str> {
         let height = self.draft.world()[self.camera.cursor].stack.len();
         height.checked_sub(self.depth + 1).ok_or(match height {
-            0 => "this grid has no layers; r, v and g add one",
+            0 => "this cell has no layers; r, v and g add one",
             _ => "a feature is chosen; [ chooses a layer",
         })
     }
@@ -270,7 +267,7 @@ impl Builder {
         Feature::named(&world.features.at(at).get(index)?.name)
     }
 
-    /// Also spells it out, since a small terminal has no room for all of them.
+    /// Also shows its text, since a small terminal has no room for all warnings.
     fn go_to_warning(&mut self) -> Result<(), &'static str> {
         self.refresh_survey();
         let advice = &mut self.survey.advice;

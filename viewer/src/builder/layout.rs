@@ -3,27 +3,39 @@
 use ares_wid::world::Start;
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
-use ratatui::style::{Style, Stylize};
+use ratatui::style::Stylize;
 use ratatui::text::{Line, Span, Text};
-use ratatui::widgets::{Block, Clear, List, ListState, Padding, Paragraph, Wrap};
+use ratatui::widgets::{Clear, Padding, Paragraph};
 
 use super::input::KEYS;
 use super::{Builder, Dialog};
 use crate::{features, help, map, theme, tiles};
 
-/// Leaves a 16 x 16 map three columns for each grid in a terminal of 80.
+/// Leaves a 16 x 16 map three columns for each cell in a terminal of 80.
 const NARROW_SIDE: u16 = 28;
 const WIDE_SIDE: u16 = 44;
 const SMALLEST: (u16, u16) = (44, 12);
+const BRUSH_HINTS: [(&str, &str); 7] = [
+    ("n", "normal"),
+    ("c", "charging"),
+    ("f", "fire"),
+    ("x", "killer"),
+    ("m", "cost"),
+    ("p", "start"),
+    ("e", "feature"),
+];
+const HINTS: [(&str, &str); 6] = [
+    ("?", "keys"),
+    ("r v g", "add a layer"),
+    ("R", "random fill"),
+    ("u", "undo"),
+    ("s", "save"),
+    ("q", "quit"),
+];
 
 impl Builder {
-    pub(super) fn lay_out(&mut self, frame: &mut Frame<'_>) {
-        let area = frame.area();
-        frame.render_widget(Block::new().style(theme::BASE), area);
-        if area.width < SMALLEST.0 || area.height < SMALLEST.1 {
-            let text = format!("The builder needs {} x {} characters.", SMALLEST.0, SMALLEST.1);
-            return frame.render_widget(wrapped(text), area);
-        }
+    pub(super) fn draw_screen(&mut self, frame: &mut Frame<'_>) {
+        let Some(area) = theme::begin_screen(frame, SMALLEST) else { return };
         let (line, rest) = (Constraint::Length(1), Constraint::Fill(1));
         let key = self.legend(area.width);
         let key_height = Constraint::Length((key.height() as u16).min(area.height / 6));
@@ -51,25 +63,16 @@ impl Builder {
     fn title(&self) -> Line<'static> {
         let (world, census) = (self.draft.world(), self.survey.census);
         let state = if self.is_unsaved() { " (unsaved)" } else { "" };
-        let figures = format!(
-            "  {} x {}  survivors {}  rubble {}",
-            world.rows(),
-            world.cols(),
-            census.people(),
-            census.rubble
-        );
-        Line::from(vec![
-            theme::inline(&self.file.name()).bold(),
-            state.fg(theme::ACCENT),
-            figures.fg(theme::FAINT),
-        ])
+        let (rows, cols, people) = (world.rows(), world.cols(), census.people());
+        let figures = format!("  {rows} x {cols}  survivors {people}  rubble {}", census.rubble);
+        theme::inline(&self.file.name()).bold() + state.fg(theme::ACCENT) + figures.fg(theme::FAINT)
     }
 
     fn draw_map(&mut self, frame: &mut Frame<'_>, area: Rect) {
         let world = self.draft.world();
-        map::draw(frame.buffer_mut(), area, &mut self.camera, (world.rows(), world.cols()), |at| {
+        map::draw(frame.buffer_mut(), area, &mut self.camera, world, |at| {
             let mut tile = self.view.tile_at(world, at, self.survey.scale);
-            // As an occupant it would hide the fire or the move cost beneath it.
+            // A start is a mark, since as an occupant it would hide the fire or the move cost beneath it.
             if self.survey.starts.contains(&at) {
                 tile.marks.retain(|mark| mark.content != map::BARE);
                 tile.marks.insert(0, start_mark());
@@ -84,79 +87,58 @@ impl Builder {
         };
         let warnings: Text = self.survey.advice.iter().flat_map(bullet).collect();
         let height = (warnings.height() as u16 + 2).min(area.height / 2);
-        let [grid, below] =
+        let [cell, below] =
             Layout::vertical([Constraint::Fill(1), Constraint::Length(height)]).areas(area);
         if warnings.height() == 0 {
-            return self.draw_grid(frame, area);
+            return self.draw_cell(frame, area);
         }
-        self.draw_grid(frame, grid);
+        self.draw_cell(frame, cell);
         let panel = theme::panel(format!("Warnings: {}", self.survey.advice.len()), false);
         let panel = panel.title_bottom(theme::hints(&[(" w", "go to the next")]));
         frame.render_widget(Paragraph::new(warnings).block(panel), below);
     }
 
-    fn draw_grid(&self, frame: &mut Frame<'_>, area: Rect) {
+    fn draw_cell(&self, frame: &mut Frame<'_>, area: Rect) {
         let (world, at) = (self.draft.world(), self.camera.cursor);
-        let (grid, furniture) = (&world[at], world.features.at(at));
-        let mut panel = theme::panel(format!("Grid {at}"), false);
-        if grid.stack.len() + furniture.len() > 0 {
+        let (cell, placed) = (&world[at], world.features.at(at));
+        let mut panel = theme::panel(format!("Cell {at}"), false);
+        if cell.stack.len() + placed.len() > 0 {
             panel = panel.title_bottom(theme::hints(&[(" [ ]", "choose"), ("Enter", "edit")]));
         }
         let inner = panel.inner(area);
         frame.render_widget(panel, area);
 
         let mut facts =
-            vec![Line::from(format!("{}, move cost {}", grid.kind.name(), grid.move_cost))];
+            vec![Line::from(format!("{}, move cost {}", cell.kind.name(), cell.move_cost))];
         let starts = world.starts.iter().filter(|start| start.at == at);
         facts.extend(
             starts.flat_map(|start| fold(vec![start_mark(), describe(start).into()], inner.width)),
         );
-        let heading = match grid.stack.len() {
+        let heading = match cell.stack.len() {
             0 => "no layers".to_owned(),
-            _ => format!("people {}, life {}", grid.people(), grid.life()),
+            _ => format!("people {}, life {}", cell.people(), cell.life()),
         };
         facts.extend([Line::from(heading).fg(theme::FAINT), Line::default()]);
         let height = Constraint::Length((facts.len() as u16).min(inner.height / 2 + 1));
         let [top, stack] = Layout::vertical([height, Constraint::Fill(1)]).areas(inner);
         frame.render_widget(Text::from(facts), top);
 
-        let items =
-            grid.layers().map(tiles::layer_line).chain(furniture.iter().map(features::line));
-        let list = List::new(items.map(|line| fold(line.spans, inner.width - 2)))
-            .highlight_symbol("> ")
-            .highlight_style(Style::new().bold());
-        frame.render_stateful_widget(
-            list,
-            stack,
-            &mut ListState::default().with_selected(Some(self.depth)),
-        );
+        let items = cell.layers().map(tiles::layer_line).chain(placed.iter().map(features::line));
+        let items = items.map(|line| fold(line.spans, inner.width - 2));
+        theme::choices(frame, stack, items, self.depth);
     }
 
     fn brush_line(&self) -> Line<'static> {
-        let Some(brush) = &self.brush else {
-            let mut line = theme::hints(&[
-                ("n", "normal"),
-                ("c", "charging"),
-                ("f", "fire"),
-                ("x", "killer"),
-                ("m", "cost"),
-                ("p", "start"),
-                ("e", "feature"),
-            ]);
-            line.spans.insert(0, "Brush: ".into());
-            return line;
+        let keys: &[_] = match (&self.brush, self.stroke) {
+            (None, _) => &BRUSH_HINTS,
+            (_, Some(_)) => &[("pen down:", "moving paints"), ("d", "pen up")],
+            (_, None) => &[("Space click", "paint"), ("d", "pen down"), ("Esc", "put away")],
         };
-        let mut line = Line::from(vec![
-            "Brush: ".into(),
-            format!(" {} ", brush.name()).reversed().bold(),
-            "  ".into(),
-        ]);
-        line.extend(match self.stroke {
-            Some(_) => theme::hints(&[("pen down:", "moving paints"), ("d", "pen up")]),
-            None => {
-                theme::hints(&[("Space click", "paint"), ("d", "pen down"), ("Esc", "put away")])
-            }
-        });
+        let mut line = Line::from("Brush: ");
+        if let Some(brush) = &self.brush {
+            line.extend([format!(" {} ", brush.name()).reversed().bold(), "  ".into()]);
+        }
+        line.extend(theme::hints(keys));
         line
     }
 
@@ -179,24 +161,14 @@ impl Builder {
                 frame.render_widget(theme::inline(text).fg(theme::GOOD), foot)
             }
             (None, Some(Err(cause))) => {
-                // A long one grows upwards, since its end is often what tells.
+                // A long message grows upwards, since its end often holds the cause.
                 let lines = fold(vec!["!".into(), theme::inline(cause).into()], foot.width);
                 let height = (lines.len() as u16).min(foot.y);
                 let area = Rect { y: foot.bottom() - height, height, ..foot };
                 frame.render_widget(Clear, area);
                 frame.render_widget(Paragraph::new(lines).style(theme::BASE.fg(theme::BAD)), area);
             }
-            (None, None) => {
-                let keys = [
-                    ("?", "keys"),
-                    ("r v g", "add a layer"),
-                    ("R", "random fill"),
-                    ("u", "undo"),
-                    ("s", "save"),
-                    ("q", "quit"),
-                ];
-                frame.render_widget(theme::hints(&keys), foot);
-            }
+            (None, None) => frame.render_widget(theme::hints(&HINTS), foot),
         }
     }
 }
@@ -211,10 +183,6 @@ fn describe(start: &Start) -> String {
     let named =
         limits.into_iter().filter_map(|(name, figure)| Some(format!(", {name} {}", figure?)));
     named.fold("start".to_owned(), |text, limit| text + &limit)
-}
-
-fn wrapped(text: String) -> Paragraph<'static> {
-    Paragraph::new(text).wrap(Wrap { trim: true })
 }
 
 /// Breaks between words, and indents every line but the first.
@@ -237,11 +205,10 @@ fn fold(spans: Vec<Span<'_>>, width: u16) -> Vec<Line<'static>> {
 }
 
 fn draw_question(frame: &mut Frame<'_>, text: &str, keys: &[(&str, &str)]) {
-    let area = frame.area().centered(Constraint::Max(60), Constraint::Max(6));
     let mut hints = theme::hints(keys);
     hints.spans.insert(0, " ".into());
     let panel =
         theme::panel("Question", true).title_bottom(hints).padding(Padding::new(1, 1, 1, 0));
-    frame.render_widget(Clear, area);
-    frame.render_widget(wrapped(theme::inline(text)).block(panel).style(theme::BASE), area);
+    let inner = theme::popup(frame, panel, 60, 6);
+    frame.render_widget(theme::wrapped(theme::inline(text)), inner);
 }

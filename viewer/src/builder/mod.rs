@@ -1,12 +1,12 @@
 //! The world builder.
 
 mod brush;
+mod document;
 mod draft;
 mod file;
 mod form;
 mod input;
 mod layout;
-mod manuscript;
 mod picker;
 mod saving;
 mod tasks;
@@ -32,7 +32,7 @@ use crate::terminal::Screen;
 use crate::tiles::{Scale, View};
 use brush::{Brush, Stroke};
 use draft::Draft;
-use file::WorldFile;
+use file::EditedFile;
 use form::Form;
 use picker::Picker;
 use saving::{Leave, Question};
@@ -43,9 +43,9 @@ type FindRules = dyn Fn(&Path) -> Result<(Rules, String), Problem>;
 
 pub struct Builder {
     draft: Draft,
-    file: WorldFile,
+    file: EditedFile,
     rules: Rules,
-    /// Without it, `rules` count for every file.
+    /// If `None`, `rules` count for every file.
     find_rules: Option<Rc<FindRules>>,
     survey: Survey,
     camera: Camera,
@@ -53,7 +53,7 @@ pub struct Builder {
     brush: Option<Brush>,
     /// While the pen or the mouse button is down.
     stroke: Option<Stroke>,
-    /// The chosen one's place among the grid's layers, from the top, and then its features.
+    /// The chosen item, counted through the cell's layers from the top and then its features.
     depth: usize,
     /// What the next random fill suggests.
     recipe: Recipe,
@@ -81,14 +81,14 @@ enum Ask {
     SaveAs,
 }
 
-/// What takes a look at every grid, and so is redone only after a change.
+/// Figures that need a pass over the whole map, and so are made again only after a change.
 struct Survey {
     revision: u64,
     advice: Vec<(Option<Location>, String)>,
     census: Census,
     scale: Scale,
     starts: BTreeSet<Location>,
-    /// The kinds on the map.
+    /// The kinds of feature on the map.
     features: Vec<&'static Feature>,
 }
 
@@ -111,7 +111,7 @@ impl Builder {
     /// `choice` is a world, or a `.toml` file to create. Warnings and random fill go by `rules`.
     pub fn open(choice: Option<&Path>, rules: Rules) -> Result<Self, Problem> {
         let usual = Recipe::suiting(&rules);
-        let (file, warnings) = WorldFile::open(choice, &usual)?;
+        let (file, warnings) = EditedFile::open(choice, &usual)?;
         let draft = Draft::new(file.saved.clone());
         let max_lift = rules.heaviest_lift();
         Ok(Self {
@@ -182,7 +182,7 @@ impl Builder {
 impl Screen for Builder {
     fn draw(&mut self, frame: &mut Frame<'_>) {
         self.refresh_survey();
-        self.lay_out(frame);
+        self.draw_screen(frame);
     }
 
     fn handle(&mut self, event: &Event) {

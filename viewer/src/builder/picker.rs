@@ -5,9 +5,9 @@ use ares_wid::rules::Rules;
 use ratatui::Frame;
 use ratatui::crossterm::event::KeyCode;
 use ratatui::layout::{Constraint, Layout};
-use ratatui::style::{Style, Stylize};
+use ratatui::style::Stylize;
 use ratatui::text::Line;
-use ratatui::widgets::{Clear, List, ListState, Padding, Paragraph, Wrap};
+use ratatui::widgets::Padding;
 
 use crate::{features, theme};
 
@@ -15,7 +15,7 @@ const WIDTH: u16 = 50;
 const ABOUT_ROWS: u16 = 2;
 
 pub struct Picker {
-    /// Those of the rules in force come first.
+    /// The features of the rules in force come first.
     kinds: Vec<&'static Feature>,
     in_force: usize,
     chosen: usize,
@@ -46,14 +46,11 @@ impl Picker {
 
     pub fn draw(&self, frame: &mut Frame<'_>) {
         let height = self.kinds.len() as u16 + ABOUT_ROWS + 3;
-        let area = frame.area().centered(Constraint::Max(WIDTH), Constraint::Max(height));
         let hints = theme::hints(&[(" ↑ ↓", "choose"), ("Enter", "take"), ("Esc", "cancel")]);
         let panel = theme::panel("Paint a feature", true).title_bottom(hints);
-        let panel = panel.padding(Padding::horizontal(1)).style(theme::BASE);
+        let inner = theme::popup(frame, panel.padding(Padding::horizontal(1)), WIDTH, height);
         let parts = Layout::vertical([Constraint::Fill(1), Constraint::Length(ABOUT_ROWS)]);
-        let [list, about] = parts.spacing(1).areas(panel.inner(area));
-        frame.render_widget(Clear, area);
-        frame.render_widget(panel, area);
+        let [list, about] = parts.spacing(1).areas(inner);
 
         let line = |(index, kind): (usize, &&Feature)| {
             Line::from(vec![
@@ -63,13 +60,7 @@ impl Picker {
                 if index < self.in_force { "" } else { " not in these rules" }.fg(theme::FAINT),
             ])
         };
-        let lines = List::new(self.kinds.iter().enumerate().map(line));
-        frame.render_stateful_widget(
-            lines.highlight_symbol("> ").highlight_style(Style::new().bold()),
-            list,
-            &mut ListState::default().with_selected(Some(self.chosen)),
-        );
-        let words = self.kinds[self.chosen].about.fg(theme::FAINT);
-        frame.render_widget(Paragraph::new(words).wrap(Wrap { trim: true }), about);
+        theme::choices(frame, list, self.kinds.iter().enumerate().map(line), self.chosen);
+        frame.render_widget(theme::wrapped(self.kinds[self.chosen].about.fg(theme::FAINT)), about);
     }
 }

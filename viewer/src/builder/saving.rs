@@ -56,7 +56,7 @@ impl Builder {
 
     pub(super) fn ask_for_name(&mut self) {
         let suggestion = self.file.path.to_string_lossy();
-        self.dialog = Some(Dialog::Prompt(Prompt::new(Ask::SaveAs, "Save as", suggestion)));
+        self.dialog = Some(Dialog::Prompt(Prompt::new(Ask::SaveAs, "Save as", &suggestion)));
     }
 
     pub(super) fn save_as(&mut self, path: PathBuf) -> Result<(), String> {
@@ -71,8 +71,7 @@ impl Builder {
     }
 
     fn write(&mut self, path: &Path) -> Result<(), String> {
-        let saved = self.file.save(path, self.draft.world());
-        saved.map_err(|error| format!("cannot write {}: {error}", path.display()))?;
+        self.file.save(path, self.draft.world()).map_err(|error| error.to_string())?;
         self.notice = Some(Ok(format!("saved {}", path.display())));
         let found = self.find_rules.as_ref().and_then(|find| find(path).ok());
         if let Some((rules, name)) = found.filter(|(rules, _)| *rules != self.rules) {
@@ -81,7 +80,7 @@ impl Builder {
             self.rules = rules;
             self.name_rules(&name);
         }
-        self.depart()
+        self.finish_leaving()
     }
 
     fn open_next(&self, path: &Path) -> Result<Self, Problem> {
@@ -98,13 +97,13 @@ impl Builder {
     pub(super) fn leave(&mut self, leave: Leave) -> Result<(), String> {
         self.leaving = Some(leave);
         if !self.is_unsaved() {
-            return self.depart();
+            return self.finish_leaving();
         }
         self.dialog = Some(Dialog::Question(Question::Unsaved));
         Ok(())
     }
 
-    fn depart(&mut self) -> Result<(), String> {
+    fn finish_leaving(&mut self) -> Result<(), String> {
         match self.leaving.take() {
             None => {}
             Some(Leave::Quit) => {
@@ -123,7 +122,7 @@ impl Builder {
         match (key, question) {
             (KeyCode::Esc, _) => {}
             (KeyCode::Char('y'), Question::Unsaved) => self.save()?,
-            (KeyCode::Char('n'), Question::Unsaved) => self.depart()?,
+            (KeyCode::Char('n'), Question::Unsaved) => self.finish_leaving()?,
             (KeyCode::Char('y'), Question::Overwrite(path, _)) => self.write(&path)?,
             (KeyCode::Char('n'), Question::Overwrite(..)) => self.ask_for_name(),
             (KeyCode::Char('y'), Question::Recover(path)) => {

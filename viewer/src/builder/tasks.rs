@@ -15,12 +15,12 @@ const LEFT_EMPTY: &str = "empty: as the rules say";
 
 #[derive(Clone, Copy)]
 pub enum Task {
-    /// Under this many layers.
+    /// A new layer, under this many others.
     Insert(usize, Layer),
     Modify(Layer),
     /// The figures of a brush.
     Paint(&'static Feature),
-    /// Those of a feature on the map.
+    /// The figures of a feature on the map.
     Adjust(&'static Feature),
     Settings,
     Cost,
@@ -131,7 +131,7 @@ fn recipe_fields(recipe: &Recipe) -> Fields {
     };
     vec![
         ("seed", recipe.seed.to_string()),
-        ("fire (on, off or grids)", amount(recipe.fire)),
+        ("fire (on, off or cells)", amount(recipe.fire)),
         ("killer", amount(recipe.killer)),
         ("charging", amount(recipe.charging)),
         ("survivors (on, off or people)", amount(recipe.survivors)),
@@ -180,12 +180,8 @@ impl Builder {
                 ("Paint a move cost".into(), figures([("energy to enter", world[at].move_cost)]))
             }
             Task::Start => {
-                let fields = [
-                    ("for team", "any"),
-                    ("for its agent number", "any"),
-                    ("count of agents", "any"),
-                ];
-                (format!("Start place at {at}"), figures(fields))
+                let labels = ["for team", "for its agent number", "count of agents"];
+                (format!("Start place at {at}"), figures(labels.map(|label| (label, "any"))))
             }
             Task::Fill => ("Random fill".into(), recipe_fields(&self.recipe)),
             Task::Resize => ("Resize".into(), size),
@@ -207,7 +203,7 @@ impl Builder {
             Task::Modify(like) => {
                 let (layer, index) =
                     (read_layer(form, like)?, old[at].stack.len() - 1 - self.depth);
-                self.draft.change_grid(at, |grid| grid.stack[index].layer = layer)
+                self.draft.change_cell(at, |cell| cell.stack[index].layer = layer)
             }
             Task::Paint(kind) => {
                 self.pick(Brush::Feature(read_feature(form, kind)?));
@@ -234,9 +230,8 @@ impl Builder {
                 if agent.is_some() && count.is_some() {
                     return Err("a place kept for one agent takes no count".to_owned());
                 }
-                self.draft.change(Change::Starts(
-                    [&old.starts[..], &[Start { at, team, agent, count }]].concat(),
-                ))
+                let starts = [&old.starts[..], &[Start { at, team, agent, count }]].concat();
+                self.draft.change(Change::Starts(starts))
             }
             Task::Fill => {
                 let recipe = read_recipe(form, old)?;

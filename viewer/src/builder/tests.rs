@@ -59,7 +59,7 @@ fn after(world: &str, keys: &str) -> String {
 }
 
 fn kinds(world: &World) -> String {
-    world.grids().map(|(_, grid)| ares_wid::world::symbol(grid.kind)).collect()
+    world.grids().map(|(_, cell)| ares_wid::world::symbol(cell.kind)).collect()
 }
 
 fn on_disk(path: &Path) -> String {
@@ -98,7 +98,7 @@ fn every_screen_draws_at_every_size() {
         press(&mut builder, keys);
         for (width, height) in [(1, 1), (43, 30), (44, 12), (45, 13), (120, 12), (200, 60)] {
             let shown = screen(&mut builder, width, height);
-            assert!(width < 44 || !shown.contains("The builder needs"), "{shown}");
+            assert!(width < 44 || !shown.contains("Make the window"), "{shown}");
         }
     }
 }
@@ -117,17 +117,17 @@ fn layers_are_added_inserted_changed_and_removed() {
 }
 
 #[test]
-fn a_drag_paints_every_grid_on_its_way_and_is_one_step() {
+fn a_drag_paints_every_cell_on_its_way_and_is_one_step() {
     let (_folder, path) = file("small.toml", SMALL);
     let mut builder = open(path);
     press(&mut builder, "c f");
-    let places: Vec<_> = builder.camera.grids().map(|(_, place)| place).collect();
+    let places: Vec<_> = builder.camera.cells().map(|(_, place)| place).collect();
     let (down, drag, up) = (MouseEventKind::Down, MouseEventKind::Drag, MouseEventKind::Up);
     let (left, right) = (MouseButton::Left, MouseButton::Right);
-    for (kind, grid) in
+    for (kind, cell) in
         [(down(left), 3), (drag(left), 5), (up(left), 5), (down(right), 1), (drag(right), 2)]
     {
-        let (column, row, modifiers) = (places[grid].x, places[grid].y, KeyModifiers::NONE);
+        let (column, row, modifiers) = (places[cell].x, places[cell].y, KeyModifiers::NONE);
         builder.handle(&Event::Mouse(MouseEvent { kind, column, row, modifiers }));
     }
     assert_eq!(kinds(builder.draft.world()), "C..FFF");
@@ -154,7 +154,7 @@ fn every_step_can_be_undone_and_redone() {
 }
 
 #[test]
-fn the_last_safe_grid_stays_safe() {
+fn the_last_safe_cell_stays_safe() {
     let mut builder = open("new.toml");
     press(&mut builder, "N1\t2\nfd→");
     assert_eq!(kinds(builder.draft.world()), "F.");

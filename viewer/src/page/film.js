@@ -1,6 +1,6 @@
 // Unpacks the game, and puts together the frame of any round from what was recorded.
 
-const REELS_KEPT = 4;
+const CHUNKS_KEPT = 4;
 
 async function unpack(element) {
   const bytes = Uint8Array.from(atob(element.textContent), (letter) => letter.charCodeAt(0));
@@ -28,11 +28,11 @@ export const total = (items, of) => items.reduce((sum, item) => sum + of(item), 
 export const greatest = (items, of) => items.reduce((most, item) => Math.max(most, of(item)), 0);
 
 export class Film {
-  #reels = [...document.querySelectorAll("[data-until]")];
+  #chunks = [...document.querySelectorAll("[data-until]")];
   #unpacked = new Map();
 
   static async open() {
-    const film = Object.assign(new Film(), await unpack(document.getElementById("programme")));
+    const film = Object.assign(new Film(), await unpack(document.getElementById("index")));
     const byOffset = (table) => new Map(Object.entries(table).map(([offset, value]) => [Number(offset), value]));
     [film.stacks, film.changes] = [byOffset(film.stacks), byOffset(film.changes)];
     film.opening = Uint32Array.from(film.opening);
@@ -48,14 +48,14 @@ export class Film {
     return row >= 0 && row < this.rows && col >= 0 && col < this.cols;
   }
 
-  #reel(index) {
-    if (!this.#unpacked.has(index)) this.#unpacked.set(index, unpack(this.#reels[index]));
-    const reel = this.#unpacked.get(index);
-    if (this.#unpacked.size > REELS_KEPT) this.#unpacked.delete(this.#unpacked.keys().next().value);
-    return reel;
+  #chunk(index) {
+    if (!this.#unpacked.has(index)) this.#unpacked.set(index, unpack(this.#chunks[index]));
+    const chunk = this.#unpacked.get(index);
+    if (this.#unpacked.size > CHUNKS_KEPT) this.#unpacked.delete(this.#unpacked.keys().next().value);
+    return chunk;
   }
 
-  // For each grid, its place in `scenes`.
+  // For each cell, its place in `scenes`.
   #scenesIn(round) {
     const scenes = this.changes.size ? this.opening.slice() : this.opening;
     for (const [offset, history] of this.changes) scenes[offset] = latest(history, round)?.[1] ?? scenes[offset];
@@ -63,18 +63,18 @@ export class Film {
   }
 
   async frame(round) {
-    const until = (reel) => Number(reel.dataset.until);
-    const index = countUntil(this.#reels, round - 1, until);
-    const { rounds, values } = await this.#reel(index);
-    const { weakening, turns, drawings, aims, refused } = rounds.at(round - until(this.#reels[index]) - 1);
+    const until = (chunk) => Number(chunk.dataset.until);
+    const index = countUntil(this.#chunks, round - 1, until);
+    const { rounds, values } = await this.#chunk(index);
+    const { weakening, turns, drawings, aims, refused } = rounds.at(round - until(this.#chunks[index]) - 1);
     const agents = turns.map(([at, energy, cpuUs, lapse, commands, result, log, mail, badges], seat) => {
-      const { team, role, outfit, metered, end } = this.agents[seat];
+      const { team, role, firstBadges, metered, end } = this.agents[seat];
       return {
         id: seat + 1, team, role, metered, at, energy, cpuUs, lapse,
         aim: aims[seat + 1],
         isRefused: refused.includes(seat + 1),
         badges: values[badges],
-        hasGained: values[badges].some(({ type }) => !outfit.includes(type)),
+        hasGained: values[badges].some(({ type }) => !firstBadges.includes(type)),
         end: end && end[0] <= round ? { round: end[0], why: end[1] } : null,
         commands: values[commands],
         result: values[result],
@@ -82,7 +82,8 @@ export class Film {
         mail: mail.map((kept) => values[kept]),
       };
     });
-    // From the top.
+    // A stack's layers from the top. The page holds the recorded loss for each person, since
+    // every stack in every round would make it too large.
     const layersOf = (stack) => {
       if (!stack) return [];
       const [since, lost, layers] = latest(stack.versions, round);

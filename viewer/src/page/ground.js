@@ -1,4 +1,4 @@
-// How a grid's kind and features look, and the ground of the whole map in any round.
+// How a cell's kind and features look, and the ground of the whole map in any round.
 
 import { make } from "./dom.js";
 import { label, picture, sample } from "./paint.js";
@@ -17,8 +17,8 @@ function contrasting(ground, share) {
 const groundOf = ({ ground, fixed, blocks, glyph }) =>
   ground.map((channel) => Math.round(channel * (fixed && !blocks && glyph === " " ? 0.68 : 1)));
 
-// What is fixed never hides a grid's kind, which may be deadly.
-export function dress({ kind, features }, looks) {
+// What is fixed never hides a cell's kind, which may be deadly.
+export function sceneLook({ kind, features }, looks) {
   const shown = features
     .map((feature) => ({ ...looks[feature.type], figure: feature[looks[feature.type].headline] }))
     .filter((look) => kind === "normal" || look.blocks || !look.fixed);
@@ -29,7 +29,7 @@ export function dress({ kind, features }, looks) {
     ground: ground ? rgb(ground) : COLORS[kind],
     hasFloor: Boolean(floor),
     isBlocked: shown.some((look) => look.blocks),
-    // For a grid too small for a glyph.
+    // For a cell too small for a glyph.
     speck: top?.ink && rgb(top.ink),
     picture: kind === "normal" || hasGlyph ? null : kind,
     pictureColor: ground && contrasting(ground, 0.7),
@@ -40,7 +40,7 @@ export function dress({ kind, features }, looks) {
   };
 }
 
-// Where a stack has the middle of the grid, only a feature that has nothing but its glyph shows.
+// Where a stack has the middle of the cell, only a feature that has nothing but its glyph shows.
 export function drawScene(pen, look, [row, col], { isCrowded, hasRoom } = {}) {
   if (isCrowded) {
     if (look.glyph && look.isBold) label(pen, look.glyph, [row - 0.22, col - 0.22], 0.55, look.ink, true);
@@ -55,15 +55,15 @@ export function drawScene(pen, look, [row, col], { isCrowded, hasRoom } = {}) {
   }
 }
 
-// A feature that only ever lies on one kind of grid is shown on that kind, as on the map.
+// A feature that only ever lies on one kind of cell is shown on that kind, as on the map.
 export function featureIcon(film, type) {
   const kinds = new Set(film.scenes.filter(({ features }) => features.some((it) => it.type === type)).map(({ kind }) => kind));
   const [kind] = kinds.size === 1 && !film.looks[type].fixed ? kinds : ["normal"];
-  const look = dress({ kind, features: [{ type }] }, film.looks);
+  const look = sceneLook({ kind, features: [{ type }] }, film.looks);
   return sample(look.ground ?? COLORS.plain, (pen) => drawScene(pen, look, [0, 0]));
 }
 
-// A pixel for each grid in one layer of the map. A new round repaints only those that differ.
+// A pixel for each cell in one layer of the map. A new round repaints only those that differ.
 export class Ground {
   #film;
   #layer;
@@ -86,8 +86,8 @@ export class Ground {
   }
 
   #paint(offset) {
-    const [{ cols, costs, dressed, scenes }, layer, scene] = [this.#film, this.#layer, this.#painted[offset]];
-    const own = layer.pictures || dressed[scene].isBlocked ? dressed[scene].ground : COLORS[scenes[scene].kind];
+    const [{ cols, costs, sceneLooks, scenes }, layer, scene] = [this.#film, this.#layer, this.#painted[offset]];
+    const own = layer.pictures || sceneLooks[scene].isBlocked ? sceneLooks[scene].ground : COLORS[scenes[scene].kind];
     this.#pen.fillStyle = own ?? (layer.measure ? COLORS.plain : layer.color(costs[offset]));
     this.#pen.fillRect(offset % cols, Math.floor(offset / cols), 1, 1);
   }

@@ -1,4 +1,4 @@
-//! Each grid's kind, features and stack: as the game starts, and then only where they change.
+//! Each cell's kind, features and stack: as the game starts, and then only where they change.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
@@ -10,23 +10,23 @@ use serde::Serialize;
 
 #[derive(Default, Serialize)]
 pub struct Ground {
-    /// Of each kind of feature that the game ever has.
+    /// The look of each kind of feature that the game ever has.
     looks: BTreeMap<&'static str, Look>,
-    /// A map has few different ones, so each is kept once.
+    /// A map has few different scenes, so each is kept once.
     scenes: Vec<Scene>,
-    /// By offset, at the start.
-    opening: Vec<Kept>,
+    /// Each cell's scene at the start, by offset.
+    opening: Vec<Slot>,
     /// By offset: each new scene, with its round.
-    changes: BTreeMap<usize, Vec<(u32, Kept)>>,
+    changes: BTreeMap<usize, Vec<(u32, Slot)>>,
     costs: Vec<Energy>,
     /// By offset.
     stacks: BTreeMap<usize, Stack>,
     #[serde(skip)]
-    known: HashMap<String, Kept>,
+    known: HashMap<String, Slot>,
 }
 
 /// A place in [`Ground::scenes`].
-type Kept = usize;
+type Slot = usize;
 
 #[derive(Serialize)]
 struct Look {
@@ -43,7 +43,7 @@ struct Look {
 #[derive(Serialize)]
 struct Scene {
     kind: GridKind,
-    /// From the top, and without their place.
+    /// The features from the top, without their place.
     features: Vec<Fact>,
 }
 
@@ -53,7 +53,7 @@ struct Stack {
     /// From the start, and from each restacking: the round, the weakening by then, and the layers
     /// from the top.
     versions: Vec<(u32, Energy, Vec<Layer>)>,
-    /// The rounds in which it lost one.
+    /// The rounds in which it lost a layer.
     removals: Vec<u32>,
 }
 
@@ -67,11 +67,11 @@ impl Stack {
 impl Ground {
     pub fn new(film: &Film) -> Self {
         let (world, mut ground) = (film.world(), Self::default());
-        for (at, grid) in world.grids() {
-            let scene = ground.keep(grid.kind, world.features.at(at).to_vec());
+        for (at, cell) in world.grids() {
+            let scene = ground.keep(cell.kind, world.features.at(at).to_vec());
             ground.opening.push(scene);
-            ground.costs.push(grid.move_cost);
-            if !grid.stack.is_empty() {
+            ground.costs.push(cell.move_cost);
+            if !cell.stack.is_empty() {
                 ground.stack(film, at);
             }
         }
@@ -107,7 +107,7 @@ impl Ground {
         self.stacks.entry(film.world().offset(at)).or_insert_with(|| Stack::at_start(film, at))
     }
 
-    fn keep(&mut self, kind: GridKind, features: Vec<Fact>) -> Kept {
+    fn keep(&mut self, kind: GridKind, features: Vec<Fact>) -> Slot {
         let with_kind = |fact: Fact| Some((Feature::named(&fact.name)?, Fact { at: None, ..fact }));
         let mut features: Vec<_> = features.into_iter().filter_map(with_kind).collect();
         features.sort_by_key(|(feature, _)| feature.height);

@@ -2,10 +2,10 @@
 
 import { byId, clamp, make, press } from "./dom.js";
 import { Film, countUntil } from "./film.js";
-import { dress } from "./ground.js";
+import { sceneLook } from "./ground.js";
 import { MapView } from "./map.js";
 import { mapLayers } from "./palette.js";
-import { badge, chronicle, inspector, legend, monitor, scoreboard, statistics } from "./panels.js";
+import { badge, eventList, inspector, legend, monitor, scoreboard, statistics } from "./panels.js";
 import { drawPlot } from "./plot.js";
 import { Toggles } from "./toggles.js";
 
@@ -17,12 +17,12 @@ const ENDINGS = {
   no_agents: "No agent is left", interrupted: "Cut short",
 };
 
-function complain(error) {
-  byId("trouble").textContent = `This replay cannot be shown: ${error.message}`;
+function showError(error) {
+  byId("error").textContent = `This replay cannot be shown: ${error.message}`;
 }
 
 class Player {
-  // The round asked for. The frame follows once its reel is unpacked.
+  // The round asked for. The frame follows once its chunk is unpacked.
   round = 0;
   frame = null;
   before = null;
@@ -30,7 +30,7 @@ class Player {
   playing = false;
   tab = "agent";
   agent = 1;
-  grid = null;
+  cell = null;
   #isStale = false;
   #isDue = false;
   #lastStep = 0;
@@ -56,7 +56,7 @@ class Player {
       this.before = Math.abs(round - this.frame?.round) === 1 ? this.frame : null;
       [this.frame, this.arrival] = [frame, performance.now()];
       this.refresh();
-    }, complain);
+    }, showError);
   }
 
   pauseAt(round) {
@@ -93,10 +93,10 @@ class Player {
   }
 
   inspect(at) {
-    this.grid = at;
+    this.cell = at;
     [byId("row").value, byId("col").value] = at;
     this.map.reveal(at);
-    this.open("grid");
+    this.open("cell");
   }
 
   monitor(id) {
@@ -105,7 +105,7 @@ class Player {
     this.open("agent");
   }
 
-  witness(round, at) {
+  showEvent(round, at) {
     this.pauseAt(round);
     this.inspect(at);
   }
@@ -123,12 +123,12 @@ class Player {
   #tick(now) {
     this.#isDue = false;
     if (!this.frame) return;
-    const { film, frame, before, layer, grid, agent } = this;
+    const { film, frame, before, layer, cell, agent } = this;
     const roundMs = 1000 / this.speed;
     const progress = before ? Math.min(1, (now - this.arrival) / Math.min(roundMs, LONGEST_GLIDE_MS)) : 1;
     if (this.#isStale) this.#fillPanels();
     this.#isStale = false;
-    this.map.draw({ frame, before, progress, layer, grid, agent, isShown: this.toggles.isShown });
+    this.map.draw({ frame, before, progress, layer, cell, agent, isShown: this.toggles.isShown });
     drawPlot(byId("plot"), film, frame.round);
     if (this.playing && frame.round === this.round) {
       // A page that was hidden goes on from where it was.
@@ -145,8 +145,8 @@ class Player {
     const fill = (id, parts) => byId(id).replaceChildren(...parts);
     fill("teams", scoreboard(film, frame));
     fill("statistics", statistics(film, frame));
-    if (this.tab === "grid") fill("grid", inspector(film, frame, this.grid, this));
-    if (this.tab === "events") fill("events", chronicle(film, frame, this));
+    if (this.tab === "cell") fill("cell", inspector(film, frame, this.cell, this));
+    if (this.tab === "events") fill("events", eventList(film, frame, this));
     if (this.tab === "agent") {
       fill("agents", frame.agents.map((agent) => badge(film, agent, this)));
       press(byId("agents"), this.agent);
@@ -164,7 +164,7 @@ class Player {
   }
 }
 
-function introduce(film) {
+function fillHeader(film) {
   const date = new Date(film.date * 1000).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" });
   const about = [`${film.rows} × ${film.cols}`, `seed ${film.seed}`, date, film.description].filter(Boolean).join(" · ");
   document.title = `${film.name} · ARES replay`;
@@ -204,8 +204,8 @@ function wireControls(player) {
   byId("round").onchange = ({ target }) => player.pauseAt(target.value === "" ? player.round : target.valueAsNumber);
   byId("row").oninput = byId("col").oninput = () => {
     const at = [byId("row").valueAsNumber, byId("col").valueAsNumber];
-    player.grid = at.every(Number.isInteger) ? at : null;
-    if (player.grid && film.contains(at)) map.reveal(at);
+    player.cell = at.every(Number.isInteger) ? at : null;
+    if (player.cell && film.contains(at)) map.reveal(at);
     player.refresh();
   };
 }
@@ -230,7 +230,7 @@ function wireKeys(player) {
     arrowleft: (shift) => player.pauseAt(player.round - (shift ? 10 : 1)),
     arrowright: (shift) => player.pauseAt(player.round + (shift ? 10 : 1)),
     "[": shiftSpeed(-1), "]": shiftSpeed(1),
-    g: typeIn("round"), i: typeIn("row", "grid"), "/": typeIn("filter", "drawings"),
+    g: typeIn("round"), i: typeIn("row", "cell"), "/": typeIn("filter", "drawings"),
     r: (shift) => player.jump("rescue", shift),
     d: (shift) => player.jump("death", shift),
     o: (shift) => player.jump("overrun", shift),
@@ -253,9 +253,9 @@ function wireKeys(player) {
 }
 
 function begin(film) {
-  film.dressed = film.scenes.map((scene) => dress(scene, film.looks));
+  film.sceneLooks = film.scenes.map((scene) => sceneLook(scene, film.looks));
   const player = new Player(film);
-  introduce(film);
+  fillHeader(film);
   wireControls(player);
   wireKeys(player);
   player.show(0);
@@ -270,4 +270,4 @@ function begin(film) {
   follow(location.hash);
 }
 
-Film.open().finally(() => (byId("about").textContent = "")).then(begin).catch(complain);
+Film.open().finally(() => (byId("about").textContent = "")).then(begin).catch(showError);

@@ -4,9 +4,9 @@ import { clamp, surface } from "./dom.js";
 import { lifeIn, peopleIn, total } from "./film.js";
 import { Ground, drawScene } from "./ground.js";
 import { disc, drawShape, label, layerColor, picture, ring, tint, token } from "./paint.js";
-import { COLORS, uniform } from "./palette.js";
+import { COLORS, agentStyle } from "./palette.js";
 
-// In pixels: the smallest grids that have room for a picture and for figures, and the largest.
+// In pixels: the smallest cells that have room for a picture and for figures, and the largest.
 const [PICTURE_SIDE, FIGURE_SIDE, LARGEST_SIDE] = [11, 20, 200];
 const DRAG_PIXELS = 4;
 
@@ -48,7 +48,7 @@ export class MapView {
     return { side, row: (rows - 1) / 2, col: (cols - 1) / 2 };
   }
 
-  // The side of a grid in pixels, and the place in the middle of the canvas.
+  // The side of a cell in pixels, and the place in the middle of the canvas.
   get camera() {
     return this.#camera ?? this.#fitted;
   }
@@ -90,7 +90,7 @@ export class MapView {
   }
 
   // Agents have come `progress` of the way from their places in the frame `before`.
-  draw({ frame, before, progress, layer, grid, agent, isShown }) {
+  draw({ frame, before, progress, layer, cell, agent, isShown }) {
     const { pen, width, height, rem } = surface(this.#canvas);
     const [{ side, row, col }, { rows, cols }] = [this.camera, this.#film];
     const [[top, left], [bottom, right]] = this.#corners();
@@ -103,7 +103,7 @@ export class MapView {
     Object.assign(pen, { imageSmoothingEnabled: false, lineJoin: "round", lineCap: "round" });
     pen.drawImage(this.#ground(layer).in(frame), -0.5, -0.5);
     this.#drawStacks(pen, frame, layer, sight);
-    if (side >= PICTURE_SIDE) this.#drawGrids(pen, frame, layer, sight);
+    if (side >= PICTURE_SIDE) this.#drawCells(pen, frame, layer, sight);
     else if (layer.pictures) this.#drawSpecks(pen, frame, sight);
     for (const set of frame.drawings.filter(isShown)) {
       pen.globalAlpha = set.agent === agent ? 1 : 0.6;
@@ -112,9 +112,9 @@ export class MapView {
     pen.globalAlpha = 1;
     this.#drawNews(pen, frame);
     this.#drawAgents(pen, frame, before, progress, agent);
-    if (grid) {
+    if (cell) {
       Object.assign(pen, { strokeStyle: COLORS.ink, lineWidth: 2.5 / side });
-      pen.strokeRect(grid[1] - 0.5, grid[0] - 0.5, 1, 1);
+      pen.strokeRect(cell[1] - 0.5, cell[0] - 0.5, 1, 1);
     }
     const size = Math.min(0.75 * rem, 14) / side;
     const every = [1, 2, 5, 10, 20, 50, 100].find((step) => step > 2.2 * size) ?? 500;
@@ -124,7 +124,7 @@ export class MapView {
     }
   }
 
-  #drawGrids(pen, frame, layer, { top, bottom, left, right }) {
+  #drawCells(pen, frame, layer, { top, bottom, left, right }) {
     const [film, { side }] = [this.#film, this.camera];
     pen.fillStyle = `${COLORS.ground}90`;
     for (let row = top; row < bottom; row++) pen.fillRect(left - 0.5, row + 0.5 - 0.5 / side, right - left + 1, 1 / side);
@@ -132,7 +132,7 @@ export class MapView {
     for (let row = top; row <= bottom; row++) {
       for (let col = left; col <= right; col++) {
         const [at, offset] = [[row, col], film.offset([row, col])];
-        const [scene, look] = [film.scenes[frame.scenes[offset]], film.dressed[frame.scenes[offset]]];
+        const [scene, look] = [film.scenes[frame.scenes[offset]], film.sceneLooks[frame.scenes[offset]]];
         if (layer.pictures || look.isBlocked || scene.kind !== "normal") {
           if (!look.picture && !look.glyph) continue;
           const isCrowded = frame.layersOf(film.stacks.get(offset)).length > 0;
@@ -145,11 +145,11 @@ export class MapView {
   }
 
   #drawSpecks(pen, frame, { top, bottom, left, right }) {
-    const { dressed, cols } = this.#film;
-    if (!dressed.some((look) => look.speck)) return;
+    const { sceneLooks, cols } = this.#film;
+    if (!sceneLooks.some((look) => look.speck)) return;
     for (let row = top; row <= bottom; row++) {
       for (let col = left; col <= right; col++) {
-        const { speck } = dressed[frame.scenes[row * cols + col]];
+        const { speck } = sceneLooks[frame.scenes[row * cols + col]];
         if (speck) tint(pen, [row, col], speck, 0.8);
       }
     }
@@ -169,7 +169,7 @@ export class MapView {
         if (side >= FIGURE_SIDE) label(pen, figure, stack.at, Math.min(0.42, 1.1 / String(figure).length), COLORS.ink);
         continue;
       }
-      const { hasFloor } = this.#film.dressed[frame.scenes[this.#film.offset(stack.at)]];
+      const { hasFloor } = this.#film.sceneLooks[frame.scenes[this.#film.offset(stack.at)]];
       if (side >= PICTURE_SIDE) picture(pen, layers[0].kind, stack.at, layerColor(layers[0]), hasFloor);
       else tint(pen, stack.at, layerColor(layers[0]), 0.7);
       const buried = total(layers.slice(1), peopleIn);
@@ -184,7 +184,7 @@ export class MapView {
   #drawNews(pen, { round, newsSoFar }) {
     const [{ news }, { side }] = [this.#film, this.camera];
     for (let index = newsSoFar - 1; news[index]?.round === round; index--) {
-      const color = { rescue: COLORS.alive, death: COLORS.bad }[news[index].kind];
+      const color = { rescue: COLORS.alive, recovery: COLORS.alive, death: COLORS.bad }[news[index].kind];
       if (color) ring(pen, news[index].at, Math.max(0.7, 10 / side), color, Math.max(0.09, 2 / side));
     }
   }
@@ -193,10 +193,10 @@ export class MapView {
     const [film, { side }] = [this.#film, this.camera];
     const [spots, earlier] = [this.#spots(frame), this.#spots(before ?? frame)];
     for (const agent of frame.agents.filter((agent) => agent.end)) {
-      label(pen, "×", [agent.at[0] + 0.25, agent.at[1] - 0.25], Math.max(0.6, 12 / side), uniform(film, agent).color, true);
+      label(pen, "×", [agent.at[0] + 0.25, agent.at[1] - 0.25], Math.max(0.6, 12 / side), agentStyle(film, agent).color, true);
     }
     for (const agent of frame.agents.filter((agent) => agent.aim)) {
-      const color = agent.isRefused ? COLORS.bad : uniform(film, agent).color;
+      const color = agent.isRefused ? COLORS.bad : agentStyle(film, agent).color;
       drawShape(pen, { shape: "line", color, points: [agent.at, agent.aim] }, 1 / side);
       drawShape(pen, { shape: "point", color, at: agent.aim }, 1 / side);
     }
@@ -204,8 +204,8 @@ export class MapView {
       const from = earlier.get(agent.id)?.[1] ?? spot;
       const [row, col, room] = spot.map((to, part) => from[part] + (to - from[part]) * progress);
       const [at, radius] = [[row, col], Math.max(room, 4 / side)];
-      const { color, shape } = uniform(film, agent);
-      // On a small grid, the arc would make every shape look round.
+      const { color, shape } = agentStyle(film, agent);
+      // On a small cell, the arc would make every shape look round.
       const hasArc = shape === "circle" || radius * side >= 10;
       if (hasArc) {
         disc(pen, at, radius * 1.08, COLORS.ground);
@@ -223,7 +223,7 @@ export class MapView {
     }
   }
 
-  // Each living agent's row, column and radius. Those on one grid share it.
+  // Each living agent's row, column and radius. Those on one cell share it.
   #spots(frame) {
     const [crowds, spots] = [new Map(), new Map()];
     for (const agent of frame.agents.filter((agent) => !agent.end)) {

@@ -1,25 +1,25 @@
 //! A replay as one page that works offline. Students' text reaches it only as packed data.
 
+mod chunk;
 mod ground;
-mod programme;
-mod reel;
+mod index;
 
-use std::io::{BufWriter, Write};
+use std::io::Read;
 
-use anyhow::{Result, anyhow};
 use ares_wid::film::Film;
 use ares_wid::game::Event;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use flate2::Compression;
-use flate2::write::GzEncoder;
+use flate2::read::GzEncoder;
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
-use programme::Programme;
-use reel::Reel;
+use crate::ReplayError;
+use chunk::RoundChunk;
+use index::PageIndex;
 
-/// Each after those that it imports.
+/// Each module comes after those that it imports.
 const MODULES: [&str; 10] = [
     include_str!("dom.js"),
     include_str!("film.js"),
@@ -33,26 +33,25 @@ const MODULES: [&str; 10] = [
     include_str!("main.js"),
 ];
 
-pub fn html(film: &Film) -> Result<String> {
-    let frame = |round| film.frame(round).map_err(|cause| anyhow!(cause));
-    let mut programme = Programme::new(film, &frame(0)?, &frame(film.rounds())?);
-    let (mut reels, mut reel) = (String::new(), Reel::default());
+pub fn html(film: &Film) -> Result<String, ReplayError> {
+    let mut index = PageIndex::new(film, &film.frame(0)?, &film.frame(film.rounds())?);
+    let (mut chunks, mut chunk) = (String::new(), RoundChunk::default());
     for round in 0..=film.rounds() {
-        let deeds = deeds(film, round)?;
-        programme.note_deeds(film, round, &deeds);
+        let events = family_events(film, round)?;
+        index.note_events(film, round, &events);
         // A whole frame costs as much as the map is large, and only an event changes the standings.
         if round == 0
             || film.events().binary_search_by_key(&round, |(when, _)| *when).is_ok()
-            || deeds.iter().any(|deed| matches!(deed, Event::Restacked { .. }))
+            || events.iter().any(|event| matches!(event, Event::Restacked { .. }))
         {
-            programme.note(&frame(round)?);
+            index.note(&film.frame(round)?);
         }
-        reel.add(film, round)?;
-        if reel.is_full() || round == film.rounds() {
-            reels += &packed(&format!("data-until=\"{round}\""), &std::mem::take(&mut reel))?;
+        chunk.add(film, round)?;
+        if chunk.is_full() || round == film.rounds() {
+            chunks += &packed(&format!("data-until=\"{round}\""), &std::mem::take(&mut chunk))?;
         }
     }
-    let data = packed("id=\"programme\"", &programme)? + &reels;
+    let data = packed("id=\"index\"", &index)? + &chunks;
     // A page opened from a disk cannot import, so the modules become one.
     let lines = MODULES.iter().flat_map(|module| module.split_inclusive('\n'));
     let script: String = lines.filter(|line| !line.starts_with("import ")).collect();
@@ -65,25 +64,22 @@ pub fn html(film: &Film) -> Result<String> {
 }
 
 /// A round's events, if a rule family may have added to them.
-fn deeds(film: &Film, round: u32) -> Result<Vec<Event>> {
+fn family_events(film: &Film, round: u32) -> Result<Vec<Event>, ReplayError> {
     if film.header().rules.is_classic() {
         return Ok(Vec::new());
     }
-    let record = film.record(round).map_err(anyhow::Error::msg)?;
-    Ok(record.map(|record| record.events).unwrap_or_default())
+    Ok(film.record(round)?.map(|record| record.events).unwrap_or_default())
 }
 
-/// As a content security policy names the one text that it allows.
+/// The hash by which a content security policy allows this script or style.
 pub fn fingerprint(text: &str) -> String {
     format!("'sha256-{}'", STANDARD.encode(Sha256::digest(text)))
 }
 
-fn packed(attribute: &str, data: &impl Serialize) -> Result<String> {
-    let mut gzip = GzEncoder::new(Vec::new(), Compression::default());
-    let mut buffered = BufWriter::new(&mut gzip);
-    serde_json::to_writer(&mut buffered, data)?;
-    buffered.flush()?;
-    drop(buffered);
-    let text = STANDARD.encode(gzip.finish()?);
-    Ok(format!("<script type=\"text/plain\" {attribute}>{text}</script>\n"))
+fn packed(attribute: &str, data: &impl Serialize) -> serde_json::Result<String> {
+    let mut gzip = Vec::new();
+    let json = serde_json::to_vec(data)?;
+    let mut encoder = GzEncoder::new(json.as_slice(), Compression::default());
+    encoder.read_to_end(&mut gzip).map_err(serde_json::Error::io)?;
+    Ok(format!("<script type=\"text/plain\" {attribute}>{}</script>\n", STANDARD.encode(gzip)))
 }

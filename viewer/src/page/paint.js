@@ -1,4 +1,4 @@
-// The pictures on the map. Lengths are in grids, and a grid's centre is (column, row).
+// The pictures on the map. Lengths are in cells, and a cell's centre is (column, row).
 
 import { make } from "./dom.js";
 import { lifeIn } from "./film.js";
@@ -31,7 +31,7 @@ export function picture(pen, kind, [row, col], color = PICTURES[kind].color, out
   pen.restore();
 }
 
-// One grid on a canvas of its own.
+// One cell on a canvas of its own.
 export function sample(color, draw) {
   const canvas = make("canvas", { width: 96, height: 96, color, className: "sample" });
   const pen = canvas.getContext("2d");
@@ -94,7 +94,7 @@ export function label(pen, text, [row, col], size, color, outlined = false) {
   pen.restore();
 }
 
-// One shape of an agent's drawing. `pixel` is the length of one, in grids.
+// One shape of an agent's drawing. `pixel` is the length of one, in cells.
 export function drawShape(pen, { shape, color, at, points, radius, text }, pixel) {
   const width = Math.max(1.5 * pixel, 0.05);
   if (shape === "point") disc(pen, at, Math.max(2 * pixel, 0.1), color);

@@ -15,7 +15,7 @@ export const teamColor = (team) => TEAM_COLORS[(team - 1) % TEAM_COLORS.length];
 const ROLE_COLORS = ["#f4f7fb", "#ff80c8", "#5cb0ff", "#d6e65c", "#b99bff", "#4fe0d8"];
 const ROLE_SHAPES = ["circle", "square", "diamond", "hexagon", "triangle"];
 
-export function uniform(film, { team, role }) {
+export function agentStyle(film, { team, role }) {
   const rank = film.roles.indexOf(role);
   return {
     color: rank >= 0 && film.teams.length === 1 ? ROLE_COLORS[rank % ROLE_COLORS.length] : teamColor(team),
@@ -41,17 +41,17 @@ const COSTLY = 8;
 // `measure` gives a stack's figure. A layer without one shades the ground by move cost.
 export function mapLayers(film) {
   const costs = film.costs.filter((_, offset) => film.scenes[film.opening[offset]].kind === "normal");
-  const dearest = Math.max(1, greatest(costs, (cost) => cost));
-  const dearestBare = greatest(film.costs.filter((_, offset) => !film.dressed[film.opening[offset]].ground), (cost) => cost);
-  const terrain = scale(1, Math.max(dearest, COSTLY), [48, 66, 76], [112, 96, 64]);
+  const costliest = Math.max(1, greatest(costs, (cost) => cost));
+  const costliestBare = greatest(film.costs.filter((_, offset) => !film.sceneLooks[film.opening[offset]].ground), (cost) => cost);
+  const terrain = scale(1, Math.max(costliest, COSTLY), [48, 66, 76], [112, 96, 64]);
   const versions = [...film.stacks.values()].flatMap((stack) => stack.versions);
   const ofStacks = (measure, from, to) => {
     const most = Math.max(1, greatest(versions, ([, , layers]) => measure(layers)));
     return { measure, ...scale(1, most, from, to) };
   };
   return [
-    { name: "Terrain", pictures: true, color: terrain.color, dearest: dearestBare },
-    { name: "Move cost", unit: "Energy to enter", ...scale(1, dearest, [40, 60, 92], [186, 116, 28]) },
+    { name: "Terrain", pictures: true, color: terrain.color, costliest: costliestBare },
+    { name: "Move cost", unit: "Energy to enter", ...scale(1, costliest, [40, 60, 92], [186, 116, 28]) },
     { name: "Stack depth", unit: "Layers", ...ofStacks((layers) => layers.length, [72, 72, 130], [136, 100, 230]) },
     { name: "Life", unit: "Life energy buried", ...ofStacks((layers) => total(layers, lifeIn), [120, 44, 44], [22, 146, 84]) },
   ];

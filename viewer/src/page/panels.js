@@ -4,7 +4,7 @@ import { make, quiet } from "./dom.js";
 import { lifeIn, total } from "./film.js";
 import { featureIcon } from "./ground.js";
 import { icon, layerColor, tokenIcon } from "./paint.js";
-import { COLORS, teamColor, uniform } from "./palette.js";
+import { COLORS, teamColor, agentStyle } from "./palette.js";
 
 const NEWS_SHOWN = 100;
 const KINDS = { normal: "Normal", charging: "Charging", fire: "Fire", killer: "Killer" };
@@ -40,7 +40,7 @@ function button(properties, act, ...children) {
 }
 
 export function badge(film, agent, go) {
-  const { color, shape } = uniform(film, agent);
+  const { color, shape } = agentStyle(film, agent);
   const properties = { className: `badge ${shape}${agent.end ? " gone" : ""}`, color, value: agent.id, title: agent.role ?? "" };
   return button(properties, () => go.monitor(agent.id), agent.id);
 }
@@ -51,13 +51,13 @@ export function scoreboard(film, { standing }) {
       make("bdi", {}, name), make("b", {}, standing.scores[team])));
 }
 
-// How many grids have each kind of feature that can come or go.
+// How many cells have each kind of feature that can come or go.
 function featureCounts(film, frame) {
   const types = Object.keys(film.looks).filter((type) => !film.looks[type].fixed);
   if (types.length === 0) return [];
-  const grids = new Uint32Array(film.scenes.length);
-  for (const scene of frame.scenes) grids[scene]++;
-  const count = (type) => total([...grids.keys()], (scene) => grids[scene] * film.scenes[scene].features.some((it) => it.type === type));
+  const cells = new Uint32Array(film.scenes.length);
+  for (const scene of frame.scenes) cells[scene]++;
+  const count = (type) => total([...cells.keys()], (scene) => cells[scene] * film.scenes[scene].features.some((it) => it.type === type));
   const entry = (type) => make("span", {}, featureIcon(film, type), make("b", {}, count(type)), spaced(type));
   return [make("div", { className: "counts" }, ...types.map(entry))];
 }
@@ -95,7 +95,7 @@ export function monitor(film, frame, id, go) {
   const parts = [make("h2", {}, `Agent ${id} of `, make("bdi", {}, film.teams[agent.team - 1]))];
   const rows = [
     ["Place", button({ className: "link", title: "Inspect this cell" }, () => go.inspect(agent.at), place(agent.at))],
-    ["Energy", agent.energy, bar(film.mostEnergy, [agent.energy, uniform(film, agent).color])],
+    ["Energy", agent.energy, bar(film.mostEnergy, [agent.energy, agentStyle(film, agent).color])],
     ...agent.badges.map((worn) => [titled(worn.type), figuresOf(worn).replace(/^name /, "") || "yes"]),
   ];
   if (agent.end) parts.push(box(make("pre", { className: "bad" }, `In round ${agent.end.round} it ${agent.end.why}`)));
@@ -153,10 +153,10 @@ export function inspector(film, frame, at, go) {
   ];
 }
 
-export function chronicle(film, { newsSoFar }, go) {
+export function eventList(film, { newsSoFar }, go) {
   const latest = film.news.slice(Math.max(0, newsSoFar - NEWS_SHOWN), newsSoFar).reverse();
   const line = ({ round, kind, at, text }) =>
-    button({ className: `news ${kind}` }, () => go.witness(round, at), quiet(round, "span"), text, quiet(place(at), "span"));
+    button({ className: `news ${kind}` }, () => go.showEvent(round, at), quiet(round, "span"), text, quiet(place(at), "span"));
   return latest.length ? latest.map(line) : [quiet("Nothing has happened yet.")];
 }
 
@@ -168,11 +168,11 @@ export function legend(film, layer) {
   const hasStacks = film.stacks.size > 0;
   const dot = (color) => make("b", { className: "dot", color }, "●");
   return [
-    ...film.roles.map((role) => entry(tokenIcon(uniform(film, { team: 1, role })), titled(role))),
+    ...film.roles.map((role) => entry(tokenIcon(agentStyle(film, { team: 1, role })), titled(role))),
     ...(film.gains.length ? [entry(dot(COLORS.waiting), `With ${film.gains.map(spaced).join(" or ")}`)] : []),
     ...[...(hasStacks ? Object.entries(LAYERS) : []), ...kinds].map(([kind, name]) => entry(icon(kind), name)),
     ...(hasStacks ? [entry(dot(COLORS.alive), "People below")] : []),
     ...Object.entries(film.looks).map(([type, { about }]) => entry(featureIcon(film, type), titled(type), about)),
-    ...(layer.dearest > 1 ? [entry(swatch(layer.dearest), "Costly ground")] : []),
+    ...(layer.costliest > 1 ? [entry(swatch(layer.costliest), "Costly ground")] : []),
   ];
 }

@@ -1,4 +1,4 @@
-// Each team's rescues over time, or its score where other deeds win points too, with a mark for each death and overrun.
+// Each team's rescues over time, or its score where other events win points too, with a mark for each death and overrun.
 
 import { surface } from "./dom.js";
 import { greatest } from "./film.js";
@@ -6,7 +6,7 @@ import { COLORS, teamColor } from "./palette.js";
 
 export function drawPlot(canvas, film, round) {
   const { pen, width, height, rem } = surface(canvas);
-  const [measure, title] = film.hasPrizes ? ["scores", "The score of"] : ["rescues", "People taken out by"];
+  const [measure, title] = film.hasBonus ? ["scores", "The score of"] : ["rescues", "People taken out by"];
   const most = greatest(film.standings, ([, standing]) => Math.max(...standing[measure]));
   const floor = height - 7;
   const x = (when) => (width * when) / Math.max(1, film.rounds);

@@ -9,11 +9,14 @@ use ratatui::crossterm::event::{
 };
 use ratatui::layout::Position;
 
+use super::drops::droppable;
+use super::footer::Question;
 use super::panels::Panel;
+use super::pilot::Request;
 use super::{Player, Target};
-use crate::prompt::{Answer, Prompt, read_location};
+use crate::camera;
+use crate::prompt::{Answer, is_ctrl_c, read_location};
 use crate::tiles::{self, View};
-use crate::{camera, theme};
 
 pub const KEYS: [(&str, &str); 29] = [
     ("Space", "play or pause"),
@@ -36,7 +39,7 @@ pub const KEYS: [(&str, &str); 29] = [
     camera::KEYS[2],
     camera::KEYS[3],
     tiles::KEY,
-    ("click Enter", "inspect a grid"),
+    ("click Enter", "inspect a cell"),
     ("i", "inspect by location"),
     ("a A", "next agent, previous"),
     ("m", "monitor an agent by id"),
@@ -47,230 +50,229 @@ pub const KEYS: [(&str, &str); 29] = [
     ("q Ctrl-C", "quit"),
 ];
 
-#[derive(Clone, Copy)]
-pub enum Question {
-    Round,
-    Grid,
-    Agent,
-    Filter,
-    WorldFile,
-    Drop,
-    Message,
-    Figures,
-}
-
 pub fn quits(key: &KeyEvent) -> bool {
-    key.code == KeyCode::Char('q')
-        || (key.code == KeyCode::Char('c') && key.modifiers.contains(KeyModifiers::CONTROL))
+    key.code == KeyCode::Char('q') || is_ctrl_c(key)
 }
 
 impl Player {
-    pub(super) fn obey(&mut self, event: &Event) {
-        match (event, &mut self.prompt) {
+    pub(super) fn take_input(&mut self, event: &Event) {
+        match (event, &mut self.footer.prompt) {
             (Event::Key(key), Some(prompt)) => match (prompt.press(key), prompt.purpose) {
                 (Answer::Pending, _) => {}
-                (Answer::Cancelled, _) => self.prompt = None,
+                (Answer::Cancelled, _) => self.footer.prompt = None,
                 (Answer::Given(text), question) => {
-                    self.prompt = None;
-                    self.message = self.answer(question, &text).transpose();
+                    self.footer.prompt = None;
+                    self.footer.notice = self.answer(question, &text).transpose();
                 }
             },
-            (Event::Key(key), None)
-                if self.shows_help && key.modifiers != KeyModifiers::CONTROL =>
-            {
-                self.shows_help = false
-            }
-            (Event::Key(key), None) => {
-                self.message = None;
-                if self.steer(key) {
-                    return;
-                }
-                let in_sets =
-                    self.panel == Panel::Drawings && self.sets.press(key.code, &self.film);
-                let cursor = self.camera.cursor;
-                if in_sets || self.camera.handle(event) {
-                    self.follows &= self.camera.cursor == cursor;
-                } else {
-                    self.press(key);
-                }
-            }
-            (Event::Mouse(mouse), None) if !self.camera.handle(event) => self.point(mouse),
+            (Event::Key(key), None) => self.route_key(key),
+            (Event::Mouse(mouse), None) if !self.focus.camera.handle(event) => self.point(mouse),
             _ => {}
         }
     }
 
+    /// A key goes to the first that takes it: the help, the pilot, the drawings, the camera.
+    fn route_key(&mut self, key: &KeyEvent) {
+        if self.footer.shows_help && key.modifiers != KeyModifiers::CONTROL {
+            self.footer.shows_help = false;
+            return;
+        }
+        self.footer.notice = None;
+        let cursor = self.focus.camera.cursor;
+        if let Some(request) = self.pilot.as_mut().and_then(|pilot| pilot.press(key, cursor)) {
+            return self.grant(request);
+        }
+        let is_taken = self.panels.press(key.code, self.playback.film())
+            || self.focus.camera.handle(&Event::Key(*key));
+        if !is_taken {
+            self.press(key);
+        } else if self.focus.camera.cursor != cursor {
+            self.focus.point_at(self.focus.camera.cursor);
+        }
+    }
+
+    fn grant(&mut self, request: Request) {
+        match request {
+            Request::Nothing => {}
+            Request::Resume => self.resume_playing(),
+            Request::StopLooking => {
+                self.panels.open(Panel::Agent);
+                self.resume_playing();
+            }
+            Request::Ask(question, text) => self.footer.ask(question, &text, ""),
+            Request::ToggleEyes => self.focus.toggle_eyes(&self.playback),
+            Request::PointAt(at) if self.playback.frame().world.contains(at) => {
+                self.focus.point_at(at)
+            }
+            Request::PointAt(_) => {}
+        }
+    }
+
+    /// Goes back to the played agent and the present, from wherever the person was looking.
+    pub(super) fn resume_playing(&mut self) {
+        let Some(pilot) = &self.pilot else { return };
+        self.playback.go_to(pilot.answered());
+        self.focus.show_agent(pilot.agent(), &self.playback);
+        self.focus.set_following(true, &self.playback);
+    }
+
     fn press(&mut self, key: &KeyEvent) {
-        let (round, agents) = (self.frame.round, self.frame.agents.len());
+        let Self { playback, focus, panels, footer, .. } = self;
+        let (round, agents) = (playback.frame().round, playback.frame().agents.len());
+        let agent_after = |steps| AgentId::from_index((focus.agent().index() + steps) % agents);
+        let (next, previous) = (agent_after(1), agent_after(agents - 1));
         match key.code {
             _ if quits(key) => self.is_done = true,
-            KeyCode::Char(' ') => self.playback.toggle(&self.film),
-            KeyCode::Char('.') => self.playback.go_to(self.playback.wanted().saturating_add(1)),
-            KeyCode::Char('>') => self.playback.go_to(self.playback.wanted().saturating_add(10)),
-            KeyCode::Char(',') => self.playback.go_to(round.saturating_sub(1)),
-            KeyCode::Char('<') => self.playback.go_to(round.saturating_sub(10)),
-            KeyCode::Home => self.playback.go_to(0),
-            KeyCode::End => self.playback.go_to(u32::MAX),
-            KeyCode::Char(']') => self.playback.change_speed(1),
-            KeyCode::Char('[') => self.playback.change_speed(-1),
+            KeyCode::Char(' ') => playback.toggle(),
+            KeyCode::Char('.') => playback.go_to(playback.wanted().saturating_add(1)),
+            KeyCode::Char('>') => playback.go_to(playback.wanted().saturating_add(10)),
+            KeyCode::Char(',') => playback.go_to(round.saturating_sub(1)),
+            KeyCode::Char('<') => playback.go_to(round.saturating_sub(10)),
+            KeyCode::Home => playback.go_to(0),
+            KeyCode::End => playback.go_to(u32::MAX),
+            KeyCode::Char(']') => playback.change_speed(1),
+            KeyCode::Char('[') => playback.change_speed(-1),
             KeyCode::Char(letter @ ('r' | 'R')) => self.jump(Moment::Rescue, "rescue", letter),
             KeyCode::Char(letter @ ('d' | 'D')) => self.jump(Moment::Death, "death", letter),
             KeyCode::Char(letter @ ('o' | 'O')) => self.jump(Moment::Overrun, "overrun", letter),
-            KeyCode::Tab => self.open(self.panel.after(1)),
-            KeyCode::BackTab => self.open(self.panel.after(Panel::ALL.len() - 1)),
-            KeyCode::PageDown => self.scroll = self.scroll.saturating_add(5),
-            KeyCode::PageUp => self.scroll = self.scroll.saturating_sub(5),
-            KeyCode::Char('t') if self.panel != Panel::Drawings => self.open(Panel::Drawings),
-            KeyCode::Char('t') | KeyCode::Esc => self.open(Panel::Agent),
-            KeyCode::Enter => self.inspect(self.camera.cursor),
-            KeyCode::Char('a') => {
-                self.show_agent(AgentId::from_index((self.agent.index() + 1) % agents))
+            KeyCode::Char('t') if panels.chosen() != Panel::Drawings => {
+                panels.open(Panel::Drawings)
             }
-            KeyCode::Char('A') => {
-                self.show_agent(AgentId::from_index((self.agent.index() + agents - 1) % agents))
-            }
-            KeyCode::Char('f') => {
-                self.follows ^= true;
-                self.monitor(self.agent);
-            }
-            KeyCode::Char('e') => self.toggle_eyes(),
+            KeyCode::Char('t') | KeyCode::Esc => panels.open(Panel::Agent),
+            KeyCode::Enter => self.inspect(self.focus.camera.cursor),
+            KeyCode::Char('a') => self.show_agent(next),
+            KeyCode::Char('A') => self.show_agent(previous),
+            KeyCode::Char('f') => focus.set_following(!focus.follows(), playback),
+            KeyCode::Char('e') => focus.toggle_eyes(playback),
             KeyCode::Char('h') => self.begin_drop(),
-            KeyCode::Char('g') => self.ask(Question::Round, "Go to round:", String::new()),
-            KeyCode::Char('i') => self.ask(Question::Grid, "Inspect row, column:", String::new()),
-            KeyCode::Char('m') => self.ask(Question::Agent, "Monitor agent:", String::new()),
+            KeyCode::Char('g') => footer.ask(Question::Round, "Go to round:", ""),
+            KeyCode::Char('i') => footer.ask(Question::Cell, "Inspect row, column:", ""),
+            KeyCode::Char('m') => footer.ask(Question::Agent, "Monitor agent:", ""),
             KeyCode::Char('/') => {
-                self.ask(Question::Filter, "Show drawings whose names contain:", String::new())
+                footer.ask(Question::Filter, "Show drawings whose names contain:", "")
             }
-            KeyCode::Char('w') => {
-                self.ask(Question::WorldFile, "Save the world as:", format!("round-{round}.toml"))
-            }
-            KeyCode::Char('?') => self.shows_help = true,
-            other => self.view = View::for_key(other).unwrap_or(self.view),
+            KeyCode::Char('w') => footer.ask(
+                Question::WorldFile,
+                "Save the world as:",
+                &format!("round-{round}.toml"),
+            ),
+            KeyCode::Char('?') => footer.shows_help = true,
+            other => self.style.view = View::for_key(other).unwrap_or(self.style.view),
         }
     }
 
     fn point(&mut self, mouse: &MouseEvent) {
-        let target = self
-            .targets
-            .iter()
-            .find(|(area, _)| area.contains(Position::new(mouse.column, mouse.row)))
-            .copied();
-        match (mouse.kind, target) {
-            (
-                MouseEventKind::Down(MouseButton::Left) | MouseEventKind::Drag(MouseButton::Left),
-                Some((bar, Target::Timeline)),
-            ) => {
+        use MouseButton::Left;
+        use MouseEventKind::{Down, Drag, ScrollDown, ScrollUp};
+        let position = Position::new(mouse.column, mouse.row);
+        match (mouse.kind, self.targets.iter().find(|(area, _)| area.contains(position)).copied()) {
+            (Down(Left) | Drag(Left), Some((bar, Target::Timeline))) => {
                 let share = f64::from(mouse.column - bar.x) / f64::from(bar.width.max(2) - 1);
-                self.playback.go_to((share * f64::from(self.last_round())).round() as u32);
+                self.playback.go_to((share * f64::from(self.playback.last_round())).round() as u32);
             }
-            (MouseEventKind::Down(MouseButton::Left), Some((area, Target::Panel(panel)))) => {
-                if panel == Panel::Drawings && self.panel == panel {
-                    self.sets.click(mouse.row.checked_sub(area.y + 1), &self.film);
-                }
-                self.open(panel);
+            (Down(Left), Some((area, Target::Panel(panel)))) => {
+                self.panels.click(panel, mouse.row - area.y, self.playback.film())
             }
-            (MouseEventKind::ScrollDown, Some((_, Target::Panel(_)))) => {
-                self.scroll = self.scroll.saturating_add(1)
-            }
-            (MouseEventKind::ScrollUp, Some((_, Target::Panel(_)))) => {
-                self.scroll = self.scroll.saturating_sub(1)
-            }
-            (MouseEventKind::Down(MouseButton::Left), target) => {
+            (ScrollDown, Some((_, Target::Panel(_)))) => self.panels.scroll_by(1),
+            (ScrollUp, Some((_, Target::Panel(_)))) => self.panels.scroll_by(-1),
+            (Down(Left), target) => {
                 let shift = if let Some((_, Target::Eyes(shift))) = target { shift } else { 0 };
-                if let Some(at) = self.camera.grid_at(mouse.column + shift, mouse.row)
-                    && !self.aim_at(at)
-                {
-                    self.inspect(at);
+                let Some(at) = self.focus.camera.cell_at(mouse.column + shift, mouse.row) else {
+                    return;
+                };
+                match self.pilot.as_mut().and_then(|pilot| pilot.aim_at(at)) {
+                    Some(request) => self.grant(request),
+                    None => self.inspect(at),
                 }
             }
             _ => {}
         }
     }
 
-    pub(super) fn ask(&mut self, question: Question, text: &str, suggestion: String) {
-        self.prompt = Some(Prompt::new(question, text, suggestion));
-    }
-
+    /// Returns what to tell the user, if anything.
     fn answer(&mut self, question: Question, text: &str) -> Result<Option<String>, String> {
-        let (world, agents) = (&self.frame.world, self.frame.agents.len());
-        match question {
-            Question::Round => {
-                let round = text.parse().ok().filter(|&round| round <= self.last_round());
-                self.playback.go_to(
-                    round.ok_or_else(|| format!("The rounds are 0 to {}.", self.last_round()))?,
-                );
+        let (film, frame) = (self.playback.film(), self.playback.frame());
+        let (rules, agents) = (&film.header().rules, frame.agents.len());
+        match (question, &mut self.pilot) {
+            (Question::Round, _) => {
+                let last = self.playback.last_round();
+                let round = text.parse().ok().filter(|&round| round <= last);
+                self.playback.go_to(round.ok_or(format!("The rounds are 0 to {last}."))?);
             }
-            Question::Grid => {
-                let refusal = || {
-                    format!(
-                        "Give a row from 0 to {} and a column from 0 to {}.",
-                        world.rows() - 1,
-                        world.cols() - 1
-                    )
-                };
-                self.inspect(
-                    read_location(text).filter(|&at| world.contains(at)).ok_or_else(refusal)?,
-                );
+            (Question::Cell, _) => {
+                let (row, col) = (frame.world.rows() - 1, frame.world.cols() - 1);
+                let refusal = format!("Give a row from 0 to {row} and a column from 0 to {col}.");
+                self.inspect(read_location(text, &frame.world).ok_or(refusal)?);
             }
-            Question::Agent => {
+            (Question::Agent, _) => {
                 let agent = text.parse().ok().map(AgentId).filter(|agent| agent.index() < agents);
-                self.show_agent(agent.ok_or_else(|| format!("The agents are 1 to {agents}."))?);
+                self.show_agent(agent.ok_or(format!("The agents are 1 to {agents}."))?);
             }
-            Question::Filter => {
-                self.sets.filter_by(text);
-                self.open(Panel::Drawings);
+            (Question::Filter, _) => {
+                self.panels.drawings.filter_by(text);
+                self.panels.open(Panel::Drawings);
             }
-            Question::Drop => return self.drop_in(text).map(Some),
-            Question::Message => return self.say(text),
-            Question::Figures => self.give_figures(text)?,
-            Question::WorldFile => {
-                let world = self.frame.to_world(&self.film).to_toml();
-                ares_files::disk::write_new(Path::new(text), world)
-                    .map_err(|error| theme::inline(&error.to_string()))?;
-                let lost = match self.frame.carried {
-                    0 => String::new(),
-                    carried => format!(", without the {carried} being carried"),
-                };
-                return Ok(Some(format!("Saved {}{lost}.", theme::inline(text))));
+            (Question::Drop, _) => {
+                return self
+                    .drops
+                    .drop_in(text, self.focus.camera.cursor, &self.playback)
+                    .map(Some);
             }
+            (Question::WorldFile, _) => {
+                let world = frame.to_world(film).to_toml();
+                ares_files::disk::write_new(Path::new(text), world).map_err(|it| it.to_string())?;
+                return Ok(Some(match frame.carried {
+                    0 => format!("Saved {text}."),
+                    carried => format!("Saved {text}, without the {carried} being carried."),
+                }));
+            }
+            (Question::Message, Some(pilot)) => match pilot.say(text, agents, rules)? {
+                Some(request) => self.grant(request),
+                None => return Ok(Some("The message goes with your next action.".to_owned())),
+            },
+            (Question::Figures, Some(pilot)) => {
+                let request = pilot.give_figures(text)?;
+                self.grant(request);
+            }
+            (Question::Message | Question::Figures, None) => {}
         }
         Ok(None)
     }
 
+    fn begin_drop(&mut self) {
+        match droppable(self.playback.film()).as_slice() {
+            [] => self.footer.report(Err("These rules have nothing to drop in.".to_owned())),
+            [only] => self.footer.notice = self.answer(Question::Drop, only).transpose(),
+            all => {
+                self.footer.ask(Question::Drop, &format!("Drop in ({}):", all.join(", ")), all[0])
+            }
+        }
+    }
+
     fn jump(&mut self, moment: Moment, name: &str, letter: char) {
         let forwards = letter.is_lowercase();
-        if !self.playback.jump(moment, forwards, &self.film) {
-            self.message = Some(Ok(format!(
-                "There is no {} {name}.",
-                if forwards { "later" } else { "earlier" }
-            )));
+        if !self.playback.jump(moment, forwards) {
+            let side = if forwards { "later" } else { "earlier" };
+            self.footer.report(Ok(format!("There is no {side} {name}.")));
         } else if moment != Moment::Rescue && self.catch_up() {
-            let round = self.frame.round;
-            let concerned = self.frame.agents.iter().find(|agent| match moment {
+            let round = self.playback.frame().round;
+            let concerned = self.playback.frame().agents.iter().find(|agent| match moment {
                 Moment::Death => agent.played_in(round) && !agent.played_in(round + 1),
                 _ => agent.turn.lapse.is_some(),
             });
-            concerned.map(|agent| agent.id).into_iter().for_each(|agent| self.show_agent(agent));
+            if let Some(agent) = concerned {
+                self.show_agent(agent.id);
+            }
         }
-    }
-
-    pub(super) fn open(&mut self, panel: Panel) {
-        (self.panel, self.scroll) = (panel, 0);
     }
 
     fn show_agent(&mut self, agent: AgentId) {
-        self.monitor(agent);
-        self.camera.cursor = self.frame.agents[agent.index()].at;
-        self.open(Panel::Agent);
+        self.focus.show_agent(agent, &self.playback);
+        self.panels.open(Panel::Agent);
     }
 
     fn inspect(&mut self, at: Location) {
-        (self.camera.cursor, self.follows) = (at, false);
-        let standing: Vec<_> = self.agents_at(at).map(|agent| agent.id).collect();
-        if let Some(&agent) =
-            standing.first().filter(|_| !standing.contains(&self.agent) && self.eyes.is_none())
-        {
-            self.monitor(agent);
-        }
-        self.open(Panel::Grid);
+        self.focus.inspect(at, &self.playback);
+        self.panels.open(Panel::Cell);
     }
 }

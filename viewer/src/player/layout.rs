@@ -3,81 +3,83 @@
 use ratatui::Frame;
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Rect};
-use ratatui::style::{Style, Stylize};
+use ratatui::style::Stylize;
 use ratatui::text::Line;
-use ratatui::widgets::{LineGauge, Paragraph, Wrap};
+use ratatui::widgets::{LineGauge, Paragraph};
 
-use super::panels::Panel;
+use super::drops::droppable;
+use super::panels::{PANEL_ROWS, Panel, cell, messages, monitor, plot, statistics};
+use super::pilot::Pilot;
+use super::scene::Scene;
 use super::{Player, Target, controls};
 use crate::{help, theme};
 
 const SMALLEST: (u16, u16) = (50, 14);
-/// A further panel is shown for each this many rows.
-const PANEL_ROWS: u16 = 10;
 
 impl Player {
-    /// In a live game, the furthest that it could go.
-    pub(super) fn last_round(&self) -> u32 {
-        if self.playback.is_live {
-            self.film.header().rules.game.rounds
-        } else {
-            self.film.rounds()
-        }
-    }
-
     pub(super) fn draw_screen(&mut self, frame: &mut Frame<'_>) {
-        let area = frame.area();
-        frame.buffer_mut().set_style(area, theme::BASE);
         self.targets.clear();
-        if area.width < SMALLEST.0 || area.height < SMALLEST.1 {
-            let plea =
-                format!("Make the window at least {} x {}, or press q.", SMALLEST.0, SMALLEST.1);
-            return frame.render_widget(Paragraph::new(plea).wrap(Wrap { trim: true }), area);
-        }
-        let key = self.legend(area.width);
+        let Some(area) = theme::begin_screen(frame, SMALLEST) else { return };
+        let key = self.style.legend(self.playback.film(), area.width);
         let rows = [Length(1), Fill(1), Length(key.len() as u16), Length(1)];
         let [head, body, legend, foot] = area.layout(&Layout::vertical(rows));
         let [map, side] =
             body.layout(&Layout::horizontal([Fill(1), Length((area.width / 3).clamp(32, 50))]));
         self.draw_head(frame, head);
-        self.draw_maps(frame.buffer_mut(), map);
+        self.draw_maps(frame, map);
         self.draw_side(frame, side);
         frame.render_widget(Paragraph::new(key), legend);
-        self.draw_foot(frame, foot);
-        if self.shows_help {
+        self.footer.draw(frame, foot, self.hints());
+        if self.footer.shows_help {
             help::draw(frame, &controls::KEYS);
         }
     }
 
     fn draw_head(&mut self, frame: &mut Frame<'_>, area: Rect) {
-        let (round, last) = (self.frame.round, self.last_round());
-        let state = match (self.playback.is_playing, self.film.outcome()) {
-            _ if let Some(pilot) = &self.pilot => pilot.state().to_owned(),
-            (true, _) => format!("▶ {}/s", self.playback.speed()),
-            (false, Some(_)) if round == last => "■ the end".to_owned(),
-            (false, None) if round == last && !self.playback.is_live => "■ cut short".to_owned(),
-            (false, _) => format!("‖ {}/s", self.playback.speed()),
-        };
+        let (round, last) = (self.playback.frame().round, self.playback.last_round());
+        let state = self.pilot.as_ref().map_or(self.playback.state(), |it| it.state().to_owned());
         let title = Line::from(vec![
             " ARES ".fg(theme::BACKGROUND).bg(theme::ACCENT).bold(),
-            format!(" {:.20} ", theme::inline(&self.film.header().world_name)).bold(),
-            if self.playback.is_live { "live ".fg(theme::BAD).bold() } else { "".into() },
+            format!(" {:.20} ", theme::inline(&self.playback.film().header().world_name)).bold(),
+            if self.playback.is_live() { "live ".fg(theme::BAD).bold() } else { "".into() },
             format!("{state:<11} ").fg(theme::ACCENT),
             format!("round {round:>0$} of {last} ", last.to_string().len()).into(),
         ]);
         let [left, bar] = area.layout(&Layout::horizontal([Length(title.width() as u16), Fill(1)]));
         frame.render_widget(title, left);
-        let gauge = LineGauge::default()
-            .ratio((f64::from(round) / f64::from(last.max(1))).min(1.0))
-            .label("")
-            .filled_symbol("━");
+        let share = (f64::from(round) / f64::from(last.max(1))).min(1.0);
+        let gauge = LineGauge::default().ratio(share).label("").filled_symbol("━");
         frame.render_widget(gauge.filled_style(theme::ACCENT).unfilled_style(theme::BORDER), bar);
         self.targets.push((bar, Target::Timeline));
     }
 
+    /// A person who plays sees the agent's map alone. Others see the true one beside it.
+    fn draw_maps(&mut self, frame: &mut Frame<'_>, area: Rect) {
+        let (pilot, eyes) = (self.pilot.as_ref(), self.focus.eyes());
+        let scene = Scene {
+            film: self.playback.film(),
+            frame: self.playback.frame(),
+            style: &self.style,
+            focus: &self.focus,
+            drawings: &self.panels.drawings,
+            drops: &self.drops,
+            senses: pilot.map(|pilot| pilot.senses(self.playback.frame())).unwrap_or_default(),
+        };
+        let mut camera = self.focus.camera.clone();
+        camera.hides_cursor = self.focus.follows() && pilot.is_some_and(Pilot::is_acting);
+        if eyes.is_some() && pilot.is_none() {
+            let half = Rect { width: area.width / 2, ..area };
+            scene.draw(frame.buffer_mut(), half, &mut camera, eyes);
+            scene.draw(frame.buffer_mut(), Rect { x: half.right(), ..half }, &mut camera, None);
+            self.targets.push((half, Target::Eyes(half.width)));
+        } else {
+            scene.draw(frame.buffer_mut(), area, &mut camera, eyes);
+        }
+        self.focus.camera = camera;
+    }
+
     fn draw_side(&mut self, frame: &mut Frame<'_>, mut rest: Rect) {
-        let world = &self.frame.world;
-        let statistics = (format!("World {} x {}", world.rows(), world.cols()), self.statistics());
+        let statistics = statistics::panel(self.playback.film(), self.playback.frame());
         let pilot = self.pilot.as_ref().filter(|pilot| pilot.has_the_keys());
         let keys = pilot.map(|pilot| ("Keys".to_owned(), pilot.key_lines(rest.width - 2)));
         // In a small window, the keys of a person who plays take the place of the statistics.
@@ -89,62 +91,48 @@ impl Player {
                 rest = below;
             }
         }
-
-        // The first few panels are always there. One further down takes the last place.
-        let mut shown = Panel::ALL[..usize::from(rest.height / PANEL_ROWS).clamp(1, 4)].to_vec();
-        if !shown.contains(&self.panel) {
-            shown.pop();
-            shown.push(self.panel);
-        }
-        let shares = shown.iter().map(|&panel| Fill(if panel == Panel::Agent { 4 } else { 3 }));
-        for (&panel, &area) in shown.iter().zip(Layout::vertical(shares).split(rest).iter()) {
+        for (panel, area) in self.panels.places(rest) {
             self.draw_panel(frame, panel, area);
             self.targets.push((area, Target::Panel(panel)));
         }
     }
 
-    fn draw_foot(&self, frame: &mut Frame<'_>, area: Rect) {
-        let line = match (&self.prompt, &self.message) {
-            (Some(prompt), _) => return prompt.draw(frame, area),
-            (None, Some(Ok(news))) => {
-                Line::styled(theme::inline(news), Style::new().fg(theme::GOOD))
-            }
-            (None, Some(Err(problem))) => {
-                Line::styled(theme::inline(problem), Style::new().fg(theme::BAD).bold())
-            }
-            (None, None) if let Some(pilot) = &self.pilot => pilot.hints(),
-            (None, None) if self.panel == Panel::Drawings => theme::hints(&[
-                ("?", "keys"),
-                ("↑↓", "choose"),
-                ("Enter", "toggle"),
-                ("/", "filter"),
-                ("Esc", "back to the map"),
-            ]),
-            (None, None)
-                if self.playback.is_live
-                    && let Some(name) = self.droppable().first() =>
-            {
-                theme::hints(&[
-                    ("?", "keys"),
-                    ("Space", if self.playback.is_playing { "pause" } else { "play" }),
-                    (", .", "step"),
-                    ("a", "agent"),
-                    ("e", "its eyes"),
-                    ("h", name),
-                    ("q", "quit"),
-                ])
-            }
-            (None, None) => theme::hints(&[
-                ("?", "keys"),
-                ("Space", if self.playback.is_playing { "pause" } else { "play" }),
-                (", .", "step"),
-                ("Tab", "panel"),
-                ("a", "agent"),
-                ("e", "its eyes"),
-                ("1-4", "view"),
-                ("q", "quit"),
-            ]),
+    fn draw_panel(&mut self, frame: &mut Frame<'_>, panel: Panel, area: Rect) {
+        let (film, now, pilot) = (self.playback.film(), self.playback.frame(), self.pilot.as_ref());
+        let (at, eyes) = (self.focus.camera.cursor, self.focus.eyes());
+        let (title, lines) = match panel {
+            Panel::Agent => monitor::panel(film, now, self.focus.agent(), pilot),
+            Panel::Cell => cell::panel(film, now, at, eyes, pilot.is_some() && eyes.is_some()),
+            Panel::Messages => ("Messages".to_owned(), messages::lines(film, now.round)),
+            Panel::Rescues if film.bonus() > 0 => ("Points".to_owned(), Vec::new()),
+            Panel::Rescues => ("Rescues".to_owned(), Vec::new()),
+            Panel::Drawings => (self.panels.drawings.title(), Vec::new()),
         };
-        frame.render_widget(line, area);
+        let inner = self.panels.draw(frame, panel, area, title, lines);
+        match panel {
+            Panel::Rescues => plot::draw(frame, inner, film, now, self.playback.last_round()),
+            Panel::Drawings => self.panels.drawings.draw(frame, inner, film),
+            _ => {}
+        }
+    }
+
+    fn hints(&self) -> Line<'static> {
+        if let Some(pilot) = &self.pilot {
+            return pilot.hints();
+        }
+        if self.panels.chosen() == Panel::Drawings {
+            let list = [("?", "keys"), ("↑↓", "choose"), ("Enter", "toggle"), ("/", "filter")];
+            return theme::hints(&[&list[..], &[("Esc", "back to the map")]].concat());
+        }
+        let space = if self.playback.is_playing() { "pause" } else { "play" };
+        let mut keys = vec![("?", "keys"), ("Space", space), (", .", "step")];
+        match droppable(self.playback.film()).first().filter(|_| self.playback.is_live()) {
+            Some(name) => keys.extend([("a", "agent"), ("e", "its eyes"), ("h", name)]),
+            None => {
+                keys.extend([("Tab", "panel"), ("a", "agent"), ("e", "its eyes"), ("1-4", "view")])
+            }
+        }
+        keys.push(("q", "quit"));
+        theme::hints(&keys)
     }
 }

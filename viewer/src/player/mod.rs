@@ -1,63 +1,50 @@
 //! The viewer: plays a film, recorded or still being made.
+//!
+//! [`Player`] only connects its parts: `controls.rs` hands them the input, and `layout.rs` draws them.
 
 mod controls;
 mod drops;
-mod feed;
+mod focus;
+mod footer;
 mod layout;
-mod legend;
+mod live;
 mod overlay;
 mod panels;
 mod pilot;
 mod playback;
-mod roles;
 mod scene;
-mod sets;
+mod style;
 
 use std::time::Duration;
 
-use ares_protocol::AgentId;
-use ares_wid::film::{Eyes, Film, Frame};
+use ares_wid::film::Film;
+use ares_wid::game::Status;
 use ratatui::crossterm::event::Event;
 use ratatui::layout::Rect;
 
-pub use feed::Live;
+pub use live::Live;
 
-use crate::camera::Camera;
-use crate::prompt::Prompt;
+use crate::ReplayError;
 use crate::terminal::Screen;
-use crate::tiles::{Scale, View};
-use controls::Question;
 use drops::Drops;
-use panels::Panel;
+use focus::Focus;
+use footer::Footer;
+use panels::{Panel, Panels};
 use pilot::Pilot;
 use playback::Playback;
-use roles::Roles;
-use sets::Sets;
+use style::MapStyle;
 
 pub struct Player {
-    film: Film,
-    frame: Frame,
     playback: Playback,
-    camera: Camera,
-    view: View,
-    scale: Scale,
-    roles: Roles,
+    focus: Focus,
+    style: MapStyle,
+    panels: Panels,
+    footer: Footer,
     drops: Drops,
     /// While a person plays an agent.
     pilot: Option<Pilot>,
-    /// The one in the monitor.
-    agent: AgentId,
-    follows: bool,
-    /// While the map is also shown as that agent knows it.
-    eyes: Option<Eyes>,
-    sets: Sets,
-    panel: Panel,
-    scroll: u16,
     /// Where things were last drawn, for the mouse.
     targets: Vec<(Rect, Target)>,
-    prompt: Option<Prompt<Question>>,
-    shows_help: bool,
-    message: Option<Result<String, String>>,
     is_done: bool,
 }
 
@@ -70,68 +57,52 @@ enum Target {
 }
 
 impl Player {
-    pub fn new(film: Film) -> Result<Self, String> {
-        let frame = film.frame(0)?;
-        let mut camera = Camera::default();
-        camera.cursor = frame.agents.first().ok_or("the game has no agents")?.at;
+    pub fn new(film: Film) -> Result<Self, ReplayError> {
+        let playback = Playback::new(film)?;
         Ok(Self {
-            roles: Roles::new(&film),
+            focus: Focus::on(playback.frame().agents.first().ok_or(ReplayError::NoAgents)?),
+            style: MapStyle::new(playback.film()),
+            playback,
+            panels: Panels::default(),
+            footer: Footer::default(),
             drops: Drops::default(),
             pilot: None,
-            playback: Playback::new(),
-            scale: Scale::of(film.world()),
-            film,
-            frame,
-            camera,
-            view: View::default(),
-            agent: AgentId(1),
-            follows: false,
-            eyes: None,
-            sets: Sets::default(),
-            panel: Panel::Agent,
-            scroll: 0,
             targets: Vec::new(),
-            prompt: None,
-            shows_help: false,
-            message: None,
             is_done: false,
         })
     }
 
     /// Shows the round that playback has reached, and says whether that is another one.
     fn catch_up(&mut self) -> bool {
-        let round = self.playback.round(&self.film);
-        if round == self.frame.round {
-            return false;
+        match self.playback.catch_up() {
+            Ok(false) => return false,
+            Ok(true) => self.focus.refresh(&self.playback),
+            Err(damage) => self.footer.report(Err(damage.to_string())),
         }
-        match self.film.frame(round) {
-            Ok(frame) => self.frame = frame,
-            Err(damage) => {
-                self.playback.go_to(self.frame.round);
-                self.message = Some(Err(damage));
-            }
-        }
-        self.monitor(self.agent);
         true
     }
 
-    fn toggle_eyes(&mut self) {
-        self.eyes = self.eyes.is_none().then(|| self.film.eyes(self.agent, self.frame.round));
-    }
-
-    /// A person who plays sees the agent's map alone.
-    fn hides_truth(&self) -> bool {
-        self.pilot.is_some() && self.eyes.is_some()
-    }
-
-    fn monitor(&mut self, agent: AgentId) {
-        self.agent = agent;
-        if self.eyes.is_some() {
-            self.eyes = Some(self.film.eyes(agent, self.frame.round));
-        }
-        if self.follows {
-            self.camera.cursor = self.frame.agents[agent.index()].at;
-        }
+    /// Lets the pilot take and answer its next turn. Says whether the screen has changed.
+    fn tick_pilot(&mut self) -> bool {
+        let Some(pilot) = &mut self.pilot else { return false };
+        let agent = &self.playback.frame().agents[pilot.agent().index()];
+        let ending = match &agent.status {
+            _ if !self.playback.is_live() => "The game is over.".to_owned(),
+            Status::Dead { cause, .. } => format!("Agent {} {cause}. The game goes on.", agent.id),
+            Status::Alive | Status::Failed { .. } => {
+                let has_new_turn = pilot.receive_turn();
+                if pilot.answer_turn() {
+                    self.playback.go_to(pilot.answered());
+                }
+                return has_new_turn;
+            }
+        };
+        self.pilot = None;
+        self.focus.release();
+        self.playback.set_playing(self.playback.is_live());
+        self.footer.prompt = None;
+        self.footer.report(Ok(ending));
+        true
     }
 }
 
@@ -141,7 +112,7 @@ impl Screen for Player {
     }
 
     fn handle(&mut self, event: &Event) {
-        self.obey(event);
+        self.take_input(event);
         self.catch_up();
     }
 
@@ -150,7 +121,7 @@ impl Screen for Player {
     }
 
     fn tick(&mut self, elapsed: Duration) -> bool {
-        let stopped = self.playback.advance(elapsed, &self.film);
-        self.catch_up() | self.tend_pilot() | stopped
+        let stopped = self.playback.advance(elapsed);
+        self.catch_up() | self.tick_pilot() | stopped
     }
 }

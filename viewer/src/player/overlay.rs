@@ -1,8 +1,9 @@
-//! Agents' drawings over the map. They fill only blank cells, so they hide nothing.
+//! Agents' drawings over the map. They fill only blank characters, so they hide nothing.
 
 use ares_protocol::{Location, Point, Shape};
 use ratatui::buffer::Buffer;
-use ratatui::style::{Color, Style};
+use ratatui::style::Color;
+use ratatui::text::Span;
 use ratatui::widgets::Widget;
 use ratatui::widgets::canvas::{Canvas, Circle, Context, Line};
 
@@ -10,8 +11,7 @@ use crate::camera::Camera;
 use crate::theme;
 
 fn tint(color: &ares_protocol::Color) -> Color {
-    let [r, g, b] = color.0;
-    Color::Rgb(r, g, b)
+    color.0.into()
 }
 
 /// On the canvas, y points up.
@@ -20,7 +20,7 @@ fn on_canvas(Point(row, col): &Point) -> (f64, f64) {
 }
 
 pub fn draw(buffer: &mut Buffer, camera: &Camera, shapes: &[&Shape]) {
-    let (area, origin, (width, height)) = (camera.area(), camera.origin(), camera.grid_size());
+    let (area, origin, (width, height)) = (camera.area(), camera.origin(), camera.cell_size());
     if shapes.is_empty() || area.is_empty() {
         return;
     }
@@ -32,46 +32,42 @@ pub fn draw(buffer: &mut Buffer, camera: &Camera, shapes: &[&Shape]) {
         .paint(|canvas| shapes.iter().for_each(|shape| stroke(canvas, shape)))
         .render(area, &mut strokes);
 
-    let cell_of = |Point(row, col): &Point| {
-        let (x, y) = (
-            (col.grids() - west) * f64::from(width),
-            (row.grids() - north) * f64::from(height) - 0.01,
-        );
+    let position_of = |Point(row, col): &Point| {
+        let x = (col.grids() - west) * f64::from(width);
+        let y = (row.grids() - north) * f64::from(height) - 0.01;
         let inside =
             (0.0..f64::from(area.width)).contains(&x) && (0.0..f64::from(area.height)).contains(&y);
         inside.then(|| (area.x + x as u16, area.y + y as u16))
     };
     for shape in shapes {
-        match shape {
-            Shape::Point { color, at } | Shape::Text { color, at, .. } => {
-                let text = if let Shape::Text { text, .. } = shape {
-                    theme::inline(text)
-                } else {
-                    "●".to_owned()
-                };
-                // Wide characters would spill into cells that are not blank.
-                let text = text
-                    .replace(|c: char| ratatui::text::Span::from(c.to_string()).width() > 1, "?");
-                if let Some((x, y)) = cell_of(at) {
-                    strokes.set_string(x, y, text, Style::new().fg(tint(color)));
-                }
+        let (color, at, text) = match shape {
+            Shape::Point { color, at } => (color, at, "●".to_owned()),
+            Shape::Text { color, at, text } => (color, at, theme::inline(text)),
+            Shape::Fill { color, at } => {
+                fill(buffer, camera, at, tint(color));
+                continue;
             }
-            Shape::Fill { color, at: Point(row, col) } => {
-                let at = Location::new(row.grids().round() as i32, col.grids().round() as i32);
-                for position in camera.place_of(at).into_iter().flat_map(|place| place.positions())
-                {
-                    if buffer[position].fg != theme::BACKGROUND {
-                        buffer[position].bg = theme::blend(buffer[position].bg, tint(color), 0.35);
-                    }
-                }
-            }
-            _ => {}
+            _ => continue,
+        };
+        // A wide character would spill onto its neighbour, which may not be blank.
+        let text = text.replace(|c: char| Span::from(c.to_string()).width() > 1, "?");
+        if let Some((x, y)) = position_of(at) {
+            strokes.set_string(x, y, text, tint(color));
         }
     }
     for position in area.positions() {
-        let (stroke, cell) = (&strokes[position], &mut buffer[position]);
-        if matches!(cell.symbol(), " " | "·") && !matches!(stroke.symbol(), " " | "\u{2800}") {
-            cell.set_symbol(stroke.symbol()).set_fg(stroke.fg);
+        let (stroke, shown) = (&strokes[position], &mut buffer[position]);
+        if matches!(shown.symbol(), " " | "·") && !matches!(stroke.symbol(), " " | "\u{2800}") {
+            shown.set_symbol(stroke.symbol()).set_fg(stroke.fg);
+        }
+    }
+}
+
+fn fill(buffer: &mut Buffer, camera: &Camera, Point(row, col): &Point, colour: Color) {
+    let at = Location::new(row.grids().round() as i32, col.grids().round() as i32);
+    for position in camera.place_of(at).unwrap_or_default().positions() {
+        if buffer[position].fg != theme::BACKGROUND {
+            buffer[position].bg = theme::blend(buffer[position].bg, colour, 0.35);
         }
     }
 }

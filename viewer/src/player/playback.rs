@@ -1,18 +1,23 @@
-//! Which round is wanted. In a live game, that is also how far the kernel may go.
+//! The film, and which round of it is shown. In a live game, that also decides how far it goes.
 
 use std::time::Duration;
 
-use ares_wid::film::{Film, Moment};
+use ares_wid::film::{Film, Frame, Moment};
+use ares_wid::outcome::Outcome;
+
+use crate::ReplayError;
 
 /// Rounds a second.
 const SPEEDS: [u32; 9] = [1, 2, 4, 8, 15, 30, 100, 300, 1000];
-/// How far a live game is let run ahead in search of a moment.
+/// How far a live game may run ahead in search of a moment.
 const SEARCH_ROUNDS: u32 = 20;
 
 pub struct Playback {
-    pub is_playing: bool,
+    film: Film,
+    frame: Frame,
+    is_playing: bool,
     /// Whether more rounds may yet come.
-    pub is_live: bool,
+    is_live: bool,
     speed: usize,
     wanted: f64,
     /// A moment after this round that a live game has not reached yet.
@@ -20,20 +25,74 @@ pub struct Playback {
 }
 
 impl Playback {
-    pub fn new() -> Self {
-        Self { is_playing: false, is_live: false, speed: 3, wanted: 0.0, sought: None }
+    pub fn new(film: Film) -> Result<Self, ReplayError> {
+        let frame = film.frame(0)?;
+        Ok(Self {
+            film,
+            frame,
+            is_playing: false,
+            is_live: false,
+            speed: 3,
+            wanted: 0.0,
+            sought: None,
+        })
+    }
+
+    pub fn film(&self) -> &Film {
+        &self.film
+    }
+
+    pub fn frame(&self) -> &Frame {
+        &self.frame
+    }
+
+    pub fn is_live(&self) -> bool {
+        self.is_live
+    }
+
+    pub fn set_live(&mut self, is_live: bool) {
+        self.is_live = is_live;
+    }
+
+    pub fn is_playing(&self) -> bool {
+        self.is_playing
+    }
+
+    pub fn set_playing(&mut self, is_playing: bool) {
+        self.is_playing = is_playing;
+    }
+
+    /// Takes the next line of a live game's replay.
+    pub fn push(&mut self, line: &[u8]) -> Result<(), ReplayError> {
+        Ok(self.film.push(line)?)
+    }
+
+    pub fn finish(&mut self, outcome: Outcome) {
+        self.film.finish(outcome);
+        self.is_live = false;
     }
 
     pub fn wanted(&self) -> u32 {
         self.wanted as u32
     }
 
-    pub fn round(&self, film: &Film) -> u32 {
-        self.wanted().min(film.rounds())
+    fn round(&self) -> u32 {
+        self.wanted().min(self.film.rounds())
     }
 
-    pub fn speed(&self) -> u32 {
-        SPEEDS[self.speed]
+    /// In a live game, the furthest that it could go.
+    pub fn last_round(&self) -> u32 {
+        if self.is_live { self.film.header().rules.game.rounds } else { self.film.rounds() }
+    }
+
+    pub fn state(&self) -> String {
+        let is_at_end = self.frame.round == self.last_round();
+        match self.film.outcome() {
+            _ if self.is_playing => format!("▶ {}/s", SPEEDS[self.speed]),
+            Some(_) if is_at_end => "■ the end".to_owned(),
+            None if is_at_end && !self.is_live => "■ cut short".to_owned(),
+            _ => format!("‖ {}/s", SPEEDS[self.speed]),
+        }
     }
 
     pub fn change_speed(&mut self, steps: isize) {
@@ -41,48 +100,56 @@ impl Playback {
     }
 
     pub fn go_to(&mut self, round: u32) {
-        (self.wanted, self.is_playing, self.sought) = (round.into(), false, None);
+        self.wanted = round.into();
+        self.is_playing = false;
+        self.sought = None;
     }
 
-    pub fn toggle(&mut self, film: &Film) {
-        let (round, plays) = (self.round(film), !self.is_playing);
-        self.go_to(if plays && !self.is_live && round == film.rounds() { 0 } else { round });
+    pub fn toggle(&mut self) {
+        let (round, plays) = (self.round(), !self.is_playing);
+        self.go_to(if plays && !self.is_live && round == self.film.rounds() { 0 } else { round });
         self.is_playing = plays;
     }
 
     /// Says whether there is such a moment, or may yet be.
-    pub fn jump(&mut self, moment: Moment, forwards: bool, film: &Film) -> bool {
-        let now = self.round(film);
-        let mut rounds = film.moments(moment).into_iter();
-        let found = if forwards {
-            rounds.find(|&round| round > now)
-        } else {
-            rounds.rfind(|&round| round < now)
-        };
+    pub fn jump(&mut self, moment: Moment, forwards: bool) -> bool {
+        let now = self.round();
+        let mut rounds = self.film.moments(moment).into_iter();
+        let found =
+            if forwards { rounds.find(|&it| it > now) } else { rounds.rfind(|&it| it < now) };
         self.go_to(found.unwrap_or(now));
         self.sought = (found.is_none() && forwards && self.is_live).then_some((moment, now));
         found.is_some() || self.sought.is_some()
     }
 
     /// Says whether play has just stopped, at the end.
-    pub fn advance(&mut self, elapsed: Duration, film: &Film) -> bool {
+    pub fn advance(&mut self, elapsed: Duration) -> bool {
+        let (rounds, speed) = (self.film.rounds(), SPEEDS[self.speed]);
         if let Some((moment, after)) = self.sought {
-            match film.moments(moment).into_iter().find(|&round| round > after) {
+            match self.film.moments(moment).into_iter().find(|&round| round > after) {
                 Some(round) => self.go_to(round),
-                None => self.wanted = f64::from(film.rounds() + SEARCH_ROUNDS),
+                None => self.wanted = f64::from(rounds + SEARCH_ROUNDS),
             }
         }
         if self.is_playing {
-            // A game that is slower than the playback must not build up a lead to rush through.
-            let furthest = f64::from(film.rounds() + 1 + self.speed() / 10);
-            self.wanted =
-                (self.wanted + elapsed.as_secs_f64() * f64::from(self.speed())).min(furthest);
+            // Playback stays close to a slow game, or it would later rush through many rounds.
+            let furthest = f64::from(rounds + 1 + speed / 10);
+            self.wanted = (self.wanted + elapsed.as_secs_f64() * f64::from(speed)).min(furthest);
         }
-        let ends = !self.is_live && self.wanted() >= film.rounds();
+        let ends = !self.is_live && self.wanted() >= rounds;
         let stops = ends && self.is_playing;
         if ends {
-            self.go_to(film.rounds());
+            self.go_to(rounds);
         }
         stops
+    }
+
+    /// Makes the frame of the wanted round, and says whether that is another one.
+    pub fn catch_up(&mut self) -> Result<bool, ReplayError> {
+        let shown = self.frame.round;
+        if self.round() != shown {
+            self.frame = self.film.frame(self.round()).inspect_err(|_| self.go_to(shown))?;
+        }
+        Ok(self.frame.round != shown)
     }
 }

@@ -8,6 +8,7 @@ use super::{Film, Verb};
 use crate::Session;
 use crate::families::Shown;
 use crate::game::{Event, percepts};
+use crate::rules::SurvivorFigure;
 
 pub struct Eyes {
     pub agent: AgentId,
@@ -150,7 +151,11 @@ impl Eyes {
         near.map(|(_, round)| *round).max()
     }
 
-    pub fn briefing(&self) -> &Map {
-        &self.briefing
+    /// The largest figure that distortion alone could have put on the briefing's map.
+    pub fn noise(&self, film: &Film) -> u32 {
+        let rules = &film.header.rules.briefing;
+        let largest = self.briefing.grids.iter().map(|cell| cell.survivors).max().unwrap_or(0);
+        let is_chance = rules.survivors == SurvivorFigure::Chance;
+        if is_chance { 0 } else { largest / 100 * rules.distortion_percent }
     }
 }

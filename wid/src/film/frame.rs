@@ -6,6 +6,7 @@ use std::sync::Arc;
 use ares_protocol::{Action, AgentId, Energy, Fact, Location, Mail, Shape, TeamId};
 
 use super::Film;
+use super::report::Report;
 use crate::game::{Event, Rescues, Status, recipients};
 use crate::replay::{RoundRecord, TurnRecord};
 use crate::source::json_cause;
@@ -254,9 +255,8 @@ fn result(
     events: &[Event],
 ) -> String {
     let deed = events.iter().find_map(|event| match event {
-        Event::Dug { by, .. } if by.contains(&id) => Some("the rubble is gone".to_owned()),
-        Event::Saved { by, people, alive, .. } if by.contains(&id) => {
-            Some(format!("took out {people} {}", if *alive { "alive" } else { "dead" }))
+        Event::Dug { by, .. } | Event::Saved { by, .. } if by.contains(&id) => {
+            Report::of(event).map(|report| report.words)
         }
         Event::Refused { agent, why } if *agent == id => {
             Some(format!("refused: {}", why.replace('_', " ")))
@@ -278,6 +278,20 @@ fn result(
 }
 
 impl Frame {
+    /// An agent that leaves the game in this round still counts, where it happened.
+    pub fn agents_at(&self, at: Location) -> impl Iterator<Item = &AgentFrame> {
+        self.agents.iter().filter(move |agent| agent.at == at && agent.played_in(self.round))
+    }
+
+    /// Why the game would not admit a feature that a person drops in at `at`.
+    pub fn objection_to_drop(&self, at: Location) -> Option<String> {
+        if let Some(agent) = self.agents_at(at).find(|agent| agent.status == Status::Alive) {
+            return Some(format!("agent {} stands there", agent.id));
+        }
+        let obstacle = self.world.features.obstacle(at).map(|it| format!("a {} is there", it.name));
+        obstacle.or_else(|| (!self.world.is_open(at)).then(|| "the cell is deadly".to_owned()))
+    }
+
     /// As a world to start a new game from, with the living agents' places kept for them.
     pub fn to_world(&self, film: &Film) -> World {
         let living = self.agents.iter().filter(|agent| agent.status == Status::Alive);

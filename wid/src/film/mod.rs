@@ -6,6 +6,7 @@ mod changes;
 mod check;
 mod eyes;
 mod frame;
+mod report;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -18,6 +19,7 @@ use serde_json::value::RawValue;
 
 pub use eyes::{Eyes, Known, Sighting};
 pub use frame::{AgentFrame, DrawnSet, Frame, Statistics, TeamFrame};
+pub use report::{Report, ReportKind};
 
 use changes::Changes;
 

@@ -43,6 +43,11 @@ impl Orders {
         replaced.then(|| REPLACED.to_owned())
     }
 
+    /// Whether these orders leave no room for another action in their turn.
+    pub fn use_the_turn(&self, rules: &CommunicationRules) -> bool {
+        self.action.is_some() || (rules.cost == MessageCost::Action && !self.messages.is_empty())
+    }
+
     /// Whether these orders could have come out of [`Self::act`] and [`Self::send`].
     pub(crate) fn are_allowed(&self, rules: &CommunicationRules) -> bool {
         let mut again = Self::default();

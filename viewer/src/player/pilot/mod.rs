@@ -7,28 +7,53 @@ use std::collections::VecDeque;
 
 use ares_kernel::HumanLink;
 use ares_protocol::{
-    Action, Address, AgentId, Command, Direction, Fact, Location, Message, Turn, Value,
+    Action, Address, AgentId, Command, Direction, Fact, Form, Location, Message, Turn, Value,
 };
 use ares_wid::families::Feature;
-use ares_wid::game::{Orders, Status};
-use ares_wid::rules::MessageCost;
+use ares_wid::film::Frame;
+use ares_wid::game::Orders;
+use ares_wid::rules::Rules;
+use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
-use super::Player;
-use keys::{Binding, Mode};
+use super::footer::Question;
+use crate::theme::listed;
+use keys::{Binding, Effect};
 
 pub struct Pilot {
-    reins: HumanLink,
+    link: HumanLink,
     bindings: Vec<Binding>,
     mode: Mode,
-    /// The latest, and whether it still wants an answer.
+    /// The latest turn, and whether it still needs an answer.
     turn: Turn,
     is_asked: bool,
-    /// Typed while the game was busy.
+    /// What was typed while the game was busy.
     queue: VecDeque<Intent>,
-    /// Where messages are free, they go with the next action.
+    /// The messages that go with the next action.
     outbox: Orders,
-    /// The command whose figures are being asked for, and then whose place is.
-    draft: Option<Fact>,
+    /// The command whose figures are being asked for.
+    draft: Option<Form>,
+}
+
+#[derive(Clone, PartialEq)]
+enum Mode {
+    Acting,
+    /// A direction gives this command its place.
+    Aiming(Fact),
+    /// The cursor gives this command its place.
+    Pointing(Fact),
+    /// The viewer has its usual keys.
+    Looking,
+}
+
+/// What the rest of the viewer is to do after the pilot has taken some input.
+pub enum Request {
+    Nothing,
+    /// Show the played agent, in the present round.
+    Resume,
+    StopLooking,
+    Ask(Question, String),
+    ToggleEyes,
+    PointAt(Location),
 }
 
 /// A direction becomes a place only in its turn, since earlier moves may still be on their way.
@@ -49,8 +74,21 @@ fn aimed(command: Fact, at: Location) -> Action {
 }
 
 impl Pilot {
+    pub fn new(link: HumanLink, rules: &Rules) -> Self {
+        Self {
+            link,
+            bindings: keys::bind(&rules.forms()),
+            mode: Mode::Acting,
+            turn: Turn::default(),
+            is_asked: false,
+            queue: VecDeque::new(),
+            outbox: Orders::default(),
+            draft: None,
+        }
+    }
+
     pub fn agent(&self) -> AgentId {
-        self.reins.agent
+        self.link.agent
     }
 
     /// The last round that has its orders.
@@ -66,150 +104,166 @@ impl Pilot {
         self.mode != Mode::Looking
     }
 
-    /// The features in sight that have figures to tell, nearest first.
-    pub fn neighbours(&self) -> Vec<&Fact> {
+    /// The features in sight that have figures, nearest first.
+    pub fn neighbours(&self) -> impl Iterator<Item = &Fact> {
         let has_figures =
             |fact: &&Fact| !fact.values.is_empty() && Feature::named(&fact.name).is_some();
         let mut near: Vec<_> = self.turn.facts.iter().filter(has_figures).collect();
         near.sort_by_key(|fact| fact.at.map(|at| at.distance(self.turn.at)));
-        near
+        near.into_iter()
     }
 
-    /// What a family told it after `round`, beyond what the film shows.
-    pub fn senses(&self, round: u32, badges: &[Fact]) -> Vec<&Fact> {
-        let is_news = |fact: &&Fact| {
+    /// What a family told the agent after the frame's round, beside badges and features.
+    pub fn senses(&self, frame: &Frame) -> Vec<&Fact> {
+        let badges = &frame.agents[self.agent().index()].badges;
+        let is_sense = |fact: &&Fact| {
             let is_verdict = matches!(fact.name.as_ref(), "done" | "refused");
             !is_verdict && !badges.contains(fact) && Feature::named(&fact.name).is_none()
         };
-        self.turn.facts.iter().filter(|_| self.turn.round == round + 1).filter(is_news).collect()
+        self.turn_after(frame.round).iter().flat_map(|turn| &turn.facts).filter(is_sense).collect()
     }
 
-    pub fn fresh_turn(&self, round: u32) -> Option<&Turn> {
+    pub fn turn_after(&self, round: u32) -> Option<&Turn> {
         (self.turn.round == round + 1).then_some(&self.turn)
     }
-}
 
-impl Player {
-    pub(super) fn take_reins(&mut self, reins: HumanLink) {
-        let agent = reins.agent;
-        self.pilot = Some(Pilot {
-            reins,
-            bindings: keys::bind(&self.film.header().rules.forms()),
-            mode: Mode::Acting,
-            turn: Turn::default(),
-            is_asked: false,
-            queue: VecDeque::new(),
-            outbox: Orders::default(),
-            draft: None,
-        });
-        (self.follows, self.eyes) = (true, Some(self.film.eyes(agent, 0)));
-        self.monitor(agent);
-    }
-
-    /// Takes the next turn and answers it if it can. Says whether the screen has changed.
-    pub(super) fn tend_pilot(&mut self) -> bool {
-        let Some(pilot) = &mut self.pilot else { return false };
-        let agent = &self.frame.agents[pilot.agent().index()];
-        let farewell = match &agent.status {
-            _ if !self.playback.is_live => "The game is over.".to_owned(),
-            Status::Dead { cause, .. } => format!("Agent {} {cause}. The game goes on.", agent.id),
-            Status::Alive | Status::Failed { .. } => {
-                let turn = pilot.reins.turns.try_recv().ok();
-                let is_new = turn.is_some();
-                turn.into_iter().for_each(|turn| (pilot.turn, pilot.is_asked) = (turn, true));
-                self.answer_turn();
-                return is_new;
-            }
-        };
-        (self.pilot, self.eyes, self.follows, self.prompt) = (None, None, false, None);
-        self.playback.is_playing = self.playback.is_live;
-        self.message = Some(Ok(farewell));
+    /// Says whether a new turn has come.
+    pub fn receive_turn(&mut self) -> bool {
+        let Ok(turn) = self.link.turns.try_recv() else { return false };
+        self.turn = turn;
+        self.is_asked = true;
         true
     }
 
-    fn intend(&mut self, intent: Intent) {
-        let Some(pilot) = &mut self.pilot else { return };
-        pilot.mode = Mode::Acting;
-        // A held key must not build up moves that go on after it is let go.
-        if pilot.queue.back() != Some(&intent) {
-            pilot.queue.push_back(intent);
-        }
-        self.resume_playing();
-        self.answer_turn();
-    }
-
-    fn answer_turn(&mut self) {
-        let Some(pilot) = self.pilot.as_mut().filter(|pilot| pilot.is_asked) else { return };
-        let Some(intent) = pilot.queue.pop_front() else { return };
+    /// Says whether there was both a turn and an answer to it.
+    pub fn answer_turn(&mut self) -> bool {
+        let Some(intent) = self.queue.pop_front_if(|_| self.is_asked) else { return false };
         let last = match intent {
             Intent::Act(action) => Command::Act(action),
-            Intent::Towards(command, way) => Command::Act(aimed(command, pilot.turn.at.step(way))),
+            Intent::Towards(command, way) => Command::Act(aimed(command, self.turn.at.step(way))),
             Intent::Say(message) => Command::Send(message),
         };
-        let mail = std::mem::take(&mut pilot.outbox.messages).into_iter().map(Command::Send);
-        pilot.is_asked = pilot.reins.answers.send(mail.chain([last]).collect()).is_err();
-        self.playback.go_to(pilot.turn.round);
+        let mail = std::mem::take(&mut self.outbox.messages).into_iter().map(Command::Send);
+        self.is_asked = self.link.answers.send(mail.chain([last]).collect()).is_err();
+        true
     }
 
-    /// Back to the agent and the present, from wherever the person was looking.
-    pub(super) fn resume_playing(&mut self) {
-        let Some(pilot) = &mut self.pilot else { return };
-        (pilot.mode, self.follows) = (Mode::Acting, true);
-        self.playback.go_to(pilot.answered());
-        let agent = pilot.agent();
-        self.monitor(agent);
+    /// `None` if the key is not the pilot's.
+    pub fn press(&mut self, key: &KeyEvent, cursor: Location) -> Option<Request> {
+        let is_passed_on = key.code.as_char().is_some_and(|key| keys::PASSED_ON.contains(key));
+        if is_passed_on || key.modifiers.contains(KeyModifiers::CONTROL) {
+            return None;
+        }
+        Some(match (self.mode.clone(), key.code, keys::direction(key.code)) {
+            (Mode::Looking, KeyCode::Esc, _) => self.enter(Mode::Acting, Request::StopLooking),
+            (Mode::Looking, ..) | (Mode::Acting, KeyCode::Tab | KeyCode::BackTab, _) => {
+                return None;
+            }
+            (Mode::Acting, KeyCode::Esc, _) => self.enter(Mode::Looking, Request::Nothing),
+            (_, KeyCode::Esc, _) => self.enter(Mode::Acting, Request::Resume),
+            (Mode::Acting, _, Some(direction)) => {
+                self.intend(Intent::Act(Action::Move { direction }))
+            }
+            (Mode::Acting, code, None) => self.perform(code),
+            (Mode::Aiming(command), _, Some(way)) => self.intend(Intent::Towards(command, way)),
+            (Mode::Aiming(it), KeyCode::Tab, _) => self.enter(Mode::Pointing(it), Request::Nothing),
+            (Mode::Pointing(_), _, Some(way)) => Request::PointAt(cursor.step(way)),
+            (_, KeyCode::Enter, _) => self.aim_at(cursor)?,
+            _ => Request::Nothing,
+        })
     }
 
-    /// `@2 @3 text` is for those agents, and plain text for all.
-    pub(super) fn say(&mut self, mut text: &str) -> Result<Option<String>, String> {
-        let (mut to, agents) = (Vec::new(), self.frame.agents.len());
+    /// `None` unless a command was waiting for its place.
+    pub fn aim_at(&mut self, at: Location) -> Option<Request> {
+        let (Mode::Aiming(command) | Mode::Pointing(command)) = &self.mode else { return None };
+        Some(self.intend(Intent::Act(aimed(command.clone(), at))))
+    }
+
+    fn enter(&mut self, mode: Mode, request: Request) -> Request {
+        self.mode = mode;
+        request
+    }
+
+    fn perform(&mut self, key: KeyCode) -> Request {
+        let binding = self.bindings.iter().find(|binding| Some(binding.key) == key.as_char());
+        match binding.map(|binding| binding.effect.clone()) {
+            None => Request::Nothing,
+            Some(Effect::Act(action)) => self.intend(Intent::Act(action)),
+            Some(Effect::Say) => {
+                Request::Ask(Question::Message, "Say (@2 first for agent 2 alone):".to_owned())
+            }
+            Some(Effect::ToggleEyes) => Request::ToggleEyes,
+            Some(Effect::Command(Form { name, placed, keys: [] })) => {
+                self.begin(Fact::new(name), placed)
+            }
+            Some(Effect::Command(form)) => {
+                self.draft = Some(form);
+                let keys = form.keys.iter().map(|key| match key.words {
+                    [] => format!("{} N", key.name),
+                    words => format!("{} {}", key.name, words.join("|")),
+                });
+                Request::Ask(Question::Figures, format!("{} with ({}):", form.name, listed(keys)))
+            }
+        }
+    }
+
+    fn intend(&mut self, intent: Intent) -> Request {
+        // A held key must not build up moves that go on after it is let go.
+        if self.queue.back() != Some(&intent) {
+            self.queue.push_back(intent);
+        }
+        self.answer_turn();
+        self.enter(Mode::Acting, Request::Resume)
+    }
+
+    /// `@2 @3 text` is for those agents, and plain text for all. `None` if the turn goes on.
+    pub fn say(
+        &mut self,
+        mut text: &str,
+        agents: usize,
+        rules: &Rules,
+    ) -> Result<Option<Request>, String> {
+        let mut to = Vec::new();
         while let Some(rest) = text.strip_prefix('@') {
             let (id, rest) = rest.split_once(' ').unwrap_or((rest, ""));
             let id = id.parse().ok().map(AgentId).filter(|id| id.index() < agents);
             to.push(Address::Agent(id.ok_or_else(|| format!("The agents are @1 to @{agents}."))?));
             text = rest.trim_start();
         }
-        let Some(pilot) = self.pilot.as_mut().filter(|_| !text.is_empty()) else {
+        if text.is_empty() {
             return Err("Nothing was sent: the message is empty.".to_owned());
-        };
-        let (message, rules) =
-            (Message { to, payload: text.into() }, &self.film.header().rules.communication);
-        if let Some(note) = pilot.outbox.send(message.clone(), rules) {
+        }
+        let message = Message { to, payload: text.into() };
+        if let Some(note) = self.outbox.send(message.clone(), &rules.communication) {
             return Err(format!("Nothing was sent: {note}."));
         }
-        if rules.cost == MessageCost::Free {
-            return Ok(Some("The message goes with your next action.".to_owned()));
+        if !self.outbox.use_the_turn(&rules.communication) {
+            return Ok(None);
         }
-        pilot.outbox = Orders::default();
-        self.intend(Intent::Say(message));
-        Ok(None)
+        self.outbox = Orders::default();
+        Ok(Some(self.intend(Intent::Say(message))))
     }
 
     /// Completes a command that takes keys, from `key value key value`.
-    pub(super) fn give_figures(&mut self, text: &str) -> Result<(), String> {
-        let Some(mut command) = self.pilot.as_mut().and_then(|pilot| pilot.draft.take()) else {
-            return Ok(());
-        };
+    pub fn give_figures(&mut self, text: &str) -> Result<Request, String> {
+        let Some(form) = self.draft.take() else { return Ok(Request::Nothing) };
+        let mut command = Fact::new(form.name);
         let mut words = text.split([' ', ',']).filter(|word| !word.is_empty());
         while let Some(key) = words.next() {
             let value = words.next().ok_or_else(|| format!("{key} needs a value."))?;
             let word = |_| Value::Word(value.to_owned().into());
             command = command.with(key.to_owned(), value.parse().map_or_else(word, Value::Number));
         }
-        let forms = self.film.header().rules.forms();
-        let Some(form) = forms.iter().find(|form| form.name == command.name) else { return Ok(()) };
         form.check(&Fact { at: form.placed.then(Location::default), ..command.clone() })?;
-        self.begin(command, form.placed);
-        Ok(())
+        Ok(self.begin(command, form.placed))
     }
 
-    fn begin(&mut self, command: Fact, is_placed: bool) {
-        match &mut self.pilot {
-            Some(pilot) if is_placed => {
-                let is_far = command.name == keys::OBSERVE.name;
-                pilot.mode = if is_far { Mode::Pointing(command) } else { Mode::Aiming(command) };
-            }
-            _ => self.intend(Intent::Act(command.into())),
+    fn begin(&mut self, command: Fact, is_placed: bool) -> Request {
+        if !is_placed {
+            return self.intend(Intent::Act(command.into()));
         }
+        let is_far = command.name == keys::OBSERVE.name;
+        self.mode = if is_far { Mode::Pointing(command) } else { Mode::Aiming(command) };
+        Request::Nothing
     }
 }

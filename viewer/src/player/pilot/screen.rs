@@ -3,8 +3,8 @@
 use ratatui::style::Stylize;
 use ratatui::text::{Line, Span};
 
-use super::Pilot;
-use super::keys::{Binding, Mode, PADS};
+use super::keys::{Binding, PADS};
+use super::{Mode, Pilot};
 use crate::theme;
 
 impl Pilot {
@@ -28,30 +28,19 @@ impl Pilot {
     }
 
     pub fn hints(&self) -> Line<'static> {
-        let (command, keys): (_, &[_]) = match &self.mode {
-            Mode::Acting => {
-                (None, &[("Esc", "look around"), ("Tab", "panel"), ("+ -", "zoom"), ("q", "quit")])
+        let (cancel, quit) = (("Esc", "cancel"), ("q", "quit"));
+        let keys: &[_] = match self.mode {
+            Mode::Acting => &[("Esc", "look around"), ("Tab", "panel"), ("+ -", "zoom"), quit],
+            Mode::Looking => {
+                &[("Esc", "play on"), ("?", "keys"), (", .", "step"), ("Enter", "inspect"), quit]
             }
-            Mode::Looking => (
-                None,
-                &[
-                    ("Esc", "play on"),
-                    ("?", "keys"),
-                    (", .", "step"),
-                    ("Enter", "inspect"),
-                    ("q", "quit"),
-                ],
-            ),
-            Mode::Aiming(command) => (
-                Some(command),
-                &[("a direction", "next to you"), ("Tab", "further off"), ("Esc", "cancel")],
-            ),
-            Mode::Pointing(command) => (
-                Some(command),
-                &[("arrows", "move the cursor"), ("Enter", "there"), ("Esc", "cancel")],
-            ),
+            Mode::Aiming(_) => &[("a direction", "next to you"), ("Tab", "further off"), cancel],
+            Mode::Pointing(_) => &[("arrows", "move the cursor"), ("Enter", "there"), cancel],
         };
-        let question = command.map(|command| format!("{} where?  ", command.name).bold());
-        question.into_iter().chain(theme::hints(keys).spans).collect()
+        let mut line = theme::hints(keys);
+        if let Mode::Aiming(command) | Mode::Pointing(command) = &self.mode {
+            line.spans.insert(0, format!("{} where?  ", command.name).bold());
+        }
+        line
     }
 }

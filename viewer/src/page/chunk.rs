@@ -2,56 +2,58 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use anyhow::Result;
 use ares_protocol::{Action, AgentId, Command, Energy, Location, Payload, Shape, text};
 use ares_wid::escape;
 use ares_wid::film::{AgentFrame, Film};
 use ares_wid::outcome::Lapse;
 use serde::Serialize;
+use serde_json::Result;
 use serde_json::value::RawValue;
 
-/// Unpacked, and roughly.
+use crate::ReplayError;
+
+/// Rough sizes before packing.
 const FULL_BYTES: usize = 256 << 10;
 const TURN_BYTES: usize = 40;
 
 #[derive(Default, Serialize)]
-pub struct Reel {
+pub struct RoundChunk {
     rounds: Vec<Round>,
     /// Words, mail and drawings repeat from round to round, so each is kept once.
     values: Vec<Box<RawValue>>,
     #[serde(skip)]
-    known: HashMap<String, Kept>,
+    known: HashMap<String, Slot>,
     #[serde(skip)]
     bytes: usize,
     #[serde(skip)]
     first_round_bytes: usize,
 }
 
-/// A place in [`Reel::values`].
-type Kept = usize;
+/// A place in [`RoundChunk::values`].
+type Slot = usize;
 
 #[derive(Serialize)]
 struct Round {
     weakening: Energy,
     turns: Vec<Turn>,
     /// The agent, the set's name and its shapes.
-    drawings: Vec<(AgentId, Kept, Kept)>,
-    /// The grid that an agent's command named.
+    drawings: Vec<(AgentId, Slot, Slot)>,
+    /// The cell that an agent's command named.
     aims: BTreeMap<AgentId, Location>,
     refused: Vec<AgentId>,
 }
 
 /// Place, energy, CPU and lapse, and then commands, result, log, mail and badges.
-type Turn = (Location, Energy, u64, Option<Lapse>, Kept, Kept, Kept, Vec<Kept>, Kept);
+type Turn = (Location, Energy, u64, Option<Lapse>, Slot, Slot, Slot, Vec<Slot>, Slot);
 
-impl Reel {
+impl RoundChunk {
     pub fn is_full(&self) -> bool {
-        // Each reel repeats the drawings that stand as it starts, which must not be most of it.
+        // Each chunk repeats the drawings of its first round, which must not fill most of it.
         self.bytes >= FULL_BYTES + 2 * self.first_round_bytes
     }
 
-    pub fn add(&mut self, film: &Film, round: u32) -> Result<()> {
-        let (agents, sets) = film.cast(round).map_err(anyhow::Error::msg)?;
+    pub fn add(&mut self, film: &Film, round: u32) -> std::result::Result<(), ReplayError> {
+        let (agents, sets) = film.cast(round)?;
         let turns = agents.iter().map(|agent| self.turn(agent)).collect::<Result<_>>()?;
         let mut drawings = Vec::new();
         for set in &sets {
@@ -73,14 +75,8 @@ impl Reel {
         };
         let aims = agents.iter().filter_map(aim).filter(|(_, at)| film.world().contains(*at));
         let refused = agents.iter().filter(|agent| agent.is_refused).map(|agent| agent.id);
-        let (aims, refused) = (aims.collect(), refused.collect());
-        self.rounds.push(Round {
-            weakening: film.weakening(round),
-            turns,
-            drawings,
-            aims,
-            refused,
-        });
+        let (aims, refused, weakening) = (aims.collect(), refused.collect(), film.weakening(round));
+        self.rounds.push(Round { weakening, turns, drawings, aims, refused });
         Ok(())
     }
 
@@ -105,7 +101,7 @@ impl Reel {
         ))
     }
 
-    fn keep(&mut self, value: &impl Serialize) -> Result<Kept> {
+    fn keep(&mut self, value: &impl Serialize) -> Result<Slot> {
         let json = serde_json::value::to_raw_value(value)?;
         if let Some(&kept) = self.known.get(json.get()) {
             self.bytes += size_of::<u32>();

@@ -17,11 +17,12 @@ use ratatui::widgets::{Padding, Paragraph, Wrap};
 
 use super::Player;
 use super::controls::quits;
+use super::pilot::Pilot;
 use crate::terminal::Screen;
-use crate::theme;
+use crate::{ReplayError, theme};
 
-/// So that a game which runs ahead cannot keep the screen from being drawn.
-const CUES_PER_TICK: usize = 2000;
+/// The limit, so that a game which runs ahead cannot keep the screen from being drawn.
+const EVENTS_PER_TICK: usize = 2000;
 
 pub struct Live {
     link: LiveLink,
@@ -45,46 +46,67 @@ impl Live {
         }
     }
 
-    fn take(&mut self, cue: News) -> Result<(), String> {
-        match (cue, &mut self.player) {
-            (News::Waiting { id, team }, _) => drop(self.agents.insert(id, (team, false))),
-            (News::Joined { id, team }, _) => drop(self.agents.insert(id, (team, true))),
+    fn take(&mut self, event: News) -> Result<(), ReplayError> {
+        match (event, &mut self.player) {
+            (News::Waiting { id, team }, _) => _ = self.agents.insert(id, (team, false)),
+            (News::Joined { id, team }, _) => _ = self.agents.insert(id, (team, true)),
             (News::Ready(id), _) => self.agents.entry(id).or_default().1 = true,
-            (News::Line(line), Some(player)) => player.film.push(&line)?,
-            (News::Line(header), None) => {
-                let player = self.player.insert(Player::new(Film::begin(&header)?)?);
-                (player.playback.is_live, player.drops.chute) =
-                    (true, Arc::clone(&self.link.controls));
-                match self.link.human.take() {
-                    Some(reins) => player.take_reins(reins),
-                    None if self.holds_start => {
-                        let news = "All agents are ready. Space starts the game.";
-                        player.message = Some(Ok(news.to_owned()));
-                    }
-                    None => player.playback.is_playing = true,
-                }
-            }
-            (News::Finished(outcome), Some(player)) => {
-                player.film.finish(*outcome);
-                player.playback.is_live = false;
-            }
+            (News::Line(line), Some(player)) => player.playback.push(&line)?,
+            (News::Line(header), None) => self.begin(Film::begin(&header)?)?,
+            (News::Finished(outcome), Some(player)) => player.playback.finish(*outcome),
             (News::Finished(_), None) => self.is_done = true,
             (other, _) => self.notes.extend(other.notice()),
         }
         Ok(())
     }
 
+    fn begin(&mut self, film: Film) -> Result<(), ReplayError> {
+        let player = self.player.insert(Player::new(film)?);
+        player.playback.set_live(true);
+        player.drops.controls = Arc::clone(&self.link.controls);
+        if let Some(human) = self.link.human.take() {
+            player.pilot = Some(Pilot::new(human, &player.playback.film().header().rules));
+            player.focus.toggle_eyes(&player.playback);
+            player.resume_playing();
+        } else if self.holds_start {
+            player.footer.report(Ok("All agents are ready. Space starts the game.".to_owned()));
+        } else {
+            player.playback.set_playing(true);
+        }
+        Ok(())
+    }
+
+    /// Takes the events that have come, and says whether there were any.
+    fn receive(&mut self) -> bool {
+        for count in 0..EVENTS_PER_TICK {
+            let event = match self.link.events.try_recv() {
+                Ok(event) => event,
+                Err(error) => {
+                    let is_waiting = self.player.as_ref().is_none_or(|it| it.playback.is_live());
+                    self.is_done |= error == TryRecvError::Disconnected && is_waiting;
+                    return count > 0;
+                }
+            };
+            match (self.take(event), &mut self.player) {
+                (Ok(()), _) => {}
+                (Err(error), None) => self.notes.push(error.to_string()),
+                (Err(error), Some(player)) => {
+                    player.footer.report(Err(error.to_string()));
+                    player.playback.set_live(false);
+                }
+            }
+        }
+        true
+    }
+
     fn draw_lobby(&self, frame: &mut Frame<'_>) {
         let [body, foot] =
             frame.area().layout(&Layout::vertical([Constraint::Fill(1), Constraint::Length(1)]));
         let ready = self.agents.values().filter(|(_, ready)| *ready).count();
-        let mut lines: Vec<_> = self
-            .notes
-            .iter()
-            .map(|note| Line::from(theme::inline(note)).fg(theme::ACCENT))
-            .collect();
-        lines
-            .push(Line::from(format!("{ready} of {} agents are ready.", self.agents.len())).bold());
+        let note = |note: &String| Line::from(theme::inline(note)).fg(theme::ACCENT);
+        let mut lines: Vec<_> = self.notes.iter().map(note).collect();
+        let count = format!("{ready} of {} agents are ready.", self.agents.len());
+        lines.push(Line::from(count).bold());
         lines.extend(self.agents.iter().map(|(id, (team, ready))| {
             let state =
                 if *ready { "ready   ".fg(theme::GOOD) } else { "starting".fg(theme::FAINT) };
@@ -121,34 +143,15 @@ impl Screen for Live {
     }
 
     fn tick(&mut self, elapsed: Duration) -> bool {
-        let mut changed = false;
-        let taken = self.player.as_ref().is_some_and(|player| player.drops.are_taken());
-        for _ in 0..CUES_PER_TICK {
-            match self.link.events.try_recv() {
-                Ok(cue) => {
-                    match (self.take(cue), &mut self.player) {
-                        (Ok(()), _) => {}
-                        (Err(problem), None) => self.notes.push(problem),
-                        (Err(problem), Some(player)) => {
-                            (player.message, player.playback.is_live) = (Some(Err(problem)), false)
-                        }
-                    }
-                    changed = true;
-                }
-                Err(error) => {
-                    let is_waiting =
-                        self.player.as_ref().is_none_or(|player| player.playback.is_live);
-                    self.is_done |= error == TryRecvError::Disconnected && is_waiting;
-                    break;
-                }
-            }
-        }
+        let drops_are_taken = self.link.controls.drops().is_empty();
+        let mut changed = self.receive();
         let Some(player) = &mut self.player else { return changed };
-        if let Some(news) = player.drops.review(&player.film, taken) {
-            (player.message, changed) = (Some(news), true);
+        if let Some(notice) = player.drops.review(player.playback.film(), drops_are_taken) {
+            player.footer.report(notice);
+            changed = true;
         }
         changed |= player.tick(elapsed);
-        let answered = player.pilot.as_ref().map_or(0, super::Pilot::answered);
+        let answered = player.pilot.as_ref().map_or(0, Pilot::answered);
         self.link.controls.set_round_gate(player.playback.wanted().max(answered));
         changed
     }

@@ -4,20 +4,21 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use ares_protocol::{AgentId, Energy, Location, Name, TeamId};
 use ares_wid::escape;
-use ares_wid::film::{AgentFrame, Film, Frame, Moment, Statistics};
+use ares_wid::film::{AgentFrame, Film, Frame, Moment, Report, ReportKind, Statistics};
 use ares_wid::game::{Event, Status};
 use ares_wid::outcome::Ending;
 use serde::Serialize;
 
 use super::ground::Ground;
+use crate::theme::listed;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Programme {
+pub struct PageIndex {
     name: String,
     description: String,
     date: u64,
-    /// JavaScript's numbers would round it.
+    /// As text, since JavaScript would round a large number.
     seed: String,
     rounds: u32,
     ending: Ending,
@@ -28,24 +29,25 @@ pub struct Programme {
     #[serde(flatten)]
     ground: Ground,
     /// Whether a team can win points for anything but a rescue.
-    has_prizes: bool,
+    has_bonus: bool,
     /// The names of the badges that agents gain in play.
     gains: BTreeSet<Name>,
     teams: Vec<String>,
     agents: Vec<Agent>,
     sets: Vec<(AgentId, String)>,
     moments: BTreeMap<&'static str, Vec<u32>>,
-    /// From each round in which they changed.
+    /// Each with the round from which it holds.
     standings: Vec<(u32, Standing)>,
     news: Vec<News>,
 }
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 struct Agent {
     team: TeamId,
     role: Option<&'static str>,
     /// The names of the badges that it starts with.
-    outfit: Vec<Name>,
+    first_badges: Vec<Name>,
     metered: bool,
     /// When and why it left the game.
     end: Option<(u32, String)>,
@@ -68,19 +70,19 @@ struct Standing {
 #[derive(Serialize)]
 struct News {
     round: u32,
-    kind: &'static str,
+    kind: ReportKind,
     at: Location,
     text: String,
 }
 
-impl Programme {
+impl PageIndex {
     pub fn new(film: &Film, first: &Frame, last: &Frame) -> Self {
         let (header, world) = (film.header(), film.world());
-        let outfit = |id: AgentId| first.agents[id.index()].badges.iter();
+        let first_badges = |id: AgentId| first.agents[id.index()].badges.iter();
         let agent = |agent: &AgentFrame| Agent {
             team: agent.team,
             role: film.role(agent.id),
-            outfit: outfit(agent.id).map(|badge| badge.name.clone()).collect(),
+            first_badges: first_badges(agent.id).map(|badge| badge.name.clone()).collect(),
             metered: header.agents[agent.id.index()].metered,
             end: end(agent),
         };
@@ -98,7 +100,7 @@ impl Programme {
             rows: world.rows(),
             cols: world.cols(),
             ground: Ground::new(film),
-            has_prizes: film.bonus() > 0,
+            has_bonus: film.bonus() > 0,
             gains: BTreeSet::new(),
             teams: last.teams.iter().map(|team| escape::text(&team.name)).collect(),
             agents: last.agents.iter().map(agent).collect(),
@@ -110,11 +112,11 @@ impl Programme {
     }
 
     /// Takes what the rule families did in each round, in order.
-    pub fn note_deeds(&mut self, film: &Film, round: u32, deeds: &[Event]) {
-        self.ground.note(film, round, deeds);
-        for deed in deeds {
-            if let Event::Pinned { agent, badge } = deed
-                && !self.agents[agent.index()].outfit.contains(&badge.name)
+    pub fn note_events(&mut self, film: &Film, round: u32, events: &[Event]) {
+        self.ground.note(film, round, events);
+        for event in events {
+            if let Event::Pinned { agent, badge } = event
+                && !self.agents[agent.index()].first_badges.contains(&badge.name)
             {
                 self.gains.insert(badge.name.clone());
             }
@@ -151,27 +153,17 @@ fn end(agent: &AgentFrame) -> Option<(u32, String)> {
 }
 
 fn news(frame: &Frame, event: &Event) -> Option<News> {
-    let who = |ids: &[AgentId]| {
-        let numbers: Vec<_> = ids.iter().map(AgentId::to_string).collect();
-        format!("{} {}", if ids.len() == 1 { "Agent" } else { "Agents" }, numbers.join(", "))
+    let Report { kind, by, words, at } = Report::of(event)?;
+    let agent = by.first().and_then(|id| frame.agents.get(id.index()));
+    let mut text = match by.as_slice() {
+        [] => words,
+        [only] => format!("Agent {only} {words}"),
+        several => format!("Agents {} {words}", listed(several)),
     };
-    let (kind, at, text) = match event {
-        Event::Dug { at, by } => ("dig", *at, format!("{} lifted rubble", who(by))),
-        Event::Saved { at, by, people, alive, .. } => {
-            let state = if *alive { "alive" } else { "dead" };
-            ("rescue", *at, format!("{} took out {people} {state}", who(by)))
-        }
-        Event::Perished { at, people } => ("loss", *at, format!("{people} died while buried")),
-        Event::Died { agent, .. } | Event::Failed { agent } => {
-            let agent = frame.agents.get(agent.index())?;
-            let (_, why) = end(agent)?;
-            ("death", agent.at, format!("Agent {} {}", agent.id, why.lines().next()?))
-        }
-        Event::Scored { agent, points } => {
-            let at = frame.agents.get(agent.index())?.at;
-            ("rescue", at, format!("Agent {agent} scored {points}"))
-        }
-        _ => return None,
-    };
-    Some(News { round: frame.round, kind, at, text })
+    if kind == ReportKind::Death
+        && let Status::Failed { reason, .. } = &agent?.status
+    {
+        text += &format!(": {}", escape::text(reason.lines().next().unwrap_or_default()));
+    }
+    Some(News { round: frame.round, kind, at: at.or(agent.map(|agent| agent.at))?, text })
 }

@@ -1,4 +1,4 @@
-//! A list of tables, written inline or as `[[sections]]`. No comment leaves with its entry.
+//! A list of tables, written inline or as `[[sections]]`. A removed entry's comments stay.
 
 use std::mem::take;
 
@@ -33,7 +33,7 @@ pub fn entries_mut(list: &mut Item) -> Vec<&mut dyn TableLike> {
     }
 }
 
-/// The way from `old` to `new`, whose entries are `fresh`.
+/// The steps that turn `old` into `new`, whose entries are `fresh`.
 pub fn align<'a, T: PartialEq>(
     mut old: &[T],
     new: &[T],
@@ -76,7 +76,7 @@ fn comments_of(table: &dyn TableLike, key: &str) -> String {
     comments(&format!("{}{item}", text(key.leaf_decor().prefix())))
 }
 
-/// Returns its comments.
+/// Returns the key's comments.
 pub fn remove_key(table: &mut dyn TableLike, key: &str) -> String {
     let orphans = comments_of(table, key);
     table.remove(key);

@@ -85,14 +85,14 @@ fn read(text: &str) -> World {
 /// The file after `edit`. It must come from patching, say the new world, and keep every comment.
 fn edited(text: &str, edit: impl FnOnce(&mut Draft)) -> String {
     let mut draft = Draft::new(read(text));
-    let manuscript = Manuscript::read(text, draft.world()).unwrap();
+    let document = WorldDocument::read(text, draft.world()).unwrap();
     edit(&mut draft);
-    let patched = manuscript.patched(draft.world()).unwrap();
+    let patched = document.patched(draft.world()).unwrap();
     assert!(renumbered(read(&patched)) == renumbered(draft.world().clone()), "{patched}");
     for comment in list::comments(text).lines() {
         assert!(patched.contains(comment), "{comment} is gone from:\n{patched}");
     }
-    manuscript.revised(draft.world())
+    document.revised(draft.world())
 }
 
 fn at(row: i32, col: i32) -> Location {
@@ -119,13 +119,13 @@ fn an_unchanged_world_is_saved_byte_for_byte() {
 fn only_what_changed_is_changed() {
     let saved = edited(BY_HAND, |draft| {
         draft
-            .change_grid(at(0, 1), |grid| {
-                (grid.kind, grid.move_cost) = (GridKind::Killer, Energy(2))
+            .change_cell(at(0, 1), |cell| {
+                (cell.kind, cell.move_cost) = (GridKind::Killer, Energy(2))
             })
             .unwrap();
-        draft.change_grid(at(1, 1), |grid| grid.move_cost = Energy(25)).unwrap();
+        draft.change_cell(at(1, 1), |cell| cell.move_cost = Energy(25)).unwrap();
         let heavier = Layer::Rubble { agents: 3, energy: Energy(10) };
-        draft.change_grid(at(1, 2), |grid| grid.stack[1].layer = heavier).unwrap();
+        draft.change_cell(at(1, 2), |cell| cell.stack[1].layer = heavier).unwrap();
         draft.insert(at(1, 2), 1, RUBBLE).unwrap();
     });
     let new_line = "    { kind = \"rubble\", agents = 1, energy = 5 },";
@@ -138,8 +138,8 @@ fn only_what_changed_is_changed() {
 #[test]
 fn comments_outlive_what_they_stood_beside() {
     insta::assert_snapshot!(edited(BY_HAND, |draft| {
-        draft.change_grid(at(1, 2), |grid| grid.stack.truncate(1)).unwrap();
-        draft.change_grid(at(0, 1), |grid| grid.stack.clear()).unwrap();
+        draft.change_cell(at(1, 2), |cell| cell.stack.truncate(1)).unwrap();
+        draft.change_cell(at(0, 1), |cell| cell.stack.clear()).unwrap();
         draft.insert(at(0, 0), 0, RUBBLE).unwrap();
         draft.change(Change::Starts(vec![Start::open(at(0, 0)), Start::open(at(0, 2))])).unwrap();
     }));
@@ -149,14 +149,14 @@ fn comments_outlive_what_they_stood_beside() {
 fn every_layout_takes_every_edit() {
     for text in samples() {
         let old = read(&text);
-        let stacks = old.grids().filter(|(_, grid)| !grid.stack.is_empty()).take(2);
-        for (at, grid) in stacks.chain(old.grids().take(1)).chain([(at(1, 1), &old[at(1, 1)])]) {
-            for depth in 0..=grid.stack.len() {
+        let stacks = old.grids().filter(|(_, cell)| !cell.stack.is_empty()).take(2);
+        for (at, cell) in stacks.chain(old.grids().take(1)).chain([(at(1, 1), &old[at(1, 1)])]) {
+            for depth in 0..=cell.stack.len() {
                 edited(&text, |draft| draft.insert(at, depth, RUBBLE).unwrap());
             }
             for index in 0..grid.stack.len() {
                 edited(&text, |draft| {
-                    draft.change_grid(at, |grid| _ = grid.stack.remove(index)).unwrap()
+                    draft.change_cell(at, |cell| _ = cell.stack.remove(index)).unwrap()
                 });
             }
         }
@@ -247,10 +247,10 @@ proptest! {
             text = edited(&text, |draft| {
                 for (row, col, edit, new, kind) in sitting.iter().cloned() {
                     let at = at(row, col % draft.world().cols());
-                    // A change that leaves no grid open is refused, and that is an edit too.
+                    // A change that leaves no cell open is refused, and that is an edit too.
                     let _ = match edit {
                         0 => draft.change_features(at, |facts| _ = facts.pop()),
-                        1 => draft.change_grid(at, |grid| grid.kind = kind),
+                        1 => draft.change_cell(at, |cell| cell.kind = kind),
                         2 => draft.change(Change::World(resized(draft.world(), 2, col + 2).unwrap().into())),
                         3 => draft.change_features(at, |facts| facts.iter_mut().for_each(|it| it.values.clear())),
                         _ => draft.change_features(at, |facts| {

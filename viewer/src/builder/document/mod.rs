@@ -13,14 +13,14 @@ use toml_edit::{DocumentMut, Item, TableLike, Value};
 
 use list::Slot;
 
-pub struct Manuscript {
+pub struct WorldDocument {
     document: DocumentMut,
     /// What the document says.
     world: World,
     has_windows_line_ends: bool,
 }
 
-impl Manuscript {
+impl WorldDocument {
     /// `None` unless `text`, from which `world` was read, is in the native format.
     pub fn read(text: &str, world: &World) -> Option<Self> {
         let document: DocumentMut = text.replace("\r\n", "\n").parse().ok()?;
@@ -28,7 +28,8 @@ impl Manuscript {
         Some(Self { document, world: world.clone(), has_windows_line_ends: text.contains("\r\n") })
     }
 
-    /// The file for `world`. It is read back first, so that no layout can cost a part of the world.
+    /// The file for `world`. If the patched text does not read back as `world`, a fresh one is
+    /// written, with the old comments at its end.
     pub fn revised(&self, world: &World) -> String {
         let says_it = |text: &String| {
             ParsedWorld::from_bytes("", text.as_bytes())
@@ -157,9 +158,9 @@ fn place(entry: &dyn TableLike) -> Option<Location> {
     Some(Location::new(number(0)?, number(1)?))
 }
 
-/// From the top. A layer keeps its kind and serial through any change of its figures.
-fn identities(grid: &Grid) -> Vec<impl PartialEq + use<>> {
-    grid.stack.iter().rev().map(|stacked| (discriminant(&stacked.layer), stacked.serial)).collect()
+/// The layers from the top. A layer keeps its kind and serial through any change of its figures.
+fn identities(cell: &Grid) -> Vec<impl PartialEq + use<>> {
+    cell.stack.iter().rev().map(|stacked| (discriminant(&stacked.layer), stacked.serial)).collect()
 }
 
 fn patch_figures((layer, fresh): (&mut dyn TableLike, &dyn TableLike)) {
@@ -179,7 +180,7 @@ fn patch_figures((layer, fresh): (&mut dyn TableLike, &dyn TableLike)) {
     }
 }
 
-/// With the serials that a file implies when it names none.
+/// The world with the serials that a file implies when it names none.
 pub fn renumbered(mut world: World) -> World {
     world.renumber();
     world

@@ -8,7 +8,7 @@ use ratatui::Frame;
 use ratatui::crossterm::event::KeyCode;
 use ratatui::layout::Rect;
 use ratatui::style::{Style, Stylize};
-use ratatui::widgets::{List, ListItem, ListState, Paragraph, Wrap};
+use ratatui::widgets::{List, ListItem, ListState};
 
 use crate::theme;
 
@@ -21,7 +21,7 @@ enum Part {
 type Node = Vec<Part>;
 
 #[derive(Default)]
-pub struct Sets {
+pub struct Drawings {
     hidden: BTreeSet<Node>,
     filter: String,
     list: ListState,
@@ -31,7 +31,7 @@ fn leaf(agent: AgentId, name: &str) -> Node {
     name.split('.').map(|part| Part::Name(part.to_owned())).chain([Part::Agent(agent)]).collect()
 }
 
-impl Sets {
+impl Drawings {
     pub fn shows(&self, set: &DrawnSet) -> bool {
         self.passes(set.agent, &set.name) && self.is_on(&leaf(set.agent, &set.name))
     }
@@ -62,8 +62,8 @@ impl Sets {
         true
     }
 
-    pub fn click(&mut self, line: Option<u16>, film: &Film) {
-        line.into_iter().for_each(|line| self.toggle(self.list.offset() + usize::from(line), film));
+    pub fn click(&mut self, line: u16, film: &Film) {
+        self.toggle(self.list.offset() + usize::from(line), film);
     }
 
     pub fn draw(&mut self, frame: &mut Frame<'_>, area: Rect, film: &Film) {
@@ -74,26 +74,18 @@ impl Sets {
             } else {
                 "No set matches. Press / and Enter to see all."
             };
-            return frame.render_widget(
-                Paragraph::new(why).fg(theme::FAINT).wrap(Wrap { trim: true }),
-                area,
-            );
+            return frame.render_widget(theme::wrapped(why).fg(theme::FAINT), area);
         }
         let item = |node: &Node| {
             let label = match &node[node.len() - 1] {
                 Part::Agent(agent) => format!("agent {agent}"),
                 Part::Name(name) => theme::inline(name),
             };
-            let (indent, tick) =
-                ("  ".repeat(node.len() - 1), if self.hidden.contains(node) { ' ' } else { 'x' });
-            ListItem::new(format!("{indent}[{tick}] {label}")).fg(if self.is_on(node) {
-                theme::TEXT
-            } else {
-                theme::FAINT
-            })
+            let tick = if self.hidden.contains(node) { ' ' } else { 'x' };
+            let colour = if self.is_on(node) { theme::TEXT } else { theme::FAINT };
+            ListItem::new(format!("{}[{tick}] {label}", "  ".repeat(node.len() - 1))).fg(colour)
         };
-        let list = List::new(nodes.iter().map(item).collect::<Vec<_>>())
-            .highlight_style(Style::new().reversed());
+        let list = List::new(nodes.iter().map(item)).highlight_style(Style::new().reversed());
         self.list.select(self.list.selected().or(Some(0)));
         frame.render_stateful_widget(list, area, &mut self.list);
     }
@@ -106,15 +98,13 @@ impl Sets {
         (1..=node.len()).all(|depth| !self.hidden.contains(&node[..depth]))
     }
 
-    /// Each parent before its children.
+    /// The nodes that pass the filter, each parent before its children.
     fn nodes(&self, film: &Film) -> Vec<Node> {
-        let leaves = film
-            .set_names()
-            .filter(|&(agent, name)| self.passes(agent, name))
-            .map(|(agent, name)| leaf(agent, name));
-        let nodes: BTreeSet<_> = leaves
-            .flat_map(|leaf| (1..=leaf.len()).map(move |depth| leaf[..depth].to_vec()))
-            .collect();
+        let mut nodes = BTreeSet::new();
+        for (agent, name) in film.set_names().filter(|&(agent, name)| self.passes(agent, name)) {
+            let leaf = leaf(agent, name);
+            nodes.extend((1..=leaf.len()).map(|depth| leaf[..depth].to_vec()));
+        }
         nodes.into_iter().collect()
     }
 

@@ -1,4 +1,4 @@
-//! The `features` list, which says what the map as it is drawn does not.
+//! The `features` list, which holds the features that the `map` string cannot show.
 
 use std::collections::BTreeSet;
 
