@@ -154,7 +154,7 @@ fn every_layout_takes_every_edit() {
             for depth in 0..=cell.stack.len() {
                 edited(&text, |draft| draft.insert(at, depth, RUBBLE).unwrap());
             }
-            for index in 0..grid.stack.len() {
+            for index in 0..cell.stack.len() {
                 edited(&text, |draft| {
                     draft.change_cell(at, |cell| _ = cell.stack.remove(index)).unwrap()
                 });
