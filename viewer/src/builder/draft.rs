@@ -132,14 +132,17 @@ impl Draft {
 
 /// `ground`, with the settings of `old` that are not on the map, where it has them.
 pub fn with_settings_of(old: &World, mut ground: World) -> World {
-    (ground.seed, ground.rounds) = (old.seed.or(ground.seed), old.rounds.or(ground.rounds));
-    (ground.energy, ground.levels) = (old.energy.or(ground.energy), old.levels.or(ground.levels));
+    ground.seed = old.seed.or(ground.seed);
+    ground.rounds = old.rounds.or(ground.rounds);
+    ground.energy = old.energy.or(ground.energy);
+    ground.levels = old.levels.or(ground.levels);
     ground
 }
 
-/// Cuts or extends the south and the east.
-pub fn resized(old: &World, rows: i32, cols: i32) -> Result<World, String> {
-    let mut world = with_settings_of(old, World::blank(rows, cols)?);
+/// `old`, cut or extended in the south and the east to the size of `blank`.
+pub fn resized(old: &World, blank: World) -> World {
+    let (rows, cols) = (blank.rows(), blank.cols());
+    let mut world = with_settings_of(old, blank);
     for (at, cell) in old.grids() {
         if world.contains(at) {
             world[at] = cell.clone();
@@ -149,5 +152,5 @@ pub fn resized(old: &World, rows: i32, cols: i32) -> Result<World, String> {
     world.features.retain(|fact| fact.at.is_some_and(|at| at.row < rows && at.col < cols));
     world.starts = old.starts.iter().copied().filter(|start| world.contains(start.at)).collect();
     world.description.clone_from(&old.description);
-    Ok(world)
+    world
 }

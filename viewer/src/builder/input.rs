@@ -10,6 +10,7 @@ use ratatui::crossterm::event::{
 
 use super::brush::{Brush, Stroke};
 use super::picker::Picker;
+use super::question::Question;
 use super::saving::Leave;
 use super::tasks::{Task, new_layer};
 use super::{Ask, Builder, Dialog};
@@ -58,7 +59,7 @@ pub const KEYS: [(&str, &str); 37] = [
 ];
 
 /// The plain key that a key with Ctrl stands for.
-fn plain(key: &KeyEvent) -> KeyCode {
+fn without_control(key: &KeyEvent) -> KeyCode {
     match key.code {
         _ if !key.modifiers.contains(KeyModifiers::CONTROL) => key.code,
         KeyCode::Char('z') => KeyCode::Char('u'),
@@ -80,7 +81,7 @@ impl Builder {
         match event {
             _ if self.dialog.is_some() => Ok(()),
             _ if self.camera.handle(event) => self.paint_on(),
-            Event::Key(key) => self.press(plain(key)),
+            Event::Key(key) => self.press(without_control(key)),
             Event::Mouse(mouse) => self.point(mouse),
             _ => Ok(()),
         }
@@ -119,7 +120,7 @@ impl Builder {
             KeyCode::Char(']') => self.depth += 1,
             KeyCode::Char(side @ ('a' | 'b')) => {
                 self.chosen_layer()?;
-                self.dialog = Some(Dialog::LayerKind(self.depth + usize::from(side == 'b')));
+                self.dialog = Some(Dialog::Question(Question::LayerKind { is_below: side == 'b' }));
             }
             KeyCode::Enter => match self.chosen_feature() {
                 Some(kind) if kind.form.keys.is_empty() => {
@@ -174,11 +175,6 @@ impl Builder {
                 None => self.dialog = Some(Dialog::Features(picker)),
             },
             Dialog::Question(question) => self.answer(question, code)?,
-            Dialog::LayerKind(depth) => {
-                if let Some(layer) = code.as_char().and_then(new_layer) {
-                    self.begin(Task::Insert(depth, layer));
-                }
-            }
             Dialog::Prompt(mut prompt) => match prompt.press(key) {
                 Answer::Pending => self.dialog = Some(Dialog::Prompt(prompt)),
                 Answer::Given(text) if !text.is_empty() => self.follow(prompt.purpose, &text)?,

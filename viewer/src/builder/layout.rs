@@ -5,7 +5,7 @@ use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::Stylize;
 use ratatui::text::{Line, Span, Text};
-use ratatui::widgets::{Clear, Padding, Paragraph};
+use ratatui::widgets::{Clear, Paragraph};
 
 use super::input::KEYS;
 use super::{Builder, Dialog};
@@ -148,15 +148,7 @@ impl Builder {
             (Some(Dialog::Features(picker)), _) => picker.draw(frame),
             (Some(Dialog::Form(form)), _) => form.draw(frame),
             (Some(Dialog::Prompt(prompt)), _) => prompt.draw(frame, foot),
-            (Some(Dialog::Question(question)), _) => {
-                let (text, keys) = question.wording();
-                draw_question(frame, &text, keys);
-            }
-            (Some(Dialog::LayerKind(depth)), _) => {
-                let side = if *depth == self.depth { "above" } else { "below" };
-                let keys = [("r", "rubble"), ("v", "survivor"), ("g", "group"), ("Esc", "cancel")];
-                draw_question(frame, &format!("What goes {side} the chosen layer?"), &keys);
-            }
+            (Some(Dialog::Question(question)), _) => question.draw(frame),
             (None, Some(Ok(text))) => {
                 frame.render_widget(theme::inline(text).fg(theme::GOOD), foot)
             }
@@ -202,13 +194,4 @@ fn fold(spans: Vec<Span<'_>>, width: u16) -> Vec<Line<'static>> {
     }
     lines.push(line);
     lines
-}
-
-fn draw_question(frame: &mut Frame<'_>, text: &str, keys: &[(&str, &str)]) {
-    let mut hints = theme::hints(keys);
-    hints.spans.insert(0, " ".into());
-    let panel =
-        theme::panel("Question", true).title_bottom(hints).padding(Padding::new(1, 1, 1, 0));
-    let inner = theme::popup(frame, panel, 60, 6);
-    frame.render_widget(theme::wrapped(theme::inline(text)), inner);
 }

@@ -8,6 +8,7 @@ mod form;
 mod input;
 mod layout;
 mod picker;
+mod question;
 mod saving;
 mod tasks;
 
@@ -35,7 +36,8 @@ use draft::Draft;
 use file::EditedFile;
 use form::Form;
 use picker::Picker;
-use saving::{Leave, Question};
+use question::Question;
+use saving::Leave;
 use tasks::Task;
 
 /// The rules for a world's file, and their name.
@@ -71,8 +73,6 @@ enum Dialog {
     Form(Form<Task>),
     Prompt(Prompt<Ask>),
     Question(Question),
-    /// Which kind to insert under this many layers.
-    LayerKind(usize),
 }
 
 enum Ask {

@@ -7,6 +7,8 @@ use ratatui::crossterm::event::KeyCode;
 
 use super::draft::Draft;
 use super::file::Clash;
+use super::question::Question;
+use super::tasks::{Task, new_layer};
 use super::{Ask, Builder, Dialog};
 use crate::prompt::Prompt;
 
@@ -14,35 +16,6 @@ use crate::prompt::Prompt;
 pub enum Leave {
     Quit,
     Open(PathBuf),
-}
-
-pub enum Question {
-    Unsaved,
-    Overwrite(PathBuf, Clash),
-    Recover(PathBuf),
-}
-
-impl Question {
-    /// The question, and the keys that answer it.
-    pub fn wording(&self) -> (String, &'static [(&'static str, &'static str)]) {
-        const OVERWRITE: &[(&str, &str)] =
-            &[("y", "overwrite it"), ("n", "choose another name"), ("Esc", "cancel")];
-        match self {
-            Self::Unsaved => (
-                "This world has unsaved changes. Save them?".into(),
-                &[("y", "save"), ("n", "throw them away"), ("Esc", "cancel")],
-            ),
-            Self::Overwrite(path, Clash::ChangedOnDisk) => {
-                (format!("{} has changed on disk since it was read.", path.display()), OVERWRITE)
-            }
-            Self::Overwrite(path, _) => (format!("{} already exists.", path.display()), OVERWRITE),
-            Self::Recover(_) => (
-                "The builder was stopped with unsaved changes to this world. Bring them back?"
-                    .into(),
-                &[("y", "recover"), ("n", "delete them"), ("Esc", "decide next time")],
-            ),
-        }
-    }
 }
 
 impl Builder {
@@ -133,6 +106,11 @@ impl Builder {
             (KeyCode::Char('n'), Question::Recover(path)) => {
                 std::fs::remove_file(&path)
                     .map_err(|error| format!("cannot delete {}: {error}", path.display()))?;
+            }
+            (_, Question::LayerKind { is_below }) => {
+                if let Some(layer) = key.as_char().and_then(new_layer) {
+                    self.begin(Task::Insert(self.depth + usize::from(is_below), layer));
+                }
             }
             (_, question) => self.dialog = Some(Dialog::Question(question)),
         }

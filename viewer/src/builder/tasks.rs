@@ -42,42 +42,31 @@ pub fn new_layer(key: char) -> Option<Layer> {
 
 type Fields = Vec<(&'static str, String)>;
 
-fn figures<const N: usize>(fields: [(&'static str, impl ToString); N]) -> Fields {
-    fields.map(|(label, figure)| (label, figure.to_string())).into()
+fn figures(fields: impl IntoIterator<Item = (&'static str, impl ToString)>) -> Fields {
+    fields.into_iter().map(|(label, figure)| (label, figure.to_string())).collect()
 }
 
-fn layer_fields(layer: Layer) -> (&'static str, Fields) {
+/// The layer's name, and each of its figures with its label.
+fn layer_figures(layer: &mut Layer) -> (&'static str, Vec<(&'static str, &mut u32)>) {
     match layer {
         Layer::Rubble { agents, energy } => {
-            ("Rubble", figures([("agents needed", agents), ("energy from each", energy.0)]))
+            ("Rubble", vec![("agents needed", agents), ("energy from each", &mut energy.0)])
         }
         Layer::Group { count, energy } => {
-            ("Group", figures([("survivors", count), ("life energy of all", energy.0)]))
+            ("Group", vec![("survivors", count), ("life energy of all", &mut energy.0)])
         }
-        Layer::Survivor { energy, damage, mass, mental } => (
-            "Survivor",
-            figures([
-                ("life energy", energy.0),
-                ("damage", damage),
-                ("body mass", mass),
-                ("mental state", mental),
-            ]),
-        ),
+        Layer::Survivor { energy, damage, mass, mental } => {
+            let labels = ["life energy", "damage", "body mass", "mental state"];
+            ("Survivor", labels.into_iter().zip([&mut energy.0, damage, mass, mental]).collect())
+        }
     }
 }
 
-fn read_layer(form: &mut Form<Task>, like: Layer) -> Result<Layer, String> {
-    let mut figure = |index| form.read(index, number(0..=FIGURE));
-    Ok(match like {
-        Layer::Rubble { .. } => Layer::Rubble { agents: figure(0)?, energy: Energy(figure(1)?) },
-        Layer::Group { .. } => Layer::Group { count: figure(0)?, energy: Energy(figure(1)?) },
-        Layer::Survivor { .. } => Layer::Survivor {
-            energy: Energy(figure(0)?),
-            damage: figure(1)?,
-            mass: figure(2)?,
-            mental: figure(3)?,
-        },
-    })
+fn read_layer(form: &mut Form<Task>, mut layer: Layer) -> Result<Layer, String> {
+    for (index, (_, figure)) in layer_figures(&mut layer).1.into_iter().enumerate() {
+        *figure = form.read(index, number(0..=FIGURE))?;
+    }
+    Ok(layer)
 }
 
 fn or_empty(figure: Option<impl ToString>) -> String {
@@ -152,6 +141,11 @@ fn read_recipe(form: &mut Form<Task>, world: &World) -> Result<Recipe, String> {
     })
 }
 
+/// A blank world of the size that the form gives.
+fn read_size(form: &mut Form<Task>) -> Result<World, String> {
+    World::blank(form.read(0, number(1..=SIDE))?, form.read(1, number(1..=SIDE))?)
+}
+
 fn read_limit(text: &str) -> Result<Option<u32>, String> {
     if matches!(text, "" | "any") { Ok(None) } else { number(1..=AGENTS)(text).map(Some) }
 }
@@ -161,9 +155,9 @@ impl Builder {
         let (world, at) = (self.draft.world(), self.camera.cursor);
         let size = figures([("rows", world.rows()), ("columns", world.cols())]);
         let (title, fields) = match task {
-            Task::Insert(_, layer) | Task::Modify(layer) => {
-                let (name, fields) = layer_fields(layer);
-                (format!("{name} at {at}"), fields)
+            Task::Insert(_, mut layer) | Task::Modify(mut layer) => {
+                let (name, fields) = layer_figures(&mut layer);
+                (format!("{name} at {at}"), figures(fields))
             }
             Task::Paint(kind) if kind.form.keys.is_empty() => {
                 return self.pick(Brush::Feature(Fact::new(kind.form.name)));
@@ -198,32 +192,24 @@ impl Builder {
             Task::Insert(depth, like) => {
                 self.draft.insert(at, depth, read_layer(form, like)?)?;
                 self.depth = depth;
-                Ok(())
             }
             Task::Modify(like) => {
-                let (layer, index) =
-                    (read_layer(form, like)?, old[at].stack.len() - 1 - self.depth);
-                self.draft.change_cell(at, |cell| cell.stack[index].layer = layer)
+                let layer = read_layer(form, like)?;
+                let index = old[at].stack.len() - 1 - self.depth;
+                self.draft.change_cell(at, |cell| cell.stack[index].layer = layer)?;
             }
-            Task::Paint(kind) => {
-                self.pick(Brush::Feature(read_feature(form, kind)?));
-                Ok(())
-            }
+            Task::Paint(kind) => self.pick(Brush::Feature(read_feature(form, kind)?)),
             Task::Adjust(kind) => {
                 let new = read_feature(form, kind)?;
                 self.draft.change_features(at, |facts| {
                     facts.retain(|fact| fact.name != new.name);
                     facts.push(new);
-                })
+                })?;
             }
             Task::Settings => {
-                let world = read_settings(form, old.clone())?;
-                self.draft.change(Change::World(world.into()))
+                self.draft.change(Change::World(read_settings(form, old.clone())?.into()))?
             }
-            Task::Cost => {
-                self.pick(Brush::Cost(Energy(form.read(0, number(0..=FIGURE))?)));
-                Ok(())
-            }
+            Task::Cost => self.pick(Brush::Cost(Energy(form.read(0, number(0..=FIGURE))?))),
             Task::Start => {
                 let team = form.read(0, read_limit)?.map(TeamId);
                 let (agent, count) = (form.read(1, read_limit)?, form.read(2, read_limit)?);
@@ -231,24 +217,22 @@ impl Builder {
                     return Err("a place kept for one agent takes no count".to_owned());
                 }
                 let starts = [&old.starts[..], &[Start { at, team, agent, count }]].concat();
-                self.draft.change(Change::Starts(starts))
+                self.draft.change(Change::Starts(starts))?;
             }
             Task::Fill => {
                 let recipe = read_recipe(form, old)?;
                 let world = with_settings_of(old, generate_for(&recipe, &self.rules)?);
                 self.recipe = Recipe { seed: ares_files::fresh_seed(), ..recipe };
                 self.notice = Some(Ok(format!("generated from seed {}", recipe.seed)));
-                self.draft.change(Change::World(world.into()))
+                self.draft.change(Change::World(world.into()))?;
             }
-            Task::Resize | Task::Blank => {
-                let (rows, cols) =
-                    (form.read(0, number(1..=SIDE))?, form.read(1, number(1..=SIDE))?);
-                let world = match form.purpose {
-                    Task::Resize => resized(old, rows, cols)?,
-                    _ => with_settings_of(old, World::blank(rows, cols)?),
-                };
-                self.draft.change(Change::World(world.into()))
+            Task::Resize => {
+                self.draft.change(Change::World(resized(old, read_size(form)?).into()))?
+            }
+            Task::Blank => {
+                self.draft.change(Change::World(with_settings_of(old, read_size(form)?).into()))?
             }
         }
+        Ok(())
     }
 }

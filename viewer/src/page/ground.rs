@@ -32,8 +32,8 @@ type Slot = usize;
 struct Look {
     about: &'static str,
     glyph: char,
-    ground: Option<[u8; 3]>,
-    ink: Option<[u8; 3]>,
+    #[serde(flatten)]
+    paint: Paint,
     fixed: bool,
     blocks: bool,
     /// The key whose figure a map has room for.
@@ -55,13 +55,6 @@ struct Stack {
     versions: Vec<(u32, Energy, Vec<Layer>)>,
     /// The rounds in which it lost a layer.
     removals: Vec<u32>,
-}
-
-impl Stack {
-    fn at_start(film: &Film, at: Location) -> Self {
-        let layers = film.world()[at].layers().collect();
-        Self { at, versions: vec![(0, Energy::ZERO, layers)], removals: Vec::new() }
-    }
 }
 
 impl Ground {
@@ -104,7 +97,10 @@ impl Ground {
     }
 
     fn stack(&mut self, film: &Film, at: Location) -> &mut Stack {
-        self.stacks.entry(film.world().offset(at)).or_insert_with(|| Stack::at_start(film, at))
+        self.stacks.entry(film.world().offset(at)).or_insert_with(|| {
+            let layers = film.world()[at].layers().collect();
+            Stack { at, versions: vec![(0, Energy::ZERO, layers)], removals: Vec::new() }
+        })
     }
 
     fn keep(&mut self, kind: GridKind, features: Vec<Fact>) -> Slot {
@@ -124,12 +120,8 @@ impl Ground {
 
 impl Look {
     fn of(feature: &Feature) -> Self {
-        let (ground, ink) = match feature.paint {
-            Paint::Ground(color) => (Some(color), None),
-            Paint::Ink(color) => (None, Some(color)),
-        };
-        let Feature { about, glyph, shown, blocks, .. } = *feature;
+        let Feature { about, glyph, paint, shown, blocks, .. } = *feature;
         let headline = feature.form.keys.first().map(|key| key.name);
-        Self { about, glyph, ground, ink, fixed: shown == Shown::Fixed, blocks, headline }
+        Self { about, glyph, paint, fixed: shown == Shown::Fixed, blocks, headline }
     }
 }

@@ -60,7 +60,7 @@ impl Drops {
         let Some(&name) = names.iter().find(|known| **known == name) else {
             return Err(format!("Choose from {}.", names.join(", ")));
         };
-        if !playback.is_live() {
+        if !playback.is_live {
             return Err(format!("A {name} can be dropped only into a live game."));
         }
         // The latest round counts, also when an earlier one is shown.

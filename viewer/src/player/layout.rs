@@ -41,7 +41,7 @@ impl Player {
         let title = Line::from(vec![
             " ARES ".fg(theme::BACKGROUND).bg(theme::ACCENT).bold(),
             format!(" {:.20} ", theme::inline(&self.playback.film().header().world_name)).bold(),
-            if self.playback.is_live() { "live ".fg(theme::BAD).bold() } else { "".into() },
+            if self.playback.is_live { "live ".fg(theme::BAD).bold() } else { "".into() },
             format!("{state:<11} ").fg(theme::ACCENT),
             format!("round {round:>0$} of {last} ", last.to_string().len()).into(),
         ]);
@@ -124,9 +124,9 @@ impl Player {
             let list = [("?", "keys"), ("↑↓", "choose"), ("Enter", "toggle"), ("/", "filter")];
             return theme::hints(&[&list[..], &[("Esc", "back to the map")]].concat());
         }
-        let space = if self.playback.is_playing() { "pause" } else { "play" };
+        let space = if self.playback.is_playing { "pause" } else { "play" };
         let mut keys = vec![("?", "keys"), ("Space", space), (", .", "step")];
-        match droppable(self.playback.film()).first().filter(|_| self.playback.is_live()) {
+        match droppable(self.playback.film()).first().filter(|_| self.playback.is_live) {
             Some(name) => keys.extend([("a", "agent"), ("e", "its eyes"), ("h", name)]),
             None => {
                 keys.extend([("Tab", "panel"), ("a", "agent"), ("e", "its eyes"), ("1-4", "view")])

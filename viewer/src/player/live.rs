@@ -62,7 +62,7 @@ impl Live {
 
     fn begin(&mut self, film: Film) -> Result<(), ReplayError> {
         let player = self.player.insert(Player::new(film)?);
-        player.playback.set_live(true);
+        player.playback.is_live = true;
         player.drops.controls = Arc::clone(&self.link.controls);
         if let Some(human) = self.link.human.take() {
             player.pilot = Some(Pilot::new(human, &player.playback.film().header().rules));
@@ -71,7 +71,7 @@ impl Live {
         } else if self.holds_start {
             player.footer.report(Ok("All agents are ready. Space starts the game.".to_owned()));
         } else {
-            player.playback.set_playing(true);
+            player.playback.is_playing = true;
         }
         Ok(())
     }
@@ -82,7 +82,7 @@ impl Live {
             let event = match self.link.events.try_recv() {
                 Ok(event) => event,
                 Err(error) => {
-                    let is_waiting = self.player.as_ref().is_none_or(|it| it.playback.is_live());
+                    let is_waiting = self.player.as_ref().is_none_or(|it| it.playback.is_live);
                     self.is_done |= error == TryRecvError::Disconnected && is_waiting;
                     return count > 0;
                 }
@@ -92,7 +92,7 @@ impl Live {
                 (Err(error), None) => self.notes.push(error.to_string()),
                 (Err(error), Some(player)) => {
                     player.footer.report(Err(error.to_string()));
-                    player.playback.set_live(false);
+                    player.playback.is_live = false;
                 }
             }
         }

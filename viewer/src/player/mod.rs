@@ -87,7 +87,7 @@ impl Player {
         let Some(pilot) = &mut self.pilot else { return false };
         let agent = &self.playback.frame().agents[pilot.agent().index()];
         let ending = match &agent.status {
-            _ if !self.playback.is_live() => "The game is over.".to_owned(),
+            _ if !self.playback.is_live => "The game is over.".to_owned(),
             Status::Dead { cause, .. } => format!("Agent {} {cause}. The game goes on.", agent.id),
             Status::Alive | Status::Failed { .. } => {
                 let has_new_turn = pilot.receive_turn();
@@ -99,7 +99,7 @@ impl Player {
         };
         self.pilot = None;
         self.focus.release();
-        self.playback.set_playing(self.playback.is_live());
+        self.playback.is_playing = self.playback.is_live;
         self.footer.prompt = None;
         self.footer.report(Ok(ending));
         true

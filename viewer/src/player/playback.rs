@@ -15,9 +15,9 @@ const SEARCH_ROUNDS: u32 = 20;
 pub struct Playback {
     film: Film,
     frame: Frame,
-    is_playing: bool,
+    pub is_playing: bool,
     /// Whether more rounds may yet come.
-    is_live: bool,
+    pub is_live: bool,
     speed: usize,
     wanted: f64,
     /// A moment after this round that a live game has not reached yet.
@@ -44,22 +44,6 @@ impl Playback {
 
     pub fn frame(&self) -> &Frame {
         &self.frame
-    }
-
-    pub fn is_live(&self) -> bool {
-        self.is_live
-    }
-
-    pub fn set_live(&mut self, is_live: bool) {
-        self.is_live = is_live;
-    }
-
-    pub fn is_playing(&self) -> bool {
-        self.is_playing
-    }
-
-    pub fn set_playing(&mut self, is_playing: bool) {
-        self.is_playing = is_playing;
     }
 
     /// Takes the next line of a live game's replay.

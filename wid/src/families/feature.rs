@@ -26,7 +26,8 @@ pub struct Feature {
 }
 
 /// Red, green and blue.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Paint {
     /// The colour of the whole cell.
     Ground([u8; 3]),

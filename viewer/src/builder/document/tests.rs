@@ -161,7 +161,8 @@ fn every_layout_takes_every_edit() {
             }
         }
         let random = generate(&Recipe { rows: old.rows(), cols: old.cols(), ..Recipe::default() });
-        for world in [resized(&old, 1, 1), resized(&old, 3, 40), World::blank(2, 3), random] {
+        let sized = |rows, cols| World::blank(rows, cols).map(|blank| resized(&old, blank));
+        for world in [sized(1, 1), sized(3, 40), World::blank(2, 3), random] {
             let world = crate::builder::draft::with_settings_of(&old, world.unwrap());
             if world.grids().all(|(at, _)| !world.is_open(at)) {
                 continue;
@@ -251,7 +252,7 @@ proptest! {
                     let _ = match edit {
                         0 => draft.change_features(at, |facts| _ = facts.pop()),
                         1 => draft.change_cell(at, |cell| cell.kind = kind),
-                        2 => draft.change(Change::World(resized(draft.world(), 2, col + 2).unwrap().into())),
+                        2 => draft.change(Change::World(resized(draft.world(), World::blank(2, col + 2).unwrap()).into())),
                         3 => draft.change_features(at, |facts| facts.iter_mut().for_each(|it| it.values.clear())),
                         _ => draft.change_features(at, |facts| {
                             facts.retain(|old| old.name != new.name);
