@@ -214,7 +214,7 @@ fn a_zero_without_a_round_is_named_and_a_held_team_has_no_rank() {
         ])
     );
     let ran = desk.ares("grades out").succeeded();
-    assert_says(&ran.stdout, "   -         -     none  a\n");
+    assert_says(&ran.stdout, "   -       -   none  a\n");
     for warnings in [ran.stderr, result["warnings"].to_string()] {
         assert_says(&warnings, "crash gets 0 without having played a round: in 1 of 1 games");
         assert_says(&warnings, "empty gets 0 without having played a round: it is empty");
