@@ -95,7 +95,8 @@ fn type_in(desk: &Desk, line: &str) -> String {
 
 fn sandbox_is_whole() -> bool {
     let sandbox = Desk::new().json("run --rounds 1 --agents 1")["sandbox"].take();
-    ["files", "network", "signals"].iter().all(|guard| sandbox[guard] == true)
+    let is_whole = ["files", "network", "signals"].iter().all(|guard| sandbox[guard] == true);
+    common::needs::has("a whole sandbox", is_whole)
 }
 
 /// A tournament refuses a machine that cannot confine agents, unless it is told not to.
