@@ -110,7 +110,7 @@ fn grid(input: &[u8]) -> Parsed<'_, Option<GridView>> {
 fn grid_on_map(input: &[u8]) -> Parsed<'_, GridView> {
     let kinds = [("NORMAL_GRID", GridKind::Normal), ("CHARGING_GRID", GridKind::Charging)];
     let info = bracketed((
-        location(["ROW", "COL"]),
+        location(["ROW_ID", "COL_ID"]),
         then("ON_FIRE", boolean),
         then("MV_COST", energy),
         then("NUM_AGT", number),
