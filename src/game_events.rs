@@ -1,13 +1,13 @@
 //! Tells the user what the kernel has to say before the result.
 
-use ares_kernel::News;
+use ares_kernel::GameEvent;
 
 use crate::output;
 
-pub fn report(event: News) {
+pub fn report(event: GameEvent) {
     match event {
-        News::Warning(warning) => output::warn(warning),
-        News::Joined { id, team } => {
+        GameEvent::Warning(warning) => output::warn(warning),
+        GameEvent::Joined { id, team } => {
             output::progress(&format!("agent {id} joined team {}", output::name(&team)))
         }
         _ if let Some(notice) = event.notice() => output::progress(&notice),

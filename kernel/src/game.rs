@@ -3,19 +3,19 @@
 use std::net::SocketAddr;
 
 use anyhow::Result;
-use ares_protocol::AgentId;
+use ares_protocol::{AgentId, Command, Notice};
 use ares_wid::outcome::{Outcome, Protection};
 use ares_wid::{GameSpec, Problem, Setting};
-use nix::sys::resource::{Resource, getrlimit, setrlimit};
 
-use crate::hall::Hall;
+use crate::agents::Agents;
+use crate::context::GameContext;
 use crate::process::real_paths;
-use crate::wid::{Informant, Wid};
-use crate::{Conduct, Config, Machine, SandboxMode, lobby, system};
+use crate::wid::{MapSource, Wid};
+use crate::{Config, Machine, ProtocolStats, SandboxMode, startup, system};
 
 /// What the user may want to hear before the result.
 #[derive(Debug)]
-pub enum News {
+pub enum GameEvent {
     Warning(String),
     Listening(SocketAddr),
     /// The next to connect takes this seat, and needs this `ARES_SEED` to play as it would have.
@@ -41,7 +41,7 @@ pub enum News {
     Finished(Box<Outcome>),
 }
 
-impl News {
+impl GameEvent {
     /// The words for a warning, or for what a user needs in order to connect an agent.
     pub fn notice(&self) -> Option<String> {
         match self {
@@ -56,65 +56,70 @@ impl News {
 }
 
 /// Plays one game on this thread. An error that holds a [`Problem`] is the user's input.
-pub fn play(spec: &GameSpec, config: &Config, tell: &mut dyn FnMut(News)) -> Result<Outcome> {
-    observe(spec, config, tell, &|| false).map(|(outcome, _)| outcome)
+pub fn play(
+    spec: &GameSpec,
+    config: &Config,
+    on_event: &mut dyn FnMut(GameEvent),
+) -> Result<Outcome> {
+    observe(spec, config, on_event, &|| false).map(|(outcome, _)| outcome)
 }
 
-/// As [`play`], with each agent's conduct. `is_enough` is asked between rounds, and ends the game.
+/// As [`play`], with each agent's stats. `should_stop` is asked between rounds, and ends the game.
 pub fn observe(
     spec: &GameSpec,
     config: &Config,
-    tell: &mut dyn FnMut(News),
-    is_enough: &dyn Fn() -> bool,
-) -> Result<(Outcome, Vec<Conduct>)> {
+    on_event: &mut dyn FnMut(GameEvent),
+    should_stop: &dyn Fn() -> bool,
+) -> Result<(Outcome, Vec<ProtocolStats>)> {
     check_head_count(spec, config)?;
     let protection = protection(config)?;
-    raise_open_file_limit();
+    system::raise_open_file_limit();
     let wid = Wid::open(spec, &config.recording)?;
     let sandbox = &protection.sandbox;
     if config.confinement.sandbox == SandboxMode::Auto
         && config.listen.is_none()
         && !sandbox.is_complete()
     {
-        tell(News::Warning(format!("the sandbox is incomplete: {}", sandbox.gaps[0])));
+        on_event(GameEvent::Warning(format!("the sandbox is incomplete: {}", sandbox.gaps[0])));
     }
 
     crate::block_on(async {
-        let mut hall =
-            Hall::new(Informant::Live(wid), spec.rules.clone(), spec.seed, spec.size().0, config)?;
-        lobby::seat_everyone(&mut hall, config, tell).await?;
-        play_rounds(&mut hall, config, protection, tell, is_enough).await?;
-        hall.seats.iter_mut().for_each(|seat| seat.dismiss(&hall.table));
-        let outcome = hall.table.informant.wid()?.finish()?;
-        hall.see_off().await?;
-        Ok((outcome, hall.seats.iter().map(|seat| seat.conduct()).collect()))
+        let context =
+            GameContext::new(MapSource::Live(wid), spec.rules.clone(), spec.seed, spec.size().0);
+        let mut agents = Agents::new(context, config)?;
+        startup::start_all(&mut agents, config, on_event).await?;
+        play_rounds(&mut agents, config, protection, on_event, should_stop).await?;
+        agents.dismiss_all();
+        let outcome = agents.context.map_source.wid()?.finish()?;
+        agents.wait_for_exits().await?;
+        Ok((outcome, agents.seats.iter().map(|seat| seat.stats()).collect()))
     })
 }
 
 async fn play_rounds(
-    hall: &mut Hall,
+    agents: &mut Agents,
     config: &Config,
     protection: Protection,
-    tell: &mut dyn FnMut(News),
-    is_enough: &dyn Fn() -> bool,
+    on_event: &mut dyn FnMut(GameEvent),
+    should_stop: &dyn Fn() -> bool,
 ) -> Result<()> {
     let mut entrants: Vec<_> =
-        hall.seats.iter_mut().map(|seat| seat.close_startup(&hall.table)).collect();
+        agents.seats.iter_mut().map(|seat| seat.close_startup(&agents.context)).collect();
     for entrant in &mut entrants {
-        entrant.submission = config
-            .teams
-            .iter()
-            .find(|team| team.name == entrant.team)
-            .and_then(|team| team.hash.clone());
+        let team = config.teams.iter().find(|team| team.name == entrant.team);
+        entrant.submission = team.and_then(|team| team.hash.clone());
     }
-    let mut step = hall.table.informant.wid()?.start(entrants, protection)?;
+    let mut step = agents.context.map_source.wid()?.start(entrants, protection)?;
     for round in 1.. {
-        step.line.into_iter().for_each(|line| tell(News::Line(line)));
+        if let Some(line) = step.line {
+            on_event(GameEvent::Line(line));
+        }
         let is_held =
             || config.controls.as_ref().is_some_and(|controls| controls.round_gate() < round);
-        // Those who have left are told first, and then the rest can be stopped.
-        for (seat, _) in hall.seats.iter_mut().zip(&step.turns).filter(|(_, turn)| turn.is_none()) {
-            seat.bury(&hall.table);
+        // Dead agents are told first, since a paused agent could not read the notice.
+        for (seat, _) in agents.seats.iter_mut().zip(&step.turns).filter(|(_, turn)| turn.is_none())
+        {
+            seat.dismiss(Notice::Death, &agents.context);
         }
         let person = config.person.as_ref().filter(|it| !step.game_over && it.ask(&step.turns));
         let mut answer = None;
@@ -122,29 +127,32 @@ async fn play_rounds(
             answer = answer.take().or_else(|| person?.answer());
             person.is_some() && answer.is_none()
         };
-        while !step.game_over && (is_thinking() || is_held()) && !hall.is_interrupted() {
-            hall.seats.iter_mut().for_each(|seat| seat.pause());
-            hall.attend_for_a_tick().await?;
+        while !step.game_over && (is_thinking() || is_held()) && !agents.is_interrupted() {
+            agents.seats.iter_mut().for_each(|seat| seat.pause());
+            agents.wait_one_tick().await?;
         }
         for (agent, note) in &step.notes {
-            hall.seats[agent.index()].note(note);
+            agents.seats[agent.index()].log.note(note);
         }
-        if step.game_over || hall.is_interrupted() || is_enough() {
+        if step.game_over || agents.is_interrupted() || should_stop() {
             break;
         }
-        for (seat, turn) in hall.seats.iter_mut().zip(step.turns) {
-            turn.into_iter().for_each(|turn| seat.open_round(turn, &hall.table));
+        for (seat, turn) in agents.seats.iter_mut().zip(step.turns) {
+            if let Some(turn) = turn {
+                seat.open_round(turn, &agents.context);
+            }
         }
-        if let Some((person, commands)) = person.zip(answer) {
-            hall.seats[person.agent.index()].hear_person(commands, &hall.table);
+        if let Some((person, mut commands)) = person.zip(answer) {
+            commands.push(Command::EndTurn);
+            agents.seats[person.agent.index()].take_commands(commands, &agents.context);
         }
-        hall.attend_all().await?;
-        if hall.is_interrupted() {
+        agents.wait_for_all().await?;
+        if agents.is_interrupted() {
             break;
         }
-        let turns = hall.seats.iter_mut().map(|seat| seat.close_round(&hall.table)).collect();
+        let turns = agents.seats.iter_mut().map(|seat| seat.close_round(&agents.context)).collect();
         let dropped = config.controls.as_ref().map(|it| std::mem::take(&mut *it.drops()));
-        step = hall.table.informant.wid()?.play(turns, dropped.unwrap_or_default())?;
+        step = agents.context.map_source.wid()?.play(turns, dropped.unwrap_or_default())?;
     }
     Ok(())
 }
@@ -159,15 +167,13 @@ fn check_head_count(spec: &GameSpec, config: &Config) -> Result<(), Problem> {
         return Err(Problem::new(setting.of(id), format!("the teams' agents are 1 to {started}")));
     }
     let most = ares_wid::limits::AGENTS;
-    if total <= most.into() {
-        let (rows, cols) = spec.size();
-        return ares_wid::limits::check_briefings(total, rows, cols)
-            .map_err(|cause| Problem::new("the teams", cause));
+    if total > most.into() {
+        let cause = format!("{total} agents are more than the limit of {most} in a game");
+        return Err(Problem::new("the teams", cause));
     }
-    Err(Problem::new(
-        "the teams",
-        format!("{total} agents are more than the limit of {most} in a game"),
-    ))
+    let (rows, cols) = spec.size();
+    ares_wid::limits::check_briefings(total, rows, cols)
+        .map_err(|cause| Problem::new("the teams", cause))
 }
 
 pub(crate) fn protection(config: &Config) -> Result<Protection> {
@@ -191,12 +197,4 @@ pub(crate) fn protection(config: &Config) -> Result<Protection> {
     }
     config.confinement.sandbox.accept(&sandbox)?;
     Ok(Protection { sandbox, meter })
-}
-
-/// Each agent takes some six descriptors, and the usual soft limit is 1,024.
-fn raise_open_file_limit() {
-    if let Ok((soft, hard)) = getrlimit(Resource::RLIMIT_NOFILE) {
-        // macOS refuses more than 10,240.
-        let _ = setrlimit(Resource::RLIMIT_NOFILE, hard.min(10_240).max(soft), hard);
-    }
 }

@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use ares_wid::rules::{Rules, TurnRules};
-use nix::unistd::{SysconfVar, sysconf};
 use serde::{Deserialize, Serialize};
 
 pub const MIB: u64 = 1 << 20;
@@ -59,9 +58,8 @@ impl Resources {
         scratch_files: 100_000,
     };
 
-    pub fn for_agent(rules: &Rules) -> Self {
+    pub fn for_agent(rules: &Rules, cores: usize) -> Self {
         // A pool starts a worker for each core that the machine has, whatever share of them is ours.
-        let cores = sysconf(SysconfVar::_NPROCESSORS_ONLN).ok().flatten().unwrap_or(1) as usize;
         Self {
             memory_bytes: u64::from(rules.turn.memory_mb) * MIB,
             processes: (cores + 8).max(32),

@@ -10,7 +10,7 @@ use ares_protocol::AgentId;
 use ares_wid::GameSpec;
 use ares_wid::outcome::Outcome;
 
-use crate::{Config, HumanLink, LiveControls, News, Person};
+use crate::{Config, GameEvent, HumanLink, LiveControls, Person};
 
 /// Dropping it ends the game and waits for its thread, so that no agent outlives a front end.
 pub struct LiveGame {
@@ -21,8 +21,8 @@ pub struct LiveGame {
 
 /// What a front end holds of a live game.
 pub struct LiveLink {
-    /// If the channel closes before [`News::Finished`], the game has failed.
-    pub events: Receiver<News>,
+    /// If the channel closes before [`GameEvent::Finished`], the game has failed.
+    pub events: Receiver<GameEvent>,
     pub controls: Arc<LiveControls>,
     pub human: Option<HumanLink>,
 }
@@ -42,13 +42,13 @@ impl LiveGame {
             let mut warnings = Vec::new();
             // Sending fails only when the front end has gone, and it then stops the game.
             let outcome = crate::play(&spec, &config, &mut |event| {
-                if let News::Warning(warning) = &event {
+                if let GameEvent::Warning(warning) = &event {
                     warnings.push(warning.clone());
                 }
                 let _ = sender.send(event);
             });
             if let Ok(outcome) = &outcome {
-                let _ = sender.send(News::Finished(Box::new(outcome.clone())));
+                let _ = sender.send(GameEvent::Finished(Box::new(outcome.clone())));
             }
             (warnings, outcome)
         });

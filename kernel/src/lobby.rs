@@ -143,13 +143,13 @@ async fn start_team(
         let number = hall.table.roster.member(id).map_or(1, |member| member.number);
         let role = roles.iter().cycle().nth(number as usize - 1).copied();
         // Like any program that does not start, this costs the team and not the game.
-        let planned = launcher.agent_plan(seat.locker(), seat.seed(), role);
-        let Ok(plan) = planned.map_err(|cause| seat.fail(FailureKind::NoProgram.because(cause)))
+        let planned = launcher.agent_spec(seat.locker(), seat.seed(), role);
+        let Ok(spec) = planned.map_err(|cause| seat.fail(FailureKind::NoProgram.because(cause)))
         else {
             continue;
         };
         let (process, streams) =
-            Process::start(&plan).with_context(|| format!("cannot start agent {id}"))?;
+            Process::start(&spec).with_context(|| format!("cannot start agent {id}"))?;
         seat.take(process, streams, shared_port, team.dialect, &hall.table.rules)?;
         while shares_port && hall.seats[index].holds_port() && !hall.is_interrupted() {
             hall.attend_for_a_tick().await?;

@@ -7,7 +7,7 @@ use ares_wid::Setting;
 use ares_wid::outcome::{Meter, Sandbox};
 use serde::{Deserialize, Serialize};
 
-use crate::system;
+use crate::system::{self, Machine, MeterKind};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -20,61 +20,24 @@ pub enum SandboxMode {
     Off,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Machine {
-    pub meter: MeterKind,
-    pub landlock: bool,
-    /// Landlock can also confine signals and TCP ports.
-    pub landlock_scopes: bool,
-    /// Landlock can also confine Unix sockets.
-    pub landlock_sockets: bool,
-    pub seccomp: bool,
-    pub namespaces: bool,
-    /// There is no Landlock, and agents run as other users in its place.
-    pub other_users: bool,
-    /// ARES was started with hard limits that are too low for some agents, and may not raise them.
-    pub has_low_limits: bool,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum MeterKind {
-    Perf,
-    Cgroup,
-    #[default]
-    ProcessTree,
-}
-
 const PERF_GAP: &str = "on a virtual machine, an agent's child processes are also billed for time that the host takes from them";
 
 /// Names features to leave unused, to see how ARES behaves on a machine that lacks them.
 const WITHOUT: &str = "ARES_WITHOUT";
+const FEATURES: &str =
+    "perf cgroup landlock landlock-scopes landlock-sockets seccomp namespaces users";
 
 /// Tries each feature for real, which changes the process for good, and prints what worked.
 pub fn report_machine() -> anyhow::Result<()> {
     let without = std::env::var(WITHOUT).unwrap_or_default();
-    let is_known = |name: &str| {
-        [
-            "",
-            "perf",
-            "cgroup",
-            "landlock",
-            "landlock-scopes",
-            "landlock-sockets",
-            "seccomp",
-            "namespaces",
-            "users",
-        ]
-        .contains(&name.trim())
-    };
+    let unused = Vec::from_iter(without.split(',').map(str::trim).filter(|name| !name.is_empty()));
+    let is_known = |name: &&str| FEATURES.split(' ').any(|feature| feature == *name);
     ensure!(
-        without.split(',').all(is_known),
+        unused.iter().all(is_known),
         "{WITHOUT}={without} names a feature that ARES does not have"
     );
-    let has_low_limits = !crate::process::inherited::lift();
-    let machine =
-        system::probe(|feature| !without.split(',').any(|unused| unused.trim() == feature));
-    let machine = Machine { has_low_limits, ..machine };
+    let has_low_limits = !system::lift_limits();
+    let machine = Machine { has_low_limits, ..system::probe(|feature| !unused.contains(&feature)) };
     Ok(serde_json::to_writer(std::io::stdout(), &machine)?)
 }
 
@@ -84,13 +47,11 @@ impl Machine {
         if let Some(&machine) = KNOWN.get() {
             return Ok(machine);
         }
-        let probe = crate::own_command("probe")?.output().context("cannot examine this machine")?;
-        let complaint = String::from_utf8_lossy(&probe.stderr);
-        ensure!(
-            probe.status.success(),
-            "cannot examine this machine: {} {complaint}",
-            probe.status
-        );
+        let probe = crate::program::own_command("probe")?
+            .output()
+            .context("cannot examine this machine")?;
+        let (status, stderr) = (probe.status, String::from_utf8_lossy(&probe.stderr));
+        ensure!(status.success(), "cannot examine this machine: {status} {stderr}");
         let machine = serde_json::from_slice(&probe.stdout)?;
         Ok(*KNOWN.get_or_init(|| machine))
     }
@@ -136,15 +97,12 @@ impl Machine {
                 "timing channels remain: teammates can signal through CPU load, caches and futexes",
             ),
         ];
+        let open = gaps.into_iter().filter(|&(is_open, _)| is_open);
         Sandbox {
             files: hides_files && self.seccomp,
             network: self.seccomp,
             signals: self.seccomp,
-            gaps: gaps
-                .into_iter()
-                .filter(|&(open, _)| open)
-                .map(|(_, gap)| gap.to_owned())
-                .collect(),
+            gaps: open.map(|(_, gap)| gap.to_owned()).collect(),
         }
     }
 }

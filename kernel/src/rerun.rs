@@ -9,10 +9,11 @@ use ares_wid::outcome::Lapse;
 use ares_wid::replay::{AgentLog, LoggedTurn, PerceptLog};
 use serde::Serialize;
 
-use crate::hall::Hall;
+use crate::agents::Agents;
+use crate::context::GameContext;
 use crate::seat::Budget;
-use crate::wid::Informant;
-use crate::{Config, News, lobby};
+use crate::wid::MapSource;
+use crate::{Config, GameEvent, startup};
 
 #[derive(Debug, Serialize)]
 pub struct Rerun {
@@ -36,74 +37,76 @@ pub struct Difference {
 
 /// `config` has one team or else listens. `before` is called ahead of each round that starts a turn.
 pub fn rerun(
-    memoir: &PerceptLog,
+    percepts: &PerceptLog,
     agent: AgentId,
     config: &Config,
-    tell: &mut dyn FnMut(News),
+    on_event: &mut dyn FnMut(GameEvent),
     before: &mut dyn FnMut(u32),
 ) -> Result<Rerun> {
-    let life = memoir.agent(agent).context("the agent is not in the recording")?;
-    let mut rules = memoir.rules.clone();
+    let log = percepts.agent(agent).context("the agent is not in the recording")?;
+    let mut rules = percepts.rules.clone();
     rules.protocol.framed =
-        life.dialect.filter(|dialect| dialect.is_framed()).unwrap_or(rules.protocol.framed);
+        log.dialect.filter(|dialect| dialect.is_framed()).unwrap_or(rules.protocol.framed);
     crate::game::protection(config)?;
     crate::block_on(async {
-        let mut hall =
-            Hall::new(Informant::Recorded(life.map.clone()), rules, 0, life.map.rows, config)?;
-        hall.table.roster = memoir.roster();
-        lobby::seat_one(&mut hall, config, life, tell).await?;
-        let rerun = feed(&mut hall, life, before).await?;
-        hall.seats[0].dismiss(&hall.table);
-        hall.see_off().await?;
+        let map = MapSource::Recorded(log.map.clone());
+        let mut agents = Agents::new(GameContext::new(map, rules, 0, log.map.rows), config)?;
+        agents.context.roster = percepts.roster();
+        startup::start_one(&mut agents, config, log, on_event).await?;
+        let rerun = feed(&mut agents, log, before).await?;
+        agents.dismiss_all();
+        agents.wait_for_exits().await?;
         Ok(rerun)
     })
 }
 
-async fn feed(hall: &mut Hall, life: &AgentLog, before: &mut dyn FnMut(u32)) -> Result<Rerun> {
+async fn feed(agents: &mut Agents, log: &AgentLog, before: &mut dyn FnMut(u32)) -> Result<Rerun> {
     let mut rerun = Rerun {
-        agent: life.welcome.id,
+        agent: log.welcome.id,
         rounds: 0,
         failure: None,
         difference: None,
         interrupted: false,
     };
-    hall.seats[0].close_startup(&hall.table);
+    agents.seats[0].close_startup(&agents.context);
     let (mut clock, mut depends_on_timing) = (Duration::ZERO, false);
-    let mut budget = Budget::for_rounds(&hall.table.rules.turn, clock);
-    let mut held = Vec::new();
+    let mut budget = Budget::for_rounds(&agents.context.rules.turn, clock);
+    let mut held: Vec<&LoggedTurn> = Vec::new();
     // A turn that overran went on into later rounds, whose percepts came with the turn after it.
-    for turn in life.rounds.split_inclusive(|lived| lived.did.lapse != Some(Lapse::Overrun)) {
+    for turn in log.rounds.split_inclusive(|logged| logged.did.lapse != Some(Lapse::Overrun)) {
         let (first, later) = turn.split_first().context("a turn has a round")?;
         before(first.told.round);
-        let seat = &mut hall.seats[0];
-        held.drain(..).for_each(|lived: &LoggedTurn| seat.hold(lived.told.clone(), &hall.table));
+        let seat = &mut agents.seats[0];
+        for logged in held.drain(..) {
+            seat.skip_round(logged.told.clone(), &agents.context);
+        }
         let mut told = first.told.clone();
         told.cpu_left_ms = Some(budget.allowance().as_millis() as u32);
-        seat.open_round(told, &hall.table);
-        hall.attend_all().await?;
-        (rerun.rounds, rerun.interrupted) = (first.told.round, hall.is_interrupted());
+        seat.open_round(told, &agents.context);
+        agents.wait_for_all().await?;
+        (rerun.rounds, rerun.interrupted) = (first.told.round, agents.is_interrupted());
         if rerun.interrupted {
             break;
         }
 
-        let now = hall.seats[0].close_round(&hall.table).orders;
+        let now = agents.seats[0].close_round(&agents.context).orders;
         held.extend(later);
-        for lived in turn {
-            clock = clock.saturating_add(Duration::from_micros(lived.did.cpu_us));
+        for logged in turn {
+            clock = clock.saturating_add(Duration::from_micros(logged.did.cpu_us));
             budget.settle(clock);
-            depends_on_timing |= lived.did.lapse.is_some();
+            depends_on_timing |= logged.did.lapse.is_some();
         }
         let recorded = turn
             .iter()
-            .map(|lived| &lived.did.orders)
+            .map(|logged| &logged.did.orders)
             .rfind(|orders| **orders != Orders::default())
             .cloned()
             .unwrap_or_default();
         rerun.failure.clone_from(&now.failure);
-        let gist = |orders: &Orders| {
+        let essentials = |orders: &Orders| {
             (orders.action.clone(), orders.messages.clone(), orders.failure.is_some())
         };
-        if gist(&now) != gist(&recorded) {
+        if essentials(&now) != essentials(&recorded) {
             rerun.difference =
                 Some(Difference { round: first.told.round, recorded, now, depends_on_timing });
             break;

@@ -12,12 +12,12 @@ use ares_wid::{GameSpec, Problem};
 use borsh::BorshDeserialize;
 
 /// Who knows the map: the WID in a game, and a recording in a rerun.
-pub enum Informant {
+pub enum MapSource {
     Live(Wid),
     Recorded(Map),
 }
 
-impl Informant {
+impl MapSource {
     pub fn wid(&mut self) -> Result<&mut Wid> {
         match self {
             Self::Live(wid) => Ok(wid),
@@ -45,7 +45,7 @@ pub struct Wid {
 
 impl Wid {
     pub fn open(spec: &GameSpec, recording: &Recording) -> Result<Self> {
-        let mut command = crate::own_command("wid")?;
+        let mut command = crate::program::own_command("wid")?;
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut process = command.spawn().context("cannot start the WID process")?;
         let link =
@@ -75,23 +75,23 @@ impl Wid {
 
     /// Notices a dead WID without waiting for the round to end.
     fn check(&mut self) -> Result<()> {
-        if self.process.try_wait()?.is_some() { Err(self.obituary()) } else { Ok(()) }
+        if self.process.try_wait()?.is_some() { Err(self.exit_error()) } else { Ok(()) }
     }
 
     fn ask<T: BorshDeserialize>(&mut self, request: &Request) -> Result<T> {
         let link = self.link.as_mut().context("the WID process has ended")?;
-        link.send(request).and_then(|()| link.receive()).map_err(|_| self.obituary())
+        link.send(request).and_then(|()| link.receive()).map_err(|_| self.exit_error())
     }
 
-    fn obituary(&mut self) -> anyhow::Error {
+    fn exit_error(&mut self) -> anyhow::Error {
         self.link = None;
-        let mut last_words = String::new();
+        let mut output = String::new();
         if let Some(stderr) = &mut self.process.stderr {
-            let _ = stderr.read_to_string(&mut last_words);
+            let _ = stderr.read_to_string(&mut output);
         }
         let status =
             self.process.wait().map_or_else(|error| error.to_string(), |status| status.to_string());
-        let cause = last_words.trim().trim_start_matches("error: ");
+        let cause = output.trim().trim_start_matches("error: ");
         let cause = if cause.is_empty() { &status } else { cause };
         anyhow!("the WID process ended ({cause}), so the game has no result; no agent is at fault")
     }

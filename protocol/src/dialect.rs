@@ -113,7 +113,7 @@ impl Dialect {
 }
 
 /// Some languages' stream writers put a byte order mark before the first line.
-fn without_bom(line: &[u8]) -> &[u8] {
+pub fn without_bom(line: &[u8]) -> &[u8] {
     line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line)
 }
 

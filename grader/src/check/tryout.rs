@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
-use ares_kernel::{Conduct, Config, News};
+use ares_kernel::{Config, GameEvent, ProtocolStats};
 use ares_wid::GameSpec;
 use ares_wid::outcome::{AgentOutcome, Ending, Lapse, Outcome};
 use ares_wid::replay::{Header, RoundRecord, TurnRecord};
@@ -23,7 +23,7 @@ pub struct Tryout {
     pub outcome: Outcome,
     /// It was ended for the time that it took.
     pub was_slow: bool,
-    conduct: Vec<Conduct>,
+    conduct: Vec<ProtocolStats>,
 }
 
 /// One agent's part in a tryout.
@@ -31,7 +31,7 @@ pub struct Tryout {
 pub struct Agent<'a> {
     pub tryout: &'a Tryout,
     pub outcome: &'a AgentOutcome,
-    pub conduct: &'a Conduct,
+    pub conduct: &'a ProtocolStats,
 }
 
 impl Tryout {
@@ -44,7 +44,7 @@ impl Tryout {
         let (mut header, mut records, mut cpu) = (None, Vec::new(), Duration::ZERO);
         let (enough, mut began) = (Cell::new(false), Instant::now());
         let mut follow = |news| {
-            let News::Line(line) = news else { return };
+            let GameEvent::Line(line) = news else { return };
             if header.is_none() {
                 (header, began) = (Some(serde_json::from_slice::<Header>(&line)), Instant::now());
             } else if let Ok(record) = serde_json::from_slice::<RoundRecord>(&line) {

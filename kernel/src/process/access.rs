@@ -2,29 +2,19 @@
 //!
 //! Landlock only adds access, so a folder with a hidden path in it is granted entry by entry.
 
+use std::env;
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
 use anyhow::Result;
 
-use super::Grant;
 use super::environment::{HOMES, library_paths, tool_home};
-use crate::team::Home;
+use crate::disk::entries;
+use crate::system::{self, Grant};
+use crate::team::{Home, Toolchain};
 use crate::{Team, program};
 
-const SYSTEM: &str = "
-    /usr /bin /sbin /lib /lib32 /lib64 /nix/store /dev/zero /dev/random /dev/urandom
-    /proc/cpuinfo /proc/meminfo /sys/devices/system/cpu /sys/kernel/mm/transparent_hugepage";
-
-/// The starts of names in `/etc`. The rest of it may hold keys, which root could read.
-const SETTINGS: &str = "
-    ld.so alternatives java python perl php mono R locale localtime timezone os-release hosts
-    host.conf gai.conf nsswitch.conf mime.types fonts crypto-policies";
-const SETTINGS_FILES: &str = "passwd group ssl/openssl.cnf ssl/certs pki/tls/openssl.cnf";
-
-/// Found even when a launch script names them and the command does not.
-const LANGUAGES: &str =
-    "python3 python java javac node sh bash cc c++ gcc g++ as ld cargo rustc make";
+/// Granted, like the languages' programs, even when only a launch script names them.
+const TOOLS: [&str; 7] = ["python", "sh", "bash", "g++", "as", "ld", "make"];
 
 /// What makes up an installation, beside its `bin`. Its other entries may be anyone's.
 const INSTALLATION: &str = "
@@ -58,8 +48,7 @@ impl Access {
             access.hidden.extend(program::running()?.canonicalize());
         }
 
-        let mut readable: Vec<_> = SYSTEM.split_whitespace().map(PathBuf::from).collect();
-        readable.extend(system_settings());
+        let mut readable = system::system_paths();
         readable.extend(installations(team, &access.hidden));
         readable.extend(libraries);
         readable.extend(allowed.iter().chain(&team.environment).cloned());
@@ -117,19 +106,6 @@ fn resolved(path: &Path) -> Option<PathBuf> {
         .or_else(|| Some(absolute.parent()?.canonicalize().ok()?.join(absolute.file_name()?)))
 }
 
-fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
-}
-
-fn system_settings() -> impl Iterator<Item = PathBuf> {
-    let etc = Path::new("/etc");
-    let wanted = |path: &PathBuf| {
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        SETTINGS.split_whitespace().any(|start| name.starts_with(start))
-    };
-    entries(etc).filter(wanted).chain(SETTINGS_FILES.split_whitespace().map(|name| etc.join(name)))
-}
-
 /// The installations of the usual languages, and of the program that the team's command starts.
 fn installations(team: &Team, hidden: &[PathBuf]) -> Vec<PathBuf> {
     if team.home == Home::BuiltIn {
@@ -139,7 +115,7 @@ fn installations(team: &Team, hidden: &[PathBuf]) -> Vec<PathBuf> {
     let find = |name: &str| which::which_in(name, Some(team.search_path()), folder).ok();
     let is_teams = |program: &PathBuf| team.folder().is_some_and(|own| program.starts_with(own));
     let (mut chosen, usual): (Vec<_>, Vec<_>) =
-        LANGUAGES.split_whitespace().filter_map(find).partition(is_teams);
+        Toolchain::all_programs().chain(TOOLS).filter_map(find).partition(is_teams);
     chosen.extend(team.programs().filter_map(|name| find(&name)));
 
     let mut paths = Vec::new();
@@ -171,11 +147,12 @@ fn installations(team: &Team, hidden: &[PathBuf]) -> Vec<PathBuf> {
 /// A variable may also name a folder where people work, such as the home folder or the course's.
 /// Such a folder holds more than libraries, so none of it is granted.
 fn libraries(hidden: &[PathBuf]) -> Vec<PathBuf> {
-    let workplaces = [env::home_dir(), env::current_dir().ok(), Some(env::temp_dir())];
-    let workplaces: Vec<_> = workplaces.iter().flatten().filter_map(|it| resolved(it)).collect();
+    let work_folders = [env::home_dir(), env::current_dir().ok(), Some(env::temp_dir())];
+    let work_folders: Vec<_> =
+        work_folders.iter().flatten().filter_map(|it| resolved(it)).collect();
     let real_library = |path: PathBuf| {
         let path = path.canonicalize().ok()?;
-        let holds_more = workplaces.iter().chain(hidden).any(|it| it.starts_with(&path));
+        let holds_more = work_folders.iter().chain(hidden).any(|it| it.starts_with(&path));
         (!holds_more && !hidden.iter().any(|it| path.starts_with(it))).then_some(path)
     };
     let homes = ["JAVA_HOME", "PYTHONHOME"].into_iter().filter_map(env::var_os).map(PathBuf::from);

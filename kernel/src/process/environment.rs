@@ -8,31 +8,14 @@ use crate::Team;
 use crate::limits::{MIB, Resources};
 
 /// With [`LIBRARY_PATHS`], all that a sandboxed agent inherits. None of them holds a token.
-const INHERITED: [&str; 8] = [
-    "PYTHONHOME",
-    "PYENV_ROOT",
-    "PYENV_VERSION",
-    "VIRTUAL_ENV",
-    "CONDA_PREFIX",
-    "JAVA_HOME",
-    "RUSTUP_TOOLCHAIN",
-    "OPENBLAS_CORETYPE",
-];
+const INHERITED: &str = "
+    PYTHONHOME PYENV_ROOT PYENV_VERSION VIRTUAL_ENV CONDA_PREFIX JAVA_HOME RUSTUP_TOOLCHAIN
+    OPENBLAS_CORETYPE";
 
 /// Lists of the folders in which a language finds its libraries, as `module load` sets them.
-const LIBRARY_PATHS: [&str; 11] = [
-    "LD_LIBRARY_PATH",
-    "LIBRARY_PATH",
-    "CPATH",
-    "C_INCLUDE_PATH",
-    "CPLUS_INCLUDE_PATH",
-    "PYTHONPATH",
-    "CLASSPATH",
-    "NODE_PATH",
-    "PERL5LIB",
-    "RUBYLIB",
-    "R_LIBS",
-];
+const LIBRARY_PATHS: &str = "
+    LD_LIBRARY_PATH LIBRARY_PATH CPATH C_INCLUDE_PATH CPLUS_INCLUDE_PATH PYTHONPATH CLASSPATH
+    NODE_PATH PERL5LIB RUBYLIB R_LIBS";
 
 /// Tools that look in the home folder, which a sandboxed agent does not get.
 pub const HOMES: [(&str, &str); 2] = [("PYTHONUSERBASE", ".local"), ("RUSTUP_HOME", ".rustup")];
@@ -43,7 +26,7 @@ pub fn tool_home((variable, default): (&str, &str)) -> Option<PathBuf> {
 
 /// The folders and jars that the user's [`LIBRARY_PATHS`] name. Relative ones are the agent's own.
 pub fn library_paths() -> Vec<PathBuf> {
-    let lists = LIBRARY_PATHS.into_iter().filter_map(env::var_os);
+    let lists = LIBRARY_PATHS.split_whitespace().filter_map(env::var_os);
     let mut paths: Vec<_> =
         lists.flat_map(|list| Vec::from_iter(env::split_paths(&list))).collect();
     paths.retain(|path| path.is_absolute());
@@ -68,11 +51,15 @@ pub fn for_agent(
     set("OPENBLAS_NUM_THREADS", "1".into());
     set("JAVA_TOOL_OPTIONS", java_options(resources, scratch).into());
     if sandboxed {
-        for name in INHERITED.into_iter().chain(LIBRARY_PATHS) {
-            env::var_os(name).into_iter().for_each(|value| set(name, value));
+        for name in INHERITED.split_whitespace().chain(LIBRARY_PATHS.split_whitespace()) {
+            if let Some(value) = env::var_os(name) {
+                set(name, value);
+            }
         }
         for home in HOMES {
-            tool_home(home).into_iter().for_each(|folder| set(home.0, folder.into()));
+            if let Some(folder) = tool_home(home) {
+                set(home.0, folder.into());
+            }
         }
         set("TZ", "UTC".into());
         set("USER", "agent".into());

@@ -1,15 +1,16 @@
-//! Turns a team into the plans by which keepers start its agents, or its build.
+//! Turns a team into the specs that start its agents, or its build.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
 use super::access::Access;
-use super::plan::OtherUser;
-use super::private_copy::{Listing, PrivateCopy};
-use super::{Grant, Plan, Port, environment};
+use super::environment;
+use crate::failure::Cause;
 use crate::limits::Resources;
+use crate::system::{self, Grant, OtherUser, Port, ProcessSpec};
 use crate::team::Home;
+use crate::team_copy::{Listing, TeamCopy};
 use crate::{Confinement, Machine, SandboxMode, Team};
 
 pub struct Launcher<'a> {
@@ -19,11 +20,11 @@ pub struct Launcher<'a> {
     /// `None` without the sandbox.
     access: Option<Access>,
     other_user: Option<OtherUser>,
-    copy: Option<PrivateCopy>,
+    copy: Option<TeamCopy>,
 }
 
-pub fn briefing_file(locker: &Path) -> PathBuf {
-    locker.join("briefing")
+pub fn briefing_file(agent_dir: &Path) -> PathBuf {
+    agent_dir.join("briefing")
 }
 
 impl<'a> Launcher<'a> {
@@ -46,12 +47,13 @@ impl<'a> Launcher<'a> {
     pub fn with_copies(mut self, agents: u32) -> Self {
         let has_files = matches!(self.team.home, Home::Folder(_) | Home::File(_));
         if let Some(source) = self.team.folder().filter(|_| has_files && self.access.is_some()) {
-            let copy = PrivateCopy::list(Listing {
+            let copy = TeamCopy::list(Listing {
                 source,
                 entries: self.team.entries(),
                 is_hidden: &|path| self.is_hidden(path),
                 agents,
                 may_link: self.other_user.is_none(),
+                copies_can_run: system::temp_allows_programs(),
             });
             self.resources = copy.added_to(self.resources);
             self.copy = Some(copy);
@@ -71,7 +73,7 @@ impl<'a> Launcher<'a> {
         }
     }
 
-    /// They cost a network namespace, so only Python gets them, whose `multiprocessing` needs them.
+    /// Unix sockets cost a network namespace, so only Python gets them, whose `multiprocessing` needs them.
     fn gives_sockets(&self) -> bool {
         let is_python = |word: String| word.contains("python");
         self.machine.namespaces
@@ -80,60 +82,67 @@ impl<'a> Launcher<'a> {
             && self.team.programs().chain(self.team.words_to_run()).any(is_python)
     }
 
-    /// The team's own files, less the hidden ones.
-    pub fn own_files(&self) -> Vec<PathBuf> {
-        let mut files = self.team.entries();
-        files.retain(|file| !self.is_hidden(file));
-        files
-    }
-
     pub fn is_hidden(&self, path: &Path) -> bool {
         self.access.as_ref().is_some_and(|access| access.is_hidden(path))
     }
 
     /// The error says why the team has no program for this agent.
-    pub fn agent_plan(&self, locker: &Path, seed: u32, role: Option<&str>) -> Result<Plan, String> {
-        let scratch = locker.join("scratch");
-        let mut plan = self.plan(self.team.command(role)?.to_vec(), scratch, Some(locker));
-        plan.environment.push(("ARES_SEED".into(), seed.to_string().into()));
-        plan.environment.extend(role.map(|role| ("ARES_ROLE".into(), role.into())));
+    pub fn agent_spec(
+        &self,
+        agent_dir: &Path,
+        seed: u32,
+        role: Option<&str>,
+    ) -> Result<ProcessSpec, Cause> {
+        let scratch = agent_dir.join("scratch");
+        let mut spec = self.spec(self.team.command(role)?.to_vec(), scratch, Some(agent_dir));
+        spec.environment.push(("ARES_SEED".into(), seed.to_string().into()));
+        spec.environment.extend(role.map(|role| ("ARES_ROLE".into(), role.into())));
         if let Some(folder) = self.team.folder().filter(|_| self.copy.is_none()) {
-            plan.working_folder = folder.to_owned();
+            spec.working_folder = folder.to_owned();
         }
-        (plan.port, plan.has_own_sockets) = (self.port(), self.gives_sockets());
+        (spec.port, spec.has_own_sockets) = (self.port(), self.gives_sockets());
         if self.team.is_framed() {
             // Its prints go to the log, and would be lost in a buffer when it is killed.
-            plan.environment.push(("PYTHONUNBUFFERED".into(), "1".into()));
+            spec.environment.push(("PYTHONUNBUFFERED".into(), "1".into()));
         }
-        plan.talks_on_pipes = !self.team.is_framed();
-        Ok(plan)
+        spec.talks_on_pipes = !self.team.is_framed();
+        Ok(spec)
     }
 
-    /// `workshop` holds the copy to be built in `folder`, and the tools' caches beside it.
-    pub fn build_plan(&self, script: &str, workshop: &Path, folder: &Path) -> Plan {
-        let plan = self.plan(crate::team::shell(script), workshop.to_owned(), None);
-        Plan { working_folder: folder.to_owned(), ..plan }
+    /// `build_dir` holds the copy to be built in `folder`, and the tools' caches beside it.
+    pub fn build_spec(&self, script: &str, build_dir: &Path, folder: &Path) -> ProcessSpec {
+        let spec = self.spec(system::shell(script), build_dir.to_owned(), None);
+        ProcessSpec { working_folder: folder.to_owned(), ..spec }
     }
 
-    fn plan(&self, command: Vec<String>, scratch: PathBuf, locker: Option<&Path>) -> Plan {
+    fn spec(
+        &self,
+        command: Vec<String>,
+        scratch: PathBuf,
+        agent_dir: Option<&Path>,
+    ) -> ProcessSpec {
         let grants = self.access.as_ref().map(|access| {
-            let private = match locker {
+            let private = match agent_dir {
                 // Another user owns its folder, which no other agent may then enter.
-                Some(locker) if self.other_user.is_some() => vec![Grant::Write(locker.to_owned())],
-                Some(locker) => vec![Grant::Read(locker.to_owned()), Grant::Write(scratch.clone())],
+                Some(agent_dir) if self.other_user.is_some() => {
+                    vec![Grant::Write(agent_dir.to_owned())]
+                }
+                Some(agent_dir) => {
+                    vec![Grant::Read(agent_dir.to_owned()), Grant::Write(scratch.clone())]
+                }
                 None => vec![Grant::Write(scratch.clone())],
             };
             access.grants.iter().cloned().chain(private).collect()
         });
         let environment =
             environment::for_agent(self.team, &scratch, grants.is_some(), &self.resources);
-        Plan {
+        ProcessSpec {
             command,
             environment,
             working_folder: scratch.clone(),
             scratch,
             copy: self.copy.clone(),
-            locker: locker.map(Path::to_owned),
+            agent_dir: agent_dir.map(Path::to_owned),
             talks_on_pipes: false,
             port: Port::None,
             grants,

@@ -64,7 +64,7 @@ impl Inbox {
 
     pub fn next(&mut self) -> Option<Item> {
         if self.framed.is_none() {
-            // Text has no NUL and UTF-8 no 0xff, while every sane length has one and 4 GiB the other.
+            // UTF-8 text has neither byte. A real length has a NUL, and one near 4 GiB has 0xff.
             let header = self.unfinished().first_chunk::<HEADER>()?;
             self.framed = Some(header.contains(&0) || header.contains(&0xff));
         }
@@ -109,8 +109,8 @@ impl Inbox {
         if std::mem::take(&mut self.skipping) || line.len() > self.longest {
             return Some(Item::Overlong);
         }
-        let bom = if self.bytes[line.clone()].starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
-        Some(Item::Message(line.start + bom..line.end))
+        let text = ares_protocol::without_bom(&self.bytes[line.clone()]);
+        Some(Item::Message(line.end - text.len()..line.end))
     }
 }
 

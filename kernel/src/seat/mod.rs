@@ -1,180 +1,347 @@
 //! One agent as the kernel sees it, from its start to its last line.
 //!
-//! Its life is `arriving`, `rounds` and `leaving`. All along, `hearing` takes what it says, and
-//! `watching` decides when it has had its time.
+//! This file has the changes of [`Phase`] that the game causes. `input` has those that the agent's
+//! messages cause, and `limits` those that the clock causes.
 
-mod arriving;
 mod budget;
-mod caller;
-mod conduct;
-mod easel;
-mod hearing;
+mod connection;
+mod drawings;
 mod inbox;
-mod leaving;
-mod log;
-mod pace;
-mod rounds;
-mod watching;
-mod wire;
+mod input;
+mod limits;
+mod pending;
+mod phase;
+mod stats;
+mod timers;
+mod turn;
+mod turn_end;
 
 use std::net::TcpListener;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Result;
-use ares_protocol::{AgentId, Command, Dialect, Notice, Turn, Welcome};
+use ares_protocol::{AgentId, Dialect, Notice, Turn, Welcome};
+use ares_wid::outcome::{Entrant, Lapse};
 use ares_wid::replay::TurnRecord;
 use ares_wid::rules::Rules;
 
 pub use budget::Budget;
-pub use caller::Caller;
-pub use conduct::{Conduct, Refused, Silence};
-pub use log::Log;
+pub use pending::PendingConnection;
+pub use stats::{ProtocolStats, Refused, Silence};
 
-use crate::hall::Table;
-use crate::process::Process;
-use easel::Easel;
-use pace::Pace;
-use watching::Watch;
-use wire::Wire;
+use crate::FailureKind::BrokeProtocol;
+use crate::context::GameContext;
+use crate::failure::{Cause, Evidence, Failure, Stage};
+use crate::limits::{BACKLOG_BYTES, sleep_bank};
+use crate::process::{Log, Process, briefing_file};
+use crate::system::Streams;
+use connection::Connection;
+use phase::{Listener, Metered, Peer, Phase};
+use timers::Timers;
+use turn::TurnState;
+use turn_end::TurnEnd;
 
 pub struct Seat {
-    welcome: Welcome,
-    team: String,
-    locker: PathBuf,
-    /// `None` for an agent that connected by itself, and for a person.
-    process: Option<Process>,
-    /// Where a framed agent is yet to connect, and whether other agents could connect there too.
-    port: Option<(TcpListener, bool)>,
-    wire: Option<Wire>,
-    log: Log,
-    framed_dialect: Dialect,
-    /// Known once it has connected.
-    dialect: Option<Dialect>,
-    briefed_team: Vec<AgentId>,
+    pub agent: Identity,
+    pub log: Log,
     phase: Phase,
-    /// Whether the game is waiting for this agent now.
-    awaited: bool,
-    round: u32,
-    budget: Budget,
-    sleep_bank: Duration,
-    /// In a rerun, an agent may take all the CPU that it wants.
-    is_limited: bool,
-    seed: u32,
-    /// For an agent that is not metered.
-    wall_limit: Duration,
-    pace: Pace,
-    watch: Watch,
-    easel: Easel,
-    conduct: Conduct,
-    record: TurnRecord,
-    /// What it will be told once it has ended the turn that it is in.
-    held: Option<Turn>,
-    output_bytes: usize,
-    commands: Vec<Command>,
+    peer: Peer,
+    connection: Option<Connection>,
+    /// Known once it has sent `CONNECT`. It outlasts the connection.
+    greeting: Option<Greeting>,
+    turn: TurnState,
+    timers: Timers,
+    stats: ProtocolStats,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Phase {
-    Connecting,
-    ReadingBriefing,
-    BetweenTurns,
-    InTurn,
-    /// Its output has ended, and its exit status should follow.
-    HungUp,
-    /// It has been told that its game is over.
-    Leaving,
-    Gone,
+pub struct Identity {
+    pub welcome: Welcome,
+    pub team: String,
+    /// Its `ARES_SEED`.
+    pub seed: u32,
+    pub dir: PathBuf,
+    /// Its dialect, if it turns out to send frames.
+    pub framed_dialect: Dialect,
+}
+
+struct Greeting {
+    dialect: Dialect,
+    /// Its team, as its briefing named it.
+    team: Vec<AgentId>,
 }
 
 impl Seat {
-    pub fn new(
-        welcome: Welcome,
-        seed: u32,
-        team: &str,
-        locker: PathBuf,
-        log: Log,
-        rules: &Rules,
-    ) -> Self {
+    pub fn new(agent: Identity, log: Log) -> Self {
         Self {
-            welcome,
-            team: team.to_owned(),
-            locker,
-            process: None,
-            port: None,
-            wire: None,
+            agent,
             log,
-            framed_dialect: rules.protocol.framed,
-            dialect: None,
-            briefed_team: Vec::new(),
-            phase: Phase::Connecting,
-            awaited: false,
-            round: 0,
-            budget: Budget::for_startup(&rules.turn),
-            sleep_bank: crate::limits::sleep_bank(&rules.turn),
-            is_limited: true,
-            seed,
-            wall_limit: Duration::from_millis((rules.turn.cpu_ms + rules.turn.idle_ms).into()),
-            pace: Pace::default(),
-            watch: Watch::new(),
-            easel: Easel::default(),
-            conduct: Conduct::default(),
-            record: TurnRecord::default(),
-            held: None,
-            output_bytes: 0,
-            commands: Vec::new(),
+            phase: Phase::Connecting(None),
+            peer: Peer::Vacant,
+            connection: None,
+            greeting: None,
+            turn: TurnState::default(),
+            timers: Timers::start(),
+            stats: ProtocolStats::default(),
         }
     }
 
-    pub fn lift_cpu_limit(&mut self) {
-        self.is_limited = false;
-    }
-
     pub fn id(&self) -> AgentId {
-        self.welcome.id
+        self.agent.welcome.id
     }
 
-    pub fn team(&self) -> &str {
-        &self.team
+    pub fn stats(&self) -> ProtocolStats {
+        let mut stats = self.stats.clone();
+        if let Peer::Process(metered) = &self.peer {
+            stats.peak_memory_bytes = metered.process.peak_memory_bytes;
+        }
+        stats
     }
 
-    /// Its `ARES_SEED`.
-    pub fn seed(&self) -> u32 {
-        self.seed
-    }
-
-    pub fn locker(&self) -> &Path {
-        &self.locker
-    }
-
-    pub fn conduct(&self) -> Conduct {
-        let peak_memory_bytes = self.process.as_ref().map_or(0, Process::peak_memory_bytes);
-        Conduct { peak_memory_bytes, ..self.conduct.clone() }
-    }
-
+    /// Whether the game is waiting for this agent now.
     pub fn is_awaited(&self) -> bool {
-        self.awaited
+        match self.phase {
+            Phase::Connecting(_) => self.peer.is_process(),
+            Phase::ReadingBriefing | Phase::HungUp => true,
+            Phase::InTurn { is_awaited } => is_awaited,
+            Phase::BetweenTurns | Phase::Leaving | Phase::Gone => false,
+        }
+    }
+
+    /// Whether it has started up, or never will.
+    pub fn is_ready(&self) -> bool {
+        !matches!(self.phase, Phase::Connecting(_) | Phase::ReadingBriefing | Phase::HungUp)
     }
 
     pub fn holds_port(&self) -> bool {
-        self.port.is_some()
+        matches!(self.phase, Phase::Connecting(Some(_)))
     }
 
-    pub fn note(&mut self, note: &str) {
-        self.log.note(self.round, format_args!("{note}"));
+    pub fn is_leaving(&self) -> bool {
+        matches!(self.phase, Phase::Leaving)
     }
 
-    pub fn close_log(&mut self) -> Result<()> {
-        self.log.close()
+    pub fn admit_process(
+        &mut self,
+        (process, streams): (Process, Streams),
+        shared_port: Option<TcpListener>,
+        rules: &Rules,
+    ) -> Result<()> {
+        self.connection = streams.duplex.map(|duplex| Connection::new(duplex, rules));
+        self.log.follow(streams.stderr);
+        let listener = streams.port.map(Listener::Own).or(shared_port.map(Listener::Shared));
+        if let Some(Listener::Own(port) | Listener::Shared(port)) = &listener {
+            port.set_nonblocking(true)?;
+        }
+        let (budget, sleep_bank) = (Budget::for_startup(&rules.turn), sleep_bank(&rules.turn));
+        self.peer = Peer::Process(Box::new(Metered { process, budget, sleep_bank }));
+        self.enter(Phase::Connecting(listener));
+        Ok(())
     }
 
-    fn tell(&mut self, notice: Notice<'_>, table: &Table) {
-        if let Some((wire, dialect)) = self.wire.as_mut().zip(self.dialect) {
-            dialect.write(notice, table.context(), &mut wire.outbox);
+    pub fn admit_remote(
+        &mut self,
+        pending: PendingConnection,
+        dialect: Dialect,
+        wall_limit: Option<Duration>,
+        context: &mut GameContext,
+    ) -> Result<()> {
+        self.connection = Some(pending.0);
+        self.peer = Peer::Remote(wall_limit);
+        self.greet(dialect, context)
+    }
+
+    pub fn admit_person(&mut self) {
+        self.peer = Peer::Person;
+        self.enter(Phase::BetweenTurns);
+    }
+
+    /// Answers `CONNECT` with the welcome and the briefing.
+    fn greet(&mut self, dialect: Dialect, context: &mut GameContext) -> Result<()> {
+        if let Some(why) = context.rules.refusal_of(dialect) {
+            self.greeting = Some(Greeting { dialect, team: Vec::new() });
+            self.fail(BrokeProtocol.because(format!("was refused: {why}")));
+            return Ok(());
+        }
+        let mut team = context.roster.team_of(self.id()).to_vec();
+        if !self.peer.is_process() {
+            // Open seats are counted in, and the agent is told later if that was wrong.
+            let seated = context.roster.teams().map(|(_, ids)| ids.len()).sum::<usize>();
+            team.extend((seated..seated + context.open_seats as usize).map(AgentId::from_index));
+        }
+        let file = briefing_file(&self.agent.dir);
+        let GameContext { briefings, rules, map_source, .. } = context;
+        let briefing = briefings.deliver(self.id(), &team, dialect, &file, rules, map_source)?;
+        let (welcome, file) = (self.agent.welcome, file.to_string_lossy());
+        self.greeting = Some(Greeting { dialect, team });
+        self.tell(Notice::Welcome { welcome: &welcome, briefing: &briefing, file: &file }, context);
+        self.flush();
+        self.turn.end = TurnEnd::new(dialect != Dialect::Text);
+        // Only of its own processes can the kernel see when they have read the briefing.
+        let is_process = self.peer.is_process();
+        self.enter(if is_process { Phase::ReadingBriefing } else { Phase::BetweenTurns });
+        Ok(())
+    }
+
+    pub fn close_startup(&mut self, context: &GameContext) -> Entrant {
+        let mut clock = Duration::ZERO;
+        if let Peer::Process(metered) = &mut self.peer {
+            clock = metered.process.tree.cpu();
+            metered.budget = Budget::for_rounds(&context.rules.turn, clock);
+        }
+        let team = context.roster.team_of(self.id());
+        if self.greeting.as_ref().is_some_and(|greeting| greeting.team != team) {
+            self.tell(Notice::Team(team), context);
+        }
+        Entrant {
+            team: self.agent.team.clone(),
+            submission: None,
+            dialect: self.dialect(),
+            metered: self.peer.is_process(),
+            startup_cpu_us: clock.as_micros() as u64,
+        }
+    }
+
+    /// Starts a turn, unless the agent is still in one. One turn may take several rounds.
+    pub fn open_round(&mut self, turn: Turn, context: &GameContext) {
+        self.log.round = turn.round;
+        if turn.round > 1 && self.backlog() > BACKLOG_BYTES {
+            let limit = BACKLOG_BYTES >> 20;
+            let cause = format!("does not read its input: over {limit} MiB are waiting");
+            self.fail(BrokeProtocol.because(cause));
+        }
+        if self.phase.has_left() {
+            return;
+        }
+        self.hold(turn);
+        let allowance = match &self.peer {
+            Peer::Process(metered) => Some(metered.budget.allowance()),
+            _ => None,
+        };
+        if !matches!(self.phase, Phase::InTurn { .. } | Phase::HungUp)
+            && let Some(mut turn) = self.turn.take_held()
+        {
+            turn.cpu_left_ms = turn.cpu_left_ms.or(allowance.map(|left| left.as_millis() as u32));
+            self.tell(Notice::Turn(&turn), context);
+            self.turn.end.begin_turn();
+        }
+        self.turn.output_bytes = 0;
+        self.timers = Timers::start();
+        match self.phase {
+            Phase::HungUp => self.resume(),
+            _ if allowance == Some(Duration::ZERO) && !context.is_rerun() => self.overrun(),
+            _ => {
+                self.phase = Phase::InTurn { is_awaited: !self.turn.end.is_dormant() };
+                self.resume();
+            }
+        }
+        self.flush();
+    }
+
+    /// In a rerun: a round that passed while the agent was still in an earlier turn.
+    pub fn skip_round(&mut self, turn: Turn, context: &GameContext) {
+        self.hold(turn);
+        self.tell(Notice::RoundEnd, context);
+    }
+
+    fn hold(&mut self, turn: Turn) {
+        if self.turn.hold(turn) {
+            let why = "too much is waiting for its turn to end";
+            self.log.note(format_args!("its oldest mail was dropped, because {why}"));
+        }
+    }
+
+    pub fn close_round(&mut self, context: &GameContext) -> TurnRecord {
+        let mut record = std::mem::take(&mut self.turn.record);
+        if !self.phase.has_left() || record.orders.failure.is_some() {
+            self.log.catch_up();
+            record.log = self.log.take_excerpt();
+            self.tell(Notice::RoundEnd, context);
+            if let Peer::Process(metered) = &mut self.peer {
+                let Metered { process, budget, .. } = &mut **metered;
+                record.cpu_us = budget.settle(process.tree.cpu()).as_micros() as u64;
+                record.lapse = record.lapse.or(budget.is_in_debt().then_some(Lapse::Overdrawn));
+            }
+        }
+        record
+    }
+
+    /// Pauses the agent while the game waits for a viewer, so that waiting costs it nothing.
+    pub fn pause(&mut self) {
+        if matches!(self.phase, Phase::BetweenTurns | Phase::InTurn { .. })
+            && let Some(process) = self.peer.process()
+        {
+            process.pause();
+        }
+    }
+
+    fn resume(&mut self) {
+        if let Some(process) = self.peer.process() {
+            process.resume();
+        }
+    }
+
+    /// Tells the agent that it has died or that the game is over, and lets it exit.
+    pub fn dismiss(&mut self, notice: Notice<'_>, context: &GameContext) {
+        if self.phase.has_left() {
+            return;
+        }
+        self.tell(notice, context);
+        self.flush();
+        let is_paused = self.peer.process().is_some_and(|process| process.is_paused());
+        match self.phase {
+            Phase::BetweenTurns if !is_paused => self.enter(Phase::Leaving),
+            // An agent that is still busy with its turn would not read this for a long time.
+            _ => self.disconnect(),
+        }
+    }
+
+    pub fn fail(&mut self, cause: Cause) {
+        self.disconnect();
+        let (last_lines, tail) = (self.log.last_lines(), self.log.tail());
+        self.log.note(format_args!("the agent {}", cause.text));
+        let stage = if self.greeting.is_some() { Stage::Playing } else { Stage::Starting };
+        let failure = match self.peer.process() {
+            Some(process) => process.failure(cause, stage, &tail, &last_lines),
+            None => Failure::new(cause, stage, &Evidence::default()),
+        };
+        self.turn.record.orders.failure = Some(failure.to_string());
+        self.stats.failure = Some(failure);
+    }
+
+    /// Ends the agent's processes and connection, without waiting.
+    pub fn disconnect(&mut self) {
+        if let Some(process) = self.peer.process() {
+            process.tree.kill();
+        }
+        if let Some(mut connection) = self.connection.take() {
+            connection.discard();
+        }
+        self.turn.take_held();
+        self.phase = Phase::Gone;
+    }
+
+    /// Changes to a phase that is timed from now.
+    fn enter(&mut self, phase: Phase) {
+        self.phase = phase;
+        self.timers = Timers::start();
+    }
+
+    fn dialect(&self) -> Option<Dialect> {
+        self.greeting.as_ref().map(|greeting| greeting.dialect)
+    }
+
+    fn tell(&mut self, notice: Notice<'_>, context: &GameContext) {
+        if let Some((dialect, connection)) = self.dialect().zip(self.connection.as_mut()) {
+            dialect.write(notice, context.protocol(), &mut connection.outbox);
         }
     }
 
     fn flush(&mut self) -> bool {
-        self.wire.as_mut().is_some_and(Wire::flush)
+        self.connection.as_mut().is_some_and(Connection::flush)
+    }
+
+    fn backlog(&self) -> usize {
+        self.connection.as_ref().map_or(0, Connection::backlog)
     }
 }

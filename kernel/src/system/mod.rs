@@ -1,32 +1,22 @@
-//! All that differs between operating systems.
+//! All that depends on the operating system. A port adds a folder that gives the names below.
+//!
+//! | job | interface |
+//! |---|---|
+//! | start | [`ProcessTree::start`] from a [`ProcessSpec`], and its [`Streams`] |
+//! | pause | [`ProcessTree::pause`] and [`ProcessTree::resume`] |
+//! | measure | [`ProcessTree::cpu`], [`ProcessTree::activity`] and [`ProcessTree::usage`] |
+//! | kill | [`ProcessTree::kill`], and [`ProcessTree::exit`] for how it ended |
+//! | confine | the [`Grant`]s of the spec, as far as [`probe`] finds that the machine can |
 
-#[cfg(target_os = "linux")]
-mod linux;
-#[cfg(target_os = "macos")]
-mod macos;
-mod raw;
+mod spec;
+#[cfg(unix)]
+mod unix;
 
-#[cfg(target_os = "linux")]
-pub use linux::*;
-#[cfg(target_os = "macos")]
-pub use macos::*;
-pub use raw::{exit_now, fork, inherit_only, receive_descriptors};
-
-/// Of the busiest thread of a process.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Activity {
-    Asleep,
-    #[cfg_attr(target_os = "macos", allow(dead_code))]
-    Stopped,
-    /// Waiting for a disk or the like: not done, and not computing either.
-    #[cfg_attr(target_os = "macos", allow(dead_code))]
-    Blocked,
-    /// Running, or waiting for a core.
-    Runnable,
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Footprint {
-    pub threads: u64,
-    pub memory_bytes: u64,
-}
+pub use spec::*;
+#[cfg(unix)]
+pub use unix::{
+    Duplex, PROCESS_TREE_GAP, ProcessTree, Reader, Streams, copy_for_build, cores, keep,
+    lift_limits, memory_kills, prepare_for_other_users, probe, program, raise_open_file_limit,
+    restore_run_bits, rust_build_script, shell, system_paths, temp_allows_programs,
+    unlistable_folder,
+};

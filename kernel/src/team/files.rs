@@ -2,7 +2,6 @@
 
 use std::fs;
 use std::io::Read;
-use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 use encoding_rs::{UTF_8, WINDOWS_1252};
@@ -112,7 +111,7 @@ impl File {
     fn read(folder: &Path, place: &Path) -> Option<Self> {
         let facts = place.metadata().ok().filter(fs::Metadata::is_file)?;
         let path = place.strip_prefix(folder).ok()?.to_str()?.to_owned();
-        let is_executable = facts.permissions().mode() & 0o100 != 0;
+        let is_executable = ares_files::system::has_run_bit(&facts);
         let plain = name(&path).to_ascii_lowercase();
         let plain = plain.strip_suffix(".txt").unwrap_or(&plain);
         let is_text = is_source_ending(&ending(plain)) || PROJECT_FILES.contains(&plain);
@@ -122,7 +121,8 @@ impl File {
         };
         let mut text = decode(&bytes);
         if text.contains('\0') {
-            (bytes, text) = Default::default();
+            bytes.clear();
+            text.clear();
         }
         Some(Self { stored_path: path.clone(), path, is_executable, bytes, text })
     }

@@ -28,9 +28,15 @@ pub struct Unit<'a> {
 impl<'a> Unit<'a> {
     pub fn of(file: &'a File) -> Self {
         let tokens = tokens(&file.text);
-        let (package, imports, public_type, types, main_class) = Default::default();
-        let words = tokens.iter().copied().collect();
-        let mut unit = Self { file, package, imports, public_type, types, main_class, words };
+        let mut unit = Self {
+            file,
+            package: String::new(),
+            imports: Vec::new(),
+            public_type: None,
+            types: Vec::new(),
+            main_class: None,
+            words: tokens.iter().copied().collect(),
+        };
         let is_variable = |word| tokens.windows(2).any(|pair| pair[0] == word && pair[1] != ".");
         let domains = Vec::from_iter(["com", "org"].into_iter().filter(|word| !is_variable(*word)));
         let (mut depth, mut is_public, mut is_static) = (0_usize, false, false);

@@ -33,7 +33,8 @@ impl Team {
         let package = self.missing_package(&words, &files)?;
         Some(format!(
             "it needs the Java library {package}, which is not here; put its jar in the team's \
-             folder, or give it to all teams with --environment"
+             folder, or give it to all teams with {}",
+            ares_wid::Setting::Environment
         ))
     }
 
@@ -80,10 +81,7 @@ impl Team {
         let listed = build.iter().chain([&inherited]).flat_map(|list| list.split(':'));
         let listed = listed.filter(|path| path.starts_with('/'));
         let listed = listed.map(|path| PathBuf::from(path.trim_end_matches('*')));
-        let with_jars = |place: PathBuf| {
-            let inside = fs::read_dir(&place).into_iter().flatten().flatten().map(|it| it.path());
-            inside.chain([place])
-        };
+        let with_jars = |place: PathBuf| crate::disk::entries(&place).chain([place]);
         let places = self.environment.iter().cloned().chain(listed).flat_map(with_jars);
         places
             .filter(|path| path.is_dir() || path.extension().is_some_and(|it| it == "jar"))

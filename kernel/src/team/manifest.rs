@@ -116,7 +116,7 @@ impl Manifest {
             roles: roles.iter().map(|(role, script)| (role.clone(), line(script))).collect(),
         };
         for ((key, command), script) in manifest.runs().zip(run.iter().chain(roles.values())) {
-            check_run(&key, command)
+            check_run(key, command)
                 .map_err(|cause| source.problem_at(script.span().start, cause))?;
         }
         Ok(Some(manifest))
@@ -128,8 +128,8 @@ impl Manifest {
         self.run.iter().map(|run| ("run".to_owned(), run)).chain(roles)
     }
 
-    pub fn check(&self) -> Result<(), String> {
-        self.runs().try_for_each(|(key, command)| check_run(&key, command))
+    pub fn check(&self) -> Result<(), EmptyCommand> {
+        self.runs().try_for_each(|(key, command)| check_run(key, command))
     }
 
     /// Takes from `other` what this one leaves open. A `run` leaves no role open.
@@ -144,8 +144,14 @@ impl Manifest {
     }
 }
 
-fn check_run(key: &str, command: &str) -> Result<(), String> {
-    if command.trim().is_empty() { Err(format!("{key} is empty")) } else { Ok(()) }
+#[derive(Debug, thiserror::Error)]
+#[error("{key} is empty")]
+pub struct EmptyCommand {
+    key: String,
+}
+
+fn check_run(key: String, command: &str) -> Result<(), EmptyCommand> {
+    if command.trim().is_empty() { Err(EmptyCommand { key }) } else { Ok(()) }
 }
 
 #[cfg(test)]

@@ -16,7 +16,6 @@ mod tokens;
 mod toolchain;
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -29,7 +28,11 @@ pub use manifest::Manifest;
 pub use spec::{NamedSpec, TeamSpec};
 pub use toolchain::{Toolchain, Version};
 
-#[derive(Clone, Debug)]
+use crate::disk::entries;
+use crate::failure::{Cause, FailureKind::NoProgram};
+use crate::system::shell;
+
+#[derive(Clone, Debug, Default)]
 pub struct Team {
     pub name: String,
     pub dialect: Option<Dialect>,
@@ -45,24 +48,21 @@ pub struct Team {
     /// Once it is built, where it came from.
     origin: Option<PathBuf>,
     /// Keeps a temporary build for as long as the team.
-    workshop: Option<Arc<TempDir>>,
+    build_dir: Option<Arc<TempDir>>,
 }
 
 /// Paths here are real ones, with no links in them.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Home {
     BuiltIn,
     /// A command line that needs no files.
+    #[default]
     Nowhere,
     Folder(PathBuf),
     /// One program, with the sources of its language that lie beside it.
     File(PathBuf),
     /// Of a command line.
     Current(PathBuf),
-}
-
-pub(crate) fn shell(script: &str) -> Vec<String> {
-    ["/bin/sh", "-c", script].map(str::to_owned).into()
 }
 
 /// Plain words are run directly, which spares each agent a shell process.
@@ -98,34 +98,18 @@ impl Team {
     }
 
     fn new(name: &str, home: Home, command: Vec<String>) -> Self {
-        let (dialect, hash, environment, build, origin, workshop) = Default::default();
-        Self {
-            name: name.to_owned(),
-            dialect,
-            hash,
-            environment,
-            home,
-            command,
-            role_commands: BTreeMap::new(),
-            build,
-            origin,
-            workshop,
-        }
+        Self { name: name.to_owned(), home, command, ..Self::default() }
     }
 
     /// What starts an agent of this role, or why nothing does.
-    pub(crate) fn command(&self, role: Option<&str>) -> Result<&[String], String> {
+    pub(crate) fn command(&self, role: Option<&str>) -> Result<&[String], Cause> {
         let command = role.and_then(|role| self.role_commands.get(role)).unwrap_or(&self.command);
-        match role {
-            _ if !command.is_empty() => Ok(command),
-            Some(role) => {
-                Err(format!("has no program: agent.toml has neither run nor roles.{role}"))
-            }
-            None => {
-                Err("has no program: agent.toml has no run, and these rules have no roles"
-                    .to_owned())
-            }
-        }
+        let lack = match role {
+            _ if !command.is_empty() => return Ok(command),
+            Some(role) => format!("neither run nor roles.{role}"),
+            None => "no run, and these rules have no roles".to_owned(),
+        };
+        Err(NoProgram.because(format!("has no program: agent.toml has {lack}")))
     }
 
     fn commands(&self) -> impl Iterator<Item = &Vec<String>> {
@@ -181,19 +165,12 @@ impl Team {
 
     /// The team's own entries in its folder.
     pub fn entries(&self) -> Vec<PathBuf> {
-        let all = self
-            .folder()
-            .and_then(|folder| fs::read_dir(folder).ok())
-            .into_iter()
-            .flatten()
-            .flatten();
+        let all = self.folder().into_iter().flat_map(entries);
         let is_own = |path: &PathBuf| match &self.home {
             Home::File(file) => files::belongs_with(path, file),
             _ => true,
         };
-        all.map(|entry| entry.path())
-            .filter(|path| path.to_str().is_some() && is_own(path))
-            .collect()
+        all.filter(|path| path.to_str().is_some() && is_own(path)).collect()
     }
 
     /// The words of its commands that could name a program.

@@ -3,10 +3,8 @@
 use std::fs;
 use std::path::Path;
 
-use super::{Team, entry, files, portable};
+use super::{Team, Toolchain, entry, files, portable};
 
-/// These count wherever a command names them, as in `nice java Agent`.
-const USUAL: [&str; 9] = ["python3", "java", "javac", "node", "cc", "gcc", "c++", "rustc", "cargo"];
 /// A path elsewhere is one on the student's own computer.
 const SYSTEM_FOLDERS: [&str; 3] = ["/bin", "/usr", "/opt"];
 const WRAPPERS: [&str; 3] = ["exec", "env", "/usr/bin/env"];
@@ -38,7 +36,7 @@ impl Team {
 
     fn run_lines(&self) -> impl Iterator<Item = String> {
         self.commands().map(|command| match &command[..] {
-            [.., script] if *command == super::shell(script) => script.clone(),
+            [.., script] if *command == crate::system::shell(script) => script.clone(),
             words => words.join(" "),
         })
     }
@@ -48,7 +46,8 @@ impl Team {
         let started = written.flat_map(|words| self.behind(&words).into_iter().chain([words]));
         let foreign = started.filter(|words| !self.is_own(words)).map(|words| words[0].clone());
         let words = shlex::split(script).unwrap_or_default();
-        let usual = words.into_iter().filter(|name| USUAL.contains(&name.as_str()));
+        // A language's program counts wherever a command names it, as in `nice java Agent`.
+        let usual = words.into_iter().filter(|name| Toolchain::all_programs().any(|it| it == name));
         usual
             .chain(foreign)
             .find(|name| which::which_in(name, Some(self.search_path()), "/").is_err())

@@ -64,6 +64,11 @@ impl Toolchain {
         toolchain(("js", "Node"), &["node"], "--version", Some(Version(18, 0))),
     ];
 
+    /// The programs of all the languages, with the other usual names of the C compiler.
+    pub(crate) fn all_programs() -> impl Iterator<Item = &'static str> {
+        Self::ALL.into_iter().flat_map(|it| it.programs).copied().chain(["gcc", "c++"])
+    }
+
     /// What to install, such as "Java 17 or later".
     pub fn wanted(&self) -> String {
         match self.least {
@@ -87,9 +92,8 @@ impl Toolchain {
         let mut command = Command::new(&program);
         let said = command.arg(self.version_flag).current_dir("/").stdin(Stdio::null()).output();
         let said = said.ok().filter(|said| said.status.success())?;
-        let version = match Version::within(&String::from_utf8_lossy(
-            &[said.stdout, said.stderr].concat(),
-        ))? {
+        let text = [said.stdout, said.stderr].concat();
+        let version = match Version::within(&String::from_utf8_lossy(&text))? {
             // Java 8 calls itself 1.8.
             Version(1, major) if self.starter == "java" => Version(major, 0),
             version => version,
@@ -123,8 +127,8 @@ impl Team {
 
 #[cfg(test)]
 mod tests {
+    use ares_files::system::symlink;
     use std::fs;
-    use std::os::unix::fs::symlink;
 
     use super::*;
     use crate::Manifest;

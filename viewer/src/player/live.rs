@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::mpsc::TryRecvError;
 use std::time::Duration;
 
-use ares_kernel::{LiveLink, News};
+use ares_kernel::{LiveLink, GameEvent};
 use ares_protocol::AgentId;
 use ares_wid::film::Film;
 use ratatui::Frame;
@@ -46,15 +46,15 @@ impl Live {
         }
     }
 
-    fn take(&mut self, event: News) -> Result<(), ReplayError> {
+    fn take(&mut self, event: GameEvent) -> Result<(), ReplayError> {
         match (event, &mut self.player) {
-            (News::Waiting { id, team }, _) => _ = self.agents.insert(id, (team, false)),
-            (News::Joined { id, team }, _) => _ = self.agents.insert(id, (team, true)),
-            (News::Ready(id), _) => self.agents.entry(id).or_default().1 = true,
-            (News::Line(line), Some(player)) => player.playback.push(&line)?,
-            (News::Line(header), None) => self.begin(Film::begin(&header)?)?,
-            (News::Finished(outcome), Some(player)) => player.playback.finish(*outcome),
-            (News::Finished(_), None) => self.is_done = true,
+            (GameEvent::Waiting { id, team }, _) => _ = self.agents.insert(id, (team, false)),
+            (GameEvent::Joined { id, team }, _) => _ = self.agents.insert(id, (team, true)),
+            (GameEvent::Ready(id), _) => self.agents.entry(id).or_default().1 = true,
+            (GameEvent::Line(line), Some(player)) => player.playback.push(&line)?,
+            (GameEvent::Line(header), None) => self.begin(Film::begin(&header)?)?,
+            (GameEvent::Finished(outcome), Some(player)) => player.playback.finish(*outcome),
+            (GameEvent::Finished(_), None) => self.is_done = true,
             (other, _) => self.notes.extend(other.notice()),
         }
         Ok(())

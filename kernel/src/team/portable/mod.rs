@@ -17,8 +17,6 @@ use super::files::{self, File, HEADERS};
 use super::{c, cargo};
 use commands::Commands;
 
-const SHIM: &str = "move_by_copy";
-
 /// The files of a team, under the names that they will have once they are mended.
 pub fn list(team: &Path) -> Vec<File> {
     let mut files = files::list(team);
@@ -89,8 +87,8 @@ impl<'a> Mender<'a> {
     }
 }
 
-/// Mends the copy in `folder`, which lies in `workshop`, and gives the script that builds it.
-pub fn prepare(script: &str, workshop: &Path, folder: &Path) -> io::Result<String> {
+/// Mends the copy in `folder`, which lies in `build_dir`, and gives the script that builds it.
+pub fn prepare(script: &str, build_dir: &Path, folder: &Path) -> io::Result<String> {
     let files = list(folder);
     let mender = Mender::new(folder, &files, script);
     for file in &files {
@@ -110,18 +108,10 @@ pub fn prepare(script: &str, workshop: &Path, folder: &Path) -> io::Result<Strin
         }
     }
     cargo::lower_lock_version(folder)?;
-    if !cfg!(target_os = "linux") || !files.iter().any(|file| file.has_ending(&["rs"])) {
-        return Ok(script.to_owned());
+    let has_rust = files.iter().any(|file| file.has_ending(&["rs"]));
+    if has_rust {
+        crate::system::rust_build_script(script, build_dir)
+    } else {
+        Ok(script.to_owned())
     }
-    // Version 1 of Landlock lets no file be moved or linked to another folder, and rustc moves each
-    // library that it writes. Where a trial link fails, the build's programs move by copying.
-    fs::write(workshop.join(SHIM).with_extension("c"), include_str!("move_by_copy.c"))?;
-    // One line, so that the shell's errors name the script's own lines. A bare name in LD_PRELOAD,
-    // which cannot hold a path with spaces.
-    Ok(format!(
-        "if {{ ln ../{SHIM}.c .{SHIM} && rm .{SHIM}; }} 2>/dev/null; then :; \
-         elif cc -shared -fPIC -o ../{SHIM}.so ../{SHIM}.c 2>/dev/null; then export \
-         LD_PRELOAD={SHIM}.so LD_LIBRARY_PATH=\"${{LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}}${{PWD%/*}}\"; \
-         fi; {script}"
-    ))
 }

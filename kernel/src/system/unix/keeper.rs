@@ -1,0 +1,202 @@
+//! The keeper: one small process per agent. It confines and starts the agent, adopts its orphans,
+//! and kills them all once the agent or the kernel has gone, however that happened.
+
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, IoSlice, Read, Write};
+use std::os::fd::{AsFd, AsRawFd, OwnedFd, RawFd};
+use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Context, Result, bail};
+use nix::errno::Errno;
+use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
+use nix::sys::signal::{Signal, kill, killpg};
+use nix::sys::socket::{ControlMessage, MsgFlags, sendmsg};
+use nix::sys::wait::{WaitPidFlag, WaitStatus, waitpid};
+use nix::unistd::{Pid, getpid, getppid, setpgid};
+use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM};
+use signal_hook::low_level::pipe;
+
+use super::messages::{Exit, Started};
+use super::os::Isolation;
+use super::tree::descendants;
+use super::{raw, rlimits};
+use crate::disk::entries;
+use crate::system::ProcessSpec;
+
+pub const CONTROL_FD: RawFd = 3;
+
+/// The whole life of a keeper process, which must have only this thread.
+pub fn keep() -> Result<()> {
+    let control = UnixStream::from(raw::inherit_only(CONTROL_FD)?);
+    let kernel = getppid();
+    let mut line = Vec::new();
+    BufReader::new(&control).read_until(b'\n', &mut line)?;
+    let spec: ProcessSpec = serde_json::from_slice(&line)?;
+
+    let mut isolation = Isolation::default();
+    let agent = start(&spec, &mut isolation);
+    let answer = match &agent {
+        Ok(agent) => Ok(Started { agent: agent.as_raw(), init: isolation.init().map(Pid::as_raw) }),
+        Err(error) => Err(format!("{error:#}")),
+    };
+    let agent = agent.ok();
+    let announced = send(&control, &answer, &isolation.descriptors()).is_ok();
+    let exit = agent.filter(|_| announced).and_then(|agent| watch(&control, agent).ok()?);
+
+    kill_everyone(agent);
+    make_removable(&spec.scratch);
+    isolation.reclaim_folders(&spec);
+    if let Some(exit) = exit {
+        let _ = send(&control, &exit, &[]);
+        // The kernel may still want the meter's last reading.
+        let _ = io::copy(&mut &control, &mut io::sink());
+    }
+    drop(isolation);
+    if let Some(agent_dir) = &spec.agent_dir {
+        let _ = fs::remove_dir_all(agent_dir);
+        // If the kernel was killed, the last keeper to leave finds the game's folder empty.
+        if getppid() != kernel {
+            let _ = agent_dir.parent().map(fs::remove_dir);
+        }
+    }
+    Ok(())
+}
+
+fn start(spec: &ProcessSpec, isolation: &mut Isolation) -> Result<Pid> {
+    rlimits::lift();
+    fs::create_dir_all(&spec.scratch).context("cannot make its scratch folder")?;
+    isolation.build(spec)?;
+    if let Some(copy) = &spec.copy {
+        copy.make_in(&spec.scratch, copy_privately).context("cannot copy the team's files")?;
+    }
+    isolation.give_folders(spec).context("cannot give it its folder")?;
+
+    let (mut errors, mut report_error) = io::pipe()?;
+    let (mut gate, gate_open) = io::pipe()?;
+    let Some(agent) = raw::fork()? else {
+        // It waits until it has been adopted.
+        drop(gate_open);
+        let _ = gate.read(&mut [0]);
+        if let Err(error) = prepare(spec, isolation) {
+            let _ = write!(report_error, "{error:#}");
+            raw::exit_now(1);
+        }
+        become_agent(spec);
+    };
+    isolation.adopt(agent);
+    drop((report_error, gate_open));
+    let mut error_text = String::new();
+    errors.read_to_string(&mut error_text)?;
+    if !error_text.is_empty() {
+        bail!("cannot confine it: {error_text}");
+    }
+    // Only the agent may hold its streams open, or the kernel would never see them end.
+    raw::release_streams()?;
+    Ok(agent)
+}
+
+/// Keeps the time, by which Python and `make` know that what was made from a file is current.
+fn copy_privately(mut original: File, to: &Path) -> io::Result<()> {
+    let found = original.metadata()?;
+    let mode = found.permissions().mode() & 0o700 | 0o600;
+    let mut copy = File::options().write(true).create_new(true).mode(mode).open(to)?;
+    io::copy(&mut original, &mut copy)?;
+    copy.set_modified(found.modified()?)
+}
+
+fn prepare(spec: &ProcessSpec, isolation: &Isolation) -> Result<()> {
+    setpgid(Pid::from_raw(0), Pid::from_raw(0))?;
+    std::env::set_current_dir(&spec.working_folder).context("cannot enter its folder")?;
+    rlimits::set_for_agent(&spec.resources, spec.is_sandboxed())?;
+    isolation.enter(spec)
+}
+
+fn become_agent(spec: &ProcessSpec) -> ! {
+    let (program, arguments) = spec.command.split_first().expect("a team has a command");
+    let error = Command::new(program)
+        .args(arguments)
+        .env_clear()
+        .envs(spec.environment.iter().cloned())
+        .exec();
+    eprintln!("cannot run {program}: {error}");
+    raw::exit_now(127)
+}
+
+fn send(
+    control: &UnixStream,
+    message: &impl serde::Serialize,
+    descriptors: &[&OwnedFd],
+) -> io::Result<()> {
+    let mut line = serde_json::to_vec(message)?;
+    line.push(b'\n');
+    let raw: Vec<_> = descriptors.iter().map(|fd| fd.as_raw_fd()).collect();
+    let rights = Vec::from_iter((!raw.is_empty()).then_some(ControlMessage::ScmRights(&raw)));
+    sendmsg::<()>(control.as_raw_fd(), &[IoSlice::new(&line)], &rights, MsgFlags::empty(), None)?;
+    Ok(())
+}
+
+/// Returns how the agent ended, or `None` if the kernel was first to go.
+fn watch(control: &UnixStream, agent: Pid) -> io::Result<Option<Exit>> {
+    let (mut child_signals, announce) = UnixStream::pair()?;
+    pipe::register(SIGCHLD, announce)?;
+    let (told_to_end, announce) = UnixStream::pair()?;
+    for signal in [SIGTERM, SIGINT, SIGHUP] {
+        pipe::register(signal, announce.try_clone()?)?;
+    }
+    loop {
+        loop {
+            match waitpid(None, Some(WaitPidFlag::WNOHANG)) {
+                Ok(WaitStatus::Exited(pid, status)) if pid == agent => {
+                    return Ok(Some(Exit::Status(status)));
+                }
+                Ok(WaitStatus::Signaled(pid, signal, _)) if pid == agent => {
+                    return Ok(Some(Exit::Signal(signal as i32)));
+                }
+                Ok(WaitStatus::StillAlive) => break,
+                Err(Errno::ECHILD) => return Ok(None),
+                // A real-time signal, for which nix has no name, killed it.
+                Err(Errno::EINVAL) if kill(agent, None).is_err() => {
+                    return Ok(Some(Exit::Signal(34)));
+                }
+                _ => {}
+            }
+        }
+        let mut watched = [child_signals.as_fd(), control.as_fd(), told_to_end.as_fd()]
+            .map(|fd| PollFd::new(fd, PollFlags::POLLIN));
+        if poll(&mut watched, PollTimeout::NONE).is_ok() {
+            if watched[1..].iter().any(|fd| fd.any() == Some(true)) {
+                return Ok(None);
+            }
+            let _ = child_signals.read(&mut [0; 256])?;
+        }
+    }
+}
+
+fn kill_everyone(agent: Option<Pid>) {
+    if let Some(agent) = agent {
+        let _ = killpg(agent, Signal::SIGKILL);
+    }
+    loop {
+        for &pid in &descendants(getpid())[1..] {
+            let _ = kill(pid, Signal::SIGKILL);
+        }
+        if waitpid(None, None) == Err(Errno::ECHILD) {
+            return;
+        }
+    }
+}
+
+/// An agent or a build can make a folder that its owner may not enter or empty.
+fn make_removable(scratch: &Path) {
+    let mut paths = vec![scratch.to_owned()];
+    while let Some(path) = paths.pop() {
+        if path.symlink_metadata().is_ok_and(|found| found.is_dir()) {
+            let _ = fs::set_permissions(&path, ares_files::system::private_folder());
+            paths.extend(entries(&path));
+        }
+    }
+}

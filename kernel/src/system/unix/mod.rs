@@ -1,0 +1,37 @@
+//! Linux and macOS. What differs between the two is in `os`.
+
+mod files;
+mod keeper;
+mod messages;
+mod meter;
+#[cfg_attr(target_os = "linux", path = "linux/mod.rs")]
+#[cfg_attr(target_os = "macos", path = "macos.rs")]
+mod os;
+mod process_tree;
+pub mod program;
+mod raw;
+mod rlimits;
+mod scratch;
+mod streams;
+mod tree;
+
+use nix::unistd::{SysconfVar, sysconf};
+
+pub use files::*;
+pub use keeper::keep;
+pub use os::{
+    PROCESS_TREE_GAP, memory_kills, prepare_for_other_users, probe, temp_allows_programs,
+};
+pub use process_tree::ProcessTree;
+pub use rlimits::{lift as lift_limits, raise_open_file_limit};
+pub use streams::{Duplex, Reader, Streams};
+
+/// The command that runs `script`.
+pub fn shell(script: &str) -> Vec<String> {
+    ["/bin/sh", "-c", script].map(str::to_owned).into()
+}
+
+/// All that the machine has, whatever share of them this process may use.
+pub fn cores() -> usize {
+    sysconf(SysconfVar::_NPROCESSORS_ONLN).ok().flatten().unwrap_or(1) as usize
+}
