@@ -1,59 +1,16 @@
 //! One game, from the first process to the result.
 
-use std::net::SocketAddr;
-
 use anyhow::Result;
-use ares_protocol::{AgentId, Command, Notice};
+use ares_protocol::{Command, Notice};
 use ares_wid::outcome::{Outcome, Protection};
 use ares_wid::{GameSpec, Problem, Setting};
 
 use crate::agents::Agents;
 use crate::context::GameContext;
 use crate::process::real_paths;
+use crate::startup::Startup;
 use crate::wid::{MapSource, Wid};
-use crate::{Config, Machine, ProtocolStats, SandboxMode, startup, system};
-
-/// What the user may want to hear before the result.
-#[derive(Debug)]
-pub enum GameEvent {
-    Warning(String),
-    Listening(SocketAddr),
-    /// The next to connect takes this seat, and needs this `ARES_SEED` to play as it would have.
-    Vacant {
-        id: AgentId,
-        seed: u32,
-        address: SocketAddr,
-    },
-    Joined {
-        id: AgentId,
-        team: String,
-    },
-    /// An agent that the kernel is starting.
-    Waiting {
-        id: AgentId,
-        team: String,
-    },
-    /// It has read its briefing, or has failed.
-    Ready(AgentId),
-    /// The replay's next line, in a game that is watched.
-    Line(Vec<u8>),
-    /// The last event of a [`crate::LiveGame`] that did not fail.
-    Finished(Box<Outcome>),
-}
-
-impl GameEvent {
-    /// The words for a warning, or for what a user needs in order to connect an agent.
-    pub fn notice(&self) -> Option<String> {
-        match self {
-            Self::Warning(warning) => Some(warning.clone()),
-            Self::Listening(address) => Some(format!("listening on {address}")),
-            Self::Vacant { id, seed, address } => Some(format!(
-                "start agent {id} yourself, with: ARES_CONNECT={address} ARES_SEED={seed} PYTHONHASHSEED=0"
-            )),
-            _ => None,
-        }
-    }
-}
+use crate::{Config, GameEvent, Machine, ProtocolStats, SandboxMode, system};
 
 /// Plays one game on this thread. An error that holds a [`Problem`] is the user's input.
 pub fn play(
@@ -87,7 +44,7 @@ pub fn observe(
         let context =
             GameContext::new(MapSource::Live(wid), spec.rules.clone(), spec.seed, spec.size().0);
         let mut agents = Agents::new(context, config)?;
-        startup::start_all(&mut agents, config, on_event).await?;
+        Startup { agents: &mut agents, config, on_event }.start_all().await?;
         play_rounds(&mut agents, config, protection, on_event, should_stop).await?;
         agents.dismiss_all();
         let outcome = agents.context.map_source.wid()?.finish()?;
@@ -191,9 +148,8 @@ pub(crate) fn protection(config: &Config) -> Result<Protection> {
     if config.listen.is_some() {
         (sandbox.files, sandbox.network, sandbox.signals) = (false, false, false);
         sandbox.gaps.insert(0, "agents that connect by themselves are not confined".to_owned());
-        meter
-            .gaps
-            .insert(0, "agents that connect by themselves are timed by the wall clock".to_owned());
+        let gap = "agents that connect by themselves are timed by the wall clock";
+        meter.gaps.insert(0, gap.to_owned());
     }
     config.confinement.sandbox.accept(&sandbox)?;
     Ok(Protection { sandbox, meter })

@@ -15,6 +15,7 @@ mod config;
 mod confinement;
 mod context;
 mod disk;
+mod event;
 mod failure;
 mod game;
 mod limits;
@@ -33,8 +34,9 @@ mod wid;
 
 pub use config::{Config, Listen, LiveControls};
 pub use confinement::Confinement;
+pub use event::{GameEvent, GameEvent as News};
 pub use failure::{Blame, Failure, FailureKind, Frame, Sign, Stage, Traceback};
-pub use game::{GameEvent, GameEvent as News, observe, play};
+pub use game::{observe, play};
 pub use limits::most_waiting;
 pub use live::{LiveGame, LiveLink};
 pub use machine::{SandboxMode, report_machine};

@@ -12,8 +12,9 @@ use serde::Serialize;
 use crate::agents::Agents;
 use crate::context::GameContext;
 use crate::seat::Budget;
+use crate::startup::Startup;
 use crate::wid::MapSource;
-use crate::{Config, GameEvent, startup};
+use crate::{Config, GameEvent};
 
 #[derive(Debug, Serialize)]
 pub struct Rerun {
@@ -52,7 +53,7 @@ pub fn rerun(
         let map = MapSource::Recorded(log.map.clone());
         let mut agents = Agents::new(GameContext::new(map, rules, 0, log.map.rows), config)?;
         agents.context.roster = percepts.roster();
-        startup::start_one(&mut agents, config, log, on_event).await?;
+        Startup { agents: &mut agents, config, on_event }.start_one(log).await?;
         let rerun = feed(&mut agents, log, before).await?;
         agents.dismiss_all();
         agents.wait_for_exits().await?;
@@ -96,12 +97,8 @@ async fn feed(agents: &mut Agents, log: &AgentLog, before: &mut dyn FnMut(u32)) 
             budget.settle(clock);
             depends_on_timing |= logged.did.lapse.is_some();
         }
-        let recorded = turn
-            .iter()
-            .map(|logged| &logged.did.orders)
-            .rfind(|orders| **orders != Orders::default())
-            .cloned()
-            .unwrap_or_default();
+        let mut orders = turn.iter().map(|logged| &logged.did.orders);
+        let recorded = orders.rfind(|it| **it != Orders::default()).cloned().unwrap_or_default();
         rerun.failure.clone_from(&now.failure);
         let essentials = |orders: &Orders| {
             (orders.action.clone(), orders.messages.clone(), orders.failure.is_some())

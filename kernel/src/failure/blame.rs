@@ -13,7 +13,7 @@ pub enum Blame {
     TeamIfRepeated,
     /// Another try may go well.
     Machine,
-    /// The set-up of this machine, or nobody can tell. With the cure.
+    /// The set-up of this machine, or nobody can tell. It holds the advice.
     Setup(String),
 }
 

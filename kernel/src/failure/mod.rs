@@ -20,7 +20,7 @@ pub struct Failure {
     pub kind: FailureKind,
     /// In the kernel's words, such as "exited with status 1".
     pub cause: String,
-    /// The lines of its stderr that tell most.
+    /// The lines of its stderr that best show the cause.
     pub stderr: Vec<String>,
     pub traceback: Option<Traceback>,
     pub sign: Option<Sign>,

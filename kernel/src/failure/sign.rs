@@ -121,7 +121,7 @@ fn missing_sdk() -> &'static Regex {
     )
 }
 
-/// How shells, compilers, cargo, Java and Python tell of it.
+/// What shells, compilers, cargo, Java and Python print when the machine fails them.
 fn machine_trouble() -> &'static Regex {
     pattern!(
         r"(?mx)^(Killed|Terminated|Hangup)$ | \d+\ (Killed|Terminated|Hangup)\ {2} | \]\ Killed$
@@ -155,7 +155,7 @@ fn other_version() -> &'static Regex {
     )
 }
 
-/// Python suggests a name if it takes the missing one for a slip.
+/// Python suggests a name if it takes the missing one for a typing mistake.
 fn lacks_a_name_of_its_language(text: &str, has: impl Fn(&str) -> bool) -> bool {
     let found = pattern!(r"^AttributeError: module '(\w+)[\w.]*' has no attribute").captures(text);
     found.is_some_and(|found| {

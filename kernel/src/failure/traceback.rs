@@ -132,12 +132,12 @@ mod tests {
     }
 
     const PYTHON: &str = "Traceback (most recent call last):\n  File \"agent.py\", line 9, in <module>\n    \
-                          main()\n  File \"lib/spec.py\", line 4, in main\n    d[1]\n    ~^^^\nKeyError: 1\n";
+                          main()\n  File \"lib/plan.py\", line 4, in main\n    d[1]\n    ~^^^\nKeyError: 1\n";
 
     #[test]
     fn each_language_gives_the_type_and_the_places() {
         for (stderr, wanted) in [
-            (PYTHON, "KeyError lib/spec.py:4 agent.py:9"),
+            (PYTHON, "KeyError lib/plan.py:4 agent.py:9"),
             (
                 "  File \"a.py\", line 1\n    (\n    ^\nSyntaxError: never closed\ndone",
                 "SyntaxError a.py:1",

@@ -70,7 +70,7 @@ pub fn deleted_files(_: Pid) -> Vec<Metadata> {
     Vec::new()
 }
 
-/// This system cannot on_event, so it relies on only one agent connecting at a time.
+/// This system cannot tell, so it relies on only one agent connecting at a time.
 pub fn owns_connection(_: &[Pid], _: SocketAddr) -> bool {
     true
 }
