@@ -12,7 +12,12 @@ const PAGE: &str = include_str!("../docs/architecture.md");
 
 /// From the page's table: each crate's folder, and the folders that it may use.
 fn crates() -> BTreeMap<&'static str, BTreeSet<&'static str>> {
-    let rows = PAGE.split("## ").find(|part| part.starts_with("Crates")).unwrap().lines().filter(|it| it.starts_with("| `"));
+    let rows = PAGE
+        .split("## ")
+        .find(|part| part.starts_with("Crates"))
+        .unwrap()
+        .lines()
+        .filter(|it| it.starts_with("| `"));
     let row = |row: &'static str| {
         let cells = Vec::from_iter(row.split('|').map(str::trim));
         (

@@ -34,7 +34,7 @@ mod wid;
 
 pub use config::{Config, Listen, LiveControls};
 pub use confinement::Confinement;
-pub use event::{GameEvent, GameEvent as News};
+pub use event::GameEvent;
 pub use failure::{Blame, Failure, FailureKind, Frame, Sign, Stage, Traceback};
 pub use game::{observe, play};
 pub use limits::most_waiting;

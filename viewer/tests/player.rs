@@ -7,7 +7,7 @@ use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use ares_files::load;
-use ares_kernel::{LiveControls, LiveLink, News};
+use ares_kernel::{GameEvent, LiveControls, LiveLink};
 use ares_protocol::{AgentId, Command, Location, text};
 use ares_viewer::player::{Live, Player};
 use ares_viewer::terminal::Screen;
@@ -293,12 +293,12 @@ fn a_live_game_goes_only_as_far_as_the_viewer() {
     let mut live =
         Live::new(LiveLink { events, controls: Arc::clone(&controls), human: None }, false);
     let second = Duration::from_secs(1);
-    let starting = |id| News::Waiting { id: AgentId(id), team: TEAMS[2].to_owned() };
+    let starting = |id| GameEvent::Waiting { id: AgentId(id), team: TEAMS[2].to_owned() };
     for event in [
-        News::Listening("127.0.0.1:6001".parse().unwrap()),
+        GameEvent::Listening("127.0.0.1:6001".parse().unwrap()),
         starting(1),
         starting(2),
-        News::Ready(AgentId(2)),
+        GameEvent::Ready(AgentId(2)),
     ] {
         sender.send(event).unwrap();
     }
@@ -306,7 +306,7 @@ fn a_live_game_goes_only_as_far_as_the_viewer() {
     press(&mut live, " ");
     assert_snapshot!("lobby", shown(&mut live, 80, 8));
 
-    let mut lines = play().0.into_iter().map(News::Line);
+    let mut lines = play().0.into_iter().map(GameEvent::Line);
     let mut gate_after = |keys, rounds| {
         lines.by_ref().take(rounds).for_each(|line| sender.send(line).unwrap());
         live.tick(second);

@@ -26,7 +26,7 @@ struct LiveTest {
     game: Session,
     film: Film,
     live: Live,
-    sender: Sender<News>,
+    sender: Sender<GameEvent>,
     controls: Arc<LiveControls>,
     person: Option<Person>,
 }
@@ -57,7 +57,7 @@ impl LiveTest {
             person.ask(&[Some(game.game().next_turn(AgentId(1)))]);
         }
         let film = Film::begin(&line).unwrap();
-        sender.send(News::Line(line)).unwrap();
+        sender.send(GameEvent::Line(line)).unwrap();
         live.tick(Duration::ZERO);
         Self { game, film, live, sender, controls, person }
     }
@@ -69,7 +69,7 @@ impl LiveTest {
         let played = self.game.play(turns, dropped);
         let line = serde_json::to_vec(&played.record).unwrap();
         self.film.push(&line).unwrap();
-        self.sender.send(News::Line(line)).unwrap();
+        self.sender.send(GameEvent::Line(line)).unwrap();
         if let Some(person) = &self.person {
             person.ask(&played.turns);
         }

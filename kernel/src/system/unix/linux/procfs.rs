@@ -1,4 +1,7 @@
 //! Facts about a process. One that has just ended has none, which is no error.
+//!
+//! The `procfs` crate takes 1.5 to 2 times as long, and cannot read the `status` of a process
+//! whose name is not UTF-8, by which an agent could hide its memory.
 
 use std::fs::{File, Metadata};
 use std::io::Read;
