@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::mpsc::TryRecvError;
 use std::time::Duration;
 
-use ares_kernel::{LiveLink, GameEvent};
+use ares_kernel::{GameEvent, LiveLink};
 use ares_protocol::AgentId;
 use ares_wid::film::Film;
 use ratatui::Frame;
