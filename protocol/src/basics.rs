@@ -147,7 +147,9 @@ impl fmt::Display for Location {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[derive(Serialize, Deserialize, BorshSerialize, BorshDeserialize)]
+#[derive(strum::IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "SCREAMING_SNAKE_CASE", const_into_str)]
 pub enum Direction {
     NorthWest,
     North,
@@ -189,23 +191,15 @@ impl Direction {
     }
 
     pub const fn word(self) -> &'static str {
-        match self {
-            Self::NorthWest => "NORTH_WEST",
-            Self::North => "NORTH",
-            Self::NorthEast => "NORTH_EAST",
-            Self::East => "EAST",
-            Self::SouthEast => "SOUTH_EAST",
-            Self::South => "SOUTH",
-            Self::SouthWest => "SOUTH_WEST",
-            Self::West => "WEST",
-            Self::StayPut => "STAY_PUT",
-        }
+        self.into_str()
     }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[derive(Serialize, Deserialize, BorshSerialize, BorshDeserialize)]
+#[derive(strum::IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "SCREAMING_SNAKE_CASE", const_into_str)]
 pub enum GridKind {
     #[default]
     Normal,
@@ -227,12 +221,7 @@ impl GridKind {
     }
 
     pub const fn word(self) -> &'static str {
-        match self {
-            Self::Normal => "NORMAL",
-            Self::Charging => "CHARGING",
-            Self::Fire => "FIRE",
-            Self::Killer => "KILLER",
-        }
+        self.into_str()
     }
 }
 

@@ -1,6 +1,5 @@
 //! The kernel's one way into every dialect.
 
-use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
@@ -13,12 +12,17 @@ use crate::{
 pub const FRAMED_PORT: u16 = 6001;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(strum::Display, strum::IntoStaticStr)]
 #[serde(try_from = "String", into = "&str")]
+#[strum(serialize_all = "lowercase", const_into_str)]
 pub enum Dialect {
     Text,
     Json,
+    #[strum(to_string = "ares-2014")]
     Ares2014,
+    #[strum(to_string = "aegis-2024")]
     Aegis2024,
+    #[strum(to_string = "aegis-2025")]
     Aegis2025,
 }
 
@@ -54,13 +58,7 @@ impl Dialect {
         [Self::Text, Self::Json, Self::Ares2014, Self::Aegis2024, Self::Aegis2025];
 
     pub const fn name(self) -> &'static str {
-        match self {
-            Self::Text => "text",
-            Self::Json => "json",
-            Self::Ares2014 => "ares-2014",
-            Self::Aegis2024 => "aegis-2024",
-            Self::Aegis2025 => "aegis-2025",
-        }
+        self.into_str()
     }
 
     /// Whether messages travel in length frames rather than lines.
@@ -117,33 +115,23 @@ pub fn without_bom(line: &[u8]) -> &[u8] {
     line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line)
 }
 
-impl FromStr for Dialect {
-    type Err = String;
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0:?} is no dialect; choose from {all}", all = Dialect::ALL.map(Dialect::name).join(", "))]
+pub struct UnknownDialect(String);
 
-    fn from_str(name: &str) -> Result<Self, String> {
+impl FromStr for Dialect {
+    type Err = UnknownDialect;
+
+    fn from_str(name: &str) -> Result<Self, UnknownDialect> {
         let known = Self::ALL.into_iter().find(|dialect| name.eq_ignore_ascii_case(dialect.name()));
-        known.ok_or_else(|| {
-            format!("{name:?} is no dialect; choose from {}", Self::ALL.map(Self::name).join(", "))
-        })
+        known.ok_or_else(|| UnknownDialect(name.to_owned()))
     }
 }
 
 impl TryFrom<String> for Dialect {
-    type Error = String;
+    type Error = UnknownDialect;
 
-    fn try_from(name: String) -> Result<Self, String> {
+    fn try_from(name: String) -> Result<Self, UnknownDialect> {
         name.parse()
-    }
-}
-
-impl From<Dialect> for &str {
-    fn from(dialect: Dialect) -> Self {
-        dialect.name()
-    }
-}
-
-impl fmt::Display for Dialect {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.name().fmt(f)
     }
 }

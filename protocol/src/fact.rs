@@ -111,7 +111,9 @@ impl fmt::Display for Value {
 impl fmt::Display for Fact {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.name)?;
-        self.at.iter().try_for_each(|at| write!(f, " at {at}"))?;
+        if let Some(at) = self.at {
+            write!(f, " at {at}")?;
+        }
         self.values.iter().try_for_each(|(key, value)| write!(f, ", {key} {value}"))
     }
 }

@@ -19,7 +19,7 @@ mod words;
 pub use basics::{AgentId, Direction, Energy, GridKind, Layer, Location, TeamId};
 pub use briefing::{Briefing, Map, MapGrid, RuleValue};
 pub use command::{Action, Address, Command, Message, Payload};
-pub use dialect::{Context, Dialect, FRAMED_PORT, Notice, without_bom};
+pub use dialect::{Context, Dialect, FRAMED_PORT, Notice, UnknownDialect, without_bom};
 pub use drawing::{Color, Drawing, Drawings, Measure, Point, Shape};
 pub use fact::{Fact, Form, Key, Name, Value};
 pub use percept::{ActionResult, GridView, Mail, Surroundings, TopLayer, Turn, Welcome};

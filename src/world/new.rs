@@ -70,13 +70,14 @@ impl Args {
                 Some(flag) => {
                     Err(format!("{flag} shapes a town, and {} takes only --seed", self.kind))
                 }
-                None => of_kind(&self.kind, options::seed_or_fresh(self.seed), rules),
+                None => of_kind(&self.kind, options::seed_or_fresh(self.seed), rules)
+                    .map_err(|error| error.to_string()),
             };
         }
         let usual = Recipe::suiting(rules);
         let (rows, cols) = (self.rows.unwrap_or(usual.rows), self.cols.unwrap_or(usual.cols));
         if self.blank {
-            return World::blank(rows, cols);
+            return World::blank(rows, cols).map_err(|error| error.to_string());
         }
         let recipe = Recipe {
             rows,
@@ -88,7 +89,7 @@ impl Args {
             survivors: self.survivors,
             max_lift: self.max_lift.unwrap_or(usual.max_lift),
         };
-        generate_for(&recipe, rules)
+        generate_for(&recipe, rules).map_err(|error| error.to_string())
     }
 
     /// The first flag given that only a town takes.
@@ -131,7 +132,8 @@ mod tests {
     #[test]
     fn a_test_world_takes_a_seed_and_no_flag_of_the_town() {
         assert!(
-            world("--family weak-group --seed 9") == of_kind("weak-group", 9, &Rules::default())
+            world("--family weak-group --seed 9")
+                == Ok(of_kind("weak-group", 9, &Rules::default()).unwrap())
         );
         for flag in ["rows", "cols", "fire", "killer", "charging", "survivors", "max-lift"] {
             assert!(world(&format!("--family town --seed 1 --{flag} 4")).is_ok());

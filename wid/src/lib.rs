@@ -25,7 +25,7 @@ mod spec;
 pub mod world;
 
 pub use luck::agent_seed;
-pub use problem::Problem;
+pub use problem::{Problem, VersionError};
 pub use session::{PlayedRound, Session};
 pub use setting::Setting;
 pub use source::Source;

@@ -26,24 +26,36 @@ pub const MESSAGES: usize = 1024;
 /// Addresses on all of those together. Recipients hear them, and `max_bytes` does not count them.
 pub const ADDRESSES: usize = 8192;
 
-pub(crate) fn check<T>(what: impl Display, value: T, range: RangeInclusive<T>) -> Result<(), String>
+/// Names the figure and its limit.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct OverLimit(pub(crate) String);
+
+pub(crate) fn check<T>(
+    what: impl Display,
+    value: T,
+    range: RangeInclusive<T>,
+) -> Result<(), OverLimit>
 where
     T: PartialOrd + Display,
 {
     if range.contains(&value) {
         return Ok(());
     }
-    Err(format!("{what} is {value}, and the limit is from {} to {}", range.start(), range.end()))
+    let (least, most) = range.into_inner();
+    Err(OverLimit(format!("{what} is {value}, and the limit is from {least} to {most}")))
 }
 
-pub fn check_briefings(agents: u64, rows: i32, cols: i32) -> Result<(), String> {
+pub fn check_briefings(agents: u64, rows: i32, cols: i32) -> Result<(), OverLimit> {
     let most = BRIEFED_GRIDS / (rows * cols) as u64;
     if agents <= most {
         return Ok(());
     }
-    Err(format!("{agents} agents are more than the limit of {most} on {rows} x {cols} cells"))
+    Err(OverLimit(format!(
+        "{agents} agents are more than the limit of {most} on {rows} x {cols} cells"
+    )))
 }
 
-pub(crate) fn check_seed(seed: u64) -> Result<(), String> {
+pub(crate) fn check_seed(seed: u64) -> Result<(), OverLimit> {
     check("the seed", seed, 0..=SEED)
 }

@@ -22,16 +22,25 @@ impl Problem {
     }
 
     /// Refuses a file from a later release by name, before its content can confuse a reader.
-    pub fn check_version(format: &str, found: i64, newest: i64) -> Result<(), String> {
+    pub fn check_version(format: &str, found: i64, newest: i64) -> Result<(), VersionError> {
+        let format = format.to_owned();
         match found {
-            _ if found > newest => Err(format!(
-                "this {format} has version {found}, and this release of ARES reads up to version \
-                 {newest}; upgrade ARES"
-            )),
-            ..1 => Err(format!("there is no {format} version {found}; write version = {newest}")),
+            _ if found > newest => Err(VersionError::TooNew { format, found, newest }),
+            ..1 => Err(VersionError::Unknown { format, found, newest }),
             _ => Ok(()),
         }
     }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum VersionError {
+    #[error(
+        "this {format} has version {found}, and this release of ARES reads up to version \
+             {newest}; upgrade ARES"
+    )]
+    TooNew { format: String, found: i64, newest: i64 },
+    #[error("there is no {format} version {found}; write version = {newest}")]
+    Unknown { format: String, found: i64, newest: i64 },
 }
 
 impl fmt::Display for Problem {

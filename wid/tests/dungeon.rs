@@ -369,7 +369,7 @@ fn the_generator_gives_the_amounts_asked_for_or_says_what_would_do() {
     let square =
         |side| generate_for(&Recipe { rows: side, cols: side, ..Recipe::default() }, &rules);
     let refusal = "dungeon.scenes is 7, and this 12 x 12 world has room for 4; 13 x 13 would do";
-    assert_eq!((square(12).unwrap_err().as_str(), square(13).is_ok()), (refusal, true));
+    assert_eq!((square(12).unwrap_err().to_string().as_str(), square(13).is_ok()), (refusal, true));
 }
 
 const CRYPT: &str = "version = 1\nstarts = [{ at = [0, 0] }]\nmap = '''

@@ -298,6 +298,6 @@ fn a_town_of_any_size_is_whole_or_refused_with_the_reason() {
         assert_eq!(in_reach(&town(side, 37 - side, Some(8)).unwrap(), &["wall"]), 8);
     }
     assert_eq!(town(7, 7, None).unwrap().census().alive, 8);
-    assert!(town(7, 7, Some(9)).unwrap_err().contains("has room for 8"));
-    assert!(town(6, 40, None).unwrap_err().contains("needs 7 x 7"));
+    assert!(town(7, 7, Some(9)).unwrap_err().to_string().contains("has room for 8"));
+    assert!(town(6, 40, None).unwrap_err().to_string().contains("needs 7 x 7"));
 }

@@ -43,7 +43,9 @@ impl Sweep {
         let mut values = Vec::from_iter(base.by_key().remove(&key));
         for value in listed.split(',') {
             let mut rules = base.clone();
-            rules.set(&key, &RuleValue::from_bare(value.trim()))?;
+            rules
+                .set(&key, &RuleValue::from_bare(value.trim()))
+                .map_err(|error| error.to_string())?;
             let value = rules.by_key().remove(&key).filter(|value| !values.contains(value));
             values.extend(value);
         }
@@ -56,7 +58,9 @@ impl Sweep {
         for set in std::mem::take(&mut self.sets) {
             for value in &values {
                 let set = self.sets.push_mut(set.clone());
-                set.rules.set(&key, set.values.push_mut(value.clone()))?;
+                set.rules
+                    .set(&key, set.values.push_mut(value.clone()))
+                    .map_err(|error| error.to_string())?;
             }
         }
         self.keys.push(key);

@@ -50,10 +50,10 @@ impl<P> Form<P> {
     }
 
     /// A field that cannot be read gets the focus.
-    pub fn read<T>(
+    pub fn read<T, E: std::fmt::Display>(
         &mut self,
         index: usize,
-        read: impl Fn(&str) -> Result<T, String>,
+        read: impl Fn(&str) -> Result<T, E>,
     ) -> Result<T, String> {
         let field = &self.fields[index];
         read(field.text()).map_err(|cause| {

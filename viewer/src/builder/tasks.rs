@@ -105,7 +105,7 @@ fn settings_fields(world: &World) -> Fields {
 }
 
 fn read_settings(form: &mut Form<Task>, mut world: World) -> Result<World, String> {
-    world.description = form.read(0, |text| Ok(text.to_owned()))?;
+    world.description = form.read(0, str::parse)?;
     world.seed = form.read(1, optional(number(0..=SEED)))?;
     world.rounds = form.read(2, optional(number(1..=ROUNDS)))?;
     world.energy = form.read(3, optional(number(1..=FIGURE)))?.map(Energy);
@@ -144,6 +144,7 @@ fn read_recipe(form: &mut Form<Task>, world: &World) -> Result<Recipe, String> {
 /// A blank world of the size that the form gives.
 fn read_size(form: &mut Form<Task>) -> Result<World, String> {
     World::blank(form.read(0, number(1..=SIDE))?, form.read(1, number(1..=SIDE))?)
+        .map_err(|error| error.to_string())
 }
 
 fn read_limit(text: &str) -> Result<Option<u32>, String> {
@@ -221,7 +222,10 @@ impl Builder {
             }
             Task::Fill => {
                 let recipe = read_recipe(form, old)?;
-                let world = with_settings_of(old, generate_for(&recipe, &self.rules)?);
+                let world = with_settings_of(
+                    old,
+                    generate_for(&recipe, &self.rules).map_err(|error| error.to_string())?,
+                );
                 self.recipe = Recipe { seed: ares_files::fresh_seed(), ..recipe };
                 self.notice = Some(Ok(format!("generated from seed {}", recipe.seed)));
                 self.draft.change(Change::World(world.into()))?;

@@ -17,7 +17,7 @@ use ares_protocol::{Action, AgentId, Dialect, Fact, Form};
 pub use feature::{Feature, Paint, Shown, WALL};
 
 use crate::game::{Delivery, Game, Tracked};
-use crate::generator::Recipe;
+use crate::generator::{Recipe, RecipeError};
 use crate::limits;
 use crate::rules::{FAMILIES, Rules};
 use crate::world::advice::Advice;
@@ -54,10 +54,10 @@ pub struct Family {
     /// Generates a world in place of the town.
     pub lay_out: Option<LayOut>,
     /// Adds its features to a generated world, whichever family laid that out.
-    pub add_features: fn(&mut World, &Recipe, &Rules) -> Result<(), String>,
+    pub add_features: fn(&mut World, &Recipe, &Rules) -> Result<(), RecipeError>,
 }
 
-pub type LayOut = fn(&Recipe, &Rules) -> Result<World, String>;
+pub type LayOut = fn(&Recipe, &Rules) -> Result<World, RecipeError>;
 
 /// One family's part in one game. Whatever it does not implement, it leaves alone.
 pub trait Simulator: dyn_clone::DynClone + Send + Sync {

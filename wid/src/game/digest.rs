@@ -93,7 +93,9 @@ impl Link {
     fn fact(&mut self, Fact { name, at, values }: &Fact) {
         self.name(name);
         self.words([at.is_some().into(), values.len() as u32]);
-        at.iter().for_each(|&at| self.place(at));
+        if let Some(at) = at {
+            self.place(*at);
+        }
         for (key, value) in values {
             self.name(key);
             match value {

@@ -1,7 +1,5 @@
 //! What happened in a round. With the agents' places, these are enough to watch a game.
 
-use std::fmt;
-
 use ares_protocol::{AgentId, Energy, Fact, GridKind, Layer, Location, Name, TeamId};
 use serde::{Deserialize, Serialize};
 
@@ -81,24 +79,17 @@ pub enum Event {
     },
 }
 
-/// The numbers are frozen: digests depend on them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// The numbers are frozen, since digests depend on them. So are the words, since results store them
+/// and `verify` compares them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "snake_case")]
 pub enum Cause {
+    #[strum(to_string = "ran out of energy")]
     Exhaustion = 1,
+    #[strum(to_string = "stood on a fire grid")]
     Fire = 2,
+    #[strum(to_string = "stood on a killer grid")]
     Killer = 3,
+    #[strum(to_string = "lost its last energy to wounds")]
     Wounds = 4,
-}
-
-/// Results store these words and `verify` compares them, so they keep the word "grid".
-impl fmt::Display for Cause {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Exhaustion => "ran out of energy",
-            Self::Fire => "stood on a fire grid",
-            Self::Killer => "stood on a killer grid",
-            Self::Wounds => "lost its last energy to wounds",
-        })
-    }
 }

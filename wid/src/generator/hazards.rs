@@ -3,12 +3,16 @@
 use ares_protocol::{GridKind, Location};
 
 use super::town::{Ground, Town};
-use super::{Recipe, best};
+use super::{Recipe, RecipeError, best};
 use crate::luck::{Luck, Purpose};
 use crate::world::World;
 
 /// Killer cells turn the rivers into chasms, and any further ones are sinkholes.
-pub(super) fn open_chasms(world: &mut World, town: &Town, recipe: &Recipe) -> Result<(), String> {
+pub(super) fn open_chasms(
+    world: &mut World,
+    town: &Town,
+    recipe: &Recipe,
+) -> Result<(), RecipeError> {
     let open = open_ground(world, town);
     let river = open.iter().filter(|&&at| town.ground(at) == Ground::River).count() as u32;
     let usual = river.max(recipe.area() / 40);
@@ -19,7 +23,11 @@ pub(super) fn open_chasms(world: &mut World, town: &Town, recipe: &Recipe) -> Re
     Ok(())
 }
 
-pub(super) fn light_fires(world: &mut World, town: &Town, recipe: &Recipe) -> Result<(), String> {
+pub(super) fn light_fires(
+    world: &mut World,
+    town: &Town,
+    recipe: &Recipe,
+) -> Result<(), RecipeError> {
     let open = open_ground(world, town);
     let count = recipe.amount("fire", recipe.fire, recipe.area() / 25, open.len())?;
     let luck = recipe.luck(Purpose::Fires);

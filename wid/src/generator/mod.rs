@@ -9,7 +9,7 @@ pub(crate) mod town;
 
 use ares_protocol::{GridKind, Location};
 
-use crate::limits;
+use crate::limits::{self, OverLimit};
 use crate::luck::{Luck, Purpose};
 use crate::rules::{RubbleRules, Rules};
 use crate::world::{Start, World};
@@ -38,6 +38,19 @@ pub struct Recipe {
     pub max_lift: u32,
 }
 
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum RecipeError {
+    #[error(transparent)]
+    OverLimit(#[from] OverLimit),
+    /// Says what the world is too small for.
+    #[error("{0}")]
+    NoRoom(String),
+    #[error("{0:?} is no kind of world; choose from {all}", all = WORLD_KINDS.join(", "))]
+    UnknownKind(String),
+    #[error("write on, off or a whole number")]
+    BadAmount,
+}
+
 impl Default for Recipe {
     fn default() -> Self {
         let max_lift = RubbleRules::default().max_lift.unwrap_or(limits::AGENTS);
@@ -61,7 +74,7 @@ impl Recipe {
         Self { rows: side, cols: side, ..Self::default() }
     }
 
-    fn check(&self) -> Result<(), String> {
+    fn check(&self) -> Result<(), OverLimit> {
         limits::check_seed(self.seed)?;
         limits::check("the number of survivors", self.survivors.unwrap_or(0), 0..=MOST_SURVIVORS)?;
         limits::check("the most agents that rubble needs", self.max_lift, 1..=limits::AGENTS)
@@ -82,31 +95,29 @@ impl Recipe {
         wanted: Option<u32>,
         usual: u32,
         room: usize,
-    ) -> Amount {
+    ) -> Result<usize, RecipeError> {
         match wanted {
             None => Ok(room.min(usual as usize)),
             Some(wanted) if wanted as usize <= room => Ok(wanted as usize),
-            Some(wanted) => Err(format!(
+            Some(wanted) => Err(RecipeError::NoRoom(format!(
                 "the number of {kind} cells is {wanted}, and this {} x {} world has room for {room}",
                 self.rows, self.cols
-            )),
+            ))),
         }
     }
 }
 
-type Amount = Result<usize, String>;
-
 /// An amount as a user writes it: `on`, `off` or a number.
-pub fn parse_amount(text: &str) -> Result<Option<u32>, String> {
+pub fn parse_amount(text: &str) -> Result<Option<u32>, RecipeError> {
     match text {
         "on" => Ok(None),
         "off" => Ok(Some(0)),
-        _ => text.parse().map(Some).map_err(|_| "write on, off or a whole number".to_owned()),
+        _ => text.parse().map(Some).map_err(|_| RecipeError::BadAmount),
     }
 }
 
 /// Has exactly the amounts asked for, with every survivor and charger in reach of the start.
-pub fn generate(recipe: &Recipe) -> Result<World, String> {
+pub fn generate(recipe: &Recipe) -> Result<World, RecipeError> {
     let mut world = World::blank(recipe.rows, recipe.cols)?;
     recipe.check()?;
     let town = Town::plan(recipe);
@@ -125,7 +136,7 @@ pub fn generate(recipe: &Recipe) -> Result<World, String> {
 
 /// A world that suits `rules`: laid out by the last rule family that has a layout of its own, or
 /// as a town, and then given the features of each.
-pub fn generate_for(recipe: &Recipe, rules: &Rules) -> Result<World, String> {
+pub fn generate_for(recipe: &Recipe, rules: &Rules) -> Result<World, RecipeError> {
     World::blank(recipe.rows, recipe.cols).and(recipe.check())?;
     let mut world = match rules.families().filter_map(|family| family.lay_out).last() {
         Some(lay_out) => lay_out(recipe, rules)?,
@@ -140,7 +151,7 @@ fn place_chargers(
     town: &Town,
     reachable: &[Location],
     recipe: &Recipe,
-) -> Result<(), String> {
+) -> Result<(), RecipeError> {
     let usual = recipe.area().div_ceil(100);
     let count = recipe.amount("charging", recipe.charging, usual, reachable.len())?;
     let luck = recipe.luck(Purpose::Chargers);

@@ -56,7 +56,7 @@ proptest! {
     fn a_world_follows_its_recipe_or_names_the_room(recipe in recipes()) {
         match generate(&recipe) {
             Ok(world) => assert_follows(&recipe, &world),
-            Err(cause) => prop_assert!(cause.contains("has room for"), "{cause}"),
+            Err(cause) => prop_assert!(cause.to_string().contains("has room for"), "{cause}"),
         }
     }
 }
@@ -102,7 +102,7 @@ fn a_recipe_past_a_limit_is_refused_by_name() {
         (Recipe { killer: Some(256), ..usual() }, "killer cells is 256"),
         (Recipe { charging: Some(256), ..usual() }, "charging cells is 256"),
     ] {
-        let refusal = generate(&recipe).unwrap_err();
+        let refusal = generate(&recipe).unwrap_err().to_string();
         assert!(refusal.contains(cause), "{refusal}");
     }
 }

@@ -99,7 +99,8 @@ impl PerceptLog {
             &mut line,
         );
         let Some(version) = unpacked.ok().and(version_of(&line, FORMAT)) else { return Ok(None) };
-        Problem::check_version("percepts file", version, VERSION).map_err(problem)?;
+        Problem::check_version("percepts file", version, VERSION)
+            .map_err(|error| problem(error.to_string()))?;
         let log: Self =
             serde_json::from_slice(&line).map_err(|error| problem(json_cause(&error)))?;
         let is_whole = |AgentLog { map, .. }: &AgentLog| {
@@ -110,7 +111,7 @@ impl PerceptLog {
         }
         let agents = log.teams.len();
         limits::check("the number of agents", agents, 1..=limits::AGENTS as usize)
-            .map_err(problem)?;
+            .map_err(|error| problem(error.to_string()))?;
         if let Some(logged) = log.agents.iter().find(|logged| logged.welcome.id.index() >= agents) {
             return Err(problem(format!("agent {} is on none of its teams", logged.welcome.id)));
         }

@@ -51,7 +51,7 @@ pub(crate) fn read_header(line: &[u8]) -> Result<(Header, World), String> {
             None => "this is no ARES replay, or it ends within its header",
         }
     })?;
-    Problem::check_version("replay", version, VERSION)?;
+    Problem::check_version("replay", version, VERSION).map_err(|error| error.to_string())?;
     let mut header: Header = serde_json::from_slice(line).map_err(|error| json_cause(&error))?;
     if header.agents.len() > limits::AGENTS as usize {
         return Err(format!("it has more than the limit of {} agents", limits::AGENTS));

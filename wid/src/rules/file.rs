@@ -4,6 +4,7 @@ use ares_protocol::RuleValue;
 use include_dir::{Dir, include_dir};
 use toml::de::{DeTable, DeValue};
 
+use super::RuleError;
 use super::{Rules, legacy};
 use crate::source::embedded;
 use crate::{Problem, Setting, Source, limits};
@@ -19,14 +20,10 @@ impl Rules {
         embedded(&PRESETS).map(|(name, _)| name)
     }
 
-    pub fn preset(name: &str) -> Result<Self, String> {
-        match embedded(&PRESETS).find(|(preset, _)| preset.eq_ignore_ascii_case(name)) {
-            Some((name, text)) => from_toml(&Source::new(name, text)).map_err(|e| e.to_string()),
-            None => {
-                let names: Vec<_> = Self::presets().collect();
-                Err(format!("no preset is called {name:?}; the presets are {}", names.join(", ")))
-            }
-        }
+    pub fn preset(name: &str) -> Result<Self, RuleError> {
+        let found = embedded(&PRESETS).find(|(preset, _)| preset.eq_ignore_ascii_case(name));
+        let (name, text) = found.ok_or_else(|| RuleError::UnknownPreset(name.to_owned()))?;
+        Ok(from_toml(&Source::new(name, text)).expect("a preset is valid"))
     }
 
     pub fn from_source(source: &Source) -> Result<Self, Problem> {
@@ -73,19 +70,16 @@ impl Rules {
             }
             (key, value) => self.set(key, &value),
         }
-        .map_err(problem)
+        .map_err(|error| problem(error.to_string()))
     }
 
     /// Refuses a size that the rules would override.
-    pub fn set_team_size(&mut self, agents: i64) -> Result<(), String> {
+    pub fn set_team_size(&mut self, agents: i64) -> Result<(), RuleError> {
         self.set("game.agents", &RuleValue::Number(agents))?;
         if i64::from(self.game.agents) == agents {
             return Ok(());
         }
-        Err(format!(
-            "these rules make a team of {} from its roles; set the number in each role instead",
-            self.game.agents
-        ))
+        Err(RuleError::TeamSizeFixed(self.game.agents))
     }
 }
 
@@ -110,14 +104,17 @@ fn from_toml(source: &Source) -> Result<Rules, Problem> {
             }
             ("version", RuleValue::Number(found)) => {
                 Problem::check_version("rules file", *found, VERSION)
+                    .map_err(|error| error.to_string())
             }
             ("version", _) => Err(format!("write version = {VERSION}")),
-            ("extends", preset) => Rules::preset(&preset.to_string()).map(|base| rules = base),
+            ("extends", preset) => Rules::preset(&preset.to_string())
+                .map(|base| rules = base)
+                .map_err(|error| error.to_string()),
             _ => match key.rsplit_once('.') {
                 Some((section, top @ ("extends" | "version"))) => {
                     Err(format!("{top} stands under [{section}]; move it above the first section"))
                 }
-                _ => rules.set(key, value),
+                _ => rules.set(key, value).map_err(|error| error.to_string()),
             },
         };
         applied.map_err(|cause| source.problem_at(*offset, cause))?;

@@ -19,6 +19,18 @@ pub struct RuleKey {
     pub schema: fn() -> Value,
 }
 
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum RuleError {
+    #[error("there is no rule {typed}; did you mean {nearest}?")]
+    UnknownKey { typed: String, nearest: &'static str },
+    #[error("{key} must be {allowed}, not {value}")]
+    BadValue { key: &'static str, allowed: String, value: RuleValue },
+    #[error("no preset is called {0:?}; the presets are {all}", all = Vec::from_iter(Rules::presets()).join(", "))]
+    UnknownPreset(String),
+    #[error("these rules make a team of {0} from its roles; set the number in each role instead")]
+    TeamSizeFixed(u32),
+}
+
 macro_rules! range_or_any {
     () => {
         0..=0
@@ -101,16 +113,19 @@ impl RuleKey {
 }
 
 impl Rules {
-    pub fn set(&mut self, name: &str, value: &RuleValue) -> Result<(), String> {
+    pub fn set(&mut self, name: &str, value: &RuleValue) -> Result<(), RuleError> {
         let Some(key) = KEYS.iter().find(|key| key.name.eq_ignore_ascii_case(name)) else {
             let typed: String = name.to_lowercase().chars().take(80).collect();
             let nearest =
                 KEYS.iter().max_by(|a, b| a.likeness(&typed).total_cmp(&b.likeness(&typed)));
             let nearest = nearest.map_or("", |key| key.name);
-            return Err(format!("there is no rule {typed}; did you mean {nearest}?"));
+            return Err(RuleError::UnknownKey { typed, nearest });
         };
-        (key.set)(self, value)
-            .ok_or_else(|| format!("{} must be {}, not {value}", key.name, (key.allowed)()))?;
+        (key.set)(self, value).ok_or_else(|| RuleError::BadValue {
+            key: key.name,
+            allowed: (key.allowed)(),
+            value: value.clone(),
+        })?;
         self.game.agents = self.fixed_team_size().unwrap_or(self.game.agents);
         Ok(())
     }

@@ -99,19 +99,19 @@ impl Settings {
 pub(super) fn from_aegis_config(source: &Source) -> Result<Rules, Problem> {
     let settings =
         serde_json::from_str(&source.text).map_err(|error| source.json_problem(&error))?;
-    on_preset("aegis", vec![settings], source)
+    Ok(on_preset("aegis", vec![settings]))
 }
 
 pub(super) fn from_ares_config(source: &Source) -> Result<Rules, Problem> {
     let code = source.without_comments();
     let settings = syntax::whole(&code, preceded(literal("Config"), block(setting)));
-    on_preset("ares-2014", settings.map_err(|error| source.syntax_problem(&error))?, source)
+    Ok(on_preset("ares-2014", settings.map_err(|error| source.syntax_problem(&error))?))
 }
 
-fn on_preset(preset: &str, settings: Vec<Settings>, source: &Source) -> Result<Rules, Problem> {
-    let mut rules = Rules::preset(preset).map_err(|cause| source.problem(cause))?;
+fn on_preset(preset: &str, settings: Vec<Settings>) -> Rules {
+    let mut rules = Rules::preset(preset).expect("the preset is built in");
     settings.into_iter().for_each(|settings| settings.apply(&mut rules));
-    Ok(rules)
+    rules
 }
 
 fn setting(input: &[u8]) -> Parsed<'_, Settings> {

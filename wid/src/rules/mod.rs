@@ -12,7 +12,7 @@ pub(crate) mod setting;
 use ares_protocol::{Dialect, Energy};
 
 pub use file::{DEFAULT_FILE, VERSION};
-pub use key::RuleKey;
+pub use key::{RuleError, RuleKey};
 
 use crate::limits::{AGENTS, FIGURE, ROUNDS};
 

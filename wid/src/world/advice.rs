@@ -4,10 +4,9 @@ use ares_protocol::Location;
 
 use super::draft::problem;
 use super::{ParsedWorld, World};
-use crate::Problem;
-use crate::Setting;
 use crate::families::Family;
 use crate::rules::{FAMILIES, Rules};
+use crate::{Problem, Setting};
 
 /// A warning about a world, and the first cell that it concerns.
 pub type Advice = (Option<Location>, String);
@@ -37,15 +36,11 @@ impl World {
             (at, format!("rubble at {at} needs {agents} agents, but a team has {team}"))
         });
         let deadly_starts =
-            self.starts.iter().filter(|start| self[start.at].kind.is_deadly()).map(|start| {
-                (
-                    start.at,
-                    format!(
-                        "an agent that starts at {} dies there unless it moves at once",
-                        start.at
-                    ),
-                )
-            });
+            self.starts.iter().map(|start| start.at).filter(|&at| self[at].kind.is_deadly()).map(
+                |at| {
+                    (at, format!("an agent that starts at {at} dies there unless it moves at once"))
+                },
+            );
         // Under a rule family, fires go out and doors open, so the family gives its own advice.
         let reachable =
             if rules.is_classic() { self.reachable() } else { vec![true; self.grids.len()] };

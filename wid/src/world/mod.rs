@@ -14,6 +14,7 @@ use ares_protocol::{Direction, Energy, GridKind, Layer, Location, TeamId};
 use borsh::{BorshDeserialize, BorshSerialize};
 use serde::{Deserialize, Serialize};
 
+use crate::limits::OverLimit;
 use crate::rules::Rules;
 
 pub use features::Features;
@@ -154,12 +155,12 @@ impl Grid {
 
 impl World {
     /// Normal, empty cells that cost 1 to enter.
-    pub fn blank(rows: i32, cols: i32) -> Result<Self, String> {
+    pub fn blank(rows: i32, cols: i32) -> Result<Self, OverLimit> {
         let side = crate::limits::SIDE;
         if !(1..=side).contains(&rows) || !(1..=side).contains(&cols) {
-            return Err(format!(
+            return Err(OverLimit(format!(
                 "the world is {rows} x {cols}, and the limit is from 1 x 1 to {side} x {side} cells"
-            ));
+            )));
         }
         let grid = Grid { kind: GridKind::Normal, move_cost: Energy(1), stack: Vec::new() };
         Ok(Self {

@@ -69,9 +69,9 @@ impl World {
         }
         self.write_drawing(out, "map", 1, |at| self.symbol_at(at))?;
         if self.grids.iter().any(|grid| grid.move_cost != Energy(1)) {
-            let dearest = self.grids.iter().map(|grid| grid.move_cost).max().unwrap_or_default();
+            let highest = self.grids.iter().map(|grid| grid.move_cost).max().unwrap_or_default();
             writeln!(out)?;
-            self.write_drawing(out, "costs", dearest.to_string().len(), |at| self[at].move_cost)?;
+            self.write_drawing(out, "costs", highest.to_string().len(), |at| self[at].move_cost)?;
         }
         if !self.starts.is_empty() {
             writeln!(out, "\nstarts = [")?;

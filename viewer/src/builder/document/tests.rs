@@ -162,7 +162,7 @@ fn every_layout_takes_every_edit() {
         }
         let random = generate(&Recipe { rows: old.rows(), cols: old.cols(), ..Recipe::default() });
         let sized = |rows, cols| World::blank(rows, cols).map(|blank| resized(&old, blank));
-        for world in [sized(1, 1), sized(3, 40), World::blank(2, 3), random] {
+        for world in [sized(1, 1), sized(3, 40), World::blank(2, 3), Ok(random.unwrap())] {
             let world = crate::builder::draft::with_settings_of(&old, world.unwrap());
             if world.grids().all(|(at, _)| !world.is_open(at)) {
                 continue;

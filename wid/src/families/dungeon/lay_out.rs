@@ -7,7 +7,7 @@ use ares_protocol::{Energy, Fact, GridKind, Layer, Location};
 
 use super::floor_plan::{LEAST_SIDE, Room};
 use super::reach::reachable;
-use crate::generator::{Recipe, pick_at_random, random_rank};
+use crate::generator::{Recipe, RecipeError, pick_at_random, random_rank};
 use crate::luck::Luck;
 use crate::rules::Rules;
 use crate::world::{Stacked, Start, World};
@@ -15,17 +15,17 @@ use crate::world::{Stacked, Start, World};
 const KEYS_IN_A_ROOM: usize = 2;
 const WADING: Energy = Energy(3);
 
-pub fn lay_out(recipe: &Recipe, rules: &Rules) -> Result<World, String> {
+pub fn lay_out(recipe: &Recipe, rules: &Rules) -> Result<World, RecipeError> {
     let Recipe { rows, cols, seed, .. } = *recipe;
     let (mut world, scenes) = (World::blank(rows, cols)?, rules.dungeon.scenes as usize);
     let whole = Room { rows: 1..rows - 1, cols: 1..cols - 1 };
     if whole.capacity() < scenes {
         let side = (scenes - 1).isqrt() as i32 * (LEAST_SIDE + 1) + LEAST_SIDE + 2;
-        return Err(format!(
+        return Err(RecipeError::NoRoom(format!(
             "dungeon.scenes is {scenes}, and this {rows} x {cols} world has room for {}; \
              {side} x {side} would do",
             whole.capacity()
-        ));
+        )));
     }
     let luck = |purpose| Luck::named(seed, purpose);
     let mut rooms = whole.divide(scenes, luck("dungeon.rooms"));
@@ -123,7 +123,7 @@ fn decorate(world: &mut World, room: &Room, luck: Luck) {
 }
 
 /// Only when asked for, and away from the rooms' edges, so that every door stays in reach.
-fn add_hazards(world: &mut World, rooms: &[Room], recipe: &Recipe) -> Result<(), String> {
+fn add_hazards(world: &mut World, rooms: &[Room], recipe: &Recipe) -> Result<(), RecipeError> {
     let asked =
         [("killer", GridKind::Killer, recipe.killer), ("fire", GridKind::Fire, recipe.fire)];
     for (name, kind, wanted) in asked {
@@ -160,9 +160,7 @@ fn bury(world: &mut World, floor: &BTreeSet<Location>, recipe: &Recipe) {
     let luck = Luck::named(recipe.seed, "dungeon.survivors");
     let mut people = recipe.survivors.unwrap_or_default();
     let mut sites = pick_at_random(floor.iter().copied(), people.div_ceil(2) as usize, luck);
-    // The native format numbers each kind of layer in the map's order.
     sites.sort_unstable();
-    let mut serials = [0; 2];
     for (index, &at) in sites.iter().enumerate() {
         let (luck, left) = (luck.at(at), (sites.len() - index) as u32);
         let most = (people - left + 1).min(2 * people / left - 1);
@@ -173,13 +171,9 @@ fn bury(world: &mut World, floor: &BTreeSet<Location>, recipe: &Recipe) {
             1 => Layer::Survivor { energy, damage: 0, mass: 0, mental: 0 },
             _ => Layer::Group { count, energy },
         };
-        let serial = &mut serials[usize::from(count > 1)];
         let agents = luck.with(2).within(1..=recipe.max_lift.min(3));
         let rubble = Layer::Rubble { agents, energy: Energy(2 + 2 * agents) };
-        world[at].stack = vec![
-            Stacked { layer, serial: *serial },
-            Stacked { layer: rubble, serial: index as u32 },
-        ];
-        *serial += 1;
+        world[at].stack = [layer, rubble].map(|layer| Stacked { layer, serial: 0 }).into();
     }
+    world.renumber();
 }

@@ -4,7 +4,7 @@ use ares_protocol::{Energy, Fact, GridKind, Location};
 
 use super::features::{HYDRANT, PLASTIC, WOOD, is_fuel};
 use super::firewalls;
-use crate::generator::{Recipe, best, random_rank};
+use crate::generator::{Recipe, RecipeError, best, random_rank};
 use crate::luck::Luck;
 use crate::rules::Rules;
 use crate::world::World;
@@ -27,7 +27,11 @@ pub(super) fn missing_features(world: &World, seed: u64) -> Vec<Fact> {
     }
 }
 
-pub(super) fn add_features(world: &mut World, recipe: &Recipe, _: &Rules) -> Result<(), String> {
+pub(super) fn add_features(
+    world: &mut World,
+    recipe: &Recipe,
+    _: &Rules,
+) -> Result<(), RecipeError> {
     let luck = Luck::named(recipe.seed, "fire.furnish");
     if !has_fuel(world) {
         let free = free_grids(world);
@@ -102,7 +106,7 @@ pub(super) fn remove_fuel(world: &mut World, at: Location) {
 }
 
 /// Starts the fires among other buildings, unless the layout has started its own.
-fn light(world: &mut World, recipe: &Recipe, luck: Luck) -> Result<(), String> {
+fn light(world: &mut World, recipe: &Recipe, luck: Luck) -> Result<(), RecipeError> {
     if world.grids().any(|(_, grid)| grid.kind == GridKind::Fire) {
         return Ok(());
     }

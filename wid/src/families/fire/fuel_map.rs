@@ -22,7 +22,7 @@ pub(super) enum Ground {
 pub(super) struct FuelMap {
     rows: i32,
     cols: i32,
-    fuel_map: Vec<Ground>,
+    grounds: Vec<Ground>,
 }
 
 impl FuelMap {
@@ -39,12 +39,12 @@ impl FuelMap {
                 _ => Ground::Open,
             }
         };
-        let fuel_map = world.grids().map(|(at, grid)| ground(at, grid.kind)).collect();
-        Self { rows: world.rows(), cols: world.cols(), fuel_map }
+        let grounds = world.grids().map(|(at, grid)| ground(at, grid.kind)).collect();
+        Self { rows: world.rows(), cols: world.cols(), grounds }
     }
 
     pub fn count(&self) -> usize {
-        self.fuel_map.len()
+        self.grounds.len()
     }
 
     /// The index of a place on the map.
@@ -55,12 +55,12 @@ impl FuelMap {
     /// Off the map it is open.
     pub fn at(&self, at: Location) -> Ground {
         let is_on_map = (0..self.rows).contains(&at.row) && (0..self.cols).contains(&at.col);
-        if is_on_map { self.fuel_map[self.offset(at)] } else { Ground::Open }
+        if is_on_map { self.grounds[self.offset(at)] } else { Ground::Open }
     }
 
     pub fn spend(&mut self, at: Location) {
         let offset = self.offset(at);
-        self.fuel_map[offset] = Ground::Spent;
+        self.grounds[offset] = Ground::Spent;
     }
 
     /// The unburnt buildings that these rays reach, each with its view factor. What stops a ray

@@ -16,14 +16,11 @@ pub fn advice(world: &World, rules: &Rules) -> Vec<Advice> {
     let too_heavy = world.grids().filter_map(|(at, grid)| {
         let agents = grid.layers().map(Layer::lift).max()?.min(max_lift);
         // Rubble that is too heavy for the whole team has a warning already.
-        (ambulances > 0 && agents > ambulances && agents <= rules.game.agents).then(|| {
-            (
-                at,
-                format!(
-                    "rubble at {at} needs {agents} agents, but roles.ambulances is {ambulances}"
-                ),
-            )
-        })
+        let cause = || {
+            format!("rubble at {at} needs {agents} agents, but roles.ambulances is {ambulances}")
+        };
+        (ambulances > 0 && agents > ambulances && agents <= rules.game.agents)
+            .then(|| (at, cause()))
     });
     let for_ever = world.features.named(BLOCKADE.form.name).filter(|_| rules.roles.police == 0);
     let for_ever =

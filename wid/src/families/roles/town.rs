@@ -9,7 +9,7 @@ use ares_protocol::{Energy, Fact, GridKind, Layer, Location};
 
 use super::{BLOCKADE, REFUGE, WORK};
 use crate::families::WALL;
-use crate::generator::{Recipe, pick_at_random, random_rank};
+use crate::generator::{Recipe, RecipeError, pick_at_random, random_rank};
 use crate::limits;
 use crate::luck::Luck;
 use crate::rules::Rules;
@@ -40,12 +40,12 @@ struct Town<'a> {
     floors: Vec<Vec<Location>>,
 }
 
-pub fn lay_out(recipe: &Recipe, rules: &Rules) -> Result<World, String> {
+pub fn lay_out(recipe: &Recipe, rules: &Rules) -> Result<World, RecipeError> {
     let Recipe { rows, cols, seed, .. } = *recipe;
     if rows.min(cols) < LEAST_SIDE {
-        return Err(format!(
+        return Err(RecipeError::NoRoom(format!(
             "the world is {rows} x {cols}, and a town with roles needs {LEAST_SIDE} x {LEAST_SIDE}"
-        ));
+        )));
     }
     let mut town = Town::build(recipe)?;
     town.open_refuges(rules);
@@ -72,7 +72,7 @@ fn rectangle(rows: RangeInclusive<i32>, cols: RangeInclusive<i32>) -> Vec<Locati
 }
 
 impl<'a> Town<'a> {
-    fn build(recipe: &'a Recipe) -> Result<Self, String> {
+    fn build(recipe: &'a Recipe) -> Result<Self, RecipeError> {
         let world = World::blank(recipe.rows, recipe.cols)?;
         let mut town = Self {
             world,
@@ -187,7 +187,7 @@ impl<'a> Town<'a> {
         kind: GridKind,
         wanted: Option<u32>,
         usual: u32,
-    ) -> Result<(), String> {
+    ) -> Result<(), RecipeError> {
         let luck = self.luck("roles.hazards").with(kind as u32);
         let mut places = Vec::new();
         for floor in &self.floors {
@@ -209,7 +209,7 @@ impl<'a> Town<'a> {
     }
 
     /// One civilian to a cell.
-    fn bury(&mut self, rules: &Rules) -> Result<(), String> {
+    fn bury(&mut self, rules: &Rules) -> Result<(), RecipeError> {
         let luck = self.luck("roles.civilians");
         let homes = Vec::from_iter(
             self.floors.iter().flatten().copied().filter(|&at| self.world.is_open(at)),

@@ -11,7 +11,7 @@ mod recharging;
 mod scattered_starts;
 mod weak_group;
 
-use super::{Recipe, generate_for};
+use super::{Recipe, RecipeError, generate_for};
 use crate::rules::Rules;
 use crate::world::World;
 use drawing::Draws;
@@ -30,7 +30,7 @@ pub const WORLD_KINDS: &[&str] = &[
 ];
 
 /// The world of that seed in one of the [`WORLD_KINDS`]. Only the town follows the rules.
-pub fn of_kind(name: &str, seed: u64, rules: &Rules) -> Result<World, String> {
+pub fn of_kind(name: &str, seed: u64, rules: &Rules) -> Result<World, RecipeError> {
     let recipe = Recipe { seed, ..Recipe::suiting(rules) };
     recipe.check()?;
     let draw = match name {
@@ -43,12 +43,7 @@ pub fn of_kind(name: &str, seed: u64, rules: &Rules) -> Result<World, String> {
         "heavy-rubble" => heavy_rubble::draw,
         "misleading-map" => misleading_map::draw,
         "scattered-starts" => scattered_starts::draw,
-        _ => {
-            return Err(format!(
-                "{name:?} is no kind of world; choose from {}",
-                WORLD_KINDS.join(", ")
-            ));
-        }
+        _ => return Err(RecipeError::UnknownKind(name.to_owned())),
     };
     let mut draws = Draws::new(name, seed);
     Ok(draw(&mut draws).turned(&mut draws))

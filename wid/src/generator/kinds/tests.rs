@@ -71,11 +71,13 @@ fn an_unknown_kind_or_a_seed_past_the_limit_is_refused() {
     assert!(
         of_kind("fire", 1, &Default::default())
             .unwrap_err()
+            .to_string()
             .contains("choose from town, fire-ring")
     );
     assert!(
         of_kind("fire-ring", limits::SEED + 1, &Default::default())
             .unwrap_err()
+            .to_string()
             .contains("the seed is")
     );
 }
