@@ -67,7 +67,7 @@ impl Request {
         }
         let path = self.settings.submissions.as_deref();
         let path =
-            path.ok_or_else(|| Problem::new("SUBMISSIONS", "name the folder or zip to grade"))?;
+            path.ok_or_else(|| Problem::new("the submissions", "name the folder or zip to grade"))?;
         path.metadata().map(|_| Some(path)).map_err(|error| load::unreadable(path, error))
     }
 

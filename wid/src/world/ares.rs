@@ -1,6 +1,6 @@
 //! Reads ARES `.world` files: appendix D of the paper, and the files of 2014.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use ares_protocol::syntax::{
     self, Parsed, Piece, bracketed, coordinate, expected, first, list, literal, number, one_of,
@@ -46,7 +46,7 @@ pub(super) fn read(source: Source, code: &[u8]) -> Result<ParsedWorld, Problem> 
         );
     };
     let mut draft = Draft::new(source, mark(left), size.row, size.col)?;
-    let mut last_place = HashMap::new();
+    let mut last_place = BTreeMap::new();
     for (left, statement) in &statements {
         if let Statement::Place(start) = statement {
             last_place.insert((start.team, start.agent), *left);
