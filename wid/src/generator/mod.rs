@@ -2,6 +2,7 @@
 //!
 //! Every choice is integer arithmetic on [`Luck`], so a recipe gives one world on every machine.
 
+mod district;
 mod hazards;
 mod kinds;
 mod survivors;
@@ -15,7 +16,7 @@ use crate::rules::{RubbleRules, Rules};
 use crate::world::{Start, World};
 use town::{Ground, Town};
 
-pub use kinds::{WORLD_KINDS, of_kind};
+pub use kinds::{DISTRICT, PUZZLE_KINDS, WORLD_KINDS, of_kind};
 
 /// A group's life energy has to fit [`limits::FIGURE`], even with everybody on one cell.
 const MOST_SURVIVORS: u32 = 1_000_000;

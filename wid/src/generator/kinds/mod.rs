@@ -1,4 +1,4 @@
-//! The kinds of generated worlds. Apart from the town, each tests one ability of a team.
+//! The kinds of generated worlds. Apart from the town and the district, each tests one ability of a team.
 
 mod drawing;
 mod equal_life;
@@ -11,14 +11,17 @@ mod recharging;
 mod scattered_starts;
 mod weak_group;
 
-use super::{Recipe, RecipeError, generate_for};
+use super::{Recipe, RecipeError, district, generate_for};
 use crate::rules::Rules;
 use crate::world::World;
 use drawing::Draws;
 
-/// The town, and then the test worlds.
+pub const DISTRICT: &str = "district";
+
+/// The town, the district, and then the test worlds.
 pub const WORLD_KINDS: &[&str] = &[
     "town",
+    DISTRICT,
     "fire-ring",
     "near-or-far",
     "equal-life",
@@ -29,12 +32,16 @@ pub const WORLD_KINDS: &[&str] = &[
     "scattered-starts",
 ];
 
-/// The world of that seed in one of the [`WORLD_KINDS`]. Only the town follows the rules.
+/// The kinds of the test worlds.
+pub const PUZZLE_KINDS: &[&str] = WORLD_KINDS.split_at(2).1;
+
+/// The world of that seed in one of the [`WORLD_KINDS`]. The test worlds do not follow the rules.
 pub fn of_kind(name: &str, seed: u64, rules: &Rules) -> Result<World, RecipeError> {
     let recipe = Recipe { seed, ..Recipe::suiting(rules) };
     recipe.check()?;
     let draw = match name {
         "town" => return generate_for(&recipe, rules),
+        DISTRICT => return Ok(district::generate(seed, rules)),
         "fire-ring" => fire_ring::draw,
         "near-or-far" => near_or_far::draw,
         "equal-life" => equal_life::draw,

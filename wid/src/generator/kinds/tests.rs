@@ -13,7 +13,7 @@ fn worlds(kind: &str) -> impl Iterator<Item = World> {
 
 #[test]
 fn every_seed_gives_another_world_without_a_warning() {
-    for kind in &WORLD_KINDS[1..] {
+    for kind in PUZZLE_KINDS {
         let (mut files, mut sizes) = (BTreeSet::new(), BTreeSet::new());
         for world in worlds(kind) {
             let file = world.to_toml();
@@ -31,7 +31,7 @@ fn every_seed_gives_another_world_without_a_warning() {
 
 #[test]
 fn each_shipped_test_world_is_seed_1_of_its_kind() {
-    for kind in &WORLD_KINDS[1..] {
+    for kind in PUZZLE_KINDS {
         let shipped = ParsedWorld::shipped(kind).unwrap().world;
         let remedy = format!("ares world new --family {kind} > worlds/{kind}.toml");
         assert!(shipped == of_kind(kind, 1, &Default::default()).unwrap(), "{remedy}");
@@ -72,7 +72,7 @@ fn an_unknown_kind_or_a_seed_past_the_limit_is_refused() {
         of_kind("fire", 1, &Default::default())
             .unwrap_err()
             .to_string()
-            .contains("choose from town, fire-ring")
+            .contains("choose from town, district, fire-ring")
     );
     assert!(
         of_kind("fire-ring", limits::SEED + 1, &Default::default())
