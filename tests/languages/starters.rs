@@ -27,6 +27,23 @@ fn all_starters_save_survivors_in_the_same_game() {
     }
 }
 
+/// Marks are anchored on the built-in team, so it must not drift from what students are given.
+#[test]
+fn the_built_in_starter_plays_the_same_games_as_the_kits() {
+    let desk = kit("python");
+    for game in [
+        "village",
+        "mine --rules ares-2014 --rounds 120 --set energy.initial=120",
+        "harbour --rounds 60 --set briefing.shared=false --set briefing.distortion_percent=30",
+        "firewall --rules firestorm",
+        "crossroads --rules robocup",
+        "four-scenes --rules dungeon",
+    ] {
+        let built_in = desk.json(&format!("run --team team=builtin:starter {game}"));
+        assert_eq!(built_in["digest"], play(&desk, game)["digest"], "{game}");
+    }
+}
+
 #[test]
 fn the_c_kit_plays_the_same_game_as_cpp() {
     if !has_toolchain("c++", "c++ --version") {
