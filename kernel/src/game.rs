@@ -107,6 +107,10 @@ async fn play_rounds(
         if agents.is_interrupted() {
             break;
         }
+        if config.recording.file.is_some() || config.recording.is_watched {
+            // This lets the runtime see who has printed, so that no line is recorded a round late.
+            tokio::task::yield_now().await;
+        }
         let turns = agents.seats.iter_mut().map(|seat| seat.close_round(&agents.context)).collect();
         let dropped = config.controls.as_ref().map(|it| std::mem::take(&mut *it.drops()));
         step = agents.context.map_source.wid()?.play(turns, dropped.unwrap_or_default())?;

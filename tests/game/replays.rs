@@ -58,3 +58,18 @@ fn a_replay_never_overwrites_its_world() {
     }
     assert_eq!(desk.read("lane.toml"), crate::stage::LANE);
 }
+
+#[test]
+fn each_printed_line_is_recorded_in_its_own_round() {
+    let desk = desk();
+    desk.write("agent.sh", crate::stage::shell_agent("echo $turn >&2; echo END_TURN"));
+    desk.ares(&format!("{RUN} --team agent.sh --set survivors.decay=0 --replay game.ares"))
+        .succeeded();
+    let mut replay = ares_files::load::replay(&desk.path("game.ares")).unwrap();
+    let mut rounds = 0;
+    while let Some(ares_wid::replay::Entry::Round(record)) = replay.next_entry().unwrap() {
+        assert_eq!(record.turns[0].log, format!("{}\n", record.round));
+        rounds += 1;
+    }
+    assert_eq!(rounds, 200);
+}
