@@ -27,6 +27,7 @@ mod rules;
 mod safety;
 pub mod search;
 mod selected_info;
+mod silent;
 mod starter;
 mod strategy;
 mod super_agent;
@@ -36,10 +37,11 @@ use std::io::{self, BufRead, Write};
 use ares_protocol::json::Reply;
 use ares_protocol::{AgentId, Briefing, Turn, Welcome};
 
-const TEAMS: [(&str, AgentFactory); 13] = [
+const TEAMS: [(&str, AgentFactory); 14] = [
     ("idle", |_, _, _| Box::new(idle::Idle)),
     ("random", |_, _, seed| Box::new(random::Random(dice::Dice::new(seed)))),
     ("starter", starter::new_agent),
+    ("silent", silent::new_agent),
     ("greedy", greedy::new_agent),
     ("super-agent", strategy::new_agent::<super_agent::SuperAgent>),
     ("selected-info", strategy::new_agent::<selected_info::SelectedInfo>),
