@@ -10,7 +10,7 @@ use ares_protocol::{
 };
 use ares_teams::{Agent, AgentFactory};
 use ares_wid::game::Game;
-use ares_wid::generator::{Recipe, generate};
+use ares_wid::generator::{Recipe, generate, of_kind};
 use ares_wid::rules::Rules;
 use ares_wid::world::{Stacked, Start, World};
 use common::play_alone;
@@ -62,6 +62,33 @@ fn each_beats_greedy() {
     for team in TEAMS {
         let total = total(team);
         assert!(total > greedy, "{team} saves {total}, and greedy {greedy}");
+    }
+}
+
+/// With `--nocapture`, it prints the table in `docs/reference-teams.md`.
+#[test]
+fn in_districts_five_gain_much_by_their_messages() {
+    let talking = Rules::preset("teamwork").unwrap();
+    let mut cut_off = talking.clone();
+    cut_off.assign("communication.max_bytes=0").unwrap();
+    let worlds =
+        Vec::from_iter((1..=30).map(|seed| (of_kind("district", seed, &talking).unwrap(), seed)));
+    let percent = |team, rules: &Rules| {
+        let shares = worlds.iter().map(|(world, seed)| {
+            let game = play_alone(world, rules, *seed, factory(team));
+            100.0 * saved(&game) as f64 / world.census().people() as f64
+        });
+        shares.sum::<f64>() / worlds.len() as f64
+    };
+    let starter = percent("starter", &talking);
+    println!("starter: {starter:.0}");
+    for team in TEAMS {
+        let (with, without) = (percent(team, &talking), percent(team, &cut_off));
+        println!("{team}: {with:.0}, and {without:.0} with no messages");
+        // The super-agent's idea is to say as little as it can.
+        if team != "super-agent" {
+            assert!(with > without + 15.0 && with > starter + 10.0, "{team}");
+        }
     }
 }
 

@@ -80,6 +80,8 @@ pub struct Belief {
     pub at: Location,
     pub energy: Energy,
     pub cells: Cells<Cell>,
+    /// The highest figure that the rules let an empty cell have on the map.
+    pub most_noise: u32,
 }
 
 impl Belief {
@@ -104,6 +106,7 @@ impl Belief {
             at: welcome.at,
             energy: welcome.energy,
             cells: Cells::from_map(map, |at, cell| from_map(at, cell, &rules, noise)),
+            most_noise: noise,
         }
     }
 

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::belief::Finding;
 use crate::candidate::Candidate;
+use crate::leads::Leads;
 use crate::rescuer::{FARTHEST_HELP, LATENESS, PATIENCE, Rescuer, Shortage};
 use crate::strategy::{Draft, Strategy};
 
@@ -22,6 +23,7 @@ const SHORT_WALK: u32 = 3;
 
 #[derive(Serialize, Deserialize)]
 pub enum Entry {
+    Leads(Leads),
     Found(Finding),
     Task(Shortage),
     /// Replaces the writer's last sign-up.
@@ -66,6 +68,7 @@ impl Strategy for Blackboard {
         for entry in &draft.notes {
             self.apply(me, me.belief.id, entry);
         }
+        draft.notes.extend(me.leads().map(Entry::Leads));
         action
     }
 }
@@ -73,6 +76,7 @@ impl Strategy for Blackboard {
 impl Blackboard {
     fn apply(&mut self, me: &mut Rescuer, writer: AgentId, entry: &Entry) {
         match *entry {
+            Entry::Leads(ref leads) => me.pool(leads),
             Entry::Found(finding) => me.belief.believe(finding),
             Entry::Task(shortage) => {
                 me.belief.believe(shortage.finding);

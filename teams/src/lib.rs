@@ -16,6 +16,7 @@ mod firefighters;
 mod greedy;
 mod idle;
 pub mod kit;
+mod leads;
 mod mail;
 mod market;
 mod master_slave;

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::belief::Finding;
 use crate::candidate::WORK_ROUNDS;
+use crate::leads::Leads;
 use crate::rescuer::{PATIENCE, Rescuer, Shortage};
 use crate::strategy::{Draft, Strategy};
 
@@ -17,6 +18,7 @@ const BID_ROUNDS: u32 = 2;
 
 #[derive(Serialize, Deserialize)]
 pub enum Note {
+    Leads(Leads),
     Tender(Shortage),
     Bid {
         site: Location,
@@ -53,6 +55,7 @@ impl Strategy for Market {
 
     fn hear(&mut self, me: &mut Rescuer, from: AgentId, note: Note) {
         match note {
+            Note::Leads(leads) => me.pool(&leads),
             Note::Tender(lot) if lot.site() == me.belief.at => {
                 self.tendered = Some((lot.finding, me.belief.round + PATIENCE));
             }
@@ -78,6 +81,7 @@ impl Strategy for Market {
     }
 
     fn decide(&mut self, me: &mut Rescuer, draft: &mut Draft<Note>) -> Action {
+        draft.notes.extend(me.leads().map(Note::Leads));
         self.contract.take_if(|&mut site| !me.is_open(site) || me.belief.at == site);
         draft.notes.extend(self.bid(me));
         if let Some(site) = self.contract.filter(|_| !me.is_digging()) {

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::belief::Finding;
 use crate::candidate::WORK_ROUNDS;
+use crate::leads::Leads;
 use crate::rescuer::{PATIENCE, Rescuer};
 use crate::strategy::{Draft, Strategy};
 
@@ -30,11 +31,13 @@ type Routes = BTreeMap<AgentId, VecDeque<Location>>;
 
 #[derive(Serialize, Deserialize)]
 pub enum Note {
+    Leads(Leads),
     Report(Report),
-    Orders(Routes),
+    /// With what the master knows of each site, since a slave's own map may not show it.
+    Orders(Routes, Vec<Finding>),
 }
 
-/// One agent speaks for all on its cell.
+/// One agent speaks for all on its cell. Where mail is free, it does so in every round.
 #[derive(Serialize, Deserialize)]
 pub struct Report {
     at: Location,
@@ -55,8 +58,8 @@ pub struct MasterSlave {
     /// The rest is the master's: where and when each agent was last heard of, and its orders.
     last_heard: BTreeMap<AgentId, (Location, u32)>,
     routes: Routes,
-    /// Sites where a crew has got stuck.
-    started: BTreeSet<Location>,
+    /// Sites where a crew has got stuck, each with the agents that it takes.
+    started: BTreeMap<Location, u32>,
     must_plan: bool,
 }
 
@@ -65,20 +68,26 @@ impl Strategy for MasterSlave {
 
     fn hear(&mut self, me: &mut Rescuer, from: AgentId, note: Note) {
         match note {
+            Note::Leads(leads) => me.pool(&leads),
             Note::Report(report) => self.take_report(me, report),
-            Note::Orders(routes) if routes.contains_key(&me.belief.id) => {
+            Note::Orders(routes, sites) if routes.contains_key(&me.belief.id) => {
                 let place = me.belief.team.iter().position(|&id| id == from).unwrap_or(0);
                 if place <= self.master {
                     self.master = place;
+                    for site in sites {
+                        if me.belief.cells.get(site.at).is_some_and(|cell| !cell.probed) {
+                            me.belief.believe(site);
+                        }
+                    }
                     self.obey(me, &routes);
                 }
             }
-            Note::Orders(_) => {}
+            Note::Orders(..) => {}
         }
     }
 
     fn decide(&mut self, me: &mut Rescuer, draft: &mut Draft<Note>) -> Action {
-        if let Some(look) = me.belief.first_look() {
+        if let Some(look) = me.belief.first_look().filter(|_| !me.belief.rules.mail_is_free) {
             return look;
         }
         self.done.extend(self.route.iter().filter(|&&site| !me.is_feasible(site)));
@@ -87,6 +96,7 @@ impl Strategy for MasterSlave {
         let report = self.report(me, master);
         if master != me.belief.id {
             draft.to = Some(master);
+            draft.notes.extend(me.leads().map(Note::Leads));
             draft.notes.extend(report.map(Note::Report));
         } else {
             if let Some(report) = report {
@@ -96,7 +106,9 @@ impl Strategy for MasterSlave {
                 let routes = self.plan(me);
                 self.obey(me, &routes);
                 if routes.len() > 1 {
-                    draft.notes.push(Note::Orders(routes.clone()));
+                    let sites = BTreeSet::from_iter(routes.values().flatten().copied());
+                    let sites = sites.into_iter().map(|site| me.belief.finding(site)).collect();
+                    draft.notes.push(Note::Orders(routes.clone(), sites));
                 }
                 self.routes = routes;
             }
@@ -132,22 +144,24 @@ impl MasterSlave {
         if !(is_idle || is_stuck) {
             self.next_report = self.next_report.max(round);
         }
-        let is_cheap = is_master || me.belief.rules.mail_is_free;
+        let is_free = me.belief.rules.mail_is_free;
         let mut findings = Vec::new();
-        if needs_orders || is_cheap {
+        if needs_orders || is_master || is_free {
             findings.extend(
                 std::mem::take(&mut self.done).into_iter().map(|site| me.belief.finding(site)),
             );
         }
-        if needs_orders {
+        if needs_orders || (is_free && me.waited() == 0) {
             findings.extend(shortage.map(|shortage| shortage.finding));
+        }
+        if needs_orders {
             (self.next_report, self.unanswered) = (round + REPLY_ROUNDS, self.unanswered + 1);
             if self.unanswered > UNANSWERED && !is_master {
                 (self.master, self.unanswered) = (self.master + 1, 0);
             }
         }
         let (at, crew) = (me.belief.at, &me.belief.company);
-        (needs_orders || !findings.is_empty()).then(|| Report {
+        (needs_orders || (is_free && speaks) || !findings.is_empty()).then(|| Report {
             at,
             crew: crew.clone(),
             findings,
@@ -158,10 +172,11 @@ impl MasterSlave {
     fn take_report(&mut self, me: &mut Rescuer, report: Report) {
         // Agents that are cut off from the master get no orders, and so find one of their own.
         if me.can_reach(report.at) {
+            self.must_plan |= me.belief.rules.mail_is_free && !report.findings.is_empty();
             for finding in report.findings {
                 me.belief.believe(finding);
                 if finding.life > 0 {
-                    self.started.insert(finding.at);
+                    self.started.insert(finding.at, finding.need);
                 }
             }
             self.last_heard
@@ -182,6 +197,9 @@ impl MasterSlave {
         let mut sites = me.candidates(SHORTLIST);
 
         sites.retain(|it| me.belief.cells[it.site].need.unwrap_or(1) as usize <= agents.len());
+        for site in &mut sites {
+            site.crew = self.crew_size(site.crew, agents.len() as u32);
+        }
         for _ in 0..(ROUTE * agents.len().div_ceil(2)).min(sites.len()) {
             let mut gather = |site: Location, crew: u32| {
                 let arrival =
@@ -195,7 +213,7 @@ impl MasterSlave {
                 let (crew, done, spent) = gather(sites[index].site, sites[index].crew);
                 let worth = me.belief.worth(&me.belief.cells[sites[index].site]);
                 let weight =
-                    if self.started.contains(&sites[index].site) { STARTED_WEIGHT } else { 1 };
+                    if self.started.contains_key(&sites[index].site) { STARTED_WEIGHT } else { 1 };
                 1000 * weight * u64::from(worth) / u64::from(spent / crew as u32 + done)
             });
             let Some(best) = best.map(|index| sites.swap_remove(index)) else { break };
@@ -207,6 +225,13 @@ impl MasterSlave {
             }
         }
         routes
+    }
+
+    /// At least what the rubble took on average where crews got stuck. Nobody is left to work alone.
+    fn crew_size(&self, least: u32, agents: u32) -> u32 {
+        let needs = Vec::from_iter(self.started.values().copied().filter(|&need| need <= agents));
+        let crew = least.max(needs.iter().sum::<u32>() / needs.len().max(1) as u32);
+        if crew + 1 == agents { agents } else { crew }
     }
 
     /// An agent that has not just reported is taken to be at the first open site of its route.

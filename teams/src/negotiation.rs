@@ -10,6 +10,7 @@ use ares_protocol::{Action, AgentId, Location};
 use serde::{Deserialize, Serialize};
 
 use crate::belief::Finding;
+use crate::leads::Leads;
 use crate::rescuer::{PATIENCE, Rescuer, Shortage};
 use crate::strategy::{Draft, Strategy};
 
@@ -21,6 +22,7 @@ const ANSWER_ROUNDS: u32 = 2;
 
 #[derive(Serialize, Deserialize)]
 pub enum Note {
+    Leads(Leads),
     Propose {
         shortage: Shortage,
         asking: usize,
@@ -34,6 +36,11 @@ pub enum Note {
         first: Shortage,
         then: Location,
     },
+    /// More have accepted than are needed. Only these are held to their promise.
+    Deal {
+        site: Location,
+        partners: Vec<AgentId>,
+    },
     Withdraw(Location),
     Empty(Finding),
 }
@@ -43,7 +50,8 @@ struct Proposal {
     shortage: Shortage,
     asked: usize,
     answers_due: u32,
-    partners: BTreeSet<AgentId>,
+    /// Those who have accepted, the first to arrive first.
+    partners: BTreeSet<(u32, AgentId)>,
 }
 
 impl Proposal {
@@ -68,6 +76,7 @@ impl Strategy for Negotiation {
 
     fn hear(&mut self, me: &mut Rescuer, from: AgentId, note: Note) {
         match note {
+            Note::Leads(leads) => me.pool(&leads),
             Note::Propose { shortage, asking } => self.consider(me, shortage, asking),
             Note::Accept { site, arrival } => {
                 if me.site() == Some(site) {
@@ -76,7 +85,7 @@ impl Strategy for Negotiation {
                 if let Some(proposal) =
                     self.proposal.as_mut().filter(|it| it.shortage.site() == site)
                 {
-                    proposal.partners.insert(from);
+                    proposal.partners.insert((arrival, from));
                 }
             }
             // An offer of help in return is the best that an agent can expect.
@@ -84,6 +93,14 @@ impl Strategy for Negotiation {
                 self.consider(me, first, DEMANDS.len() - 1);
             }
             Note::Counter { first, .. } => self.consider(me, first, 0),
+            Note::Deal { site, partners } => {
+                if !partners.contains(&me.belief.id) && me.belief.at != site {
+                    self.promises.retain(|&promised| promised != site);
+                    if me.site() == Some(site) {
+                        me.give_up();
+                    }
+                }
+            }
             Note::Withdraw(site) => {
                 self.promises.retain(|&promised| promised != site);
                 if me.site() == Some(site) && !me.is_digging() {
@@ -95,9 +112,11 @@ impl Strategy for Negotiation {
     }
 
     fn decide(&mut self, me: &mut Rescuer, draft: &mut Draft<Note>) -> Action {
+        draft.notes.extend(me.leads().map(Note::Leads));
         self.promises.retain(|&site| me.is_open(site));
         let note = self.answer(me).or_else(|| self.propose(me));
         draft.notes.extend(note);
+        draft.notes.extend(self.close_deal(me));
         if me.belief.rules.mail_is_free || !draft.notes.is_empty() {
             draft.notes.extend(me.news().into_iter().map(Note::Empty));
         }
@@ -155,6 +174,15 @@ impl Negotiation {
             self.promises.push_back(site);
             accept
         })
+    }
+
+    /// Releasing the spare helpers is not worth a turn, so it is done only where mail is free.
+    fn close_deal(&mut self, me: &Rescuer) -> Option<Note> {
+        let proposal = self.proposal.as_mut().filter(|_| me.belief.rules.mail_is_free)?;
+        let first_spare = *proposal.partners.iter().nth(proposal.shortage.missing as usize)?;
+        proposal.partners.retain(|&partner| partner < first_spare);
+        let partners = proposal.partners.iter().map(|&(_, id)| id).collect();
+        Some(Note::Deal { site: proposal.shortage.site(), partners })
     }
 
     fn propose(&mut self, me: &mut Rescuer) -> Option<Note> {

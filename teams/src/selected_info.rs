@@ -9,6 +9,7 @@ use ares_protocol::{Action, AgentId, Location};
 use serde::{Deserialize, Serialize};
 
 use crate::belief::Finding;
+use crate::leads::Leads;
 use crate::rescuer::{FARTHEST_HELP, PATIENCE, Rescuer, Shortage};
 use crate::strategy::{Draft, Strategy};
 
@@ -17,6 +18,7 @@ const WAITING_WEIGHT: u64 = 4;
 
 #[derive(Serialize, Deserialize)]
 pub enum Note {
+    Leads(Leads),
     TooHeavy(Shortage),
     /// Enough agents have come, so nobody else need.
     Manned(Location),
@@ -36,6 +38,7 @@ impl Strategy for SelectedInfo {
 
     fn hear(&mut self, me: &mut Rescuer, _: AgentId, note: Note) {
         match note {
+            Note::Leads(leads) => me.pool(&leads),
             Note::TooHeavy(shortage) => {
                 me.belief.believe(shortage.finding);
                 self.waiting.insert(shortage.site(), (shortage, me.belief.round));
@@ -51,6 +54,7 @@ impl Strategy for SelectedInfo {
     }
 
     fn decide(&mut self, me: &mut Rescuer, draft: &mut Draft<Note>) -> Action {
+        draft.notes.extend(me.leads().map(Note::Leads));
         let round = me.belief.round;
         self.waiting.retain(|&site, (_, told)| round <= *told + PATIENCE && me.is_feasible(site));
         if let Some(site) = self.worth_joining(me) {

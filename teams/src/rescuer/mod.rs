@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use crate::battery::Battery;
 use crate::belief::{Belief, Finding};
 use crate::cells::Cells;
+use crate::leads::{Leads, Pool};
 use crate::path::{Path, Pricing};
 
 /// Rounds to wait for one more teammate before giving the site up, and for how long it is then avoided.
@@ -72,16 +73,25 @@ pub struct Rescuer {
     help_due: u32,
     /// Cells that it has found empty, or emptied, and told nobody of.
     untold: BTreeSet<Location>,
+    /// The best of its own map, until that is passed on.
+    untold_leads: Option<Leads>,
+    pool: Pool,
 }
 
 impl Rescuer {
     pub fn new(welcome: &Welcome, briefing: &Briefing) -> Self {
-        let belief = Belief::new(welcome, briefing);
+        let mut belief = Belief::new(welcome, briefing);
+        let (leads, mut pool) = (Leads::of(briefing, &belief), Pool::default());
+        if let Some(leads) = &leads {
+            pool.add(&mut belief, leads);
+        }
         let mut reachable = Cells::filled(belief.cells.size(), false);
         for (at, _) in belief.search(belief.at, Pricing::Likely) {
             reachable[at] = !belief.cells[at].kind.is_deadly();
         }
         Self {
+            untold_leads: leads,
+            pool,
             belief,
             battery: Battery::default(),
             site: None,
@@ -109,6 +119,19 @@ impl Rescuer {
     pub fn news(&mut self) -> Vec<Finding> {
         let untold = std::iter::from_fn(|| self.untold.pop_first());
         untold.take(MOST_NEWS).map(|at| self.belief.finding(at)).collect()
+    }
+
+    /// The best of its map, once, if each agent has a map of its own.
+    pub fn leads(&mut self) -> Option<Leads> {
+        Some(self.untold_leads.take()?.shortened(self.belief.rules.max_bytes))
+    }
+
+    /// Adds a teammate's map to its own, and drops a site that it chose without it.
+    pub fn pool(&mut self, leads: &Leads) {
+        self.pool.add(&mut self.belief, leads);
+        if !self.is_on_site() {
+            self.set_site(None);
+        }
     }
 
     pub fn site(&self) -> Option<Location> {
