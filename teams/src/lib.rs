@@ -8,6 +8,7 @@ mod belief;
 mod blackboard;
 mod candidate;
 pub mod cells;
+mod champion;
 mod connection;
 pub mod dice;
 mod dispatch;
@@ -38,7 +39,7 @@ use std::io::{self, BufRead, Write};
 use ares_protocol::json::Reply;
 use ares_protocol::{AgentId, Briefing, Turn, Welcome};
 
-const TEAMS: [(&str, AgentFactory); 14] = [
+const TEAMS: [(&str, AgentFactory); 15] = [
     ("idle", |_, _, _| Box::new(idle::Idle)),
     ("random", |_, _, seed| Box::new(random::Random(dice::Dice::new(seed)))),
     ("starter", starter::new_agent),
@@ -50,6 +51,7 @@ const TEAMS: [(&str, AgentFactory); 14] = [
     ("master-slave", strategy::new_agent::<master_slave::MasterSlave>),
     ("negotiation", strategy::new_agent::<negotiation::Negotiation>),
     ("market", strategy::new_agent::<market::Market>),
+    ("champion", champion::new_agent),
     ("firefighters", firefighters::new_agent),
     ("dispatch", dispatch::new_agent),
     ("adventurers", adventurers::new_agent),
