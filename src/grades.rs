@@ -26,6 +26,9 @@ pub struct Args {
     /// Write a commented starter for that file
     #[arg(long, conflicts_with_all = ["sheet", "gradescope", "csv"])]
     init: bool,
+    /// Who is in which team: a CSV file with name, email and team, or Canvas's export of a group set [default: the roster_file of grades.toml]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["init", "gradescope"])]
+    roster: Option<PathBuf>,
     /// Fill a copy of this CSV export of Canvas, Moodle, Brightspace or Blackboard
     #[arg(long, value_name = "EXPORT", conflicts_with = "gradescope")]
     sheet: Option<PathBuf>,
@@ -77,6 +80,7 @@ pub fn run(args: &Args) -> Result<()> {
             Packing { minutes: args.minutes, sandbox: args.sandbox, setup: args.setup.as_deref() };
         return wrote(zip, &gradescope::pack(&results, &policy, &packing, zip)?, args.json);
     }
+    let policy = policy.with_roster(args.roster.as_deref())?;
     let read = |export| Sheet::read(export, args.column.as_deref(), args.decimal);
     let sheet = args.sheet.as_deref().map(read).transpose()?;
     let mut marks = Marks::work_out(&results, &policy, sheet.as_ref())?;

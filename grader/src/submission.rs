@@ -1,6 +1,10 @@
 //! One team's hand-in, whichever course system it came from.
 
+mod moment;
+
 use serde::{Deserialize, Serialize};
+
+pub use moment::{MONTHS, Moment};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Submission {
@@ -11,6 +15,9 @@ pub struct Submission {
     /// Those whom the download names. A roster can add more.
     pub members: Vec<Member>,
     pub late: bool,
+    /// When the last of the files that count came, if the download says.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub handed_in: Option<Moment>,
     /// What was done to it that its authors or the instructor may want to know.
     pub notes: Vec<String>,
     /// The fingerprint of its cleaned copy, or why it has none.

@@ -6,7 +6,9 @@ mod common;
 #[path = "../languages/language.rs"]
 #[allow(dead_code)]
 mod language;
+mod lateness;
 mod people;
+mod rosters;
 
 use common::{Desk, needs};
 
@@ -24,6 +26,20 @@ fn play(desk: &Desk, class: &str) {
     let options = "--worlds cellar.toml --out out --seeds 1 --agents 1 --sandbox auto";
     desk.ares(&format!("tournament {class} {options}")).succeeded();
 }
+
+/// Each prefix starts the name of an `agent.sh` that saves so many people.
+fn played(class: &[(&str, usize)]) -> Desk {
+    let desk = Desk::new();
+    for (prefix, people) in class {
+        desk.write(&format!("class/{prefix}agent.sh"), saving(*people));
+    }
+    play(&desk, "class");
+    desk
+}
+
+const CANVAS: &str = "Student,ID,SIS Login ID,Section,A1 (77)\nPoints Possible,,,,40.00\n\
+    \"Lovelace, Ada\",4101,ada,L01,@@\n\"Hopper, Grace\",4102,grace,L01,@@\n\
+    \"Turing, Alan\",4103,alan,L01,@@\n\"Noether, Emmy\",3,emmy,L01,@@\n";
 
 /// A shell agent that saves so many people.
 fn saving(people: usize) -> String {

@@ -5,21 +5,7 @@ use std::fs;
 use serde_json::json;
 
 use crate::common::{Desk, assert_says};
-use crate::{filled, play, saving};
-
-/// Each prefix starts the name of an `agent.sh` that saves so many people.
-fn played(class: &[(&str, usize)]) -> Desk {
-    let desk = Desk::new();
-    for (prefix, people) in class {
-        desk.write(&format!("class/{prefix}agent.sh"), saving(*people));
-    }
-    play(&desk, "class");
-    desk
-}
-
-const CANVAS: &str = "Student,ID,SIS Login ID,Section,A1 (77)\nPoints Possible,,,,40.00\n\
-    \"Lovelace, Ada\",4101,ada,L01,@@\n\"Hopper, Grace\",4102,grace,L01,@@\n\
-    \"Turing, Alan\",4103,alan,L01,@@\n\"Noether, Emmy\",3,emmy,L01,@@\n";
+use crate::{CANVAS, filled, play, played, saving};
 
 fn roster(desk: &Desk, team: &str, members: &str) {
     let roster = format!("version = 1\n[[roster]]\nteam = '{team}'\nmembers = [{members}]");

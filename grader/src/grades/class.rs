@@ -7,7 +7,10 @@ use ares_wid::Problem;
 use super::matching::{Matcher, MemberMatch};
 use super::people::{People, Person, united};
 use super::policy::{Name, Policy};
+use super::roster_file::RosterFile;
+use super::roster_match;
 use super::sheet::Sheet;
+use super::spelling::folded;
 use super::teams::{Named, Teams};
 use crate::submission::{Member, Submission, System, is_numbered};
 
@@ -60,7 +63,12 @@ impl<'a> Class<'a> {
             }
         }
         class.join_resubmissions();
+        let from_file = policy.roster_file.as_ref().map(|file| class.match_roster_file(file));
+        let from_file = from_file.transpose()?;
         class.apply_rosters()?;
+        for (person, team) in from_file.into_iter().flatten() {
+            class.rostered.entry(person).or_insert((team, None));
+        }
         let settled = BTreeSet::from_iter(class.rostered.values().map(|&(team, _)| team));
         for (team, submission) in teams.iter().enumerate() {
             if submission.members.is_empty() && sheet.is_some() && !settled.contains(&team) {
@@ -162,6 +170,54 @@ impl<'a> Class<'a> {
         for person in people {
             self.handed_in.entry(person).or_default().insert(team);
         }
+    }
+
+    /// Each person whom the file puts into a team, with that team.
+    fn match_roster_file(&mut self, file: &RosterFile) -> Result<Vec<(usize, usize)>, Problem> {
+        let mut members = self.teams.all.iter().flat_map(|team| &team.members);
+        let system = self.system.or_else(|| members.find_map(|member| member.system));
+        let is_canvas = system == Some(System::Canvas);
+        let groups = roster_match::groups(file, &mut self.people, is_canvas, &mut self.warnings)?;
+
+        let names = BTreeSet::from_iter(groups.iter().map(|group| folded(group.name)));
+        let is_group =
+            |team: &usize| self.teams.names_of(*team).any(|it| names.contains(&folded(it)));
+        self.groups.extend((0..self.teams.all.len()).filter(is_group));
+        self.join_resubmissions();
+
+        let mut authors = self.authors();
+        for (&team, authors) in &mut authors {
+            let Submission { name, members, .. } = self.teams.all[team];
+            let meant = united([self.people.with_key(name), self.people.called(name)]);
+            if members.is_empty() && meant.len() == 1 {
+                authors.extend(meant);
+            }
+        }
+        let mut placed = Vec::new();
+        for (group, team) in
+            groups.iter().zip(roster_match::hand_ins(&groups, &self.teams, &authors))
+        {
+            match team {
+                Ok(team) => placed.extend(group.members.iter().map(|&person| (person, team))),
+                Err(doubt) => {
+                    let cause = format!("the team {} is left out: {doubt}", group.name);
+                    self.warnings.push(file.problem(group.line, cause).to_string());
+                }
+            }
+        }
+        Ok(placed)
+    }
+
+    /// Each team that was not replaced, with those who are known to have handed it in.
+    pub fn authors(&self) -> BTreeMap<usize, BTreeSet<usize>> {
+        let teams = (0..self.teams.all.len()).map(|team| (self.current(team), BTreeSet::new()));
+        let mut authors = BTreeMap::from_iter(teams);
+        for (&person, teams) in &self.handed_in {
+            for &team in teams {
+                authors.entry(self.current(team)).or_default().insert(person);
+            }
+        }
+        authors
     }
 
     fn apply_rosters(&mut self) -> Result<(), Problem> {

@@ -240,6 +240,7 @@ impl<'a> Layout<'a> {
                 keys = [user].into_iter().chain(Some(user + 1).filter(is_number)).collect();
             }
         }
+        let time = columns(&["Last modified (submission)"]);
         move |row| {
             let cells = |columns: &[usize]| {
                 let cells = columns.iter().map(|&at| row.cell(at)).filter(|it| !it.is_empty());
@@ -256,6 +257,7 @@ impl<'a> Layout<'a> {
                 login: plain(login.as_slice()).pop(),
                 keys: plain(&keys),
                 groups: cells(&groups),
+                handed_in: cells(&time).pop().filter(|cell| cell != "-"),
                 line: Some(row.line),
             };
             if self.format.system() == System::Moodle {

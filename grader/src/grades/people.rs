@@ -24,6 +24,8 @@ pub struct Person {
     /// Emails, logins and student numbers.
     pub keys: Vec<String>,
     pub groups: Vec<String>,
+    /// When they handed in, as Moodle's sheet spells it.
+    pub handed_in: Option<String>,
     /// Their line in the sheet.
     pub line: Option<usize>,
 }
@@ -87,6 +89,21 @@ impl People {
             self.spellings.entry(folded(group)).or_default().insert(group.nfc().collect());
         }
         self.all.push(person);
+        at
+    }
+
+    /// Adds what a roster says of someone, and gives their position back. The sheet's name stays,
+    /// but a download's may be that of their group.
+    pub fn learn(&mut self, at: usize, listed: &Person) -> usize {
+        let is_new = |key: &&String| self.with_key(key).is_empty();
+        let keys = Vec::from_iter(listed.keys.iter().filter(is_new).cloned());
+        self.keys.add(keys.iter().map(|key| as_key(key)), at);
+        let person = &mut self.all[at];
+        person.keys.extend(keys);
+        if person.line.is_none() && !listed.name.is_empty() {
+            person.name.clone_from(&listed.name);
+            self.names.add(name_orders(&listed.name), at);
+        }
         at
     }
 

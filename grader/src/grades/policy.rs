@@ -1,14 +1,19 @@
 //! `grades.toml`: the instructor's curve, rosters, penalties and overrides.
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use ares_files::{disk, load};
 use ares_wid::{Problem, Source};
+use jiff::civil::DateTime;
+use jiff::tz::TimeZone;
 use serde::Deserialize;
 use toml::Spanned;
 
 use super::curve::Curve;
+use super::late_rules::{self, Extension, WrittenExtension, WrittenLate};
+use super::roster_file::RosterFile;
 use crate::plan::Scoring;
 use crate::scoring::standings::Standings;
 
@@ -25,6 +30,10 @@ pub struct Policy {
     pub(super) points: f64,
     pub(super) full_marks_for_best: bool,
     pub(super) rosters: Vec<Roster>,
+    /// The roster file that it names, from the current folder.
+    roster_path: Option<PathBuf>,
+    pub(super) roster_file: Option<RosterFile>,
+    pub(super) late: Option<Late>,
     pub(super) penalties: Vec<Ruling<Cut>>,
     pub(super) overrides: Vec<Ruling<f64>>,
 }
@@ -37,6 +46,24 @@ pub(super) struct Roster {
     pub team: Name,
     pub members: Vec<Name>,
     pub reason: Option<String>,
+}
+
+/// The penalty by the day.
+pub(super) struct Late {
+    pub due: Option<DateTime>,
+    pub zone: Option<TimeZone>,
+    pub per_day: Cut,
+    pub grace_minutes: u16,
+    /// Given by hand, for each team.
+    pub days: BTreeMap<Name, u16>,
+    pub extensions: Vec<Ruling<Extension>>,
+    place: Problem,
+}
+
+impl Late {
+    pub fn problem(&self, cause: String) -> Problem {
+        Problem { cause, ..self.place.clone() }
+    }
 }
 
 pub(super) struct Ruling<Effect> {
@@ -70,6 +97,10 @@ struct Written {
     full_marks_for_best: bool,
     #[serde(default)]
     roster: Vec<Roster>,
+    roster_file: Option<PathBuf>,
+    late: Option<Spanned<WrittenLate>>,
+    #[serde(default)]
+    extension: Vec<Spanned<WrittenExtension>>,
     #[serde(default)]
     penalty: Vec<Spanned<WrittenPenalty>>,
     #[serde(default)]
@@ -109,6 +140,13 @@ impl Policy {
         })
     }
 
+    /// Reads the `named` roster file, or else the one that `roster_file` names.
+    pub fn with_roster(mut self, named: Option<&Path>) -> Result<Self, Problem> {
+        self.roster_file =
+            named.or(self.roster_path.as_deref()).map(RosterFile::read).transpose()?;
+        Ok(self)
+    }
+
     pub fn write_starter(path: &Path) -> anyhow::Result<()> {
         disk::write_new(path, STARTER)
     }
@@ -130,7 +168,15 @@ impl Policy {
             return Err(source.problem_at(curve.span().start, cause));
         }
         let lines = Lines::of(&source);
+        let flat = written.penalty.iter().find(|it| it.get_ref().late);
+        if let Some(flat) = flat.filter(|_| written.late.is_some()) {
+            let cause = "[late] takes a penalty for lateness already; keep one of the two";
+            return Err(lines.problem_at(flat.span().start, cause));
+        }
         Ok(Self {
+            late: late(&lines, written.late, written.extension, points)?,
+            roster_path: written.roster_file.map(|it| Path::new(&source.name).with_file_name(it)),
+            roster_file: None,
             penalties: rulings(&lines, written.penalty, |it| penalty(it, points))?,
             overrides: rulings(&lines, written.r#override, |it| overriding(it, points))?,
             rosters: written.roster,
@@ -215,12 +261,58 @@ fn penalty(written: WrittenPenalty, possible: f64) -> Checked<Cut> {
     Ok((target, cut, written.reason))
 }
 
-fn overriding(written: WrittenOverride, possible: f64) -> Checked<f64> {
-    let target = match (written.team, written.person) {
-        (Some(team), None) => Target::Team(team),
-        (None, Some(person)) => Target::Person(person),
-        _ => return Err("an override needs one of `team` and `person`".to_owned()),
+fn late(
+    lines: &Lines,
+    written: Option<Spanned<WrittenLate>>,
+    extensions: Vec<Spanned<WrittenExtension>>,
+    possible: f64,
+) -> Result<Option<Late>, Problem> {
+    let Some(written) = written else {
+        let cause = "an extension needs a [late] section; under a flat penalty, use `except`";
+        return extensions
+            .first()
+            .map_or(Ok(None), |it| Err(lines.problem_at(it.span().start, cause)));
     };
+    let (start, written) = (written.span().start, written.into_inner());
+    let per_day = match (written.points_per_day, written.percent_per_day) {
+        (Some(points), None) => up_to(possible, "points_per_day", points).map(Cut::Points),
+        (None, Some(percent)) => up_to(100.0, "percent_per_day", percent).map(Cut::Percent),
+        _ => Err("[late] needs one of `points_per_day` and `percent_per_day`".to_owned()),
+    };
+    let zone = written.time_zone.map(|name| {
+        late_rules::zone(name.get_ref()).map_err(|cause| lines.problem_at(name.span().start, cause))
+    });
+    let zone = zone.transpose()?;
+    let due = written.due.map(|due| {
+        let time = late_rules::deadline(due.get_ref(), zone.as_ref());
+        time.map_err(|cause| lines.problem_at(due.span().start, cause))
+    });
+    let due = due.transpose()?;
+    let extension = |written: WrittenExtension| -> Checked<Extension> {
+        let length = written.length(due, zone.as_ref())?;
+        Ok((team_or_person(written.team, written.person, "an extension")?, length, written.reason))
+    };
+    Ok(Some(Late {
+        extensions: rulings(lines, extensions, extension)?,
+        per_day: per_day.map_err(|cause| lines.problem_at(start, cause))?,
+        grace_minutes: written.grace_minutes,
+        days: written.days,
+        place: lines.problem_at(start, ""),
+        due,
+        zone,
+    }))
+}
+
+fn team_or_person(team: Option<Name>, person: Option<Name>, what: &str) -> Result<Target, String> {
+    match (team, person) {
+        (Some(team), None) => Ok(Target::Team(team)),
+        (None, Some(person)) => Ok(Target::Person(person)),
+        _ => Err(format!("{what} needs one of `team` and `person`")),
+    }
+}
+
+fn overriding(written: WrittenOverride, possible: f64) -> Checked<f64> {
+    let target = team_or_person(written.team, written.person, "an override")?;
     Ok((target, up_to(possible, "mark", written.mark)?, written.reason))
 }
 

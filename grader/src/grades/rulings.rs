@@ -6,7 +6,10 @@ use ares_wid::{Problem, Setting};
 
 use super::class::Class;
 use super::curve::hundredths;
-use super::policy::{Cut, Name, Policy, Ruling, Target};
+use super::late_rules::Extension;
+use super::lateness::{self, Arrival};
+use super::policy::{Cut, Late, Name, Policy, Ruling, Target};
+use crate::text::count;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Subject {
@@ -18,6 +21,10 @@ pub enum Subject {
 pub struct Rulings<'a> {
     penalties: BTreeMap<Subject, Vec<&'a Ruling<Cut>>>,
     overrides: BTreeMap<Subject, &'a Ruling<f64>>,
+    late: Option<&'a Late>,
+    extensions: BTreeMap<Subject, &'a Ruling<Extension>>,
+    /// For each team, if there is a penalty by the day.
+    arrivals: Vec<Arrival>,
 }
 
 /// A mark while penalties are taken from it. Percentages are taken of `earned`.
@@ -25,15 +32,29 @@ pub struct Rulings<'a> {
 pub struct Tally {
     earned: f64,
     left: f64,
+    /// The team whose lateness was counted, and the days for which it paid.
+    late: Option<(usize, u32)>,
 }
 
 impl Tally {
     pub fn of(mark: f64) -> Self {
-        Self { earned: mark, left: mark }
+        Self { earned: mark, left: mark, late: None }
     }
 
     pub fn mark(self) -> f64 {
         hundredths(self.left.max(0.0))
+    }
+
+    /// The points that `cut` is worth so many `times`, and how a reason shows that.
+    fn worth(self, cut: Cut, times: u32) -> (f64, String) {
+        let times = f64::from(times);
+        match cut {
+            Cut::Points(points) => (points * times, shown(points * times)),
+            Cut::Percent(percent) => (
+                self.earned * percent * times / 100.0,
+                format!("{}% of {}", shown(percent * times), hundredths(self.earned)),
+            ),
+        }
     }
 }
 
@@ -76,16 +97,11 @@ impl<'a> Rulings<'a> {
                 rulings.penalties.entry(subject).or_default().push(penalty);
             }
         }
-        for ruling in &policy.overrides {
-            for subject in subjects(&ruling.target)? {
-                if let Some(earlier) = rulings.overrides.insert(subject, ruling)
-                    && let Target::Team(name) | Target::Person(name) = &ruling.target
-                {
-                    let (who, line) = (name.get_ref(), earlier.line);
-                    let cause = format!("{who} already has an override, on line {line}");
-                    return Err(policy.problem(name, cause));
-                }
-            }
+        rulings.overrides = one_each(policy, &policy.overrides, "an override", &mut subjects)?;
+        if let Some(late) = &policy.late {
+            rulings.extensions = one_each(policy, &late.extensions, "an extension", &mut subjects)?;
+            rulings.arrivals = lateness::arrivals(policy, late, class)?;
+            rulings.late = Some(late);
         }
         Ok(rulings)
     }
@@ -109,20 +125,81 @@ impl<'a> Rulings<'a> {
             );
             return Some(Tally::of(*effect));
         }
-        let mut tally = tally?;
+        let mut tally = match self.count_lateness(subject, tally?, reasons) {
+            Ok(tally) => tally,
+            Err(unknown) => {
+                reasons.push(unknown);
+                return None;
+            }
+        };
         for Ruling { effect, reason, line, .. } in penalties {
-            let (taken, how) = match *effect {
-                Cut::Points(points) => (points, points.to_string()),
-                Cut::Percent(percent) => (
-                    tally.earned * percent / 100.0,
-                    format!("{percent}% of {}", hundredths(tally.earned)),
-                ),
-            };
+            let (taken, how) = tally.worth(*effect, 1);
             tally.left -= taken;
             reasons.push(format!("less {how}: {reason} (line {line})"));
         }
         Some(tally)
     }
+
+    /// A team pays for its days. A member with an extension of their own gets some of them back.
+    fn count_lateness(
+        &self,
+        subject: Subject,
+        mut tally: Tally,
+        reasons: &mut Vec<String>,
+    ) -> Result<Tally, String> {
+        let Some(late) = self.late.filter(|_| tally.earned > 0.0) else { return Ok(tally) };
+        let extension = self.extensions.get(&subject);
+        let days_of =
+            |team: usize| self.arrivals[team].days_late(late, extension.map(|it| it.effect));
+        let granted = extension.map(|it| format!("extension: {} (line {})", it.reason, it.line));
+        match (subject, tally.late, granted) {
+            (Subject::Team(team), _, granted) => {
+                let days = days_of(team)?;
+                reasons.extend(granted);
+                if days > 0 {
+                    let (taken, how) = tally.worth(late.per_day, days);
+                    tally.left -= taken;
+                    let when = self.arrivals[team].in_words();
+                    reasons.push(format!("less {how}: {} late{when}", count(days, "day")));
+                }
+                tally.late = Some((team, days));
+            }
+            (Subject::Person(_), Some((team, paid @ 1..)), Some(granted)) => {
+                let (back, how) = tally.worth(late.per_day, paid.saturating_sub(days_of(team)?));
+                tally.left += back;
+                reasons.push(format!("{how} back for an {granted}"));
+            }
+            (Subject::Person(_), ..) => {}
+        }
+        Ok(tally)
+    }
+}
+
+/// Without the noise of binary fractions, as in 3 × 0.1.
+fn shown(number: f64) -> String {
+    ((number * 1e9).round() / 1e9).to_string()
+}
+
+/// `what` names the kind of ruling, of which nobody may have two.
+fn one_each<'a, Effect>(
+    policy: &Policy,
+    rulings: &'a [Ruling<Effect>],
+    what: &str,
+    subjects: &mut impl FnMut(&Target) -> Result<Vec<Subject>, Problem>,
+) -> Result<BTreeMap<Subject, &'a Ruling<Effect>>, Problem> {
+    let mut assigned = BTreeMap::new();
+    for ruling in rulings {
+        for subject in subjects(&ruling.target)? {
+            if let Some(earlier) = assigned.insert(subject, ruling)
+                && let Target::Team(name) | Target::Person(name) = &ruling.target
+            {
+                let (who, line) = (name.get_ref(), earlier.line);
+                let cause = format!("{who} already has {what}, on line {line}");
+                return Err(policy.problem(name, cause));
+            }
+        }
+    }
+    Ok(assigned)
 }
 
 fn nobody(policy: &Policy, name: &Name, hint: &str) -> Problem {

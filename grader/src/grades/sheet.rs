@@ -2,16 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use ares_files::load;
 use ares_wid::{Problem, Setting};
 
 use super::layout::{Format, Layout};
 use super::people::Person;
 use super::spelling::is_number;
-use super::table::{DELIMITERS, Row, Table};
+use super::table::{self, DELIMITERS, Row, Table};
 use crate::submission::System;
-
-const LARGEST_BYTES: u64 = 64 << 20;
 
 pub struct Sheet {
     pub(super) path: PathBuf,
@@ -28,10 +25,7 @@ pub struct Sheet {
 impl Sheet {
     pub fn read(path: &Path, column: Option<&str>, decimal: Option<char>) -> Result<Self, Problem> {
         let problem = |cause: &str| Problem::new(path.display(), cause);
-        if path.metadata().is_ok_and(|it| !it.is_file() || it.len() > LARGEST_BYTES) {
-            return Err(problem("a sheet must be a CSV file of at most 64 MiB"));
-        }
-        let file = std::fs::read(path).map_err(|error| load::unreadable(path, error))?;
+        let file = table::read(path, "a sheet")?;
         let mut tables =
             DELIMITERS.into_iter().filter_map(|delimiter| Table::parse(&file, delimiter));
         let unknown = || {

@@ -2,10 +2,24 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
+use std::path::Path;
 
+use ares_files::load;
+use ares_wid::Problem;
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 pub const DELIMITERS: [u8; 4] = *b",;\t|";
+
+const LARGEST_BYTES: u64 = 64 << 20;
+
+/// `what` names the kind of file, such as "a sheet".
+pub fn read(path: &Path, what: &str) -> Result<Vec<u8>, Problem> {
+    if path.metadata().is_ok_and(|it| !it.is_file() || it.len() > LARGEST_BYTES) {
+        let cause = format!("{what} must be a CSV file of at most {} MiB", LARGEST_BYTES >> 20);
+        return Err(Problem::new(path.display(), cause));
+    }
+    std::fs::read(path).map_err(|error| load::unreadable(path, error))
+}
 
 pub struct Table {
     bom: Vec<u8>,

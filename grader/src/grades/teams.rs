@@ -49,6 +49,13 @@ impl<'a> Teams<'a> {
         }
     }
 
+    /// Its name, with and without the id, and as a Canvas file's name may also be read.
+    pub fn names_of(&self, team: usize) -> impl Iterator<Item = &'a str> + use<'a> {
+        let Submission { name, members, .. } = self.all[team];
+        let others = members.iter().filter_map(|member| Some(&*member.other_reading.as_ref()?.0));
+        [name.as_str()].into_iter().chain(parts(name).map(|(author, _)| author)).chain(others)
+    }
+
     /// The teams from Canvas that share a name, each list in the order of their uploads.
     pub fn canvas_namesakes(&self) -> impl Iterator<Item = Vec<usize>> {
         let upload = |&team: &usize| {

@@ -17,6 +17,7 @@ use super::mentions::Mentions;
 use super::root::{self, Hints};
 use super::tree::{self, Node, Tree};
 use super::{carry_over, renamed};
+use crate::submission::Moment;
 use crate::text::some_of;
 
 /// An agent's source has one of these: it uses an SDK, or speaks the protocol itself.
@@ -29,6 +30,7 @@ const MOST_COMPARED: u64 = 100 << 20;
 pub struct Team {
     pub root: Result<Tree, Fault>,
     pub late: bool,
+    pub time: Option<Moment>,
     pub notes: Vec<String>,
     label: String,
     /// Whether its files came one by one, so that some may have come with an earlier attempt.
@@ -69,7 +71,7 @@ pub fn settle(hand_in: &mut HandIn, hints: Hints<'_>, work: &Path) -> Result<Tea
 
 impl Team {
     fn open(attempt: Attempt, name: &str, hints: Hints<'_>, work: &Path) -> Result<Self, Fault> {
-        let Attempt { label, late, is_uploaded, mut files } = attempt;
+        let Attempt { label, late, time, is_uploaded, mut files } = attempt;
         let is_packed = |(name, node): (&String, &Node)| {
             node.folder().is_some() || kinds::is_archive(name, node)
         };
@@ -83,7 +85,7 @@ impl Team {
         });
         match root {
             Err(Fault::Machine(error)) => Err(error.into()),
-            root => Ok(Self { root, late, notes, label, is_loose, spare: Tree::new() }),
+            root => Ok(Self { root, late, time, notes, label, is_loose, spare: Tree::new() }),
         }
     }
 
@@ -124,7 +126,10 @@ impl Team {
                     }
                     names => format!("took {} from {}", some_of(&names), later.label),
                 });
-                self.late |= later.late && !files.is_empty();
+                if !files.is_empty() {
+                    self.late |= later.late;
+                    self.time = later.time;
+                }
                 earlier.append(&mut files);
                 Ok(self)
             }
@@ -221,7 +226,10 @@ fn in_any_order(attempts: Vec<Team>) -> Result<Vec<Team>, Fault> {
             some_of(&labels)
         )));
     }
-    rivals.truncate(1);
+    if rivals.len() > 1 {
+        rivals.truncate(1);
+        rivals[0].time = None;
+    }
     rivals.extend(reports);
     Ok(rivals)
 }

@@ -4,11 +4,12 @@
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
+use jiff::civil::DateTime;
 
 use super::fault::Fault;
 use super::hand_in::{Attempt, HandIn, member};
 use super::tree::{Node, Tree};
-use crate::submission::{Member, System};
+use crate::submission::{Member, Moment, System};
 
 /// Each 0 stands for a digit. Such times sort as text.
 const TIME: &str = "_0000-00-00-00-00-00";
@@ -118,6 +119,7 @@ pub fn take(download: &mut Tree) -> Result<Vec<HandIn>, Fault> {
 /// A file whose name was changed past recognition is among the `others` of the download.
 fn attempt(time: String, listed: Listed, own: &mut Tree, others: &mut Tree) -> Attempt {
     let mut attempt = Attempt::uploaded(format!("the attempt of {time}"));
+    attempt.time = DateTime::strptime("%Y-%m-%d-%H-%M-%S", &time).ok().map(Moment::Local);
     let (mut originals, mut unlisted) = (listed.receipt.files, 0);
     for (item, file) in listed.files {
         let original = originals.remove(&item).filter(|name| !name.is_empty());

@@ -2,16 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use jiff::civil::DateTime;
+
 use super::hand_in::{Attempt, HandIn, member};
 use super::kinds::is_number;
 use super::tree::{Node, Tree};
-use crate::submission::System;
-
-#[rustfmt::skip]
-const MONTHS: [&str; 12] = [
-    "january", "february", "march", "april", "may", "june",
-    "july", "august", "september", "october", "november", "december",
-];
+use crate::submission::{MONTHS, Moment, System};
 
 struct Upload {
     id: String,
@@ -32,21 +28,22 @@ fn parse(item: &str) -> Option<Upload> {
     Some(Upload { id: id.to_owned(), name, date: parts[at].to_owned(), file })
 }
 
-/// Year, month, day and time of day, from `Oct 10, 2025 922 AM` or `10 October 2025 2122`.
-fn time(date: &str) -> Option<[usize; 4]> {
+/// From `Oct 10, 2025 922 AM` or `10 October 2025 2122`.
+fn time(date: &str) -> Option<DateTime> {
     let date = date.to_lowercase().replace([',', '.', ':', '_'], "");
     let words: Vec<_> = date.split_whitespace().collect();
     let [first, second, year, clock, half @ ..] = words.as_slice() else { return None };
     let (month, day) = if is_number(first) { (second, first) } else { (first, second) };
     let month = MONTHS.iter().position(|name| month.len() >= 3 && name.starts_with(month))?;
-    let clock: usize = clock.parse().ok()?;
+    let clock: u16 = clock.parse().ok()?;
     let clock = match half {
         [] => clock,
         ["am"] => clock % 1200,
         ["pm"] => clock % 1200 + 1200,
         _ => return None,
     };
-    Some([year.parse().ok()?, month, day.parse().ok()?, clock])
+    let (hour, minute) = (i8::try_from(clock / 100).ok()?, (clock % 100) as i8);
+    DateTime::new(year.parse().ok()?, month as i8 + 1, day.parse().ok()?, hour, minute, 0, 0).ok()
 }
 
 pub fn owns(item: &str) -> bool {
@@ -75,7 +72,8 @@ fn hand_in(mut uploads: Vec<(Upload, String, Node)>) -> Option<HandIn> {
         hand_in.is_in_order &= time(&upload.date).is_some();
         let label = format!("the upload of {}", upload.date);
         if hand_in.attempts.last().is_none_or(|attempt| attempt.label != label) {
-            hand_in.attempts.push(Attempt::uploaded(label));
+            let time = time(&upload.date).map(Moment::Local);
+            hand_in.attempts.push(Attempt { time, ..Attempt::uploaded(label) });
         }
         hand_in.attempts.last_mut()?.add(&upload.file, node);
     }

@@ -42,6 +42,7 @@ pub fn take(download: &mut Tree) -> Result<Vec<HandIn>, Fault> {
         if !hand_in.members.is_empty() {
             hand_in.name = hand_in.members.iter().map(label).join(", ");
         }
+        hand_in.attempts[0].time = word(&details[":created_at"]).and_then(|it| it.parse().ok());
         hand_in.lacks_attempts = details[":history"].as_vec().is_some_and(|it| !it.is_empty());
         Some(hand_in)
     };

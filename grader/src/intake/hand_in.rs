@@ -3,7 +3,7 @@
 use super::kinds;
 use super::tree::{Node, Tree};
 use crate::litter::is_litter;
-use crate::submission::{Member, System};
+use crate::submission::{Member, Moment, System};
 
 #[derive(Default)]
 pub struct HandIn {
@@ -23,6 +23,7 @@ pub struct Attempt {
     /// For notes, such as `the upload of Oct 10, 2025 922 AM`.
     pub label: String,
     pub late: bool,
+    pub time: Option<Moment>,
     /// Whether its files were uploaded one by one, and are not a copy of the team's own folder.
     pub is_uploaded: bool,
     pub files: Tree,
@@ -36,7 +37,7 @@ impl HandIn {
             Node::File(_) => (kinds::stem(&origin).to_owned(), [(origin.clone(), node)].into()),
             _ => (origin.clone(), [(origin.clone(), node)].into()),
         };
-        let attempt = Attempt { label: origin.clone(), late: false, is_uploaded: false, files };
+        let attempt = Attempt { is_uploaded: false, files, ..Attempt::uploaded(origin.clone()) };
         Self { attempts: vec![attempt], ..Self::empty(name, origin) }
     }
 
@@ -56,7 +57,7 @@ impl HandIn {
 
 impl Attempt {
     pub fn uploaded(label: String) -> Self {
-        Self { label, late: false, is_uploaded: true, files: Tree::new() }
+        Self { label, late: false, time: None, is_uploaded: true, files: Tree::new() }
     }
 
     /// Adds an uploaded file by its own name, or with no name all that a folder holds.

@@ -105,6 +105,7 @@ fn admit(mut hand_in: HandIn, hints: Hints<'_>, store: &Path, work: &Path) -> Re
     let team = attempts::settle(&mut hand_in, hints, work);
     let HandIn { name, origin, members, mut notes, .. } = hand_in;
     let late = team.as_ref().is_ok_and(|team| team.late);
+    let handed_in = team.as_ref().ok().and_then(|team| team.time);
     let stored = team.and_then(|Team { root, notes: more, .. }| {
         notes.extend(more);
         keep(&root?, store, work, &mut notes)
@@ -115,7 +116,7 @@ fn admit(mut hand_in: HandIn, hints: Hints<'_>, store: &Path, work: &Path) -> Re
             format!("cannot copy the submission {name:?} to {}", store.display())
         })?),
     };
-    Ok(Submission { name, origin, members, late, notes, hash })
+    Ok(Submission { name, origin, members, late, handed_in, notes, hash })
 }
 
 fn keep(root: &Tree, store: &Path, work: &Path, notes: &mut Vec<String>) -> Result<String, Fault> {

@@ -187,7 +187,11 @@ pub fn split(mut attempt: Attempt) -> Result<Vec<Attempt>, Fault> {
         for (at, name) in copies.into_iter().skip(first).enumerate() {
             let Some(node) = attempt.files.remove(&name) else { continue };
             if at == later.len() {
-                later.push(Attempt { late: attempt.late, ..Attempt::uploaded(name.clone()) });
+                later.push(Attempt {
+                    late: attempt.late,
+                    time: attempt.time,
+                    ..Attempt::uploaded(name.clone())
+                });
             }
             let is_archive = kinds::is_archive(&name, &node);
             later[at].add(if is_archive { &name } else { &original }, node);

@@ -24,6 +24,7 @@ impl Plan {
             origin: String::new(),
             members: Vec::new(),
             late: false,
+            handed_in: None,
             notes: Vec::new(),
             hash: Ok(String::new()),
         };
