@@ -1,17 +1,13 @@
 //! `ares compare`
 
 use std::fmt::{self, Write};
-use std::path::PathBuf;
 
 use anyhow::Result;
-use ares_grader::compare::{self, Comparison, Terms, Verdict};
-use ares_grader::course::Search;
-use ares_grader::settings::DEFAULT_SEEDS;
+use ares_grader::compare::{self, Comparison, Verdict};
 use ares_kernel::TeamSpec;
 
-use crate::options::{ConfinementFlags, JobsFlag, RulesFlags};
 use crate::output::{self, count};
-use crate::progress;
+use crate::practice_flags::PracticeFlags;
 
 /// Did my change help? Play two versions of a team on the same worlds and seeds
 #[derive(clap::Args)]
@@ -21,32 +17,17 @@ pub struct Args {
     old: TeamSpec,
     /// The changed version
     new: TeamSpec,
-    /// World files, folders of them, or names of shipped worlds [default: the course's practice worlds, else shipped ones that suit the rules]
-    #[arg(long, value_name = "WORLD", num_args = 1..)]
-    worlds: Vec<PathBuf>,
-    /// Seeds for each world
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_SEEDS)]
-    seeds: u32,
     #[command(flatten)]
-    rules: RulesFlags,
-    #[command(flatten)]
-    jobs: JobsFlag,
-    #[command(flatten)]
-    confinement: ConfinementFlags,
+    practice: PracticeFlags,
     /// Print the comparison as one JSON document
     #[arg(long)]
     json: bool,
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let search = Search::default().worlds(&args.worlds).teams([&args.old, &args.new]);
-    let rules = &args.rules.find(&search)?;
-    rules.announce(&progress::lines());
-    let confinement = rules.confine(args.confinement.into(), &search);
-    let terms = Terms { rules, worlds: &args.worlds, seeds: args.seeds, confinement };
-    let comparison = progress::during(args.jobs.limit, |options| {
-        compare::run([&args.old, &args.new], terms, options)
-    })?;
+    let specs = [&args.old, &args.new];
+    let comparison =
+        args.practice.play(&specs, |terms, options| compare::run(specs, terms, options))?;
     if args.json {
         return output::json(&comparison);
     }

@@ -1,49 +1,84 @@
 //! `ares course`
 
+use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use ares_grader::course::{HIDDEN, PRACTICE, SETTINGS, STUDENTS, Search};
-use ares_studio::course;
+use ares_grader::course::{HIDDEN, PRACTICE, RulesInForce, SETTINGS, STUDENTS, Search};
+use ares_grader::plan::Scoring;
+use ares_studio::course::{self, Assignment, Made, Request};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::json_files::JsonFlag;
-use crate::options::RulesFlags;
-use crate::{options, output};
+use crate::options::{JobsFlag, RulesFlags};
+use crate::{options, output, progress};
 
-/// Start a course folder: rules, a handout, practice worlds and fresh hidden worlds
+/// Start a course folder: rules, a curve of marks, a handout, practice worlds and fresh hidden worlds
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  ares course spring --set communication.cost=free")]
+#[command(after_help = "Example:\n  ares course spring\n\n\
+                        Outside a course and without --rules, the teamwork assignment has the preset teamwork.")]
 pub struct Args {
     /// The folder to make
     #[arg(value_name = "DIR")]
     folder: PathBuf,
+    /// What students are asked to do: cooperate by messages, or solve towns and puzzles
+    #[arg(long, value_name = "NAME", default_value = Assignment::default().name(), value_parser = assignment())]
+    assignment: Assignment,
     #[command(flatten)]
     rules: RulesFlags,
     /// The number from which the hidden worlds and their seeds are drawn; students could guess one of under 12 digits [default: a fresh one]
     #[arg(long, value_name = "N", value_parser = options::seed())]
     secret: Option<u64>,
     #[command(flatten)]
+    jobs: JobsFlag,
+    #[command(flatten)]
     json_flag: JsonFlag,
 }
 
-pub fn run(Args { folder, rules, secret, json_flag }: Args) -> Result<()> {
-    let found = rules.load(&Search::default().output(Some(&folder)))?;
-    let stored = secret.unwrap_or_else(course::fresh_secret);
-    let files = course::files(&found.rules, stored)?;
-    ares_files::disk::write_all_new(&folder, &files, &[HIDDEN, SETTINGS])?;
-    if course::is_guessable(stored) {
+fn assignment() -> impl TypedValueParser<Value = Assignment> {
+    PossibleValuesParser::new(Assignment::ALL.map(Assignment::name))
+        .map(|name| Assignment::ALL.into_iter().find(|it| it.name() == name).unwrap_or_default())
+}
+
+pub fn run(Args { folder, assignment, rules, secret, jobs, json_flag }: Args) -> Result<()> {
+    let search = Search::default().output(Some(&folder));
+    // A rule family has a game of its own, so it starts from the built-in defaults.
+    let is_open = rules.find(&search).map(|it| it.file.is_none() && it.rules.is_classic())?;
+    let found = rules.or_preset(assignment.preset().filter(|_| is_open)).load(&search)?;
+    let secret = secret.unwrap_or_else(course::fresh_secret);
+    let request = Request { rules: &found.rules, assignment, curve: None, secret };
+    let made = progress::during(jobs.limit, |options| course::make(request, options))?;
+    ares_files::disk::write_all_new(&folder, &made.files, &[HIDDEN, SETTINGS])?;
+    if course::is_guessable(secret) {
         output::warn(format!(
-            "a student could guess the secret {stored} and make the hidden worlds; for a course that \
+            "a student could guess the secret {secret} and make the hidden worlds; for a course that \
              gives marks, leave out --secret"
         ));
     }
+    let in_words = describe(&folder, &found, &made)?;
+    json_flag.of_folder_with(&folder, &made.files, &made.trial, &in_words)
+}
+
+fn describe(folder: &Path, rules: &RulesInForce, made: &Made) -> Result<String> {
     let [practice, hidden] = [&Path::new(STUDENTS).join(PRACTICE), Path::new(HIDDEN)]
-        .map(|place| files.iter().filter(|(path, _)| path.starts_with(place)).count());
-    let advice = format!(
-        "Made {}, with {practice} practice worlds and {hidden} hidden ones.\nIts rules: {}.\n\
-         Hand out its students folder; its README.md says what comes next.\n",
+        .map(|place| made.files.iter().filter(|(path, _)| path.starts_with(place)).count());
+    let mut text = format!(
+        "Made {}, with {practice} practice worlds and {hidden} hidden ones.\nIts rules: {}.\n\n",
         folder.display(),
-        found.describe()
+        rules.describe()
     );
-    json_flag.of_folder(&folder, &files, &advice)
+    let heading = ["score", "mark", "team, in one game on each hidden world"];
+    let mut rows = vec![heading.map(str::to_owned).to_vec()];
+    for team in &made.trial.anchors {
+        let mark = made.curve.anchors().find(|(name, _)| *name == team.name);
+        let mark = mark.map_or("-".to_owned(), |(_, mark)| mark.to_string());
+        rows.push(vec![Scoring::Share.show(team.score), mark, team.name.clone()]);
+    }
+    writeln!(text, "{}", output::table(rows))?;
+    if let Some(worth) = made.trial.worth_of_talk {
+        let worth = 100.0 * worth;
+        writeln!(text, "Talk is worth {worth:.1} percentage points: champion less silent.")?;
+    }
+    writeln!(text, "Hand out its students folder; its README.md says what comes next.")?;
+    Ok(text)
 }

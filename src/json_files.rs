@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use serde::Serialize;
 use serde_json::json;
 
 use crate::output;
@@ -14,10 +15,18 @@ pub struct JsonFlag {
     json: bool,
 }
 
+#[derive(Serialize)]
+struct MadeFolder<More> {
+    version: u32,
+    files: Vec<String>,
+    #[serde(flatten)]
+    more: More,
+}
+
 impl JsonFlag {
     /// Without `--json`, it prints `in_words`.
     pub fn of_file(&self, file: &Path, in_words: &str) -> Result<()> {
-        self.print("file", file.to_string_lossy(), in_words)
+        self.print(&json!({ "version": 1, "file": file.to_string_lossy() }), in_words)
     }
 
     pub fn of_folder(
@@ -26,8 +35,19 @@ impl JsonFlag {
         files: &[(PathBuf, impl Sized)],
         in_words: &str,
     ) -> Result<()> {
+        self.of_folder_with(folder, files, &json!({}), in_words)
+    }
+
+    /// The keys of `more` stand beside the files.
+    pub fn of_folder_with(
+        &self,
+        folder: &Path,
+        files: &[(PathBuf, impl Sized)],
+        more: &impl Serialize,
+        in_words: &str,
+    ) -> Result<()> {
         let paths = files.iter().map(|(name, _)| folder.join(name).display().to_string());
-        self.print("files", Vec::from_iter(paths), in_words)
+        self.print(&MadeFolder { version: 1, files: paths.collect(), more }, in_words)
     }
 
     /// For a file that goes to standard output.
@@ -39,11 +59,7 @@ impl JsonFlag {
         }
     }
 
-    fn print(&self, key: &str, made: impl serde::Serialize, in_words: &str) -> Result<()> {
-        if self.json {
-            output::json(&json!({ "version": 1, key: made }))
-        } else {
-            output::text(in_words)
-        }
+    fn print(&self, made: &impl Serialize, in_words: &str) -> Result<()> {
+        if self.json { output::json(made) } else { output::text(in_words) }
     }
 }

@@ -13,10 +13,12 @@ mod json_files;
 mod new;
 mod options;
 mod output;
+mod practice_flags;
 mod progress;
 mod rerun;
 mod rules;
 mod run;
+mod score;
 mod standings;
 mod study;
 mod summary;
@@ -46,6 +48,7 @@ enum Command {
     Run(Box<run::Args>),
     Check(check::Args),
     Compare(compare::Args),
+    Score(score::Args),
     View(view::Args),
     Rerun(rerun::Args),
     Verify(verify::Args),
@@ -90,6 +93,7 @@ fn run_command(command: Command) -> anyhow::Result<()> {
         Command::Run(args) => run::run(*args),
         Command::Check(args) => check::run(args),
         Command::Compare(args) => compare::run(args),
+        Command::Score(args) => score::run(args),
         Command::View(args) => view::run(args),
         Command::Verify(args) => verify::run(&args),
         Command::World(command) => world::run(command),

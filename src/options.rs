@@ -37,6 +37,11 @@ impl RulesFlags {
         Ok(found)
     }
 
+    /// These flags, with `preset` as the rules if they name none.
+    pub fn or_preset(self, preset: Option<&str>) -> Self {
+        Self { rules: self.rules.or(preset.map(PathBuf::from)), ..self }
+    }
+
     pub fn find(&self, search: &Search) -> Result<RulesInForce, Problem> {
         RulesInForce::find(search, self.rules.as_deref(), &self.set)
     }

@@ -48,6 +48,10 @@ fn print(progress: Progress) {
         Progress::Note(note) => output::progress(&output::name(&note)),
         Progress::Warning(warning) => output::warn(warning),
         Progress::Forecast(forecast) => output::progress(&describe(forecast)),
+        Progress::Estimate { played, left } => output::progress(&format!(
+            "Estimate: about {} more, at the pace of the first {played} games.",
+            HumanDuration(left)
+        )),
         Progress::Stage(..) | Progress::Step => {}
     }
 }

@@ -3,7 +3,6 @@
 use std::fmt::Write;
 
 use anyhow::Result;
-use ares_grader::plan::Scoring;
 use ares_grader::results::Results;
 use ares_grader::results::folder;
 use ares_grader::scoring::standings::Standing;
@@ -15,10 +14,7 @@ pub fn print(Results { standings, folder, .. }: &Results, json: bool) -> Result<
     if json {
         return output::json(standings);
     }
-    let shown = |score: f64| match standings.scoring {
-        Scoring::Raw => format!("{score:.2}"),
-        _ => format!("{:.1}%", 100.0 * score),
-    };
+    let shown = |score: f64| standings.scoring.show(score);
     let has_intervals = standings.seeds > 1;
     let is_level = |team: &Standing| has_intervals && team.level_with_next && team.games > 0;
     let mut rows = vec![["rank", "score", "95% interval", "team"].map(str::to_owned)];
@@ -35,6 +31,15 @@ pub fn print(Results { standings, folder, .. }: &Results, json: bool) -> Result<
         let problems =
             lines.filter(|line| !line.starts_with('|')).map(|line| format!("\n  {line}"));
         rows.push([rank, score, interval, output::name(&team.name) + &String::from_iter(problems)]);
+    }
+    for anchor in &standings.anchors {
+        let team = format!("{}, the anchor for the mark {}", anchor.name, anchor.mark);
+        rows.push([
+            String::new(),
+            shown(anchor.score),
+            anchor.interval.map(shown).join(" - "),
+            team,
+        ]);
     }
     let mut text = output::table(rows.into_iter().map(|[rank, score, interval, team]| {
         if has_intervals { vec![rank, score, interval, team] } else { vec![rank, score, team] }

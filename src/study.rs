@@ -35,7 +35,7 @@ pub struct Args {
     /// Values for one rule, beside the base rules' own; repeats [default: the paper's four rules, or a rule family's own]
     #[arg(long, value_name = "KEY=VALUE,VALUE")]
     vary: Vec<String>,
-    /// A kind of generated world, studied on its own; repeats [default: the course's worlds, else town]
+    /// A kind of generated world, studied on its own; repeats [default: the course's kind or its own worlds, else town]
     #[arg(long = "family", value_name = "KIND", value_parser = PossibleValuesParser::new(WORLD_KINDS))]
     kinds: Vec<String>,
     /// World files, folders of them, or names of shipped worlds, each studied on its own

@@ -146,8 +146,8 @@ fn a_wrong_entry_is_named_with_its_line() {
         desk.ares("grades out --sheet export.csv").refused(2, complaint);
     }
     assert!(!desk.path("export-marked.csv").exists());
-    desk.write("out/grades.toml", "version = 2\nlater_key = true");
-    desk.ares("grades out").refused(2, "grades.toml:1: this grades file has version 2");
+    desk.write("out/grades.toml", "version = 3\nlater_key = true");
+    desk.ares("grades out").refused(2, "grades.toml:1: this grades file has version 3");
 }
 
 #[test]

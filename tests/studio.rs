@@ -142,62 +142,6 @@ fn a_hunt_shrinks_a_crash_to_a_world_that_shows_it() {
 }
 
 #[test]
-fn a_course_folder_is_ready_to_grade_and_its_hidden_worlds_are_fresh() {
-    let desk = Desk::new();
-    desk.ares("course spring --set communication.cost=free --set game.agents=1").succeeded();
-    let made = desk.ares("course autumn").succeeded().stdout;
-    assert_says(&made, "11 practice worlds and 11 hidden ones.\nIts rules: the built-in defaults");
-    desk.ares("course spring").refused(2, "nothing was written");
-    assert_says(&desk.read("spring/students/HANDOUT.md"), "Talk is free");
-    assert_eq!(
-        desk.read("spring/students/HANDOUT.md"),
-        desk.ares("rules handout --rules spring/students/world_rules.toml").stdout
-    );
-    let town = |folder: &str| desk.read(&format!("{folder}/town-1.toml"));
-    assert!(
-        town("spring/hidden") != town("autumn/hidden")
-            && town("spring/hidden") != town("spring/students/worlds")
-    );
-    desk.write("class/one/agent.sh", SAVER);
-    let standings = desk
-        .json("tournament class --config spring --out results --seeds 1 --rounds 2 --sandbox auto");
-    assert_eq!(standings["teams"][0]["games"], 11);
-}
-
-#[test]
-fn a_secret_gives_its_hidden_worlds_again_but_their_seeds_do_not_give_the_secret() {
-    let seeds = |secret| {
-        let files = ares_studio::course::files(&Rules::default(), secret).unwrap();
-        let towns =
-            files.iter().filter(|(path, _)| path.to_string_lossy().starts_with("hidden/town"));
-        let seed = |text: &str| text.split_once("from seed ")?.1.split_once('.')?.0.parse().ok();
-        towns.map(|(_, text)| seed(text).unwrap()).collect::<Vec<u64>>()
-    };
-    let drawn = seeds(7);
-    assert!(drawn == seeds(7) && drawn != seeds(8) && drawn.len() == 3);
-    assert!(drawn.iter().all(|&seed| seed > 1 << 32), "{drawn:?}");
-}
-
-#[test]
-fn a_course_has_a_fresh_secret_and_a_guessable_one_gets_a_warning() {
-    let desk = Desk::new();
-    let town = |course: &str| desk.read(&format!("{course}/hidden/town-1.toml"));
-    assert!(!desk.ares("course spring").succeeded().stderr.contains("could guess"));
-    assert_says(&desk.ares("course guess --secret 2025").succeeded().stderr, "could guess");
-    assert_ne!(town("spring"), town("guess"));
-
-    let settings = desk.read("spring/tournament.toml");
-    let secret = settings.split_once("secret = ").unwrap().1.lines().next().unwrap();
-    desk.ares(&format!("course again --secret {secret}")).succeeded();
-    assert_eq!(town("spring"), town("again"));
-    let handed_out = |course: &str| desk.read(&format!("{course}/students/worlds/town-1.toml"));
-    assert_eq!(handed_out("spring"), handed_out("guess"), "these tell nothing of the secret");
-
-    let mode = |name| fs::metadata(desk.path(name)).unwrap().permissions().mode() & 0o777;
-    assert_eq!([mode("spring/tournament.toml"), mode("spring/hidden")], [0o600, 0o700]);
-}
-
-#[test]
 fn a_new_world_has_a_fresh_seed_that_makes_it_again() {
     let desk = Desk::new();
     for command in ["world new", "world new --family fire-ring", "hunt --team builtin:idle"] {

@@ -11,7 +11,7 @@ use itertools::chain;
 use serde::{Deserialize, Serialize};
 use smart_default::SmartDefault;
 
-use crate::plan::{Scoring, StartOverrides};
+use crate::plan::{Curve, Scoring, StartOverrides};
 
 pub const VERSION: i64 = 1;
 pub const DEFAULT_SEEDS: u32 = 5;
@@ -35,6 +35,8 @@ pub struct Settings {
     pub secret: Option<u64>,
     pub score: Option<Scoring>,
     pub baseline: Option<String>,
+    /// Its teams play as anchors. Without one, the curve beside the first rules file counts.
+    pub curve: Option<Curve>,
     pub head_to_head: bool,
     pub reveal: bool,
     /// The teams that are not held when they fail, whatever the cause may be.
@@ -104,6 +106,8 @@ impl Settings {
             let cause = format!("the limit is from 1 to {MOST_SEEDS}");
             return Err(Problem::new(Setting::Seeds, cause));
         }
+        let curve = self.curve.iter().try_for_each(Curve::check_for_a_course);
+        curve.map_err(|cause| Problem::new("`curve`", cause))?;
         let teams = self.teams.iter().map(|(name, team)| (format!("[teams.{name:?}]"), team));
         for (place, manifest) in teams.chain([(Setting::Run.to_string(), &self.manifest())]) {
             manifest.check().map_err(|cause| Problem::new(place, cause))?;

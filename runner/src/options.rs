@@ -22,6 +22,11 @@ pub enum Progress {
     Note(String),
     Warning(String),
     Forecast(Forecast),
+    /// The time that is left, at the pace of the games played so far.
+    Estimate {
+        played: usize,
+        left: Duration,
+    },
     /// A stage of this many steps begins.
     Stage(&'static str, usize),
     Step,

@@ -11,6 +11,7 @@ use std::sync::OnceLock;
 pub enum Setting {
     Add,
     Agents,
+    Assignment,
     Attach,
     Baseline,
     Column,

@@ -11,6 +11,7 @@ use itertools::Itertools;
 
 use super::folder::{Course, shown};
 use super::search::{Search, Undecided};
+use crate::plan::Curve;
 use crate::settings::SETTINGS;
 
 #[derive(Debug, Default)]
@@ -71,6 +72,15 @@ impl RulesInForce {
         match self.choices {
             1 => described,
             choices => format!("{described}, the first of {choices} rule sets in {SETTINGS}"),
+        }
+    }
+
+    /// The curve of marks that goes with these rules, if any does.
+    pub fn curve(&self) -> Result<Option<Curve>, Problem> {
+        let of_settings = self.course.as_ref().and_then(|course| course.settings.curve.clone());
+        match &self.file {
+            Some(file) if of_settings.is_none() => Curve::beside(file),
+            _ => Ok(of_settings),
         }
     }
 

@@ -6,13 +6,14 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::class::Class;
-use super::curve::Curve;
+use super::curve::{self, AnchorMark};
 use super::policy::{Cut, Policy};
 use super::rulings::{Rulings, Subject, Tally};
 use super::sheet::Sheet;
 use super::warnings;
 use crate::plan::Scoring;
 use crate::results::{Results, TeamResult};
+use crate::scoring::marking::Marking;
 use crate::scoring::standings::Standing;
 use crate::text;
 
@@ -20,7 +21,9 @@ use crate::text;
 pub struct Marks {
     pub version: i64,
     pub points: f64,
-    pub curve: Curve,
+    /// Pairs of a score and its mark.
+    pub curve: Vec<[f64; 2]>,
+    pub anchors: Vec<AnchorMark>,
     #[serde(skip)]
     pub in_words: String,
     /// Whether an override or a penalty is written in points.
@@ -63,14 +66,14 @@ impl Marks {
         results: &Results,
         policy: &Policy,
         sheet: Option<&Sheet>,
-    ) -> Result<Self, Problem> {
+    ) -> anyhow::Result<Self> {
         let standings = &results.standings;
         let mut entrants = results.teams();
         entrants.sort_by_key(|team| team.standing.held);
         let submissions = entrants.iter().map(|team| &team.entry.submission).collect();
         let mut class = Class::gather(submissions, policy, sheet)?;
         let rulings = Rulings::assign(policy, &mut class, sheet.is_some())?;
-        let curve = policy.curve(standings);
+        let (curve, anchors) = curve::marking(results, policy)?;
 
         let (mut teams, mut tallies) = (Vec::new(), Vec::new());
         for (at, (team, rank)) in entrants.iter().zip(ranks(&entrants, &class)).enumerate() {
@@ -105,7 +108,8 @@ impl Marks {
             in_words: in_words(standings.scoring, policy.points, &curve),
             has_fixed_points: !policy.overrides.is_empty()
                 || policy.penalties.iter().any(|it| matches!(it.effect, Cut::Points(_))),
-            curve,
+            curve: curve.pairs(),
+            anchors,
             teams,
             people,
             warnings: std::mem::take(&mut class.warnings),
@@ -113,6 +117,7 @@ impl Marks {
         if policy.full_marks_for_best {
             marks.in_words += " The best team earns full marks.";
         }
+        marks.warnings.extend(curve.warnings);
         marks.warnings.extend(standings.warnings.iter().cloned());
         let given = marks.teams.iter().filter_map(|team| Some((team.name.clone(), team.mark?)));
         let given = given.collect_vec();
@@ -180,7 +185,7 @@ impl Marks {
     }
 }
 
-pub(super) fn in_words(scoring: Scoring, points: f64, curve: &Curve) -> String {
+pub(super) fn in_words(scoring: Scoring, points: f64, curve: &Marking) -> String {
     let score = scoring.in_words();
     format!("Marks are out of {points}. A score is {score}. {}", curve.in_words())
 }
@@ -215,7 +220,7 @@ fn earned(
     team: &Standing,
     rank: Option<usize>,
     policy: &Policy,
-    curve: &Curve,
+    curve: &Marking,
     reasons: &mut Vec<String>,
 ) -> Option<f64> {
     if team.held {

@@ -11,22 +11,23 @@ use jiff::tz::TimeZone;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::curve::Curve;
 use super::late_rules::{self, Extension, WrittenExtension, WrittenLate};
 use super::roster_file::RosterFile;
-use crate::plan::Scoring;
-use crate::scoring::standings::Standings;
+use crate::plan::{Curve, Scoring};
 
 /// In the tournament's folder, unless another is named.
 pub const POLICY: &str = "grades.toml";
-const VERSION: i64 = 1;
+/// Since version 2, a file without a curve has the course's.
+const VERSION: i64 = 2;
 const STARTER: &str = include_str!("starter.toml");
 const DEFAULT_POINTS: f64 = 100.0;
 const MOST_POINTS: f64 = 1e6;
 
 pub struct Policy {
     lines: Lines,
-    curve: Option<Spanned<Curve>>,
+    pub(super) curve: Option<Spanned<Curve>>,
+    /// Whether the course's curve counts where the file has none.
+    pub(super) follows_the_course: bool,
     pub(super) points: f64,
     pub(super) full_marks_for_best: bool,
     pub(super) rosters: Vec<Roster>,
@@ -89,8 +90,7 @@ pub(super) enum Cut {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Written {
-    #[serde(rename = "version")]
-    _version: i64,
+    version: i64,
     points: Option<Spanned<f64>>,
     curve: Option<Spanned<Curve>>,
     #[serde(default)]
@@ -163,7 +163,7 @@ impl Policy {
                 return Err(source.problem_at(points.span().start, cause));
             }
         };
-        if let Some(curve) = written.curve.as_ref().filter(|it| it.get_ref().top()[1] > points) {
+        if let Some(curve) = written.curve.as_ref().filter(|it| it.get_ref().top_mark() > points) {
             let cause = format!("the curve rises above the {points} points possible");
             return Err(source.problem_at(curve.span().start, cause));
         }
@@ -182,23 +182,16 @@ impl Policy {
             rosters: written.roster,
             full_marks_for_best: written.full_marks_for_best,
             curve: written.curve,
+            follows_the_course: written.version >= 2,
             points,
             lines,
         })
     }
 
-    /// Raw scores have no natural top, so the default curve ends at the best of them.
-    pub(super) fn curve(&self, standings: &Standings) -> Curve {
-        let best = standings.teams.iter().find(|team| !team.held).map(|team| team.score);
-        let top = best.filter(|&best| standings.scoring == Scoring::Raw && best > 0.0);
-        let stated = self.curve.clone().map(Spanned::into_inner);
-        stated.unwrap_or_else(|| Curve::straight(top.unwrap_or(1.0), self.points))
-    }
-
     /// A curve written in percent for scores that are shares would fail the whole class.
     pub(super) fn doubt(&self, scoring: Scoring) -> Option<Problem> {
         let curve = self.curve.as_ref()?;
-        let top = curve.get_ref().top()[0];
+        let top = curve.get_ref().scores().last()?;
         let cause = format!("the curve runs to a score of {top}, but a share is at most 1");
         (scoring.is_capped() && top > 1.0).then(|| self.problem(curve, cause))
     }

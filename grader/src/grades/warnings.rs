@@ -25,7 +25,7 @@ fn kept_starter(names: &[String], marks: &[(String, f64)], points: f64) -> Optio
     let keepers = marks.iter().filter(|(name, _)| names.contains(name));
     let earned = keepers.map(|(name, mark)| format!("{name} gets {mark} of {points}")).join(", ");
     (!earned.is_empty()).then(|| {
-        format!("for keeping the starter agent, {earned}; a `curve` sets what its score earns")
+        format!("for keeping the starter agent, {earned}; the curve sets what its score earns")
     })
 }
 

@@ -1,5 +1,6 @@
 //! Everything that a tournament plays, fixed before its first game.
 
+mod curve;
 mod keys;
 mod scoring;
 mod slots;
@@ -15,6 +16,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::hash::hash_of;
 use crate::submission::Submission;
+pub(crate) use curve::sentences;
+pub use curve::{CURVE_FILE, Curve, FULL_MARK, Level, built_in};
 pub use keys::draw_seeds;
 pub use scoring::Scoring;
 pub use slots::Slot;
@@ -31,6 +34,9 @@ pub struct Plan {
     pub worlds: Vec<WorldEntry>,
     pub rules: Vec<RulesEntry>,
     pub scoring: Scoring,
+    /// The course's. Each team that it names is an entry.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub curve: Option<Curve>,
     pub head_to_head: bool,
     /// Whether feedback may show the worlds.
     pub reveal: bool,
@@ -59,6 +65,8 @@ pub struct Entry {
 pub enum EntryKind {
     Student,
     Baseline,
+    /// A built-in team that the curve names, unless it is the baseline too.
+    Anchor,
     /// Plans of release 0.1.0 also list the built-in teams and the starter. These never play.
     #[serde(alias = "starter")]
     Reference,
@@ -220,6 +228,14 @@ impl Plan {
 
     pub fn baseline(&self) -> Option<usize> {
         self.entries.iter().position(|entry| entry.kind == EntryKind::Baseline)
+    }
+
+    /// The entry of each team that the curve names, with its mark.
+    pub fn anchors(&self) -> impl Iterator<Item = (usize, f64)> {
+        self.curve.iter().flat_map(Curve::anchors).filter_map(|(name, mark)| {
+            let is_it = |entry: &Entry| entry.kind != EntryKind::Student && entry.name() == name;
+            Some((self.entries.iter().position(is_it)?, mark))
+        })
     }
 
     /// The points of a game in which everything is won and no agent lost.

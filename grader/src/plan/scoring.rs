@@ -28,6 +28,14 @@ impl Scoring {
         matches!(self, Self::Share | Self::Ceiling)
     }
 
+    /// A score as people read it.
+    pub fn show(self, score: f64) -> String {
+        match self {
+            Self::Raw => format!("{score:.2}"),
+            _ => format!("{:.1}%", 100.0 * score),
+        }
+    }
+
     pub fn in_words(self) -> &'static str {
         match self {
             Self::Raw => "the mean points of a game",

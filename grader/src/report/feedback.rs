@@ -40,6 +40,8 @@ pub fn page(
     // An axis that fitted the whole class would tell the best team's score.
     let own_scores = standing.by_world.iter().chain(&standing.by_rules).flatten().copied();
     let least_top = if plan.scoring == Scoring::Raw { 0.0 } else { 1.0 };
+    let anchors = &results.standings.anchors;
+    let own_scores = own_scores.chain(anchors.iter().map(|anchor| anchor.score));
     let highest = own_scores.fold(standing.interval[1].max(least_top), f64::max);
     let highlights = highlights.iter().copied().filter(|_| plan.reveal);
     let highlight = |(why, game): (_, TeamGame<'_>)| {
@@ -72,6 +74,7 @@ pub fn page(
         interval => standing.interval,
         rank => standing.rank,
         class_size => results.standings.teams.len(),
+        anchors => anchors.iter().map(|it| (&it.name, it.mark, it.score)).collect::<Vec<_>>(),
         axis => Axis::reaching(highest),
         worlds => worlds.zip(&standing.by_world).collect::<Vec<_>>(),
         rules => rules.zip(&standing.by_rules).collect::<Vec<_>>(),

@@ -41,6 +41,7 @@ impl Templates {
         environment.add_filter("tick", move |score: f64| {
             format!("{}{unit}", (score * factor * 1e6).round() / 1e6)
         });
+        environment.add_filter("mark", |mark: f64| mark.to_string());
         environment.add_filter("percent", |share: f64| format!("{:.1}%", share * 100.0));
         environment.add_filter("counted", |count: u64, noun: &str| text::count(count, noun));
         environment.add_filter("excerpt", excerpt);

@@ -1,8 +1,9 @@
-//! `games.csv`: a row for each team in each game.
+//! `games.csv`: a row for each team in each game, anchors aside.
 
 use anyhow::Result;
 
 use super::Results;
+use crate::plan::EntryKind;
 use crate::scoring::played::Played;
 use crate::text::cell;
 
@@ -18,7 +19,8 @@ pub fn table(results: &Results) -> Result<Vec<u8>> {
     let mut table = csv::WriterBuilder::new().has_headers(false).from_writer(Vec::new());
     table.write_record(COLUMNS)?;
     let plan = &results.plan;
-    for (entry, games) in plan.entries.iter().zip(results.games_in_order()) {
+    let entries = plan.entries.iter().zip(results.games_in_order());
+    for (entry, games) in entries.filter(|(entry, _)| entry.kind != EntryKind::Anchor) {
         for (number, game) in (1_usize..).zip(games) {
             let Played { slot, outcome, .. } = game.played;
             let (world, rules) = (&plan.worlds[slot.world].name, &plan.rules[slot.rules].name);

@@ -1,5 +1,6 @@
 //! A finished tournament, as reports and gradebooks see it.
 
+mod anchors;
 pub(crate) mod builds;
 pub(crate) mod checksum;
 pub mod folder;

@@ -21,7 +21,22 @@ pub struct Standings {
     pub seeds: usize,
     /// Every submission, best first.
     pub teams: Vec<Standing>,
+    /// In the order of the course's curve. They take no rank.
+    #[serde(default)]
+    pub anchors: Vec<Anchor>,
     pub warnings: Vec<String>,
+}
+
+/// A team that a curve names.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Anchor {
+    pub name: String,
+    /// What the curve gives for its score.
+    pub mark: f64,
+    pub score: f64,
+    pub interval: [f64; 2],
+    pub by_world: Vec<Option<f64>>,
+    pub by_rules: Vec<Option<f64>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -69,13 +84,38 @@ pub fn rank(plan: &Plan, games: &[Played]) -> Standings {
     let cause = "one seed shows no spread, so there are no intervals";
     let one_seed = (seeds == 1).then(|| format!("{cause}; use {} 3 or more", Setting::Seeds));
     let of_worlds = plan.worlds.iter().flat_map(|world| world.warnings.iter().cloned());
+    let (mut anchors, mut troubles) = (Vec::new(), Vec::new());
+    for (index, mark) in plan.anchors() {
+        let entry = &plan.entries[index];
+        anchors.push(anchor(&scale, &own[index], entry.name(), mark));
+        let warning = |problem| format!("the anchor {} may score too low: {problem}", entry.name());
+        troubles.extend(problems(entry, &own[index]).into_iter().map(warning));
+    }
     Standings {
         version: VERSION,
         scoring: plan.scoring,
         seeds,
         teams: rows.into_iter().map(|(standing, _)| standing).collect(),
-        warnings: of_worlds.chain(one_seed).chain(scale.left_out()).collect(),
+        anchors,
+        warnings: of_worlds.chain(one_seed).chain(scale.left_out()).chain(troubles).collect(),
     }
+}
+
+/// A team that is no entry of the plan and played the games `own` alone, scored as the entries are.
+pub(crate) fn anchor_beside(
+    plan: &Plan,
+    games: &[Played],
+    own: &[Played],
+    name: &str,
+    mark: f64,
+) -> Anchor {
+    let own = own.iter().map(|played| TeamGame { played, side: 0 }).collect_vec();
+    anchor(&Scale::new(plan, &games_by_entry(plan, games)), &own, name, mark)
+}
+
+fn anchor(scale: &Scale<'_>, own: &[TeamGame<'_>], name: &str, mark: f64) -> Anchor {
+    let Scores { score, interval, by_world, by_rules, .. } = scores(scale, own);
+    Anchor { name: name.to_owned(), mark, score, interval, by_world, by_rules }
 }
 
 /// How far one entry's score lies above another's, seed by seed.
@@ -176,16 +216,21 @@ impl<'a> Scale<'a> {
     }
 }
 
-fn standing(scale: &Scale<'_>, own: &[TeamGame<'_>], entry: &Entry) -> (Standing, Vec<Stratum>) {
+/// What a team scored, overall and in parts.
+struct Scores {
+    score: f64,
+    interval: [f64; 2],
+    by_world: Vec<Option<f64>>,
+    by_rules: Vec<Option<f64>>,
+    strata: Vec<Stratum>,
+}
+
+fn scores(scale: &Scale<'_>, own: &[TeamGame<'_>]) -> Scores {
     let points = points(scale.plan, own);
     let strata = scale.strata(&points, None);
     let Estimate { mean: score, margin } = estimate(&strata);
     let margin = margin.unwrap_or(0.0);
     let highest = if scale.plan.scoring.is_capped() { 1.0 } else { f64::INFINITY };
-
-    let sides = || own.iter().map(|game| &game.played.sides[game.side]);
-    let rescues: f64 = sides().map(|side| side.rescues as f64).sum();
-    let rounds: f64 = sides().map(|side| side.rescue_rounds as f64).sum();
     let rule_sets = 0..scale.plan.rules.len();
     let of_world = |(world, stratum): (usize, &Stratum)| {
         let counts = rule_sets.clone().any(|rules| scale.unit(world, rules) > 0.0);
@@ -195,16 +240,30 @@ fn standing(scale: &Scale<'_>, own: &[TeamGame<'_>], entry: &Entry) -> (Standing
         let strata = scale.strata(&points, Some(rules));
         strata.iter().any(|world| world.weight > 0.0).then(|| estimate(&strata).mean)
     };
+    Scores {
+        score,
+        interval: [rounded(score - margin).max(0.0), rounded(score + margin).min(highest)],
+        by_world: strata.iter().enumerate().map(of_world).collect(),
+        by_rules: rule_sets.clone().map(of_rules).collect(),
+        strata,
+    }
+}
+
+fn standing(scale: &Scale<'_>, own: &[TeamGame<'_>], entry: &Entry) -> (Standing, Vec<Stratum>) {
+    let Scores { score, interval, by_world, by_rules, strata } = scores(scale, own);
+    let sides = || own.iter().map(|game| &game.played.sides[game.side]);
+    let rescues: f64 = sides().map(|side| side.rescues as f64).sum();
+    let rounds: f64 = sides().map(|side| side.rescue_rounds as f64).sum();
     let timed = own.iter().filter(|game| game.played.outcome.depends_on_timing);
     let standing = Standing {
         name: entry.name().to_owned(),
         rank: 0,
         score,
-        interval: [rounded(score - margin).max(0.0), rounded(score + margin).min(highest)],
+        interval,
         level_with_next: false,
         mean_rescue_round: (rescues > 0.0).then(|| rounded(rounds / rescues)),
-        by_world: strata.iter().enumerate().map(of_world).collect(),
-        by_rules: rule_sets.clone().map(of_rules).collect(),
+        by_world,
+        by_rules,
         games: own.len(),
         games_depending_on_timing: timed.count(),
         held: entry.is_held(),

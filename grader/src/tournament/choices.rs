@@ -13,7 +13,7 @@ use super::last_run::LastRun;
 use super::request::{Request, Teams};
 use super::score_reference::References;
 use crate::course::{self, Course, Search};
-use crate::plan::{Plan, Scoring};
+use crate::plan::{Curve, Plan, Scoring};
 use crate::settings::Settings;
 
 #[derive(Default)]
@@ -92,7 +92,14 @@ impl Choices {
             options.note("teams: as stored with this tournament".to_owned());
         }
         let has_stored_worlds = stored.is_some() && has_no_worlds && !changes.change_the_rules();
-        let settings = changes.over(base);
+        let mut settings = changes.over(base);
+        if !has_stored_worlds && settings.curve.is_none() {
+            settings.curve =
+                settings.rules.first().map(|it| Curve::beside(it)).transpose()?.flatten();
+        }
+        if settings.head_to_head && settings.curve.is_some() {
+            options.note("curve: not the course's, since its anchors play alone".to_owned());
+        }
         if !has_stored_worlds {
             announce_rule_sets(&settings, options)?;
         } else if let Some(plan) = stored.and_then(LastRun::plan) {

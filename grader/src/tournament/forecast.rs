@@ -1,9 +1,11 @@
-//! How long a tournament may take at worst.
+//! How long a tournament may take at worst, and how long it is likely to take.
 
-use std::time::Duration;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::{Duration, Instant};
 
 use ares_kernel::most_waiting;
 use ares_runner::{Forecast, Progress, RunOptions};
+use itertools::Itertools;
 
 use crate::plan::{Plan, Slot};
 
@@ -43,4 +45,31 @@ pub fn tell(plan: &Plan, to_play: &[Slot], is_on_slurm: bool, options: &RunOptio
         computing: time(computing),
         waiting: time(computing + waiting),
     }));
+}
+
+/// Times the first games, and tells once how long the rest will take at that pace.
+pub struct Pace<'a> {
+    began: Instant,
+    played: AtomicUsize,
+    sample: usize,
+    games: usize,
+    options: &'a RunOptions<'a>,
+}
+
+impl<'a> Pace<'a> {
+    /// Teams differ more than worlds do. Games are played world by world, so the sample is long
+    /// enough to have a game of each team.
+    pub fn start(to_play: &[Slot], options: &'a RunOptions<'a>) -> Self {
+        let teams = to_play.iter().flat_map(|slot| &slot.entries).unique().count();
+        let sample = teams.max(2 * options.threads());
+        Self { began: Instant::now(), played: 0.into(), sample, games: to_play.len(), options }
+    }
+
+    pub fn count_a_game(&self) {
+        let played = self.played.fetch_add(1, Ordering::Relaxed) + 1;
+        if played == self.sample && 2 * played <= self.games {
+            let left = self.began.elapsed().mul_f64((self.games - played) as f64 / played as f64);
+            (self.options.tell)(Progress::Estimate { played, left });
+        }
+    }
 }

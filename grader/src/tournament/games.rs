@@ -12,6 +12,7 @@ use ares_runner::{Built, GameResult, GameRunner, Hold, RunOptions};
 use ares_wid::GameSpec;
 use ares_wid::outcome::{Fate, Outcome};
 
+use super::forecast::Pace;
 use crate::plan::{Entry, Plan, Slot, Start};
 use crate::results::builds::Build;
 use crate::results::folder::Folder;
@@ -76,7 +77,11 @@ pub fn hold_teams(folder: &Folder, plan: &mut Plan, played: &[Slot]) {
 impl Games<'_> {
     /// Plays the games on this machine.
     pub fn play_all(&self, slots: &[Slot]) -> Result<()> {
-        let play = |slot: &Slot| self.play(slot).with_context(|| self.plan.describe(slot));
+        let pace = Pace::start(slots, self.options);
+        let play = |slot: &Slot| {
+            let played = self.play(slot).with_context(|| self.plan.describe(slot));
+            played.inspect(|()| pace.count_a_game())
+        };
         self.options.stage("playing", slots, play).map(drop)
     }
 

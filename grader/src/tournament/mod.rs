@@ -187,7 +187,7 @@ fn complete(
     let mut missing = games_to_play(&folder, &plan, options)?;
     games::build_teams(&folder, &mut plan, &missing, options)?;
     missing.retain(|slot| slot.entries.iter().all(|&entry| plan.entries[entry].plays()));
-    check_baseline(&plan)?;
+    check_references(&plan)?;
     ensure!(
         missing.is_empty() || plan.engine == ares_wid::game::ENGINE,
         "this tournament was begun under other game rules, by another release; run it again from its settings"
@@ -203,7 +203,7 @@ fn complete(
     played.context("the tournament is not finished, and no team is marked down for it; the same command goes on from here")?;
 
     games::hold_teams(&folder, &mut plan, &missing);
-    check_baseline(&plan)?;
+    check_references(&plan)?;
     folder.write_plan(&plan)?;
     for (_, entry) in plan.students().filter(|(_, entry)| entry.is_held()) {
         let warning = |reason| format!("{} gets no mark: {reason}", entry.name());
@@ -218,11 +218,17 @@ fn complete(
     Ok(results)
 }
 
-fn check_baseline(plan: &Plan) -> Result<(), Problem> {
-    match plan.baseline().and_then(|entry| plan.entries[entry].why_absent()) {
-        Some(reason) => Err(Problem::new("the baseline team", reason)),
-        None => Ok(()),
+/// No score or mark can be given without the baseline and the anchors.
+fn check_references(plan: &Plan) -> Result<(), Problem> {
+    if let Some(reason) = plan.baseline().and_then(|entry| plan.entries[entry].why_absent()) {
+        return Err(Problem::new("the baseline team", reason));
     }
+    for anchor in plan.anchors().map(|(entry, _)| &plan.entries[entry]) {
+        if let Some(reason) = anchor.why_absent() {
+            return Err(Problem::new(format!("the anchor {}", anchor.name()), reason));
+        }
+    }
+    Ok(())
 }
 
 /// The games that were never played, and those that are damaged.

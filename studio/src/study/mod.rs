@@ -6,19 +6,20 @@ mod sample;
 mod sweep;
 
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use ares_files::load;
 use ares_grader::course::{RulesInForce, announce_worlds};
 use ares_kernel::{Confinement, NamedSpec, Team, TeamSpec};
 use ares_runner::{GameRunner, RunOptions};
-use ares_wid::generator::WORLD_KINDS;
+use ares_wid::generator::{DISTRICT, WORLD_KINDS};
 use ares_wid::rules::Rules;
 use ares_wid::world::World;
 use ares_wid::{ChosenRules, GameSpec, Setting};
 use serde::Serialize;
 
+use crate::course::TEAMWORK;
 pub use findings::{Figure, Findings};
 pub use page::html;
 use sample::Sample;
@@ -36,7 +37,7 @@ pub struct Request {
     pub winner: Option<NamedSpec>,
     /// Each is `KEY=VALUE,VALUE`.
     pub vary: Vec<String>,
-    /// With no kinds and no worlds, the course's worlds are studied, or else towns.
+    /// With no kinds and no worlds, the course's worlds are studied, or else generated ones.
     pub kinds: Vec<String>,
     pub worlds: Vec<PathBuf>,
     pub seeds: Range<u64>,
@@ -66,10 +67,18 @@ impl Request {
         if !self.names_worlds() {
             announce_worlds(&worlds, options);
         }
-        let default = (self.kinds.is_empty() && worlds.is_empty()).then_some(WORLD_KINDS[0]);
+        // A course's districts are all of one kind, which fresh ones show better than each alone.
+        let (districts, own): (Vec<_>, Vec<_>) =
+            worlds.iter().partition(|world| !self.names_worlds() && is_district(world));
+        let is_teamwork = rules.file.as_deref() == Some(Path::new(TEAMWORK));
+        let default = match self.kinds.is_empty() && worlds.is_empty() {
+            true if is_teamwork && rules.rules.is_classic() => Some(DISTRICT),
+            true => Some(WORLD_KINDS[0]),
+            false => districts.first().map(|_| DISTRICT),
+        };
         let kinds = self.kinds.iter().map(String::as_str).chain(default);
         let generated = kinds.map(|kind| Sample::generate(kind, self.seeds.clone(), &rules.rules));
-        let given = worlds.iter().map(|world| Sample::open(world, self.seeds.clone()));
+        let given = own.into_iter().map(|world| Sample::open(world, self.seeds.clone()));
         let samples = generated.chain(given).collect::<Result<Vec<_>, _>>()?;
 
         let specs = lineup(self.teams, self.winner.as_ref(), &rules.rules);
@@ -84,6 +93,13 @@ impl Request {
         options.warn(design.warnings());
         design.run(&runner)
     }
+}
+
+/// Whether the file has the name that a new course gives to a district.
+fn is_district(world: &Path) -> bool {
+    let name = world.file_stem().unwrap_or_default().to_string_lossy();
+    name.rsplit_once('-')
+        .is_some_and(|(kind, number)| kind == DISTRICT && number.parse::<u32>().is_ok())
 }
 
 /// The specs of the teams that take part: those named, or else the reference teams that suit the

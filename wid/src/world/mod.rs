@@ -246,7 +246,7 @@ impl World {
     }
 
     /// Lowers heavier rubble to `max_lift`, and returns the cells that this changed.
-    pub(crate) fn limit_lift(&mut self, max_lift: u32) -> Vec<Location> {
+    pub fn limit_lift(&mut self, max_lift: u32) -> Vec<Location> {
         let mut changed = Vec::new();
         for (offset, grid) in (0..).zip(&mut self.grids) {
             for stacked in &mut grid.stack {

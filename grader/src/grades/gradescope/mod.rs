@@ -7,8 +7,8 @@ use ares_kernel::Manifest;
 use ares_wid::outcome::Outcome;
 use serde::{Deserialize, Serialize};
 
-use super::curve::Curve;
 use crate::plan::{Plan, Slot};
+use crate::scoring::marking::Marking;
 pub use pack::{MOST_MINUTES, Packing, pack};
 pub use run::run;
 
@@ -29,5 +29,6 @@ struct Assignment {
     /// For a submission whose `agent.toml` does not say.
     manifest: Manifest,
     points: f64,
-    curve: Curve,
+    /// It has the anchors' scores, so they need not play again.
+    curve: Marking,
 }

@@ -12,7 +12,7 @@ use itertools::Itertools;
 use zip::write::SimpleFileOptions;
 
 use super::{Assignment, COURSE, NO_MARK, SUBCOMMAND};
-use crate::grades::Policy;
+use crate::grades::{Policy, curve};
 use crate::plan::{Plan, Slot, WorldEntry};
 use crate::results::Results;
 use crate::scoring::played::{TeamGame, games_by_entry};
@@ -73,11 +73,12 @@ pub fn pack(
         .replace("@NO_MARK@", NO_MARK)
         .replace("@SECONDS@", &(packing.minutes * 60 - SPARE_SECONDS).to_string())
         .replace("@ROLE@", &format!("{} {SUBCOMMAND}", ares_kernel::INTERNAL));
+    let assignment = course(results, policy, packing.sandbox)?;
     let mut files = vec![
         ("setup.sh", 0o755, setup.into_bytes()),
         ("run_autograder", 0o755, runner.into_bytes()),
         ("ares", 0o755, program),
-        (COURSE, 0o600, serde_json::to_vec(&course(results, policy, packing.sandbox)?)?),
+        (COURSE, 0o600, serde_json::to_vec(&assignment)?),
     ];
     if let Some(script) = packing.setup {
         files.push((
@@ -92,11 +93,11 @@ pub fn pack(
         archive.write_all(&content)?;
     }
     ares_files::disk::write_private(zip, archive.finish()?.get_ref())?;
-    Ok(warnings(plan, policy, packing, glibc))
+    Ok([assignment.curve.warnings, warnings(plan, policy, packing, glibc)].concat())
 }
 
 fn course(results: &Results, policy: &Policy, sandbox: SandboxMode) -> Result<Assignment> {
-    let Results { plan, folder, standings, .. } = results;
+    let Results { plan, folder, .. } = results;
     let settings = folder.settings()?;
     let baseline = plan.baseline();
     let games = baseline.map(|entry| games_by_entry(plan, &results.games).swap_remove(entry));
@@ -108,6 +109,7 @@ fn course(results: &Results, policy: &Policy, sandbox: SandboxMode) -> Result<As
     Ok(Assignment {
         plan: Plan {
             entries,
+            curve: None,
             confinement: Confinement { sandbox, hidden: Vec::new(), ..plan.confinement.clone() },
             ..plan.clone()
         },
@@ -115,7 +117,7 @@ fn course(results: &Results, policy: &Policy, sandbox: SandboxMode) -> Result<As
         baseline_games: games.into_iter().flatten().map(recorded).collect(),
         manifest: settings.manifest(),
         points: policy.points,
-        curve: policy.curve(standings),
+        curve: curve::marking(results, policy)?.0,
     })
 }
 

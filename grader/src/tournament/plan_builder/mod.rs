@@ -63,6 +63,7 @@ impl PlanBuilder {
             worlds: Vec::new(),
             rules,
             scoring,
+            curve: settings.curve.clone().filter(|_| !settings.head_to_head),
             head_to_head: settings.head_to_head,
             reveal: settings.reveal,
             count_failures: settings.count_failures.clone(),

@@ -9,7 +9,7 @@ use ares_wid::{Problem, Setting};
 use super::PlanBuilder;
 use super::stored::StoredTeams;
 use crate::intake;
-use crate::plan::{Entry, EntryKind, Start, StartOverrides};
+use crate::plan::{Curve, Entry, EntryKind, Start, StartOverrides, built_in};
 use crate::settings::Settings;
 
 const MOST_GAMES: u64 = 1_000_000;
@@ -46,7 +46,19 @@ impl PlanBuilder {
         } else if let Some(spec) = &settings.baseline {
             self.enrol_baseline(spec, store, work)?;
         }
+        self.enrol_anchors();
         Ok(())
+    }
+
+    /// The baseline's games serve for the anchor of its name.
+    fn enrol_anchors(&mut self) {
+        let baseline = self.plan.baseline().map(|entry| self.plan.entries[entry].name());
+        let names = self.plan.curve.iter().flat_map(Curve::teams);
+        for name in
+            Vec::from_iter(names.filter(|&name| Some(name) != baseline).filter_map(built_in))
+        {
+            self.plan.add_built_in(EntryKind::Anchor, name);
+        }
     }
 
     /// Refuses settings that do not fit the teams that were enrolled.

@@ -1,0 +1,79 @@
+//! `ares score`
+
+use std::fmt::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use ares_grader::expected_mark::{self, ExpectedMark};
+use ares_grader::plan::{FULL_MARK, Scoring};
+use ares_kernel::TeamSpec;
+
+use crate::output::{self, count};
+use crate::practice_flags::PracticeFlags;
+
+/// What mark would I get? Play a team on the practice worlds, beside the teams that set the marks
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  ares score my-team --replays games")]
+pub struct Args {
+    /// A folder, a zip, a source file or program, or builtin:NAME
+    team: TeamSpec,
+    #[command(flatten)]
+    practice: PracticeFlags,
+    /// Keep the replays in this folder [default: a new temporary one]
+    #[arg(long, value_name = "DIR")]
+    replays: Option<PathBuf>,
+    /// Print the score, the mark and the games as one JSON document
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(Args { team, practice, replays, json }: Args) -> Result<()> {
+    let expected = practice.play(&[&team], |terms, options| {
+        expected_mark::run(&team, terms, replays.as_deref(), options)
+    })?;
+    if json {
+        return output::json(&expected);
+    }
+    let mut text = table(&expected);
+    describe(&mut text, &expected)?;
+    output::text(&text)
+}
+
+fn percent(score: f64) -> String {
+    Scoring::Share.show(score)
+}
+
+fn table(ExpectedMark { score, by_world, anchors, worlds, .. }: &ExpectedMark) -> String {
+    let names = anchors.iter().map(|anchor| anchor.name.as_str());
+    let heading = ["your team"].into_iter().chain(names).chain(["world"]);
+    let mut rows = vec![Vec::from_iter(heading.map(str::to_owned))];
+    for (index, world) in worlds.iter().enumerate() {
+        let columns = [by_world].into_iter().chain(anchors.iter().map(|anchor| &anchor.by_world));
+        let scores = columns.map(|column| column[index].map_or("-".to_owned(), percent));
+        rows.push(scores.chain([output::name(world)]).collect());
+    }
+    let scores = [*score].into_iter().chain(anchors.iter().map(|anchor| anchor.score));
+    rows.push(scores.map(percent).chain(["(all)".to_owned()]).collect());
+    output::table(rows)
+}
+
+fn describe(out: &mut String, expected: &ExpectedMark) -> fmt::Result {
+    let ExpectedMark { score, mark, games, .. } = expected;
+    writeln!(out, "\n{}", expected.curve_in_words.replace(". ", ".\n"))?;
+    write!(out, "\nYour score is {} in {}", percent(*score), count(games.len() as u64, "game"))?;
+    if let Some([low, high]) = expected.interval.map(|ends| ends.map(percent)) {
+        write!(out, " (95% interval: {low} to {high})")?;
+    }
+    writeln!(out, ".\nExpected mark: {mark:.1} of {FULL_MARK}.")?;
+    writeln!(out, "Your real mark comes from other worlds, so it may differ.")?;
+    for problem in &expected.problems {
+        writeln!(out, "Your team: {problem}; see `ares check`.")?;
+    }
+    if let Some(worst) = games.iter().min_by(|one, other| one.score.total_cmp(&other.score)) {
+        let folder = Path::new(&worst.replay).parent().unwrap_or(Path::new(".")).display();
+        let replay = shlex::try_quote(&worst.replay).unwrap_or_default();
+        writeln!(out, "\nEach game has a replay in {folder}. To watch your worst:")?;
+        writeln!(out, "  ares view {replay}")?;
+    }
+    Ok(())
+}
