@@ -2,9 +2,6 @@
 
 mod common;
 
-use std::fs;
-use std::os::unix::fs::PermissionsExt;
-
 use ares_files::load;
 use ares_wid::rules::Rules;
 use common::{Desk, Ran, assert_says, has_sandbox};

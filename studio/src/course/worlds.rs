@@ -129,7 +129,7 @@ impl Drawer<'_> {
 
     /// The world with no rubble heavier than a team can lift, unless it would warn of the rules.
     fn suited(&self, kind: &str, seed: u64) -> Result<World, String> {
-        let mut world = of_kind(kind, seed, self.rules)?;
+        let mut world = of_kind(kind, seed, self.rules).map_err(|error| error.to_string())?;
         world.limit_lift(self.rules.heaviest_lift());
         match world.advice(self.rules).into_iter().next() {
             Some((_, warning)) => Err(warning),
