@@ -17,6 +17,9 @@ use crate::strategy::{Draft, Strategy};
 /// The share of its own rate, in percent, that an agent demands each time that it is asked.
 const DEMANDS: [u64; 3] = [40, 15, 0];
 
+/// Help in return is offered only between sites this near, or the walk there and back would cost too much.
+const FARTHEST_RETURN: u32 = 5;
+
 /// A proposal and its answer take a round each.
 const ANSWER_ROUNDS: u32 = 2;
 
@@ -150,9 +153,13 @@ impl Negotiation {
                 // It has a deal already, and keeps to it.
                 return None;
             }
-            // Both need help. Whoever has less at stake concedes, and is helped in return.
+            // Both need help. Whoever has less at stake concedes, and may be helped in return.
             self.promises.retain(|&promised| promised != site && promised != mine.site());
+            let is_near = mine.site().distance(site) <= FARTHEST_RETURN;
             if mine.urgency() > theirs.urgency() {
+                if !is_near {
+                    return None;
+                }
                 self.promises.push_front(site);
                 self.promises.push_front(mine.site());
                 let counter = Note::Counter { first: mine, then: site };
@@ -163,7 +170,9 @@ impl Negotiation {
                     me.belief.round + ANSWER_ROUNDS;
                 return Some(counter);
             }
-            self.promises.push_front(mine.site());
+            if is_near {
+                self.promises.push_front(mine.site());
+            }
             self.promises.push_front(site);
             return Some(accept);
         }
