@@ -1,38 +1,56 @@
-//! Follows docs/tutorial.md, with the page's own files and commands.
+//! Follows docs/tutorial.md in a default course, with the page's own files and commands.
 
 mod common;
 
 use std::collections::BTreeMap;
 use std::fs;
 
-use common::{Desk, repo};
+use common::{Desk, Ran, repo};
+use serde_json::Value;
 
-#[test]
-fn the_starter_saves_nobody_and_the_finished_agent_saves_everyone() {
-    let page = fs::read_to_string(repo("docs/tutorial.md")).unwrap();
-    let (desk, mut files, mut games) = (Desk::new(), BTreeMap::<_, String>::new(), Vec::new());
+const STUDENTS: &str = "demo/students";
+
+/// What each `ares score` of the page says.
+fn follow(page: &str, desk: &Desk) -> Vec<Value> {
+    let ares = |arguments: &str| {
+        Ran::from(desk.command(arguments).current_dir(desk.path(STUDENTS)).output().unwrap())
+    };
+    let (mut files, mut scores) = (BTreeMap::<_, String>::new(), Vec::new());
     for block in page.split("```").skip(1).step_by(2) {
         let (label, text) = block.split_once('\n').unwrap();
-        if let Some((_, name)) = label.split_once(' ') {
+        if let Some((language, name)) = label.split_once(' ') {
+            // The reader adds to a Python file, and replaces any other.
             let file = files.entry(name).or_default();
+            if language != "python" {
+                file.clear();
+            }
             file.push_str(text);
-            desk.write(name, file);
+            desk.write(&format!("{STUDENTS}/{name}"), file);
             continue;
         }
         for command in text.lines().map(|line| line.strip_prefix("ares ").unwrap()) {
-            if command.starts_with("run ") {
-                games.push(desk.json(command));
+            if command.starts_with("score ") {
+                scores.push(ares(&format!("{command} --seeds 1 --json")).json());
             } else {
-                desk.ares(command).succeeded();
+                ares(command).succeeded();
             }
         }
     }
-    let outcomes: Vec<_> = games
-        .iter()
-        .map(|game| ["saved_alive", "buried_alive"].map(|key| &game["survivors"][key]))
-        .collect();
-    assert_eq!(outcomes, [[0, 2], [2, 0]], "{games:#?}");
-    for agent in games.iter().flat_map(|game| game["teams"][0]["agents"].as_array().unwrap()) {
-        assert_eq!(agent["status"], "alive", "{agent}");
-    }
+    scores
+}
+
+#[test]
+fn each_step_gains_and_the_gain_comes_from_talk() {
+    let desk = Desk::new();
+    desk.ares("course demo --secret 123456789012345").succeeded();
+    let scores = follow(&fs::read_to_string(repo("docs/tutorial.md")).unwrap(), &desk);
+    let each = |key: &str| -> [f64; 4] {
+        let figures = scores.iter().map(|score| score[key].as_f64().unwrap());
+        Vec::from_iter(figures).try_into().unwrap()
+    };
+    let shares @ [starter, scout, teammate, cut_off] = each("score");
+    assert!(starter < scout && scout < teammate, "{shares:?}");
+    assert!(teammate > starter + 0.1 && teammate > cut_off + 0.1, "{shares:?}");
+    let marks @ [starter, _, teammate, _] = each("mark");
+    assert!(teammate > starter + 5.0, "{marks:?}");
 }
