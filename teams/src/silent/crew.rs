@@ -5,24 +5,37 @@
 
 use std::collections::BTreeMap;
 
-use ares_protocol::{AgentId, Location};
+use ares_protocol::{AgentId, Energy, Location};
 
 pub struct Crew {
     /// Where each member stands, the agent itself among them.
     pub places: BTreeMap<AgentId, Location>,
     pub guide: AgentId,
-    /// A low guess at the energy of every member. All compute the same, so they sleep together.
-    pub energy: u32,
+    /// The least energy that each member has. All compute the same, so they sleep together.
+    pub energies: BTreeMap<AgentId, Energy>,
     /// The first round after the present sleep.
     pub wakes: u32,
-    /// The digs so far. The diggers take turns by this count.
-    pub digs: usize,
 }
 
 impl Crew {
-    pub fn new(me: AgentId, places: BTreeMap<AgentId, Location>, energy: u32) -> Self {
+    pub fn new(me: AgentId, places: BTreeMap<AgentId, Location>, energy: Energy) -> Self {
         let guide = places.keys().next().copied().unwrap_or(me);
-        Self { places, guide, energy, wakes: 0, digs: 0 }
+        let energies = places.keys().map(|&id| (id, energy)).collect();
+        Self { places, guide, energies, wakes: 0 }
+    }
+
+    /// Forgets the members that are not among `places`.
+    pub fn keep(&mut self, places: &BTreeMap<AgentId, Location>) {
+        self.places.retain(|id, _| places.contains_key(id));
+        self.energies.retain(|id, _| places.contains_key(id));
+        if !places.contains_key(&self.guide) {
+            self.hand_over();
+        }
+    }
+
+    /// The energy of the weakest member.
+    pub fn energy(&self) -> u32 {
+        self.energies.values().min().map_or(0, |energy| energy.0)
     }
 
     pub fn size(&self) -> usize {

@@ -26,15 +26,15 @@ impl Figures {
         Self { rules, largest, noise: noise(&shown, largest, share / 100.0) }
     }
 
-    /// The odds that somebody lies on a cell, and how many people there would be.
+    /// The odds that somebody lies on a cell, and how much life there would be.
     pub fn read(&self, figure: u32, life_each: f32) -> (f32, f32) {
         let (figure, noise) = (figure as f32, self.noise);
         if self.largest == 0.0 {
-            return (BASE_ODDS, 2.0);
+            return (BASE_ODDS, 3.0 * life_each);
         } else if self.rules.map_shows_chance {
-            return (figure.min(1.0) * CERTAIN, (figure / 8.0).max(1.0));
+            return (figure.min(1.0) * CERTAIN, (figure / 8.0).max(2.0) * life_each);
         } else if noise < 1.0 {
-            return (figure.min(1.0) * CERTAIN, (figure / life_each).max(1.0));
+            return (figure.min(1.0) * CERTAIN, figure);
         }
         // Bayes' rule, summed over eight true figures that could have been shown as this one.
         let (least, usual) = ((figure - noise).max(0.0), self.largest / 4.0);
@@ -52,7 +52,7 @@ impl Figures {
             life += weight * truth;
         }
         let odds = if figure > noise { CERTAIN } else { BASE_ODDS * mass.max(0.03) };
-        (odds, (life / mass / life_each).max(1.0))
+        (odds, life / mass)
     }
 }
 

@@ -10,6 +10,12 @@ use crate::rules::Rules;
 
 /// The guess for a move cost that the map hides.
 const HIDDEN_COST: u32 = 3;
+/// The fewest and the most people that a layer with signs of life is taken to hold.
+const FEWEST: f32 = 2.5;
+const MOST: f32 = 5.0;
+/// When the first and the last people die, as shares of the life that they are taken to have.
+const FIRST_DEATH: f32 = 0.3;
+const LAST_DEATH: f32 = 1.7;
 
 #[derive(Clone)]
 pub struct Cell {
@@ -24,6 +30,8 @@ pub struct Cell {
     /// The odds that somebody lies here, and how many people there would be.
     odds: f32,
     people: f32,
+    /// The life that each of them is taken to have had at the start.
+    life_each: f32,
     /// The round after which nobody here can be alive.
     last_round: f32,
 }
@@ -45,7 +53,8 @@ impl Knowledge {
         let life_each = (rules.rounds as f32 * rules.decay as f32).clamp(80.0, 160.0);
         let figures = Figures::new(&briefing.map, rules);
         let cells = Cells::from_map(&briefing.map, |_, shown| {
-            let (odds, people) = figures.read(shown.survivors, life_each);
+            let (odds, life) = figures.read(shown.survivors, life_each);
+            let people = (life / life_each).max(FEWEST);
             Cell {
                 kind: shown.kind,
                 is_open: !shown.kind.is_deadly(),
@@ -55,6 +64,7 @@ impl Knowledge {
                 is_heard: false,
                 odds,
                 people,
+                life_each: life / people,
                 last_round: f32::MAX,
             }
         });
@@ -101,6 +111,7 @@ impl Knowledge {
                 (cell.odds, cell.people) = (CERTAIN, people);
                 if lost > 0.0 {
                     cell.last_round = round + layer.life().0 as f32 / people / lost;
+                    cell.life_each = f32::MAX;
                 }
             }
             Some(_) => {}
@@ -118,7 +129,10 @@ impl Knowledge {
         if cell.top.is_some_and(|top| self.rules.scores(top.layer)) || may_hide_dead {
             return;
         }
-        (cell.odds, cell.people) = (life.min(1.0) * CERTAIN, (life / life_each).max(1.0));
+        let layers = signals.iter().filter(|signal| signal.0 > 0);
+        cell.people = layers.map(|signal| (signal.0 as f32 / life_each).clamp(FEWEST, MOST)).sum();
+        cell.odds = life.min(1.0) * CERTAIN;
+        cell.life_each = life / cell.people.max(1.0) + lost * round;
         if lost > 0.0 {
             cell.last_round = round + life / lost;
         }
@@ -151,7 +165,8 @@ impl Knowledge {
                 return 0.0;
             }
             let can_lift = match cell.top {
-                Some(top) => f32::from(top.layer.lift() as usize <= size),
+                // Observing from afar can show more than any rubble takes.
+                Some(top) => f32::from(top.layer.lift().min(self.rules.max_lift) as usize <= size),
                 None => liftable,
             };
             self.chance(cell) * cell.people * can_lift
@@ -163,7 +178,7 @@ impl Knowledge {
         if round > cell.last_round || round > self.rules.rounds as f32 {
             return 0.0;
         }
-        let lost = self.life_lost() * round / self.life_each;
-        ((1.5 - lost) / 0.9).clamp(0.2, 1.0)
+        let lost = self.life_lost() * round / cell.life_each.max(1.0);
+        ((LAST_DEATH - lost) / (LAST_DEATH - FIRST_DEATH)).clamp(0.2, 1.0)
     }
 }

@@ -9,12 +9,13 @@ mod knowledge;
 mod meeting;
 mod route;
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use ares_protocol::json::Reply;
 use ares_protocol::{
     Action, ActionResult, AgentId, Briefing, Direction, Energy, Layer, Location, Surroundings,
-    Turn, Welcome,
+    TopLayer, Turn, Welcome,
 };
 
 use self::crew::Crew;
@@ -26,8 +27,16 @@ use crate::Agent;
 const LOOK: Action = Action::Move { direction: Direction::StayPut };
 /// The energy that an agent is taken to spend in a round, beside upkeep.
 const SPENDING: f32 = 2.6;
+/// The most that an agent spends in a round before the meeting. One that spends more sleeps.
+const EARLY_SPENDING: f32 = 2.6;
+/// With up to this many sites in all, each is observed before the first is chosen.
+const FEW_SITES: usize = 3;
+
+const AHEAD: usize = 16;
+const SPARE: u32 = 6;
+const NAP: u32 = 10;
 /// A guide hands over the lead if its next site is more moves away than this.
-const FAR: f32 = 5.0;
+const FAR: f32 = 8.0;
 /// The rounds after handing over in which a guide does not do so again.
 const TERM: f32 = 6.0;
 /// An agent that is alone observes a site first if it is more moves away than this.
@@ -61,10 +70,9 @@ struct Silent {
 #[derive(Default)]
 struct LastTurn {
     guide_was_free: bool,
-    /// The id of the top layer on the guide's cell.
-    top: Option<u32>,
-    /// What the dig of that turn costs a member on average.
-    dig: Option<u32>,
+    /// The top layer on the guide's cell.
+    top: Option<TopLayer>,
+    diggers: Vec<AgentId>,
     slept: bool,
     step: Option<Location>,
 }
@@ -90,7 +98,7 @@ pub fn new_agent(welcome: &Welcome, briefing: &Briefing, _seed: u64) -> Box<dyn 
         team: briefing.team.clone(),
         meeting: Meeting::new(me, &briefing.team, &known),
         known,
-        crew: Crew::new(me, [(me, at)].into(), energy),
+        crew: Crew::new(me, [(me, at)].into(), Energy(energy)),
         route: Route::default(),
         view: None,
         last_turn: LastTurn::default(),
@@ -102,7 +110,8 @@ pub fn new_agent(welcome: &Welcome, briefing: &Briefing, _seed: u64) -> Box<dyn 
 impl Agent for Silent {
     fn turn(&mut self, turn: &Turn) -> Reply {
         self.learn(turn);
-        let top = self.known.cells[self.crew.guide_at()].top.map(|top| top.id);
+
+        let top = self.known.cells[self.crew.guide_at()].top;
         self.last_turn = LastTurn { top, ..LastTurn::default() };
         let wish = self.choose();
         Reply { action: Some(self.afford(wish)), ..Reply::default() }
@@ -134,7 +143,7 @@ impl Silent {
         };
         self.follow_crew(places);
         if self.crew.size() == 1 {
-            self.crew.energy = self.energy;
+            self.crew.energies.insert(self.me, turn.energy);
         }
     }
 
@@ -145,26 +154,33 @@ impl Silent {
         if !is_whole && self.known.round <= self.meeting.last_round && self.crew.size() == 1 {
             places.retain(|&id, _| id == self.me);
         }
-        if !places.keys().eq(self.crew.places.keys()) {
-            self.crew = Crew::new(self.me, places, self.promised_energy());
+        if places.keys().any(|id| !self.crew.places.contains_key(id)) {
+            self.crew = Crew::new(self.me, places, Energy(self.promised_energy()));
             return;
         }
+        self.crew.keep(&places);
         let (was_at, was_together) = (self.crew.guide_at(), self.crew.is_together());
-        self.crew.places = places;
+        let former = std::mem::replace(&mut self.crew.places, places);
         let (rules, last) = (self.known.rules, &self.last_turn);
-        let cell = &self.known.cells[self.crew.guide_at()];
+
         let has_moved = self.crew.guide_at() != was_at;
-        let is_unchanged = cell.top.map(|top| top.id) == last.top;
-        let is_dug = last.dig.is_some() && (has_moved || !is_unchanged);
-        self.digs_in_vain = if last.dig.is_some() && !is_dug { self.digs_in_vain + 1 } else { 0 };
-        self.crew.digs += usize::from(last.dig.is_some() && was_together);
-        let walk = if has_moved { cell.cost } else { rules.action.0 };
-        let dig = last.dig.filter(|_| was_together).unwrap_or(0).saturating_sub(rules.action.0);
-        self.crew.energy = match last.slept {
-            true => self.crew.energy.saturating_add(rules.charge.0).min(rules.max_energy.0),
-            false => self.crew.energy.saturating_sub(walk.saturating_add(dig)),
+        let is_unchanged =
+            self.known.cells[was_at].top.map(|top| top.id) == last.top.map(|top| top.id);
+        let is_in_vain = !last.diggers.is_empty() && is_unchanged;
+        self.digs_in_vain = if is_in_vain { self.digs_in_vain + 1 } else { 0 };
+        for (id, energy) in &mut self.crew.energies {
+            let at = self.crew.places[id];
+            let has_dug = if was_together { last.diggers.contains(id) } else { at == was_at };
+            match last.top.map(|top| top.layer) {
+                _ if last.slept => *energy = (*energy + rules.charge).min(rules.max_energy),
+                _ if at != former[id] => *energy -= Energy(self.known.cells[at].cost),
+                Some(Layer::Rubble { energy: cost, .. }) if has_dug && !is_unchanged => {
+                    *energy -= cost
+                }
+                _ => *energy -= rules.action,
+            }
+            *energy -= rules.upkeep;
         }
-        .saturating_sub(rules.upkeep.0);
         if has_moved || last.slept {
             return;
         }
@@ -172,14 +188,14 @@ impl Silent {
         if let Some((&id, _)) = self.crew.places.iter().find(|(_, at)| **at != was_at) {
             // The members disagree on who leads, and the one who walks on is right.
             self.crew.guide = if was_together { id } else { self.crew.guide };
-        } else if last.guide_was_free || waited_for_nothing {
+        } else if (last.guide_was_free || waited_for_nothing) && !rules.map_is_shared {
             self.crew.hand_over();
         }
     }
 
     /// The energy that every agent keeps while it is alone, so that a new crew can count on it.
     fn promised_energy(&self) -> u32 {
-        let each_round = SPENDING + self.known.rules.upkeep.0 as f32;
+        let each_round = EARLY_SPENDING + self.known.rules.upkeep.0 as f32;
         self.first_energy.saturating_sub((each_round * self.known.round as f32) as u32)
     }
 
@@ -249,10 +265,6 @@ impl Silent {
             return Some(self.observe().unwrap_or(LOOK));
         }
         let is_crew_alone = self.crew.is_together() && hands.len() == self.crew.size();
-        if job.diggers > 0 {
-            let share = u64::from(job.energy) * job.diggers as u64;
-            self.last_turn.dig = Some(share.div_ceil(hands.len() as u64) as u32);
-        }
         if is_crew_alone && job.is_last && hands.len() >= job.diggers + 2 {
             self.last_turn.guide_was_free = true;
             self.known.give_up(self.at);
@@ -261,11 +273,16 @@ impl Silent {
             }
             hands.retain(|&id| id != self.crew.guide);
         }
-        let rank = hands.iter().position(|&id| id == self.me).unwrap_or(0);
-        let turn = if is_crew_alone { self.crew.digs * job.diggers } else { 0 };
-        let digs = (rank + turn) % hands.len() < job.diggers;
-        let all_dig = self.digs_in_vain > 0 && job.diggers > 0;
-        Some(if digs || all_dig { Action::Dig } else { Action::Save })
+        if is_crew_alone {
+            hands.sort_by_key(|id| Reverse(self.crew.energies.get(id).copied()));
+        }
+        if self.digs_in_vain == 0 || job.diggers == 0 {
+            hands.truncate(job.diggers);
+        }
+        // Those who do not dig save whoever is uncovered.
+        let action = if hands.contains(&self.me) { Action::Dig } else { Action::Save };
+        self.last_turn.diggers = hands;
+        Some(action)
     }
 
     fn lead(&mut self) -> Action {
@@ -280,6 +297,13 @@ impl Silent {
         }
         self.plan();
         let moves = self.route.steps.len() as f32;
+        let unheard = self.route.choices.iter().find(|&&site| !self.known.cells[site].is_heard);
+        let is_choosing = (2..=FEW_SITES).contains(&self.route.choices.len());
+        if let Some(&at) = unheard
+            .filter(|_| is_choosing && self.known.rules.map_is_shared && !self.is_gathering())
+        {
+            return Action::Observe { at };
+        }
         if self.crew.size() == 1 {
             let unseen = self.route.sites.first().filter(|&&site| self.is_unsure(site));
             if let Some(&at) = unseen.filter(|_| moves > WORTH_OBSERVING) {
@@ -314,11 +338,10 @@ impl Silent {
 
     /// Whether a crew mate may know a nearer site. With one map for all, that is rare.
     fn may_hand_over(&self) -> bool {
-        let term = match self.known.rules.map_is_shared {
-            true if !self.route.sites.is_empty() => return false,
-            true => 5.0 * TERM,
-            false => TERM,
-        };
+        if self.known.rules.map_is_shared {
+            return false;
+        }
+        let term = TERM;
         let since = |round| (self.known.round - round) as f32;
         self.crew.is_together() && self.handed_over.is_none_or(|round| since(round) > term)
             || self.route.sites.is_empty()
@@ -333,7 +356,8 @@ impl Silent {
     /// A use for a round in which the guide stands still: a check of a site that it means to visit.
     fn observe(&mut self) -> Option<Action> {
         self.plan();
-        let at = self.route.sites.iter().copied().find(|&site| self.is_unsure(site))?;
+        let mut sites = self.route.sites.iter().copied().take(AHEAD);
+let at = sites.find(|&site| self.is_unsure(site)).or(self.route.best_try)?;
         Some(Action::Observe { at })
     }
 
@@ -363,21 +387,23 @@ impl Silent {
         let costs =
             around.map(|cell| cell.move_cost.0).filter(|&cost| cost < rules.max_energy.0 / 8);
         let next = costs.chain(self.job().map(|job| job.energy)).max().unwrap_or(0);
-        let spare = (rules.action + rules.upkeep).0.saturating_mul(6);
+        let spare = (rules.action + rules.upkeep).0.saturating_mul(SPARE);
         next.saturating_add(spare.min(self.energy_to_finish()))
     }
 
     /// How long the crew sleeps if it is together on this cell. All members find the same.
     fn rounds_of_sleep(&self) -> u32 {
-        let (rules, energy) = (&self.known.rules, self.crew.energy);
+        let (rules, energy) = (&self.known.rules, self.crew.energy());
         let gain = rules.net_charge();
         if gain == 0 || !rules.recharges_on(self.known.cells[self.at].kind) {
             return 0;
         }
         let full = (rules.max_energy - rules.upkeep).0;
         let (low, longest) = match rules.recharge_anywhere {
-            true if self.is_gathering() => (self.margin().max(self.promised_energy() / 2), 1),
-            true => (self.margin(), if self.crew.size() == 1 { 1 } else { 10 }),
+            true if self.is_gathering() => {
+                (self.margin().max(self.promised_energy().saturating_sub(rules.charge.0)), 1)
+            }
+            true => (self.margin(), if self.crew.size() == 1 { 1 } else { NAP }),
             false => (self.margin().max(self.energy_to_finish().min(full) / 3), 80),
         };
         if energy > low {
@@ -390,7 +416,7 @@ impl Silent {
 
     /// The next step to a charging cell, once the crew has little more than the way takes.
     fn step_to_charger(&self) -> Option<Location> {
-        let (rules, energy) = (&self.known.rules, self.crew.energy.min(self.energy));
+        let (rules, energy) = (&self.known.rules, self.crew.energy().min(self.energy));
         if rules.recharge_anywhere || rules.net_charge() == 0 || energy > self.energy_to_finish() {
             return None;
         }

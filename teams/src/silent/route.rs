@@ -27,6 +27,9 @@ const LOYALTY: f32 = 1.03;
 const SCOUTING: f32 = 0.3;
 /// Energy weight.
 const THRIFT: f32 = 1.0;
+const CLOSE: f32 = 4.0;
+const LATENESS: f32 = 4.0;
+const MAXGAIN: f32 = 80.0;
 
 #[derive(Default)]
 pub struct Route {
@@ -34,6 +37,10 @@ pub struct Route {
     pub steps: Vec<Location>,
     /// The sites of the tour, in order. Empty if the route only leads to a cell worth trying.
     pub sites: Vec<Location>,
+    /// The sites that the tour was chosen from.
+    pub choices: Vec<Location>,
+/// Of the cells that are no sites, the one that is most worth a visit.
+pub best_try: Option<Location>,
 }
 
 pub struct Planner<'a> {
@@ -79,7 +86,7 @@ impl Planner<'_> {
             let cell = &known.cells[at];
             (cell.is_open && cell.cost < rules.max_energy.0).then(|| {
                 let step = 100.0 + per_energy * cell.cost.saturating_sub(1) as f32;
-                let gain = (100.0 * DETOUR * worth(at)).min(80.0);
+                let gain = (100.0 * DETOUR * worth(at)).min(MAXGAIN);
                 (cost.saturating_add((step - gain) as u32), time.saturating_add(step as u32))
             })
         });
@@ -97,9 +104,13 @@ impl Planner<'_> {
             }
         }
         sites.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let sites = self.best_tour(&Vec::from_iter(sites.iter().take(SITES).map(|site| site.1)));
-        let goal = sites.first().copied().or(best_try.map(|(_, at)| at));
-        Route { steps: goal.map_or(Vec::new(), |goal| search.steps_back(goal).collect()), sites }
+        let stops = Vec::from_iter(sites.iter().take(SITES).map(|site| site.1));
+        let (sites, choices) = (self.best_tour(&stops), stops.iter().map(|stop| stop.at).collect());
+        let best_try = best_try.map(|(_, at)| at);
+let goal = sites.first().copied().or(best_try);
+        Route {
+            steps: goal.map_or(Vec::new(), |goal| search.steps_back(goal).collect()),
+            sites, choices, best_try }
     }
 
     /// What it is worth to arrive at `stop` in `rounds` from now.
@@ -110,7 +121,9 @@ impl Planner<'_> {
         let (known, cell) = (self.known, &self.known.cells[stop.at]);
         let arrival = known.round as f32 + rounds;
         if self.is_gathering {
-            let work = if known.chance(cell) < SITE_CHANCE { -1.0 } else { 0.0 };
+            // The crew loses less by waiting than a site close by is worth.
+            let is_close = known.chance(cell) >= SITE_CHANCE && rounds < CLOSE;
+            let work = if is_close { -LATENESS } else { -1.0 };
             let back = self.meeting.moves_from(stop.at).unwrap_or(0) as f32;
             if (arrival + work + back).floor() > self.meeting.round as f32 {
                 return 0.0;
