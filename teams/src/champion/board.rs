@@ -8,6 +8,8 @@ use super::site::{Site, Stratum};
 use crate::cells::Cells;
 use crate::rules::{Rules, number};
 
+/// The first guess at a person's life counts as this many sightings.
+const FIRST_GUESSES: usize = 3;
 const HIDDEN_COST: u32 = 3;
 pub const USUAL_DIG_ENERGY: u32 = 6;
 
@@ -53,7 +55,7 @@ impl Board {
             round: 0,
             sites: Cells::from_map(&briefing.map, site),
             members: vec![Member::default(); briefing.team.len()],
-            lives: vec![rules.rounds.clamp(60, 160) * rules.decay.clamp(1, 1000); 3],
+            lives: vec![rules.rounds.clamp(60, 160) * rules.decay.clamp(1, 1000); FIRST_GUESSES],
             lifts: [0; 8],
             cells_seen: 0,
         };
@@ -100,6 +102,11 @@ impl Board {
         if self.rules.mail_is_free {
             self.remove_layers(&diggers, &savers);
         }
+    }
+
+    /// Whether [`Self::usual_life`] is more than a first guess.
+    pub fn has_seen_lives(&self) -> bool {
+        self.lives.len() > FIRST_GUESSES + 1
     }
 
     pub fn usual_life(&self) -> u32 {

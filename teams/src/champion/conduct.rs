@@ -3,6 +3,7 @@
 use ares_protocol::Location;
 
 use super::board::{Board, Member, USUAL_DIG_ENERGY};
+use super::jobs::Guesses;
 use super::planner::{Plan, Task};
 use super::report::Deed;
 use super::schedule::members_of;
@@ -116,6 +117,7 @@ impl Conduct<'_> {
     /// By member, the cell that it observes. Members with time to spare find out about coming jobs.
     fn lookouts(&self) -> Vec<Option<Location>> {
         let Board { rules, members, sites, round, blur_per_move, .. } = self.board;
+        let guesses = Guesses::new(self.board);
         let mut lookouts = vec![None; members.len()];
         let mut order = Vec::from_iter((0..members.len()).filter(|_| rules.mail_is_free));
         let slack = |rank: usize| self.plan.tasks[rank].map_or(u32::MAX, |task| task.slack);
@@ -137,15 +139,17 @@ impl Conduct<'_> {
             lookouts[rank] = match self.plan.tasks[rank] {
                 _ if !is_present || energy <= rules.action.0.saturating_add(self.reserve()) => None,
                 Some(Task { at, slack: 0, .. }) => {
-                    let is_far = from.distance(at) >= 4;
-                    (is_far && sites[at].seen.is_none() && is_useful(at)).then_some(at)
+                    let is_doubtful = guesses.chance(&sites[at]) < 0.7;
+                    let is_far = from.distance(at) >= if is_doubtful { 2 } else { 4 };
+                    (is_far && sites[at].signal_blur.is_none() && is_useful(at)).then_some(at)
                 }
                 Some(Task { at, .. }) if is_tired && (at == from || !is_useful(at)) => None,
                 _ => {
                     let coming =
                         self.plan.steps.iter().filter(|step| step.0 != from && is_useful(step.0));
                     let soonest = coming.min_by_key(|&&(at, crew, start)| {
-                        from.distance(at) + if crew == 0 { 1000 } else { start }
+                        let doubt = if guesses.chance(&sites[at]) < 0.7 { 0 } else { 0 };
+                        from.distance(at) + doubt + if crew == 0 { 1000 } else { start }
                     });
                     soonest.map(|&(at, ..)| at)
                 }

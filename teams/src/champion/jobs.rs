@@ -54,14 +54,14 @@ pub struct Guesses<'a> {
 impl<'a> Guesses<'a> {
     pub fn new(board: &'a Board) -> Self {
         // Calling for help is slow where a message costs the turn, so crews set out larger there.
-        let lift = board.usual_lift(if board.rules.mail_is_free { 60 } else { 85 });
+        let lift = board.usual_lift(if board.rules.mail_is_free { 45 } else { 85 });
         Self { board, lift, rubble_share: board.rubble_share() }
     }
 
     /// The chance that somebody lies below what has been seen of a cell with no life signals yet.
     pub fn chance(&self, site: &Site) -> f32 {
         let seen_rubble = if site.seen.is_some() { self.rubble_share } else { 1.0 };
-        let odds = site.hint.support * OCCUPIED / seen_rubble;
+        let odds = site.hint.support * 0.07 / seen_rubble;
         odds / (1.0 + odds)
     }
 
@@ -69,7 +69,7 @@ impl<'a> Guesses<'a> {
     pub fn job(&self, at: Location, site: &Site) -> Option<Job> {
         let is_guess = site.signal_blur.is_none() && !site.has_people_on_top();
         let chance = if is_guess { self.chance(site) } else { 1.0 };
-        if chance < 0.02 || site.kind.is_deadly() {
+        if chance < 0.03 || site.kind.is_deadly() {
             return None;
         }
         let guess;
@@ -101,9 +101,9 @@ impl<'a> Guesses<'a> {
             people,
         };
         self.add_work(&stack[..layers], &mut job);
-        if chance < 0.4 {
+        if chance < 0.2 {
             // One agent goes to look, and a crew may have to follow.
-            job.people.iter_mut().for_each(|(count, _)| *count /= job.crew as f32);
+            job.people.iter_mut().for_each(|(count, _)| *count *= 0.5 / job.crew as f32);
             (job.crew, job.spare_gain) = (1, 0);
         }
         if !self.board.rules.mail_is_free {
@@ -161,7 +161,8 @@ impl<'a> Guesses<'a> {
                 let weight = |count: u32| {
                     let each = life as f32 / count as f32 + lost;
                     let off = (each / usual).max(usual / each).clamp(1.3, 1e3);
-                    1.0 / (off * off * off * count as f32)
+                    1.0 / (count as f32
+                        * if self.board.has_seen_lives() { off * off * off } else { off })
                 };
                 let total: f32 = (1..=LARGEST_GROUP).map(weight).sum();
                 for count in 1..=LARGEST_GROUP {

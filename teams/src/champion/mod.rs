@@ -17,7 +17,7 @@ mod ways;
 use std::cmp::Reverse;
 
 use ares_protocol::json::Reply;
-use ares_protocol::{AgentId, Briefing, Direction, Location, Map, Turn, Welcome};
+use ares_protocol::{AgentId, Briefing, Direction, Location, MapGrid, Turn, Welcome};
 
 use crate::cells::Cells;
 use crate::rules::Rules;
@@ -201,22 +201,25 @@ impl Champion {
 
 /// Round 1 comes before any report. An agent gets to safety, looks round, or observes a likely site.
 fn opening(welcome: &Welcome, briefing: &Briefing, board: &Board) -> Deed {
-    let (map, from, rules): (&Map, _, _) = (&briefing.map, welcome.at, &board.rules);
+    let (map, from, rules) = (&briefing.map, welcome.at, &board.rules);
     if board.sites[from].kind.is_deadly() {
         let around = Direction::AROUND.map(|direction| from.step(direction));
         let is_safe = |&at: &Location| board.sites.get(at).is_some_and(|it| !it.kind.is_deadly());
         return around.into_iter().find(is_safe).map_or(Deed::Look, Deed::Enter);
     }
-    if !rules.map_is_shared
-        || map.grids.iter().any(|cell| cell.move_cost.is_none())
-        || welcome.energy.0 < 20
-    {
+    if map.grids.iter().any(|cell| cell.move_cost.is_none()) || welcome.energy.0 < 20 {
         return Deed::Look;
     }
-    let in_range = map.located().filter(|(at, _)| board.blur_per_move * from.distance(*at) < 100);
-    let mut sites =
-        Vec::from_iter(in_range.map(|(at, cell)| (cell.survivors / (from.distance(at) + 8), at)));
-    sites.sort_by_key(|&site| Reverse(site));
+    let largest = map.grids.iter().map(|cell| cell.survivors).max().unwrap_or_default();
+    let error = (u64::from(largest) * u64::from(rules.distortion_percent) / 100) as u32;
+    let is_worth_it = |&(at, cell): &(Location, &MapGrid)| {
+        cell.survivors > error && board.blur_per_move.saturating_mul(from.distance(at)) < 100
+    };
+    let mut sites = Vec::from_iter(map.located().filter(is_worth_it).map(|(at, _)| at));
+    sites.sort_by_key(|&at| from.distance(at));
+    // Agents with one map may have started together. Unless a site is close, each takes another.
+    let is_close = sites.first().is_some_and(|&at| from.distance(at) <= 3);
     let rank = briefing.team.iter().position(|&id| id == welcome.id).unwrap_or_default();
-    sites.get(rank).map_or(Deed::Look, |&(_, at)| Deed::Observe(at))
+    let nth = if rules.map_is_shared && !is_close { rank } else { 0 };
+    sites.get(nth).map_or(Deed::Look, |&at| Deed::Observe(at))
 }

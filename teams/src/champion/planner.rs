@@ -77,7 +77,7 @@ impl Plan {
         });
         let mut rated = Vec::from_iter(rated);
         rated.sort_by(|(one, _), (other, _)| other.total_cmp(one));
-        rated.into_iter().take(26 + 2 * present.len()).map(|(_, job)| job).collect()
+        rated.into_iter().take(22 + 2 * present.len()).map(|(_, job)| job).collect()
     }
 }
 
@@ -124,7 +124,7 @@ impl<'a> Improver<'a> {
             return;
         }
         let (mut current, mut worth, mut trial) = (self.best.clone(), self.best_worth, Vec::new());
-        let heat = 0.002;
+        let heat = 0.008;
         for left in (0..tries).rev() {
             // In the order of time, a step's neighbours in the list are those that it competes with.
             if left % 32 == 0 {

@@ -77,7 +77,7 @@ impl Schedule {
             jobs,
             rounds_left,
             net_charge: rules.net_charge().into(),
-            patience: 60.0,
+            patience: 120.0,
             wear: 0.001,
         }
     }
@@ -90,22 +90,33 @@ impl Schedule {
     /// Completes the crews and the times of `plan`, and returns its worth. `workers` is scratch space.
     pub fn settle(&self, plan: &mut [Step], workers: &mut Vec<Worker>) -> f32 {
         workers.clone_from(&self.workers);
+        workers.extend_from_within(..);
         plan.iter_mut().map(|step| self.take(step, workers).unwrap_or(0.0)).sum()
     }
 
+    /// The second half of `workers` takes each of them as it arrives at this job.
     fn take(&self, step: &mut Step, workers: &mut [Worker]) -> Option<f32> {
         let job = &self.jobs[step.job];
-        let arrival = |rank: usize| Some((self.arrive(workers[rank], step.job)?.time, rank));
-        let (mut crew, mut size, mut start): (Crew, _, _) = (0, 0, 0);
-        for (time, rank) in
-            members_of(std::mem::take(&mut step.crew) & self.present).filter_map(arrival)
-        {
-            (crew, size, start) = (crew | 1 << rank, size + 1, start.max(time));
+        let (workers, arrivals) = workers.split_at_mut(self.workers.len());
+        let named = std::mem::take(&mut step.crew) & self.present;
+        let mut reach = |members: Crew| {
+            let mut able = 0;
+            for rank in members_of(members) {
+                if let Some(arrived) = self.arrive(workers[rank], step.job) {
+                    (arrivals[rank], able) = (arrived, able | 1 << rank);
+                }
+            }
+            able
+        };
+        let mut crew: Crew = reach(named);
+        let size = crew.count_ones();
+        if size < job.crew {
+            let others = reach(self.present & !named);
+            for _ in size..job.crew {
+                crew |= 1 << members_of(others & !crew).min_by_key(|&rank| arrivals[rank].time)?;
+            }
         }
-        while size < job.crew {
-            let (time, rank) = members_of(self.present & !crew).filter_map(arrival).min()?;
-            (crew, size, start) = (crew | 1 << rank, size + 1, start.max(time));
-        }
+        let start = members_of(crew).map(|rank| arrivals[rank].time).max()?;
         let gain = if size > job.crew { job.spare_gain } else { 0 };
         let rescue = start + job.lead.saturating_sub(gain.min(1));
         let worth = &self.worth[step.job];
@@ -116,7 +127,7 @@ impl Schedule {
         let end = start + (job.crew_rounds + job.last_saves).saturating_sub(gain);
         let (mut leaves, mut spent) = (end, 0);
         for rank in members_of(crew) {
-            let arrived = self.arrive(workers[rank], step.job)?;
+            let arrived = arrivals[rank];
             spent += self.trips[step.job][workers[rank].place]?.energy.min(1000);
             let rested = i64::from(start - arrived.time) * self.net_charge / 2;
             workers[rank] = Worker { time: leaves, energy: arrived.energy + rested, ..arrived };

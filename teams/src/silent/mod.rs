@@ -357,7 +357,7 @@ impl Silent {
     fn observe(&mut self) -> Option<Action> {
         self.plan();
         let mut sites = self.route.sites.iter().copied().take(AHEAD);
-let at = sites.find(|&site| self.is_unsure(site)).or(self.route.best_try)?;
+        let at = sites.find(|&site| self.is_unsure(site)).or(self.route.best_try)?;
         Some(Action::Observe { at })
     }
 

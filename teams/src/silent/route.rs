@@ -39,8 +39,8 @@ pub struct Route {
     pub sites: Vec<Location>,
     /// The sites that the tour was chosen from.
     pub choices: Vec<Location>,
-/// Of the cells that are no sites, the one that is most worth a visit.
-pub best_try: Option<Location>,
+    /// Of the cells that are no sites, the one that is most worth a visit.
+    pub best_try: Option<Location>,
 }
 
 pub struct Planner<'a> {
@@ -107,10 +107,13 @@ impl Planner<'_> {
         let stops = Vec::from_iter(sites.iter().take(SITES).map(|site| site.1));
         let (sites, choices) = (self.best_tour(&stops), stops.iter().map(|stop| stop.at).collect());
         let best_try = best_try.map(|(_, at)| at);
-let goal = sites.first().copied().or(best_try);
+        let goal = sites.first().copied().or(best_try);
         Route {
             steps: goal.map_or(Vec::new(), |goal| search.steps_back(goal).collect()),
-            sites, choices, best_try }
+            sites,
+            choices,
+            best_try,
+        }
     }
 
     /// What it is worth to arrive at `stop` in `rounds` from now.
