@@ -61,7 +61,7 @@ impl<'a> Guesses<'a> {
     /// The chance that somebody lies below what has been seen of a cell with no life signals yet.
     pub fn chance(&self, site: &Site) -> f32 {
         let seen_rubble = if site.seen.is_some() { self.rubble_share } else { 1.0 };
-        let odds = site.hint.support * 0.07 / seen_rubble;
+        let odds = site.hint.support * OCCUPIED / seen_rubble;
         odds / (1.0 + odds)
     }
 

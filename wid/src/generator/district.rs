@@ -1,8 +1,10 @@
 //! The district: a varied world in which a team gains much from messages.
 //!
 //! Agents start far apart. Rubble lies nearly everywhere, so the sight of it says little about who
-//! is below, and most of it needs a crew. One crowd sets the scale of the map's errors, so that one
-//! agent's map hides most of the small sites, while the team's maps together show them.
+//! is below, and most of it needs a crew. Two people with much life set the scale of the map's
+//! errors, so that one agent's map hides most groups, while the team's maps together show them.
+
+use std::ops::RangeInclusive;
 
 use ares_protocol::{Direction, Energy, GridKind, Layer, Location};
 
@@ -13,6 +15,9 @@ use crate::world::{Stacked, Start, World};
 
 /// A larger team gets no larger a district than a team of this size.
 const LARGEST_TEAM: u32 = 50;
+/// The bounds on the life energy that lasts a whole game.
+const SHORTEST_LIFE: u32 = 50;
+const LONGEST_LIFE: u32 = 1_000_000;
 
 pub(super) fn generate(seed: u64, rules: &Rules) -> World {
     let district = District { seed, rules };
@@ -117,49 +122,48 @@ impl District<'_> {
             world[*at].kind == GridKind::Normal && world.starts.iter().all(|start| start.at != *at)
         };
         let mut free = Vec::from_iter(open.iter().copied().filter(is_free));
-        let count = (self.team() * luck.with(0).within(55..=70) / 10) as usize;
+        let count = (self.team() * luck.with(0).within(32..=40) / 10) as usize;
         if free.len() < count {
             free = open.to_vec();
         }
         let clusters = luck.with(1).within(3..=8) * self.team().div_ceil(5);
         let hearts = pick_at_random(free.iter().copied(), clusters as usize, luck.with(2));
-        let spread = luck.with(3).within(40..=160);
+        let spread = luck.with(3).within(50..=300);
         let sites = best(free.iter().copied(), count, |at| {
             let to_heart = hearts.iter().map(|&heart| walk(at, heart)).min().unwrap_or(0);
             (to_heart + luck.with(4).at(at).within(0..=spread), random_rank(luck.with(5).at(at)))
         });
-        let crowd = luck.with(6).pick(&sites);
+        let sturdy = luck.with(6).pick(&sites);
         let ruined_percent = luck.with(7).within(45..=75);
         for at in free {
             let luck = self.luck("stacks").at(at);
-            let people = if Some(at) == crowd {
-                Some(self.people(luck.with(0).within(6..=7), 170..=200, luck))
+            let people = if Some(at) == sturdy {
+                Some(self.people(2, 560..=680, luck))
             } else if sites.contains(&at) {
-                Some(self.people(luck.with(0).within(2..=4), 60..=150, luck))
+                Some(self.people(luck.with(0).within(3..=4), 80..=130, luck))
             } else if luck.with(0).within(1..=100) <= ruined_percent {
                 None
             } else {
                 continue;
             };
-            let covers = 1 + u32::from(luck.with(2).within(1..=4) == 1);
-            let rubble = (0..covers).map(|cover| self.rubble(luck.with(3).with(cover)));
-            let layers = people.into_iter().chain(rubble);
+            let layers = people.into_iter().chain([self.rubble(luck.with(3))]);
             world[at].stack.extend(layers.map(|layer| Stacked { layer, serial: 0 }));
         }
     }
 
     /// They live for `percent` of the game, where the buried weaken.
-    fn people(&self, count: u32, percent: std::ops::RangeInclusive<u32>, luck: Luck) -> Layer {
+    fn people(&self, count: u32, percent: RangeInclusive<u32>, luck: Luck) -> Layer {
         let whole_game = self.rules.game.rounds.saturating_mul(self.rules.survivors.decay.0);
-        let life = whole_game.clamp(50, 1_000_000) * luck.with(1).within(percent) / 100;
+        let life =
+            whole_game.clamp(SHORTEST_LIFE, LONGEST_LIFE) * luck.with(1).within(percent) / 100;
         Layer::Group { count, energy: Energy(life * count) }
     }
 
     fn rubble(&self, luck: Luck) -> Layer {
         let most = self.rules.rubble.max_lift.unwrap_or(u32::MAX).min(self.rules.game.agents);
         let mix = self.luck("weights");
-        let light = mix.with(0).within(25..=40);
-        let heavy = mix.with(1).within(15..=30);
+        let light = mix.with(0).within(20..=35);
+        let heavy = mix.with(1).within(10..=25);
         let agents = match luck.with(0).within(1..=100) {
             drawn if drawn <= light => 1,
             drawn if drawn <= 100 - heavy => 2,
@@ -188,4 +192,60 @@ fn is_easy_to_pass(world: &World, at: Location) -> bool {
         reached.extend(apart.extract_if(.., |next| next.distance(from) == 1));
     }
     apart.is_empty()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use sha2::{Digest, Sha256};
+
+    use super::*;
+    use crate::world::ParsedWorld;
+
+    fn teamwork(settings: &str) -> Rules {
+        let mut rules = Rules::preset("teamwork").unwrap();
+        settings.split_whitespace().for_each(|setting| rules.assign(setting).unwrap());
+        rules
+    }
+
+    #[test]
+    fn a_district_is_in_one_piece_and_suits_its_rules() {
+        for (settings, seeds) in [
+            ("", 60),
+            ("game.agents=1", 20),
+            ("game.agents=2 rubble.max_lift=none", 20),
+            ("rubble.max_lift=1 survivors.decay=0", 5),
+            ("game.agents=300 game.rounds=1000000 survivors.decay=1000000000", 1),
+        ] {
+            let rules = teamwork(settings);
+            for seed in 0..seeds {
+                let (world, case) = (generate(seed, &rules), format!("seed {seed}, {settings}"));
+                assert_eq!(world.advice(&rules), [], "{case}");
+                assert_eq!(world.starts.len(), rules.game.agents as usize, "{case}");
+                let safe = world.grids().filter(|(_, grid)| !grid.kind.is_deadly()).count();
+                assert_eq!(world.reachable_from([world.starts[0].at]).len(), safe, "{case}");
+                let read = ParsedWorld::from_bytes("new", world.to_toml().as_bytes()).unwrap();
+                assert!(read.world == world, "{case}");
+            }
+        }
+    }
+
+    #[test]
+    fn districts_vary_in_size_and_no_two_agents_start_in_sight() {
+        let worlds = Vec::from_iter((0..40).map(|seed| generate(seed, &teamwork(""))));
+        let sizes = BTreeSet::from_iter(worlds.iter().map(|world| (world.rows(), world.cols())));
+        assert!(sizes.len() >= 25, "{sizes:?}");
+        for starts in worlds.iter().map(|world| &world.starts) {
+            for (index, start) in starts.iter().enumerate() {
+                assert!(starts[..index].iter().all(|other| other.at.distance(start.at) > 1));
+            }
+        }
+    }
+
+    #[test]
+    fn a_seed_gives_the_same_district_everywhere() {
+        let file = generate(1, &teamwork("")).to_toml();
+        assert_eq!(hex::encode(&Sha256::digest(file)[..8]), "8edb5342727f677e");
+    }
 }
