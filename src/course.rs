@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use ares_grader::course::{HIDDEN, PRACTICE, RulesInForce, SETTINGS, STUDENTS, Search};
 use ares_grader::plan::Scoring;
+use ares_studio::course::like::{self, Inherited};
 use ares_studio::course::{self, Assignment, Made, Request};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
@@ -15,15 +16,18 @@ use crate::{options, output, progress};
 
 /// Start a course folder: rules, a curve of marks, a handout, practice worlds and fresh hidden worlds
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  ares course spring\n\n\
+#[command(after_help = "Examples:\n  ares course spring\n  ares course autumn --like spring\n\n\
                         Outside a course and without --rules, the teamwork assignment has the preset teamwork.")]
 pub struct Args {
     /// The folder to make
     #[arg(value_name = "DIR")]
     folder: PathBuf,
-    /// What students are asked to do: cooperate by messages, or solve towns and puzzles
-    #[arg(long, value_name = "NAME", default_value = Assignment::default().name(), value_parser = assignment())]
-    assignment: Assignment,
+    /// What students are asked to do: cooperate by messages, or solve towns and puzzles [default: teamwork]
+    #[arg(long, value_name = "NAME", value_parser = assignment())]
+    assignment: Option<Assignment>,
+    /// Carry over this course's assignment, rules, marking, languages and your own handout text
+    #[arg(long, value_name = "OLD", conflicts_with = "rules")]
+    like: Option<PathBuf>,
     #[command(flatten)]
     rules: RulesFlags,
     /// The number from which the hidden worlds and their seeds are drawn; students could guess one of under 12 digits [default: a fresh one]
@@ -40,13 +44,27 @@ fn assignment() -> impl TypedValueParser<Value = Assignment> {
         .map(|name| Assignment::ALL.into_iter().find(|it| it.name() == name).unwrap_or_default())
 }
 
-pub fn run(Args { folder, assignment, rules, secret, jobs, json_flag }: Args) -> Result<()> {
-    let search = Search::default().output(Some(&folder));
-    // A rule family has a game of its own, so it starts from the built-in defaults.
-    let is_open = rules.find(&search).map(|it| it.file.is_none() && it.rules.is_classic())?;
-    let found = rules.or_preset(assignment.preset().filter(|_| is_open)).load(&search)?;
+pub fn run(Args { folder, assignment, like, rules, secret, jobs, json_flag }: Args) -> Result<()> {
+    let (found, assignment, inherited) = match like {
+        Some(old) => {
+            let found = rules.load_for_handout(&like::search(&old)?)?;
+            let assignment = assignment.or_else(|| like::assignment(&found)).unwrap_or_default();
+            let inherited = Inherited::of(&found)?;
+            inherited.warnings.iter().for_each(output::warn);
+            (found, assignment, inherited)
+        }
+        None => {
+            let (search, assignment) =
+                (Search::default().output(Some(&folder)), assignment.unwrap_or_default());
+            // A rule family has a game of its own, so it starts from the built-in defaults.
+            let is_open =
+                rules.find(&search).map(|it| it.file.is_none() && it.rules.is_classic())?;
+            let found = rules.or_preset(assignment.preset().filter(|_| is_open)).load(&search)?;
+            (found, assignment, Inherited::default())
+        }
+    };
     let secret = secret.unwrap_or_else(course::fresh_secret);
-    let request = Request { rules: &found.rules, assignment, curve: None, secret };
+    let request = Request { rules: &found.rules, assignment, inherited, secret };
     let made = progress::during(jobs.limit, |options| course::make(request, options))?;
     ares_files::disk::write_all_new(&folder, &made.files, &[HIDDEN, SETTINGS])?;
     if course::is_guessable(secret) {

@@ -71,7 +71,7 @@ pub fn run(args: &Args) -> Result<()> {
     let results = Results::open(&args.dir)?;
     if args.init {
         let file = args.config.clone().unwrap_or_else(|| args.dir.join(POLICY));
-        Policy::write_starter(&file)?;
+        Policy::write_starter(&args.dir, &file)?;
         return wrote(&file, &[], args.json);
     }
     let policy = Policy::load(&args.dir, args.config.as_deref())?;

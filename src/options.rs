@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use ares_grader::course::{RulesInForce, Search};
+use ares_grader::course::{Course, RulesInForce, Search};
 use ares_kernel::{Confinement, SandboxMode};
 use ares_wid::Problem;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -31,6 +31,11 @@ pub struct RulesFlags {
 impl RulesFlags {
     /// Finds the rules, names them, and warns of a change that has no effect.
     pub fn load(&self, search: &Search) -> Result<RulesInForce, Problem> {
+        self.load_for_handout(search).inspect(|found| warn_of_stale_handout(found.course.as_ref()))
+    }
+
+    /// For a command that is about to write the handout anew.
+    pub fn load_for_handout(&self, search: &Search) -> Result<RulesInForce, Problem> {
         let found = self.find(search)?;
         found.announce(&progress::lines());
         progress::lines().warn(self.set.iter().filter_map(|it| found.rules.idle_assignment(it)));
@@ -45,6 +50,10 @@ impl RulesFlags {
     pub fn find(&self, search: &Search) -> Result<RulesInForce, Problem> {
         RulesInForce::find(search, self.rules.as_deref(), &self.set)
     }
+}
+
+pub fn warn_of_stale_handout(course: Option<&Course>) {
+    progress::lines().warn(course.and_then(ares_studio::handout::staleness));
 }
 
 /// For a command whose result is the same under all rules, so that wrong ones must not stop it.

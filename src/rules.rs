@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use ares_grader::course::Search;
+use ares_studio::handout::{Handout, OwnText};
 
 use crate::json_files::JsonFlag;
 use crate::options::RulesFlags;
@@ -28,7 +29,7 @@ pub enum Command {
     Handout {
         #[command(flatten)]
         rules: RulesFlags,
-        /// Write this file instead, which is left as it was if the rules are wrong
+        /// Write this file instead, keeping your own text in it; it is left as it was if the rules are wrong
         #[arg(long, value_name = "FILE")]
         out: Option<PathBuf>,
         #[command(flatten)]
@@ -50,11 +51,13 @@ pub fn run(command: Command) -> Result<()> {
             if json { output::json(&*rules) } else { output::verbatim(&rules.to_toml()) }
         }
         Command::Handout { rules, out, json_flag } => {
-            let found = rules.load(&Search::default().new_file(out.as_deref()))?;
-            let handout = ares_studio::handout::handout(&found.rules)?;
-            let Some(file) = out else { return json_flag.of_text(&handout) };
-            ares_files::disk::refuse_to_overwrite(&file, found.file)?;
-            ares_files::disk::write(&file, handout)?;
+            let found = rules.load_for_handout(&Search::default().new_file(out.as_deref()))?;
+            let handout = Handout::of(&found)?;
+            let Some(file) = out else {
+                return json_flag.of_text(&handout.with(&OwnText::default())?);
+            };
+            ares_files::disk::refuse_to_overwrite(&file, found.file.clone())?;
+            handout.write(&file)?.into_iter().for_each(output::warn);
             output::progress(&format!("wrote {}", file.display()));
             json_flag.of_file(&file, "")
         }

@@ -5,6 +5,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use anyhow::Result;
+use ares_grader::course::{SETTINGS, Search};
 use ares_grader::plan::{Plan, Scoring, Start};
 use ares_grader::tournament::{self, Changes, Choices};
 use ares_kernel::{Manifest, SandboxMode};
@@ -102,6 +103,9 @@ struct ChangeFlags {
     /// A venv, a folder of jars or the like, for every build and agent to read; repeats
     #[arg(long, value_name = "DIR")]
     environment: Vec<PathBuf>,
+    /// Install the Python packages of the course's languages.toml with pip, into the course's folder venv
+    #[arg(long, conflicts_with = "dry_run")]
+    install: bool,
     /// Also look for copies from an earlier class: its results folder, download or folder of teams; repeats
     #[arg(long, value_name = "DIR")]
     earlier: Vec<PathBuf>,
@@ -132,6 +136,15 @@ fn weight(text: &str) -> Result<(String, f64), &'static str> {
 }
 
 pub fn run(args: Args) -> Result<()> {
+    let search = match &args.config {
+        Some(config) if config.is_dir() => Search::default().new_file(Some(&config.join(SETTINGS))),
+        Some(config) => Search::default().new_file(Some(config)),
+        None => Search::default()
+            .worlds(&args.changes.worlds)
+            .submissions(args.changes.submissions.as_deref())
+            .output(args.out.as_deref()),
+    };
+    options::warn_of_stale_handout(search.choose().ok().and_then(|it| it.course).as_ref());
     let choices = Choices {
         changes: args.changes.into(),
         config: args.config,
@@ -170,6 +183,7 @@ impl From<ChangeFlags> for Changes {
             reveal: flags.reveal,
             count_failures: flags.count_failures,
             environment: flags.environment,
+            install: flags.install,
             earlier: flags.earlier,
             handed_out: flags.handed_out,
             run: flags.run,

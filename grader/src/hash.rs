@@ -8,7 +8,7 @@ use sha2::{Digest, Sha256};
 use walkdir::WalkDir;
 
 /// The hash of several texts.
-pub(crate) fn hash_of(parts: &[impl AsRef<str>]) -> String {
+pub fn hash_of(parts: &[impl AsRef<str>]) -> String {
     let mut hash = Sha256::new();
     for part in parts.iter().map(AsRef::as_ref) {
         hash.update((part.len() as u64).to_le_bytes());

@@ -37,6 +37,8 @@ pub struct Settings {
     pub baseline: Option<String>,
     /// Its teams play as anchors. Without one, the curve beside the first rules file counts.
     pub curve: Option<Curve>,
+    /// The grades file that counts for a tournament whose folder has none.
+    pub grades: Option<PathBuf>,
     pub head_to_head: bool,
     pub reveal: bool,
     /// The teams that are not held when they fail, whatever the cause may be.
@@ -93,7 +95,7 @@ impl Settings {
         for path in chain!(worlds, rules, environment, submissions) {
             *path = resolved(path);
         }
-        for path in self.earlier.iter_mut().chain(&mut self.handed_out) {
+        for path in chain!(&mut self.earlier, &mut self.handed_out, &mut self.grades) {
             *path = std::path::absolute(base.join(&path)).unwrap_or_else(|_| path.clone());
         }
         if let Some(baseline) = &mut self.baseline {

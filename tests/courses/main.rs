@@ -7,8 +7,10 @@ mod common;
 #[allow(dead_code)]
 mod language;
 mod lateness;
+mod packages;
 mod people;
 mod rosters;
+mod terms;
 
 use common::{Desk, needs};
 

@@ -24,6 +24,7 @@ pub enum Setting {
     Environment,
     Family,
     HeadToHead,
+    Install,
     Listen,
     Logs,
     Minutes,

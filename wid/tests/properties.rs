@@ -49,6 +49,8 @@ proptest! {
     #[test]
     fn rules_read_back_from_their_file_and_from_json(rules in arbitrary::rules()) {
         prop_assert_eq!(&rule_files::read(rules.to_toml()).unwrap(), &rules);
+        let short = rules.to_toml_without_unused_families();
+        prop_assert_eq!(&rule_files::read(short).unwrap(), &rules);
         let json = serde_json::to_string(&rules).unwrap();
         prop_assert_eq!(serde_json::from_str::<Rules>(&json).unwrap(), rules);
     }

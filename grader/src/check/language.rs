@@ -2,7 +2,10 @@
 
 use ares_kernel::Team;
 
+use crate::course::languages::Language as Name;
+
 pub struct Language {
+    pub name: Name,
     /// Its programs, and the endings of its files.
     signs: &'static [&'static str],
     is_compiled: bool,
@@ -12,42 +15,49 @@ pub struct Language {
 
 const LANGUAGES: [Language; 7] = [
     Language {
+        name: Name::Python,
         signs: &["python", "pypy", "py"],
         is_compiled: false,
         flush: "print(line, flush=True)",
         seed: "random.seed(int(os.environ[\"ARES_SEED\"]))",
     },
     Language {
+        name: Name::Java,
         signs: &["java", "javac", "jar"],
         is_compiled: true,
         flush: "out.println(line); out.flush();",
         seed: "new Random(Long.parseLong(System.getenv(\"ARES_SEED\")))",
     },
     Language {
+        name: Name::Js,
         signs: &["node", "js", "mjs"],
         is_compiled: false,
         flush: "fs.writeSync(1, line + \"\\n\")",
         seed: "Math.random() takes no seed, so start a generator from process.env.ARES_SEED",
     },
     Language {
+        name: Name::Cpp,
         signs: &["c++", "g++", "clang++", "cpp"],
         is_compiled: true,
         flush: "std::cout << line << std::endl;",
         seed: "std::mt19937 random(std::stoull(std::getenv(\"ARES_SEED\")));",
     },
     Language {
+        name: Name::C,
         signs: &["cc", "gcc", "clang", "c"],
         is_compiled: true,
         flush: "puts(line); fflush(stdout);",
         seed: "srand(strtoull(getenv(\"ARES_SEED\"), NULL, 10));",
     },
     Language {
+        name: Name::Rust,
         signs: &["cargo", "rustc", "rs"],
         is_compiled: true,
         flush: "writeln!(out, \"{line}\")?; out.flush()?;",
         seed: "read std::env::var(\"ARES_SEED\"), and loop over a BTreeMap, not a HashMap",
     },
     Language {
+        name: Name::Go,
         signs: &["go"],
         is_compiled: true,
         flush: "fmt.Fprintln(out, line); out.Flush()",
@@ -56,6 +66,7 @@ const LANGUAGES: [Language; 7] = [
 ];
 
 const ANY: Language = Language {
+    name: Name::Other,
     signs: &[],
     is_compiled: false,
     flush: "call flush on standard output, or turn its buffer off",

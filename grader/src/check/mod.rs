@@ -1,5 +1,6 @@
 //! `ares check`: builds a team, plays it in a few games, and says what to fix.
 
+mod allowed;
 mod diagnosis;
 mod language;
 mod source;
@@ -18,6 +19,7 @@ use ares_wid::GameSpec;
 use ares_wid::link::Recording;
 use serde::Serialize;
 
+use crate::course::languages::Languages;
 use crate::course::{RulesInForce, private};
 use language::Language;
 use tryout::Tryout;
@@ -62,6 +64,8 @@ pub struct Finding {
 #[serde(rename_all = "snake_case")]
 pub enum Kind {
     HandIn,
+    Language,
+    Package,
     Start,
     Build,
     Connect,
@@ -125,10 +129,14 @@ pub fn run(spec: &TeamSpec, terms: &Terms<'_>, options: &RunOptions<'_>) -> Resu
         let seed = Some(GameSpec::DEFAULT_SEED);
         games.push((file, GameSpec::new(&world.name(), world.world, &terms.rules.rules, seed)));
     }
+    let languages = terms.rules.file.as_deref().map(Languages::beside).transpose()?.flatten();
     options.note(format!("checking {spec}"));
     let mut report = Report { version: 1, ..Report::default() };
     let scratch = ares_files::disk::temporary_folder()?;
     if let Some(team) = source::find(spec, &scratch.path().canonicalize()?, terms, &mut report)? {
+        if let Some(languages) = &languages {
+            allowed::examine(&team, languages, &mut report)?;
+        }
         let private = private::in_copies(scratch.path());
         let worlds = games.iter().map(|(file, _)| file);
         let config = Config {
@@ -138,7 +146,9 @@ pub fn run(spec: &TeamSpec, terms: &Terms<'_>, options: &RunOptions<'_>) -> Resu
             interrupted: options.interrupted.clone(),
             ..Config::default()
         };
-        try_out(config, &games, &mut report)?;
+        if !report.has(Kind::Language) && !report.has(Kind::Package) {
+            try_out(config, &games, &mut report)?;
+        }
     }
     let sandbox = Machine::this_one()?.sandbox_report(terms.confinement.sandbox);
     if !sandbox.is_complete() {

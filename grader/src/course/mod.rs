@@ -5,6 +5,7 @@
 
 mod folder;
 mod in_force;
+pub mod languages;
 pub mod private;
 mod search;
 

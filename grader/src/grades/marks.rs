@@ -107,6 +107,7 @@ impl Marks {
             points: policy.points,
             in_words: in_words(standings.scoring, policy.points, &curve),
             has_fixed_points: !policy.overrides.is_empty()
+                || policy.late.as_ref().is_some_and(|it| matches!(it.per_day, Cut::Points(_)))
                 || policy.penalties.iter().any(|it| matches!(it.effect, Cut::Points(_))),
             curve: curve.pairs(),
             anchors,

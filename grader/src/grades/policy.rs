@@ -14,6 +14,7 @@ use toml::Spanned;
 use super::late_rules::{self, Extension, WrittenExtension, WrittenLate};
 use super::roster_file::RosterFile;
 use crate::plan::{Curve, Scoring};
+use crate::settings::Settings;
 
 /// In the tournament's folder, unless another is named.
 pub const POLICY: &str = "grades.toml";
@@ -130,13 +131,15 @@ struct WrittenOverride {
 }
 
 impl Policy {
-    /// The named file, else the folder's own if it has one, else the defaults.
+    /// The named file, else the folder's own if it has one, else the course's, else the defaults.
     pub fn load(folder: &Path, named: Option<&Path>) -> Result<Self, Problem> {
         let own = folder.join(POLICY);
         Self::parse(match named {
             Some(path) => load::text(path)?,
             None if own.symlink_metadata().is_ok() => load::text(&own)?,
-            None => Source::new(own.display(), STARTER.as_bytes()),
+            None => {
+                Self::of_course(folder)?.unwrap_or(Source::new(own.display(), STARTER.as_bytes()))
+            }
         })
     }
 
@@ -147,8 +150,14 @@ impl Policy {
         Ok(self)
     }
 
-    pub fn write_starter(path: &Path) -> anyhow::Result<()> {
-        disk::write_new(path, STARTER)
+    /// A copy of the course's file, if the tournament in `folder` has one.
+    pub fn write_starter(folder: &Path, path: &Path) -> anyhow::Result<()> {
+        disk::write_new(path, Self::of_course(folder)?.map_or(STARTER.to_owned(), |it| it.text))
+    }
+
+    fn of_course(folder: &Path) -> Result<Option<Source>, Problem> {
+        let file = Settings::load(folder).ok().and_then(|settings| settings.grades);
+        file.map(|file| load::text(&file)).transpose()
     }
 
     fn parse(source: Source) -> Result<Self, Problem> {

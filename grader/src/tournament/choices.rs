@@ -10,6 +10,7 @@ use ares_runner::RunOptions;
 use ares_wid::{Problem, Setting};
 
 use super::last_run::LastRun;
+use super::provide;
 use super::request::{Request, Teams};
 use super::score_reference::References;
 use crate::course::{self, Course, Search};
@@ -44,6 +45,8 @@ pub struct Changes {
     pub baseline: Option<String>,
     pub weights: Vec<(String, f64)>,
     pub head_to_head: bool,
+    /// Whether to install the course's packages.
+    pub install: bool,
     pub reveal: bool,
     pub count_failures: Vec<String>,
     pub environment: Vec<PathBuf>,
@@ -92,6 +95,7 @@ impl Choices {
             options.note("teams: as stored with this tournament".to_owned());
         }
         let has_stored_worlds = stored.is_some() && has_no_worlds && !changes.change_the_rules();
+        let install = changes.install;
         let mut settings = changes.over(base);
         if !has_stored_worlds && settings.curve.is_none() {
             settings.curve =
@@ -104,6 +108,9 @@ impl Choices {
             announce_rule_sets(&settings, options)?;
         } else if let Some(plan) = stored.and_then(LastRun::plan) {
             announce_stored(plan, options);
+        }
+        if !has_stored_worlds || install {
+            provide::languages(&mut settings, install, options)?;
         }
         let reference = settings.score.and_then(references);
         Ok(Request { settings, reference, teams, stored: last_run, has_stored_worlds })

@@ -5,6 +5,7 @@ mod forecast;
 pub(crate) mod games;
 mod last_run;
 pub(crate) mod plan_builder;
+mod provide;
 mod request;
 pub mod score_reference;
 pub mod slurm;

@@ -2,19 +2,25 @@
 
 mod anchors;
 mod assignment;
+pub mod like;
 mod worlds;
 
 use std::path::PathBuf;
 
 use anyhow::Result;
+use ares_grader::course::languages::Languages;
 use ares_grader::course::{HIDDEN, PRACTICE, SETTINGS, STUDENTS};
+use ares_grader::grades::POLICY;
 use ares_grader::plan::{CURVE_FILE, Curve};
 use ares_grader::settings::{DEFAULT_SEEDS, VERSION};
 use ares_runner::RunOptions;
+use ares_wid::Source as Text;
 use ares_wid::rules::{DEFAULT_FILE, Rules};
 
+use crate::handout::{self, Handout};
 pub use anchors::Trial;
 pub use assignment::{Assignment, TEAMWORK};
+use like::Inherited;
 use worlds::{Drawer, Source};
 
 /// The folder of puzzles that are only for practice, among what is handed out.
@@ -25,8 +31,8 @@ const SECRET_DIGITS: u32 = 12;
 pub struct Request<'a> {
     pub rules: &'a Rules,
     pub assignment: Assignment,
-    /// Without one, the curve has the anchors that the hidden worlds tell apart.
-    pub curve: Option<Curve>,
+    /// Without a curve in it, the course's has the anchors that the hidden worlds tell apart.
+    pub inherited: Inherited,
     /// Decides the hidden worlds.
     pub secret: u64,
 }
@@ -53,7 +59,7 @@ pub fn fresh_secret() -> u64 {
 
 /// Draws the worlds, and plays the anchors on each.
 pub fn make(request: Request<'_>, options: &RunOptions<'_>) -> Result<Made> {
-    let Request { rules, assignment, curve, secret } = request;
+    let Request { rules, assignment, inherited, secret } = request;
     assignment.check(rules)?;
     let (teams, contents) = (anchors::candidates(rules), assignment.contents(rules));
     let drawer = Drawer { rules, teams: &teams, options };
@@ -63,18 +69,37 @@ pub fn make(request: Request<'_>, options: &RunOptions<'_>) -> Result<Made> {
     if assignment == Assignment::Teamwork {
         options.warn(trial.doubt());
     }
-    let curve = curve.unwrap_or_else(|| trial.curve());
+    let curve = inherited.curve.unwrap_or_else(|| trial.curve());
 
+    let mut more = inherited.settings;
+    more.entry("seeds").or_insert(DEFAULT_SEEDS.into());
+    more.extend(inherited.grades.as_ref().map(|_| ("grades".into(), POLICY.into())));
+    if let Some(toml::Value::Table(weights)) = more.get_mut("weights") {
+        weights.retain(|name, _| hidden.iter().any(|it| it.name == name.trim_end_matches(".toml")));
+    }
     let settings = format!(
-        "version = {VERSION}\nworlds = [\"{HIDDEN}\"]\nrules = [\"{STUDENTS}/{DEFAULT_FILE}\"]\nseeds = {DEFAULT_SEEDS}\nsecret = {secret}\n"
+        "version = {VERSION}\nworlds = [\"{HIDDEN}\"]\nrules = [\"{STUDENTS}/{DEFAULT_FILE}\"]\nsecret = {secret}\n{more}"
     );
+    let languages = inherited.languages.unwrap_or_else(|| Languages::STARTER.to_owned());
+    let handout = Handout {
+        rules,
+        curve: Some(curve.clone()),
+        languages: Some(Languages::parse(&Text::new(Languages::FILE, languages.as_bytes()))?),
+        worlds: practice.iter().map(|drawn| format!("{}.toml", drawn.name)).collect(),
+        has_tutorial: rules.game.agents > 1,
+    };
     let mut files = vec![
         ("README.md".into(), include_str!("readme.md").to_owned()),
         (SETTINGS.into(), settings),
-        (format!("{STUDENTS}/{DEFAULT_FILE}").into(), rules.to_toml()),
+        (format!("{STUDENTS}/{DEFAULT_FILE}").into(), rules.to_toml_without_unused_families()),
         (format!("{STUDENTS}/{CURVE_FILE}").into(), curve.to_toml()),
-        (format!("{STUDENTS}/HANDOUT.md").into(), crate::handout::handout(rules)?),
+        (format!("{STUDENTS}/{}", Languages::FILE).into(), languages),
+        (format!("{STUDENTS}/{}", handout::FILE).into(), handout.with(&inherited.own_text)?),
     ];
+    files.extend(inherited.grades.map(|text| (POLICY.into(), text)));
+    if handout.has_tutorial {
+        files.push((format!("{STUDENTS}/{}", handout::TUTORIAL).into(), handout::tutorial()));
+    }
     for (folder, worlds) in [
         (HIDDEN.to_owned(), hidden),
         (format!("{STUDENTS}/{PRACTICE}"), practice),
