@@ -1,6 +1,8 @@
 //! The team's common knowledge. Every agent builds it from the same reports, so all copies are equal.
 
-use ares_protocol::{Briefing, Location};
+use std::collections::BTreeSet;
+
+use ares_protocol::{Briefing, Location, MapGrid};
 
 use super::maps::{self, Hint};
 use super::report::{Deed, MapCopy, Report, Sight, Top};
@@ -40,7 +42,7 @@ pub struct Board {
 
 impl Board {
     pub fn new(briefing: &Briefing, rules: Rules) -> Self {
-        let site = |_, cell: &ares_protocol::MapGrid| Site {
+        let site = |_, cell: &MapGrid| Site {
             kind: cell.kind,
             cost: HIDDEN_COST,
             hint: Hint::default(),
@@ -177,6 +179,7 @@ impl Board {
         };
         member.energy = member.energy.saturating_sub(cost).saturating_sub(rules.upkeep.0);
         match deed {
+            // A crew that takes far too long has died. An agent that is wrongly given up speaks.
             Deed::Dig | Deed::Save => {
                 member.quiet_work += 1;
                 member.is_present =
@@ -190,7 +193,7 @@ impl Board {
     }
 
     fn remove_layers(&mut self, diggers: &[Location], savers: &[Location]) {
-        for at in std::collections::BTreeSet::from_iter(diggers.iter().chain(savers)) {
+        for at in BTreeSet::from_iter(diggers.iter().chain(savers)) {
             let site = &mut self.sites[*at];
             let crew = diggers.iter().filter(|&digger| digger == at).count() as u32;
             if site.rubble().is_some_and(|(lift, _)| crew >= lift) {

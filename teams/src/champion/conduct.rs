@@ -12,6 +12,8 @@ use super::ways::{Goal, Ways};
 
 /// An observation that may be off by more than this percentage is not worth a turn.
 const WORST_BLUR: u32 = 70;
+/// A cell with a lower chance of people is observed before anybody walks there.
+const DOUBTFUL: f32 = 0.5;
 
 pub struct Conduct<'a> {
     pub board: &'a Board,
@@ -61,23 +63,18 @@ impl Conduct<'_> {
             return Deed::Save;
         }
         let Some((lift, energy)) = site.rubble() else {
-            let is_known = self.board.sites[task.at].signal_blur == Some(0);
-            return if is_known && can_pay(rank, 3 * USUAL_DIG_ENERGY) && rules.mail_is_free {
-                Deed::Dig
-            } else {
-                Deed::Save
-            };
+            // Teammates that have just uncovered rubble may be digging it. A save only shows the cell.
+            let is_under_way = rules.mail_is_free && site.signal_blur == Some(0);
+            let joins = is_under_way && can_pay(rank, 3 * USUAL_DIG_ENERGY);
+            return if joins { Deed::Dig } else { Deed::Save };
         };
         here.retain(|&rank| can_pay(rank, energy));
         match here.iter().position(|&other| other == rank) {
-            Some(place) if here.len() >= lift as usize => {
-                if place < lift as usize {
-                    Deed::Dig
-                } else {
-                    Deed::Save
-                }
-            }
-            _ => Deed::Sleep,
+            _ if here.len() < lift as usize => Deed::Sleep,
+            Some(place) if place < lift as usize => Deed::Dig,
+            // A spare agent saves whoever the dig uncovers.
+            Some(_) => Deed::Save,
+            None => Deed::Sleep,
         }
     }
 
@@ -134,22 +131,20 @@ impl Conduct<'_> {
                     && !lookouts.contains(&Some(at))
             };
             let rounds_left = (rules.rounds + 1).saturating_sub(*round).min(40);
-            let is_tired =
-                energy < (1.5 * rounds_left as f32) as u32 && rules.recharges_on(sites[from].kind);
+            let is_tired = energy < rounds_left * 3 / 2 && rules.recharges_on(sites[from].kind);
             lookouts[rank] = match self.plan.tasks[rank] {
                 _ if !is_present || energy <= rules.action.0.saturating_add(self.reserve()) => None,
                 Some(Task { at, slack: 0, .. }) => {
-                    let is_doubtful = guesses.chance(&sites[at]) < 0.7;
-                    let is_far = from.distance(at) >= if is_doubtful { 2 } else { 4 };
-                    (is_far && sites[at].signal_blur.is_none() && is_useful(at)).then_some(at)
+                    let is_doubtful = guesses.chance(&sites[at]) < DOUBTFUL;
+                    let is_guess = sites[at].signal_blur.is_none() && from.distance(at) >= 2;
+                    (is_guess && is_doubtful && is_useful(at)).then_some(at)
                 }
                 Some(Task { at, .. }) if is_tired && (at == from || !is_useful(at)) => None,
                 _ => {
                     let coming =
                         self.plan.steps.iter().filter(|step| step.0 != from && is_useful(step.0));
                     let soonest = coming.min_by_key(|&&(at, crew, start)| {
-                        let doubt = if guesses.chance(&sites[at]) < 0.7 { 0 } else { 0 };
-                        from.distance(at) + doubt + if crew == 0 { 1000 } else { start }
+                        (crew == 0, from.distance(at) + if crew == 0 { 0 } else { start })
                     });
                     soonest.map(|&(at, ..)| at)
                 }

@@ -7,6 +7,9 @@ use super::site::{Site, Stratum};
 
 /// The share of cells with people on them, before any map is read.
 const OCCUPIED: f32 = 0.07;
+/// A cell with a lower chance of people is no job, or a job for one scout.
+const NEGLIGIBLE: f32 = 0.03;
+const UNLIKELY: f32 = 0.2;
 /// Worth is followed for this many rounds, and is then taken to stay as it is.
 const FORESIGHT: usize = 200;
 const LARGEST_GROUP: u32 = 9;
@@ -54,7 +57,8 @@ pub struct Guesses<'a> {
 impl<'a> Guesses<'a> {
     pub fn new(board: &'a Board) -> Self {
         // Calling for help is slow where a message costs the turn, so crews set out larger there.
-        let lift = board.usual_lift(if board.rules.mail_is_free { 45 } else { 85 });
+        let percent = if board.rules.mail_is_free { 45 } else { 85 };
+        let lift = board.usual_lift(percent);
         Self { board, lift, rubble_share: board.rubble_share() }
     }
 
@@ -69,7 +73,7 @@ impl<'a> Guesses<'a> {
     pub fn job(&self, at: Location, site: &Site) -> Option<Job> {
         let is_guess = site.signal_blur.is_none() && !site.has_people_on_top();
         let chance = if is_guess { self.chance(site) } else { 1.0 };
-        if chance < 0.03 || site.kind.is_deadly() {
+        if chance < NEGLIGIBLE || site.kind.is_deadly() {
             return None;
         }
         let guess;
@@ -81,7 +85,7 @@ impl<'a> Guesses<'a> {
             &site.stack[..]
         };
         let (mut people, mut layers, mut lead) = (Vec::new(), 0, None);
-        for (depth, &stratum) in stack.iter().enumerate() {
+        for (depth, &stratum) in stack.iter().take_while(|it| self.can_pay(it)).enumerate() {
             let before = people.len();
             self.add_people(stratum, site, &mut people);
             if people.len() > before {
@@ -101,7 +105,7 @@ impl<'a> Guesses<'a> {
             people,
         };
         self.add_work(&stack[..layers], &mut job);
-        if chance < 0.2 {
+        if chance < UNLIKELY {
             // One agent goes to look, and a crew may have to follow.
             job.people.iter_mut().for_each(|(count, _)| *count *= 0.5 / job.crew as f32);
             (job.crew, job.spare_gain) = (1, 0);
@@ -111,6 +115,13 @@ impl<'a> Guesses<'a> {
             job.crew_rounds += std::mem::take(&mut job.last_saves) + 1;
         }
         Some(job)
+    }
+
+    /// Whether an agent could dig this layer away and live.
+    fn can_pay(&self, stratum: &Stratum) -> bool {
+        let &Stratum::Rubble { energy, .. } = stratum else { return true };
+        let Board { rules, members, .. } = self.board;
+        energy < rules.max_energy.0 || members.iter().any(|member| energy < member.energy)
     }
 
     fn add_work(&self, stack: &[Stratum], job: &mut Job) {
@@ -169,9 +180,11 @@ impl<'a> Guesses<'a> {
                     add(count as f32 * weight(count) / total, life as f32 / count as f32, round);
                 }
             }
-            // The dead give no signal, and neither do the weak from deep down.
+            // The dead give no signal, and neither do the weak from deep down. A map of chances
+            // is never wrong that somebody is there, so it is worth digging to the bottom.
             Stratum::Quiet { depth } => {
-                if site.hint.support >= 1.0 && depth > 0 && (rules.dead_score || depth >= 5) {
+                let may_hide = rules.dead_score || rules.map_shows_chance || depth >= 5;
+                if may_hide && depth > 0 && site.hint.support >= 1.0 {
                     add(0.01 * depth.min(20) as f32, 4.0 * depth as f32, site.seen.unwrap_or(0));
                 }
             }

@@ -171,21 +171,28 @@ impl Champion {
                 }
             }
         }
+        self.made_safe(deed, turn)
+    }
+
+    /// Checks a deed against the agent's real energy, and the costs that it has seen for itself.
+    fn made_safe(&self, deed: Deed, turn: &Turn) -> Deed {
+        let rules = &self.board.rules;
         let cost = match deed {
-            Deed::Enter(next) => match self.seen_costs[next] {
-                Some(cost) if cost > board.sites[next].cost.saturating_add(SURPRISE) => u32::MAX,
-                Some(cost) => cost,
-                None if turn.energy.0 / 3 > board.sites[next].cost
-                    && self.opening != Deed::Look =>
-                {
-                    0
+            Deed::Enter(next) => {
+                let believed = self.board.sites[next].cost;
+                let trusts_map = self.opening != Deed::Look && turn.energy.0 / 3 > believed;
+                match self.seen_costs[next] {
+                    Some(cost) if cost > believed.saturating_add(SURPRISE) => return Deed::Speak,
+                    Some(cost) => cost,
+                    None if trusts_map => believed,
+                    // If the team expected a move, the agent is then out of place, and speaks.
+                    None => return Deed::Look,
                 }
-                None => return if is_free { Deed::Look } else { Deed::Speak },
-            },
-            Deed::Dig => goal.and_then(|(_, site)| site.rubble()).map_or(0, |(_, energy)| energy),
+            }
+            Deed::Dig => self.own_view(turn.at).rubble().map_or(0, |(_, energy)| energy),
             _ => return deed,
         };
-        if turn.energy.0 > cost.saturating_add(board.rules.upkeep.0) { deed } else { Deed::Speak }
+        if turn.energy.0 > cost.saturating_add(rules.upkeep.0) { deed } else { Deed::Speak }
     }
 
     fn report(&mut self, turn: &Turn, deed: Deed) -> Report {

@@ -8,6 +8,14 @@ use super::schedule::{Crew, Schedule, Step, Worker, members_of};
 use super::ways::Ways;
 use crate::dice::Dice;
 
+/// The planner weighs this many jobs, and two more for each agent.
+const FEWEST_JOBS: usize = 22;
+/// The changes to try in a round, and a bound on changes times jobs times agents.
+const MOST_TRIES: usize = 600;
+const WORK: usize = 130_000;
+/// The share of its worth that a plan may lose in a change. It falls to 0 during the search.
+const TOLERANCE: f32 = 0.008;
+
 /// What one member does next.
 #[derive(Clone, Copy)]
 pub struct Task {
@@ -47,7 +55,9 @@ impl Plan {
         let mut search = Improver::new(&schedule, steps, board.round);
         search.release_spare_agents();
         // A count of tries, and not a clock, ends the search. That keeps the team deterministic.
-        let tries = 600 * 220 / (schedule.jobs.len() * board.members.len()).max(220);
+        let jobs = schedule.jobs.len();
+        let tries =
+            (WORK / (jobs * board.members.len()).max(1)).min(MOST_TRIES).min(4 * jobs * jobs);
         search.try_changes(if is_new { 4 * tries } else { tries });
 
         let steps = search.best;
@@ -77,7 +87,7 @@ impl Plan {
         });
         let mut rated = Vec::from_iter(rated);
         rated.sort_by(|(one, _), (other, _)| other.total_cmp(one));
-        rated.into_iter().take(22 + 2 * present.len()).map(|(_, job)| job).collect()
+        rated.into_iter().take(FEWEST_JOBS + 2 * present.len()).map(|(_, job)| job).collect()
     }
 }
 
@@ -124,7 +134,6 @@ impl<'a> Improver<'a> {
             return;
         }
         let (mut current, mut worth, mut trial) = (self.best.clone(), self.best_worth, Vec::new());
-        let heat = 0.008;
         for left in (0..tries).rev() {
             // In the order of time, a step's neighbours in the list are those that it competes with.
             if left % 32 == 0 {
@@ -133,7 +142,7 @@ impl<'a> Improver<'a> {
             trial.clone_from(&current);
             self.change(&mut trial);
             let trial_worth = self.rate(&mut trial);
-            if trial_worth >= worth * (1.0 - heat * left as f32 / tries as f32) {
+            if trial_worth >= worth * (1.0 - TOLERANCE * left as f32 / tries as f32) {
                 std::mem::swap(&mut current, &mut trial);
                 worth = trial_worth;
             }

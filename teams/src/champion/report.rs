@@ -1,6 +1,6 @@
 //! What an agent tells its team. The field names are short, since messages have a size limit.
 
-use ares_protocol::{Action, ActionResult, GridView, Layer, Location, Turn};
+use ares_protocol::{Action, ActionResult, Energy, GridView, Layer, Location, Turn};
 use serde::{Deserialize, Serialize};
 
 use crate::rules::Rules;
@@ -89,7 +89,7 @@ pub struct Sight {
 impl Sight {
     /// All that the result of the last action shows.
     pub fn all_of(turn: &Turn, blur_per_move: u32) -> Vec<Self> {
-        let sight = |view: &GridView, signals: Option<&[_]>, blur| Self {
+        let sight = |view: &GridView, signals: Option<&[Energy]>, blur| Self {
             at: view.at,
             round: turn.round,
             cost: view.move_cost.0,
@@ -97,7 +97,7 @@ impl Sight {
                 Layer::Rubble { agents, energy } => Top::Rubble(agents, energy.0),
                 people => Top::People(people.people(), people.life().0),
             }),
-            signals: signals.map(|all| all.iter().map(|it: &ares_protocol::Energy| it.0).collect()),
+            signals: signals.map(|all| all.iter().map(|it| it.0).collect()),
             blur,
         };
         match &turn.result {

@@ -6,6 +6,11 @@ use super::board::Board;
 use super::jobs::Job;
 use super::ways::{Goal, Trip, Ways};
 
+/// A rescue that is this many rounds away counts half.
+const PATIENCE: f32 = 100.0;
+/// The share of a job's worth that each unit of energy for walking takes away.
+const WEAR: f32 = 0.001;
+
 /// A set of members, with one bit for each.
 pub type Crew = u64;
 
@@ -48,8 +53,6 @@ pub struct Schedule {
     workers: Vec<Worker>,
     rounds_left: u32,
     net_charge: i64,
-    patience: f32,
-    wear: f32,
 }
 
 impl Schedule {
@@ -77,8 +80,6 @@ impl Schedule {
             jobs,
             rounds_left,
             net_charge: rules.net_charge().into(),
-            patience: 120.0,
-            wear: 0.001,
         }
     }
 
@@ -135,8 +136,8 @@ impl Schedule {
         }
         (step.crew, step.start) = (crew, start);
         // An early rescue is worth more, since a plan is less sure the further it looks ahead.
-        let haste = self.patience / (self.patience + rescue as f32);
-        Some(people * haste * (1.0 - self.wear * spent as f32).max(0.5))
+        let haste = PATIENCE / (PATIENCE + rescue as f32);
+        Some(people * haste * (1.0 - WEAR * spent as f32).max(0.5))
     }
 
     /// The worker as it reaches a job, with the job's energy already paid.
