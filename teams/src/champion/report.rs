@@ -94,7 +94,7 @@ impl Sight {
             round: turn.round,
             cost: view.move_cost.0,
             top: view.top.map(|top| match top.layer {
-                Layer::Rubble { agents, energy } => Top::Rubble(agents, energy.0),
+                Layer::Rubble { agents, energy } => Top::Rubble(agents.max(1), energy.0),
                 people => Top::People(people.people(), people.life().0),
             }),
             signals: signals.map(|all| all.iter().map(|it| it.0).collect()),
