@@ -11,6 +11,7 @@ if ! ./ares --version; then
 fi
 
 # The least version of each program that the starters need.
+# shellcheck disable=SC2190 # ARES fills in more entries of the form [program]=version.
 declare -A least=(@LEAST@ [c++]=0 [make]=0)
 
 version_of() {
