@@ -9,6 +9,7 @@ use ares_files::{disk, load};
 use ares_grader::course::languages::{Language, Languages};
 use ares_grader::course::{Course, PRACTICE, RulesInForce, Search, shown};
 use ares_grader::plan::Curve;
+use ares_wid::generator::WORLD_KINDS;
 use ares_wid::rules::Rules;
 use ares_wid::{Problem, Setting};
 use minijinja::{Value, context};
@@ -85,12 +86,15 @@ impl<'a> Handout<'a> {
         templates.add_template_owned("families", String::from_iter(families))?;
         let stated = self.languages.as_ref();
         let allowed = stated.map_or(&Language::WITH_STARTER[..], |it| &it.languages);
+        // A town shows the game better than a puzzle does.
+        let first_world =
+            self.worlds.iter().min_by_key(|&name| (!name.starts_with(WORLD_KINDS[0]), name));
         let facts = context! {
             marks => self.curve.as_ref().map(Curve::in_words),
             languages => stated.map(Languages::in_words),
             packages => stated.map(|it| &it.python_packages),
             starters => Vec::from_iter(allowed.iter().filter_map(|it| it.starter())),
-            first_world => self.worlds.iter().min().map(|name| format!("{PRACTICE}/{name}")),
+            first_world => first_world.map(|name| format!("{PRACTICE}/{name}")),
             has_tutorial => self.has_tutorial,
             ..Value::from_serialize(self.rules)
         };
