@@ -36,10 +36,18 @@ pub struct Cell {
     last_round: f32,
 }
 
+impl Cell {
+    /// A high guess at the move cost, for where a low one could kill.
+    pub fn cautious_cost(&self) -> u32 {
+        if self.seen.is_some() { self.cost } else { self.cost.saturating_mul(2) }
+    }
+}
+
 pub struct Knowledge {
     pub rules: Rules,
     pub cells: Cells<Cell>,
     pub round: u32,
+    pub map_shows_costs: bool,
     /// The life energy that a person is taken to have at the start.
     life_each: f32,
     cells_seen: u32,
@@ -68,7 +76,16 @@ impl Knowledge {
                 last_round: f32::MAX,
             }
         });
-        Self { rules, cells, round: 0, life_each, cells_seen: 0, lifts_seen: [0; 16] }
+        let map_shows_costs = briefing.map.grids.iter().all(|shown| shown.move_cost.is_some());
+        Self {
+            rules,
+            cells,
+            round: 0,
+            map_shows_costs,
+            life_each,
+            cells_seen: 0,
+            lifts_seen: [0; 16],
+        }
     }
 
     pub fn learn(&mut self, result: &ActionResult) {

@@ -11,13 +11,11 @@ use crate::search::Search;
 /// The time of the meeting, as a share of the longest walk to it.
 const MEETING_TIME: f32 = 1.0;
 /// How far the meeting lies from the middle of the map towards that of the territory.
-const MEETING_SHIFT: f32 = 0.6;
+const MEETING_SHIFT: f32 = 0.9;
 /// What a rescue in another crew's territory is worth, since that crew may come first.
 const FOREIGN_WORTH: f32 = 0.6;
 /// The size of a crew where the rules set no limit to the weight of rubble.
 const LARGEST_CREW: usize = 10;
-/// Odd people out.
-const CREWS: f32 = 0.0;
 
 pub struct Meeting {
     /// By id.
@@ -40,7 +38,7 @@ impl Meeting {
         // Little rubble is of the heaviest kind, so one crew may be an agent short.
         let size = (known.rules.max_lift as usize).min(LARGEST_CREW);
         let strips = ((team.len() + usize::from(size > 2)) / size).max(1);
-        let strips = if CREWS > 0.0 { CREWS as usize } else { strips };
+
         let strip = team.iter().position(|&id| id == me).unwrap_or(0) % strips;
         let members = Vec::from_iter(team.into_iter().skip(strip).step_by(strips));
 
@@ -59,6 +57,10 @@ impl Meeting {
     /// `None` where no safe way leads to the meeting.
     pub fn moves_from(&self, at: Location) -> Option<u32> {
         *self.moves.get(at)?
+    }
+
+    pub fn has_other_crews(&self) -> bool {
+        self.strips > 1
     }
 
     /// The share of a cell's worth that counts for this crew.

@@ -20,16 +20,15 @@ const WORK: f32 = 2.5;
 /// The rounds of detour that one expected person is worth.
 const DETOUR: f32 = 2.0;
 /// The rounds for each cell of straight distance between two sites.
-const PACE: f32 = 1.2;
+const PACE: f32 = 1.5;
 /// The weight of the present goal, so that two equal goals do not take turns.
 const LOYALTY: f32 = 1.03;
 /// Before the meeting, what it is worth to find people whom only the crew can dig out.
 const SCOUTING: f32 = 0.3;
-/// Energy weight.
-const THRIFT: f32 = 1.0;
-const CLOSE: f32 = 4.0;
+/// For a site that is under this many rounds away, an agent comes as much too late to the meeting.
 const LATENESS: f32 = 4.0;
-const MAXGAIN: f32 = 80.0;
+/// How much the odds that another crew has emptied a cell grow with each round since it was seen.
+const RIVALRY: f32 = 0.01;
 
 #[derive(Default)]
 pub struct Route {
@@ -77,16 +76,18 @@ impl Planner<'_> {
             let cell = &known.cells[at];
             let scouts = self.is_gathering && !cell.is_heard && known.chance(cell) < SITE_CHANCE;
             let found = if scouts { SCOUTING * later(cell) } else { 0.0 };
-            (now(cell) + found) * self.meeting.claim(at)
+            let age = (known.round - cell.seen.unwrap_or(0)) as f32;
+            let rivalry = if self.meeting.has_other_crews() { RIVALRY } else { 0.0 };
+            (now(cell) + found) * self.meeting.claim(at) / (1.0 + rivalry * age)
         };
         // Costs are in hundredths of a round. The second figure leaves out the worth of the way.
-        let per_energy = THRIFT * 100.0 / rules.round_price().0 as f32;
+        let per_energy = 100.0 / rules.round_price().0 as f32;
         let mut search = Search::new(known.cells.size(), [(self.from, (0, 0))], |so_far, at| {
             let (cost, time): (u32, u32) = so_far;
             let cell = &known.cells[at];
             (cell.is_open && cell.cost < rules.max_energy.0).then(|| {
                 let step = 100.0 + per_energy * cell.cost.saturating_sub(1) as f32;
-                let gain = (100.0 * DETOUR * worth(at)).min(MAXGAIN);
+                let gain = (100.0 * DETOUR * worth(at)).min(80.0);
                 (cost.saturating_add((step - gain) as u32), time.saturating_add(step as u32))
             })
         });
@@ -125,7 +126,7 @@ impl Planner<'_> {
         let arrival = known.round as f32 + rounds;
         if self.is_gathering {
             // The crew loses less by waiting than a site close by is worth.
-            let is_close = known.chance(cell) >= SITE_CHANCE && rounds < CLOSE;
+            let is_close = known.chance(cell) >= SITE_CHANCE && rounds < LATENESS;
             let work = if is_close { -LATENESS } else { -1.0 };
             let back = self.meeting.moves_from(stop.at).unwrap_or(0) as f32;
             if (arrival + work + back).floor() > self.meeting.round as f32 {
@@ -172,16 +173,4 @@ impl Planner<'_> {
         }
         best.order[..best.length].iter().map(|&index| sites[usize::from(index)].at).collect()
     }
-}
-
-/// The first step to the nearest cell where sleep recharges, and the energy of the whole way.
-pub fn way_to_charger(known: &Knowledge, from: Location) -> Option<(Option<Location>, u32)> {
-    let mut search = Search::new(known.cells.size(), [(from, 0)], |energy: u32, at| {
-        let cell = &known.cells[at];
-        let cautious = if cell.seen.is_some() { cell.cost } else { cell.cost.saturating_mul(2) };
-        cell.is_open.then(|| energy.saturating_add(cautious).saturating_add(known.rules.upkeep.0))
-    });
-    let mut near = search.by_ref().take(SEARCHED.1);
-    let (charger, energy) = near.find(|&(at, _)| known.rules.recharges_on(known.cells[at].kind))?;
-    Some((search.steps_back(charger).last(), energy))
 }
