@@ -13,6 +13,10 @@ const HIDDEN_COST: u32 = 3;
 /// The fewest and the most people that a layer with signs of life is taken to hold.
 const FEWEST: f32 = 2.5;
 const MOST: f32 = 5.0;
+/// The most people that a figure on the map is taken to stand for. A high one may be one strong person.
+const MOST_ON_CELL: f32 = 6.0;
+/// The least life that a person is taken to have at the start.
+const LEAST_LIFE: f32 = 80.0;
 /// When the first and the last people die, as shares of the life that they are taken to have.
 const FIRST_DEATH: f32 = 0.3;
 const LAST_DEATH: f32 = 1.7;
@@ -58,11 +62,11 @@ pub struct Knowledge {
 impl Knowledge {
     pub fn new(briefing: &Briefing) -> Self {
         let rules = Rules::of(briefing);
-        let life_each = (rules.rounds as f32 * rules.decay as f32).clamp(80.0, 160.0);
+        let life_each = (rules.rounds as f32 * rules.decay as f32).clamp(LEAST_LIFE, 160.0);
         let figures = Figures::new(&briefing.map, rules);
         let cells = Cells::from_map(&briefing.map, |_, shown| {
             let (odds, life) = figures.read(shown.survivors, life_each);
-            let people = (life / life_each).max(FEWEST);
+            let people = (life / life_each).clamp(FEWEST, MOST_ON_CELL);
             Cell {
                 kind: shown.kind,
                 is_open: !shown.kind.is_deadly(),
