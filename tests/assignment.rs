@@ -41,7 +41,7 @@ fn column<'a>(list: &'a Value, key: &str) -> Vec<&'a Value> {
 fn tiny_course() -> Desk {
     let desk = Desk::new();
     desk.write("spring/students/world_rules.toml", "version = 1\n[game]\nagents = 1\n")
-        .write("spring/students/curve.toml", "version = 1\ncurve = [[0, 0], [\"greedy\", 80]]\n")
+        .write("spring/students/curve.toml", include_str!("fixtures/grades/curve-v1.toml"))
         .write("spring/students/worlds/cellar.toml", CELLAR)
         .write("spring/hidden/vault.toml", CELLAR)
         .write(
@@ -182,7 +182,7 @@ fn a_grades_file_scales_or_replaces_the_course_curve_and_an_old_one_keeps_its_me
     desk.ares("grades results --init").succeeded();
     assert_eq!(desk.json("grades results")["teams"][0]["mark"], 40.0);
     for (file, mark, warning) in [
-        ("version = 2\npoints = 10", 4.0, ""),
+        (include_str!("fixtures/grades/grades-v2.toml"), 4.0, ""),
         ("version = 1", 50.0, "write `version = 2`"),
         ("version = 2\ncurve = [[0, 0], [\"half\", 70], [\"greedy\", 100]]", 70.0, ""),
         (

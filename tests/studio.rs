@@ -167,3 +167,20 @@ fn the_schema_has_every_rule_with_its_default_and_range() {
         serde_json::json!(["action", "free"])
     );
 }
+
+#[test]
+fn a_study_warns_of_a_crash_and_never_recommends_the_rule_that_caused_it() {
+    let desk = Desk::new();
+    let world = "version = 1\nmap = \"..\"\nstarts = [{ at = [0, 0] }]\n[[stack]]\nat = [0, 0]\n\
+                 layers = [{ kind = \"survivor\", energy = 90 }]\n";
+    desk.write("cellar.toml", world).write("frail.sh", "echo CONNECT; exit 3");
+    let flags = "--worlds cellar.toml --set game.agents=1 --set game.rounds=3 --seeds 2";
+    let study = desk.json(&format!(
+        "study --team builtin:greedy --winner frail.sh {flags} --vary energy.upkeep=2 --html page.html"
+    ));
+    assert_eq!(study["findings"][0]["advice"], serde_json::json!([]));
+    for text in [study["warnings"].to_string(), desk.read("page.html")] {
+        assert_says(&text, "crashed in 4 of its 4 games on cellar");
+    }
+    assert_says(&desk.read("page.html"), "game.rounds=3");
+}

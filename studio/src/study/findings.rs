@@ -3,7 +3,7 @@
 use ares_grader::scoring::statistics::{Stratum, estimate, mean, rounded};
 use serde::Serialize;
 
-use super::{Design, LONER, Sample};
+use super::{Design, LONER, Played, Sample};
 
 const MOST_ADVICE: usize = 5;
 
@@ -37,6 +37,7 @@ pub struct Placing {
     /// Whether it is the leader, or cannot be told apart from the leader.
     pub leads: bool,
     pub gain_over_greedy: Option<Figure>,
+    pub crashed_games: usize,
 }
 
 /// With its 95% interval, where there is more than one game.
@@ -60,7 +61,7 @@ pub struct Effect {
     pub upsets: f64,
 }
 
-/// Rules under which the winner is clearly beaten.
+/// Rules under which the winner is clearly beaten, and not by crashing.
 #[derive(Debug, Serialize)]
 pub struct Advice {
     pub changes: Vec<String>,
@@ -93,8 +94,30 @@ impl Figure {
 }
 
 impl Findings {
-    /// `shares` goes by rule set, then team, then game.
-    pub(super) fn new(design: &Design, sample: &Sample, shares: &[Vec<Vec<f64>>]) -> Self {
+    /// A warning for each of `teams` whose scores are low because it crashed.
+    pub(super) fn crashes(&self, teams: &[String]) -> Vec<String> {
+        let warning = |(index, team): (usize, &String)| {
+            let crashes = |cell: &Cell| cell.teams[index].crashed_games;
+            let first = self.rule_sets.iter().find(|cell| crashes(cell) > 0)?;
+            let rules = match &first.changes[..] {
+                [] => "the base rules".to_owned(),
+                changes => changes.join(" "),
+            };
+            Some(format!(
+                "{team} crashed in {} of its {} games on {}, first under {rules}; its scores there \
+                 do not measure its strategy",
+                self.rule_sets.iter().map(crashes).sum::<usize>(),
+                self.games * self.rule_sets.len(),
+                self.name
+            ))
+        };
+        teams.iter().enumerate().filter_map(warning).collect()
+    }
+
+    /// `played` goes by rule set, then team.
+    pub(super) fn new(design: &Design, sample: &Sample, played: &[Vec<Played>]) -> Self {
+        let shares: Vec<Vec<_>> =
+            played.iter().map(|set| set.iter().map(|it| it.shares.clone()).collect()).collect();
         let name = |team: usize| design.teams[team].name.clone();
         let means: Vec<Vec<_>> = shares
             .iter()
@@ -114,6 +137,7 @@ impl Findings {
         let cell = |set: usize| {
             let placing = |(team, games): (usize, &Vec<f64>)| Placing {
                 score: Figure::of(games.clone()),
+                crashed_games: played[set][team].crashes,
                 leads: !lead_over(set, team).is_clearly_positive(),
                 gain_over_greedy: loner
                     .filter(|&loner| loner != team)
@@ -157,11 +181,12 @@ impl Findings {
         effects.sort_by(|a, b| b.on_leads.total_cmp(&a.on_leads));
 
         let winner = design.winner.unwrap_or_else(|| leader(0));
-        let advice = (0..shares.len()).map(|set| Advice {
-            changes: design.sweep.changes(set),
-            leader: name(leader(set)),
-            lead: lead_over(set, winner),
-        });
+        let advice =
+            (0..shares.len()).filter(|&set| played[set][winner].crashes == 0).map(|set| Advice {
+                changes: design.sweep.changes(set),
+                leader: name(leader(set)),
+                lead: lead_over(set, winner),
+            });
         let mut advice: Vec<_> =
             advice.filter(|advice| advice.lead.is_clearly_positive()).collect();
         advice.sort_by(|a, b| {

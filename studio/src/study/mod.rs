@@ -90,8 +90,7 @@ impl Request {
             sweep,
             samples,
         };
-        options.warn(design.warnings());
-        design.run(&runner)
+        design.run(rules.describe(), &runner)
     }
 }
 
@@ -121,8 +120,11 @@ fn lineup(mut specs: Vec<NamedSpec>, winner: Option<&NamedSpec>, rules: &Rules) 
 #[derive(Debug, Serialize)]
 pub struct Study {
     pub version: u32,
+    /// The base rules, in words.
+    pub rules: String,
     pub teams: Vec<String>,
     pub findings: Vec<Findings>,
+    pub warnings: Vec<String>,
 }
 
 struct Design {
@@ -164,30 +166,46 @@ impl Design {
         warnings
     }
 
-    fn run(&self, runner: &GameRunner<'_>) -> Result<Study> {
-        let findings = |sample| Ok(Findings::new(self, sample, &self.shares(sample, runner)?));
-        Ok(Study {
-            version: 1,
-            teams: self.teams.iter().map(|team| team.name.clone()).collect(),
-            findings: self.samples.iter().map(findings).collect::<Result<_>>()?,
-        })
+    fn run(&self, rules: String, runner: &GameRunner<'_>) -> Result<Study> {
+        let mut warnings = self.warnings();
+        runner.options.warn(&warnings);
+        let teams = Vec::from_iter(self.teams.iter().map(|team| team.name.clone()));
+        let findings = |sample| Ok(Findings::new(self, sample, &self.play(sample, runner)?));
+        let findings: Vec<_> = self.samples.iter().map(findings).collect::<Result<_>>()?;
+        let crashes = Vec::from_iter(findings.iter().flat_map(|found| found.crashes(&teams)));
+        runner.options.warn(&crashes);
+        warnings.extend(crashes);
+        Ok(Study { version: 1, rules, teams, findings, warnings })
     }
 
-    /// By rule set, then team, then game: the share of the points that the world's people could give.
-    fn shares(&self, sample: &Sample, runner: &GameRunner<'_>) -> Result<Vec<Vec<Vec<f64>>>> {
+    /// By rule set, then team.
+    fn play(&self, sample: &Sample, runner: &GameRunner<'_>) -> Result<Vec<Vec<Played>>> {
         let mut games = Vec::new();
         for set in &self.sweep.sets {
             for team in self.teams.chunks(1) {
                 games.extend(sample.games.iter().map(|game| (&set.rules, team, game)));
             }
         }
-        let shares = runner.options.stage("playing", &games, |&(rules, team, (world, seed))| {
+        let games = runner.options.stage("playing", &games, |&(rules, team, (world, seed))| {
             let chosen = ChosenRules { rules: rules.clone(), fixes_rounds: self.fixes_rounds };
             let spec = GameSpec::new(&sample.name, world.clone(), &chosen, Some(*seed));
-            let score = runner.play(&spec, team, None)?.outcome.teams[0].score;
-            Ok(score as f64 / world.most_points(rules).max(1.0))
+            let result = runner.play(&spec, team, None)?;
+            let share = result.outcome.teams[0].score as f64 / world.most_points(rules).max(1.0);
+            Ok((share, !result.failures.is_empty()))
         })?;
-        let by_team = Vec::from_iter(shares.chunks(sample.games.len()).map(<[f64]>::to_vec));
+        let by_team = Vec::from_iter(games.chunks(sample.games.len()).map(|games| Played {
+            shares: games.iter().map(|&(share, _)| share).collect(),
+            crashes: games.iter().filter(|&&(_, crashed)| crashed).count(),
+        }));
         Ok(by_team.chunks(self.teams.len()).map(<[_]>::to_vec).collect())
     }
+}
+
+/// One team's games on one sample, under one rule set.
+#[derive(Clone)]
+struct Played {
+    /// For each game, of the points that its world could give.
+    shares: Vec<f64>,
+    /// The games in which an agent crashed.
+    crashes: usize,
 }
