@@ -52,6 +52,10 @@ fn print(progress: Progress) {
             "Estimate: about {} more, at the pace of the first {played} games.",
             HumanDuration(left)
         )),
+        Progress::Sample { team, all } => output::progress(&format!(
+            "Estimate: about {} if every team is as quick as {team}, which just played one game.",
+            HumanDuration(all)
+        )),
         Progress::Stage(..) | Progress::Step => {}
     }
 }

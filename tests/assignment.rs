@@ -161,7 +161,7 @@ fn anchors_play_take_no_rank_and_set_the_marks() {
         json!(["builtin:greedy", 1.0, 80.0])
     );
     assert_eq!(desk.read("results/games.csv").lines().count(), 2);
-    for page in ["report.html", "feedback/half.html"] {
+    for page in ["report.html", &format!("feedback/{}", files(&desk, "results/feedback")[0])] {
         assert_says(&desk.read(&format!("results/{page}")), "builtin:greedy");
     }
     assert_eq!(desk.json("verify results")["anchors"], standings["anchors"]);
@@ -229,4 +229,6 @@ fn a_tournament_estimates_its_time_from_the_games_played() {
     let said = tiny_course()
         .ares("tournament class --config spring --out results --jobs 1 --sandbox auto");
     assert_says(&said.succeeded().stderr, "at the pace of the first 2 games");
+    let said = tiny_course().ares("tournament class --config spring --dry-run --sandbox auto");
+    assert_says(&said.succeeded().stderr, "if every team is as quick as builtin:greedy");
 }

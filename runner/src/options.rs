@@ -27,6 +27,11 @@ pub enum Progress {
         played: usize,
         left: Duration,
     },
+    /// The time that all games would take, at the pace of one game of this team.
+    Sample {
+        team: String,
+        all: Duration,
+    },
     /// A stage of this many steps begins.
     Stage(&'static str, usize),
     Step,

@@ -3,8 +3,12 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
-use ares_kernel::most_waiting;
-use ares_runner::{Forecast, Progress, RunOptions};
+use anyhow::Result;
+use ares_files::disk;
+use ares_kernel::{TeamSpec, most_waiting};
+use ares_runner::{Forecast, GameRunner, Progress, RunOptions};
+use ares_wid::GameSpec;
+use ares_wid::world::ParsedWorld;
 use itertools::Itertools;
 
 use crate::plan::{Plan, Slot};
@@ -45,6 +49,27 @@ pub fn tell(plan: &Plan, to_play: &[Slot], is_on_slurm: bool, options: &RunOptio
         computing: time(computing),
         waiting: time(computing + waiting),
     }));
+}
+
+/// A dry run starts no student's code, so it times one game of the last anchor, if there is one.
+/// `texts` are the plan's worlds.
+pub fn time_an_anchor(
+    plan: &Plan,
+    texts: &[String],
+    games: usize,
+    options: &RunOptions<'_>,
+) -> Result<()> {
+    let Some((entry, _)) = plan.anchors().last().filter(|_| games > 0) else { return Ok(()) };
+    let (team, first) = (plan.entries[entry].name().to_owned(), &plan.worlds[0]);
+    let world = ParsedWorld::from_bytes(&first.name, texts[0].as_bytes())?.world;
+    let spec = GameSpec::new(&first.name, world, &plan.rules[0].chosen(), Some(first.seeds[0]));
+    let teams = [ares_runner::teams::open(&TeamSpec::from(team.as_str()))?];
+    let runner = GameRunner { confinement: plan.confinement.clone(), options };
+    let (scratch, began) = (disk::temporary_folder()?, Instant::now());
+    runner.play(&spec, &teams, Some(scratch.path()))?;
+    let all = began.elapsed().mul_f64(games.div_ceil(options.threads()) as f64);
+    (options.tell)(Progress::Sample { team, all });
+    Ok(())
 }
 
 /// Times the first games, and tells once how long the rest will take at that pace.

@@ -45,7 +45,8 @@ pub fn dry_run(choices: Choices, references: References, options: &RunOptions<'_
         let plan = stored.checked_plan()?;
         choices::announce_stored(plan, options);
         options.warn(submissions::changes(&stored.folder, plan)?);
-        return Ok(estimate(Some(&stored.folder), plan.clone(), is_on_slurm, options));
+        let texts = worlds::texts(&stored.folder, plan).ok();
+        return Ok(estimate(Some(&stored.folder), plan.clone(), texts, is_on_slurm, options));
     }
     let mut request = choices.into_request(references, options)?;
     if request.has_new_extra_code() {
@@ -57,13 +58,15 @@ pub fn dry_run(choices: Choices, references: References, options: &RunOptions<'_
     options.warn(std::mem::take(&mut builder.warnings));
     options.warn(request.check_none_is_dropped(&builder.plan).err().map(|it| it.to_string()));
     builder.check_teams(&request.settings)?;
-    Ok(estimate(request.stored.as_ref().map(|it| &it.folder), builder.plan, is_on_slurm, options))
+    let folder = request.stored.as_ref().map(|it| &it.folder);
+    Ok(estimate(folder, builder.plan, Some(builder.texts), is_on_slurm, options))
 }
 
 /// Tells the forecast. Returns the plan, with the teams marked whose builds are known to fail.
 fn estimate(
     folder: Option<&Folder>,
     mut plan: Plan,
+    worlds: Option<Vec<String>>,
     is_on_slurm: bool,
     options: &RunOptions<'_>,
 ) -> Plan {
@@ -78,6 +81,11 @@ fn estimate(
     let mut missing = plan.slots();
     missing.retain(|slot| folder.is_none_or(|folder| Record::load(folder, &plan, slot).is_none()));
     forecast::tell(&plan, &missing, is_on_slurm, options);
+    if let Some(worlds) = worlds.filter(|_| !is_on_slurm)
+        && let Err(error) = forecast::time_an_anchor(&plan, &worlds, missing.len(), options)
+    {
+        options.warn([format!("a trial game could not be played: {error:#}")]);
+    }
     plan
 }
 
