@@ -91,7 +91,7 @@ fn the_default_course_is_teamwork_and_its_starter_earns_20_under_any_scoring() {
 #[test]
 fn the_secret_alone_decides_the_hidden_worlds_and_a_guessable_one_gets_a_warning() {
     let desk = Desk::new();
-    let course = |name: &str| desk.ares(&format!("course --assignment puzzles {name}"));
+    let course = |name: &str| desk.ares(&format!("course --rules dungeon {name}"));
     assert!(!course("spring").succeeded().stderr.contains("could guess"));
     assert_says(&course("guess --secret 2025").succeeded().stderr, "could guess");
     course("spring").refused(2, "nothing was written");
@@ -218,6 +218,7 @@ fn a_student_gets_the_expected_mark_and_the_replays_from_the_handed_out_folder_a
         let replay = at_home(&format!("verify {} --json", game["replay"])).json();
         assert_eq!(replay["seed"], game["seed"]);
     }
+    assert_says(&at_home("score mine --set energy.upkeep=2").stderr, "not the course's rules");
     let said = at_home("score mine").stdout;
     for part in ["builtin:greedy", "Expected mark: 40.0 of 100", "ares view "] {
         assert_says(&said, part);

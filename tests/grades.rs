@@ -108,7 +108,7 @@ fn the_frozen_file_gives_the_same_marks_and_survives_a_regrade() {
         ])
     );
     let text = desk.ares("grades out").succeeded().stdout;
-    assert_says(&text, "A score of 0 earns 5, 0.25 earns 20, 0.75 earns 35, 1 or more earns 45");
+    assert_says(&text, "A score of 25.0% earns the mark 20. A score of 75.0% earns the mark 35.");
     assert_says(&text, "less 10% of 27.5: No report (line 16)");
 
     desk.ares("grades out --init").refused(2, "grades.toml: it exists");

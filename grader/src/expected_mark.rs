@@ -55,6 +55,11 @@ pub fn run(
     options: &RunOptions<'_>,
 ) -> Result<ExpectedMark> {
     let curve = terms.rules.curve()?.unwrap_or_else(|| Curve::straight(1.0, FULL_MARK));
+    let own_rules = terms.rules.course.as_ref().map(|course| &course.rule_sets[0].rules);
+    if own_rules.is_some_and(|own| *own != terms.rules.rules.rules) {
+        let cause = "these are not the course's rules, and the anchors play under them too";
+        options.warn([format!("{cause}; the mark is not the one that you would get")]);
+    }
     if let Some(folder) = replays {
         fs::create_dir_all(folder).map_err(|error| disk::unwritable(folder, error))?;
     }
