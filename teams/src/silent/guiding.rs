@@ -10,11 +10,11 @@ use super::{LOOK, Silent};
 /// With one map for all and up to this many sites, each is observed before the first is chosen.
 const FEW_SITES: usize = 3;
 /// A guide hands over the lead if its next site is more moves away than this.
-const FAR: f32 = 10.0;
+const FAR: f32 = 8.0;
 /// The rounds after handing over in which a guide does not do so again.
 const TERM: f32 = 6.0;
 /// An agent that is alone observes a site first if it is more moves away than this.
-const WORTH_OBSERVING: f32 = 2.0;
+const WORTH_OBSERVING: f32 = 4.0;
 /// After this many rounds, what was seen of a site is worth checking.
 const STALE: f32 = 15.0;
 /// A longer way is walked without planning again.

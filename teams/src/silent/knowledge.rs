@@ -13,7 +13,7 @@ const HIDDEN_COST: u32 = 3;
 /// The fewest and the most people that a layer with signs of life is taken to hold.
 const FEWEST: f32 = 2.5;
 const MOST: f32 = 5.0;
-/// The most people that a figure on the map is taken to stand for. A high one may be one strong person.
+/// The most people that one figure of the map stands for. A high one may be one strong person.
 const MOST_ON_CELL: f32 = 6.0;
 /// The least life that a person is taken to have at the start.
 const LEAST_LIFE: f32 = 80.0;

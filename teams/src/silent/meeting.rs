@@ -9,11 +9,11 @@ use crate::cells::Cells;
 use crate::search::Search;
 
 /// The time of the meeting, as a share of the longest walk to it.
-const MEETING_TIME: f32 = 1.0;
+const MEETING_TIME: f32 = 0.8;
 /// How far the meeting lies from the middle of the map towards that of the territory.
-const MEETING_SHIFT: f32 = 0.9;
+const MEETING_SHIFT: f32 = 0.6;
 /// What a rescue in another crew's territory is worth, since that crew may come first.
-const FOREIGN_WORTH: f32 = 0.6;
+const FOREIGN_WORTH: f32 = 0.45;
 /// The size of a crew where the rules set no limit to the weight of rubble.
 const LARGEST_CREW: usize = 10;
 
