@@ -227,7 +227,8 @@ fn every_command_on_the_other_pages_runs() {
     let docs = fs::read_dir(repo("docs")).unwrap().map(|entry| entry.unwrap().path());
     let docs = docs.filter(|page| page.extension().is_some_and(|ending| ending == "md"));
     let pages = docs.filter(|page| !GUIDES.iter().any(|guide| page.ends_with(guide)));
-    let pages = pages.chain([repo("README.md").into(), repo("studio/src/handout.md").into()]);
+    let pages =
+        pages.chain([repo("README.md").into(), repo("studio/src/handout/handout.md").into()]);
     let kits = ["python", "java", "c", "rust", "js"];
     let kits = kits.map(|kit| repo(&format!("student-template/{kit}/README.md")).into());
     let is_ours = |line: &String| {
