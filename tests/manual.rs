@@ -181,6 +181,7 @@ fn furnished_desk() -> Desk {
     let rules = "[game]\nrounds = 3\nagents = 2\n";
     desk.write("world_rules.toml", rules).write("last-term.toml", rules);
     desk.write("export.csv", EXPORT).write("class/101/agent.py", "pass");
+    desk.write("groups.csv", "email,team\nada@example.edu,101\n");
     for name in ["TestWorld1", "Maze1", "challenge2-1"] {
         desk.write(
             &format!("worlds/{name}.world"),
