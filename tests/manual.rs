@@ -195,6 +195,7 @@ fn furnished_desk() -> Desk {
         "ares world new hidden/town.toml --rows 6 --cols 6 --seed 1",
         "cp hidden/town.toml worlds/town-1.toml",
         "ares run --team my-team --replay game.ares",
+        "ares rules handout --out HANDOUT.md",
         "python3 -m zipfile -c hand-in.zip my-team && cp hand-in.zip my-team.zip",
         "cd class && python3 -m zipfile -c ../submissions.zip *",
         "ares tournament submissions.zip --worlds hidden --seeds 1 --sandbox auto --out results",
@@ -228,8 +229,7 @@ fn every_command_on_the_other_pages_runs() {
     let docs = fs::read_dir(repo("docs")).unwrap().map(|entry| entry.unwrap().path());
     let docs = docs.filter(|page| page.extension().is_some_and(|ending| ending == "md"));
     let pages = docs.filter(|page| !GUIDES.iter().any(|guide| page.ends_with(guide)));
-    let pages =
-        pages.chain([repo("README.md").into(), repo("studio/src/handout/handout.md").into()]);
+    let pages = pages.chain([repo("README.md").into(), desk.path("HANDOUT.md")]);
     let kits = ["python", "java", "c", "rust", "js"];
     let kits = kits.map(|kit| repo(&format!("student-template/{kit}/README.md")).into());
     let is_ours = |line: &String| {
