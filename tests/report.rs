@@ -87,6 +87,30 @@ fn assert_omits(page: &str, secrets: &[&str]) {
     }
 }
 
+/// The rows of "Where the points went".
+fn points(feedback: &str) -> Vec<(String, u64)> {
+    let row = |row: &str| {
+        let (label, points) = row.split_once("<td class=\"number\">").unwrap();
+        (label.to_owned(), points.lines().next().unwrap().parse().unwrap())
+    };
+    let table = section(feedback, "points").replace("<b>", "").replace("</b>", "");
+    table.split("<tr><td>").skip(1).map(row).collect()
+}
+
+#[test]
+fn feedback_accounts_for_every_point_on_offer() {
+    let class = Class::new();
+    class.team("pacer", "", PACE).team("burner", "", BURN);
+    class.play("--set score.agent_alive=5");
+    let rows = |rows: &[(&str, u64)]| Vec::from_iter(rows.iter().map(|it| (it.0.to_owned(), it.1)));
+    let left = "Lost: people who were alive at the end, but not rescued";
+    let pacer = [("On offer", 18), ("Won", 12), (left, 6)];
+    assert_eq!(points(&class.feedback("pacer")), rows(&pacer));
+    let burner = points(&class.feedback("burner"));
+    assert_eq!(burner.last().unwrap(), &("Lost: your agents that died or crashed".to_owned(), 10));
+    assert_eq!(burner[1..].iter().map(|row| row.1).sum::<u64>(), 18);
+}
+
 #[test]
 fn names_logs_and_crashes_stay_text() {
     let class = Class::new();

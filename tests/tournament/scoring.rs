@@ -84,6 +84,8 @@ fn weights_and_luck_show_in_the_score_and_its_interval() {
     );
     assert!((score - (3.0 * 0.25 + lucky / 12.0) / 4.0).abs() < 1e-8);
     assert!(low < score && score < high, "{one}");
+    let feedback = desk.read(&format!("out/feedback/{}.html", ares_grader::text::slug("one")));
+    assert!(feedback.contains("World 1, weight 3<") && feedback.contains("World 2, weight 1<"));
     desk.ares("tournament class --worlds hidden --out out --weight hep=3")
         .refused(2, "the worlds are heap, lucky");
 }

@@ -11,6 +11,7 @@ use super::axis::Axis;
 use super::disclosure::OwnFiles;
 use super::highlights::Highlights;
 use super::logs;
+use super::losses::Losses;
 use super::pages::Pages;
 use crate::plan::{Plan, Scoring};
 use crate::results::folder::FEEDBACK;
@@ -77,6 +78,8 @@ pub fn page(
         anchors => anchors.iter().map(|it| (&it.name, it.mark, it.score)).collect::<Vec<_>>(),
         axis => Axis::reaching(highest),
         worlds => worlds.zip(&standing.by_world).collect::<Vec<_>>(),
+        weights => plan.worlds.iter().map(|world| world.weight).collect::<Vec<_>>(),
+        losses => Losses::of(plan, &team.games),
         rules => rules.zip(&standing.by_rules).collect::<Vec<_>>(),
         games => team.games.iter().map(|&game| row(results, game)).collect::<Value>(),
         highlights => highlights.map(highlight).collect::<Value>(),
@@ -102,6 +105,7 @@ fn row(results: &Results, game: TeamGame<'_>) -> Value {
         replay => plan.reveal.then(|| results.replay(game)),
         side => game.side + 1,
         points => game.points(),
+        offered => plan.most_points(slot.world, slot.rules) as u64,
         deaths => game.deaths(),
         crashes => game.crashes(),
         overruns => game.overruns(),

@@ -5,6 +5,7 @@ pub(crate) mod disclosure;
 mod feedback;
 mod highlights;
 mod logs;
+mod losses;
 mod overview;
 mod pages;
 mod templates;
