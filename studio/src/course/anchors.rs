@@ -94,7 +94,8 @@ mod tests {
             ([0.0, 0.5, 0.8], vec![SILENT, CHAMPION], false),
         ] {
             let trial = Trial::new(&[STARTER, SILENT, CHAMPION], [&shares[..]].into_iter());
-            let levels = trial.curve().points()[1..].to_vec().into_iter().map(|(level, _)| level);
+            let curve = trial.curve();
+            let levels = curve.points()[1..].iter().map(|(level, _)| level.clone());
             assert!(levels.eq(anchors.into_iter().map(Level::team)), "{shares:?}");
             assert_eq!(trial.doubt().is_some(), has_doubt, "{shares:?}");
         }
