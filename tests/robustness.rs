@@ -20,7 +20,7 @@ const TARGET: &str = "mes résultats/le but";
 /// Commands that make the file or folder `@`, which must not exist.
 const MAKERS: [&str; 6] = [
     "new @",
-    "course @",
+    "course @ --rules firestorm",
     "world new @ --rows 3 --cols 3",
     "grades 'la fin' --init --config @",
     "hunt --team builtin:idle --seed 1 --tries 20 --set game.rounds=30 --out @",
@@ -45,11 +45,12 @@ const RECORDERS: [&str; 3] = [
 ];
 
 /// Commands that need a temporary folder.
-const PLAYERS: [&str; 7] = [
+const PLAYERS: [&str; 8] = [
     "run 'un é.toml' --team 'la classe/é b'",
     "rerun 'un é.ares' --agent 1 --team 'la classe/é b'",
     "check 'la classe/é b'",
     "compare builtin:idle 'la classe/é b' --worlds 'un é.toml' --seeds 1",
+    "score 'la classe/é b' --worlds 'un é.toml' --seeds 1 --replays .",
     "study --team 'la classe/é b' --worlds 'un é.toml' --seeds 2 --vary energy.charge=5",
     "hunt --team 'la classe/é b' --tries 1",
     "tournament 'la classe' --worlds 'un é.toml' --sandbox off --dry-run",
