@@ -389,7 +389,7 @@ static const AresGrid *learn(const Json *view, int round, const Json *signals, b
   return grid;
 }
 
-// Paths
+// Start of the path finder.
 
 typedef struct {
   double spent;
@@ -479,6 +479,8 @@ const AresPath *ares_cheapest_path(AresLocation start, AresGoal *is_goal, AresCo
 const AresPath *ares_cheapest_approach(AresLocation start, AresGoal *is_goal, void *context) {
   return search(start, is_goal, NULL, context, true);
 }
+
+// End of the path finder.
 
 // Drawings
 

@@ -120,6 +120,8 @@ typedef struct {
   const AresLocation *steps;
 } AresPath;
 
+// Start of the path finder.
+
 typedef bool AresGoal(const AresGrid *grid, void *context);
 typedef double AresCost(const AresGrid *grid, void *context);
 
@@ -135,6 +137,8 @@ const AresPath *ares_cheapest_path(AresLocation start, AresGoal *is_goal, AresCo
 // The same, but the goal may be a cell to keep out of, such as a blockade's. The goal is the path's
 // last step. When that is the only one, the agent is beside it.
 const AresPath *ares_cheapest_approach(AresLocation start, AresGoal *is_goal, void *context);
+
+// End of the path finder.
 
 // Turns
 

@@ -295,6 +295,8 @@ export class Rules {
   }
 }
 
+// Start of the path finder.
+
 /** The end of a path under search. */
 class Step {
   /** @param {number} spent @param {number} index @param {Step | null} before */
@@ -344,6 +346,8 @@ class Frontier {
     return best;
   }
 }
+
+// End of the path finder.
 
 /** Those of the briefing, and the others as they were when last in sight. */
 class Features {
@@ -459,6 +463,8 @@ export class WorldMap {
     return found.sort(([a], [b]) => a - b).flatMap(([, here]) => here.filter(isWanted));
   }
 
+  // Start of the path finder.
+
   /**
    * The places to enter on the way to the goal that is cheapest to reach.
    *
@@ -525,6 +531,8 @@ export class WorldMap {
     for (let step = goal; step.before; step = step.before) path.push(this.#grids[step.index].at);
     return path.reverse();
   }
+
+  // End of the path finder.
 
   /** @param {Place} at */
   #index(at) {

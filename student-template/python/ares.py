@@ -16,7 +16,7 @@ import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from enum import Enum
-from heapq import heappop, heappush
+from heapq import heappop, heappush  # For the path finder.
 from itertools import product
 from operator import itemgetter
 from random import Random
@@ -353,7 +353,7 @@ class Map:
         self.cols: int = briefing["cols"]
         self._upkeep = upkeep
         self._features = _Features(facts)
-        # A border of None round the map spares the path finder every check of the edges.
+        # A border of None round the map spares every check of the edges.
         self._width: int = self.cols + 2
         self._grids: list[Grid | None] = [None] * (self._width * (self.rows + 2))
         self._exact_costs: set[int] = set()
@@ -393,6 +393,8 @@ class Map:
     def features(self, kind: str) -> list[Fact]:
         """All known features of a kind, row by row. Those out of sight are as last seen."""
         return sorted(here[kind] for here in self._features.on.values() if kind in here)
+
+    # Start of the path finder.
 
     def cheapest_path(
         self,
@@ -455,6 +457,8 @@ class Map:
                     elif approach and is_goal(neighbour):
                         heappush(frontier, (spent, moves + 1, beside, neighbour))
         return None
+
+    # End of the path finder.
 
     def _energy_to_enter(self, grid: Grid) -> int:
         return self._upkeep + (1 if grid.move_cost is None else grid.move_cost)

@@ -1,6 +1,7 @@
 //! The starter teams of `student-template/`, as `ares new` writes them.
 
-use std::path::PathBuf;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, DirEntry, include_dir};
 
@@ -8,13 +9,57 @@ pub const LANGUAGES: [&str; 5] = ["python", "java", "c", "rust", "js"];
 
 static TEMPLATES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../student-template");
 
+/// The comments that mark an SDK's path finder: the lines from `START` to `END`, and each line
+/// that ends with `ONE_LINE`.
+const START: &str = "Start of the path finder.";
+const END: &str = "End of the path finder.";
+const ONE_LINE: &str = "For the path finder.";
+/// A stub's README ends with the full kit's, from this heading on.
+const SHARED_SECTIONS: &str = "\n## Debugging";
+
 /// Each file's path within the team, and its text. Empty for an unknown language.
 pub fn files(language: &str) -> Vec<(PathBuf, &'static str)> {
+    files_in(Path::new(language))
+}
+
+/// The kit of a path assignment: a stub in place of the starter, and an SDK with no path finder.
+pub fn stub_files(language: &str) -> Vec<(PathBuf, String)> {
+    let stubs = BTreeMap::from_iter(files_in(&Path::new("stubs").join(language)));
+    let stub_file = |(path, text): (PathBuf, &str)| {
+        let text = match stubs.get(&path) {
+            Some(&stub) if path.ends_with("README.md") => {
+                stub.to_owned() + text.find(SHARED_SECTIONS).map_or("", |start| &text[start..])
+            }
+            Some(&stub) => stub.to_owned(),
+            None => without_path_finder(text),
+        };
+        (path, text)
+    };
+    files(language).into_iter().map(stub_file).collect()
+}
+
+fn without_path_finder(text: &str) -> String {
+    let mut kept = String::new();
+    let (mut is_inside, mut follows_end) = (false, false);
+    for line in text.split_inclusive('\n') {
+        let words = line.trim_end();
+        is_inside |= words.ends_with(START);
+        let is_spare_gap = follows_end && words.is_empty();
+        if !is_inside && !is_spare_gap && !words.ends_with(ONE_LINE) {
+            kept.push_str(line);
+        }
+        follows_end = words.ends_with(END) || is_spare_gap;
+        is_inside &= !follows_end;
+    }
+    kept
+}
+
+fn files_in(folder: &Path) -> Vec<(PathBuf, &'static str)> {
     let mut entries: Vec<_> =
-        TEMPLATES.get_dir(language).into_iter().flat_map(Dir::entries).collect();
+        TEMPLATES.get_dir(folder).into_iter().flat_map(Dir::entries).collect();
     let mut files = Vec::new();
     while let Some(entry) = entries.pop() {
-        let path = entry.path().strip_prefix(language).unwrap_or(entry.path());
+        let path = entry.path().strip_prefix(folder).unwrap_or(entry.path());
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         match entry {
             // Left there by tools that were run in the checkout.
@@ -32,4 +77,34 @@ pub fn files(language: &str) -> Vec<(PathBuf, &'static str)> {
     }
     files.sort();
     files
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_marked_lines_are_left_out() {
+        let text = "a\nb // For the path finder.\n\n# Start of the path finder.\r\nc\n\n\
+                    # End of the path finder.\r\n\nd\n\ne";
+        assert_eq!(without_path_finder(text), "a\n\nd\n\ne");
+    }
+
+    #[test]
+    fn a_stub_kit_has_every_file_and_no_trace_of_a_search() {
+        let traces = ["cheapest", "frontier", "heap", "priorityqueue", "of the path finder"];
+        for language in LANGUAGES {
+            let (full, stub) = (files(language), stub_files(language));
+            assert!(full.iter().map(|file| &file.0).eq(stub.iter().map(|file| &file.0)));
+            for (path, text) in full {
+                let [starts, ends] = [START, END].map(|mark| text.matches(mark).count());
+                assert_eq!(starts, ends, "{language}: {}", path.display());
+            }
+            for (path, text) in stub {
+                let trace = traces.iter().find(|trace| text.to_lowercase().contains(*trace));
+                assert_eq!(trace, None, "{language}: {}", path.display());
+                assert_eq!(path.ends_with("README.md"), text.contains(SHARED_SECTIONS));
+            }
+        }
+    }
 }

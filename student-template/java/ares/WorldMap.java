@@ -5,8 +5,8 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.PriorityQueue;
-import java.util.function.Predicate;
+import java.util.PriorityQueue; // For the path finder.
+import java.util.function.Predicate; // For the path finder.
 import java.util.function.ToDoubleFunction;
 
 /**
@@ -87,6 +87,8 @@ public final class WorldMap implements Iterable<Grid> {
         return features.named(kind);
     }
 
+    // Start of the path finder.
+
     /**
      * The places to enter on the way to the goal that is cheapest to reach.
      *
@@ -162,6 +164,8 @@ public final class WorldMap implements Iterable<Grid> {
         }
         return List.of(path);
     }
+
+    // End of the path finder.
 
     /** Takes in a view of a cell. {@code signals} is null for a neighbour. */
     Grid learn(Fields view, int round, List<Integer> signals, boolean exact) {

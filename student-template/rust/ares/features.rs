@@ -41,6 +41,7 @@ impl Features {
     }
 
     /// Whether a path must keep out. Smoke burns by the time that a move arrives.
+    #[allow(dead_code)] // A course may leave out the code that calls it.
     pub fn bar(&self, at: Location) -> bool {
         self.at(at).iter().any(|fact| fact.name == "smoke" || self.legend[&fact.name].blocks)
     }

@@ -1,12 +1,13 @@
-//! The map as known so far, and paths across it.
+//! The map as known so far.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::cmp::Reverse; // For the path finder.
+use std::collections::BinaryHeap; // For the path finder.
 use std::ops::Index;
 
 use crate::features::Features;
 use crate::json::Json;
-use crate::{Direction, Fact, Location, Rules, Turn};
+use crate::Direction; // For the path finder.
+use crate::{Fact, Location, Rules, Turn};
 
 /// An agent dies on a fire or killer cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -94,6 +95,7 @@ pub struct Grid {
 pub struct Map {
     rows: i32,
     cols: i32,
+    #[allow(dead_code)] // A course may leave out the code that reads it.
     upkeep: i32,
     grids: Vec<Grid>,
     features: Features,
@@ -134,6 +136,8 @@ impl Map {
     pub fn features(&self, kind: &str) -> Vec<&Fact> {
         self.features.iter().filter(|feature| feature.name == kind).collect()
     }
+
+    // Start of the path finder.
 
     /// The places to enter on the way to the goal that is cheapest to reach.
     ///
@@ -220,6 +224,8 @@ impl Map {
         }
         None
     }
+
+    // End of the path finder.
 
     pub(crate) fn read(briefing: &Json, upkeep: i32, facts: &[Fact]) -> Map {
         let (rows, cols) = (briefing["rows"].number(), briefing["cols"].number());
