@@ -14,15 +14,20 @@ use crate::json_files::JsonFlag;
 use crate::options::{JobsFlag, RulesFlags};
 use crate::{options, output, progress};
 
+/// The preset that equals the built-in defaults.
+const PAPERS_RULES: &str = "ares-2002";
+
 /// Start a course folder: rules, a curve of marks, a handout, practice worlds and fresh hidden worlds
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  ares course spring\n  ares course autumn --like spring\n\n\
-                        Outside a course and without --rules, the teamwork assignment has the preset teamwork.")]
+#[command(
+    after_help = "Examples:\n  ares course spring\n  ares course first --assignment path\n  ares course autumn --like spring\n\n\
+                        Outside a course and without --rules, each assignment but puzzles has the preset of its name."
+)]
 pub struct Args {
     /// The folder to make
     #[arg(value_name = "DIR")]
     folder: PathBuf,
-    /// What students are asked to do: cooperate by messages, or solve towns and puzzles [default: teamwork]
+    /// What students are asked to do: cooperate by messages, solve towns and puzzles, or find the cheapest path over known or hidden costs [default: teamwork, or the one that the rules are made for]
     #[arg(long, value_name = "NAME", value_parser = assignment())]
     assignment: Option<Assignment>,
     /// Carry over this course's assignment, rules, marking, languages and your own handout text
@@ -45,21 +50,11 @@ fn assignment() -> impl TypedValueParser<Value = Assignment> {
 }
 
 pub fn run(Args { folder, assignment, like, rules, secret, jobs, json_flag }: Args) -> Result<()> {
+    course::check_folder(&folder)?;
     let (found, assignment, inherited) = match like {
-        Some(old) => {
-            let found = rules.load_for_handout(&like::search(&old)?)?;
-            let assignment = assignment.or_else(|| like::assignment(&found)).unwrap_or_default();
-            let inherited = Inherited::of(&found)?;
-            inherited.warnings.iter().for_each(output::warn);
-            (found, assignment, inherited)
-        }
+        Some(old) => carried_over(&old, assignment, rules)?,
         None => {
-            let (search, assignment) =
-                (Search::default().output(Some(&folder)), assignment.unwrap_or_default());
-            // A rule family has a game of its own, so it starts from the built-in defaults.
-            let is_open =
-                rules.find(&search).map(|it| it.file.is_none() && it.rules.is_classic())?;
-            let found = rules.or_preset(assignment.preset().filter(|_| is_open)).load(&search)?;
+            let (found, assignment) = chosen(&folder, assignment, rules)?;
             (found, assignment, Inherited::default())
         }
     };
@@ -75,6 +70,44 @@ pub fn run(Args { folder, assignment, like, rules, secret, jobs, json_flag }: Ar
     }
     let in_words = describe(&folder, &found, &made)?;
     json_flag.of_folder_with(&folder, &made.files, &made.trial, &in_words)
+}
+
+/// The rules and the assignment of a course that is like no other.
+fn chosen(
+    folder: &Path,
+    assignment: Option<Assignment>,
+    rules: RulesFlags,
+) -> Result<(RulesInForce, Assignment)> {
+    let search = Search::default().output(Some(folder));
+    let around = rules.without_changes().find(&search)?;
+    let assignment = assignment.or(Assignment::path_of(&around.rules)).unwrap_or_default();
+    // A rule family has a game of its own, so it starts from the built-in defaults.
+    let is_open = rules.find(&search).map(|it| it.file.is_none() && it.rules.is_classic())?;
+    let needs_preset = is_open || !assignment.suits(&around.rules);
+    let found = rules.or_preset(assignment.preset().filter(|_| needs_preset)).load(&search)?;
+    Ok((found, assignment))
+}
+
+fn carried_over(
+    old: &Path,
+    assignment: Option<Assignment>,
+    rules: RulesFlags,
+) -> Result<(RulesInForce, Assignment, Inherited)> {
+    let search = like::search(old)?;
+    let before = rules.without_changes().find(&search)?;
+    let assignment = assignment.or_else(|| like::assignment(&before)).unwrap_or_default();
+    let mut inherited = Inherited::of(&before)?;
+    let found = if assignment.suits(&before.rules) {
+        rules.load_for_handout(&search)?
+    } else {
+        let cause = format!("{} has another kind of assignment", old.display());
+        inherited.warnings.push(format!("the rules and the curve are not carried over: {cause}"));
+        inherited.drop_scoring();
+        let preset = assignment.preset().unwrap_or(PAPERS_RULES);
+        rules.or_preset(Some(preset)).load_for_handout(&Search::default())?
+    };
+    inherited.warnings.iter().for_each(output::warn);
+    Ok((found, assignment, inherited))
 }
 
 fn describe(folder: &Path, rules: &RulesInForce, made: &Made) -> Result<String> {

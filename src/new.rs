@@ -8,10 +8,12 @@ use ares_teams::kit::{self, LANGUAGES};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use crate::json_files::JsonFlag;
+use crate::options::RulesFlags;
 
 /// Start a team: a starter agent and a small SDK
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  ares new my-team --lang java")]
+#[command(after_help = "Example:\n  ares new my-team --lang java\n\n\
+                        In a path course it gives a stub, and an SDK with no path finder.")]
 pub struct Args {
     /// The folder to make
     #[arg(value_name = "DIR")]
@@ -36,9 +38,15 @@ fn language() -> impl TypedValueParser<Value = String> {
 pub fn run(Args { folder, lang, json_flag }: Args) -> Result<()> {
     let alias = ALIASES.into_iter().find(|(alias, _)| *alias == lang);
     let kit = alias.map_or(lang.as_str(), |(_, kit)| kit);
-    let files = kit::files(kit);
+    let search = Search::default().output(Some(&folder));
+    // Rules that cannot be read are told of below.
+    let is_path = RulesFlags::default().find(&search).is_ok_and(|found| found.rules.is_path());
+    let files = match is_path {
+        true => kit::stub_files(kit),
+        false => kit::files(kit).into_iter().map(|(path, text)| (path, text.to_owned())).collect(),
+    };
     ares_files::disk::write_all_new(&folder, &files, &[])?;
-    crate::options::mention_rules(&Search::default().output(Some(&folder)));
+    crate::options::mention_rules(&search);
     let more = if kit == "c" && lang != kit { ", which says how to build it as C++" } else { "" };
     // A folder's name must reach the shell, and then `--team`, as just that.
     let path = folder.to_string_lossy();
@@ -49,8 +57,9 @@ pub fn run(Args { folder, lang, json_flag }: Args) -> Result<()> {
         path.into_owned()
     };
     let team = shlex::try_quote(&path)?;
+    let what = if is_path { " for the path assignment, with no path finder" } else { "" };
     let advice = format!(
-        "Made a {kit} team; start with its README.md{more}. Then:\n  ares run --team {team} --watch\n  ares check {team}\n"
+        "Made a {kit} team{what}; start with its README.md{more}. Then:\n  ares run --team {team} --watch\n  ares check {team}\n"
     );
     json_flag.of_folder(&folder, &files, &advice)
 }

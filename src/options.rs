@@ -47,6 +47,10 @@ impl RulesFlags {
         Self { rules: self.rules.or(preset.map(PathBuf::from)), ..self }
     }
 
+    pub fn without_changes(&self) -> Self {
+        Self { set: Vec::new(), ..self.clone() }
+    }
+
     pub fn find(&self, search: &Search) -> Result<RulesInForce, Problem> {
         RulesInForce::find(search, self.rules.as_deref(), &self.set)
     }

@@ -3,6 +3,7 @@
 use std::fmt::{self, Write};
 
 use anyhow::Result;
+use ares_wid::game::EnergyUse;
 use ares_wid::outcome::{AgentOutcome, Ending, Fate, Outcome, TeamOutcome};
 
 use crate::output::{self, count};
@@ -61,6 +62,9 @@ fn describe_team(out: &mut String, team: &TeamOutcome, has_survivors: bool) -> f
             .try_for_each(|&bonus| write!(out, ", {} besides", count(bonus, "point")))?;
     }
     writeln!(out, ".")?;
+    if let Some(EnergyUse { spent, least: Some(least) }) = team.energy {
+        writeln!(out, "  It spent {spent} energy; the least possible for the rescue is {least}.")?;
+    }
     let living = team.agents.iter().filter(|agent| agent.status == Fate::Alive).count();
     let slowest = team
         .agents

@@ -7,8 +7,7 @@ use ares_files::disk;
 use ares_files::load;
 use ares_grader::course::Search;
 use ares_studio::{ceiling, planner};
-use ares_wid::GameSpec;
-use ares_wid::Problem;
+use ares_wid::{GameSpec, Problem, Session};
 
 use crate::options;
 use crate::options::RulesFlags;
@@ -34,11 +33,16 @@ pub struct Args {
 pub fn run(args: Args) -> Result<()> {
     let loaded = load::world(&args.world)?;
     let found = args.rules.load(&Search::default().worlds([&args.world]))?;
-    let warnings = loaded.advice(&found.rules);
-    warnings.iter().for_each(output::warn);
     let game = GameSpec::new(&loaded.name(), loaded.world.clone(), &found.rules, args.seed);
 
     let ceiling = ceiling::bound(&game);
+    let mut warnings = loaded.advice(&found.rules);
+    if ceiling == 0 {
+        let cause = "no team can score here under these rules, so leave it out of a tournament";
+        warnings.push(Problem::new(args.world.display(), cause));
+    }
+    warnings.iter().for_each(output::warn);
+    let least = least_energy(&game);
     let plan = planner::supports(&game.rules).map(|()| planner::plan(&game));
     if let Some(path) = &args.replay {
         let plan = plan.as_ref().map_err(|why| Problem::new("--replay", why))?;
@@ -50,8 +54,10 @@ pub fn run(args: Args) -> Result<()> {
         document["warnings"] = warnings.iter().map(Problem::to_string).collect();
         document["ceiling"] = ceiling.into();
         document["planner"] = plan.ok().map(|plan| plan.score).into();
+        least.iter().for_each(|&least| document["least_energy"] = least.into());
         return output::json(&document);
     }
+    let verdict = if ceiling == 0 { "nobody can score" } else { "playable" };
     let (ceiling, planner) = match plan {
         Ok(plan) => (
             ceiling.to_string(),
@@ -59,9 +65,22 @@ pub fn run(args: Args) -> Result<()> {
         ),
         Err(why) => (format!("{ceiling}, which is all that there is to win"), why.to_string()),
     };
+    let best = match least {
+        Some(least) => {
+            format!("least energy: the cheapest rescue from this seed's start takes {least}")
+        }
+        None => format!("planner: {planner}"),
+    };
     output::text(&format!(
-        "{}; playable, with {}\nceiling: no team can score more than {ceiling}\nplanner: {planner}\n",
+        "{}; {verdict}, with {}\nceiling: no team can score more than {ceiling}\n{best}\n",
         super::headline(&loaded.name(), &loaded.world),
         count(warnings.len() as u64, "warning"),
     ))
+}
+
+/// For an agent that plays alone, where the rules score by energy.
+fn least_energy(game: &GameSpec) -> Option<u64> {
+    let mut session = Session::new(game.clone());
+    session.join("team");
+    session.outcome().teams[0].energy?.least
 }

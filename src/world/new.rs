@@ -6,7 +6,7 @@ use anyhow::Result;
 use ares_files::disk;
 use ares_grader::course::Search;
 use ares_wid::Problem;
-use ares_wid::generator::{Recipe, WORLD_KINDS, generate_for, of_kind, parse_amount};
+use ares_wid::generator::{Recipe, TERRAIN, WORLD_KINDS, generate_for, of_kind, parse_amount};
 use ares_wid::rules::Rules;
 use ares_wid::world::World;
 use clap::builder::PossibleValuesParser;
@@ -24,9 +24,9 @@ const TOWN: &str = WORLD_KINDS[0];
 pub struct Args {
     /// The file to write, which must not exist [default: standard output]
     output: Option<PathBuf>,
-    /// The kind of world. All but the town test one ability, and take only --seed
-    #[arg(long = "family", value_name = "KIND", default_value = TOWN, value_parser = PossibleValuesParser::new(WORLD_KINDS))]
-    kind: String,
+    /// The kind of world. All but the town take only --seed [default: town, or terrain under the rules of a path assignment]
+    #[arg(long = "family", value_name = "KIND", value_parser = PossibleValuesParser::new(WORLD_KINDS))]
+    kind: Option<String>,
     #[command(flatten)]
     rules: RulesFlags,
     /// Rows of cells [default: 16, or what suits the rules]
@@ -65,12 +65,12 @@ fn with_default(help: &str, default: impl std::fmt::Display) -> String {
 
 impl Args {
     fn world(&self, rules: &Rules) -> Result<World, String> {
-        if self.kind != TOWN {
+        let usual_kind = if rules.is_path() && !self.blank { TERRAIN } else { TOWN };
+        let kind = self.kind.as_deref().unwrap_or(usual_kind);
+        if kind != TOWN {
             return match self.town_flag() {
-                Some(flag) => {
-                    Err(format!("{flag} shapes a town, and {} takes only --seed", self.kind))
-                }
-                None => of_kind(&self.kind, options::seed_or_fresh(self.seed), rules)
+                Some(flag) => Err(format!("{flag} shapes a town, and {kind} takes only --seed")),
+                None => of_kind(kind, options::seed_or_fresh(self.seed), rules)
                     .map_err(|error| error.to_string()),
             };
         }

@@ -14,6 +14,8 @@ static TEMPLATES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../student-templat
 const START: &str = "Start of the path finder.";
 const END: &str = "End of the path finder.";
 const ONE_LINE: &str = "For the path finder.";
+/// These would fail on a stub.
+const STARTERS_TESTS: &str = "test_agent.py";
 /// A stub's README ends with the full kit's, from this heading on.
 const SHARED_SECTIONS: &str = "\n## Debugging";
 
@@ -35,10 +37,15 @@ pub fn stub_files(language: &str) -> Vec<(PathBuf, String)> {
         };
         (path, text)
     };
-    files(language).into_iter().map(stub_file).collect()
+    files(language)
+        .into_iter()
+        .filter(|(path, _)| !path.ends_with(STARTERS_TESTS))
+        .map(stub_file)
+        .collect()
 }
 
-fn without_path_finder(text: &str) -> String {
+/// An SDK's file without its marked lines.
+pub fn without_path_finder(text: &str) -> String {
     let mut kept = String::new();
     let (mut is_inside, mut follows_end) = (false, false);
     for line in text.split_inclusive('\n') {
@@ -94,7 +101,8 @@ mod tests {
     fn a_stub_kit_has_every_file_and_no_trace_of_a_search() {
         let traces = ["cheapest", "frontier", "heap", "priorityqueue", "of the path finder"];
         for language in LANGUAGES {
-            let (full, stub) = (files(language), stub_files(language));
+            let (mut full, stub) = (files(language), stub_files(language));
+            full.retain(|(path, _)| !path.ends_with(STARTERS_TESTS));
             assert!(full.iter().map(|file| &file.0).eq(stub.iter().map(|file| &file.0)));
             for (path, text) in full {
                 let [starts, ends] = [START, END].map(|mark| text.matches(mark).count());

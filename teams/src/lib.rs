@@ -33,18 +33,27 @@ mod silent;
 mod starter;
 mod strategy;
 mod super_agent;
+mod walker;
 
 use std::io::{self, BufRead, Write};
 
 use ares_protocol::json::Reply;
 use ares_protocol::{AgentId, Briefing, Turn, Welcome};
 
-const TEAMS: [(&str, AgentFactory); 15] = [
+use walker::Aim;
+
+/// The anchors of a path assignment.
+pub const FEWEST_STEPS: &str = "fewest-steps";
+pub const CHEAPEST_PATH: &str = "cheapest-path";
+
+const TEAMS: [(&str, AgentFactory); 17] = [
     ("idle", |_, _, _| Box::new(idle::Idle)),
     ("random", |_, _, seed| Box::new(random::Random(dice::Dice::new(seed)))),
     ("starter", starter::new_agent),
     ("silent", silent::new_agent),
     ("champion", champion::new_agent),
+    (FEWEST_STEPS, |welcome, briefing, _| walker::new_agent(Aim::FewestSteps, welcome, briefing)),
+    (CHEAPEST_PATH, |welcome, briefing, _| walker::new_agent(Aim::LeastEnergy, welcome, briefing)),
     ("greedy", greedy::new_agent),
     ("super-agent", strategy::new_agent::<super_agent::SuperAgent>),
     ("selected-info", strategy::new_agent::<selected_info::SelectedInfo>),

@@ -13,6 +13,7 @@ mod layouts;
 mod mixed;
 mod play;
 mod starters;
+mod stubs;
 mod windows;
 
 use common::needs;

@@ -4,7 +4,7 @@ use ares_protocol::{AgentId, Dialect, Energy, TeamId};
 use borsh::{BorshDeserialize, BorshSerialize};
 use serde::{Deserialize, Serialize};
 
-use crate::game::{Game, Status};
+use crate::game::{EnergyUse, Game, Status};
 
 pub const VERSION: u32 = 1;
 
@@ -53,6 +53,9 @@ pub struct TeamOutcome {
     /// The part of the score that a rule family gave for something other than rescues.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub bonus: Option<u64>,
+    /// Only where the rules score by energy.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub energy: Option<EnergyUse>,
     pub agents: Vec<AgentOutcome>,
 }
 
@@ -171,6 +174,7 @@ impl Outcome {
                 saved_alive: game.saved_by(team).alive,
                 saved_dead: game.saved_by(team).dead,
                 bonus: Some(game.saved_by(team).bonus).filter(|&bonus| bonus > 0),
+                energy: game.energy_use(team),
                 agents: ids.iter().map(agent).collect(),
             }
         };

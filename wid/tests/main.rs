@@ -2,6 +2,7 @@
 
 mod arbitrary;
 mod dungeon;
+mod energy;
 mod families;
 mod film;
 mod fire;

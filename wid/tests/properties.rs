@@ -14,7 +14,7 @@ use crate::kernel::zipped;
 use crate::scene::{Scene, group, orders, rubble, survivor, world};
 use crate::{arbitrary, frozen, replays, rule_files, world_formats};
 
-fn seeded(cases: u32) -> ProptestConfig {
+pub fn seeded(cases: u32) -> ProptestConfig {
     let rng_seed = RngSeed::Fixed(2002);
     ProptestConfig { cases, rng_seed, failure_persistence: None, ..ProptestConfig::default() }
 }

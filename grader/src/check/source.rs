@@ -7,8 +7,8 @@ use ares_kernel::{Manifest, Team, TeamSpec};
 use itertools::Itertools;
 
 use super::{Kind, Report, Terms};
-use crate::intake;
 use crate::plan::{Start, StartOverrides};
+use crate::{copies, intake};
 
 const HAND_IN: &str = "Hand in one team that holds all it needs, with an agent.toml at its top \
                        that has a line such as: run = \"python3 agent.py\"";
@@ -60,6 +60,10 @@ fn handed_in(
         StartOverrides::default().start_of(&submission, &store, &terms.confinement.environment);
     let changes: String = submission.notes.iter().map(|note| format!("\n| {note}")).collect();
 
+    if terms.rules.rules.is_path() && submission.hash.is_ok() {
+        refuse_path_finder(&cleaned, report)?;
+    }
+
     let folder = path.canonicalize()?;
     let own = Manifest::read(&folder).and_then(|own| own.unwrap_or_default().completed(&folder));
     let own = own.ok().filter(|_| folder.is_dir());
@@ -91,6 +95,22 @@ fn handed_in(
         _ => {}
     }
     Ok(own.map(|own| Team::at(&folder, &own)))
+}
+
+/// The grader looks for it in the same cleaned copy.
+fn refuse_path_finder(cleaned: &Path, report: &mut Report) -> Result<()> {
+    if let Some(lines) = copies::path_finder_in(cleaned)? {
+        report.problem(
+            Kind::HandIn,
+            format!(
+                "The team has the path finder of the full SDK, in {lines}. This assignment asks \
+                 you to write your own, so the grader would report it as a copy."
+            ),
+            "Run `ares new` in the course folder: it gives an SDK with no path finder. Move your \
+             own code into that team.",
+        );
+    }
+    Ok(())
 }
 
 fn difference(own: &Manifest, folder: &Path, theirs: &Manifest, cleaned: &Path) -> Option<String> {

@@ -1,5 +1,7 @@
 //! What the comparison of a class's code found, and how it is put in words.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -11,6 +13,8 @@ pub struct Findings {
     pub only_common: Vec<String>,
     pub identical: Vec<Identical>,
     pub similar: Vec<Similar>,
+    /// Only in a path assignment, whose SDK has none.
+    pub path_finder: Vec<CopiedPathFinder>,
     /// Teams with built programs or very long files, which were only compared as wholes.
     pub unread: Vec<(String, Vec<String>)>,
     /// Stored code that is missing or was changed.
@@ -26,6 +30,13 @@ pub struct Author {
     pub earlier: Option<String>,
     /// Where its files lie in the tournament's folder.
     pub folder: String,
+}
+
+/// A team that handed in the path finder of the full SDK.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct CopiedPathFinder {
+    pub team: Author,
+    pub lines: Lines,
 }
 
 /// Submissions with the same code, apart from comments, layout and the names of files.
@@ -83,6 +94,12 @@ pub struct Lines {
     pub last: u32,
 }
 
+impl fmt::Display for Lines {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "lines {} to {} of {}", self.first, self.last, self.file)
+    }
+}
+
 impl Author {
     pub fn label(&self) -> String {
         match &self.earlier {
@@ -116,6 +133,13 @@ impl Findings {
                 most * 100.0
             )
         });
+        let path_finder = self.path_finder.iter().map(|CopiedPathFinder { team, lines }| {
+            format!(
+                "{} handed in a copy of the full SDK's path finder, which this assignment asks \
+                 them to write: see {lines} in {}",
+                team.name, team.folder
+            )
+        });
         let (common, handed_out) = (&self.only_common, &self.only_handed_out);
         let of_several = |names: &[String], what: &str| {
             (names.len() > 1).then(|| format!("{} have {what}", listed(names.to_vec())))
@@ -129,7 +153,13 @@ impl Findings {
         let cure = "run the tournament again from its settings";
         let problems =
             self.problems.iter().map(|it| format!("copies may be missed, since {it}; {cure}"));
-        identical.chain(similar).chain(common).chain(handed_out).chain(problems).collect()
+        path_finder
+            .chain(identical)
+            .chain(similar)
+            .chain(common)
+            .chain(handed_out)
+            .chain(problems)
+            .collect()
     }
 }
 

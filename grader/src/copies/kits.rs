@@ -3,6 +3,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::io::{self, Read};
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
@@ -16,6 +17,15 @@ use super::lexer::Syntax;
 /// Students keep the kit that they began with, so each release adds its own here:
 /// `git archive -o VERSION.tar.gz HEAD student-template docs/tutorial.md`
 const RELEASED: [&[u8]; 1] = [include_bytes!("released/0.1.0.tar.gz")];
+/// The lines of the path finder in the SDKs of release 0.1.0, which did not mark them.
+const UNMARKED_PATH_FINDERS: [(&str, RangeInclusive<usize>); 6] = [
+    ("python/ares.py", 397..=457),
+    ("java/ares/WorldMap.java", 90..=164),
+    ("c/ares.c", 392..=481),
+    ("rust/ares/map.rs", 138..=222),
+    ("js/ares.mjs", 298..=346),
+    ("js/ares.mjs", 462..=527),
+];
 const TUTORIAL: (&str, &str) = ("docs/tutorial.md", include_str!("../../../docs/tutorial.md"));
 /// The file of each kit that students change. The rest of its code is the SDK.
 const STARTERS: [&str; 5] = ["agent.py", "Agent.java", "agent.c", "main.rs", "agent.mjs"];
@@ -36,6 +46,8 @@ pub struct Kits {
     pub runs: HashSet<RunHash>,
     /// Those of them that only the tutorial has.
     tutorial: HashSet<RunHash>,
+    /// Those that only an SDK's path finder has.
+    pub path_finder: HashSet<RunHash>,
 }
 
 impl Kits {
@@ -54,7 +66,7 @@ impl Kits {
     }
 
     fn read(syntax: Syntax) -> Self {
-        let mut kits = Self::default();
+        let (mut kits, mut beside_path_finder) = (Self::default(), HashSet::new());
         for (path, text) in handed_out() {
             if path.ends_with(TUTORIAL.0) {
                 kits.tutorial.extend(Hashes::new(&examples(&text, syntax), syntax).runs.hashes);
@@ -62,12 +74,17 @@ impl Kits {
                 kits.runs.extend(Hashes::new(&examples(&text, syntax), syntax).runs.hashes);
             } else if files::syntax(&path, &text) == Some(syntax) {
                 let hashes = Hashes::new(&text, syntax);
-                let is_starter = STARTERS.iter().any(|name| path.ends_with(name));
-                let part = if is_starter { Part::Starter } else { Part::Sdk };
+                let part = if is_starter(&path) { Part::Starter } else { Part::Sdk };
                 kits.files.insert(hashes.essence, part);
-                kits.runs.extend(hashes.runs.hashes);
+                kits.runs.extend(&hashes.runs.hashes);
+                let without = Hashes::new(&without_path_finder(&path, &text), syntax);
+                kits.files.insert(without.essence, part);
+                kits.path_finder.extend(hashes.runs.hashes);
+                beside_path_finder.extend(without.runs.hashes);
             }
         }
+        kits.path_finder.retain(|run| !beside_path_finder.contains(run));
+        kits.runs.extend(beside_path_finder);
         kits.tutorial.retain(|run| !kits.runs.contains(run));
         kits.runs.extend(&kits.tutorial);
         kits
@@ -82,6 +99,23 @@ impl Kits {
     }
 }
 
+fn is_starter(path: &Path) -> bool {
+    STARTERS.iter().any(|name| path.ends_with(name))
+}
+
+fn without_path_finder(path: &Path, text: &str) -> String {
+    let marked = kit::without_path_finder(text);
+    if marked != text {
+        return marked;
+    }
+    let is_in_it = |number: &usize| {
+        let mut places = UNMARKED_PATH_FINDERS.iter();
+        places.any(|(file, lines)| path.ends_with(file) && lines.contains(number))
+    };
+    let lines = (1..).zip(text.split_inclusive('\n'));
+    lines.filter(|(number, _)| !is_in_it(number)).map(|(_, line)| line).collect()
+}
+
 /// Each file's path in the project, and its text.
 pub fn handed_out() -> BTreeSet<(PathBuf, String)> {
     let mut files = BTreeSet::from([(TUTORIAL.0.into(), TUTORIAL.1.to_owned())]);
@@ -89,6 +123,8 @@ pub fn handed_out() -> BTreeSet<(PathBuf, String)> {
         let folder = Path::new("student-template").join(language);
         let kit = kit::files(language).into_iter();
         files.extend(kit.map(|(path, text)| (folder.join(path), text.to_owned())));
+        let stubs = kit::stub_files(language).into_iter().filter(|(path, _)| is_starter(path));
+        files.extend(stubs.map(|(path, text)| (folder.join(path), text)));
     }
     for archive in RELEASED {
         files.extend(unpack(archive).expect("the program's own archives are whole"));

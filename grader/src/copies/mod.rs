@@ -11,6 +11,7 @@ mod hashes;
 mod kits;
 mod lexer;
 mod matching;
+mod path_finder;
 mod program;
 mod statements;
 #[cfg(test)]
@@ -19,7 +20,9 @@ mod tests;
 use crate::plan::Plan;
 use crate::results::folder::Folder;
 pub use extra_code::ExtraCode;
+use findings::CopiedPathFinder;
 pub use findings::{Author, Findings};
+pub use path_finder::path_finder_in;
 use program::Program;
 
 /// Compares the folder's own copies. What cannot be read is a finding too, and stops no marks.
@@ -46,5 +49,12 @@ pub fn find(folder: &Folder, plan: &Plan) -> Findings {
         (author, program)
     }));
     let handed_out = Vec::from_iter(extra.handed_out.iter().map(|it| read(it, "the instructor")));
-    Findings { problems, ..class::compare(teams, &handed_out) }
+    let is_withheld = plan.rules.iter().any(|entry| entry.rules.is_path())
+        && handed_out.iter().all(|given| given.path_finder.is_none());
+    let suspects = teams.iter().filter(|(author, _)| is_withheld && author.earlier.is_none());
+    let with_lines = |(team, program): &(Author, Program)| {
+        Some(CopiedPathFinder { team: team.clone(), lines: program.path_finder.clone()? })
+    };
+    let path_finder = suspects.filter_map(with_lines).collect();
+    Findings { problems, path_finder, ..class::compare(teams, &handed_out) }
 }

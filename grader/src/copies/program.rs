@@ -5,9 +5,11 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use super::files;
+use super::findings::Lines;
 use super::hashes::{self, Hashes};
 use super::kits::{Kits, Part};
 use super::lexer::{self, Syntax};
+use super::path_finder;
 use crate::hash::hash_of_file;
 
 /// A longer file is generated, and is only compared as a whole.
@@ -42,6 +44,8 @@ pub struct Program {
     pub sources: Vec<Source>,
     /// The files that are compared only as a whole: built programs, and what is too long.
     pub unread: Vec<String>,
+    /// Where it has the full SDK's path finder.
+    pub path_finder: Option<Lines>,
 }
 
 impl Program {
@@ -83,6 +87,7 @@ impl Program {
         hashes.extend(sources.iter().filter_map(|source| source.hashes.exact));
         hashes.sort_unstable();
         let has_starter = sources.iter().any(|source| source.part() == Some(Part::Starter));
+        let path_finder = path_finder::find(&sources);
         sources.retain(|source| source.part().is_none());
         let adds_nothing = unread.is_empty() && sources.iter().all(|it| it.hashes.does_nothing);
         Self {
@@ -90,6 +95,7 @@ impl Program {
             is_starter: has_starter && adds_nothing,
             sources,
             unread,
+            path_finder,
         }
     }
 }

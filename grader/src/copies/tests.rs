@@ -207,3 +207,41 @@ proptest! {
         prop_assert!(found.identical.is_empty());
     }
 }
+
+#[test]
+fn the_path_finder_of_every_sdk_is_found_also_alone_and_under_other_names() {
+    let sdks = ["ares.py", "WorldMap.java", "ares.c", "map.rs", "ares.mjs"];
+    let mut files = kits::handed_out();
+    files.retain(|(path, _)| sdks.iter().any(|name| path.ends_with(name)));
+    assert!(files.len() >= 2 * sdks.len(), "those of today, and of an earlier release");
+    for (path, text) in files {
+        let found = program(&[(&path, text.clone())]).path_finder;
+        assert!(found.is_some(), "{}", path.display());
+        // The loop of the search, and the few lines around it.
+        let lines = Vec::from_iter(text.split_inclusive('\n'));
+        let is_its_heart = |line: &&str| line.contains("costs the same from every side");
+        let middle = lines.iter().position(is_its_heart).unwrap();
+        let search = lines[middle - 16..middle + 14].concat();
+        let renamed = search.replace("frontier", "todo").replace("beside", "other");
+        assert!(program(&[(&path, renamed)]).path_finder.is_some(), "{}", path.display());
+    }
+}
+
+#[test]
+fn a_stub_and_searches_that_were_written_apart_have_no_copy_of_the_path_finder() {
+    for language in ares_teams::kit::LANGUAGES {
+        let mut files = ares_teams::kit::stub_files(language);
+        files.retain(|(path, _)| kit(language).iter().any(|(code, _)| path == Path::new(code)));
+        let stub = program(&files);
+        assert!(stub.is_starter && stub.path_finder.is_none(), "{language}");
+    }
+    let own = [
+        ("seeker.py", include_str!("../../../tests/path/seeker.py")),
+        ("search.rs", include_str!("../../../teams/src/search.rs")),
+        ("ways.rs", include_str!("../../../wid/src/world/ways.rs")),
+        ("starter.rs", include_str!("../../../teams/src/starter/map.rs")),
+    ];
+    for (name, text) in own {
+        assert_eq!(program(&[(name, text.to_owned())]).path_finder, None, "{name}");
+    }
+}

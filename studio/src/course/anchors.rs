@@ -3,6 +3,7 @@
 use ares_grader::plan::{Curve, FULL_MARK, Level};
 use ares_grader::scoring::statistics::{mean, rounded};
 use ares_kernel::TeamSpec;
+use ares_teams::{CHEAPEST_PATH, FEWEST_STEPS};
 use ares_wid::rules::Rules;
 use serde::Serialize;
 
@@ -11,12 +12,14 @@ const SILENT: &str = "silent";
 const CHAMPION: &str = "champion";
 const STARTER_MARK: f64 = 20.0;
 const SILENT_MARK: f64 = 50.0;
+const FEWEST_STEPS_MARK: f64 = 50.0;
 /// Two teams whose shares are closer than this are not told apart.
 pub(super) const LEAST_GAP: f64 = 0.05;
 
 /// The teams that may become anchors, from the weakest to the strongest.
 pub(super) fn candidates(rules: &Rules) -> Vec<&'static str> {
     match rules.is_classic() {
+        true if rules.is_path() => vec![FEWEST_STEPS, CHEAPEST_PATH],
         true => vec![STARTER, SILENT, CHAMPION],
         false => vec![STARTER, rules.leading_family().team],
     }
@@ -26,7 +29,7 @@ pub(super) fn candidates(rules: &Rules) -> Vec<&'static str> {
 #[derive(Debug, Serialize)]
 pub struct Trial {
     pub anchors: Vec<TriedTeam>,
-    /// The share that `champion` wins over `silent`. `None` under a rule family.
+    /// The share that `champion` wins over `silent`. `None` where they are no anchors.
     pub worth_of_talk: Option<f64>,
 }
 
@@ -55,16 +58,17 @@ impl Trial {
         Self { anchors, worth_of_talk: worth.map(rounded) }
     }
 
-    /// The starter and the best team, and `silent` if it is clearly between the two.
+    /// The weakest candidate and the best, and `silent` if it is clearly between the two.
     pub(super) fn curve(&self) -> Curve {
-        let (starter, others) = self.anchors.split_first().expect("the starter is a candidate");
+        let (weakest, others) = self.anchors.split_first().expect("there are candidates");
         let best = others.iter().max_by(|one, other| one.score.total_cmp(&other.score));
         let best = best.expect("there are two candidates or more");
-        let between = starter.score + LEAST_GAP..=best.score - LEAST_GAP;
+        let between = weakest.score + LEAST_GAP..=best.score - LEAST_GAP;
         let silent = others.iter().find(|it| it.team == SILENT && between.contains(&it.score));
         let mut points = vec![(Level::Score(0.0), 0.0)];
-        // A starter that scores nothing earns nothing, and needs no point of its own.
-        points.extend((starter.score > 0.0).then(|| (Level::team(STARTER), STARTER_MARK)));
+        let mark = if weakest.team == STARTER { STARTER_MARK } else { FEWEST_STEPS_MARK };
+        // A team that scores nothing earns nothing, and needs no point of its own.
+        points.extend((weakest.score > 0.0).then(|| (Level::team(weakest.team), mark)));
         points.extend(silent.map(|_| (Level::team(SILENT), SILENT_MARK)));
         points.push((Level::team(best.team), FULL_MARK));
         Curve::new(points).expect("its marks rise")

@@ -47,14 +47,18 @@ pub fn search(old: &Path) -> Result<Search, Problem> {
     }
 }
 
-/// The one whose hidden worlds are of the kind that the course has.
+/// The one that its rules are made for, or else whose hidden worlds are of the kind that it has.
 pub fn assignment(old: &RulesInForce) -> Option<Assignment> {
+    if let Some(path) = Assignment::path_of(&old.rules) {
+        return Some(path);
+    }
     let worlds = load::world_files(&old.tournament_worlds()).ok()?;
     let has = |kind: &str| {
         let names = worlds.iter().filter_map(|file| file.file_name()?.to_str());
         names.into_iter().any(|name| name.starts_with(kind))
     };
-    Assignment::ALL.into_iter().find(|it| has(it.contents(&old.rules).hidden[0].0))
+    let mut suited = Assignment::ALL.into_iter().filter(|it| it.suits(&old.rules));
+    suited.find(|it| has(it.contents(&old.rules).hidden[0].0))
 }
 
 impl Inherited {
@@ -84,6 +88,12 @@ impl Inherited {
             ));
         }
         Ok(taken)
+    }
+
+    /// For an assignment of another kind, with other rules and worlds.
+    pub fn drop_scoring(&mut self) {
+        self.curve = None;
+        self.settings.retain(|key, _| !["score", "baseline", "head_to_head"].contains(&key));
     }
 
     fn take_settings(&mut self, file: &Path) -> Result<()> {

@@ -5,7 +5,7 @@ mod assignment;
 pub mod like;
 mod worlds;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use ares_grader::course::languages::Languages;
@@ -14,8 +14,8 @@ use ares_grader::grades::POLICY;
 use ares_grader::plan::{CURVE_FILE, Curve};
 use ares_grader::settings::{DEFAULT_SEEDS, VERSION};
 use ares_runner::RunOptions;
-use ares_wid::Source as Text;
 use ares_wid::rules::{DEFAULT_FILE, Rules};
+use ares_wid::{Problem, Source as Text};
 
 use crate::handout::{self, Handout};
 pub use anchors::Trial;
@@ -25,6 +25,7 @@ use worlds::{Drawer, Source};
 
 /// The folder of puzzles that are only for practice, among what is handed out.
 pub const PUZZLES: &str = "puzzles";
+const README: &str = "README.md";
 /// A student could try every secret that has fewer digits.
 const SECRET_DIGITS: u32 = 12;
 
@@ -55,6 +56,21 @@ pub fn fresh_secret() -> u64 {
         secret = ares_files::fresh_seed();
     }
     secret
+}
+
+/// Refuses a folder that has one of the files of every course, before the slow work of `make`.
+pub fn check_folder(folder: &Path) -> Result<(), Problem> {
+    let handed_out = [DEFAULT_FILE, CURVE_FILE, Languages::FILE, handout::FILE];
+    let handed_out = handed_out.map(|name| folder.join(STUDENTS).join(name));
+    let files = [README, SETTINGS].map(|name| folder.join(name)).into_iter().chain(handed_out);
+    let in_the_way = folder.ancestors().filter(|path| path.is_file()).map(Path::to_owned);
+    match files.chain(in_the_way).find(|file| file.symlink_metadata().is_ok()) {
+        Some(taken) => Err(Problem::new(
+            taken.display(),
+            "this is already there, so nothing was written; name another folder",
+        )),
+        None => Ok(()),
+    }
 }
 
 /// Draws the worlds, and plays the anchors on each.
@@ -89,7 +105,7 @@ pub fn make(request: Request<'_>, options: &RunOptions<'_>) -> Result<Made> {
         has_tutorial: rules.game.agents > 1,
     };
     let mut files = vec![
-        ("README.md".into(), include_str!("readme.md").to_owned()),
+        (README.into(), include_str!("readme.md").to_owned()),
         (SETTINGS.into(), settings),
         (format!("{STUDENTS}/{DEFAULT_FILE}").into(), rules.to_toml_without_unused_families()),
         (format!("{STUDENTS}/{CURVE_FILE}").into(), curve.to_toml()),

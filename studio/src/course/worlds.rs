@@ -33,7 +33,7 @@ pub struct Drawn {
 
 pub struct Drawer<'a> {
     pub rules: &'a Rules,
-    /// Built-in teams, of which the first is the starter.
+    /// Built-in teams, of which the first is the weakest.
     pub teams: &'a [&'static str],
     pub options: &'a RunOptions<'a>,
 }
@@ -112,8 +112,8 @@ impl Drawer<'_> {
                 Err(why) => why,
                 Ok(world) => {
                     let shares = self.shares(&world, seed)?;
-                    match fault(&shares) {
-                        Some(why) => why.to_owned(),
+                    match fault(&shares, self.teams[0]) {
+                        Some(why) => why,
                         None => {
                             return Ok(Ok((
                                 Drawn { name: place.name.clone(), world, shares },
@@ -148,13 +148,13 @@ impl Drawer<'_> {
     }
 }
 
-/// Why a world with these shares, the starter's first, is of no use for marks.
-fn fault(shares: &[f64]) -> Option<&'static str> {
+/// Why a world with these shares, the `weakest` team's first, is of no use for marks.
+fn fault(shares: &[f64], weakest: &str) -> Option<String> {
     let best = shares.iter().copied().fold(0.0, f64::max);
     if best == 0.0 {
-        Some("no built-in team scores")
+        Some("no built-in team scores".to_owned())
     } else if best - shares[0] < LEAST_GAP {
-        Some("no built-in team does clearly better than the starter")
+        Some(format!("no built-in team does clearly better than builtin:{weakest}"))
     } else {
         None
     }

@@ -84,6 +84,7 @@ impl<'a> Handout<'a> {
         });
         let families = self.rules.families().map(|family| format!("{}\n", family.handout));
         templates.add_template_owned("families", String::from_iter(families))?;
+        templates.add_template("path", include_str!("path.md"))?;
         let stated = self.languages.as_ref();
         let allowed = stated.map_or(&Language::WITH_STARTER[..], |it| &it.languages);
         // A town shows the game better than a puzzle does.
@@ -95,6 +96,7 @@ impl<'a> Handout<'a> {
             packages => stated.map(|it| &it.python_packages),
             starters => Vec::from_iter(allowed.iter().filter_map(|it| it.starter())),
             first_world => first_world.map(|name| format!("{PRACTICE}/{name}")),
+            is_path => self.rules.is_path(),
             has_tutorial => self.has_tutorial,
             ..Value::from_serialize(self.rules)
         };

@@ -42,16 +42,17 @@ impl Plan {
     }
 }
 
-/// The planner knows only the classic rules.
+/// The planner knows only the classic rules, and seeks only rescues.
 #[derive(Debug, thiserror::Error)]
-#[error("it does not apply under the {family} rules")]
+#[error("it does not apply under the {name} rules")]
 pub struct UnsupportedRules {
-    family: &'static str,
+    name: &'static str,
 }
 
 pub fn supports(rules: &Rules) -> Result<(), UnsupportedRules> {
     match rules.families().next() {
-        Some(family) => Err(UnsupportedRules { family: family.name }),
+        Some(family) => Err(UnsupportedRules { name: family.name }),
+        None if rules.is_path() => Err(UnsupportedRules { name: "path" }),
         None => Ok(()),
     }
 }

@@ -1,6 +1,7 @@
 //! One game. A round is a pure function of the world, the rules, the seed and the orders.
 
 mod digest;
+mod energy;
 mod event;
 mod hooks;
 mod mail;
@@ -13,6 +14,7 @@ mod tracked;
 
 use ares_protocol::{AgentId, Energy, Fact, Location, Member, Roster, TeamId, Welcome};
 
+pub use energy::EnergyUse;
 pub use event::{Cause, Event};
 pub use mail::Delivery;
 pub(crate) use mail::{Outbox, recipients};
@@ -39,6 +41,8 @@ pub struct Game {
     roster: Roster,
     agents: Vec<Agent>,
     teams: Vec<Rescues>,
+    /// By team.
+    accounts: Vec<energy::Account>,
     /// One for each cell of the world.
     cell_states: Vec<CellState>,
     /// The cells with living people, so that a round never walks the whole map.
@@ -137,6 +141,7 @@ impl Game {
             roster: Roster::default(),
             agents: Vec::new(),
             teams: Vec::new(),
+            accounts: Vec::new(),
             simulators: Vec::new(),
             interventions: Vec::new(),
             setup,
@@ -155,6 +160,7 @@ impl Game {
         let at = self.take_start(member);
         let energy = self.world.energy.unwrap_or(self.rules.energy.initial);
         self.teams.resize(self.roster.teams().count(), Rescues::default());
+        self.open_account(member.team, at);
         self.cell_state_mut(at).agents.push(id);
         self.agents.push(Agent { member, at, energy, status: Status::Alive, badges: Vec::new() });
         self.equip(id);
@@ -227,7 +233,8 @@ impl Game {
 
     pub fn score(&self, team: TeamId) -> u64 {
         let living = self.roster.team(team).iter().filter(|id| self.agents[id.index()].is_alive());
-        self.saved_by(team).points(living.count(), &self.rules.score)
+        let points = self.saved_by(team).points(living.count(), &self.rules.score);
+        if self.rules.score.by_energy { self.accounts[team.index()].scale(points) } else { points }
     }
 
     /// By team.

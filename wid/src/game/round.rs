@@ -75,6 +75,7 @@ impl Game {
         for stage in STAGES {
             stage(self, &mut round);
         }
+        self.note_rescues(&round.played.events);
         self.digest.add_round(&round, &self.agents, &self.roster);
         (round.played, round.outbox)
     }
@@ -92,7 +93,9 @@ impl Game {
 
     pub(super) fn charge(&mut self, crew: &[AgentId], cost: Energy) {
         for id in crew {
-            self.agents[id.index()].energy -= cost;
+            let agent = &mut self.agents[id.index()];
+            agent.energy -= cost;
+            self.accounts[agent.member.team.index()].pay(cost);
         }
     }
 

@@ -174,17 +174,17 @@ impl District<'_> {
     }
 }
 
-fn places(world: &World) -> Vec<Location> {
+pub(super) fn places(world: &World) -> Vec<Location> {
     world.grids().map(|(at, _)| at).collect()
 }
 
 /// A distance by which patches come out round, and not square.
-fn walk(from: Location, to: Location) -> u32 {
+pub(super) fn walk(from: Location, to: Location) -> u32 {
     (from.row.abs_diff(to.row).pow(2) + from.col.abs_diff(to.col).pow(2)).isqrt()
 }
 
 /// Whether the safe neighbours of a cell reach each other without it. A hazard there cuts nothing off.
-fn is_easy_to_pass(world: &World, at: Location) -> bool {
+pub(super) fn is_easy_to_pass(world: &World, at: Location) -> bool {
     let mut apart = Vec::from_iter(Direction::AROUND.map(|direction| at.step(direction)));
     apart.retain(|&neighbour| world.is_open(neighbour));
     let mut reached = Vec::from_iter(apart.pop());

@@ -6,6 +6,7 @@ mod district;
 mod hazards;
 mod kinds;
 mod survivors;
+mod terrain;
 pub(crate) mod town;
 
 use ares_protocol::{GridKind, Location};
@@ -16,7 +17,7 @@ use crate::rules::{RubbleRules, Rules};
 use crate::world::{Start, World};
 use town::{Ground, Town};
 
-pub use kinds::{DISTRICT, PUZZLE_KINDS, WORLD_KINDS, of_kind};
+pub use kinds::{DISTRICT, PUZZLE_KINDS, TERRAIN, WORLD_KINDS, of_kind};
 
 /// A group's life energy has to fit [`limits::FIGURE`], even with everybody on one cell.
 const MOST_SURVIVORS: u32 = 1_000_000;

@@ -99,6 +99,9 @@ rules! {
         dead: u32 = 0, 0..=1_000_000;
         /// Points for each agent that is alive at the end.
         agent_alive: u32 = 0, 0..=1_000_000;
+        /// For one agent and one survivor: multiply the points by the least energy that the rescue
+        /// can take, over the energy that was spent on it.
+        by_energy: bool = false;
         /// When teams save together: all score, the one with most savers does, or one at random.
         credit: Credit = Credit::Majority;
         /// Who scores when several teams have the most savers.
@@ -121,6 +124,11 @@ impl Rules {
     pub fn most_points(&self, people: u64) -> f64 {
         let rescues = people as f64 * f64::from(self.score.alive.max(self.score.dead));
         rescues + f64::from(self.game.agents) * f64::from(self.score.agent_alive)
+    }
+
+    /// Whether these are the rules of a path assignment, in which students write the path finder.
+    pub fn is_path(&self) -> bool {
+        self.score.by_energy && self.is_classic()
     }
 
     /// The most agents that rubble can need and still be lifted by one team.

@@ -51,7 +51,8 @@ impl World {
 
         let found =
             [first_of(lowered), first_of(too_heavy), first_of(deadly_starts), first_of(cut_off)];
-        let general = [self.nobody_scores(rules), self.idle_features(rules)];
+        let general =
+            [self.nobody_scores(rules), self.idle_features(rules), self.advice_on_energy(rules)];
         let of_families = rules.families().flat_map(|family| (family.advice)(self, rules));
         found.into_iter().chain(general).flatten().chain(of_families).collect()
     }

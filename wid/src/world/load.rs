@@ -27,7 +27,9 @@ pub fn practice(rules: &Rules) -> impl Iterator<Item = &'static str> {
     embedded(&SHIPPED).filter_map(move |(name, bytes)| {
         let world = ParsedWorld::from_bytes(name, bytes).ok()?.world;
         let features = || world.features.iter().map(|(_, fact)| fact.name.as_ref());
-        let suits = if rules.is_classic() {
+        let suits = if rules.is_path() {
+            name == generator::TERRAIN
+        } else if rules.is_classic() {
             world.features.is_empty() && !generator::WORLD_KINDS.contains(&name)
         } else {
             features().all(|name| rules.has_feature(name)) && features().any(is_of_family)

@@ -6,9 +6,11 @@ mod aegis_protobuf;
 pub(crate) mod ares;
 mod draft;
 mod features;
+mod least_energy;
 mod load;
 mod native;
 mod native_writer;
+pub(crate) mod ways;
 
 use ares_protocol::{Direction, Energy, GridKind, Layer, Location, TeamId};
 use borsh::{BorshDeserialize, BorshSerialize};
@@ -19,6 +21,7 @@ use crate::rules::Rules;
 
 pub use features::Features;
 pub(crate) use features::put_by_name;
+pub use least_energy::{CheapestRescue, Effort};
 pub use load::{ParsedWorld, practice, shipped};
 pub use native::{VERSION, kinds_legend, symbol};
 

@@ -1,4 +1,4 @@
-//! The kinds of generated worlds. Apart from the town and the district, each tests one ability of a team.
+//! The kinds of generated worlds. Apart from the town, the district and the terrain, each tests one ability of a team.
 
 mod drawing;
 mod equal_life;
@@ -11,17 +11,19 @@ mod recharging;
 mod scattered_starts;
 mod weak_group;
 
-use super::{Recipe, RecipeError, district, generate_for};
+use super::{Recipe, RecipeError, district, generate_for, terrain};
 use crate::rules::Rules;
 use crate::world::World;
 use drawing::Draws;
 
 pub const DISTRICT: &str = "district";
+pub const TERRAIN: &str = "terrain";
 
-/// The town, the district, and then the test worlds.
+/// The town, the district, the terrain, and then the test worlds.
 pub const WORLD_KINDS: &[&str] = &[
     "town",
     DISTRICT,
+    TERRAIN,
     "fire-ring",
     "near-or-far",
     "equal-life",
@@ -33,7 +35,7 @@ pub const WORLD_KINDS: &[&str] = &[
 ];
 
 /// The kinds of the test worlds.
-pub const PUZZLE_KINDS: &[&str] = WORLD_KINDS.split_at(2).1;
+pub const PUZZLE_KINDS: &[&str] = WORLD_KINDS.split_at(3).1;
 
 /// The world of that seed in one of the [`WORLD_KINDS`]. The test worlds do not follow the rules.
 pub fn of_kind(name: &str, seed: u64, rules: &Rules) -> Result<World, RecipeError> {
@@ -42,6 +44,7 @@ pub fn of_kind(name: &str, seed: u64, rules: &Rules) -> Result<World, RecipeErro
     let draw = match name {
         "town" => return generate_for(&recipe, rules),
         DISTRICT => return Ok(district::generate(seed, rules)),
+        TERRAIN => return Ok(terrain::generate(seed, rules)),
         "fire-ring" => fire_ring::draw,
         "near-or-far" => near_or_far::draw,
         "equal-life" => equal_life::draw,

@@ -72,7 +72,7 @@ fn an_unknown_kind_or_a_seed_past_the_limit_is_refused() {
         of_kind("fire", 1, &Default::default())
             .unwrap_err()
             .to_string()
-            .contains("choose from town, district, fire-ring")
+            .contains("choose from town, district, terrain, fire-ring")
     );
     assert!(
         of_kind("fire-ring", limits::SEED + 1, &Default::default())
