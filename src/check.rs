@@ -11,7 +11,7 @@ use ares_protocol::Dialect;
 
 use crate::options::{ConfinementFlags, RulesFlags};
 use crate::output::{self, count};
-use crate::progress;
+use crate::{progress, summary};
 
 /// Build a team, try it against the protocol and the rules, and say what to fix
 #[derive(clap::Args)]
@@ -63,6 +63,10 @@ fn describe(out: &mut String, report: &Report, terms: &Terms<'_>) -> fmt::Result
     for game in &report.games {
         let rounds = count(game.rounds, "round");
         writeln!(out, "Played {rounds} on {}, and scored {}.", game.world, game.score)?;
+    }
+    if !report.dropped.is_empty() {
+        writeln!(out, "In these games, some commands had no effect:")?;
+        summary::describe_drops(out, "  ", &report.dropped)?;
     }
     let limits = &terms.rules.rules.turn;
     if let Some(cpu) = report.max_turn_cpu_ms {

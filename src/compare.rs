@@ -1,9 +1,12 @@
 //! `ares compare`
 
+use std::collections::BTreeSet;
 use std::fmt::{self, Write};
+use std::path::Path;
 
 use anyhow::Result;
 use ares_grader::compare::{self, Comparison, Verdict};
+use ares_grader::practice::Game;
 use ares_kernel::TeamSpec;
 
 use crate::output::{self, count};
@@ -33,7 +36,35 @@ pub fn run(args: Args) -> Result<()> {
     }
     let mut text = String::new();
     describe(&mut text, &comparison)?;
+    describe_games(&mut text, &comparison)?;
     output::text(&text)
+}
+
+/// Names the seeds, and the game in which the new version fell furthest behind.
+fn describe_games(out: &mut String, Comparison { old, new, .. }: &Comparison) -> fmt::Result {
+    let Some(first) = new.games.first() else { return Ok(()) };
+    writeln!(out, "\nThe seeds, from game 1 on:")?;
+    for world in &new.games.iter().map(|game| &game.world).collect::<BTreeSet<_>>() {
+        let games = new.games.iter().filter(|game| game.world == **world);
+        let seeds = Vec::from_iter(games.map(|game| game.seed.to_string()));
+        writeln!(out, "  {}: {}", output::name(world), seeds.join(" "))?;
+    }
+    let folder = Path::new(&first.replay).parent().unwrap_or(Path::new(".")).display();
+    writeln!(out, "Each game has a replay in {folder}.")?;
+    let change = |(old, new): &(&Game, &Game)| new.score - old.score;
+    let lost = old.games.iter().zip(&new.games).filter(|(old, new)| new.points < old.points);
+    if let Some((old, new)) = lost.min_by(|one, other| change(one).total_cmp(&change(other))) {
+        let (world, points) = (output::name(&new.world), count(new.points, "point"));
+        writeln!(
+            out,
+            "The new version lost most on {world}, seed {}, with {points} against {}. To watch both:",
+            new.seed, old.points
+        )?;
+        for Game { replay, .. } in [old, new] {
+            writeln!(out, "  ares view {}", shlex::try_quote(replay).unwrap_or_default())?;
+        }
+    }
+    Ok(())
 }
 
 fn describe(out: &mut String, comparison: &Comparison) -> fmt::Result {

@@ -20,6 +20,9 @@ pub struct PracticeFlags {
     /// Seeds for each world
     #[arg(long, value_name = "N", default_value_t = DEFAULT_SEEDS)]
     seeds: u32,
+    /// Keep the replays in this folder [default: a new temporary one]
+    #[arg(long, value_name = "DIR")]
+    replays: Option<PathBuf>,
     #[command(flatten)]
     rules: RulesFlags,
     #[command(flatten)]
@@ -39,7 +42,8 @@ impl PracticeFlags {
         let rules = &self.rules.find(&search)?;
         rules.announce(&progress::lines());
         let confinement = rules.confine(self.confinement.into(), &search);
-        let terms = Terms { rules, worlds: &self.worlds, seeds: self.seeds, confinement };
+        let replays = self.replays.as_deref();
+        let terms = Terms { rules, worlds: &self.worlds, seeds: self.seeds, confinement, replays };
         progress::during(self.jobs.limit, |options| work(terms, options))
     }
 }

@@ -44,6 +44,9 @@ pub struct Args {
     /// Keep the agent's stderr and stray output as DIR/ID.log
     #[arg(long, value_name = "DIR")]
     logs: Option<PathBuf>,
+    /// Show what the agent prints as it happens, each line with its round
+    #[arg(long, conflicts_with = "export")]
+    prints: bool,
     #[command(flatten)]
     confinement: ConfinementFlags,
     /// Print the result as one JSON document
@@ -61,7 +64,13 @@ pub fn run(args: Args) -> Result<()> {
     let search =
         Search::default().worlds([&args.replay]).teams(args.team.iter().map(|it| &it.spec));
     let confinement = private::confine(args.confinement.into(), &search).hiding([args.replay]);
-    let request = RerunRequest { agent, team: args.team, listen: args.listen, logs: args.logs };
+    let request = RerunRequest {
+        agent,
+        team: args.team,
+        listen: args.listen,
+        logs: args.logs,
+        follows_logs: args.prints,
+    };
     let config = progress::during(None, |options| request.prepare(&memoir, confinement, options))?;
 
     let mut pause = args.pause;
@@ -81,7 +90,7 @@ pub fn run(args: Args) -> Result<()> {
     }
     ensure!(!rerun.interrupted, "interrupted in round {}", rerun.rounds);
     ensure!(
-        !rerun.difference.as_ref().is_some_and(is_mended),
+        !rerun.difference.as_ref().is_some_and(is_mended) || rerun.unfinished.is_some(),
         Stopped("the rerun ends here, since the game has no later percepts for it".to_owned())
     );
     ensure!(rerun.difference.is_none(), "it acts differently in round {}", rerun.rounds);
@@ -100,14 +109,19 @@ fn export(memoir: &PerceptLog, file: &Path, replay: &Path) -> Result<()> {
     ))
 }
 
-fn describe(Rerun { agent, rounds, failure, difference, interrupted }: &Rerun) -> Result<String> {
+fn describe(rerun: &Rerun) -> Result<String> {
+    let Rerun { agent, rounds, failure, unfinished, difference, interrupted, .. } = rerun;
     let mut text = String::new();
     match (difference, failure) {
-        (Some(mended @ Difference { round, now, .. }), _) if is_mended(mended) => writeln!(
-            text,
-            "Agent {agent} no longer fails in round {round}; it now does {}",
-            deeds(now)
-        )?,
+        (Some(mended @ Difference { round, now, .. }), _)
+            if is_mended(mended) && unfinished.is_none() =>
+        {
+            writeln!(
+                text,
+                "Agent {agent} no longer fails in round {round}; it now does {}",
+                deeds(now)
+            )?
+        }
         (Some(Difference { round, recorded, now, depends_on_timing }), _) => {
             writeln!(text, "Agent {agent} first acts differently in round {round}.")?;
             writeln!(text, "  in the game: {}\n  now:         {}", deeds(recorded), deeds(now))?;
@@ -125,11 +139,20 @@ fn describe(Rerun { agent, rounds, failure, difference, interrupted }: &Rerun) -
         (None, None) if *interrupted => {
             writeln!(text, "Agent {agent} had acted as in the game until round {rounds}.")?
         }
+        (None, None) if unfinished.is_some() => {
+            writeln!(text, "Agent {agent} acts as it did in the game.")?
+        }
         (None, None) => writeln!(
             text,
             "Agent {agent} acts as it did in the game, in all {}.",
             count(*rounds, "round")
         )?,
+    }
+    if let Some(unfinished) = unfinished {
+        writeln!(text, "It {}", unfinished.in_words())?;
+    }
+    if let Some(reason) = &rerun.after_last_turn {
+        writeln!(text, "After its last turn, it {reason}")?;
     }
     Ok(text)
 }

@@ -46,6 +46,12 @@ pub struct Args {
     /// Keep each agent's stderr and stray output as DIR/ID.log
     #[arg(long, value_name = "DIR")]
     logs: Option<PathBuf>,
+    /// Show what the agents print as it happens, each line with its agent and round
+    #[arg(long, conflicts_with_all = ["watch", "play"])]
+    prints: bool,
+    /// Keep the files that each agent writes, such as a learnt table, in DIR/ID/
+    #[arg(long, value_name = "DIR")]
+    keep_files: Option<PathBuf>,
     #[command(flatten)]
     confinement: ConfinementFlags,
     /// Accept agents over TCP at HOST:PORT, or at a bare PORT on this machine alone; port 0 picks a free one
@@ -97,6 +103,8 @@ pub fn run(args: Args) -> Result<()> {
         seed: args.seed,
         replay: args.replay,
         logs: args.logs,
+        follows_logs: args.prints,
+        keep_files: args.keep_files.clone(),
         listen: args.listen,
         expect: args.expect,
         wall_ms: args.wall_ms,
@@ -112,6 +120,7 @@ pub fn run(args: Args) -> Result<()> {
         ares_kernel::play(&spec, &config, &mut game_events::report)?
     };
     summary::print(&outcome, json)?;
+    summary::tell_of_files(&outcome, args.keep_files.as_deref());
     let (is_over, rounds) = (outcome.ending != Ending::Interrupted, outcome.rounds);
     ensure!(is_over || !watch, Stopped(format!("you left the game after round {rounds}")));
     ensure!(is_over, "interrupted after round {rounds}");

@@ -1,7 +1,7 @@
 //! `ares score`
 
 use std::fmt::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::Result;
 use ares_grader::expected_mark::{self, ExpectedMark};
@@ -19,18 +19,14 @@ pub struct Args {
     team: TeamSpec,
     #[command(flatten)]
     practice: PracticeFlags,
-    /// Keep the replays in this folder [default: a new temporary one]
-    #[arg(long, value_name = "DIR")]
-    replays: Option<PathBuf>,
     /// Print the score, the mark and the games as one JSON document
     #[arg(long)]
     json: bool,
 }
 
-pub fn run(Args { team, practice, replays, json }: Args) -> Result<()> {
-    let expected = practice.play(&[&team], |terms, options| {
-        expected_mark::run(&team, terms, replays.as_deref(), options)
-    })?;
+pub fn run(Args { team, practice, json }: Args) -> Result<()> {
+    let expected =
+        practice.play(&[&team], |terms, options| expected_mark::run(&team, terms, options))?;
     if json {
         return output::json(&expected);
     }

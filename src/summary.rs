@@ -1,10 +1,13 @@
 //! A game's result in a student's words.
 
+use std::collections::BTreeSet;
 use std::fmt::{self, Write};
+use std::path::Path;
 
 use anyhow::Result;
 use ares_wid::game::EnergyUse;
 use ares_wid::outcome::{AgentOutcome, Ending, Fate, Outcome, TeamOutcome};
+use ares_wid::remarks::{DropCount, Unfinished};
 
 use crate::output::{self, count};
 
@@ -18,6 +21,33 @@ pub fn print(outcome: &Outcome, json: bool) -> Result<()> {
     let mut text = String::new();
     describe(&mut text, outcome)?;
     output::text(&text)
+}
+
+/// Says what has become of the files that the agents wrote.
+pub fn tell_of_files(outcome: &Outcome, kept_in: Option<&Path>) {
+    let agents = outcome.teams.iter().flat_map(|team| &team.agents);
+    let names = BTreeSet::from_iter(agents.flat_map(|agent| &agent.remarks.files));
+    let first = Vec::from_iter(names.iter().take(MOST_NAMED).map(|name| output::name(name)));
+    let names = first.join(", ");
+    match kept_in.map(Path::display) {
+        Some(folder) if first.is_empty() => {
+            output::warn(format!("no agent wrote a file that could be kept in {folder}"))
+        }
+        Some(folder) => output::progress(&format!("kept in {folder}, by agent: {names}")),
+        None if first.is_empty() => {}
+        None => output::warn(format!(
+            "what the agents wrote was thrown away ({names}); to keep it, add --keep-files DIR"
+        )),
+    }
+}
+
+/// A line for each kind of command that had no effect.
+pub fn describe_drops(out: &mut String, indent: &str, drops: &[DropCount]) -> fmt::Result {
+    for DropCount { kind, count, round, why } in drops {
+        let (what, first) = (kind.in_words(*count), if *count > 1 { ", first" } else { "," });
+        writeln!(out, "{indent}{what}{first} in round {round}: {}", output::name(why))?;
+    }
+    Ok(())
 }
 
 fn describe(out: &mut String, outcome: &Outcome) -> fmt::Result {
@@ -99,7 +129,11 @@ fn describe_team(out: &mut String, team: &TeamOutcome, has_survivors: bool) -> f
         };
         writeln!(out, "  {who} {}", story.replace('\n', "\n    "))?;
     }
-    Ok(())
+    let drops = DropCount::sum(team.agents.iter().flat_map(|agent| &agent.remarks.dropped));
+    if !drops.is_empty() {
+        writeln!(out, "  Some commands had no effect. The agents' logs have each case.")?;
+    }
+    describe_drops(out, "    ", &drops)
 }
 
 fn stories_of(agent: &AgentOutcome) -> impl Iterator<Item = String> {
@@ -111,10 +145,11 @@ fn stories_of(agent: &AgentOutcome) -> impl Iterator<Item = String> {
     let overran = (agent.overruns > 0)
         .then(|| format!("ran out of CPU in {}", count(agent.overruns, "turn")));
     let stalled = (agent.stalls > 0).then(|| {
-        format!(
-            "went silent in {} without ending it: is END_TURN sent, and the output flushed?",
-            count(agent.stalls, "turn")
-        )
+        let turns = count(agent.stalls, "turn");
+        format!("waited in {turns}, until ARES ended it; `ares check` helps to find out why")
     });
-    [overran, stalled, end].into_iter().flatten()
+    let unfinished = agent.remarks.unfinished.as_ref().map(Unfinished::in_words);
+    let late = agent.remarks.after_last_turn.as_ref();
+    let late = late.map(|why| format!("failed after the last turn, which changes no score: {why}"));
+    [overran, stalled, end, unfinished, late].into_iter().flatten()
 }

@@ -5,9 +5,8 @@ use ares_kernel::TeamSpec;
 use ares_runner::RunOptions;
 use serde::Serialize;
 
-use crate::practice::{self, Terms};
+use crate::practice::{self, Game, Terms};
 use crate::results::Results;
-use crate::scoring::played::games_by_entry;
 use crate::scoring::standings;
 use crate::scoring::statistics::{Estimate, rounded};
 
@@ -33,6 +32,8 @@ pub struct Version {
     pub score: f64,
     pub by_world: Vec<Option<f64>>,
     pub problems: Vec<String>,
+    /// In the same order for both versions.
+    pub games: Vec<Game>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -52,23 +53,27 @@ pub fn run(
     options: &RunOptions<'_>,
 ) -> Result<Comparison> {
     let teams = Vec::from_iter(NAMES.into_iter().zip(specs));
-    Ok(judge(&practice::play(&teams, terms, options)?.0))
+    let replays = terms.replays;
+    let (results, _scratch) = practice::play(&teams, terms, options)?;
+    Ok(judge(&results, practice::keep_games(&results, replays)?))
 }
 
-fn judge(results: &Results) -> Comparison {
+/// `kept` has the games of each version.
+fn judge(results: &Results, kept: Vec<Vec<Game>>) -> Comparison {
     let Results { plan, games, standings, .. } = results;
+    let mut kept = kept.into_iter();
     let [old, new] = NAMES.map(|name| {
         let found = standings.teams.iter().find(|team| team.name == name);
         let team = found.expect("both versions are in the plan").clone();
-        Version { score: team.score, by_world: team.by_world, problems: team.problems }
+        let games = kept.next().unwrap_or_default();
+        Version { score: team.score, by_world: team.by_world, problems: team.problems, games }
     });
     let Estimate { mean, margin } = standings::lead(plan, games, 1, 0);
-    let by_entry = games_by_entry(plan, games);
-    let scores = |entry: usize| by_entry[entry].iter().map(|game| game.points());
+    let are_equal = old.games.iter().zip(&new.games).all(|(old, new)| old.points == new.points);
     let verdict = match margin {
         Some(margin) if mean > margin => Verdict::Better,
         Some(margin) if mean < -margin => Verdict::Worse,
-        Some(_) if scores(0).eq(scores(1)) => Verdict::Same,
+        _ if are_equal => Verdict::Same,
         _ => Verdict::CannotTell,
     };
     Comparison {

@@ -4,9 +4,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
+use ares_files::disk;
 use ares_kernel::{Confinement, Manifest, TeamSpec};
 use ares_runner::RunOptions;
 use ares_wid::Problem;
+use serde::Serialize;
 use tempfile::TempDir;
 
 use crate::course::{RulesInForce, private};
@@ -14,6 +16,7 @@ use crate::intake;
 use crate::plan::{Entry, EntryKind, Plan, StartOverrides};
 use crate::results::Results;
 use crate::results::folder::Folder;
+use crate::scoring::statistics::rounded;
 use crate::settings::Settings;
 use crate::tournament::games::{self, Games};
 use crate::tournament::plan_builder::PlanBuilder;
@@ -25,6 +28,19 @@ pub struct Terms<'a> {
     pub worlds: &'a [PathBuf],
     pub seeds: u32,
     pub confinement: Confinement,
+    /// The folder for the replays. Without one, they go into a new temporary folder that stays.
+    pub replays: Option<&'a Path>,
+}
+
+/// One game of one team.
+#[derive(Debug, Serialize)]
+pub struct Game {
+    pub world: String,
+    pub seed: u64,
+    /// The share of the most that the world can give.
+    pub score: f64,
+    pub points: u64,
+    pub replay: String,
 }
 
 /// Each team comes with its name. The results' files last as long as the returned folder.
@@ -33,6 +49,9 @@ pub(crate) fn play(
     terms: Terms<'_>,
     options: &RunOptions<'_>,
 ) -> Result<(Results, TempDir)> {
+    if let Some(folder) = terms.replays {
+        fs::create_dir_all(folder).map_err(|error| disk::unwritable(folder, error))?;
+    }
     let mut settings = Settings {
         worlds: terms.rules.practice_worlds(terms.worlds, usize::MAX, options)?,
         rules: Vec::from_iter(terms.rules.file.clone()),
@@ -47,7 +66,7 @@ pub(crate) fn play(
     // No mark is given here, so a failure is shown for what it is.
     plan.count_failures = teams.iter().map(|&(name, _)| name.to_owned()).collect();
     plan.confinement = terms.confinement.hiding(plan.confinement.hidden);
-    let scratch = ares_files::disk::temporary_folder()?;
+    let scratch = disk::temporary_folder()?;
     let (folder, _lock) = Folder::claim(scratch.path())?;
     for &(name, spec) in teams {
         enrol(&mut plan, spec, &folder)?.submission.name = name.to_owned();
@@ -65,6 +84,35 @@ pub(crate) fn play(
 
     Games { folder: &folder, plan: &plan, options }.play_all(&slots)?;
     Ok((Results::gather(folder, plan)?, scratch))
+}
+
+/// Copies the replays to `replays`, as [`Terms::replays`] says. Returns each team's games.
+pub(crate) fn keep_games(results: &Results, replays: Option<&Path>) -> Result<Vec<Vec<Game>>> {
+    let replays = match replays {
+        Some(folder) => folder.to_owned(),
+        None => disk::temporary_folder()?.keep(),
+    };
+    let (plan, mut kept) = (&results.plan, Vec::new());
+    for (entry, games) in plan.entries.iter().zip(results.games_in_order()) {
+        let team =
+            if plan.entries.len() > 1 { format!("-{}", entry.name()) } else { String::new() };
+        let kept = kept.push_mut(Vec::new());
+        for game in games {
+            let slot = &game.played.slot;
+            let world = plan.worlds[slot.world].name.clone();
+            let replay = replays.join(format!("{world}-game-{}{team}.ares", slot.seed + 1));
+            disk::write(&replay, fs::read(results.folder.path(results.replay(game)))?)?;
+            let most = plan.most_points(slot.world, slot.rules).max(1.0);
+            kept.push(Game {
+                world,
+                seed: plan.seed(slot),
+                score: rounded(game.points() as f64 / most),
+                points: game.points(),
+                replay: replay.display().to_string(),
+            });
+        }
+    }
+    Ok(kept)
 }
 
 fn enrol<'a>(plan: &'a mut Plan, spec: &TeamSpec, folder: &Folder) -> Result<&'a mut Entry> {

@@ -12,36 +12,46 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use ares_files::system::private_folder;
 use ares_protocol::Notice;
+use ares_wid::remarks::Remarks;
 use tempfile::TempDir;
 use tokio::time::{Instant, Sleep, sleep};
 
-use crate::Config;
 use crate::context::GameContext;
 use crate::seat::Seat;
+use crate::{Config, GameEvent};
 
 /// About how far an agent can run past its budget before it is stopped. The excess is debt.
 const TICK: Duration = Duration::from_millis(2);
 const WID_CHECK: Duration = Duration::from_millis(100);
 
-pub struct Agents {
+pub struct Agents<'a> {
     pub seats: Vec<Seat>,
     pub context: GameContext,
     tick: Pin<Box<Sleep>>,
     wid_checked: Instant,
     interrupted: Arc<AtomicBool>,
+    follows_logs: bool,
+    pub on_event: &'a mut dyn FnMut(GameEvent),
     /// Last, so that it outlives the processes.
     pub dirs: AgentDirs,
 }
 
-impl Agents {
-    pub fn new(mut context: GameContext, config: &Config) -> Result<Self> {
+impl<'a> Agents<'a> {
+    pub fn new(
+        mut context: GameContext,
+        config: &Config,
+        on_event: &'a mut dyn FnMut(GameEvent),
+    ) -> Result<Self> {
         context.open_seats = config.listen.as_ref().map_or(0, |listen| listen.expect);
+        context.keeps_files = config.written_files.folder().is_some();
         Ok(Self {
             seats: Vec::new(),
             context,
             tick: Box::pin(sleep(TICK)),
             wid_checked: Instant::now(),
             interrupted: Arc::clone(&config.interrupted),
+            follows_logs: config.follows_logs,
+            on_event,
             dirs: AgentDirs::new()?,
         })
     }
@@ -75,15 +85,35 @@ impl Agents {
         }
     }
 
-    /// Gives dismissed agents a moment to finish their logs.
-    pub async fn wait_for_exits(&mut self) -> Result<()> {
-        while !self.is_interrupted() && self.seats.iter().any(Seat::is_leaving) {
+    /// Gives dismissed agents a moment to finish their logs, and returns the remarks on each.
+    pub async fn wait_for_exits(&mut self) -> Result<Vec<Remarks>> {
+        // Whoever interrupts an endless loop wants to know where it was.
+        let is_awaited = |seat: &Seat, is_interrupted: bool| {
+            seat.is_printing_stack() || seat.is_leaving() && !is_interrupted
+        };
+        while self.seats.iter().any(|seat| is_awaited(seat, self.is_interrupted())) {
             self.poll_seats(true).await?;
             self.seats.iter_mut().try_for_each(|seat| seat.tick(&mut self.context))?;
+            self.report();
             self.tick.as_mut().reset(Instant::now() + TICK);
         }
         self.seats.iter_mut().for_each(Seat::disconnect);
-        self.seats.iter_mut().try_for_each(|seat| seat.log.close())
+        let remarks = self.seats.iter_mut().map(Seat::remarks).collect();
+        self.report();
+        remarks
+    }
+
+    /// Passes on the new lines of the logs, and any warning.
+    pub fn report(&mut self) {
+        if self.follows_logs {
+            let lines = self.seats.iter_mut().flat_map(|seat| seat.log.take_lines());
+            let mut lines = Vec::from_iter(lines);
+            lines.sort_by_key(|line| line.round);
+            lines.into_iter().for_each(|line| (self.on_event)(GameEvent::Logged(line)));
+        }
+        if let Some(warning) = self.context.warning.take() {
+            (self.on_event)(GameEvent::Warning(warning));
+        }
     }
 
     async fn poll_seats(&mut self, until_tick: bool) -> Result<()> {
@@ -104,6 +134,7 @@ impl Agents {
         let began = Instant::now();
         self.seats.iter_mut().try_for_each(|seat| seat.tick(&mut self.context))?;
         self.check_wid()?;
+        self.report();
         // With hundreds of agents, the checks must not take the CPU from them.
         let now = Instant::now();
         self.tick.as_mut().reset(now + TICK.max(8 * (now - began)).min(10 * TICK));

@@ -9,7 +9,7 @@ use anyhow::Result;
 use ares_protocol::{AgentId, Fact};
 use ares_wid::link::Recording;
 
-use crate::{Confinement, Person, Team};
+use crate::{Confinement, Person, Team, WrittenFiles};
 
 #[derive(Default)]
 pub struct Config {
@@ -18,6 +18,9 @@ pub struct Config {
     pub confinement: Confinement,
     pub recording: Recording,
     pub logs: Option<PathBuf>,
+    /// Whether each line of an agent's log becomes a [`crate::GameEvent::Logged`] as it is written.
+    pub follows_logs: bool,
+    pub written_files: WrittenFiles,
     /// Set from outside to end the game after its last whole round.
     pub interrupted: Arc<AtomicBool>,
     /// Set in a live game.
@@ -34,9 +37,10 @@ impl Config {
         self.teams.iter_mut().try_for_each(|team| team.build(&confinement, &self.interrupted))
     }
 
-    /// It also hides the replay, the logs and each team's files from the others.
+    /// It also hides the replay, the logs, the kept files and each team's files from the others.
     pub(crate) fn full_confinement(&self) -> Confinement {
-        let written = self.recording.file.iter().chain(&self.logs);
+        let written =
+            self.recording.file.iter().chain(&self.logs).chain(self.written_files.folder());
         self.confinement.clone().hiding(written).hiding(self.teams.iter().flat_map(Team::places))
     }
 }

@@ -4,6 +4,7 @@ use std::net::SocketAddr;
 
 use ares_protocol::AgentId;
 use ares_wid::outcome::Outcome;
+use serde::Serialize;
 
 #[derive(Debug)]
 pub enum GameEvent {
@@ -28,8 +29,21 @@ pub enum GameEvent {
     Ready(AgentId),
     /// The replay's next line, in a game that is watched.
     Line(Vec<u8>),
+    /// In a game whose [`crate::Config`] follows the logs.
+    Logged(LogLine),
     /// The last event of a [`crate::LiveGame`] that did not fail.
     Finished(Box<Outcome>),
+}
+
+/// One line of an agent's log. Its text is the agent's, and may hold control characters.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct LogLine {
+    pub agent: AgentId,
+    /// 0 at start-up.
+    pub round: u32,
+    pub text: String,
+    /// Whether ARES wrote it, and not the agent.
+    pub is_note: bool,
 }
 
 impl GameEvent {

@@ -12,6 +12,9 @@ use crate::startup::Startup;
 use crate::wid::{MapSource, Wid};
 use crate::{Config, GameEvent, Machine, ProtocolStats, SandboxMode, system};
 
+/// A turn that has lasted this many rounds is likely to be an endless loop.
+const LONG_TURN_ROUNDS: u32 = 10;
+
 /// Plays one game on this thread. An error that holds a [`Problem`] is the user's input.
 pub fn play(
     spec: &GameSpec,
@@ -43,21 +46,23 @@ pub fn observe(
     crate::block_on(async {
         let context =
             GameContext::new(MapSource::Live(wid), spec.rules.clone(), spec.seed, spec.size().0);
-        let mut agents = Agents::new(context, config)?;
-        Startup { agents: &mut agents, config, on_event }.start_all().await?;
-        play_rounds(&mut agents, config, protection, on_event, should_stop).await?;
+        let mut agents = Agents::new(context, config, on_event)?;
+        Startup { agents: &mut agents, config }.start_all().await?;
+        play_rounds(&mut agents, config, protection, should_stop).await?;
         agents.dismiss_all();
-        let outcome = agents.context.map_source.wid()?.finish()?;
-        agents.wait_for_exits().await?;
+        let remarks = agents.wait_for_exits().await;
+        // A log that cannot be written must not cost the replay its result.
+        let known = remarks.as_ref().cloned().unwrap_or_default();
+        let outcome = agents.context.map_source.wid()?.finish(known)?;
+        remarks?;
         Ok((outcome, agents.seats.iter().map(|seat| seat.stats()).collect()))
     })
 }
 
 async fn play_rounds(
-    agents: &mut Agents,
+    agents: &mut Agents<'_>,
     config: &Config,
     protection: Protection,
-    on_event: &mut dyn FnMut(GameEvent),
     should_stop: &dyn Fn() -> bool,
 ) -> Result<()> {
     let mut entrants: Vec<_> =
@@ -69,8 +74,13 @@ async fn play_rounds(
     let mut step = agents.context.map_source.wid()?.start(entrants, protection)?;
     for round in 1.. {
         if let Some(line) = step.line {
-            on_event(GameEvent::Line(line));
+            (agents.on_event)(GameEvent::Line(line));
         }
+        for (agent, dropped) in step.notes {
+            agents.seats[agent.index()].note_dropped(dropped);
+        }
+        warn_of_endless_loop(agents, round);
+        agents.report();
         let is_held =
             || config.controls.as_ref().is_some_and(|controls| controls.round_gate() < round);
         // Dead agents are told first, since a paused agent could not read the notice.
@@ -87,9 +97,6 @@ async fn play_rounds(
         while !step.game_over && (is_thinking() || is_held()) && !agents.is_interrupted() {
             agents.seats.iter_mut().for_each(|seat| seat.pause());
             agents.wait_one_tick().await?;
-        }
-        for (agent, note) in &step.notes {
-            agents.seats[agent.index()].log.note(note);
         }
         if step.game_over || agents.is_interrupted() || should_stop() {
             break;
@@ -116,6 +123,17 @@ async fn play_rounds(
         step = agents.context.map_source.wid()?.play(turns, dropped.unwrap_or_default())?;
     }
     Ok(())
+}
+
+fn warn_of_endless_loop(agents: &mut Agents<'_>, round: u32) {
+    let Some(began) = round.checked_sub(LONG_TURN_ROUNDS) else { return };
+    if let Some(seat) = agents.seats.iter().find(|seat| seat.stuck_since() == Some(began)) {
+        agents.context.warn_once(&format!(
+            "agent {} is still in its turn of round {began}, perhaps in an endless loop; \
+             Ctrl-C ends the game, and shows where",
+            seat.id()
+        ));
+    }
 }
 
 fn check_head_count(spec: &GameSpec, config: &Config) -> Result<(), Problem> {

@@ -31,10 +31,11 @@ mod system;
 mod team;
 mod team_copy;
 mod wid;
+mod written_files;
 
 pub use config::{Config, Listen, LiveControls};
 pub use confinement::Confinement;
-pub use event::GameEvent;
+pub use event::{GameEvent, LogLine};
 pub use failure::{Blame, Failure, FailureKind, Frame, Sign, Stage, Traceback};
 pub use game::{observe, play};
 pub use limits::most_waiting;
@@ -47,6 +48,7 @@ pub use rerun::{Difference, Rerun, rerun};
 pub use seat::{ProtocolStats, Refused, Silence};
 pub use system::{Machine, keep, memory_kills, program};
 pub use team::{BuildError, Manifest, NamedSpec, NoStart, Team, TeamSpec, Toolchain};
+pub use written_files::WrittenFiles;
 
 /// The hidden subcommand under which the program starts itself again in another role.
 pub const INTERNAL: &str = "internal";

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+pub use ares_wid::limits::line_bytes;
 use ares_wid::rules::{Rules, TurnRules};
 use serde::{Deserialize, Serialize};
 
@@ -28,11 +29,6 @@ pub fn most_waiting(rules: &TurnRules, agents: u32, rounds: u32) -> Duration {
     let idle = Duration::from_millis(rules.idle_ms.into());
     let in_turns = free_sleep(rules) * rounds + sleep_bank(rules) * agents;
     idle * 4 + in_turns.min(idle * rounds)
-}
-
-/// Leaves room for a full turn of mail in which JSON escapes every byte.
-pub fn line_bytes(rules: &Rules) -> usize {
-    (64 << 10) + 6 * rules.communication.max_bytes as usize
 }
 
 pub fn turn_output_bytes(rules: &Rules) -> usize {

@@ -1,4 +1,4 @@
-//! Gives one agent its recorded percepts again, alone and with no limit on its CPU.
+//! Gives one agent its recorded percepts again, alone and with ample CPU.
 
 use std::time::Duration;
 
@@ -6,7 +6,8 @@ use anyhow::{Context, Result};
 use ares_protocol::AgentId;
 use ares_wid::game::Orders;
 use ares_wid::outcome::Lapse;
-use ares_wid::replay::{AgentLog, LoggedTurn, PerceptLog};
+use ares_wid::remarks::Unfinished;
+use ares_wid::replay::{AgentLog, LoggedTurn, PerceptLog, TurnRecord};
 use serde::Serialize;
 
 use crate::agents::Agents;
@@ -16,6 +17,10 @@ use crate::startup::Startup;
 use crate::wid::MapSource;
 use crate::{Config, GameEvent};
 
+/// A turn or a start-up that the agent ended in the game may take this much CPU, and ten times
+/// what it took then. Only an endless loop is meant to pass that.
+const AMPLE_CPU: Duration = Duration::from_secs(10);
+
 #[derive(Debug, Serialize)]
 pub struct Rerun {
     pub agent: AgentId,
@@ -23,6 +28,10 @@ pub struct Rerun {
     pub rounds: u32,
     /// How it failed this time, whether or not it did so in the game.
     pub failure: Option<String>,
+    /// A turn that it did not end this time, as in an endless loop.
+    pub unfinished: Option<Unfinished>,
+    /// How it failed after its last turn.
+    pub after_last_turn: Option<String>,
     pub difference: Option<Difference>,
     pub interrupted: bool,
 }
@@ -51,21 +60,37 @@ pub fn rerun(
     crate::game::protection(config)?;
     crate::block_on(async {
         let map = MapSource::Recorded(log.map.clone());
-        let mut agents = Agents::new(GameContext::new(map, rules, 0, log.map.rows), config)?;
+        let startup = Duration::from_millis(rules.turn.startup_ms.into());
+        let startup = if log.dialect.is_some() { startup + AMPLE_CPU } else { startup };
+        let context = GameContext::new(map, rules, 0, log.map.rows);
+        let mut agents = Agents::new(context, config, on_event)?;
         agents.context.roster = percepts.roster();
-        Startup { agents: &mut agents, config, on_event }.start_one(log).await?;
+        Startup { agents: &mut agents, config }.start_one(log, startup).await?;
         let rerun = feed(&mut agents, log, before).await?;
+        if rerun.interrupted && agents.seats[0].is_awaited() {
+            agents.seats[0].mark_unfinished();
+        }
         agents.dismiss_all();
-        agents.wait_for_exits().await?;
-        Ok(rerun)
+        let remarks = agents.wait_for_exits().await?.remove(0);
+        Ok(Rerun {
+            unfinished: remarks.unfinished,
+            after_last_turn: remarks.after_last_turn,
+            ..rerun
+        })
     })
 }
 
-async fn feed(agents: &mut Agents, log: &AgentLog, before: &mut dyn FnMut(u32)) -> Result<Rerun> {
+async fn feed(
+    agents: &mut Agents<'_>,
+    log: &AgentLog,
+    before: &mut dyn FnMut(u32),
+) -> Result<Rerun> {
     let mut rerun = Rerun {
         agent: log.welcome.id,
         rounds: 0,
         failure: None,
+        unfinished: None,
+        after_last_turn: None,
         difference: None,
         interrupted: false,
     };
@@ -83,6 +108,14 @@ async fn feed(agents: &mut Agents, log: &AgentLog, before: &mut dyn FnMut(u32)) 
         }
         let mut told = first.told.clone();
         told.cpu_left_ms = Some(budget.allowance().as_millis() as u32);
+        let was_ended = turn.last().is_some_and(|last| last.did.lapse != Some(Lapse::Overrun));
+        let took = turn.iter().fold(0, |sum: u64, logged| sum.saturating_add(logged.did.cpu_us));
+        seat.allow_cpu(if was_ended {
+            AMPLE_CPU + 10 * Duration::from_micros(took)
+        } else {
+            Budget::for_rounds(&agents.context.rules.turn, clock).allowance()
+        });
+        seat.is_expected_to_stall = turn.iter().any(|it| it.did.lapse == Some(Lapse::Stall));
         seat.open_round(told, &agents.context);
         agents.wait_for_all().await?;
         (rerun.rounds, rerun.interrupted) = (first.told.round, agents.is_interrupted());
@@ -90,7 +123,9 @@ async fn feed(agents: &mut Agents, log: &AgentLog, before: &mut dyn FnMut(u32)) 
             break;
         }
 
-        let now = agents.seats[0].close_round(&agents.context).orders;
+        let TurnRecord { orders: now, lapse, .. } = agents.seats[0].close_round(&agents.context);
+        let is_newly_stuck = was_ended && lapse == Some(Lapse::Overrun);
+        agents.report();
         held.extend(later);
         for logged in turn {
             clock = clock.saturating_add(Duration::from_micros(logged.did.cpu_us));
@@ -103,7 +138,7 @@ async fn feed(agents: &mut Agents, log: &AgentLog, before: &mut dyn FnMut(u32)) 
         let essentials = |orders: &Orders| {
             (orders.action.clone(), orders.messages.clone(), orders.failure.is_some())
         };
-        if essentials(&now) != essentials(&recorded) {
+        if is_newly_stuck || essentials(&now) != essentials(&recorded) {
             rerun.difference =
                 Some(Difference { round: first.told.round, recorded, now, depends_on_timing });
             break;

@@ -18,26 +18,25 @@ use crate::limits::Resources;
 use crate::process::{Launcher, Log, Process};
 use crate::seat::{Identity, PendingConnection, Seat};
 use crate::system::{self, Port};
-use crate::{Config, GameEvent, Listen, Team};
+use crate::{Config, GameEvent, Listen, Team, WrittenFiles};
 
 /// Connections that have not said `CONNECT`. Past this many, the oldest is dropped.
 const MOST_PENDING: usize = 2048;
 const PORT_TIMEOUT: Duration = Duration::from_secs(600);
 
-pub struct Startup<'a> {
-    pub agents: &'a mut Agents,
+pub struct Startup<'a, 'b> {
+    pub agents: &'a mut Agents<'b>,
     pub config: &'a Config,
-    pub on_event: &'a mut dyn FnMut(GameEvent),
 }
 
-impl Startup<'_> {
+impl Startup<'_, '_> {
     pub async fn start_all(mut self) -> Result<()> {
         let (config, size) = (self.config, self.agents.context.rules.game.agents as usize);
         let listener = config.listen.as_ref().map(listen_on).transpose()?;
         // Everyone joins before anyone starts, so that each briefing names the whole team.
         for team in config.teams.iter().flat_map(|team| std::iter::repeat_n(team, size)) {
             let id = self.join(&team.name)?;
-            (self.on_event)(GameEvent::Waiting { id, team: team.name.clone() });
+            (self.agents.on_event)(GameEvent::Waiting { id, team: team.name.clone() });
         }
         let played = config.person.as_ref().map(|person| person.agent);
         if let Some(id) = played {
@@ -56,7 +55,7 @@ impl Startup<'_> {
         while config.recording.is_watched && !starting.is_empty() && !self.agents.is_interrupted() {
             self.agents.wait_one_tick().await?;
             for id in starting.extract_if(.., |id| self.agents.seats[id.index()].is_ready()) {
-                (self.on_event)(GameEvent::Ready(id));
+                (self.agents.on_event)(GameEvent::Ready(id));
             }
         }
         self.agents.wait_for_all().await?;
@@ -64,14 +63,16 @@ impl Startup<'_> {
         Ok(())
     }
 
-    /// Starts the one agent of a rerun.
-    pub async fn start_one(mut self, log: &AgentLog) -> Result<()> {
+    /// Starts the one agent of a rerun, which may use this much CPU for that.
+    pub async fn start_one(mut self, log: &AgentLog, cpu: Duration) -> Result<()> {
         self.add_seat(log.welcome, log.seed, "rerun")?;
         match (self.config.teams.first(), &self.config.listen) {
             (Some(team), _) => self.start_team(team, 0..1).await?,
             (None, Some(listen)) => self.accept_remote_agents(&listen_on(listen)?, listen).await?,
             (None, None) => bail!("a rerun needs a team or an address"),
         }
+        self.agents.seats[0].allow_cpu(cpu);
+        self.agents.seats[0].is_expected_to_stall = log.dialect.is_none();
         self.agents.wait_for_all().await
     }
 
@@ -92,8 +93,13 @@ impl Startup<'_> {
             });
         let Agents { seats, context, dirs, .. } = &mut *self.agents;
         let (dir, framed_dialect) = (dirs.create()?, context.rules.protocol.framed);
-        let agent = Identity { welcome, team: team.to_owned(), seed, dir, framed_dialect };
-        seats.push(Seat::new(agent, Log::new(file.transpose()?)));
+        let (team, has_sdk) = (team.to_owned(), false);
+        let agent = Identity { welcome, team, seed, dir, framed_dialect, has_sdk };
+        let mut log = Log::new(file.transpose()?);
+        if self.config.follows_logs {
+            log.keep_lines_of(welcome.id);
+        }
+        seats.push(Seat::new(agent, log));
         Ok(())
     }
 
@@ -113,7 +119,7 @@ impl Startup<'_> {
         let launcher = Launcher::new(team, &confinement, resources)?;
         let launcher = launcher.with_copies(context.rules.game.agents);
         let shares_port = launcher.port() == Port::Shared;
-        let roles = context.rules.roles();
+        let (roles, has_sdk) = (context.rules.roles(), team.has_sdk());
 
         for index in indices {
             let shared_port = if shares_port { self.wait_for_port().await? } else { None };
@@ -126,13 +132,18 @@ impl Startup<'_> {
             let number = agents.context.roster.member(id).map_or(1, |member| member.number);
             let role = roles.iter().cycle().nth(number as usize - 1).copied();
             // Like any program that does not start, this costs the team and not the game.
-            let spec = match launcher.agent_spec(&seat.agent.dir, seat.agent.seed, role) {
+            let mut spec = match launcher.agent_spec(&seat.agent.dir, seat.agent.seed, role) {
                 Ok(spec) => spec,
                 Err(cause) => {
                     seat.fail(cause);
                     continue;
                 }
             };
+            seat.agent.has_sdk = has_sdk;
+            if self.config.written_files != WrittenFiles::Ignored && team.built_in().is_none() {
+                let keep_in = self.config.written_files.folder().map(|it| it.join(id.to_string()));
+                launcher.watch_files(&mut spec, keep_in.map(std::path::absolute).transpose()?);
+            }
             if let Some(dialect) = team.dialect.filter(|dialect| dialect.is_framed()) {
                 seat.agent.framed_dialect = dialect;
             }
@@ -160,7 +171,7 @@ impl Startup<'_> {
                 bail!("cannot listen on port {FRAMED_PORT}, which framed agents need: {error}");
             }
             if let Some(warning) = warning.take_if(|_| began.elapsed() > Duration::from_secs(5)) {
-                (self.on_event)(GameEvent::Warning(warning));
+                (self.agents.on_event)(GameEvent::Warning(warning));
             }
             self.agents.wait_one_tick().await?;
         }
@@ -169,12 +180,12 @@ impl Startup<'_> {
 
     async fn accept_remote_agents(&mut self, port: &TcpListener, listen: &Listen) -> Result<()> {
         let address = port.local_addr()?;
-        (self.on_event)(GameEvent::Listening(address));
+        (self.agents.on_event)(GameEvent::Listening(address));
         let (mut waiting, mut vacant) = (VecDeque::new(), VecDeque::new());
         for (index, seat) in self.agents.seats.iter().enumerate() {
             if listen.attach.contains(&seat.id()) {
                 vacant.push_back(index);
-                (self.on_event)(GameEvent::Vacant {
+                (self.agents.on_event)(GameEvent::Vacant {
                     id: seat.id(),
                     seed: seat.agent.seed,
                     address,
@@ -210,11 +221,11 @@ impl Startup<'_> {
                         let seat = &mut seats[index];
                         seat.admit_remote(pending, dialect, listen.wall_limit, context)?;
                         let (id, team) = (seat.id(), seat.agent.team.clone());
-                        (self.on_event)(GameEvent::Joined { id, team });
+                        (self.agents.on_event)(GameEvent::Joined { id, team });
                     }
                     Err(why) => {
                         let warning = format!("the connection from {from} took no seat: it {why}");
-                        (self.on_event)(GameEvent::Warning(warning));
+                        (self.agents.on_event)(GameEvent::Warning(warning));
                     }
                 }
             }

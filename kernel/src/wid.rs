@@ -7,6 +7,7 @@ use anyhow::{Context, Result, anyhow};
 use ares_protocol::{AgentId, Fact, Map, Welcome};
 use ares_wid::link::{Json, Link, Recording, Request, Step};
 use ares_wid::outcome::{Entrant, Outcome, Protection};
+use ares_wid::remarks::Remarks;
 use ares_wid::replay::TurnRecord;
 use ares_wid::{GameSpec, Problem};
 use borsh::BorshDeserialize;
@@ -69,8 +70,8 @@ impl Wid {
         self.ask(&Request::Play(turns, interventions))
     }
 
-    pub fn finish(&mut self) -> Result<Outcome> {
-        self.ask(&Request::Finish).map(|Json(outcome)| outcome)
+    pub fn finish(&mut self, remarks: Vec<Remarks>) -> Result<Outcome> {
+        self.ask(&Request::Finish(Json(remarks))).map(|Json(outcome)| outcome)
     }
 
     /// Notices a dead WID without waiting for the round to end.

@@ -3,7 +3,7 @@
 use borsh::{BorshDeserialize, BorshSerialize};
 use serde::{Deserialize, Serialize};
 
-use crate::{AgentId, Direction, Drawing, Fact, Location, TeamId};
+use crate::{AgentId, Direction, Drawing, Fact, Location, Name, TeamId};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Command {
@@ -12,6 +12,11 @@ pub enum Command {
     },
     Act(Action),
     Send(Message),
+    /// An action that the agent's own later action or message replaced. It is only logged.
+    Replaced {
+        action: Action,
+        by_message: bool,
+    },
     Draw(Drawing),
     /// Why a drawing could not be read. It must not cost the commands that came with it.
     Misdrawn(String),
@@ -35,6 +40,20 @@ pub enum Action {
     /// A command of a rule family.
     #[serde(untagged)]
     Family(Box<Fact>),
+}
+
+impl Action {
+    /// Its `type` in JSON.
+    pub fn name(&self) -> Name {
+        match self {
+            Self::Move { .. } => "move".into(),
+            Self::Dig => "dig".into(),
+            Self::Save => "save".into(),
+            Self::Sleep => "sleep".into(),
+            Self::Observe { .. } => "observe".into(),
+            Self::Family(command) => command.name.clone(),
+        }
+    }
 }
 
 impl From<Fact> for Action {

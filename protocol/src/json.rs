@@ -77,6 +77,9 @@ struct Said {
     #[serde(default, deserialize_with = "present")]
     action: Option<Option<Action>>,
     messages: Option<Vec<Message>>,
+    /// The turn's earlier actions. They never count, and are given only so that they are logged.
+    #[serde(default)]
+    replaced: Vec<Action>,
     drawings: Option<Box<RawValue>>,
 }
 
@@ -100,11 +103,17 @@ pub(crate) fn read_commands(
         return refuse("expected a JSON object");
     }
     match serde_json::from_slice(line).map_err(syntax_error)? {
-        Said { connect: Some(Connect { team }), action: None, messages: None, drawings: None } => {
+        Said {
+            connect: Some(Connect { team }),
+            action: None,
+            messages: None,
+            drawings: None,
+            ..
+        } => {
             let team = team.map(|name| name.trim().to_owned()).filter(|name| !name.is_empty());
             commands.push(Command::Connect { team });
         }
-        Said { connect: None, action, messages, drawings }
+        Said { connect: None, action, messages, replaced, drawings }
             if action.is_some() || messages.is_some() =>
         {
             if let Some(Some(Action::Family(command))) = &action
@@ -115,8 +124,13 @@ pub(crate) fn read_commands(
                 let start = line.windows(word.len().max(1)).position(|found| found == word);
                 return Err(SyntaxError { column: start.unwrap_or(0) + 1, cause });
             }
-            commands.extend(messages.into_iter().flatten().map(Command::Send));
-            commands.extend(action.flatten().map(Command::Act));
+            let (action, messages) = (action.flatten(), messages.unwrap_or_default());
+            let by_message = action.is_none() && !messages.is_empty();
+            commands.extend(
+                replaced.into_iter().map(|action| Command::Replaced { action, by_message }),
+            );
+            commands.extend(messages.into_iter().map(Command::Send));
+            commands.extend(action.map(Command::Act));
             commands.extend(drawings.iter().flat_map(|drawings| read_drawings(drawings)));
             commands.push(Command::EndTurn);
         }

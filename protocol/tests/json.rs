@@ -2,7 +2,7 @@
 
 use ares_protocol::Dialect::Json;
 use ares_protocol::json::{CONNECT, Heard};
-use ares_protocol::{Address, Command, Notice, TeamId};
+use ares_protocol::{Action, Address, Command, Notice, TeamId};
 
 use crate::wire::{mailed, read, written};
 
@@ -18,6 +18,16 @@ fn a_stray_print_does_not_end_the_turn() {
     for line in ["{}", "[]", "null", "7", r#"{"energy":3}"#, "{'action': None}", "END_TURN"] {
         assert!(read(Json, line).is_err(), "{line}");
     }
+}
+
+#[test]
+fn a_replaced_action_is_no_action() {
+    let replaced = |by_message| Command::Replaced { action: Action::Dig, by_message };
+    let line = r#"{"action":{"type":"save"},"replaced":[{"type":"dig"}]}"#;
+    let wanted = vec![replaced(false), Command::Act(Action::Save), Command::EndTurn];
+    assert_eq!(read(Json, line), Ok(wanted));
+    let line = r#"{"action":null,"messages":[{"payload":"x"}],"replaced":[{"type":"dig"}]}"#;
+    assert_eq!(read(Json, line).unwrap()[0], replaced(true));
 }
 
 #[test]

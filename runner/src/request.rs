@@ -1,11 +1,12 @@
 //! One game or one rerun as a user asks for it, and the default for all that is left open.
 
+use std::fs;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
 use ares_files::{disk, load};
-use ares_kernel::{Config, Confinement, Listen, NamedSpec};
+use ares_kernel::{Config, Confinement, Listen, NamedSpec, WrittenFiles};
 use ares_protocol::{AgentId, Dialect};
 use ares_wid::link::Recording;
 use ares_wid::replay::PerceptLog;
@@ -24,6 +25,10 @@ pub struct GameRequest {
     pub seed: Option<u64>,
     pub replay: Option<PathBuf>,
     pub logs: Option<PathBuf>,
+    /// Whether each line of the agents' logs becomes an event.
+    pub follows_logs: bool,
+    /// For the files that the agents write.
+    pub keep_files: Option<PathBuf>,
     /// The address for agents that connect by themselves, and how many to wait for.
     pub listen: Option<String>,
     pub expect: Option<u32>,
@@ -75,12 +80,17 @@ impl GameRequest {
         }
         let loaded = load::world(&world)?;
         options.warn(loaded.advice(&rules));
+        if let Some(folder) = &self.keep_files {
+            fs::create_dir_all(folder).map_err(|error| disk::unwritable(folder, error))?;
+        }
         let mut config = Config {
             teams,
             listen: self.listening(rules.game.agents),
             confinement: confinement.hiding([world]),
             recording: Recording { file: self.replay, is_watched: false },
             logs: self.logs,
+            follows_logs: self.follows_logs,
+            written_files: self.keep_files.map_or(WrittenFiles::Named, WrittenFiles::KeptIn),
             interrupted: options.interrupted.clone(),
             ..Config::default()
         };
@@ -108,6 +118,7 @@ pub struct RerunRequest {
     pub team: Option<NamedSpec>,
     pub listen: Option<String>,
     pub logs: Option<PathBuf>,
+    pub follows_logs: bool,
 }
 
 impl RerunRequest {
@@ -135,6 +146,7 @@ impl RerunRequest {
             listen,
             confinement,
             logs: self.logs,
+            follows_logs: self.follows_logs,
             interrupted,
             ..Config::default()
         };

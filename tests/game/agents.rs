@@ -59,7 +59,9 @@ fn stray_prints_are_logged_and_leave_the_digest() {
         ["digger", "chatty"].map(|team| desk.json(&format!("{RUN} --team {team} --logs logs")));
     assert_eq!(chatty["digest"], quiet["digest"]);
     let log = desk.read("logs/1.log");
-    for wanted in ["before CONNECT: loading", "to stderr", "[ares, round 5] no command", "( UP )"] {
+    for wanted in
+        ["before it joined the game: loading", "to stderr", "[ares, round 5] no command", "( UP )"]
+    {
         assert_says(&log, wanted);
     }
 }
@@ -92,7 +94,7 @@ fn a_crash_is_told_with_the_last_lines_of_stderr() {
 fn each_way_to_fail_has_its_reason() {
     let desk = desk();
     for (agent, wanted) in [
-        ("exit 3", "exited with status 3 before it sent CONNECT"),
+        ("exit 3", "exited with status 3 before it joined the game"),
         ("no-such-program", "not found"),
         ("sleep 600", "never sent CONNECT; is its output flushed?"),
         ("printf CONNECT; sleep 600", "does not end in a line break"),

@@ -168,7 +168,7 @@ fn the_agents_seed_follows_the_games() {
         desk.json(&format!("{RUN} --team agent.py --logs logs --seed {seed}"));
         desk.read("logs/1.log")
     });
-    assert_says(&first, "before it sent CONNECT");
+    assert_says(&first, "before it joined the game");
     assert_eq!(first, again);
     assert_ne!(first, other);
 }

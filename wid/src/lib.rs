@@ -16,6 +16,7 @@ mod luck;
 pub mod outcome;
 mod problem;
 pub mod reason;
+pub mod remarks;
 pub mod replay;
 pub mod server;
 mod session;

@@ -59,3 +59,8 @@ pub fn check_briefings(agents: u64, rows: i32, cols: i32) -> Result<(), OverLimi
 pub(crate) fn check_seed(seed: u64) -> Result<(), OverLimit> {
     check("the seed", seed, 0..=SEED)
 }
+
+/// Of one line from an agent. It leaves room for a full turn of mail in which JSON escapes every byte.
+pub fn line_bytes(rules: &crate::rules::Rules) -> usize {
+    (64 << 10) + 6 * rules.communication.max_bytes as usize
+}

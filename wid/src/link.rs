@@ -9,8 +9,9 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::GameSpec;
-use crate::game::Outbox;
+use crate::game::{Dropped, Outbox};
 use crate::outcome::{Entrant, Protection};
+use crate::remarks::Remarks;
 use crate::replay::TurnRecord;
 
 #[derive(BorshSerialize, BorshDeserialize)]
@@ -25,8 +26,8 @@ pub enum Request {
     Start(Json<(Vec<Entrant>, Protection)>),
     /// With what a person dropped in. Answered by a [`Step`].
     Play(Vec<TurnRecord>, Vec<Fact>),
-    /// Answered by `Json<Outcome>`.
-    Finish,
+    /// With the remarks on each agent. Answered by `Json<Outcome>`.
+    Finish(Json<Vec<Remarks>>),
 }
 
 /// Where the lines of a game's replay go.
@@ -42,7 +43,7 @@ pub struct Recording {
 pub struct Step {
     /// By agent: its next turn, or `None` once it has left the game.
     pub turns: Vec<Option<Turn>>,
-    pub notes: Vec<(AgentId, String)>,
+    pub notes: Vec<(AgentId, Dropped)>,
     pub game_over: bool,
     pub line: Option<Vec<u8>>,
     /// Joins the turns only on arrival, so that a broadcast crosses the link once.

@@ -5,6 +5,7 @@ use borsh::{BorshDeserialize, BorshSerialize};
 use serde::{Deserialize, Serialize};
 
 use crate::game::{EnergyUse, Game, Status};
+use crate::remarks::Remarks;
 
 pub const VERSION: u32 = 1;
 
@@ -76,6 +77,8 @@ pub struct AgentOutcome {
     pub startup_cpu_ms: f64,
     pub cpu_ms: f64,
     pub max_turn_cpu_ms: f64,
+    #[serde(flatten)]
+    pub remarks: Remarks,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -162,6 +165,15 @@ impl Usage {
 }
 
 impl Outcome {
+    /// `remarks` are by agent, and take the place of any that it has.
+    pub fn with_remarks(mut self, remarks: &[Remarks]) -> Self {
+        for agent in self.teams.iter_mut().flat_map(|team| &mut team.agents) {
+            let index = (agent.id.0 as usize).wrapping_sub(1);
+            agent.remarks = remarks.get(index).cloned().unwrap_or_default();
+        }
+        self
+    }
+
     pub(crate) fn new(game: &Game, header: &crate::replay::Header, usage: &[Usage]) -> Self {
         let team = |(index, (name, ids)): (usize, (&str, &[AgentId]))| {
             let team = TeamId::from_index(index);
@@ -221,6 +233,7 @@ impl AgentOutcome {
             startup_cpu_ms: milliseconds(entrant.startup_cpu_us),
             cpu_ms: milliseconds(usage.cpu_us),
             max_turn_cpu_ms: milliseconds(usage.max_turn_us),
+            remarks: Remarks::default(),
         }
     }
 }

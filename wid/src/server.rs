@@ -100,8 +100,8 @@ fn play(
                 }
                 sent?;
             }
-            Some(Request::Finish) => {
-                let outcome = session.outcome();
+            Some(Request::Finish(Json(remarks))) => {
+                let outcome = session.outcome().with_remarks(&remarks);
                 if let Some(writer) = writer {
                     writer.finish(&outcome).map_err(unwritable)?;
                 }

@@ -25,6 +25,7 @@ pub enum Setting {
     Family,
     HeadToHead,
     Install,
+    KeepFiles,
     Listen,
     Logs,
     Minutes,

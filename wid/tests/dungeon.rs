@@ -6,7 +6,7 @@ use ares_files::load;
 use ares_protocol::{AgentId, Dialect, Direction, Fact, GridKind, Location, TeamId};
 use ares_wid::game::{Cause, Game, Status};
 use ares_wid::generator::{Recipe, generate_for};
-use ares_wid::link::Request;
+use ares_wid::link::{Json, Request};
 use ares_wid::outcome::Ending;
 use ares_wid::replay::{Refusal, TurnRecord};
 use ares_wid::rules::Rules;
@@ -400,7 +400,7 @@ fn record(kernel: &mut Kernel) -> Vec<Game> {
         let turns = all.map(|orders| TurnRecord { orders, ..TurnRecord::default() });
         requests.push(Request::Play(turns.into(), dropped));
     }
-    requests.push(Request::Finish);
+    requests.push(Request::Finish(Json(Vec::new())));
     serve(&requests, Vec::new()).unwrap();
     games
 }

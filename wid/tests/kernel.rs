@@ -95,7 +95,7 @@ impl Kernel {
     /// The step before the first round and after each, and the result.
     pub fn play(&self, rounds: usize) -> (Vec<Step>, Outcome) {
         let (mut requests, mut answers) = (self.requests(rounds), Vec::new());
-        requests.push(Request::Finish);
+        requests.push(Request::Finish(Json(Vec::new())));
         serve(&requests, &mut answers).unwrap();
         let mut link = Link::new(answers.as_slice(), io::sink());
         link.receive::<Json<Result<(), Problem>>>().unwrap().0.unwrap();

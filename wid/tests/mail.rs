@@ -1,7 +1,7 @@
 //! Who hears which message, and what is dropped.
 
 use ares_protocol::{Address, AgentId, Message, TeamId};
-use ares_wid::game::Orders;
+use ares_wid::game::{Dropped, Orders};
 use ares_wid::limits;
 use ares_wid::rules::Rules;
 
@@ -38,10 +38,13 @@ fn mail_out_of_reach_is_dropped_and_noted() {
     let play = two_teams("").round(&[&say(&[2, 3], "a"), &say(&[9], "b")]);
     assert_eq!(play.mail(), ["", "a", ""]);
     let notes = [
-        (AgentId(1), "a message to agent 3 was dropped: communication.reach is \"team\"".into()),
+        (
+            AgentId(1),
+            "a message to agent 3 was dropped: communication.reach is \"team\"".to_owned(),
+        ),
         (AgentId(2), "a message to an agent that does not exist was dropped".into()),
     ];
-    assert_eq!(play.last.notes, notes);
+    assert_eq!(play.last.notes, notes.map(|(id, note)| (id, Dropped::Message(note))));
 }
 
 #[test]
@@ -55,7 +58,10 @@ fn a_team_can_be_addressed_as_a_whole() {
         play
     };
     assert_eq!(to_team(1).mail(), ["a", "a", ""]);
-    assert_eq!(to_team(7).last.notes[0].1, "a message to a team that does not exist was dropped");
+    assert_eq!(
+        to_team(7).last.notes[0].1.to_string(),
+        "a message to a team that does not exist was dropped"
+    );
 }
 
 #[test]

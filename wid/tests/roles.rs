@@ -42,7 +42,7 @@ fn whys(play: &Play) -> Vec<&str> {
 
 fn notes(play: &Play, agent: u32) -> String {
     let own = play.last.notes.iter().filter(|(id, _)| id.0 == agent);
-    own.map(|(_, note)| note.as_str()).collect()
+    own.map(|(_, note)| note.to_string()).collect()
 }
 
 #[test]

@@ -64,7 +64,7 @@ pub fn orders(commands: &str, rules: &Rules) -> (Orders, Vec<String>) {
             other => panic!("{line}: {other:?}"),
         }
     }
-    (orders, notes)
+    (orders, notes.iter().map(ToString::to_string).collect())
 }
 
 impl Scene {

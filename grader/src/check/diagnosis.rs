@@ -8,7 +8,7 @@ use ares_wid::rules::Rules;
 
 use super::language::Language;
 use super::tryout::{Agent, Tryout};
-use super::{Kind, Report, spelling, usage};
+use super::{Kind, Report, remarks, spelling, usage};
 
 pub fn examine(tryout: &Tryout, rules: &Rules, language: &Language, report: &mut Report) {
     for agent in tryout.agents() {
@@ -23,13 +23,7 @@ pub fn examine(tryout: &Tryout, rules: &Rules, language: &Language, report: &mut
         if !passed_a_limit && (agent.conduct.silence.is_none() || agent.dialect().is_some()) {
             failure(agent, report);
         }
-        if let Some((round, why)) = &agent.conduct.dropped {
-            report.note(
-                Kind::LostMessage,
-                format!("{} lost mail: {why}.", agent.at(*round)),
-                "Keep to the communication rules, which `ares rules show` lists.",
-            );
-        }
+        remarks::examine(agent, report);
     }
     deaths(tryout, report);
 }
@@ -61,6 +55,16 @@ fn went_silent(agent: Agent<'_>, silence: &Silence, language: &Language, report:
     };
     let printed = agent.conduct.refused.first().map(|refused| &refused.line);
     match (agent.dialect(), printed) {
+        (None, _) if agent.tryout.has_sdk => report.problem(
+            Kind::Connect,
+            format!("{who} waited, and never joined the game.{}", agent.stuck_at()),
+            "Call the SDK's connect function, and do not sleep or read input before that.",
+        ),
+        _ if agent.tryout.has_sdk => report.problem(
+            Kind::EndTurn,
+            format!("{who} waited, and did not end its turn.{}", agent.stuck_at()),
+            "Go on to the next turn. Do not sleep, read input, or wait for another thread.",
+        ),
         _ if !silence.unfinished.is_empty() => report.problem(
             Kind::Flush,
             format!("{who} waited after writing this with no line break:\n| {}", silence.unfinished),
@@ -147,6 +151,7 @@ fn deaths(tryout: &Tryout, report: &mut Report) {
 
 /// Reports the first turn in which two plays of one game differ.
 pub fn compare(first: &Tryout, second: &Tryout, language: &Language, report: &mut Report) {
+    // A turn that was cut off has been reported, and explains any difference.
     if first.outcome.depends_on_timing || second.outcome.depends_on_timing {
         return;
     }

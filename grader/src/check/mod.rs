@@ -1,8 +1,9 @@
-//! `ares check`: builds a team, plays it in a few games, and says what to fix.
+//! `ares check`: builds a team, plays it in a few whole games, and says what to fix.
 
 mod allowed;
 mod diagnosis;
 mod language;
+mod remarks;
 mod source;
 mod spelling;
 mod tryout;
@@ -12,21 +13,23 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use ares_files::load;
-use ares_kernel::{BuildError, Config, Confinement, Failure, Machine, Sign, TeamSpec};
+use ares_kernel::{
+    BuildError, Config, Confinement, Failure, Machine, Sign, TeamSpec, WrittenFiles,
+};
 use ares_protocol::Dialect;
 use ares_runner::RunOptions;
-use ares_wid::GameSpec;
 use ares_wid::link::Recording;
+use ares_wid::remarks::DropCount;
+use ares_wid::{GameSpec, Setting};
 use serde::Serialize;
 
 use crate::course::languages::Languages;
 use crate::course::{RulesInForce, private};
+use crate::text::count;
 use language::Language;
 use tryout::Tryout;
 
-/// The most rounds on the first world, whose opening is played twice, and on each other.
-const FIRST_ROUNDS: u32 = 200;
-const OTHER_ROUNDS: u32 = 30;
+/// The opening of the first game is played twice.
 const REPEATED_ROUNDS: u32 = 60;
 
 /// The most handed-out worlds that are played, so that a check stays quick.
@@ -49,6 +52,8 @@ pub struct Report {
     pub notes: Vec<Finding>,
     pub untested: Vec<String>,
     pub games: Vec<Game>,
+    /// The commands that had no effect, in all those games.
+    pub dropped: Vec<DropCount>,
     pub max_turn_cpu_ms: Option<f64>,
     pub peak_memory_mb: Option<u64>,
 }
@@ -78,6 +83,9 @@ pub enum Kind {
     Memory,
     Unrepeatable,
     LostMessage,
+    LostAction,
+    AfterLastTurn,
+    Files,
     Death,
     Idle,
 }
@@ -124,6 +132,7 @@ fn add_once(findings: &mut Vec<Finding>, new: Finding) {
 /// An error is in the command line or the machine. What is wrong with the team is in the report.
 pub fn run(spec: &TeamSpec, terms: &Terms<'_>, options: &RunOptions<'_>) -> Result<Report> {
     let mut games = Vec::new();
+    let all_worlds = terms.rules.practice_worlds(terms.worlds, usize::MAX, &RunOptions::quiet())?;
     for file in terms.rules.practice_worlds(terms.worlds, COURSE_WORLDS, options)? {
         let world = load::world(&file)?;
         let seed = Some(GameSpec::DEFAULT_SEED);
@@ -143,12 +152,17 @@ pub fn run(spec: &TeamSpec, terms: &Terms<'_>, options: &RunOptions<'_>) -> Resu
             teams: vec![team],
             confinement: terms.confinement.clone().hiding(private).hiding(worlds),
             recording: Recording { file: None, is_watched: true },
+            written_files: WrittenFiles::Named,
             interrupted: options.interrupted.clone(),
             ..Config::default()
         };
         if !report.has(Kind::Language) && !report.has(Kind::Package) {
-            try_out(config, &games, &mut report)?;
+            try_out(config, &games, &mut report, options)?;
         }
+    }
+    if let more @ 1.. = all_worlds.len().saturating_sub(games.len()) {
+        let others = count(more as u64, "other practice world");
+        report.untested.push(format!("{others}; name any with {}", Setting::Worlds));
     }
     let sandbox = Machine::this_one()?.sandbox_report(terms.confinement.sandbox);
     if !sandbox.is_complete() {
@@ -162,7 +176,12 @@ pub fn run(spec: &TeamSpec, terms: &Terms<'_>, options: &RunOptions<'_>) -> Resu
     Ok(report)
 }
 
-fn try_out(mut config: Config, games: &[(PathBuf, GameSpec)], report: &mut Report) -> Result<()> {
+fn try_out(
+    mut config: Config,
+    games: &[(PathBuf, GameSpec)],
+    report: &mut Report,
+    options: &RunOptions<'_>,
+) -> Result<()> {
     let language = Language::of(&config.teams[0]);
     if let Err(error) = config.build_teams() {
         report.failure(
@@ -177,15 +196,16 @@ fn try_out(mut config: Config, games: &[(PathBuf, GameSpec)], report: &mut Repor
 
     let mut tryouts = Vec::new();
     for game @ (_, spec) in games {
-        let rounds = if tryouts.is_empty() { FIRST_ROUNDS } else { OTHER_ROUNDS };
-        let tryout = Tryout::play(game, &config, rounds)?;
+        options.note(format!("playing {}", spec.world_name));
+        let tryout = Tryout::play(game, &config, u32::MAX)?;
         diagnosis::examine(&tryout, &spec.rules, language, report);
         if tryouts.is_empty() && report.problems.is_empty() {
             let again = Tryout::play(game, &config, tryout.outcome.rounds.min(REPEATED_ROUNDS))?;
             diagnosis::examine(&again, &spec.rules, language, report);
             diagnosis::compare(&tryout, &again, language, report);
         }
-        if tryouts.push_mut(tryout).was_slow || !report.problems.is_empty() {
+        tryouts.push(tryout);
+        if !report.problems.is_empty() {
             break;
         }
     }

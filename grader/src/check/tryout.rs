@@ -1,19 +1,16 @@
-//! A game under the course's own rules, which is ended once it has shown enough.
+//! A game under the course's own rules, which only a problem ends early.
+//!
+//! No clock ends it, so a busy machine plays the same rounds as an idle one.
 
 use std::cell::Cell;
 use std::path::PathBuf;
 use std::sync::atomic::Ordering;
-use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
-use ares_kernel::{Config, GameEvent, ProtocolStats};
+use ares_kernel::{Config, Frame, GameEvent, ProtocolStats};
 use ares_wid::GameSpec;
-use ares_wid::outcome::{AgentOutcome, Ending, Lapse, Outcome};
+use ares_wid::outcome::{AgentOutcome, Outcome};
 use ares_wid::replay::{Header, RoundRecord, TurnRecord};
-
-/// A slow team's game ends after this much CPU or waiting, but not before these rounds.
-const CPU: (Duration, u32) = (Duration::from_secs(5), 5);
-const WAITING: (Duration, u32) = (Duration::from_secs(5), 20);
 
 pub struct Tryout {
     /// As `ares run` takes it.
@@ -21,8 +18,8 @@ pub struct Tryout {
     pub header: Header,
     pub rounds: Vec<RoundRecord>,
     pub outcome: Outcome,
-    /// It was ended for the time that it took.
-    pub was_slow: bool,
+    /// Whether the team's author has never seen the protocol's words.
+    pub has_sdk: bool,
     conduct: Vec<ProtocolStats>,
 }
 
@@ -40,35 +37,23 @@ impl Tryout {
         config: &Config,
         most_rounds: u32,
     ) -> Result<Self> {
-        let mut is_long = false;
-        let (mut header, mut records, mut cpu) = (None, Vec::new(), Duration::ZERO);
-        let (enough, mut began) = (Cell::new(false), Instant::now());
+        let (mut header, mut records, enough) = (None, Vec::new(), Cell::new(false));
         let mut follow = |news| {
             let GameEvent::Line(line) = news else { return };
             if header.is_none() {
-                (header, began) = (Some(serde_json::from_slice::<Header>(&line)), Instant::now());
+                header = Some(serde_json::from_slice::<Header>(&line));
             } else if let Ok(record) = serde_json::from_slice::<RoundRecord>(&line) {
-                cpu += Duration::from_micros(record.turns.iter().map(|turn| turn.cpu_us).sum());
-                is_long = [(cpu, CPU), (began.elapsed(), WAITING)]
-                    .iter()
-                    .any(|&(spent, (most, least))| spent >= most && record.round >= least);
-                let is_cut =
-                    |turn: &TurnRecord| matches!(turn.lapse, Some(Lapse::Overrun | Lapse::Stall));
-                let is_done = is_long || record.round >= most_rounds;
-                enough.set(is_done || record.turns.iter().any(is_cut));
+                let went_wrong =
+                    |turn: &TurnRecord| turn.lapse.is_some() || turn.orders.failure.is_some();
+                enough.set(record.round >= most_rounds || record.turns.iter().any(went_wrong));
                 records.push(record);
             }
         };
         let (outcome, conduct) = ares_kernel::observe(spec, config, &mut follow, &|| enough.get())?;
         ensure!(!config.interrupted.load(Ordering::Relaxed), "interrupted");
         let header = header.ok_or_else(|| anyhow::anyhow!("the game did not begin"))??;
-        let was_slow = is_long && outcome.ending == Ending::Interrupted;
-        let world = world.clone();
-        Ok(Self { world, header, rounds: records, outcome, was_slow, conduct })
-    }
-
-    pub fn was_cut_short(&self) -> bool {
-        self.outcome.ending == Ending::Interrupted
+        let (world, has_sdk) = (world.clone(), config.teams[0].has_sdk());
+        Ok(Self { world, header, rounds: records, outcome, has_sdk, conduct })
     }
 
     pub fn agents(&self) -> impl Iterator<Item = Agent<'_>> {
@@ -96,6 +81,13 @@ impl<'a> Agent<'a> {
             0 => format!("At the start, agent {id}"),
             _ => format!("In round {round} on {world}, agent {id}"),
         }
+    }
+
+    /// A line that says where it was stuck, with a line break before it, or nothing.
+    pub fn stuck_at(self) -> String {
+        let place =
+            self.outcome.remarks.unfinished.as_ref().and_then(|it| Frame::sentence(&it.place));
+        place.map(|place| format!("\n{place}")).unwrap_or_default()
     }
 
     pub fn dialect(self) -> Option<ares_protocol::Dialect> {

@@ -1,6 +1,8 @@
 //! CPU and memory, against their limits.
 
 use ares_wid::outcome::Lapse;
+use ares_wid::remarks::DropCount;
+use ares_wid::replay::TurnRecord;
 use ares_wid::rules::Rules;
 
 use super::tryout::{Agent, Tryout};
@@ -10,14 +12,16 @@ use super::{Game, Kind, Report};
 const CLOSE: f64 = 0.7;
 const MIB: u64 = 1 << 20;
 
-const THINK_LESS: &str = "Do less in a turn: keep paths and plans from earlier turns, bound each \
-                          search, and wait for input with a blocking read.";
-const START_LIGHTER: &str = "Say CONNECT first, and import and precompute less before round 1.";
+const THINK_LESS: &str = "Do less in a turn: look for an endless loop, keep paths and plans from \
+                          earlier turns, and bound each search.";
+const START_LIGHTER: &str = "Join the game first, and import and precompute less before round 1.";
 const HOLD_LESS: &str = "Keep less in memory: drop old percepts, and bound caches and searches.";
 
 /// Says whether the agent failed for passing a limit.
 pub fn examine(agent: Agent<'_>, rules: &Rules, report: &mut Report) -> bool {
-    turns(agent, rules, report);
+    if agent.outcome.startup_cpu_ms < rules.turn.startup_ms.into() {
+        turns(agent, rules, report);
+    }
     startup(agent, rules, report) | memory(agent, rules, report)
 }
 
@@ -29,21 +33,18 @@ fn turns(agent: Agent<'_>, rules: &Rules, report: &mut Report) {
     times.sort_by(|a, b| a.0.total_cmp(&b.0));
     let Some(&(longest, round)) = times.last() else { return };
     let usual = times[(times.len() - 1) / 2].0;
-    let overrun = agent.turns().find(|(_, turn)| turn.lapse == Some(Lapse::Overrun));
+    // A busy machine may be too late to stop a turn, which is then overdrawn. The fault is the same.
+    let is_over = |turn: &TurnRecord| matches!(turn.lapse, Some(Lapse::Overrun | Lapse::Overdrawn));
     let drawn: f64 = times.iter().map(|(time, _)| (time - budget).max(0.0)).sum();
-    let bank_lasts = (bank / (usual - budget)).ceil();
-    let is_draining = usual > budget && bank_lasts < agent.tryout.header.rules.game.rounds.into();
 
-    if let Some((round, _)) = overrun {
-        let cause = format!("{} ran over the CPU limit and was stopped: {limit}.", agent.at(round));
-        report.problem(Kind::Cpu, cause, THINK_LESS);
-    } else if is_draining && agent.tryout.was_cut_short() {
-        let cause = format!(
-            "Agent {} is over the CPU limit: its usual turn takes {usual:.0} ms, which empties its \
-             bank by round {bank_lasts}; {limit}.",
-            agent.outcome.id
-        );
-        report.problem(Kind::Cpu, cause, THINK_LESS);
+    if let Some((round, _)) = agent.turns().find(|(_, turn)| is_over(turn)) {
+        let (who, place) = (agent.at(round), agent.stuck_at());
+        let cause = if usual > budget && times.len() > 2 {
+            format!("{who} ran over the CPU limit, as its usual turn takes {usual:.0} ms: {limit}.")
+        } else {
+            format!("{who} ran over the CPU limit: {limit}.")
+        };
+        report.problem(Kind::Cpu, cause + &place, THINK_LESS);
     } else if usual >= CLOSE * budget || longest >= CLOSE * (budget + bank) || drawn > CLOSE * bank
     {
         let cause = format!(
@@ -60,7 +61,7 @@ fn startup(agent: Agent<'_>, rules: &Rules, report: &mut Report) -> bool {
     let figures = format!("with {used:.0} ms: turn.startup_ms is {limit}");
     let cause = |how: &str| format!("{} {how} the CPU limit, {figures}.", agent.at(0));
     if used >= limit {
-        report.problem(Kind::Cpu, cause("ran over"), START_LIGHTER);
+        report.problem(Kind::Cpu, cause("ran over") + &agent.stuck_at(), START_LIGHTER);
     } else if used >= CLOSE * limit {
         report.note(Kind::Cpu, cause("came close to"), START_LIGHTER);
     }
@@ -73,7 +74,7 @@ fn memory(agent: Agent<'_>, rules: &Rules, report: &mut Report) -> bool {
     if peak > limit * MIB {
         let who = agent.at(agent.dialect().and(agent.outcome.round).unwrap_or(0));
         let cause = format!("{who} went over the memory limit and was ended, {figures}.");
-        report.problem(Kind::Memory, cause, HOLD_LESS);
+        report.problem(Kind::Memory, cause + &agent.stuck_at(), HOLD_LESS);
     } else if peak as f64 >= CLOSE * (limit * MIB) as f64 {
         let cause =
             format!("Agent {} came close to the memory limit, {figures}.", agent.outcome.id);
@@ -91,12 +92,9 @@ pub fn sum_up(tryouts: &[Tryout], report: &mut Report) {
     // A limit that was passed needs no note that it is near.
     let problems = &report.problems;
     report.notes.retain(|note| problems.iter().all(|problem| problem.cure != note.cure));
-    for tryout @ Tryout { outcome, .. } in tryouts {
+    report.dropped = DropCount::sum(agents().flat_map(|agent| &agent.outcome.remarks.dropped));
+    for Tryout { outcome, .. } in tryouts {
         let (world, rounds) = (outcome.world.clone(), outcome.rounds);
-        if tryout.was_slow && report.problems.is_empty() {
-            let rest = format!("rounds after {rounds} on {world}, and further worlds");
-            report.untested.push(format!("{rest}: the game was slow, so use `ares run` for those"));
-        }
         let (seed, score) = (outcome.seed, outcome.teams[0].score);
         report.games.push(Game { world, seed, rounds, score });
     }

@@ -58,12 +58,19 @@ impl OwnFiles {
             return failure.for_its_author();
         }
         let what = match (&failure.traceback, failure.kind) {
-            (Some(traceback), _) => self.tell_traceback(traceback),
+            (Some(traceback), _) => {
+                // A traceback keeps only its innermost frames, which may all be a library's.
+                let frames = [&failure.own_frames[..], &traceback.frames].concat();
+                self.tell_traceback(&Traceback { frames, ..traceback.clone() })
+            }
             (None, FailureKind::Exited) => "ended before the game was over".to_owned(),
             (None, FailureKind::Killed) => "was killed".to_owned(),
             (None, FailureKind::BrokeProtocol) => "broke the protocol".to_owned(),
             // These name a signal or a limit, and hold no text or figure of the agent's.
-            (None, _) => failure.cause.clone(),
+            (None, _) => match failure.own_frames.iter().find_map(|frame| self.place_of(frame)) {
+                Some(place) => format!("{} at {place}", failure.cause),
+                None => failure.cause.clone(),
+            },
         };
         let is_safe = |sign: &&Sign| match sign {
             Sign::MissingPackage(name) => self.has_word(name),

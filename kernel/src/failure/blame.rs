@@ -127,15 +127,15 @@ fn newer_features() -> [(&'static str, Version, &'static Regex); 8] {
 
 #[cfg(test)]
 mod tests {
-    use super::super::Evidence;
+    use super::super::{Evidence, Tail};
     use super::*;
 
     fn verdict(kind: FailureKind, stage: Stage, stderr: &str) -> String {
         let folder = tempfile::tempdir().unwrap();
         std::fs::create_dir(folder.path().join("plans")).unwrap();
-        let quoted = Vec::from_iter(stderr.lines().map(str::to_owned));
         let own_folders = &[folder.path()];
-        let evidence = Evidence { tail: stderr, quoted: &quoted, own_folders, is_sandboxed: true };
+        let evidence =
+            Evidence { tail: Tail::new(stderr, ""), quoted: None, own_folders, is_sandboxed: true };
         let failure = Failure::new(kind.because("failed"), stage, &evidence);
         format!("{:?}", failure.blame(&Team::without_files("true"), Machine::default()))
     }

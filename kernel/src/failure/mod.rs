@@ -3,7 +3,10 @@
 //! Only this folder reads what a process wrote. All other code decides by the types here.
 
 mod blame;
+mod own_code;
+pub(crate) mod quoted;
 mod sign;
+mod stack;
 mod traceback;
 
 use std::fmt;
@@ -11,9 +14,15 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+pub use ares_wid::remarks::Frame;
 pub use blame::Blame;
 pub use sign::Sign;
-pub use traceback::{Frame, Traceback};
+pub(crate) use stack::{Addresses, JAVA_END};
+use traceback::Located;
+pub use traceback::Traceback;
+
+/// Of a traceback's frames, a failure keeps this many.
+const MOST_FRAMES: usize = 24;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Failure {
@@ -23,6 +32,9 @@ pub struct Failure {
     /// The lines of its stderr that best show the cause.
     pub stderr: Vec<String>,
     pub traceback: Option<Traceback>,
+    /// Where the team's own code stood, from the innermost call.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub own_frames: Vec<Frame>,
     pub sign: Option<Sign>,
     pub stage: Stage,
 }
@@ -60,13 +72,20 @@ pub(crate) struct Cause {
     pub text: String,
 }
 
+/// The end of a process's stderr, long enough for a deep stack trace.
+#[derive(Clone, Default)]
+pub(crate) struct Tail {
+    pub text: String,
+    /// Where the part starts that was written in the last turn, or since.
+    recent: usize,
+}
+
 /// What is known of a failed process, beside the cause.
 #[derive(Default)]
 pub(crate) struct Evidence<'a> {
-    /// The end of its stderr, long enough for a deep stack trace.
-    pub tail: &'a str,
-    /// The lines to quote.
-    pub quoted: &'a [String],
+    pub tail: Tail,
+    /// The lines to quote, if they are not to be chosen from the tail.
+    pub quoted: Option<&'a [String]>,
     /// Their paths are left out, so that its files have the names that its author knows.
     pub own_folders: &'a [&'a Path],
     pub is_sandboxed: bool,
@@ -78,20 +97,65 @@ impl FailureKind {
     }
 }
 
-impl Failure {
-    pub(crate) fn new(cause: Cause, stage: Stage, evidence: &Evidence<'_>) -> Self {
-        let prefixes = evidence.own_folders.iter().map(|folder| format!("{}/", folder.display()));
-        let prefixes = Vec::from_iter(prefixes.flat_map(|path| [format!("file://{path}"), path]));
-        let shorten = |text: &str| {
-            prefixes.iter().fold(text.to_owned(), |text, prefix| text.replace(prefix, ""))
+impl Tail {
+    pub fn new(earlier: &str, recent: &str) -> Self {
+        Self { text: format!("{earlier}{recent}"), recent: earlier.len() }
+    }
+
+    pub fn recent(&self) -> &str {
+        &self.text[self.recent..]
+    }
+}
+
+impl Evidence<'_> {
+    fn shorten(&self, text: &str) -> String {
+        let prefixes = self.own_folders.iter().map(|folder| format!("{}/", folder.display()));
+        let prefixes = prefixes.flat_map(|path| [format!("file://{path}"), path]);
+        prefixes.fold(text.to_owned(), |text, prefix| text.replace(&prefix, ""))
+    }
+
+    /// The lines to quote from the tail, and the error that it ends in if `has_ended`.
+    fn read(&self, has_ended: bool) -> (Vec<String>, Option<Traceback>) {
+        let text = stack::without_backtraces(&self.shorten(&self.tail.text));
+        let recent = quoted::useful_lines(&stack::without_backtraces(self.tail.recent())).len();
+        let lines = quoted::useful_lines(&text);
+        let error = has_ended.then(|| Located::find(&lines, recent)).flatten();
+        (quoted::around(&lines, error.as_ref()), error.map(|error| error.traceback))
+    }
+
+    /// Where the code in `team_folder` stood. `look_up` gives the lines of a compiled program.
+    pub fn own_frames(
+        &self,
+        team_folder: &Path,
+        look_up: impl FnOnce(&Addresses) -> Option<String>,
+    ) -> Vec<Frame> {
+        let text = self.shorten(&self.tail.text);
+        let (printed, addresses) = (stack::threads(&text), Addresses::in_output(&text));
+        // A stack that a signal caused is newer than any traceback, which was then caught.
+        let was_signalled = addresses.is_some() || !printed.is_empty();
+        let is_fatal = |error: &Traceback| {
+            !was_signalled || ["panic", "assertion"].contains(&error.error_type.as_str())
         };
-        let stderr: Vec<_> = evidence.quoted.iter().map(|line| shorten(line)).collect();
+        let error = self.read(true).1.filter(is_fatal).map(|error| error.frames);
+        let compiled = std::iter::once_with(|| Some(stack::looked_up(&look_up(&addresses?)?)));
+        let stacks = error.into_iter().chain(compiled.flatten()).chain(printed);
+        let mut own = stacks.map(|stack| own_code::own_frames(&stack, team_folder));
+        own.find(|frames| !frames.is_empty()).unwrap_or_default()
+    }
+}
+
+impl Failure {
+    /// It has no `own_frames` yet, which take longer to find.
+    pub(crate) fn new(cause: Cause, stage: Stage, evidence: &Evidence<'_>) -> Self {
         let has_ended = matches!(cause.kind, FailureKind::Exited | FailureKind::Crashed);
-        let traceback = (has_ended && stage != Stage::Building)
-            .then(|| Traceback::at_end_of(&shorten(evidence.tail)))
-            .flatten();
+        let (mut stderr, mut traceback) = evidence.read(has_ended && stage != Stage::Building);
+        if let Some(lines) = evidence.quoted {
+            stderr = lines.iter().map(|line| evidence.shorten(line)).collect();
+        }
+        traceback.iter_mut().for_each(|error| error.frames.truncate(MOST_FRAMES));
         let sign = Sign::find(&stderr, traceback.as_ref(), stage, evidence);
-        Self { kind: cause.kind, cause: cause.text, stderr, traceback, sign, stage }
+        let Cause { kind, text } = cause;
+        Self { kind, cause: text, stderr, traceback, own_frames: Vec::new(), sign, stage }
     }
 
     /// Whether both come from one fault in the code, as far as can be seen. Figures may differ.
@@ -114,11 +178,13 @@ impl Failure {
 
     fn with_advice(&self, advice: impl IntoIterator<Item = String>) -> String {
         let quoted = self.stderr.iter().map(|line| format!("| {line}"));
-        Vec::from_iter([self.cause.clone()].into_iter().chain(quoted).chain(advice)).join("\n")
+        let lines = [self.cause.clone()].into_iter().chain(quoted);
+        Vec::from_iter(lines.chain(Frame::sentence(&self.own_frames)).chain(advice)).join("\n")
     }
 }
 
-/// The cause, then each line of stderr after `| `, then any advice. Replays and results hold this.
+/// The cause, then each line of stderr after `| `, then the place and any advice.
+/// Replays and results hold this.
 impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let options = self.sign.as_ref().and_then(Sign::options);

@@ -3,11 +3,13 @@
 use regex_lite::{Captures, Regex};
 use serde::{Deserialize, Serialize};
 
-use super::pattern;
+use super::quoted::useful_lines;
+use super::{Frame, pattern};
 
 /// A launch script or a runtime may write a few lines after the error.
 const MOST_LINES_AFTER: usize = 12;
-const MOST_FRAMES: usize = 24;
+/// More than Java's deepest stack trace has.
+const MOST_FRAMES: usize = 2000;
 const MESSAGE_CHARS: usize = 300;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -19,22 +21,37 @@ pub struct Traceback {
     pub frames: Vec<Frame>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Frame {
-    pub file: String,
-    pub line: u32,
+/// A traceback, and where it stands among the lines.
+pub(super) struct Located {
+    pub traceback: Traceback,
+    pub error_line: usize,
+    /// Where a quote starts that shows the error and the frames next to it.
+    pub first_to_quote: usize,
+    last: usize,
 }
 
-/// A traceback, and the index of its last line.
-type Found = Option<(Traceback, usize)>;
+type Found = Option<Located>;
+
+impl Located {
+    /// The last one in `lines`. Only one in the `recent` last lines may have many lines after it,
+    /// as a long message has: an earlier error was caught, or the program went on.
+    pub fn find(lines: &[&str], recent: usize) -> Option<Self> {
+        let found = [python, java, node, rust, c].into_iter().filter_map(|read| read(lines));
+        let found = found.max_by_key(|found| found.last)?;
+        (lines.len() - found.last <= MOST_LINES_AFTER.max(recent)).then_some(found)
+    }
+}
 
 impl Traceback {
-    /// `None` if `stderr` does not end in one: an earlier error was caught, or the program went on.
+    /// `None` if `stderr` does not end in one.
     pub fn at_end_of(stderr: &str) -> Option<Self> {
-        let lines = Vec::from_iter(stderr.lines().filter(|line| !line.trim().is_empty()));
-        let found = [python, java, node, rust, c].into_iter().filter_map(|read| read(&lines));
-        let (traceback, last) = found.max_by_key(|&(_, last)| last)?;
-        (lines.len() - last <= MOST_LINES_AFTER).then_some(traceback)
+        Located::find(&useful_lines(stderr), 0).map(|found| found.traceback)
+    }
+
+    /// `lead` lines before the error's are worth quoting.
+    fn at(self, error_line: usize, lead: usize, last: usize) -> Found {
+        let first_to_quote = error_line.saturating_sub(lead);
+        Some(Located { traceback: self, error_line, first_to_quote, last })
     }
 
     fn new(error_type: &str, message: &str, innermost_first: impl Iterator<Item = Frame>) -> Self {
@@ -58,7 +75,7 @@ fn part<'a>(found: &Captures<'a>, name: &str) -> &'a str {
     found.name(name).map_or("", |part| part.as_str())
 }
 
-fn frame(found: &Captures<'_>) -> Option<Frame> {
+pub(super) fn frame(found: &Captures<'_>) -> Option<Frame> {
     Some(Frame { file: part(found, "file").to_owned(), line: part(found, "line").parse().ok()? })
 }
 
@@ -73,43 +90,55 @@ fn python(lines: &[&str]) -> Found {
     let error = pattern!(r"^(?<type>[^\s:]+)(: (?<message>.*))?$").captures(lines.get(last)?)?;
     let above = lines[..=innermost].iter().rev().take_while(is_indented);
     let frames = above.filter_map(|line| frame(&place.captures(line)?));
-    Some((Traceback::new(part(&error, "type"), part(&error, "message"), frames), last))
+    Traceback::new(part(&error, "type"), part(&error, "message"), frames).at(last, 7, last)
+}
+
+pub(super) fn java_frame(line: &str) -> Option<Frame> {
+    let place = pattern!(r"^\tat (?<package>.*\.)?[^.]+\.[^.]+\((?<file>[^():]+):(?<line>\d+)\)");
+    let found = place.captures(line)?;
+    let Frame { file, line } = frame(&found)?;
+    Some(Frame { file: part(&found, "package").replace('.', "/") + &file, line })
 }
 
 fn java(lines: &[&str]) -> Found {
     let start = pattern!(
         r#"^(Exception in thread ".*?" |Caused by: )(?<type>[\w.$]+)(: (?<message>.*))?$"#
     );
-    let place = pattern!(r"^\tat (?<package>.*\.)?[^.]+\.[^.]+\((?<file>[^():]+):(?<line>\d+)\)");
     let (first, error) = last_match(lines, start)?;
-    let with_folder = |line: &&str| {
-        let found = place.captures(line)?;
-        let Frame { file, line } = frame(&found)?;
-        Some(Frame { file: part(&found, "package").replace('.', "/") + &file, line })
-    };
     let last = first + lines[first..].iter().rposition(|line| line.starts_with('\t')).unwrap_or(0);
-    let frames = lines[first..].iter().filter_map(with_folder);
-    Some((Traceback::new(part(&error, "type"), part(&error, "message"), frames), last))
+    // A cause leaves out the frames that it shares with the errors above it.
+    let outermost =
+        lines[..=first].iter().rposition(|line| line.starts_with("Exception in thread"));
+    let outer = &lines[outermost.unwrap_or(first)..first];
+    let frames = lines[first..].iter().chain(outer).filter_map(|line| java_frame(line));
+    Traceback::new(part(&error, "type"), part(&error, "message"), frames).at(first, 0, last)
+}
+
+pub(super) fn node_frame(line: &str) -> Option<Frame> {
+    let place = pattern!(
+        r"^(    at (.*? \(|async )?)?(?<file>[^\s()][^()]*?):(?<line>\d+)(:\d+\)?( \{)?)?$"
+    );
+    frame(&place.captures(line)?)
 }
 
 fn node(lines: &[&str]) -> Found {
     let (last, _) = last_match(lines, pattern!(r"^Node\.js v\d"))?;
     let (caret, _) = last_match(&lines[..last], pattern!(r"^\s*\^+\s*$")).unzip();
-    let report = &lines[caret.unwrap_or(0).saturating_sub(2)..last];
+    let first = caret.unwrap_or(0).saturating_sub(2);
+    let report = &lines[first..last];
     let start = pattern!(r"^(?<type>\w*(Error|Exception))( \[\w+\])?(: (?<message>.*))?$");
-    let error = report.iter().find_map(|line| start.captures(line))?;
-    let place = pattern!(
-        r"^(    at (.*? \(|async )?)?(?<file>[^\s()][^()]*?):(?<line>\d+)(:\d+\)?( \{)?)?$"
-    );
-    let frames = report.iter().filter_map(|line| frame(&place.captures(line)?));
-    Some((Traceback::new(part(&error, "type"), part(&error, "message"), frames), last))
+    let (lead, error) =
+        report.iter().enumerate().find_map(|(index, line)| Some((index, start.captures(line)?)))?;
+    let frames = report.iter().filter_map(|line| node_frame(line));
+    let traceback = Traceback::new(part(&error, "type"), part(&error, "message"), frames);
+    traceback.at(first + lead, lead.min(3), last)
 }
 
 fn rust(lines: &[&str]) -> Found {
     let start = pattern!(r"^thread '.*'( \(\d+\))? panicked at (?<file>.+):(?<line>\d+):\d+:$");
     let (first, found) = last_match(lines, start)?;
     let message = lines.get(first + 1).unwrap_or(&"");
-    Some((Traceback::new("panic", message, frame(&found).into_iter()), first))
+    Traceback::new("panic", message, frame(&found).into_iter()).at(first, 0, first)
 }
 
 fn c(lines: &[&str]) -> Found {
@@ -118,7 +147,7 @@ fn c(lines: &[&str]) -> Found {
     );
     let (last, found) = last_match(lines, end)?;
     let error_type = found.name("type").map_or("assertion", |name| name.as_str());
-    Some((Traceback::new(error_type, "", frame(&found).into_iter()), last))
+    Traceback::new(error_type, "", frame(&found).into_iter()).at(last, 0, last)
 }
 
 #[cfg(test)]

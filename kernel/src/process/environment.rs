@@ -50,6 +50,12 @@ pub fn for_agent(
     set("OMP_NUM_THREADS", "1".into());
     set("OPENBLAS_NUM_THREADS", "1".into());
     set("JAVA_TOOL_OPTIONS", java_options(resources, scratch).into());
+    // With these, a program can say where it stood when it failed or was stuck.
+    set("PYTHONFAULTHANDLER", "1".into());
+    set("NODE_OPTIONS", "--trace-sigint --stack-trace-limit=100".into());
+    set("RUST_BACKTRACE", "1".into());
+    set("RUST_LIB_BACKTRACE", "0".into());
+    set("CARGO_PROFILE_RELEASE_DEBUG", "1".into());
     if sandboxed {
         for name in INHERITED.split_whitespace().chain(LIBRARY_PATHS.split_whitespace()) {
             if let Some(value) = env::var_os(name) {

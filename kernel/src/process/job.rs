@@ -1,12 +1,13 @@
 //! Runs a command that is no agent, such as a build, to its end and under limits.
 
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
 use super::{Launcher, Log, Process};
-use crate::failure::{FailureKind, Stage};
+use crate::failure::{FailureKind, Stage, Tail};
 use crate::limits::Resources;
 use crate::system::{Activity, ProcessSpec};
 use crate::{Confinement, Team};
@@ -17,9 +18,14 @@ const TICK: Duration = Duration::from_millis(10);
 
 /// Runs a command line as a build would be run, and returns its last lines of output.
 pub fn try_command(script: &str) -> Result<Vec<String>> {
-    let (team, scratch) = (Team::without_files(script), ares_files::disk::temporary_folder()?);
+    run_in(script, ares_files::disk::temporary_folder()?.path())
+}
+
+/// As [`try_command`], in `folder`, which it may write.
+pub(super) fn run_in(script: &str, folder: &Path) -> Result<Vec<String>> {
+    let team = Team::without_files(script);
     let launcher = Launcher::new(&team, &Confinement::default(), Resources::BUILD)?;
-    run(&launcher.build_spec(script, scratch.path(), scratch.path()), "it", &AtomicBool::new(false))
+    run(&launcher.build_spec(script, folder, folder), "it", &AtomicBool::new(false))
 }
 
 /// Returns its last lines of output. Its own failure is a [`crate::Failure`], whose cause starts with
@@ -63,5 +69,5 @@ async fn supervise(
     process.tree.kill();
     let lines = log.lines_from_first_error();
     let cause = cause.kind.because(format!("{subject} {}", cause.text));
-    Err(process.failure(cause, Stage::Building, "", &lines).into())
+    Err(process.failure(cause, Stage::Building, &Tail::default(), Some(&lines)).into())
 }

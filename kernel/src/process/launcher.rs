@@ -11,6 +11,7 @@ use crate::limits::Resources;
 use crate::system::{self, Grant, OtherUser, Port, ProcessSpec};
 use crate::team::Home;
 use crate::team_copy::{Listing, TeamCopy};
+use crate::written_files::FileWatch;
 use crate::{Confinement, Machine, SandboxMode, Team};
 
 pub struct Launcher<'a> {
@@ -109,6 +110,17 @@ impl<'a> Launcher<'a> {
         Ok(spec)
     }
 
+    /// Has the keeper of `spec` look for the files that its agent writes.
+    pub fn watch_files(&self, spec: &mut ProcessSpec, keep_in: Option<PathBuf>) {
+        let mut folders = vec![spec.scratch.clone()];
+        // Without the sandbox an agent works in its team's folder, which lasts unless it is a build.
+        if self.copy.is_none() && self.team.is_built() {
+            folders.push(spec.working_folder.clone());
+        }
+        let most_bytes = if spec.is_sandboxed() { self.resources.scratch_bytes } else { u64::MAX };
+        spec.file_watch = Some(FileWatch { folders, keep_in, most_bytes });
+    }
+
     /// `build_dir` holds the copy to be built in `folder`, and the tools' caches beside it.
     pub fn build_spec(&self, script: &str, build_dir: &Path, folder: &Path) -> ProcessSpec {
         let spec = self.spec(system::shell(script), build_dir.to_owned(), None);
@@ -148,6 +160,7 @@ impl<'a> Launcher<'a> {
             grants,
             other_user: self.other_user.clone(),
             has_own_sockets: false,
+            file_watch: None,
             resources: self.resources,
             machine: self.machine,
         }

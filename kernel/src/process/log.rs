@@ -6,8 +6,12 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::task::{Context, Waker};
 
+use ares_protocol::AgentId;
 use ares_wid::Setting;
 
+use super::lines::Lines;
+use crate::LogLine;
+use crate::failure::{Tail, quoted};
 use crate::limits::LOG_BYTES;
 use crate::system::Reader;
 
@@ -16,17 +20,20 @@ const GAME_EXCERPT_BYTES: usize = 256 << 10;
 const BUILD_HEAD_BYTES: usize = 1 << 20;
 /// Java's deepest stack trace has 1,024 lines, and its error comes first.
 const TAIL_BYTES: usize = 128 << 10;
-const TAIL_LINES: usize = 12;
-const TAIL_LINE_CHARS: usize = 300;
 
 pub struct Log {
     /// The round that notes are marked with. It is 0 at start-up.
-    pub round: u32,
+    round: u32,
     stderr: Option<Reader>,
     /// The start of a build's output. An agent's is not kept.
     head: Option<Vec<u8>>,
     tail: VecDeque<u8>,
+    /// How much has entered the tail since the turn began.
+    recent: usize,
+    /// What the agent writes is a stack that the kernel asked for, and enters only the tail.
+    is_muted: bool,
     sink: Sink,
+    lines: Option<Lines>,
 }
 
 struct Sink {
@@ -49,7 +56,48 @@ impl Log {
             excerpt: Vec::new(),
             excerpt_room: GAME_EXCERPT_BYTES,
         };
-        Self { round: 0, stderr: None, head: None, tail: VecDeque::new(), sink }
+        Self {
+            round: 0,
+            stderr: None,
+            head: None,
+            tail: VecDeque::new(),
+            recent: 0,
+            is_muted: false,
+            sink,
+            lines: None,
+        }
+    }
+
+    /// From now on it keeps each line for [`Self::take_lines`].
+    pub fn keep_lines_of(&mut self, agent: AgentId) {
+        self.lines = Some(Lines::new(agent));
+    }
+
+    pub fn take_lines(&mut self) -> Vec<LogLine> {
+        self.lines.as_mut().map(Lines::take).unwrap_or_default()
+    }
+
+    pub fn round(&self) -> u32 {
+        self.round
+    }
+
+    pub fn begin_round(&mut self, round: u32) {
+        if self.lines.is_some() {
+            self.drain();
+        }
+        self.lines.iter_mut().for_each(|lines| lines.end_line(self.round));
+        self.round = round;
+    }
+
+    /// What came before now is no longer recent.
+    pub fn mark_recent(&mut self) {
+        self.recent = 0;
+    }
+
+    pub fn listen_for_stack(&mut self) {
+        self.drain_all();
+        self.tail.clear();
+        self.is_muted = true;
     }
 
     pub fn of_build() -> Self {
@@ -70,20 +118,43 @@ impl Log {
         self.read(None)
     }
 
+    /// Bounded, since a process that is being killed may still write. A pipe holds at most 1 MiB.
+    pub fn drain_all(&mut self) {
+        for _ in 0..17 {
+            if !self.drain() {
+                break;
+            }
+        }
+    }
+
     fn read(&mut self, cx: Option<&mut Context<'_>>) -> bool {
-        let Some(stderr) = &mut self.stderr else { return false };
+        let Some(mut stderr) = self.stderr.take() else { return false };
         let length = stderr.read(cx, |bytes| {
             if let Some(head) = &mut self.head {
                 head.extend(&bytes[..bytes.len().min(BUILD_HEAD_BYTES - head.len())]);
             }
-            self.tail.extend(&bytes[bytes.len().saturating_sub(TAIL_BYTES)..]);
-            self.tail.drain(..self.tail.len().saturating_sub(TAIL_BYTES));
-            self.sink.write(bytes);
+            self.add_to_tail(bytes);
+            if !self.is_muted {
+                self.sink.write(bytes);
+                self.lines.iter_mut().for_each(|lines| lines.print(self.round, bytes));
+            }
         });
+        self.stderr = Some(stderr);
         length.is_some()
     }
 
+    pub fn add_to_tail(&mut self, bytes: &[u8]) {
+        self.recent += bytes.len();
+        self.tail.extend(&bytes[bytes.len().saturating_sub(TAIL_BYTES)..]);
+        self.tail.drain(..self.tail.len().saturating_sub(TAIL_BYTES));
+    }
+
     pub fn note(&mut self, note: impl std::fmt::Display) {
+        if self.lines.is_some() {
+            // What the agent printed before the note is then shown before it.
+            self.drain();
+        }
+        self.lines.iter_mut().for_each(|lines| lines.note(self.round, &note.to_string()));
         if self.sink.file.is_none() && self.sink.excerpt_space() == 0 {
             return;
         }
@@ -97,9 +168,8 @@ impl Log {
 
     /// Keeps a line printed before `CONNECT` as if it were stderr, since it may explain a failure.
     pub fn before_connect(&mut self, line: &str) {
-        self.tail.extend(line.bytes().take(TAIL_BYTES).chain([b'\n']));
-        self.tail.drain(..self.tail.len().saturating_sub(TAIL_BYTES));
-        self.note(format_args!("ignored before CONNECT: {line}"));
+        self.add_to_tail(format!("{line}\n").as_bytes());
+        self.note(format_args!("printed before it joined the game: {line}"));
     }
 
     /// What was logged since the last call, as far as a replay keeps it.
@@ -120,24 +190,15 @@ impl Log {
 
     /// The last lines of stderr.
     pub fn last_lines(&mut self) -> Vec<String> {
-        // Bounded, since a process that is being killed may still write. A pipe holds at most 1 MiB.
-        for _ in 0..17 {
-            if !self.drain() {
-                break;
-            }
-        }
-        let tail = self.tail();
-        let is_useful = |line: &&str| {
-            !line.trim().is_empty() && !line.starts_with("Picked up JAVA_TOOL_OPTIONS")
-        };
-        let lines: Vec<_> = tail.lines().filter(is_useful).collect();
-        let last = &lines[lines.len().saturating_sub(TAIL_LINES)..];
-        last.iter().copied().map(shortened).collect()
+        self.drain_all();
+        quoted::last_lines(&self.tail().text)
     }
 
     /// The end of stderr, as far as it has been read.
-    pub fn tail(&mut self) -> String {
-        String::from_utf8_lossy(self.tail.make_contiguous()).into_owned()
+    pub fn tail(&mut self) -> Tail {
+        let bytes = self.tail.make_contiguous();
+        let (earlier, recent) = bytes.split_at(bytes.len().saturating_sub(self.recent));
+        Tail::new(&String::from_utf8_lossy(earlier), &String::from_utf8_lossy(recent))
     }
 
     /// A compiler's later errors often follow from its first. If the last lines hold that, or there
@@ -150,8 +211,8 @@ impl Log {
                 || [": error:", ": fatal error:"].iter().any(|sign| line.contains(sign))
         };
         let from_error = head.lines().skip_while(|line| !is_error(line));
-        let mut lines = from_error.filter(|line| !line.trim().is_empty()).map(shortened);
-        let first = Vec::from_iter(lines.by_ref().take(TAIL_LINES));
+        let mut lines = from_error.filter(|line| !line.trim().is_empty()).map(quoted::shortened);
+        let first = Vec::from_iter(lines.by_ref().take(quoted::LINES));
         if first.is_empty() || last_lines.ends_with(&first) && lines.next().is_none() {
             return last_lines;
         }
@@ -159,13 +220,10 @@ impl Log {
     }
 
     pub fn close(&mut self) -> anyhow::Result<()> {
-        self.last_lines();
+        self.drain_all();
+        self.lines.iter_mut().for_each(|lines| lines.end_line(self.round));
         self.sink.error.take().map_or(Ok(()), Err)
     }
-}
-
-fn shortened(line: &str) -> String {
-    line.chars().take(TAIL_LINE_CHARS).collect()
 }
 
 impl Sink {

@@ -4,7 +4,9 @@ mod access;
 mod environment;
 pub mod job;
 mod launcher;
+mod lines;
 mod log;
+mod symbols;
 
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -15,7 +17,7 @@ pub use access::real_paths;
 pub use launcher::{Launcher, briefing_file};
 pub use log::Log;
 
-use crate::failure::{Cause, Evidence, Failure, FailureKind, Stage};
+use crate::failure::{Cause, Evidence, Failure, FailureKind, Frame, Stage, Tail};
 use crate::limits::{MIB, Resources};
 use crate::system::{ProcessSpec, ProcessTree, Streams};
 
@@ -26,13 +28,19 @@ const MEASURE_EVERY: Duration = Duration::from_millis(5);
 /// More than any system call that was under way when the process was paused would take.
 const RUNAWAY: Duration = Duration::from_millis(500);
 
+/// What an agent that has failed for its memory may add while it prints its stack.
+const STACK_MEMORY: u64 = 64 * MIB;
+
 pub struct Process {
     pub tree: ProcessTree,
     /// The most that was measured.
     pub peak_memory_bytes: u64,
     resources: Resources,
     own_folders: Vec<PathBuf>,
-    is_sandboxed: bool,
+    /// Where the team's files lie, which no agent in the sandbox can change.
+    team_folder: Option<PathBuf>,
+    pub is_sandboxed: bool,
+    has_file_watch: bool,
     /// The CPU clock when it was paused, and when that was last renewed.
     paused: Option<(Duration, Duration)>,
     /// The CPU clock when its usage was last measured.
@@ -48,7 +56,9 @@ impl Process {
             peak_memory_bytes: 0,
             resources: spec.resources,
             own_folders: spec.own_folders().map(PathBuf::from).collect(),
+            team_folder: spec.team_folder().map(PathBuf::from),
             is_sandboxed: spec.is_sandboxed(),
+            has_file_watch: spec.file_watch.is_some(),
             paused: None,
             measured: Duration::ZERO,
             checked: Instant::now(),
@@ -76,6 +86,32 @@ impl Process {
         if self.paused.take().is_some() {
             self.tree.resume();
         }
+    }
+
+    /// Pauses it for good, but for [`Self::ask_for_stack`].
+    pub fn halt(&mut self) {
+        self.pause();
+        if self.is_over_memory() {
+            self.resources.memory_bytes = self.peak_memory_bytes + STACK_MEMORY;
+        }
+    }
+
+    pub fn is_over_memory(&self) -> bool {
+        self.peak_memory_bytes > self.resources.memory_bytes
+    }
+
+    /// Makes it print where it stands, which ends most programs. Says whether it could be asked.
+    pub fn ask_for_stack(&mut self) -> bool {
+        let was_asked = self.tree.ask_for_stack();
+        if was_asked {
+            self.resume();
+        }
+        was_asked
+    }
+
+    /// Ends it, and names the first few files that it wrote.
+    pub fn written_files(&mut self) -> Result<Vec<String>> {
+        if self.has_file_watch { self.tree.written_files() } else { Ok(Vec::new()) }
     }
 
     /// Says which limit the tree has passed, if any.
@@ -110,10 +146,31 @@ impl Process {
         }
     }
 
-    /// `tail` is the end of its stderr, and `quoted` the lines of it to show.
-    pub fn failure(&self, cause: Cause, stage: Stage, tail: &str, quoted: &[String]) -> Failure {
+    /// `quoted` are the lines to show, if they are not to be chosen from `tail`.
+    pub fn failure(
+        &self,
+        cause: Cause,
+        stage: Stage,
+        tail: &Tail,
+        quoted: Option<&[String]>,
+    ) -> Failure {
+        self.with_evidence(tail, |evidence| {
+            Failure::new(cause, stage, &Evidence { quoted, ..evidence })
+        })
+    }
+
+    /// Where the team's own code stood, by the error or the stack in `tail`. It may start a tool.
+    pub fn own_frames(&self, tail: &Tail) -> Vec<Frame> {
+        let Some(folder) = &self.team_folder else { return Vec::new() };
+        self.with_evidence(tail, |evidence| {
+            // Where the tool is missing, the failure is told without its place.
+            evidence.own_frames(folder, |addresses| symbols::look_up(folder, addresses).ok())
+        })
+    }
+
+    fn with_evidence<T>(&self, tail: &Tail, read: impl FnOnce(Evidence<'_>) -> T) -> T {
         let own_folders = &Vec::from_iter(self.own_folders.iter().map(PathBuf::as_path));
-        let evidence = Evidence { tail, quoted, own_folders, is_sandboxed: self.is_sandboxed };
-        Failure::new(cause, stage, &evidence)
+        let is_sandboxed = self.is_sandboxed;
+        read(Evidence { tail: tail.clone(), quoted: None, own_folders, is_sandboxed })
     }
 }

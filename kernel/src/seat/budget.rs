@@ -29,6 +29,11 @@ impl Budget {
         Self { grant, bank, debt: Duration::ZERO, billed: clock }
     }
 
+    /// One period of this length, from `clock` on.
+    pub fn of(grant: Duration, clock: Duration) -> Self {
+        Self { grant, bank: Duration::ZERO, debt: Duration::ZERO, billed: clock }
+    }
+
     /// What the period allows in all.
     pub fn allowance(&self) -> Duration {
         (self.grant + self.bank).saturating_sub(self.debt)

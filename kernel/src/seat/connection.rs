@@ -65,6 +65,11 @@ impl Connection {
         }
     }
 
+    /// Reads once, past the inbox, and says whether there was anything.
+    pub fn divert(&mut self, take: impl FnOnce(&[u8])) -> bool {
+        self.duplex.read(None, take).is_some()
+    }
+
     /// Reads once and forgets it. Closing a socket with unread input would reset it.
     pub fn discard(&mut self) {
         self.duplex.read(None, |_| ());

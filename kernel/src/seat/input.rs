@@ -6,6 +6,7 @@ use std::time::Instant;
 
 use anyhow::Result;
 use ares_protocol::{Command, Notice, SyntaxError};
+use ares_wid::game::Dropped;
 
 use super::inbox::Item;
 use super::{Phase, Seat, pending};
@@ -50,7 +51,7 @@ impl Seat {
         let limit = limits::turn_output_bytes(&context.rules);
         if self.turn.output_bytes > limit {
             let cause = format!("wrote more than the limit of {limit} bytes in one turn");
-            self.fail(OverLimit.because(cause));
+            self.halt(OverLimit.because(cause));
         }
         if length > 0 && !self.peer.is_process() {
             self.timers.last_input = Instant::now();
@@ -70,7 +71,7 @@ impl Seat {
                 Item::Overlong => {
                     let limit = limits::line_bytes(&context.rules);
                     let cause = format!("the line is longer than the limit of {limit} bytes");
-                    self.log.note(format_args!("dropped: {cause}"));
+                    self.note_dropped(Dropped::Line(format!("dropped: {cause}")));
                     self.tell(Notice::Unknown(&SyntaxError { column: 1, cause }), context);
                     answered = true;
                 }
@@ -107,8 +108,8 @@ impl Seat {
             read = Err(SyntaxError { column: 1, cause: "the agent is already connected".into() });
         }
         if let Err(error) = &read {
-            self.stats.add_refused(self.log.round, message, Some(error));
-            self.log.note(format_args!("no command ({error}): {}", shown()));
+            self.stats.add_refused(self.log.round(), message, Some(error));
+            self.note_dropped(Dropped::Line(format!("no command ({error}): {}", shown())));
             self.tell(Notice::Unknown(error), context);
         }
         self.take_commands(commands, context);
@@ -122,23 +123,24 @@ impl Seat {
     }
 
     fn take_command(&mut self, command: Command, context: &GameContext) {
-        self.stats.add_command(self.log.round, &command);
+        self.stats.add_command(self.log.round(), &command);
         let (orders, rules) = (&mut self.turn.record.orders, &context.rules.communication);
         let note = match command {
             Command::Act(action) => orders.act(action, rules),
             Command::Send(message) => orders.send(message, rules),
             Command::Draw(drawing) => return self.turn.drawings.draw(drawing),
-            Command::Misdrawn(why) => {
-                return self.log.note(format_args!("a drawing was dropped: {why}"));
+            Command::Misdrawn(why) => return self.note_dropped(Dropped::Drawing(why)),
+            Command::Replaced { action, by_message: true } => {
+                Some(Dropped::ActionBeforeMessage(action.name()))
             }
+            Command::Replaced { action, .. } => Some(Dropped::EarlierAction(action.name())),
             Command::EndTurn if self.turn.end.on_end_turn() => return self.end_turn(),
             Command::EndTurn | Command::Connect { .. } => return self.wake(),
         };
         self.turn.end.on_command();
         self.wake();
         if let Some(note) = note {
-            self.log.note(&note);
-            self.stats.dropped.get_or_insert((self.log.round, note));
+            self.note_dropped(note);
         }
     }
 
@@ -151,6 +153,7 @@ impl Seat {
 
     pub(super) fn end_turn(&mut self) {
         self.phase = Phase::BetweenTurns;
+        self.ending.unfinished = None;
         self.show_drawings();
     }
 
@@ -158,7 +161,7 @@ impl Seat {
         let (changed, refusal) = self.turn.drawings.swap();
         self.turn.record.drawings.extend(changed);
         if let Some(why) = refusal {
-            self.log.note(format_args!("a drawing was dropped: {why}"));
+            self.note_dropped(Dropped::Drawing(why.to_string()));
         }
     }
 }

@@ -1,9 +1,10 @@
 //! At each tick: has an agent spent its CPU, passed a limit, gone quiet or exited?
 
 use std::mem::discriminant;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
+use ares_protocol::Dialect;
 use ares_wid::outcome::Lapse;
 
 use super::connection::Connection;
@@ -16,8 +17,6 @@ use crate::system::{Activity, Duplex};
 
 /// Reading the state of an agent's threads is slow, so it is rarer where it cannot end a turn.
 const IDLE_SAMPLING: Duration = Duration::from_millis(10);
-/// The most that one sample may count, in case the kernel itself was kept from running.
-const LONGEST_SAMPLE: Duration = Duration::from_millis(100);
 /// For an agent that has hung up or been dismissed to exit by itself.
 const EXIT_TIMEOUT: Duration = Duration::from_millis(250);
 /// Silence that ends the turn of an unmetered agent that does not say `END_TURN`.
@@ -26,8 +25,13 @@ const FIRST_SILENCE: Duration = Duration::from_millis(250);
 
 impl Seat {
     pub fn tick(&mut self, context: &mut GameContext) -> Result<()> {
-        if matches!(self.phase, Phase::Gone) {
-            return Ok(());
+        match self.phase {
+            Phase::Gone => return Ok(()),
+            Phase::PrintingStack => {
+                self.check_stack();
+                return Ok(());
+            }
+            _ => {}
         }
         self.log.catch_up();
         self.flush();
@@ -64,18 +68,23 @@ impl Seat {
         }
         let clock = process.tree.cpu();
         let is_leaving = matches!(self.phase, Phase::Leaving);
+        let is_rerunning = context.is_rerun() && !is_leaving;
         let has_hung_up = matches!(self.phase, Phase::HungUp);
         let mut end = process.check_limits(clock);
         // An exit counts only once the connection has ended, so that its last commands are read.
         if end.is_none() && (has_hung_up || is_leaving || self.connection.is_none()) {
-            let when = if self.greeting.is_none() { " before it sent CONNECT" } else { "" };
+            let when = if self.greeting.is_none() { " before it joined the game" } else { "" };
             end = process.tree.exit().map(|how| how.kind.because(how.text + when));
         }
         match end {
-            Some(_) if is_leaving => self.disconnect(),
+            Some(_) if matches!(self.phase, Phase::Halted) => self.disconnect(),
+            Some(cause) if is_leaving => self.end_after_last_turn(cause),
+            Some(cause) if process.is_over_memory() && self.phase.takes_input() => self.halt(cause),
             Some(cause) => self.fail(cause),
             None if process.is_paused() && !has_hung_up => {}
-            None if budget.is_spent(clock) && (is_leaving || !context.is_rerun()) => {
+            None if budget.is_spent(clock)
+                && !(is_rerunning && process.tree.is_in_a_debugger()) =>
+            {
                 process.pause();
                 self.run_out_of_cpu(context)?;
             }
@@ -91,8 +100,8 @@ impl Seat {
             Phase::Connecting(_) => {
                 let allowed = context.rules.turn.startup_ms;
                 let cause =
-                    format!("used its {allowed} ms of start-up CPU without sending CONNECT");
-                self.fail(OverLimit.because(cause));
+                    format!("used its {allowed} ms of start-up CPU without joining the game");
+                self.halt(OverLimit.because(cause));
             }
             Phase::ReadingBriefing => {
                 self.turn.record.lapse = Some(Lapse::Overdrawn);
@@ -101,8 +110,8 @@ impl Seat {
             }
             Phase::InTurn { .. } => self.overrun(),
             Phase::HungUp => self.give_up_on_exit(),
-            Phase::Leaving => self.disconnect(),
-            Phase::BetweenTurns | Phase::Gone => {}
+            Phase::Leaving => self.run_out_of_cpu_after_last_turn(),
+            Phase::BetweenTurns | Phase::Halted | Phase::PrintingStack | Phase::Gone => {}
         }
         Ok(())
     }
@@ -111,7 +120,10 @@ impl Seat {
         self.phase = Phase::InTurn { is_awaited: false };
         self.pause();
         self.turn.record.lapse = Some(Lapse::Overrun);
-        self.log.note("stopped: its CPU budget and bank are spent; it goes on next round");
+        if self.ending.unfinished.is_none() {
+            self.log.note("stopped: its CPU budget and bank are spent; it goes on next round");
+        }
+        self.mark_unfinished();
     }
 
     fn give_up_on_exit(&mut self) {
@@ -122,10 +134,9 @@ impl Seat {
     fn sample_idleness(&mut self, clock: Duration, context: &mut GameContext) -> Result<()> {
         let ends_quietly = matches!(self.phase, Phase::ReadingBriefing)
             || (self.phase.is_in_turn() && self.turn.end.may_end_quietly());
-        let interval = self.timers.last_sample.elapsed().min(LONGEST_SAMPLE);
-        let is_due = ends_quietly || interval >= IDLE_SAMPLING;
+        let is_due = ends_quietly || self.timers.last_sample.elapsed() >= IDLE_SAMPLING;
         let Some(process) = self.peer.process().filter(|_| is_due) else { return Ok(()) };
-        self.timers.last_sample = Instant::now();
+        let interval = self.timers.take_sample();
         let activity = process.tree.activity();
         if activity == Activity::Runnable {
             return Ok(());
@@ -152,6 +163,14 @@ impl Seat {
             is_quiet && self.phase.is_in_turn() && self.count_sleep(interval, context);
         let idle_limit = Duration::from_millis(context.rules.turn.idle_ms.into());
         let idle = self.timers.idle;
+        if idle >= idle_limit && self.may_be_in_a_debugger(context) {
+            let warning =
+                "the agent is waiting, perhaps in a debugger; Ctrl-C ends it, and shows where";
+            context.warn_once(warning);
+            return Ok(());
+        }
+        // Saving a file can mean waiting for a disk.
+        let exit_limit = if context.keeps_files { idle_limit } else { Duration::ZERO };
         match self.phase {
             Phase::Connecting(_) if idle >= STALLS_TOLERATED * idle_limit => self.never_connected(),
             Phase::ReadingBriefing if idle >= idle_limit => self.end_turn(),
@@ -162,10 +181,18 @@ impl Seat {
                 self.stall("it was sleeping, and has used up the sleep that a game allows")
             }
             Phase::HungUp if idle >= EXIT_TIMEOUT => self.give_up_on_exit(),
-            Phase::Leaving if idle >= EXIT_TIMEOUT => self.disconnect(),
+            Phase::Leaving if idle >= EXIT_TIMEOUT.max(exit_limit) => self.stop_waiting(),
             _ => {}
         }
         Ok(())
+    }
+
+    /// Without the sandbox, a debugger can work from inside the agent, where the kernel cannot see it.
+    fn may_be_in_a_debugger(&mut self, context: &GameContext) -> bool {
+        let is_at_work = context.is_rerun() && self.phase.takes_input();
+        self.peer.process().filter(|_| is_at_work).is_some_and(|process| {
+            !(process.is_sandboxed || self.is_expected_to_stall) || process.tree.is_in_a_debugger()
+        })
     }
 
     fn end_quietly(&mut self) {
@@ -191,11 +218,12 @@ impl Seat {
             return self.fail(Silent.because(cause));
         }
         self.stats.add_silence(0, inbox.unfinished());
-        let hint = match inbox.unfinished() {
-            [] => "is its output flushed?",
-            _ => "its output does not end in a line break",
+        let cause = match inbox.unfinished() {
+            _ if self.agent.has_sdk => "waited, and never joined the game; does it call connect?",
+            [] => "never sent CONNECT; is its output flushed?",
+            _ => "never sent CONNECT; its output does not end in a line break",
         };
-        self.fail(Silent.because(format!("never sent CONNECT; {hint}")));
+        self.halt(Silent.because(cause));
     }
 
     fn stall(&mut self, why: &str) {
@@ -203,10 +231,15 @@ impl Seat {
         if let Some(cause) = inbox.and_then(|inbox| inbox.cut_frame()) {
             return self.fail(BrokeProtocol.because(cause));
         }
-        self.stats.add_silence(self.log.round, inbox.map_or(&[], |inbox| inbox.unfinished()));
+        self.stats.add_silence(self.log.round(), inbox.map_or(&[], |inbox| inbox.unfinished()));
         self.turn.end.stall();
         self.turn.record.lapse = Some(Lapse::Stall);
-        let hint = "did it send END_TURN and flush its output?";
+        self.mark_unfinished();
+        let hint = match self.dialect() {
+            Some(Dialect::Text) => "did it send END_TURN and flush its output?",
+            Some(Dialect::Json) if !self.agent.has_sdk => "did it answer, and flush its output?",
+            _ => "does it sleep, or wait for input?",
+        };
         self.log.note(format_args!("its turn was ended: {why}; {hint}"));
         // An unmetered agent may still be computing. Its turn goes on, as after an overrun.
         let goes_on = !self.peer.is_process() && self.turn.end.uses_end_turn();

@@ -1,11 +1,12 @@
 //! One agent as the kernel sees it, from its start to its last line.
 //!
 //! This file has the changes of [`Phase`] that the game causes. `input` has those that the agent's
-//! messages cause, and `limits` those that the clock causes.
+//! messages cause, and `limits` those that the clock causes. `ending` has those by which it leaves.
 
 mod budget;
 mod connection;
-mod drawings;
+mod drops;
+mod ending;
 mod inbox;
 mod input;
 mod limits;
@@ -22,6 +23,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use ares_protocol::{AgentId, Dialect, Notice, Turn, Welcome};
+use ares_wid::game::Dropped;
 use ares_wid::outcome::{Entrant, Lapse};
 use ares_wid::replay::TurnRecord;
 use ares_wid::rules::Rules;
@@ -32,11 +34,12 @@ pub use stats::{ProtocolStats, Refused, Silence};
 
 use crate::FailureKind::BrokeProtocol;
 use crate::context::GameContext;
-use crate::failure::{Cause, Evidence, Failure, Stage};
 use crate::limits::{BACKLOG_BYTES, sleep_bank};
 use crate::process::{Log, Process, briefing_file};
 use crate::system::Streams;
 use connection::Connection;
+use drops::Drops;
+use ending::Ending;
 use phase::{Listener, Metered, Peer, Phase};
 use timers::Timers;
 use turn::TurnState;
@@ -53,6 +56,10 @@ pub struct Seat {
     turn: TurnState,
     timers: Timers,
     stats: ProtocolStats,
+    drops: Drops,
+    ending: Ending,
+    /// In a rerun: this turn stalled in the game.
+    pub is_expected_to_stall: bool,
 }
 
 pub struct Identity {
@@ -63,6 +70,8 @@ pub struct Identity {
     pub dir: PathBuf,
     /// Its dialect, if it turns out to send frames.
     pub framed_dialect: Dialect,
+    /// Whether its author uses an SDK, and so has never seen the protocol's words.
+    pub has_sdk: bool,
 }
 
 struct Greeting {
@@ -83,6 +92,9 @@ impl Seat {
             turn: TurnState::default(),
             timers: Timers::start(),
             stats: ProtocolStats::default(),
+            drops: Drops::default(),
+            ending: Ending::default(),
+            is_expected_to_stall: false,
         }
     }
 
@@ -104,7 +116,7 @@ impl Seat {
             Phase::Connecting(_) => self.peer.is_process(),
             Phase::ReadingBriefing | Phase::HungUp => true,
             Phase::InTurn { is_awaited } => is_awaited,
-            Phase::BetweenTurns | Phase::Leaving | Phase::Gone => false,
+            _ => false,
         }
     }
 
@@ -119,6 +131,14 @@ impl Seat {
 
     pub fn is_leaving(&self) -> bool {
         matches!(self.phase, Phase::Leaving)
+    }
+
+    pub fn is_printing_stack(&self) -> bool {
+        matches!(self.phase, Phase::PrintingStack)
+    }
+
+    pub fn note_dropped(&mut self, dropped: Dropped) {
+        self.drops.add(dropped, &mut self.log);
     }
 
     pub fn admit_process(
@@ -204,7 +224,8 @@ impl Seat {
 
     /// Starts a turn, unless the agent is still in one. One turn may take several rounds.
     pub fn open_round(&mut self, turn: Turn, context: &GameContext) {
-        self.log.round = turn.round;
+        self.drops.end_series_before(self.log.round(), &mut self.log);
+        self.log.begin_round(turn.round);
         if turn.round > 1 && self.backlog() > BACKLOG_BYTES {
             let limit = BACKLOG_BYTES >> 20;
             let cause = format!("does not read its input: over {limit} MiB are waiting");
@@ -224,6 +245,10 @@ impl Seat {
             turn.cpu_left_ms = turn.cpu_left_ms.or(allowance.map(|left| left.as_millis() as u32));
             self.tell(Notice::Turn(&turn), context);
             self.turn.end.begin_turn();
+            // A crash that follows the briefing is noticed only in round 1.
+            if !self.turn.end.is_first_turn() {
+                self.log.mark_recent();
+            }
         }
         self.turn.output_bytes = 0;
         self.timers = Timers::start();
@@ -246,13 +271,17 @@ impl Seat {
 
     fn hold(&mut self, turn: Turn) {
         if self.turn.hold(turn) {
-            let why = "too much is waiting for its turn to end";
-            self.log.note(format_args!("its oldest mail was dropped, because {why}"));
+            let note =
+                "its oldest mail was dropped, because too much is waiting for its turn to end";
+            self.note_dropped(Dropped::Message(note.to_owned()));
         }
     }
 
     pub fn close_round(&mut self, context: &GameContext) -> TurnRecord {
         let mut record = std::mem::take(&mut self.turn.record);
+        if record.orders.failure.is_some() {
+            record.orders.failure = self.locate_failure();
+        }
         if !self.phase.has_left() || record.orders.failure.is_some() {
             self.log.catch_up();
             record.log = self.log.take_excerpt();
@@ -279,46 +308,6 @@ impl Seat {
         if let Some(process) = self.peer.process() {
             process.resume();
         }
-    }
-
-    /// Tells the agent that it has died or that the game is over, and lets it exit.
-    pub fn dismiss(&mut self, notice: Notice<'_>, context: &GameContext) {
-        if self.phase.has_left() {
-            return;
-        }
-        self.tell(notice, context);
-        self.flush();
-        let is_paused = self.peer.process().is_some_and(|process| process.is_paused());
-        match self.phase {
-            Phase::BetweenTurns if !is_paused => self.enter(Phase::Leaving),
-            // An agent that is still busy with its turn would not read this for a long time.
-            _ => self.disconnect(),
-        }
-    }
-
-    pub fn fail(&mut self, cause: Cause) {
-        self.disconnect();
-        let (last_lines, tail) = (self.log.last_lines(), self.log.tail());
-        self.log.note(format_args!("the agent {}", cause.text));
-        let stage = if self.greeting.is_some() { Stage::Playing } else { Stage::Starting };
-        let failure = match self.peer.process() {
-            Some(process) => process.failure(cause, stage, &tail, &last_lines),
-            None => Failure::new(cause, stage, &Evidence::default()),
-        };
-        self.turn.record.orders.failure = Some(failure.to_string());
-        self.stats.failure = Some(failure);
-    }
-
-    /// Ends the agent's processes and connection, without waiting.
-    pub fn disconnect(&mut self) {
-        if let Some(process) = self.peer.process() {
-            process.tree.kill();
-        }
-        if let Some(mut connection) = self.connection.take() {
-            connection.discard();
-        }
-        self.turn.take_held();
-        self.phase = Phase::Gone;
     }
 
     /// Changes to a phase that is timed from now.

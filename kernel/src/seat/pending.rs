@@ -43,7 +43,7 @@ impl PendingConnection {
         }
         if connection.has_ended() {
             let cause = connection.inbox.cut_frame();
-            return Err(cause.unwrap_or("closed before it sent CONNECT".to_owned()));
+            return Err(cause.unwrap_or("closed before it joined the game".to_owned()));
         }
         Ok(None)
     }

@@ -19,6 +19,10 @@ pub enum Phase {
     HungUp,
     /// It has been told that its game is over.
     Leaving,
+    /// It has failed in the midst of its work, and is paused until the round is over.
+    Halted,
+    /// It has left the game, and has been asked where its code stands.
+    PrintingStack,
     Gone,
 }
 
@@ -54,7 +58,7 @@ impl Phase {
     }
 
     pub fn has_left(&self) -> bool {
-        matches!(self, Self::Leaving | Self::Gone)
+        matches!(self, Self::Leaving | Self::Halted | Self::PrintingStack | Self::Gone)
     }
 }
 

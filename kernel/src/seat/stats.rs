@@ -16,8 +16,6 @@ pub struct ProtocolStats {
     /// The round of its latest action or message.
     pub last_command: Option<u32>,
     pub has_ended_a_turn: bool,
-    /// The round and the reason of the first message that the kernel dropped.
-    pub dropped: Option<(u32, String)>,
     /// 0 if it used too little CPU to be sampled.
     pub peak_memory_bytes: u64,
     pub failure: Option<Failure>,

@@ -1,9 +1,8 @@
 //! What a seat collects in a round, and holds back while its agent is still in an earlier turn.
 
 use ares_protocol::Turn;
-use ares_wid::replay::TurnRecord;
+use ares_wid::replay::{DrawingBuffer, TurnRecord};
 
-use super::drawings::DrawingBuffer;
 use super::turn_end::TurnEnd;
 use crate::limits::BACKLOG_BYTES;
 

@@ -6,6 +6,7 @@
 //! | pause | [`ProcessTree::pause`] and [`ProcessTree::resume`] |
 //! | measure | [`ProcessTree::cpu`], [`ProcessTree::activity`] and [`ProcessTree::usage`] |
 //! | kill | [`ProcessTree::kill`], and [`ProcessTree::exit`] for how it ended |
+//! | debug | [`ProcessTree::ask_for_stack`], [`ProcessTree::is_in_a_debugger`] and [`ProcessTree::written_files`] |
 //! | confine | the [`Grant`]s of the spec, as far as [`probe`] finds that the machine can |
 
 mod spec;

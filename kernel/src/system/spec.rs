@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::limits::Resources;
 use crate::team_copy::TeamCopy;
+use crate::written_files::FileWatch;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ProcessSpec {
@@ -26,6 +27,7 @@ pub struct ProcessSpec {
     pub other_user: Option<OtherUser>,
     /// Whether it may make Unix sockets, which then reach its own processes only.
     pub has_own_sockets: bool,
+    pub file_watch: Option<FileWatch>,
     pub resources: Resources,
     pub machine: Machine,
 }
@@ -66,6 +68,12 @@ impl ProcessSpec {
             .into_iter()
             .chain(source)
             .filter(|folder| folder.parent().is_some())
+    }
+
+    /// Where the team's files really lie. `None` for a team without any.
+    pub fn team_folder(&self) -> Option<&Path> {
+        let own = Some(self.working_folder.as_path()).filter(|folder| *folder != self.scratch);
+        self.copy.as_ref().map(|copy| copy.source.as_path()).or(own)
     }
 
     pub fn is_sandboxed(&self) -> bool {

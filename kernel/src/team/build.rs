@@ -15,7 +15,8 @@ use crate::{Confinement, Failure, FailureKind, Stage, system, team_copy};
 /// Folders that a build neither needs nor could trust.
 const LEFT_OUT: [&str; 2] = [".git", "target"];
 
-const BUILT: &str = "team";
+/// The name of the copy that is built.
+pub const BUILT: &str = "team";
 
 /// A build that failed. It is the user's input that is wrong, as with a `Problem`.
 #[derive(Debug, thiserror::Error)]
@@ -28,6 +29,10 @@ pub struct BuildError {
 impl Team {
     pub fn needs_build(&self) -> bool {
         self.build.is_some()
+    }
+
+    pub(crate) fn is_built(&self) -> bool {
+        self.origin.is_some()
     }
 
     /// Builds in a temporary folder. Does nothing for a team that needs no build.

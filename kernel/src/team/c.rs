@@ -80,7 +80,7 @@ pub fn build(main: &File, files: &[File]) -> String {
         .iter()
         .map(|folder| format!(" -idirafter {}", quoted(folder)))
         .collect();
-    let options = format!("-O2 -pthread -o {PROGRAM}{search}");
+    let options = format!("-O2 -g -pthread -o {PROGRAM}{search}");
     if !sources.iter().any(|file| is_cpp(file)) {
         let sources = Vec::from_iter(sources.iter().map(|file| file.argument()));
         return format!("cc {options} {} -lm", sources.join(" "));

@@ -136,7 +136,7 @@ fn commands(file: &File, with: &[File], java: &java::Project<'_>) -> Option<Comm
     } else if c::is_source(file) {
         (program, Some(c::build(file, with)))
     } else if file.has_ending(&["rs"]) {
-        (program, Some(format!("rustc -O --edition 2021 -o {} {name}", c::PROGRAM)))
+        (program, Some(format!("rustc -O -C debuginfo=1 --edition 2021 -o {} {name}", c::PROGRAM)))
     } else if let Some(interpreter) =
         first_line.filter(|_| obeys_first_line).or(interpreter_for(file))
     {

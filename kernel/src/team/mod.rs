@@ -21,8 +21,9 @@ use std::sync::Arc;
 
 use ares_protocol::Dialect;
 use tempfile::TempDir;
+use walkdir::WalkDir;
 
-pub use build::BuildError;
+pub use build::{BUILT, BuildError};
 pub use entry::NoStart;
 pub use manifest::Manifest;
 pub use spec::{NamedSpec, TeamSpec};
@@ -171,6 +172,13 @@ impl Team {
             _ => true,
         };
         all.filter(|path| path.to_str().is_some() && is_own(path)).collect()
+    }
+
+    /// Whether it brings an SDK, whose users never see the protocol's words.
+    pub fn has_sdk(&self) -> bool {
+        const FILES: [&str; 5] = ["ares.py", "ares.mjs", "ares.h", "ares/Game.java", "ares/lib.rs"];
+        let all = self.entries().into_iter().flat_map(|top| WalkDir::new(top).max_depth(5));
+        all.take(10_000).flatten().any(|it| FILES.iter().any(|sdk| it.path().ends_with(sdk)))
     }
 
     /// The words of its commands that could name a program.

@@ -93,7 +93,7 @@ pub fn write_command(command: &Command, out: &mut Vec<u8>) {
         Command::Connect { team: None } => put!(out; "CONNECT"),
         Command::Connect { team: Some(team) } => put!(out; "CONNECT ( ", team.as_str(), " )"),
         Command::Draw(drawing) => drawing::write(drawing, out),
-        Command::Misdrawn(_) => return,
+        Command::Misdrawn(_) | Command::Replaced { .. } => return,
         Command::EndTurn => put!(out; "END_TURN"),
         Command::Act(Action::Move { direction }) => put!(out; "MOVE ( ", direction.word(), " )"),
         Command::Act(Action::Dig) => put!(out; "TEAM_DIG"),

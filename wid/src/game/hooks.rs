@@ -3,7 +3,7 @@
 use ares_protocol::{Action, AgentId, Energy, Fact, Name};
 
 use super::round::Round;
-use super::{Delivery, Event, Game, Orders, Played, Tracked};
+use super::{Delivery, Dropped, Event, Game, Orders, Played, Tracked};
 use crate::families::{Feature, Shown, Simulator};
 
 /// Strikes out the actions that an obstacle or a family forbids.
@@ -52,8 +52,7 @@ pub(super) fn simulate(game: &mut Game, round: &mut Round<'_>) {
 
 impl Round<'_> {
     fn refuse(&mut self, agent: AgentId, why: Name) {
-        let note = format!("its command was refused: {}", why.replace('_', " "));
-        self.played.notes.push((agent, note));
+        self.note(&[agent], Dropped::Refused(why.clone()));
         self.played.events.push(Event::Refused { agent, why: why.clone() });
         self.refused.insert(agent, why);
     }
@@ -132,9 +131,11 @@ impl Game {
             return;
         }
         let addressed: Vec<_> = mail.iter().map(|delivery| delivery.to.len()).collect();
+        let mut notes = Vec::new();
         for simulator in &self.simulators {
-            simulator.sort_mail(self, mail, &mut played.notes);
+            simulator.sort_mail(self, mail, &mut notes);
         }
+        played.notes.extend(notes.into_iter().map(|(id, note)| (id, Dropped::Message(note))));
         for (Delivery { from, index, to, .. }, addressed) in mail.iter().zip(addressed) {
             if to.len() != addressed {
                 played.events.push(Event::Heard { from: *from, message: *index, by: to.clone() });

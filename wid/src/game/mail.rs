@@ -3,8 +3,8 @@
 use ares_protocol::{AgentId, Mail, Message, Roster, Turn};
 use borsh::{BorshDeserialize, BorshSerialize};
 
-use super::Game;
 use super::round::Round;
+use super::{Dropped, Game};
 use crate::rules::Reach;
 
 /// A message on its way. A rule family may strike recipients out.
@@ -50,7 +50,7 @@ pub(super) fn send(game: &mut Game, round: &mut Round<'_>) {
                 }
                 None => continue,
             };
-            round.played.notes.push((from, format!("a message to {whom}")));
+            round.played.notes.push((from, Dropped::Message(format!("a message to {whom}"))));
         }
     }
     game.filter_mail(&mut deliveries, &mut round.played);

@@ -1,6 +1,7 @@
 //! One game. A round is a pure function of the world, the rules, the seed and the orders.
 
 mod digest;
+mod dropped;
 mod energy;
 mod event;
 mod hooks;
@@ -14,6 +15,7 @@ mod tracked;
 
 use ares_protocol::{AgentId, Energy, Fact, Location, Member, Roster, TeamId, Welcome};
 
+pub use dropped::{DropKind, Dropped};
 pub use energy::EnergyUse;
 pub use event::{Cause, Event};
 pub use mail::Delivery;

@@ -4,6 +4,7 @@ use ares_protocol::{Action, Address, AgentId, Message, TeamId};
 use borsh::{BorshDeserialize, BorshSerialize};
 use serde::{Deserialize, Serialize};
 
+use super::dropped::{Dropped, ONE_ACTION};
 use crate::limits;
 use crate::rules::{CommunicationRules, MessageCost};
 
@@ -19,28 +20,27 @@ pub struct Orders {
     pub failure: Option<String>,
 }
 
-const REPLACED: &str = "a message was not sent: a message is an action under these rules, and only \
-                        the turn's last action counts";
-
 impl Orders {
-    /// Takes the agent's next action. Returns a note for its log if that costs it a message.
-    pub fn act(&mut self, action: Action, rules: &CommunicationRules) -> Option<String> {
-        self.action = Some(action);
-        (rules.cost == MessageCost::Action && self.messages.pop().is_some())
-            .then(|| REPLACED.to_owned())
+    /// Takes the agent's next action. Returns the action or message that this replaces.
+    pub fn act(&mut self, action: Action, rules: &CommunicationRules) -> Option<Dropped> {
+        let earlier = self.action.replace(action);
+        if rules.cost == MessageCost::Action && self.messages.pop().is_some() {
+            return Some(replaced_message());
+        }
+        earlier.map(|action| Dropped::EarlierAction(action.name()))
     }
 
-    /// Takes the agent's next message. Returns a note for its log if some message is dropped.
-    pub fn send(&mut self, message: Message, rules: &CommunicationRules) -> Option<String> {
+    /// Takes the agent's next message. Returns what that drops, which may be the message itself.
+    pub fn send(&mut self, message: Message, rules: &CommunicationRules) -> Option<Dropped> {
         let is_action = rules.cost == MessageCost::Action;
         let earlier = if is_action { &[] } else { self.messages.as_slice() };
         if let Some(why) = excess(earlier, &message, rules) {
-            return Some(format!("a message was dropped: {why}"));
+            return Some(Dropped::Message(format!("a message was dropped: {why}")));
         }
-        let replaced = is_action && self.messages.pop().is_some();
-        self.action.take_if(|_| is_action);
+        let replaced = self.messages.pop_if(|_| is_action).map(|_| replaced_message());
+        let action = self.action.take_if(|_| is_action);
         self.messages.push(message);
-        replaced.then(|| REPLACED.to_owned())
+        replaced.or(action.map(|action| Dropped::ActionBeforeMessage(action.name())))
     }
 
     /// Whether these orders leave no room for another action in their turn.
@@ -54,6 +54,10 @@ impl Orders {
         self.messages.iter().all(|message| again.send(message.clone(), rules).is_none())
             && self.action.clone().is_none_or(|action| again.act(action, rules).is_none())
     }
+}
+
+fn replaced_message() -> Dropped {
+    Dropped::Message(format!("a message was not sent: {ONE_ACTION}"))
 }
 
 /// Why `message` cannot follow the turn's `earlier` ones.

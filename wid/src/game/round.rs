@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use ares_protocol::{Action, AgentId, Energy, GridKind, Layer, Location, Name, TeamId, Turn};
 
-use super::{Agent, Cause, Event, Game, Orders, Outbox, Status, hooks, mail, percepts};
+use super::{Agent, Cause, Dropped, Event, Game, Orders, Outbox, Status, hooks, mail, percepts};
 use crate::luck::Purpose;
 use crate::rules::{Credit, Recharge, Tie};
 
@@ -31,8 +31,8 @@ pub struct Played {
     pub events: Vec<Event>,
     /// By agent: its next turn, or `None` once it has left the game.
     pub turns: Vec<Option<Turn>>,
-    /// Lines for the agents' logs.
-    pub notes: Vec<(AgentId, String)>,
+    /// For the agents' logs.
+    pub notes: Vec<(AgentId, Dropped)>,
 }
 
 #[derive(Default)]
@@ -52,6 +52,10 @@ impl<'a> Round<'a> {
     pub fn actions(&self) -> impl Iterator<Item = (AgentId, &'a Action)> {
         let allowed = self.orders.iter().filter(|(id, _)| !self.refused.contains_key(id));
         allowed.filter_map(|&(id, orders)| Some((id, orders.action.as_ref()?)))
+    }
+
+    pub fn note(&mut self, agents: &[AgentId], dropped: Dropped) {
+        self.played.notes.extend(agents.iter().map(|&id| (id, dropped.clone())));
     }
 }
 
@@ -144,7 +148,16 @@ fn dig(game: &mut Game, round: &mut Round<'_>) {
                 game.buried.rubble -= 1;
                 round.played.events.push(Event::Dug { at, by: crew });
             }
-            _ => game.charge(&crew, game.rules.energy.action),
+            top => {
+                game.charge(&crew, game.rules.energy.action);
+                let why = match top {
+                    Some(Layer::Rubble { agents, .. }) => {
+                        Dropped::TooFewDiggers { needed: agents, present: crew.len() as u32 }
+                    }
+                    _ => Dropped::NothingToDig,
+                };
+                round.note(&crew, why);
+            }
         }
     }
 }
@@ -154,6 +167,7 @@ fn save(game: &mut Game, round: &mut Round<'_>) {
         game.charge(&crew, game.rules.energy.action);
         let Some(layer @ (Layer::Survivor { .. } | Layer::Group { .. })) = game.world[at].top()
         else {
+            round.note(&crew, Dropped::NothingToSave);
             continue;
         };
         game.remove_top(at);
@@ -164,12 +178,14 @@ fn save(game: &mut Game, round: &mut Round<'_>) {
 }
 
 fn travel(game: &mut Game, round: &mut Round<'_>) {
+    let mut at_the_edge = Vec::new();
     for (id, action) in round.actions() {
         let Action::Move { direction } = *action else { continue };
         let from = game.agents[id.index()].at;
         let to = from.step(direction);
         if to == from || !game.world.contains(to) {
             game.charge(&[id], game.rules.energy.action);
+            at_the_edge.extend((to != from).then_some(id));
             continue;
         }
         game.charge(&[id], game.world[to].move_cost);
@@ -177,24 +193,32 @@ fn travel(game: &mut Game, round: &mut Round<'_>) {
         game.cell_state_mut(to).agents.push(id);
         game.agents[id.index()].at = to;
     }
+    round.note(&at_the_edge, Dropped::OffTheMap("move".into()));
 }
 
 fn sleep(game: &mut Game, round: &mut Round<'_>) {
-    for (id, action) in round.actions() {
+    let mut uncharged = Vec::new();
+    for (id, _) in round.actions().filter(|&(_, action)| *action == Action::Sleep) {
         let Agent { at, energy, .. } = game.agents[id.index()];
-        if *action == Action::Sleep && game.recharges_at(at) {
+        if game.recharges_at(at) {
             let rules = &game.rules.energy;
             game.agents[id.index()].energy = (energy + rules.charge).min(rules.max).max(energy);
+        } else {
+            uncharged.push(id);
         }
     }
+    round.note(&uncharged, Dropped::NoCharge);
 }
 
 fn observe(game: &mut Game, round: &mut Round<'_>) {
+    let mut looked_outside = Vec::new();
     for (id, action) in round.actions() {
-        if let Action::Observe { .. } = action {
+        if let Action::Observe { at } = *action {
             game.charge(&[id], game.rules.energy.action);
+            looked_outside.extend((!game.world.contains(at)).then_some(id));
         }
     }
+    round.note(&looked_outside, Dropped::OffTheMap("observe".into()));
 }
 
 fn upkeep(game: &mut Game, round: &mut Round<'_>) {

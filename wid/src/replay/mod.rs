@@ -3,6 +3,7 @@
 //! A replay holds every input, so that anyone can recompute the score, and also what happened,
 //! so that it can be watched after a rule is corrected.
 
+mod drawings;
 mod percept_log;
 mod read;
 mod verify;
@@ -13,6 +14,7 @@ use ares_protocol::{Drawings, Energy, Fact, Location, Roster};
 use borsh::{BorshDeserialize, BorshSerialize};
 use serde::{Deserialize, Serialize};
 
+pub use drawings::DrawingBuffer;
 pub use percept_log::{AgentLog, LoggedTurn, PerceptLog};
 pub(crate) use read::read_header;
 pub use read::{Entry, Reader};

@@ -28,7 +28,7 @@ pub fn verify(mut reader: Reader) -> Result<Verified, Refusal> {
     while let Some(entry) = reader.next_entry()? {
         let round = again.game().round() + 1;
         let fault = match entry {
-            Entry::Result(claimed) if *claimed != again.outcome() => {
+            Entry::Result(claimed) if claimed.clone().with_remarks(&[]) != again.outcome() => {
                 "the recorded result is not what its rounds give"
             }
             Entry::Result(outcome) => match reader.next_entry()? {

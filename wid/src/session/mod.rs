@@ -5,7 +5,7 @@ mod framed;
 
 use ares_protocol::{AgentId, Briefing, Dialect, Fact, Turn, Welcome};
 
-use crate::game::{ENGINE, Game, Orders, Outbox};
+use crate::game::{Dropped, ENGINE, Game, Orders, Outbox};
 use crate::outcome::{Entrant, Outcome, Protection, Usage};
 use crate::replay::{FORMAT, Header, RoundRecord, RoundZero, TurnRecord, VERSION};
 use crate::world::World;
@@ -23,8 +23,8 @@ pub struct PlayedRound {
     pub record: RoundRecord,
     /// By agent: its next turn, or `None` once it has left the game.
     pub turns: Vec<Option<Turn>>,
-    /// Lines for the agents' logs.
-    pub notes: Vec<(AgentId, String)>,
+    /// For the agents' logs.
+    pub notes: Vec<(AgentId, Dropped)>,
 }
 
 impl Session {

@@ -20,12 +20,13 @@ use nix::unistd::{Pid, getpid, getppid, setpgid};
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM};
 use signal_hook::low_level::pipe;
 
-use super::messages::{Exit, Started};
+use super::messages::{Exit, Started, Written};
 use super::os::Isolation;
 use super::tree::descendants;
 use super::{raw, rlimits};
 use crate::disk::entries;
 use crate::system::ProcessSpec;
+use crate::written_files::{FileWatch, Survey};
 
 pub const CONTROL_FD: RawFd = 3;
 
@@ -38,7 +39,8 @@ pub fn keep() -> Result<()> {
     let spec: ProcessSpec = serde_json::from_slice(&line)?;
 
     let mut isolation = Isolation::default();
-    let agent = start(&spec, &mut isolation);
+    let mut files_before = Survey::new();
+    let agent = start(&spec, &mut isolation, &mut files_before);
     let answer = match &agent {
         Ok(agent) => Ok(Started { agent: agent.as_raw(), init: isolation.init().map(Pid::as_raw) }),
         Err(error) => Err(format!("{error:#}")),
@@ -55,6 +57,9 @@ pub fn keep() -> Result<()> {
         // The kernel may still want the meter's last reading.
         let _ = io::copy(&mut &control, &mut io::sink());
     }
+    if let Some(watch) = spec.file_watch.as_ref().filter(|_| agent.is_some()) {
+        let _ = send(&control, &Written(watch.collect(&files_before)), &[]);
+    }
     drop(isolation);
     if let Some(agent_dir) = &spec.agent_dir {
         let _ = fs::remove_dir_all(agent_dir);
@@ -66,7 +71,7 @@ pub fn keep() -> Result<()> {
     Ok(())
 }
 
-fn start(spec: &ProcessSpec, isolation: &mut Isolation) -> Result<Pid> {
+fn start(spec: &ProcessSpec, isolation: &mut Isolation, files: &mut Survey) -> Result<Pid> {
     rlimits::lift();
     fs::create_dir_all(&spec.scratch).context("cannot make its scratch folder")?;
     isolation.build(spec)?;
@@ -74,6 +79,7 @@ fn start(spec: &ProcessSpec, isolation: &mut Isolation) -> Result<Pid> {
         copy.make_in(&spec.scratch, copy_privately).context("cannot copy the team's files")?;
     }
     isolation.give_folders(spec).context("cannot give it its folder")?;
+    files.extend(spec.file_watch.iter().flat_map(FileWatch::survey));
 
     let (mut errors, mut report_error) = io::pipe()?;
     let (mut gate, gate_open) = io::pipe()?;

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use nix::unistd::Pid;
 
-pub use super::raw::child_ids as children;
+pub use super::raw::{child_ids as children, program_path as program};
 use super::raw::{nanoseconds, task_info};
 use crate::system::{Activity, Machine, ProcessSpec, Usage};
 
@@ -40,6 +40,11 @@ pub fn memory_kills() -> u64 {
 pub fn cpu(pid: Pid) -> Option<Duration> {
     task_info(pid)
         .map(|task| Duration::from_nanos(nanoseconds(task.pti_total_user + task.pti_total_system)))
+}
+
+/// This is not looked up here.
+pub fn is_traced(_: Pid) -> bool {
+    false
 }
 
 pub fn cpu_of_dead_children(_: Pid) -> Duration {

@@ -19,6 +19,10 @@ pub enum Exit {
     KeeperLost,
 }
 
+/// The last message, if the spec has a file watch: the files' names, or why they were not kept.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Written(pub Result<Vec<String>, String>);
+
 impl Exit {
     pub fn cause(self) -> Cause {
         use FailureKind::{Crashed, Exited, Killed, OverLimit};

@@ -12,8 +12,9 @@ use anyhow::{Context, Result, anyhow};
 use command_fds::{CommandFdExt, FdMapping};
 use nix::sys::signal::{Signal, kill, killpg};
 use nix::unistd::Pid;
+use serde::de::DeserializeOwned;
 
-use super::messages::{Exit, Started};
+use super::messages::{Exit, Started, Written};
 use super::meter::Meter;
 use super::streams::{Duplex, Reader, Streams};
 use super::tree::Tree;
@@ -139,9 +140,43 @@ impl ProcessTree {
         let _ = self.control.shutdown(Shutdown::Write);
     }
 
+    /// Sends the signal on which the agent's runtime prints its stack. Says whether there was one.
+    pub fn ask_for_stack(&self) -> bool {
+        let signal_for = |pid| {
+            let signal = match os::program(pid)?.file_name()?.to_str()? {
+                // A launch script's end would end the agent too early.
+                "sh" | "bash" | "dash" | "zsh" | "busybox" => return None,
+                "java" => Signal::SIGQUIT,
+                "node" | "nodejs" => Signal::SIGINT,
+                _ => Signal::SIGABRT,
+            };
+            Some((pid, signal))
+        };
+        let members = if self.ended { Vec::new() } else { self.tree.members() };
+        members.into_iter().find_map(signal_for).is_some_and(|(pid, it)| kill(pid, it).is_ok())
+    }
+
+    pub fn is_in_a_debugger(&self) -> bool {
+        self.tree.members().into_iter().any(os::is_traced)
+    }
+
+    /// Kills the tree, and waits for what the spec's file watch finds.
+    pub fn written_files(&mut self) -> Result<Vec<String>> {
+        self.kill();
+        self.control.set_nonblocking(false)?;
+        // A keeper that was killed names none.
+        let _ = self.control.read_to_end(&mut self.report);
+        let Written(files) = self.reported().unwrap_or(Written(Ok(Vec::new())));
+        files.map_err(|cause| anyhow!(cause))
+    }
+
+    fn reported<T: DeserializeOwned>(&self) -> Option<T> {
+        self.report.split(|&byte| byte == b'\n').find_map(|line| serde_json::from_slice(line).ok())
+    }
+
     fn status(&mut self) -> Option<Exit> {
         let closed = self.control.read_to_end(&mut self.report).is_ok();
-        let exit = serde_json::from_slice(&self.report).ok();
+        let exit = self.reported();
         if closed && exit.is_none() {
             self.signal(Signal::SIGKILL);
         }

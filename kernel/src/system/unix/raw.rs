@@ -121,6 +121,16 @@ pub fn child_ids(pid: Pid) -> Vec<Pid> {
     ids.into_iter().take_while(|&id| id > 0).map(Pid::from_raw).collect()
 }
 
+#[cfg(target_os = "macos")]
+pub fn program_path(pid: Pid) -> Option<std::path::PathBuf> {
+    let mut path = [0_u8; 4096];
+    // SAFETY: the call writes at most the size that it is given.
+    let length =
+        unsafe { libc::proc_pidpath(pid.as_raw(), path.as_mut_ptr().cast(), path.len() as u32) };
+    let path = path.get(..usize::try_from(length).ok()?)?;
+    Some(std::str::from_utf8(path).ok()?.into())
+}
+
 /// Mach ticks are not nanoseconds on Apple silicon.
 #[cfg(target_os = "macos")]
 #[allow(deprecated)]

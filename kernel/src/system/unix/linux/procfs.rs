@@ -56,6 +56,15 @@ pub fn children(pid: Pid) -> Vec<Pid> {
     lists.split_whitespace().filter_map(|id| id.parse().ok()).map(Pid::from_raw).collect()
 }
 
+/// The file that it runs.
+pub fn program(pid: Pid) -> Option<PathBuf> {
+    std::fs::read_link(format!("/proc/{pid}/exe")).ok()
+}
+
+pub fn is_traced(pid: Pid) -> bool {
+    sum_of(&read(format!("/proc/{pid}/status")), &["TracerPid:"]) != 0
+}
+
 /// Of all its threads.
 pub fn cpu(pid: Pid) -> Option<Duration> {
     clock_getcpuclockid(pid).and_then(clock_gettime).ok().map(Duration::from)
