@@ -117,7 +117,8 @@ fn the_kernel_never_looks_into_the_world() {
 
 #[test]
 fn the_viewer_plays_no_game() {
-    assert_free_of(sources("viewer/src"), &["Session", "Game::"], &[]);
+    let viewers = [sources("viewer/src"), sources("page/src")].concat();
+    assert_free_of(viewers, &["Session", "Game::"], &[]);
 }
 
 #[test]

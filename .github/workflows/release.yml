@@ -1,5 +1,5 @@
-# A tag such as v0.1.0 makes a release with a wheel for each platform. Started by hand, this only
-# builds and tries the wheels.
+# A tag such as v0.1.0 makes a release with the wheels of the program and the gym for each platform.
+# Started by hand, this only builds and tries the wheels.
 name: release
 
 on:
@@ -35,11 +35,19 @@ jobs:
           manylinux: "2_28"
           rust-toolchain: stable
           args: --release --out dist
-      - name: Try the wheel
+      - uses: PyO3/maturin-action@v1
+        with:
+          target: ${{ matrix.target }}
+          manylinux: "2_28"
+          rust-toolchain: stable
+          args: --release --out dist --manifest-path gym/Cargo.toml
+      - name: Try the wheels
         run: |
           python -m venv "$RUNNER_TEMP/venv"
-          "$RUNNER_TEMP/venv/bin/pip" install --no-index dist/*.whl
+          "$RUNNER_TEMP/venv/bin/pip" install dist/*.whl pytest
           .ci/try-program "$RUNNER_TEMP/venv/bin/ares"
+          ARES_PROGRAM="$RUNNER_TEMP/venv/bin/ares" "$RUNNER_TEMP/venv/bin/pytest" \
+            gym/tests/test_pettingzoo.py gym/tests/test_episodes.py gym/tests/test_vector.py
       - name: Check that the tag names this version
         if: github.event_name == 'push'
         run: test "$("$RUNNER_TEMP/venv/bin/ares" --version)" = "ares ${GITHUB_REF_NAME#v}"

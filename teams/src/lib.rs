@@ -76,7 +76,7 @@ pub const NAMES: &[&str] = &{
 };
 
 /// One member of a team. It does no I/O, so that it can play in any process.
-pub trait Agent {
+pub trait Agent: Send {
     fn turn(&mut self, turn: &Turn) -> Reply;
 
     /// The team turned out smaller or larger than the briefing said.

@@ -9,7 +9,7 @@ use crate::rescuer::Rescuer;
 use crate::{Agent, mail};
 
 /// A way to cooperate: the notes that agents exchange, and what to say and do each turn.
-pub trait Strategy: Default + 'static {
+pub trait Strategy: Default + Send + 'static {
     type Note: Serialize + DeserializeOwned;
 
     /// Runs before round 1, for work that is too slow for a turn.

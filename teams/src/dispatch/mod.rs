@@ -21,7 +21,7 @@ use radio::{Radio, Role};
 use unit::Unit;
 
 /// What a field agent of one role does with its turn.
-trait Behaviour {
+trait Behaviour: Send {
     fn act(&mut self, me: &mut Unit, turn: &Turn) -> Action;
 }
 

@@ -18,6 +18,9 @@ const LARGEST_TEAM: u32 = 50;
 /// The bounds on the life energy that lasts a whole game.
 const SHORTEST_LIFE: u32 = 50;
 const LONGEST_LIFE: u32 = 1_000_000;
+const CELLS_AN_AGENT: RangeInclusive<u32> = 90..=135;
+/// The short side as a share of the long one.
+const SQUARE_PERCENT: RangeInclusive<u32> = 45..=100;
 
 pub(super) fn generate(seed: u64, rules: &Rules) -> World {
     let district = District { seed, rules };
@@ -35,6 +38,17 @@ pub(super) fn generate(seed: u64, rules: &Rules) -> World {
     world.renumber();
     world.description = "A district after an earthquake. The agents start far apart.".to_owned();
     world
+}
+
+pub(super) fn longest_side(rules: &Rules) -> i32 {
+    let team = District { seed: 0, rules }.team();
+    CELLS_AN_AGENT.map(|cells| sides(team * cells, *SQUARE_PERCENT.start()).1).fold(0, i32::max)
+}
+
+/// The short one and the long one.
+fn sides(area: u32, square_percent: u32) -> (i32, i32) {
+    let short = (area * square_percent / 100).isqrt();
+    (short as i32, (area / short) as i32)
 }
 
 struct District<'a> {
@@ -55,9 +69,8 @@ impl District<'_> {
     /// From a square to a strip that is over twice as long as it is wide.
     fn blank(&self) -> World {
         let luck = self.luck("size");
-        let area = self.team() * luck.with(0).within(90..=135);
-        let short = (area * luck.with(1).within(45..=100) / 100).isqrt();
-        let (short, long) = (short as i32, (area / short) as i32);
+        let area = self.team() * luck.with(0).within(CELLS_AN_AGENT);
+        let (short, long) = sides(area, luck.with(1).within(SQUARE_PERCENT));
         let (rows, cols) =
             if luck.with(2).within(0..=1) == 0 { (short, long) } else { (long, short) };
         World::blank(rows, cols).expect("the largest district is within the limits")

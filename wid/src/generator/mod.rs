@@ -5,6 +5,7 @@
 mod district;
 mod hazards;
 mod kinds;
+mod size;
 mod survivors;
 mod terrain;
 pub(crate) mod town;
@@ -18,6 +19,7 @@ use crate::world::{Start, World};
 use town::{Ground, Town};
 
 pub use kinds::{DISTRICT, PUZZLE_KINDS, TERRAIN, WORLD_KINDS, of_kind};
+pub use size::longest_side;
 
 /// A group's life energy has to fit [`limits::FIGURE`], even with everybody on one cell.
 const MOST_SURVIVORS: u32 = 1_000_000;

@@ -160,7 +160,8 @@ class Player {
     for (const button of byId("moments").children) button.disabled = this.nextOf(button.value) === undefined;
     // Browsers limit how often the address may change.
     clearTimeout(this.linking);
-    if (!this.playing) this.linking = setTimeout(() => history.replaceState(null, "", `#round=${this.round}`), 300);
+    // In a notebook's frame the page has no address of its own to change.
+    if (!this.playing && location.protocol !== "about:") this.linking = setTimeout(() => history.replaceState(null, "", `#round=${this.round}`), 300);
   }
 }
 

@@ -10,7 +10,6 @@ use ares_wid::outcome::Ending;
 use serde::Serialize;
 
 use super::ground::Ground;
-use crate::theme::listed;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -158,7 +157,10 @@ fn news(frame: &Frame, event: &Event) -> Option<News> {
     let mut text = match by.as_slice() {
         [] => words,
         [only] => format!("Agent {only} {words}"),
-        several => format!("Agents {} {words}", listed(several)),
+        several => {
+            let ids = Vec::from_iter(several.iter().map(ToString::to_string));
+            format!("Agents {} {words}", ids.join(", "))
+        }
     };
     if kind == ReportKind::Death
         && let Status::Failed { reason, .. } = &agent?.status

@@ -1,4 +1,6 @@
 //! A replay as one page that works offline. Students' text reaches it only as packed data.
+//!
+//! Internal to ARES. It is apart from the viewer so that the gym can use it without a terminal.
 
 mod chunk;
 mod ground;
@@ -15,7 +17,6 @@ use flate2::read::GzEncoder;
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
-use crate::ReplayError;
 use chunk::RoundChunk;
 use index::PageIndex;
 
@@ -32,6 +33,23 @@ const MODULES: [&str; 10] = [
     include_str!("toggles.js"),
     include_str!("main.js"),
 ];
+
+/// Why a replay cannot be shown.
+#[derive(Debug, thiserror::Error)]
+pub enum ReplayError {
+    #[error("the game has no agents")]
+    NoAgents,
+    #[error("{0}")]
+    Damaged(String),
+    #[error("cannot pack the page's data: {0}")]
+    Packing(#[from] serde_json::Error),
+}
+
+impl From<String> for ReplayError {
+    fn from(damage: String) -> Self {
+        Self::Damaged(damage)
+    }
+}
 
 pub fn html(film: &Film) -> Result<String, ReplayError> {
     let mut index = PageIndex::new(film, &film.frame(0)?, &film.frame(film.rounds())?);

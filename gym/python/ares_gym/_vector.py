@@ -1,0 +1,117 @@
+"""Many games that step in one call."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _native
+from ._base import BaseEnv, Observation
+from ._options import Changes, Path, World, checked_seed, fresh_seed, whole_number
+
+
+class Buffers(NamedTuple):
+    """The arrays that each call fills."""
+
+    observation: NDArray[np.float32]
+    action_mask: NDArray[np.int8]
+    rewards: NDArray[np.float32]
+    terminations: NDArray[np.bool_]
+    alive: NDArray[np.bool_]
+    ended: NDArray[np.bool_]
+    score: NDArray[np.int64]
+
+
+class VectorEnv(BaseEnv):
+    """`num_envs` games of ARES, each of which starts again as it ends. See docs/gym.md.
+
+    Every call returns the same arrays, filled again. Their first axes are (games, agents).
+    """
+
+    def __init__(
+        self,
+        num_envs: int,
+        world: World | None = None,
+        rules: Path | None = None,
+        *,
+        set: Changes | None = None,
+        radius: int = 3,
+        words: int = 2,
+        teams: int = 1,
+        partners: Mapping[str, str] | None = None,
+        opponents: str | Sequence[str] = (),
+        shaping: Mapping[str, float] | None = None,
+        threads: int | None = None,
+    ) -> None:
+        self.num_envs = whole_number("num_envs", num_envs, 1, 2**20)
+        threads = _cores() if threads is None else whole_number("threads", threads, 1, 1024)
+        setup = self._set_up(world, rules, set, radius, words, teams, partners, opponents, shaping)
+        self.num_agents = len(self.possible_agents)
+        self.single_observation_space = self._new_observation_space()
+        self.single_action_space = self._new_action_space()
+        self._shape = shape = (self.num_envs, self.num_agents)
+        self._buffers = Buffers(
+            observation=np.zeros((*shape, len(self.observation_names)), np.float32),
+            action_mask=np.zeros((*shape, len(self.action_names)), np.int8),
+            rewards=np.zeros(shape, np.float32),
+            terminations=np.zeros(shape, np.bool_),
+            alive=np.zeros(shape, np.bool_),
+            ended=np.zeros(self.num_envs, np.bool_),
+            score=np.zeros(shape, np.int64),
+        )
+        self._truncations = np.zeros(shape, np.bool_)
+        self._games = _native.Batch(setup, self.num_envs, min(threads, self.num_envs), fresh_seed())
+
+    def reset(
+        self, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observation, dict[str, NDArray[Any]]]:
+        """Start every game again. With a seed, game `i` takes that seed plus `i`."""
+        self._games.reset(checked_seed(seed), self._buffers)
+        return self._observations(), self._infos()
+
+    def step(
+        self, actions: ArrayLike
+    ) -> tuple[
+        Observation,
+        NDArray[np.float32],
+        NDArray[np.bool_],
+        NDArray[np.bool_],
+        dict[str, NDArray[Any]],
+    ]:
+        """Play one round of every game. `actions` has the shape (games, agents)."""
+        array = np.asarray(actions)
+        if array.shape != self._shape:
+            raise ValueError(
+                f"actions has the shape {array.shape}, but (games, agents) is {self._shape}"
+            )
+        if array.dtype.kind not in "iu":
+            raise TypeError(f"actions has the type {array.dtype}, but an action is a whole number")
+        buffers = self._buffers
+        self._games.step(np.require(array, np.int64, "A"), buffers)
+        observations, infos = self._observations(), self._infos()
+        return observations, buffers.rewards, buffers.terminations, self._truncations, infos
+
+    def state(self) -> NDArray[np.float32]:
+        """The whole world of each game, as a new array. `state_names` names its channels."""
+        return self._games.state()
+
+    def close(self) -> None:
+        """Does nothing. It is here because libraries call it."""
+
+    def _observations(self) -> Observation:
+        return {"observation": self._buffers.observation, "action_mask": self._buffers.action_mask}
+
+    def _infos(self) -> dict[str, NDArray[Any]]:
+        buffers = self._buffers
+        return {"alive": buffers.alive, "ended": buffers.ended, "score": buffers.score}
+
+
+def _cores() -> int:
+    """Those that this process may use, which on a cluster are fewer than the machine has."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1

@@ -1,0 +1,225 @@
+//! What an agent remembers of each cell, kept in the form in which the window shows it.
+
+use ares_protocol::{Energy, Fact, GridKind, GridView, Layer, Location, Map};
+use ares_wid::rules::{Rules, SurvivorFigure};
+
+use super::layout::{
+    BLOCKED, CHARGING, COST, DEADLY, FULL, LIFE, Layout, PEOPLE, RUBBLE, SEEN, cost_level,
+    feature_level, flag_level, rubble_level, value_of,
+};
+
+#[derive(Clone, Copy)]
+pub struct Lead {
+    pub at: Location,
+    pub life: u32,
+}
+
+#[derive(Clone)]
+pub struct Memory {
+    pub rows: i32,
+    pub cols: i32,
+    /// The largest life in the briefing, or 1.
+    pub most_life: u32,
+    /// Row by row.
+    pub leads: Vec<Lead>,
+    /// For each of the layout's landmarks, its cells row by row.
+    pub landmarks: Vec<Vec<Location>>,
+    /// How many cells a result has shown.
+    pub cells_seen: u32,
+    /// Each cell's channels, row by row. A border of blocked cells lets any window be copied whole.
+    levels: Vec<u8>,
+    life: Vec<u32>,
+    border: i32,
+    channels: usize,
+}
+
+impl Memory {
+    pub fn new(layout: &Layout, rules: &Rules, map: &Map) -> Self {
+        let (border, channels) = (layout.radius as i32, layout.channels);
+        let mut off_map = vec![0; channels];
+        off_map[BLOCKED] = FULL;
+        let life = Vec::from_iter(map.grids.iter().map(|grid| grid.survivors));
+        let mut memory = Self {
+            rows: map.rows,
+            cols: map.cols,
+            most_life: life.iter().copied().fold(1, u32::max),
+            leads: Vec::new(),
+            landmarks: vec![Vec::new(); layout.landmarks.len()],
+            cells_seen: 0,
+            levels: off_map.repeat(((map.rows + 2 * border) * (map.cols + 2 * border)) as usize),
+            life,
+            border,
+            channels,
+        };
+        let noise = match rules.briefing.survivors {
+            SurvivorFigure::LifeEnergy => {
+                u64::from(memory.most_life) * u64::from(rules.briefing.distortion_percent) / 100
+            }
+            _ => 0,
+        };
+        for (at, grid) in map.located() {
+            let life = memory.life_level(grid.survivors);
+            let cell = memory.cell_mut(at);
+            cell[BLOCKED] = 0;
+            cell[COST] = cost_level(grid.move_cost.map_or(1, |cost| cost.0));
+            cell[LIFE] = life;
+            memory.set_kind(at, grid.kind);
+            if u64::from(grid.survivors) > noise {
+                memory.leads.push(Lead { at, life: grid.survivors });
+            }
+        }
+        memory.add_features(layout, &map.facts);
+        memory
+    }
+
+    pub fn contains(&self, at: Location) -> bool {
+        (0..self.rows).contains(&at.row) && (0..self.cols).contains(&at.col)
+    }
+
+    /// The channels of a cell on the map, or of one beside it.
+    pub fn cell(&self, at: Location) -> &[u8] {
+        &self.levels[self.start_of(at)..][..self.channels]
+    }
+
+    pub fn write_window(&self, centre: Location, window: &mut [f32]) {
+        let width = (2 * self.border + 1) as usize * self.channels;
+        for (row, values) in (centre.row - self.border..).zip(window.chunks_exact_mut(width)) {
+            let start = self.start_of(Location::new(row, centre.col - self.border));
+            for (value, &level) in values.iter_mut().zip(&self.levels[start..start + width]) {
+                *value = value_of(level);
+            }
+        }
+    }
+
+    /// `signals` come with the agent's own cell and with an observed one.
+    pub fn see(&mut self, view: &GridView, signals: Option<&[Energy]>) {
+        let top = view.top.map(|top| top.layer);
+        let cell = self.cell_mut(view.at);
+        let is_new = std::mem::replace(&mut cell[SEEN], FULL) == 0;
+        cell[RUBBLE] = rubble_level(top.map_or(0, Layer::lift));
+        cell[PEOPLE] = flag_level(top.is_some_and(|layer| layer.people() > 0));
+        self.cells_seen += u32::from(is_new);
+        self.set_kind(view.at, view.kind);
+
+        let Some(top) = top else { return self.set_life(view.at, 0) };
+        let sensed = signals.map(|all| all.iter().fold(Energy::ZERO, |sum, &one| sum + one).0);
+        if sensed.is_some() || top.is_alive() {
+            let life = sensed.unwrap_or(self.life[self.offset(view.at)]);
+            self.set_life(view.at, life.max(top.life().0));
+        }
+    }
+
+    pub fn set_cost(&mut self, at: Location, cost: Energy) {
+        self.cell_mut(at)[COST] = cost_level(cost.0);
+    }
+
+    /// A turn lists all that can change within `sight`, so what it leaves out is gone.
+    pub fn see_features(&mut self, layout: &Layout, from: Location, sight: u32, facts: &[Fact]) {
+        for at in self.within(from, sight) {
+            for channel in layout.changing_channels() {
+                if self.cell(at)[channel] > 0 {
+                    self.set_feature(layout, at, channel, 0);
+                }
+            }
+        }
+        self.add_features(layout, facts);
+        for fact in facts {
+            match (&*fact.name, fact.at) {
+                ("blaze", Some(at)) => self.set_kind(at, GridKind::Fire),
+                ("doused" | "ashes", Some(at)) if self.cell(at)[DEADLY] > 0 => {
+                    self.set_kind(at, GridKind::Normal);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    pub fn hear_calls(&mut self, from: Location, earshot: u32, facts: &[Fact]) {
+        for at in self.within(from, earshot) {
+            self.set_life(at, 0);
+        }
+        for at in facts.iter().filter(|fact| fact.name == "call").filter_map(|fact| fact.at) {
+            self.set_life(at, self.most_life);
+        }
+    }
+
+    fn add_features(&mut self, layout: &Layout, facts: &[Fact]) {
+        for fact in facts {
+            if let Some(at) = fact.at
+                && let Some(channel) = layout.channel_of(&fact.name)
+            {
+                self.set_feature(layout, at, channel, feature_level(fact));
+            }
+        }
+    }
+
+    fn set_feature(&mut self, layout: &Layout, at: Location, channel: usize, level: u8) {
+        let cell = self.cell_mut(at);
+        cell[channel] = level;
+        let is_blocked = layout.feature_channels().any(|(it, kind)| kind.blocks && cell[it] > 0);
+        cell[BLOCKED] = flag_level(is_blocked);
+        if let Some(landmark) = layout.landmarks.iter().position(|&it| it == channel) {
+            set_member(&mut self.landmarks[landmark], at, level > 0);
+        }
+    }
+
+    fn set_kind(&mut self, at: Location, kind: GridKind) {
+        let (cell, charging) = (self.cell_mut(at), flag_level(kind == GridKind::Charging));
+        cell[DEADLY] = flag_level(kind.is_deadly());
+        if std::mem::replace(&mut cell[CHARGING], charging) != charging {
+            // Chargers are the first landmark under any rules.
+            set_member(&mut self.landmarks[0], at, charging > 0);
+        }
+    }
+
+    fn set_life(&mut self, at: Location, life: u32) {
+        let offset = self.offset(at);
+        if life == 0 && self.life[offset] == 0 {
+            return;
+        }
+        self.life[offset] = life;
+        self.cell_mut(at)[LIFE] = self.life_level(life);
+        match (self.leads.binary_search_by_key(&at, |lead| lead.at), life) {
+            (Ok(index), 0) => drop(self.leads.remove(index)),
+            (Ok(index), _) => self.leads[index].life = life,
+            (Err(_), 0) => {}
+            (Err(index), _) => self.leads.insert(index, Lead { at, life }),
+        }
+    }
+
+    fn life_level(&self, life: u32) -> u8 {
+        let scaled = u64::from(life.min(self.most_life)) * u64::from(FULL);
+        scaled.div_ceil(self.most_life.into()) as u8
+    }
+
+    /// The cells of the map within `reach` moves.
+    fn within(&self, centre: Location, reach: u32) -> impl Iterator<Item = Location> + use<> {
+        let span = |middle: i32, size: i32| {
+            (middle - reach as i32).max(0)..(middle + reach as i32 + 1).min(size)
+        };
+        Location::rectangle(span(centre.row, self.rows), span(centre.col, self.cols))
+    }
+
+    fn offset(&self, at: Location) -> usize {
+        (at.row * self.cols + at.col) as usize
+    }
+
+    fn start_of(&self, at: Location) -> usize {
+        let width = self.cols + 2 * self.border;
+        ((at.row + self.border) * width + at.col + self.border) as usize * self.channels
+    }
+
+    fn cell_mut(&mut self, at: Location) -> &mut [u8] {
+        let start = self.start_of(at);
+        &mut self.levels[start..][..self.channels]
+    }
+}
+
+/// Keeps `places` in order.
+fn set_member(places: &mut Vec<Location>, at: Location, is_member: bool) {
+    match (places.binary_search(&at), is_member) {
+        (Ok(index), false) => drop(places.remove(index)),
+        (Err(index), true) => places.insert(index, at),
+        _ => {}
+    }
+}
