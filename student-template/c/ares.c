@@ -227,6 +227,17 @@ static int claim_stdout(void) {
   return protocol;
 }
 
+// Keeps the real stdin for the protocol, so that scanf finds no input.
+static int claim_stdin(void) {
+  int protocol = dup(STDIN_FILENO), empty[2];
+  if (protocol < 0 || pipe(empty) < 0 || dup2(empty[0], STDIN_FILENO) < 0) {
+    FAIL("cannot keep stdin for the game: %s", strerror(errno));
+  }
+  close(empty[0]);
+  close(empty[1]);
+  return protocol;
+}
+
 // Rules
 
 static Json *rules;
@@ -243,19 +254,20 @@ static void keep_rules(const Json *told) {
 }
 
 static void require_game(void) {
-  if (!rules) FAIL("this agent has no game yet; call ares_connect first");
+  if (!rules) MISTAKE("this agent has no game yet; call ares_connect first");
 }
 
 static const Json *any_rule(const char *key) {
+  GIVEN(key);
   require_game();
   const Json *value = ares_json_get(rules, key);
-  if (value->type == JSON_NULL) FAIL("%s is no rule; `ares rules show` lists them", key);
+  if (value->type == JSON_NULL) MISTAKE("%s is no rule; `ares rules show` lists them", key);
   return value;
 }
 
 static const Json *rule(const char *key, JsonType type, const char *type_name) {
   const Json *value = any_rule(key);
-  if (value->type != type) FAIL("the rule %s is no %s; see `ares rules show`", key, type_name);
+  if (value->type != type) MISTAKE("the rule %s is no %s; see `ares rules show`", key, type_name);
   return value;
 }
 
@@ -277,7 +289,7 @@ double ares_random(void) {
 }
 
 int ares_random_below(int limit) {
-  if (limit < 1) FAIL("ares_random_below needs a limit of 1 or more, not %d", limit);
+  if (limit < 1) MISTAKE("ares_random_below needs a limit of 1 or more, not %d", limit);
   return (int)(ares_random() * limit);
 }
 
@@ -291,7 +303,7 @@ static const struct {
                   {"south_west", 1, -1},  {"west", 0, -1},      {"stay_put", 0, 0}};
 
 static void check_direction(int direction) {
-  if (direction < 0 || direction >= COUNT(directions)) FAIL("%d is no direction", direction);
+  if (direction < 0 || direction >= COUNT(directions)) MISTAKE("%d is no direction", direction);
 }
 
 AresLocation ares_step(AresLocation from, AresDirection direction) {
@@ -317,7 +329,14 @@ int ares_distance(AresLocation from, AresLocation to) {
 
 static AresGame game;
 static AresGrid *grids;
-static bool *has_exact_cost;
+static AresKnowledge *knowledge;
+
+const AresGame *ares_joined_game(void) {
+  require_game();
+  return &game;
+}
+
+AresKnowledge *ares_knowledge(const AresGrid *grid) { return &knowledge[grid - grids]; }
 
 // Where a place is in `grids`, or -1 off the map.
 static int offset_of(AresLocation at) {
@@ -354,7 +373,7 @@ static void read_map(const Json *briefing) {
     FAIL("the briefing's grids do not fill its map");
   }
   game.grids = grids = (AresGrid *)zeroed(shown->count, sizeof(AresGrid));
-  has_exact_cost = (bool *)zeroed(shown->count, sizeof(bool));
+  knowledge = (AresKnowledge *)zeroed(shown->count, sizeof *knowledge);
   int offset = 0;
   JSON_EACH(view, shown) {
     AresGrid *grid = &grids[offset];
@@ -380,13 +399,34 @@ static const AresGrid *learn(const Json *view, int round, const Json *signals, b
     grid->has_signals = false;
     grid->signals.count = 0;
   }
-  if (exact || !has_exact_cost[offset]) grid->move_cost = number_or_unknown(view, "move_cost");
-  if (exact) has_exact_cost[offset] = true;
+  bool *has_exact_cost = &knowledge[offset].has_exact_cost;
+  if (exact || !*has_exact_cost) grid->move_cost = number_or_unknown(view, "move_cost");
+  *has_exact_cost |= exact;
   grid->kind = kind_of(view, grid->kind);
   grid->seen = round;
   grid->top = top;
   read_numbers(&grid->agents, ares_json_get(view, "agents"));
   return grid;
+}
+
+static int offset_on_map(AresLocation at) {
+  require_game();
+  int offset = offset_of(at);
+  if (offset < 0) MISTAKE("(%d, %d) is off the %d x %d map", at.row, at.col, game.rows, game.cols);
+  return offset;
+}
+
+static int likely_move_cost(const AresGrid *grid) {
+  return grid->move_cost == ARES_UNKNOWN ? 1 : grid->move_cost;
+}
+
+long long ares_path_cost(const AresPath *path) {
+  GIVEN(path);
+  long long energy = (long long)path->count * ares_rule_number("energy.upkeep");
+  for (int i = 0; i < path->count; i++) {
+    energy += likely_move_cost(&grids[offset_on_map(path->steps[i])]);
+  }
+  return energy;
 }
 
 // Start of the path finder.
@@ -431,13 +471,12 @@ static const AresPath *trace_back(Reached goal, const AresGrid *const *came_from
   return path;
 }
 
+// With `costs`, it has no goal, and fills in each cell that can be reached.
 static const AresPath *search(AresLocation start, AresGoal *is_goal, AresCost *cost, void *context,
-                              bool approach) {
+                              bool approach, double *costs) {
+  if (!costs) GIVEN(is_goal);
   double upkeep = ares_rule_number("energy.upkeep");
-  Reached origin = {0, 0, offset_of(start)};
-  if (origin.offset < 0) {
-    FAIL("(%d, %d) is off the %d x %d map", start.row, start.col, game.rows, game.cols);
-  }
+  Reached origin = {0, 0, offset_on_map(start)};
   int size = game.rows * game.cols, waiting = 0;
   const AresGrid **came_from = (const AresGrid **)zeroed(size, sizeof *came_from);
   Reached *frontier = (Reached *)resize(NULL, (size_t)size * sizeof *frontier);
@@ -447,7 +486,9 @@ static const AresPath *search(AresLocation start, AresGoal *is_goal, AresCost *c
   while (waiting > 0) {
     Reached best = heap_pop(frontier, &waiting);
     const AresGrid *grid = &grids[best.offset];
-    if (is_goal(grid, context)) {
+    if (costs) {
+      costs[best.offset] = best.spent;
+    } else if (is_goal(grid, context)) {
       path = trace_back(best, came_from);
       break;
     }
@@ -460,8 +501,7 @@ static const AresPath *search(AresLocation start, AresGoal *is_goal, AresCost *c
       bool shut =
           beside->kind == ARES_FIRE || beside->kind == ARES_KILLER || ares_is_barred(offset);
       if (shut && !(approach && is_goal(beside, context))) continue;
-      int move_cost = beside->move_cost == ARES_UNKNOWN ? 1 : beside->move_cost;
-      double price = shut ? 0 : cost ? cost(beside, context) : upkeep + move_cost;
+      double price = shut ? 0 : cost ? cost(beside, context) : upkeep + likely_move_cost(beside);
       Reached next = {best.spent + price, best.moves + 1, offset};
       if (price >= 0) heap_push(frontier, &waiting, next);
     }
@@ -473,11 +513,38 @@ static const AresPath *search(AresLocation start, AresGoal *is_goal, AresCost *c
 
 const AresPath *ares_cheapest_path(AresLocation start, AresGoal *is_goal, AresCost *cost,
                                    void *context) {
-  return search(start, is_goal, cost, context, false);
+  return search(start, is_goal, cost, context, false, NULL);
 }
 
 const AresPath *ares_cheapest_approach(AresLocation start, AresGoal *is_goal, void *context) {
-  return search(start, is_goal, NULL, context, true);
+  return search(start, is_goal, NULL, context, true, NULL);
+}
+
+static bool is_that_grid(const AresGrid *grid, void *goal) { return grid == goal; }
+
+long long ares_cost_between(AresLocation start, AresLocation goal) {
+  const AresPath *path = ares_cheapest_path(start, is_that_grid, NULL, (void *)ares_grid(goal));
+  return path ? ares_path_cost(path) : (long long)ARES_UNKNOWN;
+}
+
+const double *ares_costs_from(AresLocation start, AresCost *cost, void *context) {
+  double *costs = (double *)ares_for_this_turn(zeroed(game.rows * game.cols, sizeof *costs));
+  for (int i = 0; i < game.rows * game.cols; i++) costs[i] = ARES_UNKNOWN;
+  search(start, NULL, cost, context, false, costs);
+  return costs;
+}
+
+static double one_move(const AresGrid *grid, void *context) {
+  (void)grid;
+  (void)context;
+  return 1;
+}
+
+const int *ares_distances_from(AresLocation start) {
+  const double *costs = ares_costs_from(start, one_move, NULL);
+  int *moves = (int *)ares_for_this_turn(zeroed(game.rows * game.cols, sizeof *moves));
+  for (int i = 0; i < game.rows * game.cols; i++) moves[i] = (int)costs[i];
+  return moves;
 }
 
 // End of the path finder.
@@ -506,11 +573,12 @@ static bool is_color(const char *color) {
 }
 
 static Text *shapes_of(const char *name) {
+  GIVEN(name);
   for (int i = 0; i < set_count; i++) {
     if (strcmp(sets[i].name, name) == 0) return &sets[i].shapes;
   }
   if (!is_set_name(name)) {
-    FAIL(
+    MISTAKE(
         "'%s' is no name for a set; write up to 64 letters, digits, _ and -, "
         "with dots between the parts",
         name);
@@ -524,7 +592,7 @@ static Text *shapes_of(const char *name) {
 
 // Writes hundredths, since the locale may have a comma for a decimal point.
 static void put_measure(Text *text, double measure) {
-  if (!isfinite(100 * measure)) FAIL("cannot draw with %g, which is no finite number", measure);
+  if (!isfinite(100 * measure)) MISTAKE("cannot draw with %g, which is no finite number", measure);
   put_format(text, "%.0fe-2", 100 * measure);
 }
 
@@ -537,8 +605,9 @@ static void put_point(Text *text, AresPoint at) {
 }
 
 static Text *open_shape(const char *set, const char *shape, const char *color) {
+  GIVEN(color);
   if (!is_color(color)) {
-    FAIL(
+    MISTAKE(
         "'%s' is no color; write #rrggbb or red, orange, yellow, green, cyan, blue, magenta, "
         "white, gray, black",
         color);
@@ -558,6 +627,7 @@ static Text *open_shape_at(const char *set, const char *shape, AresPoint at, con
 
 static void draw_through(const char *set, const char *shape, const AresPoint *points, int count,
                          const char *color) {
+  if (count > 0) GIVEN(points);
   Text *shapes = open_shape(set, shape, color);
   put(shapes, "\"points\":[");
   for (int i = 0; i < count; i++) {
@@ -604,6 +674,7 @@ void ares_draw_fill(const char *set, AresPoint at, const char *color) {
 }
 
 void ares_draw_text(const char *set, AresPoint at, const char *text, const char *color) {
+  GIVEN(text);
   Text *shapes = open_shape_at(set, "text", at, color);
   put(shapes, ",\"text\":");
   put_quoted(shapes, text);
@@ -635,35 +706,45 @@ static void put_drawings(Text *answer) {
 
 // Actions and mail
 
-static Text action, messages;
+static Text action, earlier, replaced, messages;
+static int replaced_count;
 
-// Takes the place of any earlier action. The turn's answer closes the object.
-static void act(const char *type) {
-  action.size = 0;
-  put(&action, "{\"type\":\"");
-  put(&action, type);
-  put(&action, "\"");
+// ARES hears of the first few actions that are replaced, so that it can log them. This follows each
+// change of `action`.
+static void note_replaced(void) {
+  bool is_same = earlier.size == action.size &&
+                 (action.size == 0 || memcmp(earlier.bytes, action.bytes, action.size) == 0);
+  if (earlier.size > 0 && !is_same && replaced_count < 4) {
+    put(&replaced, replaced_count++ ? "," : ",\"replaced\":[");
+    put_bytes(&replaced, earlier.bytes, earlier.size);
+  }
+  earlier.size = 0;
+  put_bytes(&earlier, action.bytes, action.size);
 }
 
 void ares_move(AresDirection direction) {
   check_direction(direction);
-  act("move");
-  put_format(&action, ",\"direction\":\"%s\"", directions[direction].name);
+  AresValue value = {"direction", directions[direction].name, 0};
+  ares_command("move", NULL, &value, 1);
 }
 
-void ares_dig(void) { act("dig"); }
-void ares_save(void) { act("save"); }
-void ares_sleep(void) { act("sleep"); }
+void ares_dig(void) { ares_command("dig", NULL, NULL, 0); }
+void ares_save(void) { ares_command("save", NULL, NULL, 0); }
+void ares_sleep(void) { ares_command("sleep", NULL, NULL, 0); }
 void ares_observe(AresLocation at) { ares_command("observe", &at, NULL, 0); }
 
 void ares_command(const char *name, const AresLocation *at, const AresValue *values, int count) {
+  GIVEN(name);
+  if (count > 0) GIVEN(values);
   action.size = 0;
   put(&action, "{\"type\":");
   put_quoted(&action, name);
   if (at) put_format(&action, ",\"at\":[%d,%d]", at->row, at->col);
   for (int i = 0; i < count; i++) {
+    const char *key = values[i].key;
+    GIVEN(key);
     put(&action, ",");
-    put_quoted(&action, values[i].key);
+    put_quoted(&action, key);
     put(&action, ":");
     if (values[i].word) {
       put_quoted(&action, values[i].word);
@@ -671,10 +752,19 @@ void ares_command(const char *name, const AresLocation *at, const AresValue *val
       put_format(&action, "%d", values[i].number);
     }
   }
+  put(&action, "}");
+  note_replaced();
 }
 
 static void post(const void *payload, size_t size, const int *to, int count) {
   static const char digits[] = "0123456789abcdef";
+  if (size > 0) GIVEN(payload);
+  if (count > 0 && !to) {
+    MISTAKE("the list of ids that you gave is NULL; ares_broadcast sends to all");
+  }
+  for (int i = 0; i < count; i++) {
+    if (to[i] < 0) MISTAKE("%d is no id", to[i]);
+  }
   put(&messages, messages.size ? ",{\"to\":[" : "{\"to\":[");
   for (int i = 0; i < count; i++) put_format(&messages, i ? ",%d" : "%d", to[i]);
   put(&messages, "],\"payload\":{\"hex\":\"");
@@ -685,6 +775,7 @@ static void post(const void *payload, size_t size, const int *to, int count) {
   }
   put(&messages, "\"}}");
   if (strcmp(ares_rule_word("communication.cost"), "action") == 0) action.size = 0;
+  note_replaced();
 }
 
 void ares_send(const void *payload, size_t size, const int *to, int count) {
@@ -764,12 +855,15 @@ static void begin_turn(const Json *told) {
 static void end_turn(void) {
   put(&answer, "{\"action\":");
   put_bytes(&answer, action.bytes, action.size);
-  put(&answer, action.size ? "},\"messages\":[" : "null,\"messages\":[");
+  put(&answer, action.size ? ",\"messages\":[" : "null,\"messages\":[");
   put_bytes(&answer, messages.bytes, messages.size);
   put(&answer, "]");
+  put_bytes(&answer, replaced.bytes, replaced.size);
+  if (replaced_count > 0) put(&answer, "]");
   if (set_count > 0) put_drawings(&answer);
   put(&answer, "}");
-  action.size = messages.size = 0;
+  action.size = earlier.size = replaced.size = messages.size = 0;
+  replaced_count = 0;
   while (turn_memory_count > 0) free(turn_memory[--turn_memory_count]);
   in_turn = false;
   say(&answer);
@@ -800,7 +894,7 @@ static void greet(void) {
     incoming = outgoing = dial(address);
   } else {
     if (isatty(STDIN_FILENO)) FAIL("An agent needs a game. Start one with: ares run --team FOLDER");
-    incoming = STDIN_FILENO;
+    incoming = claim_stdin();
     outgoing = claim_stdout();
     put(&answer, "\n");  // Ends any half line that was printed and flushed before now.
   }
@@ -814,13 +908,15 @@ static void greet(void) {
 }
 
 const AresGame *ares_connect(void) {
-  if (rules) FAIL("this agent is in a game already; call ares_connect once");
+  if (rules) MISTAKE("this agent is in a game already; call ares_connect once");
   greet();
   for (const Json *told; (told = hear());) {
     if (!has_type(told, "welcome")) continue;
     const Json *briefing = ares_json_get(told, "briefing");
     const char *seed = setting("ARES_SEED");
     game.id = number_of(told, "id");
+    game.start = location_of(told);
+    game.start_energy = number_of(told, "energy");
     random_state = seed ? strtoull(seed, NULL, 10) : (uint64_t)game.id;
     read_numbers(&game.team, ares_json_get(briefing, "team"));
     keep_rules(ares_json_get(briefing, "rules"));

@@ -114,11 +114,22 @@ AresFacts ares_features_at(AresLocation at);
 // All known features of a kind, row by row.
 AresFacts ares_features(const char *kind);
 
+// A short text to send, of each cell that was seen in round `since` or later. It lasts until the
+// turn ends.
+const char *ares_report(int since);
+// The same, of these places. It leaves out those that were never seen.
+const char *ares_report_on(const AresLocation *places, int count);
+// Takes in a teammate's report, where it is newer. Any other message gives false.
+bool ares_merge(const char *report);
+
 // The places to enter, in order.
 typedef struct {
   int count;
   const AresLocation *steps;
 } AresPath;
+
+// The energy to enter a path's places: each move cost (1 while hidden) plus the upkeep.
+long long ares_path_cost(const AresPath *path);
 
 // Start of the path finder.
 
@@ -137,6 +148,13 @@ const AresPath *ares_cheapest_path(AresLocation start, AresGoal *is_goal, AresCo
 // The same, but the goal may be a cell to keep out of, such as a blockade's. The goal is the path's
 // last step. When that is the only one, the agent is beside it.
 const AresPath *ares_cheapest_approach(AresLocation start, AresGoal *is_goal, void *context);
+// The energy of the cheapest path to one place, or ARES_UNKNOWN if there is no path.
+long long ares_cost_between(AresLocation start, AresLocation goal);
+// The cost of the cheapest path to each cell, from one search. It lasts until the turn ends. Cell
+// (row, col) is at [row * game->cols + col], and has ARES_UNKNOWN if it cannot be reached.
+const double *ares_costs_from(AresLocation start, AresCost *cost, void *context);
+// The same for the fewest moves, round all that paths keep out of.
+const int *ares_distances_from(AresLocation start);
 
 // End of the path finder.
 
@@ -187,10 +205,12 @@ typedef struct {
   int rows, cols;
   const AresGrid *grids;  // The whole map, row by row.
   AresFacts facts;        // What the rule families add to the briefing.
+  AresLocation start;     // Where the agent stands in round 1.
+  int start_energy;
 } AresGame;
 
 // Joins the game: over the pipes of `ares run`, or at ARES_CONNECT=HOST:PORT if that is set.
-// Call it first, and once. Over pipes, it sends printf to the agent's log.
+// Call it first, and once. Over pipes, it sends printf to the agent's log, and empties stdin.
 const AresGame *ares_connect(void);
 // Ends the turn, and waits for the next. NULL once the agent has died or the game is over.
 const AresTurn *ares_next_turn(void);

@@ -49,6 +49,7 @@ AresFacts ares_read_facts(const Json *holder, bool lasting) {
 }
 
 static const AresValue *value_of(const AresFact *fact, const char *key) {
+  GIVEN(key);
   for (int i = 0; fact && i < fact->value_count; i++) {
     if (strcmp(fact->values[i].key, key) == 0) return &fact->values[i];
   }
@@ -66,6 +67,8 @@ const char *ares_fact_word(const AresFact *fact, const char *key) {
 }
 
 const AresFact *ares_badge(const AresTurn *turn, const char *name) {
+  GIVEN(turn);
+  GIVEN(name);
   for (int i = 0; i < turn->facts.count; i++) {
     const AresFact *fact = &turn->facts.items[i];
     if (!fact->placed && strcmp(fact->name, name) == 0) return fact;

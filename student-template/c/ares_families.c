@@ -16,6 +16,7 @@ int ares_water(const AresTurn *turn) {
 }
 
 const char *ares_role(const AresGame *game) {
+  GIVEN(game);
   for (int i = 0; i < game->facts.count; i++) {
     const AresFact *fact = &game->facts.items[i];
     if (strcmp(fact->name, "member") == 0 && ares_fact_number(fact, "id") == game->id) {
@@ -26,6 +27,8 @@ const char *ares_role(const AresGame *game) {
 }
 
 AresNumbers ares_teammates(const AresGame *game, const char *role) {
+  GIVEN(game);
+  GIVEN(role);
   static const char *const headcounts[][2] = {{"ambulance", "roles.ambulances"},
                                               {"brigade", "roles.brigades"},
                                               {"police", "roles.police"},
@@ -38,12 +41,13 @@ AresNumbers ares_teammates(const AresGame *game, const char *role) {
     if (strcmp(headcounts[i][0], role) == 0) return found;
     first += count;
   }
-  FAIL("%s is no role; choose from ambulance, brigade, police, centre", role);
+  MISTAKE("%s is no role; choose from ambulance, brigade, police, centre", role);
 }
 
 bool ares_carrying(const AresTurn *turn) { return ares_badge(turn, "load") != NULL; }
 
 AresLocations ares_calls(const AresTurn *turn) {
+  GIVEN(turn);
   AresLocation *places =
       (AresLocation *)ares_for_this_turn(zeroed(turn->facts.count, sizeof *places));
   AresLocations found = {0, places};

@@ -101,6 +101,9 @@ void ares_look(const AresTurn *turn, AresGrid *grids) {
     bool is_out = strcmp(fact->name, "doused") == 0 || strcmp(fact->name, "ashes") == 0;
     if (strcmp(fact->name, "blaze") == 0) *kind = ARES_FIRE;
     if (is_out && *kind == ARES_FIRE) *kind = ARES_NORMAL;
+    if (is_out || strcmp(fact->name, "blaze") == 0) {
+      ares_knowledge(&grids[site - sites])->fire_seen = turn->round;
+    }
   }
 }
 
@@ -113,6 +116,7 @@ AresFacts ares_features_at(AresLocation at) {
 }
 
 const AresFact *ares_feature(AresLocation at, const char *kind) {
+  GIVEN(kind);
   AresFacts here = ares_features_at(at);
   for (int i = 0; i < here.count; i++) {
     if (strcmp(here.items[i].name, kind) == 0) return &here.items[i];
@@ -121,6 +125,7 @@ const AresFact *ares_feature(AresLocation at, const char *kind) {
 }
 
 AresFacts ares_features(const char *kind) {
+  GIVEN(kind);
   AresFact *items = NULL;
   int count = 0, capacity = 0;
   for (int i = 0; sites && i < briefed->rows * briefed->cols; i++) {

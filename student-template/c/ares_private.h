@@ -10,6 +10,9 @@
 
 #define COUNT(array) ((int)(sizeof(array) / sizeof(array)[0]))
 #define FAIL(...) (fprintf(stderr, __VA_ARGS__), fputc('\n', stderr), exit(EXIT_FAILURE))
+// A mistake of the agent. Aborting lets ARES or a debugger show the line that made it.
+#define MISTAKE(...) (fprintf(stderr, __VA_ARGS__), fputc('\n', stderr), abort())
+#define GIVEN(pointer) ((pointer) ? (void)0 : MISTAKE("the %s that you gave is NULL", #pointer))
 
 static inline void *resize(void *memory, size_t size) {
   void *resized = realloc(memory, size ? size : 1);
@@ -25,6 +28,17 @@ static inline void *zeroed(int count, size_t size) {
 
 // Frees `memory` when the turn ends.
 void *ares_for_this_turn(void *memory);
+
+// Ends an agent that has not connected yet.
+const AresGame *ares_joined_game(void);
+
+// How well a cell of the map is known.
+typedef struct {
+  bool has_exact_cost;
+  int fire_seen;  // The last round in which a fact told of its fire.
+} AresKnowledge;
+
+AresKnowledge *ares_knowledge(const AresGrid *grid);
 
 // The facts of a briefing or a turn. Their words last for ever, and so do the facts if `lasting`.
 AresFacts ares_read_facts(const Json *holder, bool lasting);

@@ -3,16 +3,17 @@
 //     const game = await ares.connect();
 //     for await (const turn of game.turns()) game.move(ares.Direction.NORTH);
 //
-// Importing it sends `console.log` to the agent's log. Later versions may add fields to records.
+// In a game, `console.log` goes to the agent's log. Later versions may add fields to records.
 
 import { Buffer } from "node:buffer";
 import { Console } from "node:console";
 import { once } from "node:events";
 import { readSync, writeSync } from "node:fs";
 import { createConnection } from "node:net";
-import { Writable } from "node:stream";
+import { Readable, Writable } from "node:stream";
 import { StringDecoder } from "node:string_decoder";
 import { isatty } from "node:tty";
+import { inspect } from "node:util";
 
 const { console, process } = globalThis;
 
@@ -88,7 +89,10 @@ export const Kind = Object.freeze({
 
 /** @typedef {Surroundings | Observation | Slept} Result */
 
-/** @typedef {{row: number, col: number}} Place A `Location`, or any object with these fields. */
+/**
+ * A `Location`, any object with its fields, `[row, col]`, or a `Grid`.
+ * @typedef {{row: number, col: number} | readonly number[] | {at: Location}} Place
+ */
 
 /** @type {Direction[]} As they lie round an agent, row by row. */
 // prettier-ignore
@@ -98,7 +102,11 @@ const COMPASS = [
   "south_west", "south", "south_east",
 ];
 const KINDS = new Set(Object.values(Kind));
-const LAYERS = new Set(["rubble", "survivor", "group"]);
+const LAYERS = new Map([
+  ["rubble", ["id", "agents", "energy"]],
+  ["survivor", ["id", "energy", "damage", "mass", "mental"]],
+  ["group", ["id", "count", "energy"]],
+]);
 const COLORS = "red orange yellow green cyan blue magenta white gray black".split(" ");
 const HEADCOUNTS = {
   ambulance: "roles.ambulances",
@@ -107,6 +115,12 @@ const HEADCOUNTS = {
   centre: "roles.centres",
 };
 const LINE_BYTES = 65_000; // The kernel takes a line of this length under any rules.
+// A report names a kind of cell or of layer by its first letter. The manual's sdk.md has the format.
+const REPORT = "map1:";
+const REPORTED = new RegExp(
+  "^(N,N,N)([ncfk])(~?)(N)(rN,N,N|gN,N,N|sN,N,N,N,N)?(aN(?:,N)*)?(l(?:N(?:,N)*)?)?$" //
+    .replaceAll("N", "[0-9]{1,10}"),
+);
 
 // Keys of the methods that only this file calls.
 const LEARN = Symbol("learn");
@@ -126,7 +140,7 @@ export class Location {
   /** @private @param {number} row @param {number} col */
   constructor(row, col) {
     if (!isInt32(row) || !isInt32(col)) {
-      throw new TypeError(`(${row}, ${col}) is no place; give a whole row and column`);
+      throw new TypeError(`(${show(row)}, ${show(col)}) is no place; give a whole row and column`);
     }
     /** @readonly */
     this.row = row;
@@ -143,7 +157,8 @@ export class Location {
 
   /** The move that heads for `other`, whatever lies between. @param {Place} other */
   towards(other) {
-    return COMPASS[4 + 3 * Math.sign(other.row - this.row) + Math.sign(other.col - this.col)];
+    const { row, col } = pair(other);
+    return COMPASS[4 + 3 * Math.sign(row - this.row) + Math.sign(col - this.col)];
   }
 
   /**
@@ -151,7 +166,8 @@ export class Location {
    * @param {Place} other
    */
   distance(other) {
-    return Math.max(Math.abs(other.row - this.row), Math.abs(other.col - this.col));
+    const { row, col } = pair(other);
+    return Math.max(Math.abs(row - this.row), Math.abs(col - this.col));
   }
 
   toString() {
@@ -159,16 +175,48 @@ export class Location {
   }
 }
 
-/** @param {number} number */
+/** @param {any} number */
 function isInt32(number) {
-  return (number | 0) === number;
+  return typeof number === "number" && (number | 0) === number;
 }
 
-/** @param {Direction} direction */
+/** A wrong argument, for its error. @param {unknown} value */
+function show(value) {
+  return inspect(value, { depth: 1, breakLength: Infinity }).slice(0, 80);
+}
+
+/** A place's row and column, which may have fractions. @param {any} at */
+function pair(at) {
+  if (at instanceof Location) return at;
+  if (at?.at instanceof Location) return at.at;
+  const given = Array.isArray(at) && at.length === 2 ? at : [at?.row, at?.col];
+  const [row, col] = given.map((it) => (it && typeof it === "string" ? Number(it) : it));
+  if (Number.isFinite(row) && Number.isFinite(col)) return { row, col };
+  throw new TypeError(`${show(at)} is no place; give Location.of(row, col)`);
+}
+
+/** @param {Place} at */
+function place(at) {
+  const { row, col } = pair(at);
+  return Location.of(row, col);
+}
+
+/** Null, as for a path that was not found, has no places. @param {any} places @returns {Place[]} */
+function placesOf(places) {
+  if (places === null) return [];
+  const all = places?.[Symbol.iterator] ? [...places] : [places];
+  return typeof all[0] === "number" ? [all] : all;
+}
+
+/** @param {any} direction */
 function compassIndex(direction) {
-  const index = COMPASS.indexOf(direction);
+  const index = COMPASS.indexOf(direction?.toLowerCase?.());
   if (index >= 0) return index;
-  throw new TypeError(`${direction} is no direction; choose from ${COMPASS.join(", ")}`);
+  const advice =
+    direction && typeof direction === "object"
+      ? "to head for a place, write game.move(turn.at.towards(place))"
+      : `choose from ares.Direction.${Object.keys(Direction).join(", ")}`;
+  throw new TypeError(`${show(direction)} is no direction; ${advice}`);
 }
 
 /** Anything that a rule family tells: a feature of a cell, a badge of the agent, or news. */
@@ -297,6 +345,16 @@ export class Rules {
 
 // Start of the path finder.
 
+/** @param {any} goal @returns {(grid: Grid) => unknown} */
+function goalTest(goal) {
+  if (typeof goal === "function") return goal;
+  if (!goal || typeof goal !== "object") {
+    throw new TypeError(`${show(goal)} is no goal; give a place, or a function of a cell`);
+  }
+  const places = new Set(placesOf(goal).map(place));
+  return (grid) => places.has(grid.at);
+}
+
 /** The end of a path under search. */
 class Step {
   /** @param {number} spent @param {number} index @param {Step | null} before */
@@ -400,6 +458,8 @@ export class WorldMap {
   /** @type {Grid[]} */
   #grids = [];
   #hasExactCost;
+  /** @type {Map<number, number>} The last round in which a fact told of a cell's fire. */
+  #fireSeen = new Map();
   #energyToEnter;
   #features;
 
@@ -427,7 +487,8 @@ export class WorldMap {
   }
 
   /** Whether a place is on the map. @param {Place} at */
-  has({ row, col }) {
+  has(at) {
+    const { row, col } = pair(at);
     return row >>> 0 === row && col >>> 0 === col && row < this.rows && col < this.cols;
   }
 
@@ -450,7 +511,7 @@ export class WorldMap {
 
   /** The known features of a cell, by name. @param {Place} at @returns {readonly Fact[]} */
   featuresAt(at) {
-    return (this.has(at) && this.#features.on.get(this.#index(at))) || [];
+    return (at && this.has(at) && this.#features.on.get(this.#index(at))) || [];
   }
 
   /**
@@ -463,6 +524,83 @@ export class WorldMap {
     return found.sort(([a], [b]) => a - b).flatMap(([, here]) => here.filter(isWanted));
   }
 
+  /** A short text for `game.send`, of each cell that was seen in round `since` or later. */
+  report(since = 0) {
+    if (!isInt32(since)) {
+      throw new TypeError(`${show(since)} is no round; to choose places, use reportOn(places)`);
+    }
+    return this.reportOn(this.#grids.filter(({ seen }) => seen && seen >= since));
+  }
+
+  /**
+   * As `report`, of these places. It leaves out those that were never seen.
+   * @param {Iterable<Place>} places
+   */
+  reportOn(places) {
+    const cells = [];
+    for (const index of placesOf(places).flatMap((at) => (this.has(at) ? this.#index(at) : []))) {
+      const { at, kind, moveCost, seen, top, agents, signals } = this.#grids[index];
+      if (!seen) continue;
+      const figures = top && LAYERS.get(top.kind)?.map((field) => Reflect.get(top, field));
+      cells.push(
+        `${at.row},${at.col},${seen}${kind[0]}${this.#hasExactCost[index] ? "" : "~"}${moveCost}` +
+          (top ? `${top.kind[0]}${figures}` : "") +
+          (agents.length > 0 ? `a${agents}` : "") +
+          (signals ? `l${signals}` : ""),
+      );
+    }
+    return REPORT + cells.join(" ");
+  }
+
+  /**
+   * Take in a teammate's report, where it is newer. Any other message gives false.
+   * @param {Mail | string | Buffer} report
+   */
+  merge(report) {
+    const text = typeof report === "string" || Buffer.isBuffer(report) ? `${report}` : report?.text;
+    if (typeof text !== "string") {
+      throw new TypeError(`${show(report)} is no message; merge each mail of turn.mail`);
+    }
+    if (!text.startsWith(REPORT)) return false;
+    // An agent in C may send its NUL.
+    for (const cell of text.slice(REPORT.length).replace("\0", " ").split(" ")) {
+      const parts = REPORTED.exec(cell);
+      if (parts && numbersIn(cell).every(isInt32)) this.#mergeCell(parts);
+    }
+    return true;
+  }
+
+  /** @param {string[]} parts */
+  #mergeCell([, head, letter, rough, cost, layer, agents, signals]) {
+    const [row, col, round] = numbersIn(head);
+    if (!this.has({ row, col }) || round === 0) return;
+    const index = row * this.cols + col;
+    const grid = (this.#grids[index] = { ...this.#grids[index] });
+    const top = layer ? layerOf(layer) : null;
+    const [isNewer, isSameTop] = [round > (grid.seen ?? 0), top?.id === grid.top?.id];
+    if (isNewer) {
+      Object.assign(grid, { seen: round, top, agents: numbersIn(agents) });
+      if (!isSameTop) grid.signals = null;
+      const kind = Object.values(Kind).find((name) => name[0] === letter);
+      if (kind && round > (this.#fireSeen.get(index) ?? 0)) grid.kind = kind;
+    }
+    // Signals and an exact cost fill a gap even if they are older.
+    if (signals && (isNewer || (isSameTop && !grid.signals))) grid.signals = numbersIn(signals);
+    if (!this.#hasExactCost[index] && (isNewer || !rough)) grid.moveCost = Number(cost);
+    if (!rough) this.#hasExactCost[index] = 1;
+  }
+
+  /**
+   * The energy to enter these places: each move cost (1 while hidden) plus the upkeep.
+   * @param {Iterable<Place>} path
+   */
+  pathCost(path) {
+    if (!path) throw new TypeError(`${path} is no path; test whether a path was found first`);
+    let energy = 0;
+    for (const at of placesOf(path)) energy += this.#energyToEnter(this.get(at));
+    return energy;
+  }
+
   // Start of the path finder.
 
   /**
@@ -471,14 +609,15 @@ export class WorldMap {
    * The list is empty if `start` is a goal, and null if no goal can be reached. A path never enters
    * a fire or killer cell, smoke, or a feature that blocks. Entering any other cell costs its move
    * cost (1 while hidden) plus the upkeep, unless you pass `cost`, which returns 0 or more, or null
-   * to keep out. Ties go to fewer moves, then to the lower row, then to the lower column.
+   * to keep out. Ties go to fewer moves, then to the lower row, then to the lower column. `isGoal`
+   * tests a cell. It may also be a place, or several.
    * @param {Place} start
-   * @param {(grid: Grid) => unknown} isGoal
+   * @param {((grid: Grid) => unknown) | Place | Iterable<Place>} isGoal
    * @param {(grid: Grid) => number | null} [cost]
    * @returns {Location[] | null}
    */
   cheapestPath(start, isGoal, cost = this.#energyToEnter) {
-    return this.#search(start, isGoal, cost, false);
+    return this.#search(start, goalTest(isGoal), cost, false);
   }
 
   /**
@@ -486,18 +625,50 @@ export class WorldMap {
    *
    * The goal is the list's last place. When that is the only one, the agent is beside it.
    * @param {Place} start
-   * @param {(grid: Grid) => unknown} isGoal
+   * @param {((grid: Grid) => unknown) | Place | Iterable<Place>} isGoal
    * @returns {Location[] | null}
    */
   cheapestApproach(start, isGoal) {
-    return this.#search(start, isGoal, this.#energyToEnter, true);
+    return this.#search(start, goalTest(isGoal), this.#energyToEnter, true);
+  }
+
+  /**
+   * The energy of the cheapest path to one place, or null if there is no path.
+   * @param {Place} start @param {Place} goal
+   */
+  costBetween(start, goal) {
+    const path = this.cheapestPath(start, place(goal));
+    return path && this.pathCost(path);
+  }
+
+  /**
+   * The cost of the cheapest path to each place that can be reached, from one search.
+   * @param {Place} start @param {(grid: Grid) => number | null} [cost]
+   * @returns {Map<Location, number>}
+   */
+  costsFrom(start, cost = this.#energyToEnter) {
+    const costs = new Map();
+    this.#search(start, () => false, cost, false, costs);
+    return costs;
+  }
+
+  /**
+   * The fewest moves to each place that can be reached, round all that paths keep out of.
+   * @param {Place} start
+   */
+  distancesFrom(start) {
+    return this.costsFrom(start, () => 1);
   }
 
   /**
    * @param {Place} start @param {(grid: Grid) => unknown} isGoal
    * @param {(grid: Grid) => number | null} cost @param {boolean} approach
+   * @param {Map<Location, number>} [costs]
    */
-  #search(start, isGoal, cost, approach) {
+  #search(start, isGoal, cost, approach, costs) {
+    if (typeof cost !== "function") {
+      throw new TypeError(`${show(cost)} is no cost; give a function of a cell`);
+    }
     const grids = this.#grids;
     const { barred } = this.#features;
     const reached = new Uint8Array(grids.length);
@@ -507,6 +678,7 @@ export class WorldMap {
     for (let step = frontier.pop(); step; step = frontier.pop()) {
       if (isGoal(grids[step.index])) return this.#pathTo(step);
       const { at } = grids[step.index];
+      costs?.set(at, step.spent);
       const lastRow = Math.min(at.row + 1, this.rows - 1);
       const lastCol = Math.min(at.col + 1, this.cols - 1);
       for (let row = Math.max(at.row - 1, 0); row <= lastRow; row++) {
@@ -518,6 +690,9 @@ export class WorldMap {
           const grid = grids[beside];
           const open = grid.kind !== Kind.FIRE && grid.kind !== Kind.KILLER && !barred[beside];
           const price = open ? cost(grid) : approach && isGoal(grid) ? 0 : null;
+          if (typeof price === "string" || Number.isNaN(price)) {
+            throw new TypeError(`the cost function gave ${show(price)}; return a number or null`);
+          }
           if (typeof price === "number") frontier.push(new Step(step.spent + price, beside, step));
         }
       }
@@ -536,15 +711,16 @@ export class WorldMap {
 
   /** @param {Place} at */
   #index(at) {
-    if (this.has(at)) return at.row * this.cols + at.col;
-    throw new RangeError(`(${at.row}, ${at.col}) is off the ${this.rows} x ${this.cols} map`);
+    const { row, col } = at instanceof Location ? at : place(at);
+    if (row >= 0 && col >= 0 && row < this.rows && col < this.cols) return row * this.cols + col;
+    throw new RangeError(`(${row}, ${col}) is off the ${this.rows} x ${this.cols} map`);
   }
 
   /**
    * A turn lists all that can change within sight, so what it leaves out is gone.
    * @param {Turn} turn @param {Rules} rules
    */
-  [LOOK]({ at, facts }, rules) {
+  [LOOK]({ at, facts, round }, rules) {
     if (this.#features.legend.size === 0) return;
     const sight = rules.number("observe.sight");
     const lastRow = Math.min(at.row + sight, this.rows - 1);
@@ -555,11 +731,12 @@ export class WorldMap {
       }
     }
     this.#features.add(facts);
-    for (const { name, at: place } of facts) {
-      if (!place || !["blaze", "doused", "ashes"].includes(name)) continue;
-      const [grid, burns] = [this.get(place), name === "blaze"];
+    for (const { name, at: site } of facts) {
+      if (!site || !["blaze", "doused", "ashes"].includes(name)) continue;
+      const [grid, burns] = [this.get(site), name === "blaze"];
+      this.#fireSeen.set(this.#index(site), round);
       if (burns === (grid.kind === Kind.FIRE)) continue;
-      this.#grids[this.#index(place)] = { ...grid, kind: burns ? Kind.FIRE : Kind.NORMAL };
+      this.#grids[this.#index(site)] = { ...grid, kind: burns ? Kind.FIRE : Kind.NORMAL };
     }
   }
 
@@ -586,6 +763,18 @@ export class WorldMap {
   }
 }
 
+/** The numbers in a part of a report. */
+function numbersIn(text = "") {
+  return Array.from(text.match(/[0-9]+/g) ?? [], Number);
+}
+
+/** @param {string} text A report's layer, such as "r256,2,10". @returns {Grid["top"]} */
+function layerOf(text) {
+  const [kind, fields] = [...LAYERS].filter(([name]) => name[0] === text[0])[0];
+  const figures = numbersIn(text).map((figure, index) => [fields[index], figure]);
+  return Object.fromEntries([["kind", kind], ...figures]);
+}
+
 /**
  * Draws on the viewer's map, for your eyes only. It is `game.draw`.
  *
@@ -605,7 +794,7 @@ export class Easel {
 
   /** A line through all of `points`. @param {string} name @param {Iterable<Place>} points */
   line(name, points, color = "white") {
-    this.#add(name, "line", color, `"points":[${Array.from(points, point)}]`);
+    this.#add(name, "line", color, `"points":[${placesOf(points).map(point)}]`);
   }
 
   /**
@@ -618,7 +807,7 @@ export class Easel {
 
   /** A closed shape with these corners. @param {string} name @param {Iterable<Place>} points */
   polygon(name, points, color = "white") {
-    this.#add(name, "polygon", color, `"points":[${Array.from(points, point)}]`);
+    this.#add(name, "polygon", color, `"points":[${placesOf(points).map(point)}]`);
   }
 
   /** A tint over one cell. @param {string} name @param {Place} at */
@@ -639,7 +828,7 @@ export class Easel {
   /** @param {string} name @param {string} shape @param {string} color @param {string} rest */
   #add(name, shape, color, rest) {
     if (!COLORS.includes(color) && !/^#[0-9a-f]{6}$/i.test(color)) {
-      throw new RangeError(`'${color}' is no color; write #rrggbb or ${COLORS.join(", ")}`);
+      throw new RangeError(`${show(color)} is no color; write #rrggbb or ${COLORS.join(", ")}`);
     }
     this.#shapes(name).push(`{"shape":"${shape}","color":"${color}",${rest}}`);
   }
@@ -650,7 +839,7 @@ export class Easel {
     if (shapes) return shapes;
     if (typeof name !== "string" || name.length > 64 || !/^[\w-]+(\.[\w-]+)*$/.test(name)) {
       const advice = "write up to 64 letters, digits, _ and -, with dots between the parts";
-      throw new RangeError(`'${name}' is no name for a set; ${advice}`);
+      throw new RangeError(`${show(name)} is no name for a set; ${advice}`);
     }
     this.#sets.set(name, (shapes = []));
     return shapes;
@@ -681,13 +870,14 @@ export class Easel {
 
 /** @param {Place} at */
 function point(at) {
-  return `[${measure(at.row)},${measure(at.col)}]`;
+  const { row, col } = pair(at);
+  return `[${measure(row)},${measure(col)}]`;
 }
 
 /** Six digits are enough, and keep the line short. @param {number} grids */
 function measure(grids) {
   if (Number.isFinite(grids)) return Number.isInteger(grids) ? grids : Number(grids.toPrecision(6));
-  throw new RangeError(`cannot draw with ${grids}, which is no finite number`);
+  throw new RangeError(`cannot draw with ${show(grids)}, which is no finite number`);
 }
 
 /** Going through UTF-8 mends half an emoji, which the kernel would refuse. @param {string} text */
@@ -710,13 +900,21 @@ export class Game {
   #link;
   #action = "null";
   /** @type {string[]} */
+  #replaced = [];
+  /** @type {string[]} */
   #messages = [];
+  /** @type {Error | null} Made where the turn's command was given, so that it names that line. */
+  #refusal = null;
 
   /** @param {Link} link @param {any} welcome */
-  constructor(link, { id, briefing }) {
+  constructor(link, { id, at, energy, briefing }) {
     this.#link = link;
     /** @readonly @type {number} */
     this.id = id;
+    /** Where the agent stands in round 1. @readonly */
+    this.start = place(at);
+    /** @readonly @type {number} */
+    this.startEnergy = energy;
     /**
      * The ids of the agent's team, its own included. It is final once the turns begin.
      * @type {readonly number[]}
@@ -745,9 +943,13 @@ export class Game {
     try {
       for (let told; (told = await this.#link.hear()); ) {
         if (told.type === "team") this.team = told.team;
+        // A refused line does not end the turn, so waiting for the next would hang.
+        if (told.type === "unknown") throw refusal(this.#refusal ?? new Error(), told.reason);
         if (told.type !== "turn") continue;
+        this.#refusal = null;
         yield this.#readTurn(told);
-        const answer = `"action":${this.#action},"messages":[${this.#messages}]`;
+        let answer = `"action":${this.#action},"messages":[${this.#messages}]`;
+        if (this.#replaced.length > 0) answer += `,"replaced":[${this.#replaced.splice(0)}]`;
         this.#link.say(`{${answer}${this.draw[TAKE](answer)}}`);
         this.#action = "null";
         this.#messages = [];
@@ -762,28 +964,28 @@ export class Game {
    * @param {Direction} direction
    */
   move(direction) {
-    this.#action = `{"type":"move","direction":"${COMPASS[compassIndex(direction)]}"}`;
+    this.#act(`{"type":"move","direction":"${COMPASS[compassIndex(direction)]}"}`);
   }
 
   /** Dig at the rubble on top of this cell's stack. */
   dig() {
-    this.#action = '{"type":"dig"}';
+    this.#act('{"type":"dig"}');
   }
 
   /** Take out the survivor or group on top of this cell's stack. */
   save() {
-    this.#action = '{"type":"save"}';
+    this.#act('{"type":"save"}');
   }
 
   /** Recharge, where the rule `energy.recharge` allows it. */
   sleep() {
-    this.#action = '{"type":"sleep"}';
+    this.#act('{"type":"sleep"}');
   }
 
   /** Look at any cell from afar. @param {Place} at */
   observe(at) {
-    const { row, col } = Location.of(at.row, at.col);
-    this.#action = `{"type":"observe","at":[${row},${col}]}`;
+    const { row, col } = place(at);
+    this.#act(`{"type":"observe","at":[${row},${col}]}`);
   }
 
   /**
@@ -793,14 +995,22 @@ export class Game {
    * @param {Record<string, number | string>} [values]
    */
   command(name, at, values) {
-    const place = at && Location.of(at.row, at.col);
-    const where = place && { at: [place.row, place.col] };
-    this.#action = JSON.stringify({ type: name, ...where, ...values });
+    if (typeof name !== "string") {
+      throw new TypeError(`${show(name)} is no command; give its name, such as "refill"`);
+    }
+    const isValue = (/** @type {unknown} */ value) => typeof value === "string" || isInt32(value);
+    const given = Object.values(values ?? {}).filter((value) => value !== undefined);
+    if (typeof (values ?? {}) !== "object" || !given.every(isValue)) {
+      throw new TypeError(`${show(values)} is no object with whole numbers and words`);
+    }
+    const site = at === undefined || at === null ? null : place(at);
+    this.#act(JSON.stringify({ type: name, ...(site && { at: [site.row, site.col] }), ...values }));
+    this.#refusal = new Error(); // Only ARES knows the commands of these rules.
   }
 
   /** Fire: put water on a cell within the rule `fire.range`. @param {Place} at */
   extinguish(at) {
-    this.command("extinguish", at);
+    this.command("extinguish", place(at));
   }
 
   /** Fire: take water into the tank. */
@@ -820,12 +1030,12 @@ export class Game {
 
   /** Roles: the police work at a blockade beside them. @param {Place} at */
   clear(at) {
-    this.command("clear", at);
+    this.command("clear", place(at));
   }
 
   /** Dungeon: strike at a hunter. @param {Place} at */
   attack(at) {
-    this.command("attack", at);
+    this.command("attack", place(at));
   }
 
   /** Roles: those of `team` who have this role. @param {string} role */
@@ -845,21 +1055,32 @@ export class Game {
    *
    * Where the rule `communication.cost` is "action", this is an action like any other.
    * @param {string | Uint8Array} payload
-   * @param {Iterable<number>} [to]
+   * @param {Iterable<number> | number | null} [to]
    */
   send(payload, to) {
     if (typeof payload !== "string" && !(payload instanceof Uint8Array)) {
-      throw new TypeError("a payload is a string or a Uint8Array; try JSON.stringify");
+      const advice = "send JSON.stringify(value), and read it with JSON.parse(mail.text)";
+      throw new TypeError(`${show(payload)} is no string or Uint8Array; ${advice}`);
     }
-    const ids = to === undefined ? [] : [...to];
-    if (!ids.every(isInt32)) throw new TypeError(`${JSON.stringify(ids)} is no list of ids`);
-    if (to !== undefined && ids.length === 0) return; // The protocol would take it for a broadcast.
+    const isForAll = to === undefined || to === null;
+    const ids = isForAll ? [] : Symbol.iterator in Object(to) ? Array.from(Object(to)) : [to];
+    if (!ids.every((id) => isInt32(id) && id >= 0)) {
+      throw new TypeError(`${show(to)} is no id or list of ids; choose from game.team`);
+    }
+    if (!isForAll && ids.length === 0) return; // The protocol would take it for a broadcast.
     const body =
       typeof payload === "string"
         ? quote(payload)
         : `{"hex":"${Buffer.from(payload).toString("hex")}"}`;
     this.#messages.push(`{"to":[${ids}],"payload":${body}}`);
-    if (this.rules.get("communication.cost") === "action") this.#action = "null";
+    if (this.rules.get("communication.cost") === "action") this.#act("null");
+  }
+
+  /** ARES hears of the first few actions that are replaced, to log them. @param {string} action */
+  #act(action) {
+    const isLost = this.#action !== "null" && this.#action !== action;
+    if (isLost && this.#replaced.length < 4) this.#replaced.push(this.#action);
+    this.#action = action;
   }
 
   /** @param {any} told @returns {Turn} */
@@ -890,6 +1111,13 @@ export class Game {
         return null;
     }
   }
+}
+
+/** @param {Error} error @param {string} reason */
+function refusal(error, reason) {
+  error.message = `ARES refused what this agent sent: ${reason}`;
+  error.stack = error.stack?.replace(/.*/, () => String(error));
+  return error;
 }
 
 /** @param {any} told @returns {Mail[]} None for a payload in a form that is unknown here. */
@@ -936,10 +1164,6 @@ class Link {
       const told = parse(this.#unread.slice(0, end));
       this.#unread = this.#unread.slice(end + 1);
       if (told?.type === "death" || told?.type === "disconnect") break;
-      // A refused line does not end the turn, so waiting for the next would hang.
-      if (told?.type === "unknown") {
-        throw new Error(`ARES refused what this agent sent: ${told.reason}`);
-      }
       if (told) return told;
     }
     this.#over = true;
@@ -983,8 +1207,22 @@ function writeAll(descriptor, bytes) {
   }
 }
 
-/** Keep the real stdout for the protocol, and send all other output to the log. */
-function claimStdout() {
+let hasPipes = false;
+
+/** Keep the real stdin and stdout for the protocol. The agent gets no input, and its log. */
+function claimPipes() {
+  if (hasPipes) return;
+  hasPipes = true;
+  const nothing = new Readable({
+    read() {
+      console.error(
+        "[ares] process.stdin is empty: an agent has no keyboard in a game. To debug, start the " +
+          "agent yourself under `ares run --team FOLDER --attach ID`.",
+      );
+      this.push(null);
+    },
+  });
+  Object.defineProperty(process, "stdin", { value: nothing, configurable: true });
   const log = new Writable({
     write(bytes, _encoding, done) {
       writeAll(2, bytes);
@@ -997,9 +1235,9 @@ function claimStdout() {
   Object.assign(console, new Console(log));
 }
 
-// Done on import, so that even a print before `connect` stays out of the protocol.
 const ADDRESS = process.env.ARES_CONNECT;
-if (!ADDRESS) claimStdout();
+// If ARES started this process, even a print before `connect` must stay out of the protocol.
+if (process.env.ARES_SCRATCH && !ADDRESS) claimPipes();
 
 /** @param {string} advice @returns {never} */
 function quit(advice, status = 1) {
@@ -1009,6 +1247,8 @@ function quit(advice, status = 1) {
 
 function pipes() {
   if (isatty(0)) quit("An agent needs a game. Start one with: ares run --team FOLDER");
+  claimPipes();
+  writeAll(1, Buffer.from("\n")); // Ends any half line that was printed before the import.
   const buffer = Buffer.alloc(65_536);
   const decoder = new StringDecoder();
   const read = () => {
@@ -1044,6 +1284,7 @@ export async function connect() {
   link.say(JSON.stringify({ connect: team ? { team } : {} }));
   for (let told; (told = await link.hear()); ) {
     if (told.type === "welcome") return new Game(link, told);
+    if (told.type === "unknown") throw new Error("this agent is in a game already; connect once");
   }
   return quit("The game ended before this agent had joined it.", 0);
 }

@@ -4,22 +4,25 @@
     for turn in game.turns():
         game.move(ares.Direction.NORTH)
 
-Importing it sends `print` to the agent's log. Read the records below by field name, since later
+In a game, `print` goes to the agent's log. Read the records below by field name, since later
 versions may add fields. Names that start with an underscore may change.
 """
 
 from __future__ import annotations
 
+import builtins
 import json
 import os
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from enum import Enum
+from functools import cache
 from heapq import heappop, heappush  # For the path finder.
 from itertools import product
 from operator import itemgetter
 from random import Random
+from types import FrameType, TracebackType
 from typing import Any, BinaryIO, NamedTuple
 
 __all__ = [
@@ -42,6 +45,7 @@ __all__ = [
     "Turn",
     "connect",
 ]
+__tracebackhide__ = True  # pytest then shows a wrong argument at the line that gave it.
 
 
 class Direction(Enum):
@@ -66,18 +70,21 @@ class Location(NamedTuple):
 
     def step(self, direction: Direction) -> Location:
         """The place one move away, which may be off the map."""
-        down, right = direction.value
+        down, right = _direction(direction).value
         return Location(self.row + down, self.col + right)
 
-    def towards(self, other: Location) -> Direction:
+    def towards(self, other: tuple[int, int]) -> Direction:
         """The move that heads for `other`, whatever lies between."""
-        down = (other.row > self.row) - (other.row < self.row)
-        right = (other.col > self.col) - (other.col < self.col)
-        return Direction((down, right))
+        (row, col), (to_row, to_col) = _pair(self), _pair(other)
+        return Direction(((to_row > row) - (to_row < row), (to_col > col) - (to_col < col)))
 
     def distance(self, other: tuple[int, int]) -> int:
         """The moves to `other` if nothing is in the way. Ranges and sight are measured so."""
-        return max(abs(other[0] - self.row), abs(other[1] - self.col))
+        try:
+            return max(abs(other[0] - self.row), abs(other[1] - self.col))
+        except (TypeError, LookupError):
+            pass  # Agents call this often, so the checks come only now.
+        return _place(self).distance(_place(other))
 
 
 class Kind(Enum):
@@ -132,6 +139,57 @@ class Grid(NamedTuple):
     """The ids of the agents on it, of every team."""
     signals: tuple[int, ...] | None = None
     """Each layer's life signal, from the top. Only standing on it or observing it gives them."""
+
+
+def _is_number(value: object) -> bool:
+    return hasattr(value, "__float__") and not isinstance(value, str)  # numpy's numbers too.
+
+
+def _is_whole(value: Any) -> bool:
+    return _is_number(value) and abs(value) < 2**31 and value == int(value)
+
+
+def _pair(at: Any) -> tuple[Any, Any]:
+    """The row and column of a place, or of anything with a place `at`, such as a Grid."""
+    try:
+        row, col = at if type(at) is Location else getattr(at, "at", at)
+        if type(row) is int is type(col):
+            return row, col
+        if _is_number(row) and _is_number(col):
+            return float(row), float(col)
+    except (TypeError, ValueError):
+        pass
+    raise TypeError(f"{at!r:.80} is no place; give a Location or (row, col)")
+
+
+def _place(at: Any) -> Location:
+    row, col = _pair(at)
+    if not (_is_whole(row) and _is_whole(col)):
+        raise ValueError(f"({row}, {col}) is no place; give a whole row and column")
+    return Location(int(row), int(col))
+
+
+def _places(places: Any) -> Iterable[Any]:
+    """None, as for a path that was not found, has no places."""
+    if places is not None and not isinstance(places, Iterable):
+        raise TypeError(f"{places!r:.80} is no list of places")
+    if isinstance(places, Grid) or (
+        isinstance(places, (tuple, list)) and places and _is_number(places[0])
+    ):
+        return [places]
+    return () if places is None else places
+
+
+def _direction(direction: Any) -> Direction:
+    if type(direction) is Direction:
+        return direction
+    name = direction.name if isinstance(direction, Enum) else direction
+    if isinstance(name, str) and name.upper() in Direction.__members__:
+        return Direction[name.upper()]
+    advice = f"choose from ares.Direction.{', '.join(Direction.__members__)}"
+    if isinstance(direction, (tuple, list)):
+        advice = "to head for a place, write game.move(turn.at.towards(place))"
+    raise TypeError(f"{direction!r:.80} is no direction; {advice}")
 
 
 class _Glimpse:
@@ -262,12 +320,15 @@ class Rules:
 
     def __getitem__(self, key: str) -> bool | int | str:
         """Any rule, such as `rubble.max_lift`, which is a number or "none"."""
-        if key not in self._values:
+        if not isinstance(key, str) or key not in self._values:
             from difflib import get_close_matches  # Only a mistake pays for the import.
 
             nearest = get_close_matches(str(key), self._values, n=1, cutoff=0)[0]
             raise KeyError(f"{key} is no rule; did you mean {nearest}?")
         return self._values[key]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._values)
 
     def number(self, key: str) -> int:
         """A rule that is a number, such as `energy.max`."""
@@ -292,7 +353,7 @@ class Rules:
 
 
 _KINDS = {kind.value: kind for kind in Kind}
-_MOVES = {to.name: f'{{"type":"move","direction":"{to.name.lower()}"}}' for to in Direction}
+_MOVES = {to.name: f',"direction":"{to.name.lower()}"' for to in Direction}
 _decode = json.JSONDecoder().raw_decode  # json.loads adds two regular expressions to this.
 _DEADLY = (Kind.FIRE, Kind.KILLER)
 _LAYERS = {
@@ -300,6 +361,12 @@ _LAYERS = {
     "survivor": (Survivor, itemgetter(*Survivor._fields)),
     "group": (Group, itemgetter(*Group._fields)),
 }
+# A report names a kind of cell or of layer by its first letter. The manual's sdk.md has the format.
+_REPORT = "map1:"
+_LETTERS: dict[str, Any] = {name[0]: kind for name, kind in _KINDS.items()}
+_LETTERS.update({name[0]: record for name, (record, _) in _LAYERS.items()})
+_REPORTED = r"(N,N,N)([ncfk])(~?)(N)(rN,N,N|gN,N,N|sN,N,N,N,N)?(aN(?:,N)*)?(l(?:N(?:,N)*)?)?"
+_REPORTED = _REPORTED.replace("N", "[0-9]{1,10}")
 # Faster than a record's own constructor.
 _make = tuple.__new__
 
@@ -357,6 +424,9 @@ class Map:
         self._width: int = self.cols + 2
         self._grids: list[Grid | None] = [None] * (self._width * (self.rows + 2))
         self._exact_costs: set[int] = set()
+        self._fire_seen: dict[
+            int, int
+        ] = {}  # The last round in which a fact told of a cell's fire.
         self._unread: dict[int, _Glimpse] = {}
         self._steps = [
             down * self._width + right
@@ -371,35 +441,100 @@ class Map:
             self._grids[self._offset(at)] = grid
 
     def __contains__(self, at: tuple[int, int]) -> bool:
-        return 0 <= at[0] < self.rows and 0 <= at[1] < self.cols
+        row, col = _pair(at)
+        return bool(0 <= row < self.rows and 0 <= col < self.cols)
 
     def __getitem__(self, at: tuple[int, int]) -> Grid:
-        if at not in self:
-            raise KeyError(f"{at} is off the {self.rows} x {self.cols} map")
-        return self._known(self._offset(at))
+        row, col = _pair(at)
+        if type(row) is not int:
+            row, col = _place(at)
+        if not (0 <= row < self.rows and 0 <= col < self.cols):
+            raise KeyError(f"({row}, {col}) is off the {self.rows} x {self.cols} map")
+        return self._known((row + 1) * self._width + col + 1)
 
     def __iter__(self) -> Iterator[Grid]:
         return filter(None, self._catch_up())
 
     def feature(self, at: tuple[int, int], kind: str) -> Fact | None:
         """The feature of this kind, such as "door", if one is known to be there."""
-        here = self._features.on.get(at)
+        here = self._features.on.get(at if type(at) is Location or at is None else _pair(at))
         return here.get(kind) if here else None
 
     def features_at(self, at: tuple[int, int]) -> list[Fact]:
         """The known features of a cell, by name."""
-        return sorted(self._features.on.get(at, {}).values())
+        return [] if at is None else sorted(self._features.on.get(_pair(at), {}).values())
 
     def features(self, kind: str) -> list[Fact]:
         """All known features of a kind, row by row. Those out of sight are as last seen."""
         return sorted(here[kind] for here in self._features.on.values() if kind in here)
+
+    def report(self, since: int = 0) -> str:
+        """A short text for `game.send`, of each cell that was seen in round `since` or later."""
+        if not _is_whole(since):
+            raise TypeError(f"{since!r:.80} is no round; to choose places, use report_on(places)")
+        return self.report_on(grid.at for grid in self if grid.seen and grid.seen >= since)
+
+    def report_on(self, places: Iterable[tuple[int, int]]) -> str:
+        """As `report`, of these places. It leaves out those that were never seen."""
+        cells = []
+        for at in _places(places):
+            if at in self and (grid := self[at]).seen:
+                rough = "" if self._offset(grid.at) in self._exact_costs else "~"
+                cells.append(
+                    _listed("", (*grid.at, grid.seen))
+                    + f"{grid.kind.value[0]}{rough}{grid.move_cost}"
+                    + (_listed(type(grid.top).__name__[0].lower(), grid.top) if grid.top else "")
+                    + (_listed("a", grid.agents) if grid.agents else "")
+                    + ("" if grid.signals is None else _listed("l", grid.signals))
+                )
+        return _REPORT + " ".join(cells)
+
+    def merge(self, report: Mail | str | bytes) -> bool:
+        """Take in a teammate's report, where it is newer. Any other message gives False."""
+        text = report.payload if isinstance(report, Mail) else report
+        text = text.decode(errors="replace") if isinstance(text, (bytes, bytearray)) else text
+        if not isinstance(text, str):
+            raise TypeError(f"{report!r:.80} is no message; merge each mail of turn.mail")
+        if not text.startswith(_REPORT):
+            return False
+        for cell in re.split("[ \0]", text[len(_REPORT) :]):  # An agent in C may send its NUL.
+            parts = re.fullmatch(_REPORTED, cell)
+            if parts and max(map(int, re.findall("[0-9]+", cell))) < 2**31:
+                self._merge_cell(*parts.groups(""))
+        return True
+
+    def _merge_cell(
+        self, head: str, kind: str, rough: str, cost: str, layer: str, agents: str, signals: str
+    ) -> None:
+        row, col, round = _numbers(head)
+        if (row, col) not in self or round == 0:
+            return
+        offset = self._offset((row, col))
+        grid = self._known(offset)
+        top = _LETTERS[layer[0]](*_numbers(layer[1:])) if layer else None
+        is_newer, is_same_top = round > (grid.seen or 0), _same_layer(top, grid.top)
+        new: dict[str, Any] = {}
+        if is_newer:
+            new.update(seen=round, top=top, agents=_numbers(agents[1:]))
+            new.update(signals=grid.signals if is_same_top else None)
+            if round > self._fire_seen.get(offset, 0):
+                new.update(kind=_LETTERS[kind])
+        # Signals and an exact cost fill a gap even if they are older.
+        if signals and (is_newer or (is_same_top and grid.signals is None)):
+            new.update(signals=_numbers(signals[1:]))
+        if offset not in self._exact_costs and (is_newer or not rough):
+            new.update(move_cost=int(cost))
+        if not rough:
+            self._exact_costs.add(offset)
+        if new:
+            self._grids[offset] = grid._replace(**new)
 
     # Start of the path finder.
 
     def cheapest_path(
         self,
         start: tuple[int, int],
-        is_goal: Callable[[Grid], object],
+        is_goal: Callable[[Grid], object] | tuple[int, int] | Iterable[tuple[int, int]],
         cost: Callable[[Grid], float | None] | None = None,
     ) -> list[Location] | None:
         """The places to enter on the way to the goal that is cheapest to reach.
@@ -408,18 +543,59 @@ class Map:
         enters a fire or killer cell, smoke, or a feature that blocks. Entering any other cell costs
         its move cost (1 while hidden) plus the upkeep, unless you pass `cost`, which returns 0 or
         more, or None to keep out. Ties go to fewer moves, then to the lower row, then to the lower
-        column.
+        column. `is_goal` tests a Grid. It may also be a place, or several.
         """
-        return self._search(start, is_goal, cost or self._energy_to_enter, False)
+        return self._search(start, self._goal(is_goal), self._price(cost), False)
 
     def cheapest_approach(
-        self, start: tuple[int, int], is_goal: Callable[[Grid], object]
+        self,
+        start: tuple[int, int],
+        is_goal: Callable[[Grid], object] | tuple[int, int] | Iterable[tuple[int, int]],
     ) -> list[Location] | None:
         """As `cheapest_path`, but the goal may be a cell to keep out of, such as a blockade's.
 
         The goal is the list's last place. When that is the only one, the agent is beside it.
         """
-        return self._search(start, is_goal, self._energy_to_enter, True)
+        return self._search(start, self._goal(is_goal), self._energy_to_enter, True)
+
+    def cost_between(self, start: tuple[int, int], goal: tuple[int, int]) -> int | None:
+        """The energy of the cheapest path to one place, or None if there is no path."""
+        path = self.cheapest_path(start, _place(goal))
+        return None if path is None else self.path_cost(path)
+
+    def costs_from(
+        self, start: tuple[int, int], cost: Callable[[Grid], float | None] | None = None
+    ) -> dict[Location, float]:
+        """The cost of the cheapest path to each place that can be reached, from one search."""
+        costs: dict[Location, float] = {}
+        self._search(start, lambda _: False, self._price(cost), False, costs)
+        return costs
+
+    def distances_from(self, start: tuple[int, int]) -> dict[Location, int]:
+        """The fewest moves to each place that can be reached, round all that paths keep out of."""
+        return {at: int(moves) for at, moves in self.costs_from(start, lambda _: 1).items()}
+
+    def _goal(self, goal: Any) -> Callable[[Grid], object]:
+        if callable(goal):
+            return goal  # type: ignore[no-any-return]
+        if isinstance(goal, str) or not isinstance(goal, Iterable):
+            raise TypeError(f"{goal!r:.80} is no goal; give a place, or a function of a Grid")
+        places = set(map(_place, _places(goal)))
+        return lambda grid: grid.at in places
+
+    def _price(self, cost: Any) -> Callable[[Grid], float | None]:
+        if cost is None:
+            return self._energy_to_enter
+        if not callable(cost):
+            raise TypeError(f"{cost!r:.80} is no cost; give a function of a Grid")
+
+        def checked(grid: Grid) -> Any:
+            price = cost(grid)
+            if price is None or type(price) is int or _is_number(price):
+                return price
+            raise TypeError(f"the cost function gave {price!r:.80}; return a number or None")
+
+        return checked
 
     def _search(
         self,
@@ -427,16 +603,19 @@ class Map:
         is_goal: Callable[[Grid], object],
         cost: Callable[[Grid], float | None],
         approach: bool,
+        costs: dict[Location, float] | None = None,
     ) -> list[Location] | None:
         grids, width, barred = self._catch_up(), self._width, self._features.barred
         price_of = (lambda grid: None if grid.at in barred else cost(grid)) if barred else cost
         around = (-width - 1, -width, -width + 1, -1, 1, width - 1, width, width + 1)
         origin = self[start]
-        first = self._offset(start)
+        first = self._offset(origin.at)
         came_from = {first: first}
         frontier: list[tuple[float, int, int, Grid]] = [(0, 0, first, origin)]
         while frontier:
             spent, moves, offset, grid = heappop(frontier)
+            if costs is not None:
+                costs[grid.at] = spent
             if is_goal(grid):
                 path = []
                 while offset != first:
@@ -460,6 +639,12 @@ class Map:
 
     # End of the path finder.
 
+    def path_cost(self, path: Iterable[tuple[int, int]]) -> int:
+        """The energy to enter these places: each move cost (1 while hidden) plus the upkeep."""
+        if path is None:
+            raise TypeError("None is no path; test whether a path was found first")
+        return sum(self._energy_to_enter(self[at]) for at in _places(path))
+
     def _energy_to_enter(self, grid: Grid) -> int:
         return self._upkeep + (1 if grid.move_cost is None else grid.move_cost)
 
@@ -481,7 +666,7 @@ class Map:
         here = self._grids[centre] = _updated(old, view, round, tuple(told["signals"]))
         return Surroundings(here, self, glimpse)
 
-    def _look(self, at: Location, sight: int, facts: tuple[Fact, ...]) -> None:
+    def _look(self, at: Location, sight: int, facts: tuple[Fact, ...], round: int) -> None:
         """A turn lists all that can change within sight, so what it leaves out is gone."""
         rows = range(max(at.row - sight, 0), min(at.row + sight + 1, self.rows))
         cols = range(max(at.col - sight, 0), min(at.col + sight + 1, self.cols))
@@ -490,6 +675,7 @@ class Map:
         for name, place, _ in facts:
             if place and name in ("blaze", "doused", "ashes"):
                 grid, burns = self[place], name == "blaze"
+                self._fire_seen[self._offset(place)] = round
                 if burns != (grid.kind is Kind.FIRE):
                     kind = Kind.FIRE if burns else Kind.NORMAL
                     self._grids[self._offset(place)] = grid._replace(kind=kind)
@@ -530,7 +716,7 @@ def _updated(
         record, fields = _LAYERS[top["kind"]]
         top = _make(record, fields(top))
     # Earlier signals describe the stack for as long as the same layer is on top.
-    if signals is None and (top and top.id) == (old.top and old.top.id):
+    if signals is None and _same_layer(top, old.top):
         signals = old.signals
     kind, cost, agents = (
         _KINDS.get(view["kind"], old.kind),
@@ -538,6 +724,18 @@ def _updated(
         tuple(view["agents"]),
     )
     return _make(Grid, (old.at, kind, cost, old.survivors, round, top, agents, signals))
+
+
+def _same_layer(one: Any, other: Any) -> bool:
+    return bool((one and one.id) == (other and other.id))
+
+
+def _listed(letter: str, numbers: Iterable[int]) -> str:
+    return letter + ",".join(map(str, numbers))
+
+
+def _numbers(text: str) -> tuple[int, ...]:
+    return tuple(map(int, text.split(","))) if text else ()
 
 
 def _mail(told: dict[str, Any]) -> Mail:
@@ -568,7 +766,7 @@ class Easel:
 
     def line(self, name: str, points: Iterable[tuple[float, float]], color: str = "white") -> None:
         """A line through all of `points`."""
-        self._add(name, "line", color, f'"points":[{",".join(map(_point, points))}]')
+        self._add(name, "line", color, _points(points))
 
     def circle(
         self, name: str, at: tuple[float, float], radius: float, color: str = "white"
@@ -580,7 +778,7 @@ class Easel:
         self, name: str, points: Iterable[tuple[float, float]], color: str = "white"
     ) -> None:
         """A closed shape with these corners."""
-        self._add(name, "polygon", color, f'"points":[{",".join(map(_point, points))}]')
+        self._add(name, "polygon", color, _points(points))
 
     def fill(self, name: str, at: tuple[float, float], color: str = "white") -> None:
         """A tint over one cell."""
@@ -588,7 +786,7 @@ class Easel:
 
     def text(self, name: str, at: tuple[float, float], text: str, color: str = "white") -> None:
         """A label."""
-        self._add(name, "text", color, f'"at":{_point(at)},"text":{json.dumps(str(text))}')
+        self._add(name, "text", color, f'"at":{_point(at)},"text":{_quoted(str(text))}')
 
     def clear(self, name: str) -> None:
         """Empty a set, of this turn's shapes too."""
@@ -600,6 +798,8 @@ class Easel:
         self._shapes(name).append(f'{{"shape":"{shape}","color":"{color}",{rest}}}')
 
     def _shapes(self, name: str) -> list[str]:
+        if not isinstance(name, str):
+            raise TypeError(f'{name!r:.80} is no name for a set; start with one, as in "plan"')
         if name not in self._sets:
             if not re.fullmatch(r"[\w-]+(\.[\w-]+)*", name, re.ASCII) or len(name) > 64:
                 raise ValueError(
@@ -624,13 +824,22 @@ class Easel:
 
 
 def _point(at: tuple[float, float]) -> str:
-    row, col = at
+    row, col = _pair(at)
     return f"[{_measure(row)},{_measure(col)}]"
 
 
+def _points(points: Iterable[tuple[float, float]]) -> str:
+    return f'"points":[{",".join(map(_point, _places(points)))}]'
+
+
+def _quoted(text: str) -> str:
+    """Going through UTF-8 mends half an emoji, which the kernel would refuse."""
+    return json.dumps(text.encode(errors="replace").decode())
+
+
 def _measure(grids: float) -> str:
-    if not abs(grids) < float("inf"):
-        raise ValueError(f"cannot draw with {grids}, which is no finite number")
+    if not (_is_number(grids) and abs(grids) < float("inf")):
+        raise ValueError(f"cannot draw with {grids!r:.80}, which is no finite number")
     return f"{float(grids):g}"
 
 
@@ -648,6 +857,9 @@ class Game:
     def __init__(self, link: _Link, welcome: dict[str, Any]) -> None:
         briefing = welcome["briefing"]
         self.id: int = welcome["id"]
+        self.start = Location(*welcome["at"])
+        """Where the agent stands in round 1."""
+        self.start_energy: int = welcome["energy"]
         self.team: tuple[int, ...] = tuple(briefing["team"])
         """The ids of the agent's team, its own included. It is final once the turns begin."""
         self.rules = Rules(briefing["rules"])
@@ -664,6 +876,8 @@ class Game:
         self.role: str | None = members[self.id].word("role") if self.id in members else None
         """Roles: "ambulance", "brigade", "police" or "centre", and None under other rules."""
         self._action = "null"
+        self._replaced: list[str] = []
+        self._commanded_at: TracebackType | None = None
         self._messages: list[str] = []
 
     def turns(self) -> Iterator[Turn]:
@@ -671,41 +885,59 @@ class Game:
         for told in self._link.lines():
             if told["type"] == "team":
                 self.team = tuple(told["team"])
+            elif told["type"] == "unknown":
+                # A refused line does not end the turn, so waiting for the next would hang.
+                error = ValueError(f"ARES refused what this agent sent: {told['reason']}")
+                raise error.with_traceback(self._commanded_at)
             elif told["type"] == "turn":
+                self._commanded_at = None
                 yield self._read_turn(told)
                 answer = f'"action":{self._action},"messages":[{",".join(self._messages)}]'
+                if self._replaced:
+                    answer += f',"replaced":[{",".join(self._replaced)}]'
                 if self.draw._sets:
                     answer += self.draw._take(_LINE_BYTES - len(answer))
                 self._link.say(f"{{{answer}}}")
-                self._action, self._messages = "null", []
+                self._action, self._replaced, self._messages = "null", [], []
 
     def move(self, direction: Direction) -> None:
         """Enter a neighbouring cell, at its move cost. STAY_PUT just shows the surroundings."""
-        self._action = _MOVES[direction._name_]
+        self._act("move", _MOVES[_direction(direction)._name_])
 
     def dig(self) -> None:
         """Dig at the rubble on top of this cell's stack."""
-        self._action = '{"type":"dig"}'
+        self._act("dig")
 
     def save(self) -> None:
         """Take out the survivor or group on top of this cell's stack."""
-        self._action = '{"type":"save"}'
+        self._act("save")
 
     def sleep(self) -> None:
         """Recharge, where the rule `energy.recharge` allows it."""
-        self._action = '{"type":"sleep"}'
+        self._act("sleep")
 
     def observe(self, at: tuple[int, int]) -> None:
         """Look at any cell from afar."""
-        self._action = f'{{"type":"observe","at":[{at[0]:d},{at[1]:d}]}}'
+        self.command("observe", _place(at))
 
     def command(self, name: str, /, at: tuple[int, int] | None = None, **values: int | str) -> None:
         """Give any rule family's command as the action. See `Turn.refused` for how it went."""
-        self._action = json.dumps({"type": name, **({} if at is None else {"at": at}), **values})
+        if not (isinstance(name, str) and name.isidentifier()):
+            raise TypeError(f'{name!r:.80} is no command; give its name, such as "refill"')
+        rest = "" if at is None else f',"at":{list(_place(at))}'
+        for key, value in values.items():
+            word = value.name.lower() if isinstance(value, Direction) else value
+            if not (isinstance(word, str) or _is_whole(word)):
+                raise TypeError(f"{key} is {value!r:.80}; give a whole number or a word")
+            rest += f",{_quoted(key)}:{_quoted(word) if isinstance(word, str) else int(word)}"
+        self._act(name, rest)
+        # Only ARES knows which commands exist. If it refuses this one, the error names its line.
+        caller = _caller()
+        self._commanded_at = TracebackType(None, caller, caller.f_lasti, caller.f_lineno)
 
     def extinguish(self, at: tuple[int, int]) -> None:
         """Fire: put water on a cell within the rule `fire.range`."""
-        self.command("extinguish", at)
+        self.command("extinguish", _place(at))
 
     def refill(self) -> None:
         """Fire: take water into the tank."""
@@ -721,32 +953,48 @@ class Game:
 
     def clear(self, at: tuple[int, int]) -> None:
         """Roles: the police work at a blockade beside them."""
-        self.command("clear", at)
+        self.command("clear", _place(at))
 
     def attack(self, at: tuple[int, int]) -> None:
         """Dungeon: strike at a hunter."""
-        self.command("attack", at)
+        self.command("attack", _place(at))
 
     def teammates(self, role: str) -> tuple[int, ...]:
         """Roles: those of `team` who have this role."""
-        if role not in _HEADCOUNTS:
+        if str(role) not in _HEADCOUNTS:
             raise ValueError(f"{role!r} is no role; choose from {', '.join(_HEADCOUNTS)}")
         # The briefing's members lack those who connect later, but roles go by place in the team.
         roles = [name for name, key in _HEADCOUNTS.items() for _ in range(self.rules.number(key))]
         return tuple(agent for agent, its in zip(self.team, roles) if self.role and its == role)
 
-    def send(self, payload: str | bytes, to: Iterable[int] | None = None) -> None:
+    def send(self, payload: str | bytes, to: Iterable[int] | int | None = None) -> None:
         """Send mail to the agents `to`, or without it to all in reach. It arrives next round.
 
         Where the rule `communication.cost` is "action", this is an action like any other.
         """
-        ids = [] if to is None else list(to)
+        if not isinstance(payload, (str, bytes, bytearray, memoryview)):
+            raise TypeError(
+                f"{payload!r:.80} is no text or bytes; send json.dumps(value), "
+                "and read it with json.loads(mail.text)"
+            )
+        ids = [] if to is None else list(to) if isinstance(to, Iterable) else [to]
+        if not all(_is_whole(agent) and agent >= 0 for agent in ids):
+            raise TypeError(f"{to!r:.80} is no id or list of ids; choose from game.team")
         if to is not None and not ids:
             return  # The protocol would take an empty list for a broadcast.
-        body = payload if isinstance(payload, str) else {"hex": payload.hex()}
-        self._messages.append(json.dumps({"to": ids, "payload": body}))
+        body = _quoted(payload) if isinstance(payload, str) else f'{{"hex":"{payload.hex()}"}}'
+        self._messages.append(f'{{"to":{list(map(int, ids))},"payload":{body}}}')
         if self.rules["communication.cost"] == "action":
-            self._action = "null"
+            self._set_action("null")
+
+    def _act(self, name: str, rest: str = "") -> None:
+        self._set_action(f'{{"type":"{name}"{rest}}}')
+
+    def _set_action(self, action: str) -> None:
+        """ARES hears of the first few actions that are replaced, so that it can log them."""
+        if self._action not in ("null", action) and len(self._replaced) < 4:
+            self._replaced.append(self._action)
+        self._action = action
 
     def _read_turn(self, told: dict[str, Any]) -> Turn:
         round = told["round"]
@@ -755,7 +1003,7 @@ class Game:
         at = _make(Location, told["at"])
         facts = tuple(map(_fact, told["facts"])) if "facts" in told else ()
         if self._has_features:
-            self.map._look(at, self.rules.number("observe.sight"), facts)
+            self.map._look(at, self.rules.number("observe.sight"), facts, round)
         return _make(Turn, (round, told["energy"], at, told["cpu_left_ms"], result, mail, facts))
 
     def _read_result(
@@ -797,25 +1045,62 @@ class _Link:
                     told["result"]["around"] = around
                 if told["type"] in ("death", "disconnect"):
                     return
-                if told["type"] == "unknown":
-                    # A refused line does not end the turn, so waiting for the next would hang.
-                    raise ValueError(f"ARES refused what this agent sent: {told['reason']}")
                 yield told
         except ConnectionError:
             return
 
 
-def _claim_stdout() -> int:
-    """Keep the real stdout for the protocol, and send all other output to the log."""
-    protocol = os.dup(1)
+def _caller() -> FrameType:
+    """The agent's own line that called the SDK."""
+    frame = sys._getframe(1)
+    while frame.f_globals is globals() and frame.f_back:
+        frame = frame.f_back
+    return frame
+
+
+@cache  # Once for each line of the agent.
+def _note_no_keyboard(what: str, file: str, line: int) -> None:
+    print(
+        f"[ares] {what} at {os.path.basename(file)}, line {line} was skipped: an agent has no "
+        "keyboard in a game. To stop there, start the agent yourself under "
+        "`ares run --team FOLDER --attach ID` or `ares rerun REPLAY --agent ID --listen 6001`.",
+        file=sys.stderr,
+    )
+
+
+def _skip_breakpoint(*_: object, **__: object) -> None:
+    caller = _caller()
+    _note_no_keyboard("breakpoint()", caller.f_code.co_filename, caller.f_lineno)
+
+
+def _skip_input(prompt: object = "", /) -> str:
+    caller = _caller()
+    # After pdb.set_trace(), pdb asks through the module `cmd`, and would ask for ever.
+    is_pdb = caller.f_globals.get("__name__") == "cmd"
+    if is_pdb:
+        caller = getattr(caller.f_locals.get("self"), "curframe", None) or caller
+    _note_no_keyboard("pdb" if is_pdb else "input()", caller.f_code.co_filename, caller.f_lineno)
+    return "continue" if is_pdb else ""
+
+
+@cache
+def _claim_pipes() -> _Link:
+    """Keep the real stdin and stdout for the protocol. The agent gets no input, and its log."""
+    incoming, outgoing = os.dup(0), os.dup(1)
+    empty, other_end = os.pipe()
+    os.dup2(empty, 0)
+    os.close(empty)
+    os.close(other_end)
     os.dup2(2, 1)
     sys.stdout = sys.stderr
-    return protocol
+    sys.breakpointhook, builtins.input = _skip_breakpoint, _skip_input
+    return _Link(open(incoming, "rb", closefd=False), lambda data: os.write(outgoing, data))
 
 
-# Done on import, so that even a print before `connect` stays out of the protocol.
 _ADDRESS = os.environ.get("ARES_CONNECT")
-_STDOUT = -1 if _ADDRESS else _claim_stdout()
+if "ARES_SCRATCH" in os.environ and not _ADDRESS:
+    # ARES started this process, so even a print before `connect` must stay out of the protocol.
+    _claim_pipes()
 
 
 def _dial(address: str) -> _Link:
@@ -836,15 +1121,18 @@ def _dial(address: str) -> _Link:
 
 def connect() -> Game:
     """Join the game: over the pipes of `ares run`, or at ARES_CONNECT=HOST:PORT if that is set."""
-    if _ADDRESS:
-        link, team = _dial(_ADDRESS), os.environ.get("ARES_TEAM")
-    elif sys.stdin.isatty():
+    if address := _ADDRESS or os.environ.get("ARES_CONNECT"):
+        link, team = _dial(address), os.environ.get("ARES_TEAM")
+    elif os.isatty(0):
         sys.exit("An agent needs a game. Start one with: ares run --team FOLDER")
     else:
-        link, team = _Link(sys.stdin.buffer, lambda data: os.write(_STDOUT, data)), None
+        link, team = _claim_pipes(), None
+        link.say("")  # Ends any half line that was printed and flushed before the import.
     link.say(json.dumps({"connect": {"team": team} if team else {}}))
     for told in link.lines():
         if told["type"] == "welcome":
             return Game(link, told)
+        if told["type"] == "unknown":
+            raise RuntimeError("this agent is in a game already; call ares.connect() once")
     print("The game ended before this agent had joined it.", file=sys.stderr)
     sys.exit(0)

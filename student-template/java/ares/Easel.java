@@ -1,5 +1,6 @@
 package ares;
 
+import static ares.Arguments.given;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.ArrayList;
@@ -54,6 +55,7 @@ public final class Easel {
 
     /** A label. */
     public void text(String name, Place at, String text, String color) {
+        given(text, "the text");
         add(name, "text", color, "\"at\":" + place(at) + ",\"text\":" + Json.quote(text));
     }
 
@@ -83,7 +85,7 @@ public final class Easel {
     }
 
     private void add(String name, String shape, String color, String rest) {
-        if (!COLORS.contains(color) && !HEX_COLOR.matcher(color).matches()) {
+        if (!COLORS.contains(given(color, "the color")) && !HEX_COLOR.matcher(color).matches()) {
             throw new IllegalArgumentException(
                     "'" + color + "' is no color; write #rrggbb or " + String.join(", ", COLORS));
         }
@@ -91,7 +93,7 @@ public final class Easel {
     }
 
     private List<String> shapes(String name) {
-        if (!sets.containsKey(name)) {
+        if (!sets.containsKey(given(name, "the set's name"))) {
             if (name.length() > 64 || !SET_NAME.matcher(name).matches()) {
                 throw new IllegalArgumentException(
                         "'" + name + "' is no name for a set; write up to 64 letters, digits, "
@@ -104,13 +106,13 @@ public final class Easel {
 
     private static String places(Iterable<? extends Place> points) {
         StringJoiner all = new StringJoiner(",", "\"points\":[", "]");
-        for (Place at : points) all.add(place(at));
+        for (Place at : given(points, "the list of places")) all.add(place(at));
         return all.toString();
     }
 
     private static String place(Place place) {
         if (place instanceof Location at) return "[" + at.row() + "," + at.col() + "]";
-        Point at = (Point) place;
+        Point at = (Point) given(place, "the place");
         return "[" + measure(at.row()) + "," + measure(at.col()) + "]";
     }
 

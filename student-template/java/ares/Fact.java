@@ -1,5 +1,7 @@
 package ares;
 
+import static ares.Arguments.given;
+
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -18,11 +20,12 @@ import java.util.TreeMap;
 public record Fact(String name, Optional<Location> at, Map<String, Object> values) {
     /** The number under {@code key}, if there is one. */
     public OptionalInt number(String key) {
-        return new Fields(values).optionalNumber(key);
+        return new Fields(values).optionalNumber(given(key, "the key"));
     }
 
     /** The word under {@code key}, if there is one. */
     public Optional<String> word(String key) {
+        given(key, "the key");
         return values.get(key) instanceof String word ? Optional.of(word) : Optional.empty();
     }
 

@@ -1,5 +1,6 @@
 package ares;
 
+import static ares.Arguments.given;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.math.BigInteger;
@@ -32,16 +33,22 @@ public final class Game {
     private static final List<String> HEADCOUNTS =
             List.of("roles.ambulances", "roles.brigades", "roles.police", "roles.centres");
 
+    private static boolean hasPipes;
+
     private final Link link;
     private final int id;
+    private final Location start;
+    private final int startEnergy;
     private final Rules rules;
     private final List<Fact> facts;
     private final WorldMap map;
     private final Random random;
     private final Easel easel = new Easel();
     private final List<String> messages = new ArrayList<>();
+    private final List<String> replaced = new ArrayList<>();
     private List<Integer> team;
     private String action = "null";
+    private Throwable commandedAt;
     private Turn waiting;
     private boolean inTurn;
 
@@ -49,6 +56,8 @@ public final class Game {
         Fields briefing = welcome.object("briefing");
         this.link = link;
         id = welcome.number("id");
+        start = welcome.location("at");
+        startEnergy = welcome.number("energy");
         team = briefing.list("team");
         rules = new Rules(briefing.object("rules"));
         facts = Fact.allOf(briefing);
@@ -63,6 +72,10 @@ public final class Game {
      */
     public static Game connect() {
         String address = variable("ARES_CONNECT");
+        if (hasPipes) {
+            throw new IllegalStateException("this agent is in a game already; connect once");
+        }
+        hasPipes = address.isEmpty();
         Link link = address.isEmpty() ? Link.pipes() : Link.dial(address);
         String team = address.isEmpty() ? "" : variable("ARES_TEAM");
         link.say("{\"connect\":{" + (team.isEmpty() ? "" : "\"team\":" + Json.quote(team)) + "}}");
@@ -77,6 +90,16 @@ public final class Game {
     /** The agent's id. */
     public int id() {
         return id;
+    }
+
+    /** Where the agent stands in round 1. */
+    public Location start() {
+        return start;
+    }
+
+    /** The agent's energy in round 1. */
+    public int startEnergy() {
+        return startEnergy;
     }
 
     /** The ids of the agent's team, its own included. It is final once the turns begin. */
@@ -138,27 +161,28 @@ public final class Game {
 
     /** Enters a neighbouring cell, at its move cost. STAY_PUT just shows the surroundings. */
     public void move(Direction direction) {
-        action = "{\"type\":\"move\",\"direction\":\"" + direction.word + "\"}";
+        String word = given(direction, "the direction").word;
+        act("{\"type\":\"move\",\"direction\":\"" + word + "\"}");
     }
 
     /** Digs at the rubble on top of this cell's stack. */
     public void dig() {
-        action = "{\"type\":\"dig\"}";
+        act("{\"type\":\"dig\"}");
     }
 
     /** Takes out the survivor or group on top of this cell's stack. */
     public void save() {
-        action = "{\"type\":\"save\"}";
+        act("{\"type\":\"save\"}");
     }
 
     /** Recharges, where the rule {@code energy.recharge} allows it. */
     public void sleep() {
-        action = "{\"type\":\"sleep\"}";
+        act("{\"type\":\"sleep\"}");
     }
 
     /** Looks at any cell from afar. */
     public void observe(Location at) {
-        action = "{\"type\":\"observe\",\"at\":[" + at.row() + "," + at.col() + "]}";
+        command("observe", given(at, "the place"));
     }
 
     /** Gives any rule family's command as the action. {@link Turn#refused} says how it went. */
@@ -173,19 +197,22 @@ public final class Game {
 
     /** Gives a command with an Integer or a String under each key. {@code at} may be null. */
     public void command(String name, Location at, Map<String, ?> values) {
+        given(name, "the command's name");
         StringBuilder fact = new StringBuilder("{\"type\":" + Json.quote(name));
         if (at != null) fact.append(",\"at\":[" + at.row() + "," + at.col() + "]");
-        for (var entry : values.entrySet()) {
-            Object value = entry.getValue();
-            fact.append("," + Json.quote(entry.getKey()) + ":");
+        for (var entry : given(values, "the map of values").entrySet()) {
+            Object value = given(entry.getValue(), "a value");
+            fact.append("," + Json.quote(given(entry.getKey(), "a key")) + ":");
             fact.append(value instanceof Number ? value : Json.quote(value.toString()));
         }
-        action = fact.append('}').toString();
+        act(fact.append('}').toString());
+        // Only ARES knows which commands exist. If it refuses this one, the error names its line.
+        commandedAt = new Throwable();
     }
 
     /** Fire: puts water on a cell within the rule {@code fire.range}. */
     public void extinguish(Location at) {
-        command("extinguish", at);
+        command("extinguish", given(at, "the place"));
     }
 
     /** Fire: takes water into the tank. */
@@ -205,12 +232,12 @@ public final class Game {
 
     /** Roles: the police work at a blockade beside them. */
     public void clear(Location at) {
-        command("clear", at);
+        command("clear", given(at, "the place"));
     }
 
     /** Dungeon: strikes at a hunter. */
     public void attack(Location at) {
-        command("attack", at);
+        command("attack", given(at, "the place"));
     }
 
     /**
@@ -218,7 +245,7 @@ public final class Game {
      * is "action", this is an action like any other.
      */
     public void send(String text) {
-        post(Json.quote(text), List.of());
+        post(Json.quote(given(text, "the message")), List.of());
     }
 
     /** Sends any bytes to all in reach. */
@@ -228,20 +255,32 @@ public final class Game {
 
     /** Sends text to the agents {@code to}, and so to nobody if that is empty. */
     public void send(String text, Collection<Integer> to) {
-        if (!to.isEmpty()) post(Json.quote(text), to);
+        given(text, "the message");
+        if (!given(to, "the list of ids").isEmpty()) post(Json.quote(text), to);
     }
 
     /** Sends any bytes to the agents {@code to}, and so to nobody if that is empty. */
     public void send(byte[] payload, Collection<Integer> to) {
-        if (!to.isEmpty()) post(hex(payload), to);
+        if (!given(to, "the list of ids").isEmpty()) post(hex(payload), to);
     }
 
     private void post(String payload, Collection<Integer> to) {
+        for (Integer id : to) {
+            if (given(id, "an id") < 0) throw new IllegalArgumentException(id + " is no id");
+        }
         messages.add("{\"to\":" + List.copyOf(to) + ",\"payload\":" + payload + "}");
-        if (rules.word("communication.cost").equals("action")) action = "null";
+        if (rules.word("communication.cost").equals("action")) act("null");
+    }
+
+    /** ARES hears of the first few actions that are replaced, so that it can log them. */
+    private void act(String next) {
+        boolean isLost = !action.equals("null") && !action.equals(next);
+        if (isLost && replaced.size() < 4) replaced.add(action);
+        action = next;
     }
 
     private static String hex(byte[] payload) {
+        given(payload, "the message");
         return "{\"hex\":\"" + HexFormat.of().formatHex(payload) + "\"}";
     }
 
@@ -256,6 +295,8 @@ public final class Game {
             while (waiting == null) {
                 Fields told = link.hear();
                 if (told == null) return false;
+                // A refused line does not end the turn, so waiting for the next would hang.
+                if (told.word("type").equals("unknown")) throw refusal(told.word("reason"));
                 if (told.word("type").equals("team")) team = told.list("team");
                 if (told.word("type").equals("turn")) waiting = readTurn(told);
             }
@@ -272,16 +313,25 @@ public final class Game {
         }
     }
 
+    private RuntimeException refusal(String reason) {
+        var error = new IllegalStateException("ARES refused what this agent sent: " + reason);
+        if (commandedAt != null) error.setStackTrace(commandedAt.getStackTrace());
+        return error;
+    }
+
     private void endTurn() {
         String answer =
                 "\"action\":" + action + ",\"messages\":[" + String.join(",", messages) + "]";
+        if (!replaced.isEmpty()) answer += ",\"replaced\":[" + String.join(",", replaced) + "]";
         link.say("{" + answer + easel.take(answer) + "}");
         action = "null";
         messages.clear();
+        replaced.clear();
         inTurn = false;
     }
 
     private Turn readTurn(Fields told) {
+        commandedAt = null;
         int round = told.number("round");
         Result result = told.get("result") instanceof Fields it ? readResult(it, round) : null;
         Turn turn =

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedReader;
 import java.io.FileDescriptor;
+import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -24,7 +25,7 @@ final class Link {
         this.outgoing = outgoing;
     }
 
-    /** Keeps the real stdout for the protocol, and sends all other output to the log. */
+    /** Keeps the real stdin and stdout for the protocol. The agent gets no input, and its log. */
     static Link pipes() {
         if (isTerminal()) {
             throw quit("An agent needs a game. Start one with: ares run --team FOLDER");
@@ -32,10 +33,39 @@ final class Link {
         System.out.flush();
         System.setErr(new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8));
         System.setOut(System.err);
-        Link link = new Link(System.in, new FileOutputStream(FileDescriptor.out));
+        Link link = new Link(claimStdin(), new FileOutputStream(FileDescriptor.out));
         // Ends any line that an earlier print left open. The kernel logs lines before the greeting.
         link.say("");
         return link;
+    }
+
+    private static InputStream claimStdin() {
+        InputStream protocol = System.in;
+        try {
+            // A Scanner that was made before now holds System.in, so that one is closed.
+            protocol = new FileInputStream("/dev/fd/0");
+            System.in.close();
+        } catch (IOException notOnThisSystem) {
+            // Then only a later Scanner is kept from the protocol.
+        }
+        System.setIn(new NoKeyboard());
+        return protocol;
+    }
+
+    private static final class NoKeyboard extends InputStream {
+        private boolean hasSaidSo;
+
+        @Override
+        public int read() {
+            if (!hasSaidSo) {
+                System.err.println(
+                        "[ares] System.in is empty: an agent has no keyboard in a game. To debug, "
+                                + "start the agent yourself under "
+                                + "`ares run --team FOLDER --attach ID`.");
+            }
+            hasSaidSo = true;
+            return -1;
+        }
     }
 
     static Link dial(String address) {
@@ -71,10 +101,7 @@ final class Link {
             if (told == null) continue;
             String type = told.word("type");
             if (type.equals("death") || type.equals("disconnect")) break;
-            if (!type.equals("unknown")) return told;
-            // A refused line does not end the turn, so waiting for the next would hang.
-            throw new IllegalStateException(
-                    "ARES refused what this agent sent: " + told.word("reason"));
+            return told;
         }
         over = true;
         return null;

@@ -1,5 +1,7 @@
 package ares;
 
+import static ares.Arguments.given;
+
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.Map;
@@ -15,7 +17,7 @@ public final class Rules {
 
     /** Any rule, such as {@code rubble.max_lift}, which is an Integer or "none". */
     public Object get(String key) {
-        Object value = values.get(key);
+        Object value = values.get(given(key, "the rule's key"));
         if (value != null) return value;
         Comparator<String> byLikeness = Comparator.comparingInt(known -> likeness(key, known));
         String nearest = Collections.max(new TreeSet<>(values.keySet()), byLikeness);

@@ -1,11 +1,18 @@
 package ares;
 
+import static ares.Arguments.given;
+
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
+import java.util.LinkedHashMap; // For the path finder.
 import java.util.List;
+import java.util.Map; // For the path finder.
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.OptionalLong; // For the path finder.
 import java.util.PriorityQueue; // For the path finder.
+import java.util.StringJoiner;
 import java.util.function.Predicate; // For the path finder.
 import java.util.function.ToDoubleFunction;
 
@@ -18,6 +25,7 @@ public final class WorldMap implements Iterable<Grid> {
     private final int cols;
     private final Grid[] grids;
     private final boolean[] hasExactCost;
+    private final int[] fireSeen; // The last round in which a fact told of each cell's fire.
     private final ToDoubleFunction<Grid> energyToEnter;
     private final Features features;
 
@@ -27,6 +35,7 @@ public final class WorldMap implements Iterable<Grid> {
         features = new Features(facts, cols);
         grids = new Grid[rows * cols];
         hasExactCost = new boolean[grids.length];
+        fireSeen = new int[grids.length];
         energyToEnter = grid -> upkeep + grid.moveCost().orElse(1);
         List<Fields> shown = briefing.list("grids");
         for (int index = 0; index < grids.length; index++) {
@@ -56,6 +65,7 @@ public final class WorldMap implements Iterable<Grid> {
 
     /** Whether a place is on the map. */
     public boolean contains(Location at) {
+        given(at, "the place");
         return 0 <= at.row() && at.row() < rows && 0 <= at.col() && at.col() < cols;
     }
 
@@ -84,7 +94,68 @@ public final class WorldMap implements Iterable<Grid> {
 
     /** All known features of a kind, row by row. Those out of sight are as last seen. */
     public List<Fact> features(String kind) {
-        return features.named(kind);
+        return features.named(given(kind, "the kind"));
+    }
+
+    /** A short text for {@code game.send}, of each cell seen in round {@code since} or later. */
+    public String report(int since) {
+        List<Location> places = new ArrayList<>();
+        for (Grid grid : grids) {
+            if (grid.seen().isPresent() && grid.seen().getAsInt() >= since) places.add(grid.at());
+        }
+        return reportOn(places);
+    }
+
+    /** As {@link #report}, of these places. It leaves out those that were never seen. */
+    public String reportOn(Iterable<Location> places) {
+        StringJoiner text = new StringJoiner(" ", Report.START, "");
+        for (Location at : given(places, "the list of places")) {
+            if (!contains(at) || get(at).seen().isEmpty()) continue;
+            text.add(new Report(get(at), hasExactCost[index(at)]).text());
+        }
+        return text.toString();
+    }
+
+    /** Takes in a teammate's report, where it is newer. Any other message gives false. */
+    public boolean merge(String report) {
+        if (!given(report, "the report").startsWith(Report.START)) return false;
+        // An agent in C may send its NUL.
+        for (String text : report.substring(Report.START.length()).split("[ \\x00]")) {
+            Report cell = Report.read(text);
+            if (cell != null) mergeCell(cell.grid(), cell.hasExactCost());
+        }
+        return true;
+    }
+
+    private void mergeCell(Grid told, boolean exact) {
+        int round = told.seen().orElse(0);
+        if (!contains(told.at()) || round == 0) return;
+        int index = index(told.at());
+        Grid old = grids[index];
+        boolean isNewer = round > old.seen().orElse(0);
+        Grid newer = isNewer ? told : old, older = isNewer ? old : told;
+        // Signals and an exact cost fill a gap even if they are older.
+        boolean fillsSignals = newer.signals().isEmpty() && isSame(old.top(), told.top());
+        grids[index] =
+                new Grid(
+                        old.at(),
+                        round > fireSeen[index] ? newer.kind() : old.kind(),
+                        (hasExactCost[index] ? old : exact ? told : newer).moveCost(),
+                        old.survivors(),
+                        newer.seen(),
+                        newer.top(),
+                        newer.agents(),
+                        (fillsSignals ? older : newer).signals());
+        hasExactCost[index] |= exact;
+    }
+
+    /** The energy to enter these places: each move cost (1 while hidden) plus the upkeep. */
+    public long pathCost(Iterable<Location> path) {
+        long energy = 0;
+        for (Location at : given(path, "the path")) {
+            energy += (long) energyToEnter.applyAsDouble(get(at));
+        }
+        return energy;
     }
 
     // Start of the path finder.
@@ -104,7 +175,7 @@ public final class WorldMap implements Iterable<Grid> {
     /** The same, by your own {@code cost} to enter a cell: 0 or more, or infinity to keep out. */
     public Optional<List<Location>> cheapestPath(
             Location start, Predicate<Grid> isGoal, ToDoubleFunction<Grid> cost) {
-        return search(start, isGoal, cost, false);
+        return search(start, isGoal, cost, false, null);
     }
 
     /**
@@ -113,11 +184,43 @@ public final class WorldMap implements Iterable<Grid> {
      * <p>The goal is the list's last place. When that is the only one, the agent is beside it.
      */
     public Optional<List<Location>> cheapestApproach(Location start, Predicate<Grid> isGoal) {
-        return search(start, isGoal, energyToEnter, true);
+        return search(start, isGoal, energyToEnter, true, null);
+    }
+
+    /** The energy of the cheapest path to one place, or empty if there is no path. */
+    public OptionalLong costBetween(Location start, Location goal) {
+        given(goal, "the goal");
+        var path = cheapestPath(start, grid -> grid.at().equals(goal));
+        return path.isPresent() ? OptionalLong.of(pathCost(path.get())) : OptionalLong.empty();
+    }
+
+    /** The cost of the cheapest path to each place that can be reached, from one search. */
+    public Map<Location, Double> costsFrom(Location start) {
+        return costsFrom(start, energyToEnter);
+    }
+
+    /** The same, by your own {@code cost} to enter a cell. */
+    public Map<Location, Double> costsFrom(Location start, ToDoubleFunction<Grid> cost) {
+        Map<Location, Double> costs = new LinkedHashMap<>();
+        search(start, grid -> false, cost, false, costs);
+        return costs;
+    }
+
+    /** The fewest moves to each place that can be reached, round all that paths keep out of. */
+    public Map<Location, Integer> distancesFrom(Location start) {
+        Map<Location, Integer> distances = new LinkedHashMap<>();
+        costsFrom(start, grid -> 1).forEach((at, moves) -> distances.put(at, moves.intValue()));
+        return distances;
     }
 
     private Optional<List<Location>> search(
-            Location start, Predicate<Grid> isGoal, ToDoubleFunction<Grid> cost, boolean approach) {
+            Location start,
+            Predicate<Grid> isGoal,
+            ToDoubleFunction<Grid> cost,
+            boolean approach,
+            Map<Location, Double> costs) {
+        given(isGoal, "the test of the goal");
+        given(cost, "the cost");
         boolean[] reached = new boolean[grids.length];
         reached[index(start)] = true;
         PriorityQueue<Step> frontier = new PriorityQueue<>();
@@ -126,6 +229,7 @@ public final class WorldMap implements Iterable<Grid> {
             Step step = frontier.remove();
             if (isGoal.test(grids[step.index])) return Optional.of(pathTo(step));
             Location at = grids[step.index].at();
+            if (costs != null) costs.put(at, step.spent);
             int lastRow = Math.min(at.row() + 1, rows - 1);
             int lastCol = Math.min(at.col() + 1, cols - 1);
             for (int row = Math.max(at.row() - 1, 0); row <= lastRow; row++) {
@@ -175,8 +279,7 @@ public final class WorldMap implements Iterable<Grid> {
         boolean keepCost = !exact && hasExactCost[index];
         hasExactCost[index] |= exact;
         // Earlier signals describe the stack for as long as the same layer is on top.
-        boolean sameTop =
-                top == null || old.top() == null ? top == old.top() : top.id() == old.top().id();
+        boolean sameTop = isSame(top, old.top());
         grids[index] =
                 new Grid(
                         old.at(),
@@ -205,7 +308,9 @@ public final class WorldMap implements Iterable<Grid> {
         for (Fact fact : turn.facts()) {
             boolean burns = fact.name().equals("blaze");
             boolean out = fact.name().equals("doused") || fact.name().equals("ashes");
-            if ((burns || out) && fact.at().isPresent()) setBurning(index(fact.at().get()), burns);
+            if (!(burns || out) || fact.at().isEmpty()) continue;
+            fireSeen[index(fact.at().get())] = turn.round();
+            setBurning(index(fact.at().get()), burns);
         }
     }
 
@@ -227,6 +332,10 @@ public final class WorldMap implements Iterable<Grid> {
     private int index(Location at) {
         if (contains(at)) return at.row() * cols + at.col();
         throw new IndexOutOfBoundsException(at + " is off the " + rows + " x " + cols + " map");
+    }
+
+    private static boolean isSame(Layer one, Layer other) {
+        return one == null || other == null ? one == other : one.id() == other.id();
     }
 
     private static Kind kind(Fields view, Kind ifUnknown) {

@@ -20,7 +20,7 @@ pub fn connect() -> Game {
         eprintln!("{reason}");
         exit(1)
     });
-    let Some((id, team, rules, facts, map)) = link.hear(read_welcome) else {
+    let Some((id, start, start_energy, team, rules, facts, map)) = link.hear(read_welcome) else {
         eprintln!("The game ended before this agent had joined it.");
         exit(0)
     };
@@ -28,6 +28,8 @@ pub fn connect() -> Game {
     let (random, draw) = (Random(seed as u64), Easel::new());
     Game {
         id,
+        start,
+        start_energy,
         team,
         rules,
         facts,
@@ -37,26 +39,31 @@ pub fn connect() -> Game {
         link,
         in_turn: false,
         action: None,
+        replaced: Vec::new(),
         messages: Vec::new(),
     }
 }
 
-/// The agent's id, its team, the rules, and the briefing's facts and map.
-type Welcome = (i32, Vec<i32>, Rules, Vec<Fact>, Map);
+/// The agent's id, place, energy and team, the rules, and the briefing's facts and map.
+type Welcome = (i32, Location, i32, Vec<i32>, Rules, Vec<Fact>, Map);
 
 fn read_welcome(told: &Json) -> Option<Welcome> {
+    let (start, energy) = (Location::read(&told["at"])?, told["energy"].number());
     (told["type"].text() == "welcome").then(|| {
         let briefing = &told["briefing"];
         let rules = Rules::read(&briefing["rules"]);
         let facts = Fact::all_of(briefing);
         let map = Map::read(briefing, rules.number("energy.upkeep"), &facts);
-        (told["id"].number(), briefing["team"].numbers(), rules, facts, map)
+        (told["id"].number(), start, energy, briefing["team"].numbers(), rules, facts, map)
     })
 }
 
 /// One agent's side of a game, made by [`connect`]. Of a turn's actions, the last one counts.
 pub struct Game {
     pub id: i32,
+    /// Where the agent stands in round 1.
+    pub start: Location,
+    pub start_energy: i32,
     /// The ids of the agent's team, its own included. It is final once the turns begin.
     pub team: Vec<i32>,
     pub rules: Rules,
@@ -69,6 +76,7 @@ pub struct Game {
     link: Link,
     in_turn: bool,
     action: Option<String>,
+    replaced: Vec<String>,
     messages: Vec<String>,
 }
 
@@ -95,32 +103,32 @@ impl Game {
 
     /// Moves to a neighbouring cell, at its move cost. `StayPut` just shows the surroundings.
     pub fn go(&mut self, direction: Direction) {
-        self.action = Some(format!(r#"{{"type":"move","direction":"{}"}}"#, direction.word()));
+        self.act(Some(format!(r#"{{"type":"move","direction":"{}"}}"#, direction.word())));
     }
 
     /// Digs at the rubble on top of this cell's stack.
     pub fn dig(&mut self) {
-        self.action = Some(r#"{"type":"dig"}"#.to_owned());
+        self.act(Some(r#"{"type":"dig"}"#.to_owned()));
     }
 
     /// Takes out the survivor or group on top of this cell's stack.
     pub fn save(&mut self) {
-        self.action = Some(r#"{"type":"save"}"#.to_owned());
+        self.act(Some(r#"{"type":"save"}"#.to_owned()));
     }
 
     /// Recharges, where the rule `energy.recharge` allows it.
     pub fn sleep(&mut self) {
-        self.action = Some(r#"{"type":"sleep"}"#.to_owned());
+        self.act(Some(r#"{"type":"sleep"}"#.to_owned()));
     }
 
     /// Looks at any cell from afar.
     pub fn observe(&mut self, at: Location) {
-        self.action = Some(format!(r#"{{"type":"observe","at":[{},{}]}}"#, at.row, at.col));
+        self.act(Some(format!(r#"{{"type":"observe","at":[{},{}]}}"#, at.row, at.col)));
     }
 
     /// Gives any rule family's command as the action. [`Turn::refused`] says how it went.
     pub fn command(&mut self, name: &str, at: Option<Location>, values: &[(&str, Value)]) {
-        self.action = Some(written(name, at, values));
+        self.act(Some(written(name, at, values)));
     }
 
     /// Sends text or any bytes to the agents `to`. It arrives next round.
@@ -143,8 +151,16 @@ impl Game {
         let hex: String = digits.filter_map(|digit| char::from_digit(digit.into(), 16)).collect();
         self.messages.push(format!(r#"{{"to":{to:?},"payload":{{"hex":"{hex}"}}}}"#));
         if self.rules.word("communication.cost") == "action" {
-            self.action = None;
+            self.act(None);
         }
+    }
+
+    /// ARES hears of the first few actions that are replaced, so that it can log them.
+    fn act(&mut self, action: Option<String>) {
+        if self.action != action && self.replaced.len() < 4 {
+            self.replaced.extend(self.action.take());
+        }
+        self.action = action;
     }
 
     fn end_turn(&mut self) {
@@ -152,7 +168,10 @@ impl Game {
         let _ = std::io::stdout().flush();
         let action = self.action.take().unwrap_or_else(|| "null".to_owned());
         let messages = std::mem::take(&mut self.messages).join(",");
-        let answer = format!(r#""action":{action},"messages":[{messages}]"#);
+        let mut answer = format!(r#""action":{action},"messages":[{messages}]"#);
+        if !self.replaced.is_empty() {
+            answer += &format!(r#","replaced":[{}]"#, std::mem::take(&mut self.replaced).join(","));
+        }
         let drawings = self.draw.take(LINE_BYTES.saturating_sub(answer.len()));
         self.link.say(format!(r#"{{{answer},"drawings":{{{drawings}}}}}"#));
     }

@@ -20,7 +20,9 @@ mod link;
 mod map;
 mod place;
 mod random;
+mod report;
 mod rules;
+mod stack;
 mod turn;
 
 pub use easel::{Easel, Point};

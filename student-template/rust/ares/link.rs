@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, IsTerminal, Read, Write};
 use std::net::TcpStream;
-use std::os::fd::AsFd;
+use std::os::fd::{AsFd, AsRawFd};
 
 use crate::json::{quoted, Json};
 
@@ -72,8 +72,9 @@ impl Link {
         if io::stdin().is_terminal() {
             return Err("An agent needs a game. Start one with: ares run --team FOLDER".to_owned());
         }
-        match claim_stdout() {
-            Ok(protocol) => Ok(Link::new(io::stdin(), protocol)),
+        crate::stack::print_on_abort();
+        match claim_pipes() {
+            Ok((incoming, outgoing)) => Ok(Link::new(incoming, outgoing)),
             Err(error) => Err(format!("cannot send printing to the log: {error}")),
         }
     }
@@ -102,15 +103,17 @@ pub fn setting(name: &str) -> Option<String> {
     std::env::var(name).ok().filter(|value| !value.is_empty())
 }
 
-/// Keeps the real stdout for the protocol, and sends all other output to the log.
-fn claim_stdout() -> io::Result<File> {
+/// Keeps the real stdin and stdout for the protocol. The agent gets no input, and its log.
+fn claim_pipes() -> io::Result<(File, File)> {
     extern "C" {
         fn dup2(from: i32, to: i32) -> i32;
     }
-    let protocol = io::stdout().as_fd().try_clone_to_owned()?;
-    // SAFETY: dup2 touches no memory, and both descriptors stay open.
-    if unsafe { dup2(2, 1) } < 0 {
+    let incoming = io::stdin().as_fd().try_clone_to_owned()?;
+    let outgoing = io::stdout().as_fd().try_clone_to_owned()?;
+    let empty = File::open("/dev/null")?;
+    // SAFETY: dup2 touches no memory, and all these descriptors stay open.
+    if unsafe { dup2(empty.as_raw_fd(), 0) < 0 || dup2(2, 1) < 0 } {
         return Err(io::Error::last_os_error());
     }
-    Ok(protocol.into())
+    Ok((incoming.into(), outgoing.into()))
 }

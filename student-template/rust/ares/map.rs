@@ -1,13 +1,14 @@
 //! The map as known so far.
 
 use std::cmp::Reverse; // For the path finder.
+use std::collections::BTreeMap; // For the path finder.
 use std::collections::BinaryHeap; // For the path finder.
 use std::ops::Index;
 
 use crate::features::Features;
 use crate::json::Json;
 use crate::Direction; // For the path finder.
-use crate::{Fact, Location, Rules, Turn};
+use crate::{report, Fact, Location, Rules, Turn};
 
 /// An agent dies on a fire or killer cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -85,7 +86,7 @@ pub struct Grid {
     pub agents: Vec<i32>,
     /// Each layer's life signal, from the top. Only standing on it or observing it gives them.
     pub signals: Option<Vec<i32>>,
-    has_exact_cost: bool,
+    pub(crate) has_exact_cost: bool,
 }
 
 /// The briefing's map, corrected by all that the agent has seen since.
@@ -95,9 +96,10 @@ pub struct Grid {
 pub struct Map {
     rows: i32,
     cols: i32,
-    #[allow(dead_code)] // A course may leave out the code that reads it.
     upkeep: i32,
     grids: Vec<Grid>,
+    /// The last round in which a fact told of each cell's fire.
+    fire_seen: Vec<i32>,
     features: Features,
 }
 
@@ -137,6 +139,56 @@ impl Map {
         self.features.iter().filter(|feature| feature.name == kind).collect()
     }
 
+    /// A short text to send, of each cell that was seen in round `since` or later.
+    pub fn report(&self, since: i32) -> String {
+        let recent = self.iter().filter(|grid| grid.seen >= Some(since));
+        self.report_on(&Vec::from_iter(recent.map(|grid| grid.at)))
+    }
+
+    /// As [`Map::report`], of these places. It leaves out those that were never seen.
+    pub fn report_on(&self, places: &[Location]) -> String {
+        let cells = places.iter().filter_map(|&at| report::written(self.get(at)?));
+        report::START.to_owned() + &Vec::from_iter(cells).join(" ")
+    }
+
+    /// Takes in a teammate's report, where it is newer. Any other message gives `false`.
+    pub fn merge(&mut self, report: &str) -> bool {
+        let Some(cells) = report.strip_prefix(report::START) else { return false };
+        // An agent in C may send its NUL.
+        for told in cells.split([' ', '\0']).filter_map(report::read) {
+            let Some(offset) = self.offset(told.at) else { continue };
+            let old = &self.grids[offset];
+            let (newer, older) = if told.seen > old.seen { (&told, old) } else { (old, &told) };
+            let mut grid = Grid { survivors: old.survivors, ..newer.clone() };
+            if told.seen <= Some(self.fire_seen[offset]) {
+                grid.kind = old.kind;
+            }
+            // Signals and an exact cost fill a gap even if they are older.
+            if grid.signals.is_none() && old.top.map(Layer::id) == told.top.map(Layer::id) {
+                grid.signals.clone_from(&older.signals);
+            }
+            if let Some(exact) = [old, &told].into_iter().find(|grid| grid.has_exact_cost) {
+                (grid.move_cost, grid.has_exact_cost) = (exact.move_cost, true);
+            }
+            self.grids[offset] = grid;
+        }
+        true
+    }
+
+    /// The energy to enter these places: each move cost (1 while hidden) plus the upkeep.
+    #[track_caller]
+    pub fn path_cost(&self, path: &[Location]) -> i64 {
+        let mut energy = 0;
+        for &at in path {
+            energy += self.energy_to_enter(&self[at]) as i64;
+        }
+        energy
+    }
+
+    fn energy_to_enter(&self, grid: &Grid) -> f64 {
+        f64::from(self.upkeep) + f64::from(grid.move_cost.unwrap_or(1))
+    }
+
     // Start of the path finder.
 
     /// The places to enter on the way to the goal that is cheapest to reach.
@@ -149,9 +201,9 @@ impl Map {
     pub fn cheapest_path(
         &self,
         start: Location,
-        is_goal: impl FnMut(&Grid) -> bool,
+        mut is_goal: impl FnMut(&Grid) -> bool,
     ) -> Option<Vec<Location>> {
-        self.search(start, is_goal, |grid| Some(self.energy_to_enter(grid)), false)
+        self.search(start, |grid, _| is_goal(grid), |grid| Some(self.energy_to_enter(grid)), false)
     }
 
     /// As [`Map::cheapest_path`], with your own `cost` of entering: 0 or more, or `None` to keep out.
@@ -159,10 +211,10 @@ impl Map {
     pub fn cheapest_path_by(
         &self,
         start: Location,
-        is_goal: impl FnMut(&Grid) -> bool,
+        mut is_goal: impl FnMut(&Grid) -> bool,
         cost: impl FnMut(&Grid) -> Option<f64>,
     ) -> Option<Vec<Location>> {
-        self.search(start, is_goal, cost, false)
+        self.search(start, |grid, _| is_goal(grid), cost, false)
     }
 
     /// As [`Map::cheapest_path`], but the goal may be a cell to keep out of, such as a blockade's.
@@ -172,20 +224,52 @@ impl Map {
     pub fn cheapest_approach(
         &self,
         start: Location,
-        is_goal: impl FnMut(&Grid) -> bool,
+        mut is_goal: impl FnMut(&Grid) -> bool,
     ) -> Option<Vec<Location>> {
-        self.search(start, is_goal, |grid| Some(self.energy_to_enter(grid)), true)
+        self.search(start, |grid, _| is_goal(grid), |grid| Some(self.energy_to_enter(grid)), true)
     }
 
-    fn energy_to_enter(&self, grid: &Grid) -> f64 {
-        f64::from(self.upkeep) + f64::from(grid.move_cost.unwrap_or(1))
+    /// The energy of the cheapest path to one place, or `None` if there is no path.
+    #[track_caller]
+    pub fn cost_between(&self, start: Location, goal: Location) -> Option<i64> {
+        Some(self.path_cost(&self.cheapest_path(start, |grid| grid.at == goal)?))
     }
 
+    /// The cost of the cheapest path to each place that can be reached, from one search.
+    #[track_caller]
+    pub fn costs_from(&self, start: Location) -> BTreeMap<Location, f64> {
+        self.costs_from_by(start, |grid| Some(self.energy_to_enter(grid)))
+    }
+
+    /// As [`Map::costs_from`], with your own `cost` of entering.
+    #[track_caller]
+    pub fn costs_from_by(
+        &self,
+        start: Location,
+        cost: impl FnMut(&Grid) -> Option<f64>,
+    ) -> BTreeMap<Location, f64> {
+        let mut costs = BTreeMap::new();
+        let keep = |grid: &Grid, spent| {
+            costs.insert(grid.at, spent);
+            false
+        };
+        self.search(start, keep, cost, false);
+        costs
+    }
+
+    /// The fewest moves to each place that can be reached, round all that paths keep out of.
+    #[track_caller]
+    pub fn distances_from(&self, start: Location) -> BTreeMap<Location, i32> {
+        let costs = self.costs_from_by(start, |_| Some(1.0));
+        costs.into_iter().map(|(at, moves)| (at, moves as i32)).collect()
+    }
+
+    /// `is_goal` also gets the cost of the way to its cell.
     #[track_caller]
     fn search(
         &self,
         start: Location,
-        mut is_goal: impl FnMut(&Grid) -> bool,
+        mut is_goal: impl FnMut(&Grid, f64) -> bool,
         mut cost: impl FnMut(&Grid) -> Option<f64>,
         approach: bool,
     ) -> Option<Vec<Location>> {
@@ -195,8 +279,8 @@ impl Map {
         // Floats of 0 or more have the same order as their bits.
         let mut frontier = BinaryHeap::from([Reverse((0f64.to_bits(), 0, first))]);
         while let Some(Reverse((spent, moves, offset))) = frontier.pop() {
-            let grid = &self.grids[offset];
-            if is_goal(grid) {
+            let (grid, spent) = (&self.grids[offset], f64::from_bits(spent));
+            if is_goal(grid, spent) {
                 let back = std::iter::successors(Some(offset), |&step| came_from[step]);
                 let mut path: Vec<_> = back.take(moves).map(|step| self.grids[step].at).collect();
                 path.reverse();
@@ -211,14 +295,13 @@ impl Map {
                 let neighbour = &self.grids[beside];
                 let deadly = matches!(neighbour.kind, Kind::Fire | Kind::Killer);
                 let price = if deadly || self.features.bar(neighbour.at) {
-                    (approach && is_goal(neighbour)).then_some(0.0)
+                    (approach && is_goal(neighbour, spent)).then_some(0.0)
                 } else {
                     cost(neighbour)
                 };
                 if let Some(price) = price {
                     assert!(price >= 0.0, "a cost is 0 or more, not {price}");
-                    let spent = f64::from_bits(spent) + price;
-                    frontier.push(Reverse((spent.to_bits(), moves + 1, beside)));
+                    frontier.push(Reverse(((spent + price).to_bits(), moves + 1, beside)));
                 }
             }
         }
@@ -241,7 +324,9 @@ impl Map {
             signals: None,
             has_exact_cost: false,
         });
-        Map { rows, cols, upkeep, grids: grids.collect(), features: Features::new(facts) }
+        let grids = Vec::from_iter(grids);
+        let fire_seen = vec![0; grids.len()];
+        Map { rows, cols, upkeep, grids, fire_seen, features: Features::new(facts) }
     }
 
     /// Takes in the features in sight, and what they tell of the fire.
@@ -256,8 +341,10 @@ impl Map {
             match fact.name.as_str() {
                 "blaze" => *kind = Kind::Fire,
                 "doused" | "ashes" if *kind == Kind::Fire => *kind = Kind::Normal,
-                _ => {}
+                "doused" | "ashes" => {}
+                _ => continue,
             }
+            self.fire_seen[offset] = turn.round;
         }
     }
 
