@@ -62,6 +62,16 @@ fn describe(out: &mut String, expected: &ExpectedMark) -> fmt::Result {
     }
     writeln!(out, ".\nExpected mark: {mark:.1} of {FULL_MARK}.")?;
     writeln!(out, "Your real mark comes from other worlds, so it may differ.")?;
+    if games.iter().any(|game| game.energy.is_some()) {
+        let rescues = games.iter().filter(|game| game.points > 0).count();
+        let cheapest = games.iter().filter(|game| game.score >= 1.0).count();
+        writeln!(
+            out,
+            "A game's score is the least energy over the energy spent. Your agent saved the \
+             survivor in {}, and spent the least in {cheapest}.",
+            count(rescues as u64, "game")
+        )?;
+    }
     for problem in &expected.problems {
         writeln!(out, "Your team: {problem}; see `ares check`.")?;
     }

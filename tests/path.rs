@@ -45,6 +45,7 @@ fn the_stub_earns_0_fewest_steps_50_and_the_cheapest_path_100() {
     assert_eq!(expected["mark"], 50.0);
     let game = &expected["games"][0];
     let played = &desk.json(&format!("verify {}", game["replay"]))["teams"][0];
+    assert_eq!(game["energy"], played["energy"]);
     let [least, spent] = ["least", "spent"].map(|key| played["energy"][key].as_u64().unwrap());
     assert_eq!(game["points"], 10_000 * least / spent);
 }
@@ -138,4 +139,16 @@ fn world_check_gives_the_least_energy_and_warns_of_a_world_where_nobody_can_scor
     let ran = desk.ares("world check far.toml").succeeded();
     assert_says(&ran.stdout, "nobody can score, with 1 warning");
     assert_says(&ran.stderr, "no team can score here");
+}
+
+#[test]
+fn under_its_rules_a_game_and_a_study_default_to_terrains_and_its_teams() {
+    let desk = Desk::new();
+    let ran = desk.ares("run --rules path").succeeded();
+    assert_says(&ran.stdout, "terrain, seed 1");
+    assert_says(&ran.stdout, "Team cheapest-path scored 10000");
+    assert_says(&ran.stdout, "the least possible for the rescue is");
+    let study = desk.json("study --rules path --seeds 1 --vary energy.upkeep=1");
+    assert_eq!(study["findings"][0]["name"], "terrain");
+    assert_says(&study["teams"].to_string(), "fewest-steps");
 }

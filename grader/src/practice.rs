@@ -8,6 +8,7 @@ use ares_files::disk;
 use ares_kernel::{Confinement, Manifest, TeamSpec};
 use ares_runner::RunOptions;
 use ares_wid::Problem;
+use ares_wid::game::EnergyUse;
 use serde::Serialize;
 use tempfile::TempDir;
 
@@ -40,6 +41,9 @@ pub struct Game {
     /// The share of the most that the world can give.
     pub score: f64,
     pub points: u64,
+    /// Only where the rules score by energy.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub energy: Option<EnergyUse>,
     pub replay: String,
 }
 
@@ -108,6 +112,7 @@ pub(crate) fn keep_games(results: &Results, replays: Option<&Path>) -> Result<Ve
                 seed: plan.seed(slot),
                 score: rounded(game.points() as f64 / most),
                 points: game.points(),
+                energy: game.played.outcome.teams[game.side].energy,
                 replay: replay.display().to_string(),
             });
         }

@@ -13,7 +13,7 @@ use ares_files::load;
 use ares_grader::course::{RulesInForce, announce_worlds};
 use ares_kernel::{Confinement, NamedSpec, Team, TeamSpec};
 use ares_runner::{GameRunner, RunOptions};
-use ares_wid::generator::{DISTRICT, WORLD_KINDS};
+use ares_wid::generator::{DISTRICT, TERRAIN, WORLD_KINDS};
 use ares_wid::rules::Rules;
 use ares_wid::world::World;
 use ares_wid::{ChosenRules, GameSpec, Setting};
@@ -67,14 +67,15 @@ impl Request {
         if !self.names_worlds() {
             announce_worlds(&worlds, options);
         }
-        // A course's districts are all of one kind, which fresh ones show better than each alone.
-        let (districts, own): (Vec<_>, Vec<_>) =
-            worlds.iter().partition(|world| !self.names_worlds() && is_district(world));
+        // A course's districts or terrains are all of one kind, which fresh ones show better than each alone.
+        let kind = if rules.rules.is_path() { TERRAIN } else { DISTRICT };
+        let (generated, own): (Vec<_>, Vec<_>) =
+            worlds.iter().partition(|world| !self.names_worlds() && is_of_kind(world, kind));
         let is_teamwork = rules.file.as_deref() == Some(Path::new(TEAMWORK));
         let default = match self.kinds.is_empty() && worlds.is_empty() {
-            true if is_teamwork && rules.rules.is_classic() => Some(DISTRICT),
+            true if kind == TERRAIN || (is_teamwork && rules.rules.is_classic()) => Some(kind),
             true => Some(WORLD_KINDS[0]),
-            false => districts.first().map(|_| DISTRICT),
+            false => generated.first().map(|_| kind),
         };
         let kinds = self.kinds.iter().map(String::as_str).chain(default);
         let generated = kinds.map(|kind| Sample::generate(kind, self.seeds.clone(), &rules.rules));
@@ -94,18 +95,20 @@ impl Request {
     }
 }
 
-/// Whether the file has the name that a new course gives to a district.
-fn is_district(world: &Path) -> bool {
+/// Whether the file has the name that a new course gives to a world of this kind.
+fn is_of_kind(world: &Path, kind: &str) -> bool {
     let name = world.file_stem().unwrap_or_default().to_string_lossy();
     name.rsplit_once('-')
-        .is_some_and(|(kind, number)| kind == DISTRICT && number.parse::<u32>().is_ok())
+        .is_some_and(|(start, number)| start == kind && number.parse::<u32>().is_ok())
 }
 
 /// The specs of the teams that take part: those named, or else the reference teams that suit the
 /// rules, and then the loner and the winner.
 fn lineup(mut specs: Vec<NamedSpec>, winner: Option<&NamedSpec>, rules: &Rules) -> Vec<NamedSpec> {
     let built_in = |name: &str| TeamSpec::BuiltIn(name.to_owned()).into();
-    if specs.is_empty() {
+    if specs.is_empty() && rules.is_path() {
+        specs.extend([ares_teams::FEWEST_STEPS, ares_teams::CHEAPEST_PATH].map(built_in));
+    } else if specs.is_empty() {
         let references = ares_teams::NAMES.iter().copied().skip_while(|&name| name != LONER);
         specs.extend(references.filter(|name| rules.suit_team(name)).map(built_in));
     }

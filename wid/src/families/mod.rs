@@ -149,6 +149,14 @@ impl Family {
         add_features: |_, _, _| Ok(()),
     };
 
+    /// What suits the classic game where it is scored by energy.
+    const PATH: Self = Self {
+        world: "terrain",
+        team: "cheapest-path",
+        varied: &["briefing.move_costs=true,false", "energy.upkeep=0,3"],
+        ..Self::DEFAULT
+    };
+
     pub fn feature(&self, name: &str) -> Option<&'static Feature> {
         self.features.iter().find(|feature| feature.form.name == name)
     }
@@ -171,7 +179,8 @@ impl Rules {
 
     /// The family whose world and team suit these rules.
     pub fn leading_family(&self) -> &'static Family {
-        self.families().last().unwrap_or(&Family::DEFAULT)
+        let classic = if self.is_path() { &Family::PATH } else { &Family::DEFAULT };
+        self.families().last().unwrap_or(classic)
     }
 
     /// Whether the built-in team of this name is made for these rules.
