@@ -10,7 +10,7 @@ use super::findings::Lines;
 use super::hashes::RUN;
 use super::program::{Program, Source};
 
-/// Each SDK's search alone has over twice as many runs. Searches that were written apart share a few.
+/// The main loop of each SDK's search has more runs than this. Searches that were written apart share fewer.
 const FEWEST_RUNS: usize = 70;
 
 /// Where the team in `folder` has the path finder, if it has.

@@ -1,8 +1,8 @@
 //! The terrain: a varied world for one agent, in which the shortest way to the survivor is costly.
 //!
 //! Cheap trails wind through rough ground and swamps, and deadly walls force detours. Where the rules
-//! hide move costs, the ground is cheap and full of small bogs instead. A world has
-//! several starts, so each seed of a game asks for another path.
+//! hide move costs, the ground is cheap and full of small bogs instead. A world has several
+//! starts, so each seed of a game asks for another path.
 
 use ares_protocol::{Direction, Energy, GridKind, Layer, Location};
 
