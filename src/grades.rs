@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use ares_grader::grades::gradescope::{self, Packing};
-use ares_grader::grades::{Marks, POLICY, Policy, Sheet};
+use ares_grader::grades::{Marks, OnPages, POLICY, Policy, Sheet};
 use ares_grader::results::Results;
+use ares_grader::results::folder::FEEDBACK;
 use ares_kernel::SandboxMode;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde_json::json;
@@ -85,6 +86,18 @@ pub fn run(args: &Args) -> Result<()> {
     let sheet = args.sheet.as_deref().map(read).transpose()?;
     let mut marks = Marks::work_out(&results, &policy, sheet.as_ref())?;
     let filled = sheet.map(|sheet| sheet.fill(&mut marks, args.out.as_deref())).transpose()?;
+    let pages = output::name(&args.dir.join(FEEDBACK).display().to_string());
+    let on_pages = match marks.write_on_pages(&results, filled.as_ref()) {
+        Ok(OnPages::Written) => format!("Wrote each team's mark on its page in {pages}\n"),
+        Ok(OnPages::KeptFromSheet) => format!(
+            "The pages in {pages} keep the marks of the last filled sheet; --sheet changes both\n"
+        ),
+        // The marks of a read-only folder are still worth having.
+        Err(error) => {
+            marks.warnings.push(format!("{error:#}"));
+            String::new()
+        }
+    };
 
     if args.json {
         let mut document = serde_json::to_value(&marks)?;
@@ -95,13 +108,13 @@ pub fn run(args: &Args) -> Result<()> {
     } else {
         let scaled = filled.as_ref().is_some_and(|filled| filled.maximum != marks.points);
         output::text(&table(&marks, scaled))?;
+        output::text("\n")?;
         if let Some(filled) = filled {
             let (marks, file) = (output::count(filled.cells as u64, "mark"), filled.file);
             let (maximum, column) = (filled.maximum, filled.column);
-            output::text(&format!(
-                "\nWrote {marks} out of {maximum} into \"{column}\" of {file}\n"
-            ))?;
+            output::text(&format!("Wrote {marks} out of {maximum} into \"{column}\" of {file}\n"))?;
         }
+        output::text(&on_pages)?;
     }
     // Last, so that a long class does not scroll them away.
     marks.warnings.iter().map(|warning| output::name(warning)).for_each(output::warn);

@@ -77,6 +77,7 @@ pub fn run(args: Args) -> Result<()> {
             page,
             request.world_files(&rules)?.iter().chain(&rules.file),
         )?;
+        ares_files::disk::check_writable(page)?;
     }
     let confinement = rules.confine(args.confinement.into(), &search);
     let study =

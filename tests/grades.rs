@@ -296,6 +296,73 @@ fn a_held_team_has_no_mark_until_it_is_overridden_and_names_stay_text() {
     assert_eq!(desk.json("grades out")["teams"][1]["mark"], 70.0);
 }
 
+/// The body of a team's page.
+fn page(desk: &Desk, team: &str) -> String {
+    let page = desk.read(&format!("out/feedback/{}.html", ares_grader::text::slug(team)));
+    page.split_once("<body>").unwrap().1.to_owned()
+}
+
+fn mark_on_page(desk: &Desk, team: &str) -> Option<String> {
+    let page = page(desk, team);
+    Some(page.split_once("mark is <b>")?.1.split_once('<')?.0.to_owned())
+}
+
+#[test]
+fn a_page_shows_the_mark_of_the_last_grading_with_its_steps_and_nothing_private() {
+    let desk = Desk::new();
+    desk.write("class/held/agent.toml", "run = 'no-such-runtime agent'");
+    desk.write("class/red/agent.sh", saving(2)).write("class/blue/agent.sh", saving(1));
+    play(&desk, "");
+    assert_eq!(mark_on_page(&desk, "red"), None);
+    desk.write(
+        "out/grades.toml",
+        "version = 2
+        curve = [[0, 0], ['blue', 60], [1, 100]]
+        late = { percent_per_day = 10, days = { red = 3 } }
+        extension = [{ team = 'red', days = 1, reason = 'Measles' }]
+        penalty = [{ team = 'red', points = 5, reason = 'No <report>' }]
+        override = [{ team = 'blue', mark = 70, reason = 'Appeal upheld' }]",
+    );
+    desk.ares("grades out").succeeded();
+    let shown = ["red", "blue", "held"].map(|team| mark_on_page(&desk, team));
+    assert_eq!(shown, [Some("75 of 100".into()), Some("70 of 100".into()), None]);
+    let red = page(&desk, "red");
+    for step in ["earns 100 of 100", "Less 20% of 100: 2 days late.", "Less 5: No &lt;report&gt;."]
+    {
+        assert_says(&red, step);
+    }
+    assert!(!["Measles", "(line", "blue"].iter().any(|private| red.contains(private)), "{red}");
+    assert_says(&page(&desk, "blue"), "Set to 70: Appeal upheld.");
+
+    desk.ares("tournament --out out --seeds 2").succeeded();
+    assert_eq!(mark_on_page(&desk, "red"), None, "more games may change the mark");
+}
+
+#[test]
+fn a_page_keeps_the_mark_that_went_into_the_sheet() {
+    let desk = played(&[("red/agent.sh", 2), ("nobody/agent.sh", 1)], "");
+    desk.write("export.csv", fixture("moodle.csv"));
+    let grade = |overridden: &[&str], options: &str| {
+        let entry =
+            |person| format!("[[override]]\nperson = '{person}'\nmark = 40\nreason = 'Absent'\n");
+        let entries = String::from_iter(overridden.iter().map(entry));
+        desk.write("out/grades.toml", format!("version = 2\n{entries}"));
+        desk.ares(&format!("grades out {options}")).succeeded().stdout
+    };
+    grade(&["ada@example.edu"], "--sheet export.csv");
+    assert_eq!(mark_on_page(&desk, "red").unwrap(), "20 of 20");
+    assert_eq!(mark_on_page(&desk, "nobody"), None);
+    let red = page(&desk, "red");
+    assert_says(&red, "Not every member has this mark");
+    assert!(!red.contains("Absent") && !red.contains("Ada"));
+
+    assert_says(&grade(&[], ""), "keep the marks of the last filled sheet");
+    assert_eq!(page(&desk, "red"), red);
+
+    grade(&["ada@example.edu", "emile@example.edu"], "--sheet export.csv");
+    assert_eq!(mark_on_page(&desk, "red"), None, "no member gets the team's mark");
+}
+
 /// Lays the zip out as Gradescope does, but installs no language.
 fn install(desk: &Desk) {
     let script = "python3 -m zipfile -e grader.zip autograder/source
@@ -354,8 +421,19 @@ fn the_autograder_gives_the_tournaments_mark_and_owns_up_to_its_faults() {
             "{result}"
         );
         assert!(!shown_to_students(&result).contains("cellar"));
+        let half = shown_to_students(&autograde(&desk, &[("agent.sh", &saving(1))], ""));
+        for told in [
+            "before any late penalty",
+            "you won 1 of the 2 points on offer",
+            "Lost 1: survivors who were alive at the end",
+            "World 1, 1 of 2 points. 1 of 2 survivors was rescued alive. 1 was left behind",
+        ] {
+            assert_says(&half, told);
+        }
 
+        let typo = saving(1).replace("SAVE_SURV", "cellar");
         for (file, told) in [
+            (("agent.sh", &*typo), "1 line was no command, in 1 of 1 game."),
             (("agent.sh", crashing), "In 1 of 1 games an agent crashed"),
             (("essay.txt", "words"), "Your team could not play"),
             (

@@ -62,6 +62,11 @@ fn a_study_finds_the_rule_that_ends_a_lead() {
     assert_eq!(found["effects"][0]["on_most_moved"], 1.0);
     let page = desk.read("study.html");
     common::assert_style_is_allowed(&page);
+    assert_says(&page, "<code>game.rounds=8</code>");
+    assert_says(&page, "<code>survivors.decay=1</code>");
+    let unwritable = desk.ares(&format!("{study} --html nowhere/study.html"));
+    assert_eq!(unwritable.stdout, "", "no game is played for a page that cannot be written");
+    unwritable.refused(2, "cannot write it");
     assert!(page.contains("&lt;b&gt; leads it by 25.0") && page.contains("<svg"), "{page}");
     assert_says(
         &desk.ares(&format!("{study} --winner '<b>=saver.sh'")).succeeded().stdout,

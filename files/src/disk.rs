@@ -35,6 +35,27 @@ pub fn write_with(path: &Path, fill: impl FnOnce(File) -> io::Result<()>) -> Res
     }
 }
 
+/// Fails as [`write`] would for a wrong path, so that long work need not end in that. Changes nothing.
+pub fn check_writable(path: &Path) -> Result<()> {
+    let check = || match path.metadata() {
+        Err(error) if error.kind() == ErrorKind::NotFound => {
+            let whole = std::path::absolute(path)?;
+            let open = |draft: &Path| File::create_new(draft);
+            Builder::new()
+                .prefix(".ares-")
+                .make_in(whole.parent().unwrap_or(&whole), open)
+                .map(drop)
+        }
+        Err(error) => Err(error),
+        Ok(old) if old.is_file() || old.is_dir() => {
+            File::options().write(true).open(path).map(drop)
+        }
+        // To open and close a pipe would end it for its reader.
+        Ok(_) => Ok(()),
+    };
+    check().map_err(|error| unwritable(path, error))
+}
+
 /// For marks and secrets: only the user can read it, and a link is replaced, not followed.
 pub fn write_private(path: &Path, content: &[u8]) -> Result<()> {
     if path.metadata().is_ok_and(|old| !old.is_file()) {

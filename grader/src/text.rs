@@ -17,10 +17,9 @@ pub(crate) fn cell(content: &str) -> String {
     if shown.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{shown}") } else { shown }
 }
 
-/// A file name that is safe everywhere, and differs for different names.
+/// A file name of letters and digits in any script, which differs for different names.
 pub fn slug(name: &str) -> String {
-    let mut words =
-        name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    let mut words = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
     let readable = words.join("-").to_lowercase();
     let readable = if readable.is_empty() { "team" } else { &readable };
     format!("{readable:.40}-{:.8}", hash_of(&[name]))

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::class::Class;
 use super::curve::{self, AnchorMark};
 use super::policy::{Cut, Policy};
-use super::rulings::{Rulings, Subject, Tally};
+use super::rulings::{Reasons, Rulings, Subject, Tally};
 use super::sheet::Sheet;
 use super::warnings;
 use crate::plan::Scoring;
@@ -46,6 +46,12 @@ pub struct TeamMark {
     pub played: bool,
     /// Whatever makes the mark differ from the curve's, and why it did not play.
     pub reasons: Vec<String>,
+    /// What its score earns on the curve.
+    #[serde(skip)]
+    pub(super) earned: Option<f64>,
+    /// The reasons as the team is told them.
+    #[serde(skip)]
+    pub(super) steps: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -78,15 +84,15 @@ impl Marks {
         let (mut teams, mut tallies) = (Vec::new(), Vec::new());
         for (at, (team, rank)) in entrants.iter().zip(ranks(&entrants, &class)).enumerate() {
             let (subject, played) = (Subject::Team(at), has_played(team));
-            let (name, mut reasons) = (team.standing.name.clone(), Vec::new());
+            let (name, mut reasons) = (team.standing.name.clone(), Reasons::default());
             let earned = if let Some(&later) = class.replaced.get(&at) {
-                reasons.push(format!("replaced by {}", class.teams.all[later].name));
+                reasons.for_grader.push(format!("replaced by {}", class.teams.all[later].name));
                 None
             } else {
                 earned(team.standing, rank, policy, &curve, &mut reasons)
             };
             let absence = (earned.is_some() && !played).then(|| problems_in_short(team.standing));
-            reasons.extend(absence.iter().map(|why| format!("played no round: {why}")));
+            reasons.for_grader.extend(absence.iter().map(|why| format!("played no round: {why}")));
             let tally = rulings.apply(subject, earned.map(Tally::of), &mut reasons);
             let mark = tally.map(Tally::mark);
             if let Some((mark, why)) = mark.zip(absence)
@@ -96,7 +102,9 @@ impl Marks {
                 class.warnings.push(warning);
             }
             let score = rank.map(|_| team.standing.score);
-            teams.push(TeamMark { name, rank, score, mark, played, reasons });
+            let earned = score.map(|score| curve.mark(score));
+            let Reasons { for_grader: reasons, for_team: steps } = reasons;
+            teams.push(TeamMark { name, rank, score, mark, played, reasons, earned, steps });
             tallies.push(tally);
         }
         let people = (0..class.people.all.len())
@@ -222,13 +230,13 @@ fn earned(
     rank: Option<usize>,
     policy: &Policy,
     curve: &Marking,
-    reasons: &mut Vec<String>,
+    reasons: &mut Reasons,
 ) -> Option<f64> {
     if team.held {
-        reasons.push(format!("held, because {}", team.problems.join("; ")));
+        reasons.for_grader.push(format!("held, because {}", team.problems.join("; ")));
         None
     } else if policy.full_marks_for_best && rank == Some(1) && team.score > 0.0 {
-        reasons.push("full marks as the best team".to_owned());
+        reasons.tell_both("full marks as the best team".to_owned());
         Some(policy.points)
     } else {
         Some(curve.mark(team.score))
@@ -256,8 +264,10 @@ fn person_mark(
             None
         }
     };
+    let mut reasons = Reasons { for_grader: reasons, ..Reasons::default() };
     let tally =
         rulings.apply(Subject::Person(person), team.and_then(|it| tallies[it]), &mut reasons);
+    let reasons = reasons.for_grader;
     let person = &class.people.all[person];
     let (team, mark) = (team.as_ref().map(name_of), tally.map(Tally::mark));
     PersonMark { name: person.label(), team, mark, reasons, line: person.line, in_sheet: None }

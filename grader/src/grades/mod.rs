@@ -10,6 +10,7 @@ mod lateness;
 mod layout;
 mod marks;
 mod matching;
+mod on_pages;
 mod people;
 mod policy;
 mod roster_file;
@@ -22,5 +23,6 @@ mod teams;
 mod warnings;
 
 pub use marks::Marks;
+pub use on_pages::OnPages;
 pub use policy::{POLICY, Policy};
 pub use sheet::Sheet;

@@ -27,6 +27,26 @@ pub struct Rulings<'a> {
     arrivals: Vec<Arrival>,
 }
 
+/// Why a mark differs from the curve's, or from the team's.
+#[derive(Default)]
+pub struct Reasons {
+    pub for_grader: Vec<String>,
+    /// These name no line of the grades file, no other team and no cause of an extension.
+    pub for_team: Vec<String>,
+}
+
+impl Reasons {
+    pub fn tell_both(&mut self, reason: String) {
+        self.for_grader.push(reason.clone());
+        self.for_team.push(reason);
+    }
+
+    fn tell_ruling(&mut self, ruling: String, line: usize) {
+        self.for_grader.push(format!("{ruling} (line {line})"));
+        self.for_team.push(ruling);
+    }
+}
+
 /// A mark while penalties are taken from it. Percentages are taken of `earned`.
 #[derive(Clone, Copy)]
 pub struct Tally {
@@ -115,12 +135,12 @@ impl<'a> Rulings<'a> {
         &self,
         subject: Subject,
         tally: Option<Tally>,
-        reasons: &mut Vec<String>,
+        reasons: &mut Reasons,
     ) -> Option<Tally> {
         let penalties = self.penalties.get(&subject).into_iter().flatten();
         if let Some(Ruling { effect, reason, line, .. }) = self.overrides.get(&subject) {
-            reasons.push(format!("set to {effect}: {reason} (line {line})"));
-            reasons.extend(
+            reasons.tell_ruling(format!("set to {effect}: {reason}"), *line);
+            reasons.for_grader.extend(
                 penalties.map(|it| format!("the penalty on line {} is set aside", it.line)),
             );
             return Some(Tally::of(*effect));
@@ -128,14 +148,14 @@ impl<'a> Rulings<'a> {
         let mut tally = match self.count_lateness(subject, tally?, reasons) {
             Ok(tally) => tally,
             Err(unknown) => {
-                reasons.push(unknown);
+                reasons.for_grader.push(unknown);
                 return None;
             }
         };
         for Ruling { effect, reason, line, .. } in penalties {
             let (taken, how) = tally.worth(*effect, 1);
             tally.left -= taken;
-            reasons.push(format!("less {how}: {reason} (line {line})"));
+            reasons.tell_ruling(format!("less {how}: {reason}"), *line);
         }
         Some(tally)
     }
@@ -145,7 +165,7 @@ impl<'a> Rulings<'a> {
         &self,
         subject: Subject,
         mut tally: Tally,
-        reasons: &mut Vec<String>,
+        reasons: &mut Reasons,
     ) -> Result<Tally, String> {
         let Some(late) = self.late.filter(|_| tally.earned > 0.0) else { return Ok(tally) };
         let extension = self.extensions.get(&subject);
@@ -155,19 +175,20 @@ impl<'a> Rulings<'a> {
         match (subject, tally.late, granted) {
             (Subject::Team(team), _, granted) => {
                 let days = days_of(team)?;
-                reasons.extend(granted);
+                reasons.for_team.extend(extension.map(|_| "your team had an extension".to_owned()));
+                reasons.for_grader.extend(granted);
                 if days > 0 {
                     let (taken, how) = tally.worth(late.per_day, days);
                     tally.left -= taken;
                     let when = self.arrivals[team].in_words();
-                    reasons.push(format!("less {how}: {} late{when}", count(days, "day")));
+                    reasons.tell_both(format!("less {how}: {} late{when}", count(days, "day")));
                 }
                 tally.late = Some((team, days));
             }
             (Subject::Person(_), Some((team, paid @ 1..)), Some(granted)) => {
                 let (back, how) = tally.worth(late.per_day, paid.saturating_sub(days_of(team)?));
                 tally.left += back;
-                reasons.push(format!("{how} back for an {granted}"));
+                reasons.for_grader.push(format!("{how} back for an {granted}"));
             }
             (Subject::Person(_), ..) => {}
         }

@@ -101,7 +101,7 @@ impl OwnFiles {
     }
 
     /// `None` for a place in the SDK, or in no file of the team's.
-    fn place_of(&self, Frame { file, line }: &Frame) -> Option<String> {
+    pub(super) fn place_of(&self, Frame { file, line }: &Frame) -> Option<String> {
         let file = Path::new(file.trim_start_matches("./"));
         let is_sdk =
             |part: &std::ffi::OsStr| Path::new(part).file_stem().is_some_and(|it| it == "ares");

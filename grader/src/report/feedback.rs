@@ -10,9 +10,9 @@ use serde::Serialize;
 use super::axis::Axis;
 use super::disclosure::OwnFiles;
 use super::highlights::Highlights;
-use super::logs;
 use super::losses::Losses;
 use super::pages::Pages;
+use super::{logs, refusals, story, wording};
 use crate::plan::{Plan, Scoring};
 use crate::results::folder::FEEDBACK;
 use crate::results::record::Record;
@@ -24,6 +24,24 @@ use crate::text::slug;
 /// Different texts of one kind on a page.
 const MOST_TEXTS: usize = 10;
 
+/// A team's mark as its gradebook has it, and how it came about.
+#[derive(Serialize)]
+pub struct ShownMark {
+    pub mark: f64,
+    pub out_of: f64,
+    /// What the figures below count out of. A sheet's column may have another maximum.
+    pub points: f64,
+    /// What the score earns on the curve. `None` for a held team whose mark was set by hand.
+    pub earned: Option<f64>,
+    /// From there to `unscaled`: each penalty, extension and override.
+    pub steps: Vec<String>,
+    pub unscaled: f64,
+    /// Whether some member has another mark, which is not the team's to see.
+    pub differs_for_some: bool,
+    /// The name, mark and score of each built-in team on the curve.
+    pub anchors: Vec<(String, f64, f64)>,
+}
+
 /// Relative to the tournament's folder.
 pub fn path(team: &TeamResult<'_>) -> String {
     format!("{FEEDBACK}/{}.html", slug(&team.standing.name))
@@ -34,6 +52,7 @@ pub fn page(
     team: &TeamResult<'_>,
     highlights: &Highlights<'_>,
     pages: &Pages,
+    mark: Option<ShownMark>,
 ) -> Result<Value> {
     let (plan, standing) = (&results.plan, team.standing);
     let worlds = (0..plan.worlds.len()).map(|world| world_name(plan, world));
@@ -41,8 +60,9 @@ pub fn page(
     // An axis that fitted the whole class would tell the best team's score.
     let own_scores = standing.by_world.iter().chain(&standing.by_rules).flatten().copied();
     let least_top = if plan.scoring == Scoring::Raw { 0.0 } else { 1.0 };
-    let anchors = &results.standings.anchors;
-    let own_scores = own_scores.chain(anchors.iter().map(|anchor| anchor.score));
+    let of_course = results.standings.anchors.iter().map(|it| (it.name.clone(), it.mark, it.score));
+    let anchors = mark.as_ref().map_or_else(|| of_course.collect(), |mark| mark.anchors.clone());
+    let own_scores = own_scores.chain(anchors.iter().map(|&(.., score)| score));
     let highest = own_scores.fold(standing.interval[1].max(least_top), f64::max);
     let highlights = highlights.iter().copied().filter(|_| plan.reveal);
     let highlight = |(why, game): (_, TeamGame<'_>)| {
@@ -68,6 +88,8 @@ pub fn page(
         held => standing.held,
         why_absent,
         scoring => plan.scoring,
+        aim => wording::aim(plan),
+        worth => plan.rules.iter().map(|it| (&it.name, wording::worth(plan, &it.rules))).collect::<Vec<_>>(),
         head_to_head => plan.head_to_head,
         reveal => plan.reveal,
         seeds => results.standings.seeds,
@@ -75,7 +97,8 @@ pub fn page(
         interval => standing.interval,
         rank => standing.rank,
         class_size => results.standings.teams.len(),
-        anchors => anchors.iter().map(|it| (&it.name, it.mark, it.score)).collect::<Vec<_>>(),
+        mark,
+        anchors,
         axis => Axis::reaching(highest),
         worlds => worlds.zip(&standing.by_world).collect::<Vec<_>>(),
         weights => plan.worlds.iter().map(|world| world.weight).collect::<Vec<_>>(),
@@ -87,6 +110,8 @@ pub fn page(
         stalls => team.total(TeamGame::stalls),
         longest_turn_ms => team.agents().map(|agent| agent.max_turn_cpu_ms).fold(0.0, f64::max),
         deaths => deaths(team),
+        unfinished => unfinished(team, own_files.as_ref()),
+        refusals => refusals::of(&team.games, plan.reveal),
         crashes,
         logs,
     })
@@ -106,23 +131,34 @@ fn row(results: &Results, game: TeamGame<'_>) -> Value {
         side => game.side + 1,
         points => game.points(),
         offered => plan.most_points(slot.world, slot.rules) as u64,
-        deaths => game.deaths(),
-        crashes => game.crashes(),
         overruns => game.overruns(),
         stalls => game.stalls(),
+        story => story::sentences(plan, game).join(" "),
     }
-}
-
-fn without_place(cause_of_death: &str) -> String {
-    cause_of_death.split_once(" at ").map_or(cause_of_death, |(cause, _)| cause).to_owned()
 }
 
 fn deaths(team: &TeamResult<'_>) -> Texts {
     let mut texts = Texts::default();
     for (index, game) in team.games.iter().enumerate() {
         for agent in game.agents_that_are(Fate::Dead) {
-            let cause = without_place(agent.reason.as_deref().unwrap_or_default());
-            texts.add(cause, index, agent.id, agent.round);
+            texts.add(story::cause_of_death(agent).to_owned(), index, agent.id, agent.round);
+        }
+    }
+    texts
+}
+
+/// Turns that never ended. The place comes from what the agent printed, so it is checked as a crash's is.
+fn unfinished(team: &TeamResult<'_>, own_files: Option<&OwnFiles>) -> Texts {
+    let mut texts = Texts::default();
+    for (index, game) in team.games.iter().enumerate() {
+        for agent in game.agents() {
+            let Some(turn) = &agent.remarks.unfinished else { continue };
+            let place = turn.place.iter().find_map(|frame| match own_files {
+                Some(own_files) => own_files.place_of(frame),
+                None => Some(format!("{}, line {}", frame.file, frame.line)),
+            });
+            let place = place.map(|place| format!(", at {place}")).unwrap_or_default();
+            texts.add(place, index, agent.id, Some(turn.round));
         }
     }
     texts

@@ -15,6 +15,9 @@ use crate::scoring::statistics::mean;
 pub enum Highlight {
     Best,
     Worst,
+    /// The first game of a team that won nothing in any.
+    #[serde(rename = "no points")]
+    NoPoints,
     #[serde(rename = "first crash")]
     FirstCrash,
 }
@@ -38,14 +41,25 @@ pub fn choose<'a>(plan: &Plan, teams: &[TeamResult<'a>]) -> Vec<Highlights<'a>> 
     let of_team = |team: &TeamResult<'a>| {
         let games = team.games.iter().copied();
         let ranked = games.clone().filter(|game| means.is_empty() || class_mean(game).is_some());
-        let best = ranked.clone().min_by(|a, b| merit(b).total_cmp(&merit(a)));
+        let has_points = |game: &TeamGame<'_>| game.points() > 0;
+        let best = ranked.clone().filter(has_points).min_by(|a, b| merit(b).total_cmp(&merit(a)));
         let worst = ranked.min_by(|a, b| merit(a).total_cmp(&merit(b)));
         let worst = worst.filter(|worst| best.is_some_and(|best| merit(worst) < merit(&best)));
+        let best = best.or_else(|| games.clone().find(has_points));
         let crash = games.clone().find(|game| game.crashes() > 0);
-        [(Highlight::Best, best), (Highlight::Worst, worst), (Highlight::FirstCrash, crash)]
-            .into_iter()
-            .filter_map(|(why, game)| Some((why, game?)))
-            .collect()
+        let no_points = games
+            .clone()
+            .next()
+            .filter(|_| crash.is_none() && !games.clone().any(|it| has_points(&it)));
+        [
+            (Highlight::Best, best),
+            (Highlight::Worst, worst),
+            (Highlight::NoPoints, no_points),
+            (Highlight::FirstCrash, crash),
+        ]
+        .into_iter()
+        .filter_map(|(why, game)| Some((why, game?)))
+        .collect()
     };
     teams.iter().map(of_team).collect()
 }

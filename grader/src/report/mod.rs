@@ -5,27 +5,52 @@ pub(crate) mod disclosure;
 mod feedback;
 mod highlights;
 mod logs;
-mod losses;
+pub(crate) mod losses;
+mod no_points;
 mod overview;
 mod pages;
+pub(crate) mod refusals;
+pub(crate) mod story;
 mod templates;
+mod wording;
 
 use anyhow::Result;
 
-use crate::results::Results;
 use crate::results::folder::REPORT;
+use crate::results::{Results, TeamResult};
+pub(crate) use feedback::ShownMark;
 use pages::Pages;
 use templates::Templates;
 
+/// The feedback shows no marks yet.
 pub fn write(results: &Results) -> Result<()> {
     let (templates, teams) = (Templates::new(results.plan.scoring)?, results.teams());
     let highlights = highlights::choose(&results.plan, &teams);
     let pages = Pages::write(results, &highlights);
-    for (team, highlights) in teams.iter().zip(&highlights) {
-        let page = feedback::page(results, team, highlights, &pages)?;
-        results.folder.write(feedback::path(team), templates.render("feedback.html", page)?)?;
-    }
+    write_feedback(results, &pages, |_| None)?;
     // The report goes last, so that none of its links is ever dead.
     let page = overview::page(results, &teams, &highlights, &pages);
     results.folder.write(REPORT, templates.render("report.html", page)?)
+}
+
+/// Writes each team's feedback again, with the mark that `mark_of` gives for the team's name.
+pub(crate) fn write_marks(
+    results: &Results,
+    mark_of: impl Fn(&str) -> Option<ShownMark>,
+) -> Result<()> {
+    let pages = Pages::find(results);
+    write_feedback(results, &pages, |team| mark_of(&team.standing.name))
+}
+
+fn write_feedback(
+    results: &Results,
+    pages: &Pages,
+    mark_of: impl Fn(&TeamResult<'_>) -> Option<ShownMark>,
+) -> Result<()> {
+    let (templates, teams) = (Templates::new(results.plan.scoring)?, results.teams());
+    for (team, highlights) in teams.iter().zip(highlights::choose(&results.plan, &teams)) {
+        let page = feedback::page(results, team, &highlights, pages, mark_of(team))?;
+        results.folder.write(feedback::path(team), templates.render("feedback.html", page)?)?;
+    }
+    Ok(())
 }

@@ -9,9 +9,9 @@ use itertools::Itertools;
 use minijinja::{Value, context};
 
 use super::axis::Axis;
-use super::feedback;
 use super::highlights::Highlights;
 use super::pages::Pages;
+use super::{feedback, no_points, wording};
 use crate::copies;
 use crate::plan::Scoring;
 use crate::results::{Results, TeamResult};
@@ -29,9 +29,15 @@ pub fn page(
     pages: &Pages,
 ) -> Value {
     let Results { plan, standings, games, .. } = results;
+    let offered = |world: usize| {
+        (0..plan.rules.len())
+            .map(|rules| plan.most_points(world, rules) as u64)
+            .unique()
+            .join(" or ")
+    };
     let worlds = plan.worlds.iter().enumerate().map(|(index, world)| {
         let class = column(results, |standing| standing.by_world[index]);
-        context! { name => world.name, people => world.people, weight => world.weight, ..class }
+        context! { name => world.name, people => world.people, offered => offered(index), weight => world.weight, ..class }
     });
     let rules = plan.rules.iter().enumerate().map(|(index, entry)| {
         let (class, rules) = (column(results, |standing| standing.by_rules[index]), &entry.rules);
@@ -40,9 +46,7 @@ pub fn page(
             changes => changes(rules),
             agents => rules.game.agents,
             cpu_ms => rules.turn.cpu_ms,
-            alive => rules.score.alive,
-            dead => rules.score.dead,
-            agent_alive => rules.score.agent_alive,
+            worth => wording::worth(plan, rules),
             ..class
         }
     });
@@ -54,6 +58,8 @@ pub fn page(
     };
     context! {
         scoring => plan.scoring,
+        aim => wording::aim(plan),
+        people => wording::people(plan),
         head_to_head => plan.head_to_head,
         reveal => plan.reveal,
         baseline => plan.baseline().map(|entry| plan.entries[entry].name()),
@@ -109,6 +115,7 @@ fn row(
         absent => !team.entry.plays(),
         overruns => team.total(TeamGame::overruns),
         stalls => team.total(TeamGame::stalls),
+        no_points => no_points::reasons(team),
         last_words => last_words(team),
         first_timed => timed.map(describe),
         highlights => highlights.map(|(why, game)| context! { why, ..describe(game) }).collect::<Value>(),

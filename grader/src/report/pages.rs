@@ -53,6 +53,12 @@ impl Pages {
         Self(pages)
     }
 
+    /// Those that an earlier run wrote.
+    pub fn find(results: &Results) -> Self {
+        let files = fs::read_dir(results.folder.path(WATCH)).into_iter().flatten().flatten();
+        Self(files.map(|file| format!("{WATCH}/{}", file.file_name().display())).collect())
+    }
+
     pub fn of(&self, results: &Results, game: TeamGame<'_>) -> Option<String> {
         Some(path(results, game)).filter(|page| self.0.contains(page))
     }

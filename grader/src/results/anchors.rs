@@ -33,7 +33,12 @@ impl Results {
             let seed = Some(plan.seed(slot));
             let spec = GameSpec::new(&world.name(), world.world.clone(), &rules, seed);
             let outcome = in_process::play(&spec, name, factory).outcome();
-            Ok(Played { slot: slot.clone(), outcome, sides: vec![Rescues::default()] })
+            Ok(Played {
+                slot: slot.clone(),
+                outcome,
+                sides: vec![Rescues::default()],
+                history: None,
+            })
         })?;
         Ok(standings::anchor_beside(plan, games, &own, name, mark))
     }

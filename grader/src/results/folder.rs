@@ -21,7 +21,9 @@ pub(crate) const PLAN: &str = "plan.json";
 pub(crate) const GAMES: &str = "games.csv";
 pub(crate) const STANDINGS: &str = "standings.json";
 pub const REPORT: &str = "report.html";
-pub(crate) const FEEDBACK: &str = "feedback";
+pub const FEEDBACK: &str = "feedback";
+/// An empty file. While it exists, the feedback shows the marks that were written into a sheet.
+pub(crate) const MARKS_OF_A_SHEET: &str = ".marks-of-a-sheet";
 /// Second copies of what cannot be made again.
 pub(crate) const BACKUPS: &str = "backups";
 const SETTINGS_BACKUP: &str = "backups/settings.json";
@@ -231,7 +233,7 @@ impl Folder {
 
     /// Results of an earlier plan must not be taken for this one's.
     pub(crate) fn withdraw_results(&self) {
-        for file in [GAMES, STANDINGS, REPORT] {
+        for file in [GAMES, STANDINGS, REPORT, MARKS_OF_A_SHEET] {
             let _ = fs::remove_file(self.path(file));
         }
         let _ = fs::remove_dir_all(self.path(FEEDBACK));

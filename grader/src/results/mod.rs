@@ -62,7 +62,9 @@ impl Results {
                 Ok(record) if !record.holds.is_empty() => {
                     unusable.push(Unusable::Missing(Folder::replay(&plan, &slot)));
                 }
-                Ok(Record { outcome, sides, .. }) => games.push(Played { slot, outcome, sides }),
+                Ok(Record { outcome, sides, history, .. }) => {
+                    games.push(Played { slot, outcome, sides, history })
+                }
                 Err(why) => unusable.push(why),
             }
         }

@@ -22,6 +22,7 @@ use super::folder::Folder;
 use super::integrity;
 use crate::hash::hash_of_file;
 use crate::plan::{Plan, Slot};
+use crate::scoring::history::History;
 use crate::scoring::played::Rescues;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -29,6 +30,9 @@ pub struct Record {
     pub outcome: Outcome,
     /// One for each team of the outcome.
     pub sides: Vec<Rescues>,
+    /// Earlier releases kept none. Their feedback has counts, but no rounds.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub history: Option<History>,
     /// The start and the end of each agent's log, if it has any.
     pub logs: BTreeMap<AgentId, String>,
     /// Version 1 had only the text of each, in the outcome.

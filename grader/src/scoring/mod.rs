@@ -1,5 +1,6 @@
 //! From the points of games to scores, intervals and ranks.
 
+pub(crate) mod history;
 pub mod marking;
 pub(crate) mod played;
 pub mod standings;

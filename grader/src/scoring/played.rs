@@ -9,6 +9,7 @@ use ares_wid::outcome::{AgentOutcome, Fate, Outcome, TeamOutcome};
 use ares_wid::replay::Entry;
 use serde::{Deserialize, Serialize};
 
+use super::history::History;
 use crate::plan::{Plan, Slot};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -23,6 +24,7 @@ pub struct Played {
     pub slot: Slot,
     pub outcome: Outcome,
     pub sides: Vec<Rescues>,
+    pub history: Option<History>,
 }
 
 /// A game from one team's side.
@@ -46,6 +48,11 @@ pub fn games_by_entry<'a>(plan: &Plan, games: &'a [Played]) -> Vec<Vec<TeamGame<
 impl<'a> TeamGame<'a> {
     pub fn points(self) -> u64 {
         self.played.outcome.teams[self.side].score
+    }
+
+    /// Whether its agents are known to have done nothing but sleep or stay put.
+    pub fn is_idle(self) -> bool {
+        self.played.history.as_ref().is_some_and(|it| it.has_acted.get(self.side) == Some(&false))
     }
 
     pub fn agents(self) -> impl Iterator<Item = &'a AgentOutcome> {

@@ -17,6 +17,7 @@ use crate::plan::{Entry, Plan, Slot, Start};
 use crate::results::builds::Build;
 use crate::results::folder::Folder;
 use crate::results::record::Record;
+use crate::scoring::history::History;
 use crate::scoring::played::Rescues;
 
 const LOG_HEAD_BYTES: usize = 2 << 10;
@@ -152,6 +153,7 @@ impl Games<'_> {
         let replay = workspace.path().join(GameRunner::REPLAY);
         let record = Record {
             sides: Rescues::read_all(&replay, &outcome)?,
+            history: Some(History::read(&replay, &outcome)?),
             logs: excerpts(&outcome, workspace.path())?,
             replay_bytes: replay.metadata()?.len(),
             outcome,

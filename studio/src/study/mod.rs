@@ -91,7 +91,7 @@ impl Request {
             sweep,
             samples,
         };
-        design.run(rules.describe(), &runner)
+        design.run(rules, &runner)
     }
 }
 
@@ -125,6 +125,8 @@ pub struct Study {
     pub version: u32,
     /// The base rules, in words.
     pub rules: String,
+    /// Each base rule that is varied, or is not the built-in default, as `KEY=VALUE`.
+    pub settings: Vec<String>,
     pub teams: Vec<String>,
     pub findings: Vec<Findings>,
     pub warnings: Vec<String>,
@@ -169,8 +171,23 @@ impl Design {
         warnings
     }
 
-    fn run(&self, rules: String, runner: &GameRunner<'_>) -> Result<Study> {
+    /// See [`Study::settings`].
+    fn settings(&self, base: &Rules) -> Vec<String> {
+        let defaults = Rules::default().by_key();
+        let told = base.by_key().into_iter().filter(|(key, value)| {
+            defaults[key] != *value || self.sweep.keys.iter().any(|varied| varied == key)
+        });
+        told.map(|(key, value)| format!("{key}={}", value.to_string().trim_matches('"'))).collect()
+    }
+
+    fn run(&self, base: &RulesInForce, runner: &GameRunner<'_>) -> Result<Study> {
+        let (rules, settings) = (base.describe(), self.settings(&base.rules.rules));
         let mut warnings = self.warnings();
+        if !base.rules.rules.suit_team(LONER) {
+            warnings.push(format!(
+                "{LONER} does not know these rules, so a gain over it does not measure cooperation"
+            ));
+        }
         runner.options.warn(&warnings);
         let teams = Vec::from_iter(self.teams.iter().map(|team| team.name.clone()));
         let findings = |sample| Ok(Findings::new(self, sample, &self.play(sample, runner)?));
@@ -178,7 +195,7 @@ impl Design {
         let crashes = Vec::from_iter(findings.iter().flat_map(|found| found.crashes(&teams)));
         runner.options.warn(&crashes);
         warnings.extend(crashes);
-        Ok(Study { version: 1, rules, teams, findings, warnings })
+        Ok(Study { version: 1, rules, settings, teams, findings, warnings })
     }
 
     /// By rule set, then team.

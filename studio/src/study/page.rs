@@ -16,12 +16,25 @@ pub fn html(study: &Study) -> Result<String> {
     Ok(templates.render_named_str("page.html", include_str!("page.html"), study)?)
 }
 
-/// The lowest gain that a plot shows and its range, in whole quarters, so that every gain fits.
-fn gain_axis(study: &Study) -> Vec<f64> {
+/// The first and last tick of the plots of gains, in steps of 25%. Every gain fits, and so does 0.
+fn gain_axis(study: &Study) -> Vec<i32> {
     let placings = study.findings.iter().flat_map(|it| &it.rule_sets).flat_map(|it| &it.teams);
-    let quarters = placings.filter_map(|it| it.gain_over_greedy).map(|gain| 4.0 * gain.mean);
-    let (low, high) =
-        quarters.fold((-1.0_f64, 0.0_f64), |(low, high), it| (low.min(it), high.max(it)));
-    let least = low.floor() / 4.0;
-    vec![least, (high / 4.0 - least).ceil().max(1.0)]
+    quarters_around(placings.filter_map(|it| it.gain_over_greedy).map(|gain| gain.mean)).into()
+}
+
+fn quarters_around(gains: impl Iterator<Item = f64>) -> [i32; 2] {
+    gains.fold([-1, 1], |[low, high], gain| {
+        [low.min((4.0 * gain).floor() as i32), high.max((4.0 * gain).ceil() as i32)]
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_axis_ends_at_the_first_tick_past_each_gain() {
+        assert_eq!(quarters_around([1.0].into_iter()), [-1, 4]);
+        assert_eq!(quarters_around([-0.6, 0.3].into_iter()), [-3, 2]);
+    }
 }

@@ -11,10 +11,12 @@ pub mod fire;
 pub mod roles;
 #[cfg(test)]
 mod tests;
+mod words;
 
 use ares_protocol::{Action, AgentId, Dialect, Fact, Form};
 
 pub use feature::{Feature, Paint, Shown, WALL};
+pub use words::{People, Prize};
 
 use crate::game::{Delivery, Game, Tracked};
 use crate::generator::{Recipe, RecipeError};
@@ -48,6 +50,10 @@ pub struct Family {
     pub roles: fn(&Rules) -> Vec<&'static str>,
     /// The most points that it gives a team, rescues aside.
     pub points: fn(&World, &Rules) -> u64,
+    /// What it gives those points for.
+    pub prize: Option<Prize>,
+    /// How reports speak of its people, if not as the classic rules do.
+    pub people: Option<People>,
     pub advice: fn(&World, &Rules) -> Vec<Advice>,
     /// The usual rows, and columns, of a generated world.
     pub side: i32,
@@ -143,6 +149,8 @@ impl Family {
         suits_old_clients: true,
         roles: |_| Vec::new(),
         points: |_, _| 0,
+        prize: None,
+        people: None,
         advice: |_, _| Vec::new(),
         side: 16,
         lay_out: None,

@@ -166,7 +166,7 @@ fn warnings(plan: &Plan, policy: &Policy, packing: &Packing<'_>, glibc: u32) -> 
         (!plan.confinement.environment.is_empty() && packing.setup.is_none()).then(|| {
             format!("the zip does not hold the course's environment; make it at the same path with {}", Setting::Setup)
         }),
-        (is_personal || policy.full_marks_for_best).then(|| {
+        (is_personal || policy.late.is_some() || policy.full_marks_for_best).then(|| {
             "the autograder uses only the curve: no rosters, penalties, overrides or full marks for the best team".to_owned()
         }),
         policy.doubt(plan.scoring).map(|problem| problem.to_string()),

@@ -10,6 +10,7 @@ use ares_kernel::Machine;
 use ares_runner::RunOptions;
 use ares_wid::outcome::{AgentOutcome, Fate};
 use ares_wid::{Setting, escape};
+use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::{Assignment, COURSE, NO_MARK};
@@ -17,6 +18,8 @@ use crate::grades::curve::hundredths;
 use crate::grades::marks;
 use crate::plan::{EntryKind, Plan, Scoring, Start, StartOverrides};
 use crate::report::disclosure::OwnFiles;
+use crate::report::losses::Losses;
+use crate::report::{refusals, story};
 use crate::results::Results;
 use crate::results::folder::Folder;
 use crate::results::record::Record;
@@ -86,17 +89,32 @@ fn grade(root: &Path, work: &Path) -> Result<Value> {
     let mut output = vec![
         format!("Your score is {}, which earns {mark}.", team.score),
         marks::in_words(course.plan.scoring, course.points, &course.curve),
+        "This mark is before any late penalty, and before any change by your grader.".to_owned(),
     ];
+    output.extend(points(&results));
     output.extend(troubles(&results));
     let mut details = team.problems.clone();
     details.extend(sandbox.gaps.iter().map(|gap| format!("Sandbox: {gap}.")));
     let mut worlds = Vec::new();
+    let games = results.games_in_order().swap_remove(0);
+    let is_weighted = !course.plan.worlds.iter().map(|world| world.weight).all_equal();
+    let mut stories = Vec::new();
     for (number, (world, score)) in (1..).zip(course.plan.worlds.iter().zip(&team.by_world)) {
         let unnamed = format!("World {number}");
         details.push(format!("{unnamed} is {}.", world.name));
         let score = score.map_or("does not count".to_owned(), |score| score.to_string());
-        worlds
-            .push(format!("{}: {score}", if course.plan.reveal { &world.name } else { &unnamed }));
+        let name = if course.plan.reveal { &world.name } else { &unnamed };
+        let weight = if is_weighted { format!(", weight {}", world.weight) } else { String::new() };
+        worlds.push(format!("{name}: {score}{weight}"));
+        for &game in games.iter().filter(|game| game.played.slot.world + 1 == number) {
+            let Losses { offered, won, .. } = Losses::of(&results.plan, &[game]);
+            let story = story::sentences(&results.plan, game).join(" ");
+            stories.push(format!("{name}, {won} of {offered} points. {story}"));
+        }
+    }
+    if !stories.is_empty() {
+        output.push("\nYour games:".to_owned());
+        output.append(&mut stories);
     }
     tell_instructor(&details.join("\n"));
     Ok(json!({
@@ -134,10 +152,22 @@ fn with_baseline(mut results: Results, course: &Assignment) -> Results {
     results.plan.scoring = course.plan.scoring;
     for (mut slot, outcome) in course.baseline_games.iter().cloned() {
         slot.entries = vec![baseline];
-        results.games.push(Played { slot, outcome, sides: Vec::new() });
+        results.games.push(Played { slot, outcome, sides: Vec::new(), history: None });
     }
     results.standings = standings::rank(&results.plan, &results.games);
     results
+}
+
+/// Where the points that were on offer went.
+fn points(results: &Results) -> Vec<String> {
+    let games = results.games_in_order().swap_remove(0);
+    if games.is_empty() {
+        return Vec::new();
+    }
+    let Losses { offered, won, lost } = Losses::of(&results.plan, &games);
+    let lost = lost.iter().map(|(what, points)| format!("Lost {points}: {what}."));
+    let total = format!("\nIn all your games you won {won} of the {offered} points on offer.");
+    [total].into_iter().chain(lost).collect()
 }
 
 /// What an agent printed could spell out a hidden world, so students get none of its words.
@@ -160,5 +190,10 @@ fn troubles(results: &Results) -> Vec<String> {
     let records = games.iter().filter_map(|game| Record::load(folder, plan, &game.played.slot));
     let failures = records.flat_map(|record| record.failures.into_values());
     let told = BTreeSet::from_iter(failures.map(|it| format!("An agent {}", own_files.tell(&it))));
-    troubles.into_iter().flatten().chain(told.into_iter().take(MOST_FAILURES)).collect()
+    let refused = refusals::of(&games, false).into_iter().map(|refused| {
+        let first = refused.why.map(|why| format!(" The first: {why}.")).unwrap_or_default();
+        format!("{}.{first}", refused.what)
+    });
+    let troubles = troubles.into_iter().flatten();
+    troubles.chain(told.into_iter().take(MOST_FAILURES)).chain(refused).collect()
 }

@@ -13,7 +13,7 @@ mod simulator;
 
 use std::ops::RangeInclusive;
 
-use super::{Family, WALL};
+use super::{Family, Prize, WALL};
 use crate::limits::FIGURE;
 use features::{ATTACK, DOOR, GOAL, HUNTER, KEY, TRAP, WEAPON};
 
@@ -71,6 +71,14 @@ pub static FAMILY: Family = Family {
     varied: &["dungeon.hunter_range=8,2", "dungeon.damage=10,3", "communication.cost=free,action"],
     suits_old_clients: false,
     points: simulator::most_points,
+    prize: Some(Prize {
+        noun: GOAL.form.name,
+        taken: "collected",
+        worth: |rules| {
+            let Section { goal_points, bonus, .. } = rules.dungeon;
+            format!("{goal_points} for each goal, {bonus} more for the last")
+        },
+    }),
     advice: advice::advice,
     side: 25,
     lay_out: Some(lay_out::lay_out),

@@ -14,7 +14,7 @@ use ares_protocol::{Energy, Form};
 
 pub use burning_cell::Contents;
 
-use super::Family;
+use super::{Family, People};
 use crate::limits::FIGURE;
 
 section! {
@@ -56,6 +56,7 @@ pub static FAMILY: Family = Family {
     world: "old-town",
     team: "firefighters",
     varied: &["fire.range=3,1", "fire.jet=1500,300"],
+    people: Some(People { died: "died in the fire or under rubble", ..People::CLASSIC }),
     advice: advice::advice,
     side: 24,
     add_features: add_features::add_features,

@@ -10,7 +10,7 @@ mod town;
 
 use ares_protocol::{Form, Key};
 
-use super::{Family, Feature, Paint, Shown, WALL};
+use super::{Family, Feature, Paint, People, Shown, WALL};
 use crate::limits::{AGENTS, MESSAGES};
 
 /// So that the four together fit a game.
@@ -89,6 +89,11 @@ pub static FAMILY: Family = Family {
     varied: &["roles.max_heard=4,1", "roles.police=10,2"],
     suits_old_clients: false,
     roles: |rules| rules.roles.roles().map(role::Role::word).collect(),
+    people: Some(People {
+        noun: "civilian",
+        rescued: "brought to a refuge",
+        died: "died of their injuries",
+    }),
     advice: advice::advice,
     side: 31,
     lay_out: Some(town::lay_out),
