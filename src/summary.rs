@@ -5,8 +5,9 @@ use std::fmt::{self, Write};
 use std::path::Path;
 
 use anyhow::Result;
+use ares_wid::film::words;
 use ares_wid::game::EnergyUse;
-use ares_wid::outcome::{AgentOutcome, Ending, Fate, Outcome, TeamOutcome};
+use ares_wid::outcome::{AgentOutcome, Fate, Outcome, TeamOutcome};
 use ares_wid::remarks::{DropCount, Unfinished};
 
 use crate::output::{self, count};
@@ -53,13 +54,7 @@ pub fn describe_drops(out: &mut String, indent: &str, drops: &[DropCount]) -> fm
 fn describe(out: &mut String, outcome: &Outcome) -> fmt::Result {
     let people = outcome.survivors;
     let total = people.saved_alive + people.saved_dead + people.buried_alive + people.buried_dead;
-    let why = match outcome.ending {
-        Ending::RoundLimit => "time was up",
-        Ending::NobodyLeft if total == 0 => "nothing was left to win",
-        Ending::NobodyLeft => "nobody was left to save",
-        Ending::NoAgents => "no agent was left",
-        Ending::Interrupted => "it was interrupted",
-    };
+    let why = words::ending(outcome.ending, total);
     let (world, rounds) = (output::name(&outcome.world), count(outcome.rounds, "round"));
     writeln!(out, "{world}, seed {}: the game ended after {rounds}, when {why}.", outcome.seed)?;
     if total > 0 {

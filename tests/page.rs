@@ -5,6 +5,10 @@ mod browser;
 mod common;
 #[path = "page/families.rs"]
 mod families;
+#[path = "page/screens.rs"]
+mod screens;
+#[path = "page/seeing.rs"]
+mod seeing;
 
 use std::fs;
 
@@ -114,7 +118,7 @@ fn a_click_shows_the_stack_and_students_text_stays_text() {
     page.click("#map");
     let grid = page.text("#cell");
     assert_says(&grid, "Normal cell (1,1) Move cost 1 Agents none");
-    assert_says(&grid, "Rubble needs 1 agent, 4 energy each Survivor energy 90,");
+    assert_says(&grid, "Rubble for 1 4 energy each Survivor energy 90,");
     assert_says(&grid, "Group of 3 energy 900");
     page.press("r");
     page.wait_for_round(3);
@@ -122,10 +126,12 @@ fn a_click_shows_the_stack_and_students_text_stays_text() {
     page.click("#cell .badge");
     assert_says(&page.text("#agent"), "Command SAVE_SURV Result saved 1 alive");
 
-    page.press("d ArrowLeft");
+    page.press("d");
+    page.wait_for_round(6);
+    page.press("ArrowLeft");
     page.wait_for_round(5);
     let prank = format!(r"{MARKUP}\u{{1b}}[2J\u{{202e}}");
-    assert_says(&page.text("#agent"), &format!("From agent 1 {prank} LOG 5 {prank}"));
+    assert_says(&page.text("#agent"), &format!("LOG 5 {prank} MAIL RECEIVED From agent 1 {prank}"));
     assert_says(&page.text("#teams"), team);
     assert_says(&page.text("#about"), MARKUP);
 
@@ -149,7 +155,7 @@ fn a_click_shows_the_stack_and_students_text_stays_text() {
     page.press("End");
     page.wait_for_round(6);
     page.click("#tabs [value=events]");
-    assert_says(&page.text("#events"), "6 Agent 1 failed");
+    assert_says(&page.text("#events"), "6 ✖ Agent 1 failed");
     assert_eq!(page.value("document.images.length"), 0);
     assert!(!desk.read("game.html").contains("onerror"));
 }

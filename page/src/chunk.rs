@@ -2,15 +2,13 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use ares_protocol::{Action, AgentId, Command, Energy, Location, Payload, Shape, text};
+use ares_protocol::{Action, AgentId, Command, Energy, Layer, Location, Payload, Shape, text};
 use ares_wid::escape;
-use ares_wid::film::{AgentFrame, Film};
+use ares_wid::film::{AgentFrame, DrawnSet, Film, Sighting};
 use ares_wid::outcome::Lapse;
 use serde::Serialize;
 use serde_json::Result;
 use serde_json::value::RawValue;
-
-use crate::ReplayError;
 
 /// Rough sizes before packing.
 const FULL_BYTES: usize = 256 << 10;
@@ -18,6 +16,8 @@ const TURN_BYTES: usize = 40;
 
 #[derive(Default, Serialize)]
 pub struct RoundChunk {
+    /// Its last round.
+    pub until: u32,
     rounds: Vec<Round>,
     /// Words, mail and drawings repeat from round to round, so each is kept once.
     values: Vec<Box<RawValue>>,
@@ -43,8 +43,22 @@ struct Round {
     refused: Vec<AgentId>,
 }
 
-/// Place, energy, CPU and lapse, and then commands, result, log, mail and badges.
-type Turn = (Location, Energy, u64, Option<Lapse>, Slot, Slot, Slot, Vec<Slot>, Slot);
+/// Place, energy, CPU and lapse, and then commands, result, log, mail, badges and what it was told.
+type Turn = (Location, Energy, u64, Option<Lapse>, Slot, Slot, Slot, Vec<Slot>, Slot, Slot);
+
+/// What a look round or an observation showed, beyond what the true map holds.
+#[derive(Serialize)]
+struct Told {
+    signals: Vec<Energy>,
+    observed: Option<Observed>,
+}
+
+#[derive(Serialize)]
+struct Observed {
+    at: Location,
+    cost: Energy,
+    top: Option<Layer>,
+}
 
 impl RoundChunk {
     pub fn is_full(&self) -> bool {
@@ -52,11 +66,17 @@ impl RoundChunk {
         self.bytes >= FULL_BYTES + 2 * self.first_round_bytes
     }
 
-    pub fn add(&mut self, film: &Film, round: u32) -> std::result::Result<(), ReplayError> {
-        let (agents, sets) = film.cast(round)?;
-        let turns = agents.iter().map(|agent| self.turn(agent)).collect::<Result<_>>()?;
+    pub fn add(
+        &mut self,
+        film: &Film,
+        round: u32,
+        (agents, sets): &(Vec<AgentFrame>, Vec<DrawnSet>),
+    ) -> Result<()> {
+        self.until = round;
+        let turns = agents.iter().map(|agent| self.turn(agent, film.told(agent.id, round)));
+        let turns = turns.collect::<Result<_>>()?;
         let mut drawings = Vec::new();
-        for set in &sets {
+        for set in sets {
             let mut shapes = set.shapes.clone();
             for shape in &mut shapes {
                 if let Shape::Text { text, .. } = shape {
@@ -80,7 +100,12 @@ impl RoundChunk {
         Ok(())
     }
 
-    fn turn(&mut self, agent: &AgentFrame) -> Result<Turn> {
+    fn turn(&mut self, agent: &AgentFrame, told: Option<(Location, Sighting)>) -> Result<Turn> {
+        let told =
+            told.map(|(at, Sighting { move_cost: cost, top, signals, observed, .. })| Told {
+                signals: signals.unwrap_or_default(),
+                observed: observed.then_some(Observed { at, cost, top }),
+            });
         let (turn, mut commands) = (&agent.turn, Vec::new());
         let messages = turn.orders.messages.iter().cloned().map(Command::Send);
         for command in turn.orders.action.clone().map(Command::Act).into_iter().chain(messages) {
@@ -98,6 +123,7 @@ impl RoundChunk {
             self.keep(&escape::text(turn.log.trim_end()))?,
             mail,
             self.keep(&agent.badges)?,
+            self.keep(&told)?,
         ))
     }
 

@@ -6,27 +6,24 @@ use ares_protocol::{Energy, Fact, GridKind, Layer, Location};
 use ares_wid::families::{Feature, Paint, Shown};
 use ares_wid::film::Film;
 use ares_wid::game::Event;
+use ares_wid::world::Grid;
 use serde::Serialize;
 
+/// Cells are named by their offset.
 #[derive(Default, Serialize)]
-pub struct Ground {
-    /// The look of each kind of feature that the game ever has.
+pub struct GroundChanges {
+    /// The look of each kind of feature in the new scenes.
     looks: BTreeMap<&'static str, Look>,
-    /// A map has few different scenes, so each is kept once.
+    /// A map has few different scenes, so each is kept once, and named by its number.
     scenes: Vec<Scene>,
-    /// Each cell's scene at the start, by offset.
-    opening: Vec<Slot>,
-    /// By offset: each new scene, with its round.
-    changes: BTreeMap<usize, Vec<(u32, Slot)>>,
-    costs: Vec<Energy>,
-    /// By offset.
-    stacks: BTreeMap<usize, Stack>,
-    #[serde(skip)]
-    known: HashMap<String, Slot>,
+    /// The cell, the round and its new scene.
+    changes: Vec<(usize, u32, usize)>,
+    /// From the start, and from each restacking: the cell, the round, the weakening by then, and
+    /// the layers from the top.
+    stacks: Vec<(usize, u32, Energy, Vec<Layer>)>,
+    /// The cell and the round in which it lost a layer.
+    removals: Vec<(usize, u32)>,
 }
-
-/// A place in [`Ground::scenes`].
-type Slot = usize;
 
 #[derive(Serialize)]
 struct Look {
@@ -35,6 +32,7 @@ struct Look {
     #[serde(flatten)]
     paint: Paint,
     fixed: bool,
+    briefed: bool,
     blocks: bool,
     /// The key whose figure a map has room for.
     headline: Option<&'static str>,
@@ -47,73 +45,60 @@ struct Scene {
     features: Vec<Fact>,
 }
 
-#[derive(Serialize)]
-struct Stack {
-    at: Location,
-    /// From the start, and from each restacking: the round, the weakening by then, and the layers
-    /// from the top.
-    versions: Vec<(u32, Energy, Vec<Layer>)>,
-    /// The rounds in which it lost a layer.
-    removals: Vec<u32>,
+#[derive(Default)]
+pub struct Ground {
+    /// Since they were last taken.
+    pub changes: GroundChanges,
+    numbers: HashMap<String, usize>,
 }
 
 impl Ground {
-    pub fn new(film: &Film) -> Self {
-        let (world, mut ground) = (film.world(), Self::default());
-        for (at, cell) in world.grids() {
-            let scene = ground.keep(cell.kind, world.features.at(at).to_vec());
-            ground.opening.push(scene);
-            ground.costs.push(cell.move_cost);
+    /// Takes the world before the first round, and returns each cell's scene.
+    pub fn open(&mut self, film: &Film) -> Vec<usize> {
+        let world = film.world();
+        let scene_of = |(at, cell): (Location, &Grid)| {
             if !cell.stack.is_empty() {
-                ground.stack(film, at);
+                let layers = cell.layers().collect();
+                self.changes.stacks.push((world.offset(at), 0, Energy::ZERO, layers));
             }
-        }
-        for (round, event) in film.events() {
-            if let Event::Dug { at, .. } | Event::Saved { at, .. } = *event {
-                ground.stack(film, at).removals.push(*round);
-            }
-        }
-        ground
+            self.keep(cell.kind, world.features.at(at).to_vec())
+        };
+        world.grids().map(scene_of).collect()
     }
 
-    /// Takes what the rule families did in each round, in order.
+    /// Takes each round's events, in order.
     pub fn note(&mut self, film: &Film, round: u32, events: &[Event]) {
-        let mut touched = BTreeSet::new();
+        let (world, mut touched) = (film.world(), BTreeSet::new());
         for event in events {
             match event {
                 Event::Turned { at, .. } | Event::Removed { at, .. } => touched.extend([*at]),
                 Event::Put { feature } => touched.extend(feature.at),
+                Event::Dug { at, .. } | Event::Saved { at, .. } => {
+                    self.changes.removals.push((world.offset(*at), round));
+                }
                 Event::Restacked { at, layers } => {
-                    let version = (round, film.weakening(round), layers.clone());
-                    self.stack(film, *at).versions.push(version);
+                    let stack = (world.offset(*at), round, film.weakening(round), layers.clone());
+                    self.changes.stacks.push(stack);
                 }
                 _ => {}
             }
         }
         for at in touched {
             let scene = self.keep(film.grid_after(round, at).kind, film.features_after(round, at));
-            self.changes.entry(film.world().offset(at)).or_default().push((round, scene));
+            self.changes.changes.push((world.offset(at), round, scene));
         }
     }
 
-    fn stack(&mut self, film: &Film, at: Location) -> &mut Stack {
-        self.stacks.entry(film.world().offset(at)).or_insert_with(|| {
-            let layers = film.world()[at].layers().collect();
-            Stack { at, versions: vec![(0, Energy::ZERO, layers)], removals: Vec::new() }
-        })
-    }
-
-    fn keep(&mut self, kind: GridKind, features: Vec<Fact>) -> Slot {
+    fn keep(&mut self, kind: GridKind, features: Vec<Fact>) -> usize {
         let with_kind = |fact: Fact| Some((Feature::named(&fact.name)?, Fact { at: None, ..fact }));
         let mut features: Vec<_> = features.into_iter().filter_map(with_kind).collect();
         features.sort_by_key(|(feature, _)| feature.height);
-        for (feature, _) in &features {
-            self.looks.entry(feature.form.name).or_insert_with(|| Look::of(feature));
-        }
-        let features: Vec<_> = features.into_iter().rev().map(|(_, fact)| fact).collect();
-        *self.known.entry(format!("{kind:?}{features:?}")).or_insert_with(|| {
-            self.scenes.push(Scene { kind, features });
-            self.scenes.len() - 1
+        let (kinds, features): (Vec<_>, Vec<_>) = features.into_iter().rev().unzip();
+        let next = self.numbers.len();
+        *self.numbers.entry(format!("{kind:?}{features:?}")).or_insert_with(|| {
+            self.changes.looks.extend(kinds.iter().map(|kind| (kind.form.name, Look::of(kind))));
+            self.changes.scenes.push(Scene { kind, features });
+            next
         })
     }
 }
@@ -122,6 +107,7 @@ impl Look {
     fn of(feature: &Feature) -> Self {
         let Feature { about, glyph, paint, shown, blocks, .. } = *feature;
         let headline = feature.form.keys.first().map(|key| key.name);
-        Self { about, glyph, paint, fixed: shown == Shown::Fixed, blocks, headline }
+        let (fixed, briefed) = (shown == Shown::Fixed, shown.is_briefed());
+        Self { about, glyph, paint, fixed, briefed, blocks, headline }
     }
 }

@@ -62,7 +62,7 @@ impl Browser {
     }
 
     /// Fails on any exception or breach of the page's policy that was reported meanwhile.
-    fn call(&mut self, method: &str, params: Value) -> Value {
+    pub fn call(&mut self, method: &str, params: Value) -> Value {
         self.calls += 1;
         let mut call = json!({ "id": self.calls, "method": method, "params": params });
         if let Some(session) = &self.session {
@@ -82,7 +82,7 @@ impl Browser {
     pub fn open(&mut self, page: &Path, round: u32) {
         let url = format!("file://{}#round={round}", page.display());
         self.call("Page.navigate", json!({ "url": url }));
-        self.wait_until("document.querySelector('#statistics b')");
+        self.wait_until("document.querySelector('#teams b')");
         self.wait_for_round(round.into());
     }
 

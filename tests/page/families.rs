@@ -15,13 +15,13 @@ use crate::page_of;
 const GRIDS: usize = 4;
 const MAP: &str = "document.querySelector('#map').toDataURL()";
 
-fn go_to(page: &mut Browser, round: u32) {
+pub fn go_to(page: &mut Browser, round: u32) {
     page.value(&format!("location.hash = '#round={round}'"));
     page.wait_for_round(round.into());
 }
 
 /// The grid panel's words, and how many features and layers it lists.
-fn inspect(page: &mut Browser, at: Location) -> (String, Value) {
+pub fn inspect(page: &mut Browser, at: Location) -> (String, Value) {
     page.value(&format!("([row.value, col.value] = {}, row.oninput())", json!(at)));
     let counts = "['.feature', '.layer'].map((it) => document.querySelectorAll(it).length)";
     let mut shown = page.value(&format!(r"[cell.innerText.replace(/\s+/g, ' '), {counts}]"));
@@ -71,8 +71,8 @@ fn assert_agents(page: &mut Browser, film: &Film, frame: &Frame) {
 fn assert_statistics(page: &mut Browser, film: &Film, frame: &Frame) {
     let (shown, people) = (page.text("#statistics"), film.world().census().people());
     if people > 0 {
-        assert_says(&shown, &format!("{people} survivor"));
-        assert_says(&shown, &format!("{} buried alive", frame.world.census().alive));
+        assert_says(&shown, &format!("{people} {}", film.header().rules.people_in_words().noun));
+        assert_says(&shown, &format!("{} buried alive", frame.statistics.buried.alive));
     }
     assert_says(&page.text("#teams"), &format!("{} {}", frame.teams[0].name, frame.teams[0].score));
 }
@@ -115,6 +115,10 @@ fn the_page_agrees_with_the_film() {
         let changed: Vec<_> = changed.chain(refurnished.take(GRIDS)).collect();
         let firsts = firsts(&film);
         assert!(!changed.is_empty() && !firsts.is_empty(), "{} changes nothing", family.name);
+
+        let counted = film.outcome().unwrap().survivors;
+        let buried = film.frame(film.rounds()).unwrap().statistics.buried;
+        assert_eq!((buried.alive, buried.dead), (counted.buried_alive, counted.buried_dead));
 
         page.open(&desk.path("game.html"), 0);
         let untouched = page.value(MAP);

@@ -2,6 +2,7 @@
 
 use ares_protocol::{Fact, GridKind, Layer, Location};
 use ares_wid::families::Feature;
+use ares_wid::film::words;
 use ares_wid::world::{Grid, World, symbol};
 use ratatui::crossterm::event::KeyCode;
 use ratatui::style::{Color, Stylize};
@@ -65,7 +66,7 @@ impl View {
     }
 
     pub fn name(self) -> &'static str {
-        ["terrain", "move cost", "stack depth", "life"][self as usize]
+        words::VIEWS[self as usize].name
     }
 
     fn figure(self, cell: &Grid) -> u32 {
@@ -179,21 +180,12 @@ pub fn legend(view: View, scale: Scale) -> Line<'static> {
 
 /// One layer with all its figures.
 pub fn layer_line(layer: Layer) -> Line<'static> {
-    let living = |name: String| {
-        if layer.is_alive() { name.fg(theme::GOOD) } else { format!("dead {name}").fg(theme::BAD) }
+    let [name, figures] = words::layer(layer);
+    let name = match layer {
+        Layer::Rubble { .. } => format!("{name}, ").fg(theme::RUBBLE),
+        _ if layer.is_alive() => format!("{name}, ").fg(theme::GOOD),
+        _ => format!("dead {name}, ").fg(theme::BAD),
     };
-    let (name, figures) = match layer {
-        Layer::Rubble { agents, energy } => {
-            ("rubble".fg(theme::RUBBLE), format!("for {agents}, {energy} energy each"))
-        }
-        Layer::Group { count, energy } => {
-            (living(format!("group of {count},")), format!("energy {energy}"))
-        }
-        Layer::Survivor { energy, damage, mass, mental } => {
-            let more = format!(", damage {damage}, mass {mass}, mental {mental}");
-            let more = if [damage, mass, mental] == [0; 3] { "" } else { &more };
-            (living("survivor".to_owned()), format!("energy {energy}{more}"))
-        }
-    };
-    Line::from(vec![name, " ".into(), figures.into()])
+    // Most worlds leave these three at 0, and a panel is narrow.
+    name + Span::from(figures.replace(", damage 0, mass 0, mental 0", ""))
 }

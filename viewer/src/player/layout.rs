@@ -104,13 +104,12 @@ impl Player {
             Panel::Agent => monitor::panel(film, now, self.focus.agent(), pilot),
             Panel::Cell => cell::panel(film, now, at, eyes, pilot.is_some() && eyes.is_some()),
             Panel::Messages => ("Messages".to_owned(), messages::lines(film, now.round)),
-            Panel::Rescues if film.bonus() > 0 => ("Points".to_owned(), Vec::new()),
-            Panel::Rescues => ("Rescues".to_owned(), Vec::new()),
+            Panel::Points => ("Points".to_owned(), Vec::new()),
             Panel::Drawings => (self.panels.drawings.title(), Vec::new()),
         };
         let inner = self.panels.draw(frame, panel, area, title, lines);
         match panel {
-            Panel::Rescues => plot::draw(frame, inner, film, now, self.playback.last_round()),
+            Panel::Points => plot::draw(frame, inner, film, now, self.playback.last_round()),
             Panel::Drawings => self.panels.drawings.draw(frame, inner, film),
             _ => {}
         }

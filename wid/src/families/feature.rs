@@ -90,7 +90,7 @@ impl Shown {
         Feature::named(&feature.name).map_or(Self::Sighted, |kind| kind.shown)
     }
 
-    pub(crate) fn is_briefed(self) -> bool {
+    pub fn is_briefed(self) -> bool {
         self != Self::Sighted
     }
 }

@@ -55,6 +55,10 @@ pub struct Family {
     /// How reports speak of its people, if not as the classic rules do.
     pub people: Option<People>,
     pub advice: fn(&World, &Rules) -> Vec<Advice>,
+    /// The features whose removal viewers list, each with the words for it.
+    pub gone: &'static [(&'static str, &'static str)],
+    /// Whether a badge shows that its agent carries a dead person.
+    pub is_dead_load: fn(&Fact) -> bool,
     /// The usual rows, and columns, of a generated world.
     pub side: i32,
     /// Generates a world in place of the town.
@@ -152,6 +156,8 @@ impl Family {
         prize: None,
         people: None,
         advice: |_, _| Vec::new(),
+        gone: &[],
+        is_dead_load: |_| false,
         side: 16,
         lay_out: None,
         add_features: |_, _, _| Ok(()),

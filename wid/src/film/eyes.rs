@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use ares_protocol::{AgentId, Direction, Energy, Fact, GridKind, Layer, Location, Map, MapGrid};
 
-use super::{Film, Verb};
+use super::{Film, Trace, Verb};
 use crate::Session;
 use crate::families::Shown;
 use crate::game::{Event, percepts};
@@ -60,26 +60,59 @@ pub struct Sighting {
     pub observed: bool,
 }
 
+impl Trace {
+    /// The cell whose life signals the agent got by this turn.
+    fn focus(&self) -> Option<(Location, Manner)> {
+        match self.look.map(|look| (look.verb, look.at))? {
+            (Verb::Move | Verb::Dig | Verb::Save, _) => Some((self.at, Manner::Upon)),
+            (Verb::Observe, at) => Some((at?, Manner::ObservedFrom(self.at))),
+            (Verb::Blind, _) => None,
+        }
+    }
+}
+
 impl Film {
+    /// The cell that `agent` stood on or observed in `round`, as its result showed it.
+    pub fn told(&self, agent: AgentId, round: u32) -> Option<(Location, Sighting)> {
+        let index = (round as usize).checked_sub(1)? * self.header.agents.len() + agent.index();
+        let (at, manner) = self.traces.get(index)?.focus()?;
+        self.world()
+            .contains(at)
+            .then(|| (at, self.sighting(agent, at, LastSeen { round, manner })))
+    }
+
+    fn sighting(&self, agent: AgentId, at: Location, seen: LastSeen) -> Sighting {
+        let LastSeen { round, manner } = seen;
+        let (grid, seed) = (self.grid_after(round, at), self.header.seed);
+        let (mut move_cost, mut top, mut signals) =
+            (grid.move_cost, grid.top(), percepts::signals(&grid, at, seed, round));
+        if let Manner::ObservedFrom(from) = manner {
+            let rules = &self.header.rules.observe;
+            let observer = percepts::Observer { id: agent, from, seed, round, rules };
+            observer.distort(at, &mut move_cost, top.as_mut(), &mut signals);
+        }
+        Sighting {
+            round,
+            kind: grid.kind,
+            move_cost,
+            top,
+            signals: (manner != Manner::Beside).then_some(signals),
+            observed: matches!(manner, Manner::ObservedFrom(_)),
+        }
+    }
+
     /// What `agent` has been told, the result of `round` included.
     pub fn eyes(&self, agent: AgentId, round: u32) -> Eyes {
         let mut last_seen = BTreeMap::new();
         let traces =
             self.traces.iter().skip(agent.index()).step_by(self.header.agents.len().max(1));
         for (round, trace) in (1..=round).zip(traces) {
-            let mut see = |at, manner| last_seen.insert(at, LastSeen { round, manner });
-            match trace.look.map(|look| (look.verb, look.at)) {
-                Some((Verb::Move | Verb::Dig | Verb::Save, _)) => {
-                    for direction in Direction::AROUND {
-                        see(trace.at.step(direction), Manner::Beside);
-                    }
-                    see(trace.at, Manner::Upon);
-                }
-                Some((Verb::Observe, Some(at))) => {
-                    see(at, Manner::ObservedFrom(trace.at));
-                }
-                _ => {}
+            let Some((at, manner)) = trace.focus() else { continue };
+            if manner == Manner::Upon {
+                let beside = LastSeen { round, manner: Manner::Beside };
+                last_seen.extend(Direction::AROUND.map(|direction| (at.step(direction), beside)));
             }
+            last_seen.insert(at, LastSeen { round, manner });
         }
         let stands = self.stands(agent, round);
         let restarted = self.restarted.get_or_init(|| {
@@ -108,32 +141,13 @@ impl Film {
 }
 
 impl Eyes {
+    /// The map that the agent got before the first round.
+    pub fn briefing(&self) -> &Map {
+        &self.briefing
+    }
+
     /// `at` is on the map.
     pub fn grid(&self, film: &Film, at: Location) -> Known {
-        let sighting = |&LastSeen { round, manner }: &LastSeen| {
-            let (grid, seed) = (film.grid_after(round, at), film.header.seed);
-            let (mut move_cost, mut top, mut signals) =
-                (grid.move_cost, grid.top(), percepts::signals(&grid, at, seed, round));
-            if let Manner::ObservedFrom(from) = manner {
-                let observer = percepts::Observer {
-                    id: self.agent,
-                    from,
-                    seed,
-                    round,
-                    rules: &film.header.rules.observe,
-                };
-                observer.distort(at, &mut move_cost, top.as_mut(), &mut signals);
-            }
-            let observed = matches!(manner, Manner::ObservedFrom(_));
-            Sighting {
-                round,
-                kind: grid.kind,
-                move_cost,
-                top,
-                signals: (manner != Manner::Beside).then_some(signals),
-                observed,
-            }
-        };
         let sighted = self.last_in_sight(at, film.header.rules.observe.sight as i32);
         let mut features = film.features_after(sighted.unwrap_or(0), at);
         features.retain(|feature| sighted.is_some() || Shown::of(feature).is_briefed());
@@ -141,7 +155,7 @@ impl Eyes {
             features,
             sighted,
             briefed: self.briefing.grids[film.world().offset(at)],
-            seen: self.last_seen.get(&at).map(sighting),
+            seen: self.last_seen.get(&at).map(|&seen| film.sighting(self.agent, at, seen)),
         }
     }
 
@@ -156,6 +170,10 @@ impl Eyes {
         let rules = &film.header.rules.briefing;
         let largest = self.briefing.grids.iter().map(|cell| cell.survivors).max().unwrap_or(0);
         let is_chance = rules.survivors == SurvivorFigure::Chance;
-        if is_chance { 0 } else { largest / 100 * rules.distortion_percent }
+        if is_chance {
+            0
+        } else {
+            (u64::from(largest) * u64::from(rules.distortion_percent) / 100) as u32
+        }
     }
 }

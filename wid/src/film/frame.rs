@@ -19,7 +19,7 @@ pub struct Frame {
     pub agents: Vec<AgentFrame>,
     pub teams: Vec<TeamFrame>,
     pub statistics: Statistics,
-    /// The people whom a rule family has taken off the map, and who are not yet rescued.
+    /// The people whom a rule family has taken off the map. Until their rescue they count as buried.
     pub carried: u64,
     /// Of this round.
     pub events: Vec<Event>,
@@ -79,17 +79,26 @@ impl Film {
         let (record, previous) = (self.record(round)?, self.record(round.saturating_sub(1))?);
         let agents = self.agents(round, record.as_ref(), previous.as_ref())?;
         let (saved, teams) = self.teams(round, &agents);
-        let buried = world.census();
+        let on_map = world.census();
+        let carried = self.people.saturating_sub(on_map.people() + saved.alive + saved.dead);
+        let badges = agents.iter().flat_map(|agent| &agent.badges);
+        let dead = badges.filter(|badge| self.is_dead_load(badge)).count() as u64;
+        let buried = on_map + Census { alive: carried.saturating_sub(dead), dead, rubble: 0 };
         Ok(Frame {
             round,
             statistics: Statistics { buried, saved },
-            carried: self.people.saturating_sub(buried.people() + saved.alive + saved.dead),
+            carried,
             world,
             teams,
             drawings: self.drawings(round, &agents),
             agents,
             events: record.map(|record| record.events).unwrap_or_default(),
         })
+    }
+
+    /// Whether a badge shows that its agent carries a dead person.
+    pub fn is_dead_load(&self, badge: &Fact) -> bool {
+        self.header.rules.families().any(|family| (family.is_dead_load)(badge))
     }
 
     /// The parts of a frame that do not grow with the map.

@@ -7,6 +7,7 @@ mod check;
 mod eyes;
 mod frame;
 mod report;
+pub mod words;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -51,6 +52,7 @@ pub struct Film {
     traces: Vec<Trace>,
     /// The rescues, deaths and the like, each with its round.
     events: Vec<(u32, Event)>,
+    reports: Vec<(u32, Report)>,
     changes: Changes,
     /// The rounds in which each cell lost a layer.
     removals: BTreeMap<Location, Vec<u32>>,
@@ -149,6 +151,7 @@ impl Film {
             bytes: 0,
             traces: Vec::new(),
             events: Vec::new(),
+            reports: Vec::new(),
             changes: Changes::default(),
             removals: BTreeMap::new(),
             weakening: vec![Energy::ZERO],
@@ -195,6 +198,7 @@ impl Film {
                     .push((round, start..start + shapes.get().len()));
             }
         }
+        self.report(round, &skimmed.events);
         let mut weakening = self.weakening[round as usize - 1];
         for event in skimmed.events {
             let Some(event) = self.changes.take(round, event) else { continue };
@@ -255,6 +259,11 @@ impl Film {
 
     pub fn role(&self, agent: AgentId) -> Option<&'static str> {
         self.roles.get(self.roster().member(agent)?.number as usize - 1).copied()
+    }
+
+    /// Each team's points, by round from 0.
+    pub fn scores(&self) -> &[Vec<u64>] {
+        &self.scores
     }
 
     pub fn rounds(&self) -> u32 {

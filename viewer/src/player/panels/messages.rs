@@ -14,17 +14,17 @@ pub fn lines(film: &Film, now: u32) -> Vec<Line<'static>> {
     let date = UNIX_EPOCH + Duration::from_secs(film.header().date.min(1 << 36));
     let mut lines = vec![labelled("played", humantime::format_rfc3339_seconds(date).to_string())];
     lines.push(labelled("seed", film.header().seed.to_string()));
-    let past = film.events().iter().rev().skip_while(|(round, _)| *round > now);
-    let reports = past.filter_map(|(round, event)| Some(line(*round, Report::of(event)?)));
+    let past = film.reports().iter().rev().skip_while(|(round, _)| *round > now);
+    let reports = past.map(|(round, report)| line(*round, report));
     lines.extend(reports.take(MESSAGES_LISTED));
     lines
 }
 
-fn line(round: u32, Report { kind, by, words, at }: Report) -> Line<'static> {
+fn line(round: u32, Report { kind, by, words, at }: &Report) -> Line<'static> {
     let colour = match kind {
         ReportKind::Dig => theme::RUBBLE,
         ReportKind::Rescue => theme::GOOD,
-        ReportKind::Recovery => theme::TEXT,
+        ReportKind::Recovery | ReportKind::Change => theme::TEXT,
         ReportKind::Loss => theme::FAINT,
         ReportKind::Death => theme::BAD,
     };

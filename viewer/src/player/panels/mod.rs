@@ -21,14 +21,14 @@ use crate::theme;
 /// A further panel is shown for each this many rows.
 pub const PANEL_ROWS: u16 = 10;
 const ALL: [Panel; 5] =
-    [Panel::Agent, Panel::Cell, Panel::Rescues, Panel::Messages, Panel::Drawings];
+    [Panel::Agent, Panel::Cell, Panel::Points, Panel::Messages, Panel::Drawings];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Panel {
     #[default]
     Agent,
     Cell,
-    Rescues,
+    Points,
     Messages,
     Drawings,
 }

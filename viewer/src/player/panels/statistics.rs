@@ -12,21 +12,21 @@ const TEAMS_LISTED: usize = 4;
 
 pub fn panel(film: &Film, frame: &Frame) -> (String, Vec<Line<'static>>) {
     let living = frame.agents.iter().filter(|agent| agent.status == Status::Alive).count() as u64;
-    let row = |label: &str, alive: u64, dead: u64, carried: u64| {
-        labelled(label, format!("{:>6} {alive:>6} {dead:>6}", alive + dead + carried))
+    let row = |label: &str, alive: u64, dead: u64| {
+        labelled(label, format!("{:>6} {alive:>6} {dead:>6}", alive + dead))
     };
     let mut lines = vec![labelled("", "   all  alive   dead".fg(theme::FAINT))];
-    lines.push(row("agents", living, frame.agents.len() as u64 - living, 0));
+    lines.push(row("agents", living, frame.agents.len() as u64 - living));
     let (buried, saved, carried) = (frame.statistics.buried, frame.statistics.saved, frame.carried);
     let (alive, dead) = (buried.alive + saved.alive, buried.dead + saved.dead);
-    if alive + dead + carried > 0 || film.bonus() == 0 {
-        lines.push(row("people", alive, dead, carried));
-        lines.push(row(" buried", buried.alive, buried.dead, 0));
+    if alive + dead > 0 || film.bonus() == 0 {
+        lines.push(row("people", alive, dead));
+        lines.push(row(" buried", buried.alive, buried.dead));
         // This row stays while it is 0, so that the panels below do not jump.
         if carried > 0 || !film.roles().is_empty() {
             lines.push(vec![" carried".fg(theme::FAINT), format!("{carried:>6}").into()].into());
         }
-        lines.push(row(" saved", saved.alive, saved.dead, 0));
+        lines.push(row(" saved", saved.alive, saved.dead));
     }
     if film.bonus() > 0 {
         let won: u64 = frame.teams.iter().map(|team| team.saved.bonus).sum();

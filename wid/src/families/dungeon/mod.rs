@@ -80,6 +80,12 @@ pub static FAMILY: Family = Family {
         },
     }),
     advice: advice::advice,
+    gone: &[
+        (KEY.form.name, "a key was taken"),
+        (DOOR.form.name, "a door opened"),
+        (WEAPON.form.name, "a weapon was taken"),
+        (HUNTER.form.name, "a hunter was killed"),
+    ],
     side: 25,
     lay_out: Some(lay_out::lay_out),
     ..Family::DEFAULT

@@ -95,6 +95,8 @@ pub static FAMILY: Family = Family {
         died: "died of their injuries",
     }),
     advice: advice::advice,
+    gone: &[(BLOCKADE.form.name, "a blockade was cleared")],
+    is_dead_load: |badge| badge.name == ambulances::LOAD && badge.number("energy") == Some(0),
     side: 31,
     lay_out: Some(town::lay_out),
     ..Family::DEFAULT

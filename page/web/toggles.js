@@ -1,28 +1,35 @@
 // Which drawings are shown: a tree of the sets' dotted names, a list of agents, and a filter.
 
+/** @import { DrawnSet } from "./types.js" */
+/** @import { Film } from "./film.js" */
 import { make, quiet } from "./dom.js";
+
+/** @typedef {string | number} Switch The name of a set, or an agent's id. */
 
 export class Toggles {
   #film;
+  #holder;
   #onChange;
+  /** @type {Set<Switch>} */
   #hidden = new Set();
+  /** @type {string[]} */
   #words = [];
+  /** @type {number | null} */
   #agent = null;
-  // Each with the switches that it stands for: names of sets, or an agent's id.
+  /** @type {{input: HTMLInputElement, row: HTMLElement, switches: Switch[]}[]} */
   #boxes = [];
+  #listed = -1;
 
+  /**
+   * @param {Film} film
+   * @param {HTMLElement} holder
+   * @param {HTMLInputElement} filter
+   * @param {() => void} onChange
+   */
   constructor(film, holder, filter, onChange) {
-    [this.#film, this.#onChange] = [film, onChange];
-    const names = [...new Set(film.sets.map(([, name]) => name))].sort();
-    const agents = [...new Set(film.sets.map(([agent]) => agent))];
-    if (names.length === 0) {
-      holder.append(quiet("No agent drew anything. In Python, game.draw does that."));
-    } else {
-      holder.append(
-        this.#row("All sets", names, this.#branches(names, 0)),
-        this.#row("All agents", agents, agents.map((id) => this.#row(`Agent ${id}`, [id], []))),
-      );
-    }
+    this.#film = film;
+    this.#holder = holder;
+    this.#onChange = onChange;
     filter.oninput = () => {
       const text = filter.value.toLowerCase();
       const agent = /\bagent +(\d+)/.exec(text);
@@ -32,14 +39,39 @@ export class Toggles {
     };
   }
 
+  /** Lists the sets again, if the film has gained any. */
+  update() {
+    const { sets } = this.#film;
+    if (this.#listed === sets.length) return;
+    [this.#listed, this.#boxes] = [sets.length, []];
+    const names = [...new Set(sets.map(([, name]) => name))].sort();
+    const agents = [...new Set(sets.map(([agent]) => agent))].sort((one, other) => one - other);
+    if (names.length === 0) return this.#holder.replaceChildren(quiet("No agent drew anything. In Python, game.draw does that."));
+    this.#holder.replaceChildren(
+      this.#row("All sets", names, this.#branches(names, 0)),
+      this.#row("All agents", agents, agents.map((id) => this.#row(`Agent ${id}`, [id], []))),
+    );
+    this.#changed();
+  }
+
+  /**
+   * @param {string[]} names
+   * @param {number} depth
+   * @returns {HTMLElement[]}
+   */
   #branches(names, depth) {
-    const partOf = (name) => name.split(".")[depth];
+    const partOf = (/** @type {string} */ name) => name.split(".")[depth];
     return [...new Set(names.map(partOf))].filter(Boolean).map((part) => {
       const below = names.filter((name) => partOf(name) === part);
       return this.#row(part, below, this.#branches(below, depth + 1));
     });
   }
 
+  /**
+   * @param {string} title
+   * @param {Switch[]} switches
+   * @param {HTMLElement[]} children
+   */
   #row(title, switches, children) {
     const input = make("input", { type: "checkbox", checked: true });
     input.onchange = () => {
@@ -51,6 +83,7 @@ export class Toggles {
     return row;
   }
 
+  /** @param {Switch} key */
   #passes(key) {
     if (typeof key === "number") return (this.#agent ?? key) === key;
     return this.#words.every((word) => key.toLowerCase().includes(word));
@@ -73,5 +106,6 @@ export class Toggles {
     this.#changed();
   }
 
+  /** @type {(set: DrawnSet) => boolean} */
   isShown = ({ agent, name }) => [agent, name].every((key) => !this.#hidden.has(key) && this.#passes(key));
 }
