@@ -90,6 +90,24 @@ fn the_starter_is_known_in_each_language_under_each_rule_family() {
 }
 
 #[test]
+fn teams_that_play_a_policy_are_told_apart_by_their_weights() {
+    let desk = Desk::new();
+    for (team, weights) in [("ada", "\0one"), ("bob", "\0two"), ("cyd", "\0two")] {
+        for (path, text) in ares_teams::kit::policy_files() {
+            desk.write(&format!("class/{team}/{}", path.display()), text);
+        }
+        let training = include_str!("../gym/examples/lift_together.py");
+        desk.write(&format!("class/{team}/train.py"), training);
+        desk.write(&format!("class/{team}/agent.toml"), "run = 'true'\n");
+        desk.write(&format!("class/{team}/policy.npz"), weights);
+    }
+    let cases = play(&desk, "");
+    assert_eq!(cases.len(), 2, "{cases:?}");
+    assert!(cases[0].starts_with("Identical") && cases[0].ends_with(": bob cyd"), "{cases:?}");
+    assert!(cases[1].starts_with("Not searched"), "{cases:?}");
+}
+
+#[test]
 fn the_starters_of_the_first_release_are_known() {
     let desk = Desk::new();
     let archive = repo("grader/src/copies/released/0.1.0.tar.gz");

@@ -14,8 +14,6 @@ static TEMPLATES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../student-templat
 const START: &str = "Start of the path finder.";
 const END: &str = "End of the path finder.";
 const ONE_LINE: &str = "For the path finder.";
-/// These would fail on a stub.
-const STARTERS_TESTS: &str = "test_agent.py";
 /// A stub's README ends with the full kit's, from this heading on.
 const SHARED_SECTIONS: &str = "\n## Debugging";
 
@@ -37,11 +35,13 @@ pub fn stub_files(language: &str) -> Vec<(PathBuf, String)> {
         };
         (path, text)
     };
-    files(language)
-        .into_iter()
-        .filter(|(path, _)| !path.ends_with(STARTERS_TESTS))
-        .map(stub_file)
-        .collect()
+    files(language).into_iter().map(stub_file).collect()
+}
+
+/// The team that plays a trained policy, with Python's SDK. The gym adds the policy itself.
+pub fn policy_files() -> Vec<(PathBuf, &'static str)> {
+    let sdk = files("python").into_iter().filter(|(path, _)| path.ends_with("ares.py"));
+    files_in(Path::new("policy")).into_iter().chain(sdk).collect()
 }
 
 /// An SDK's file without its marked lines.
@@ -102,7 +102,6 @@ mod tests {
         let traces = ["cheapest", "frontier", "heap", "priorityqueue", "of the path finder"];
         for language in LANGUAGES {
             let (mut full, stub) = (files(language), stub_files(language));
-            full.retain(|(path, _)| !path.ends_with(STARTERS_TESTS));
             assert!(full.iter().map(|file| &file.0).eq(stub.iter().map(|file| &file.0)));
             for (path, text) in full {
                 let [starts, ends] = [START, END].map(|mark| text.matches(mark).count());

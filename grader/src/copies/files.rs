@@ -21,6 +21,8 @@ const BUILD_SCRIPTS: [&str; 3] = ["makefile", "gradlew", "mvnw"];
 const PACKAGES: [&str; 2] = ["node_modules", "site-packages"];
 const BUILT: [&str; 11] =
     ["", "bin", "class", "dll", "exe", "jar", "out", "pyc", "pyz", "so", "wasm"];
+/// Trained networks. Two teams that differ only in these are different teams.
+const WEIGHTS: [&str; 9] = ["eqx", "h5", "keras", "npy", "npz", "onnx", "pt", "pth", "safetensors"];
 const C_LIKE: [&str; 24] = [
     "c", "c++", "cc", "cjs", "cp", "cpp", "cs", "cxx", "dart", "go", "h", "h++", "hh", "hpp",
     "hxx", "java", "js", "kt", "mjs", "mts", "scala", "swift", "ts", "zig",
@@ -55,6 +57,10 @@ fn ending(path: &Path) -> String {
 /// Whether a file that is not text may be a program, and not a picture or the like.
 pub fn may_be_built(path: &Path) -> bool {
     BUILT.contains(&&*ending(path))
+}
+
+pub fn holds_weights(path: &Path) -> bool {
+    WEIGHTS.contains(&&*ending(path))
 }
 
 /// `None` for a text such as `README` or `nohup.out`, which is no script. An unknown language is

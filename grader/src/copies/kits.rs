@@ -1,5 +1,5 @@
 //! The code that ARES hands out, in this release and in each earlier one: the starters, the SDKs,
-//! the examples in their READMEs, and the tutorial.
+//! the examples in their READMEs, the tutorial, and the code that trains and plays a policy.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::io::{self, Read};
@@ -15,7 +15,7 @@ use super::hashes::{Hashes, RunHash};
 use super::lexer::Syntax;
 
 /// Students keep the kit that they began with, so each release adds its own here:
-/// `git archive -o VERSION.tar.gz HEAD student-template docs/tutorial.md`
+/// `git archive -o VERSION.tar.gz HEAD student-template docs/tutorial.md gym/examples`
 const RELEASED: [&[u8]; 1] = [include_bytes!("released/0.1.0.tar.gz")];
 /// The lines of the path finder in the SDKs of release 0.1.0, which did not mark them.
 const UNMARKED_PATH_FINDERS: [(&str, RangeInclusive<usize>); 6] = [
@@ -27,6 +27,9 @@ const UNMARKED_PATH_FINDERS: [(&str, RangeInclusive<usize>); 6] = [
     ("js/ares.mjs", 462..=527),
 ];
 const TUTORIAL: (&str, &str) = ("docs/tutorial.md", include_str!("../../../docs/tutorial.md"));
+const TRAINING: (&str, &str) =
+    ("gym/examples/lift_together.py", include_str!("../../../gym/examples/lift_together.py"));
+const TESTS: &str = "test_agent.py";
 /// The file of each kit that students change. The rest of its code is the SDK.
 const STARTERS: [&str; 5] = ["agent.py", "Agent.java", "agent.c", "main.rs", "agent.mjs"];
 /// Fewer of the tutorial's runs than this may be there by chance.
@@ -118,14 +121,19 @@ fn without_path_finder(path: &Path, text: &str) -> String {
 
 /// Each file's path in the project, and its text.
 pub fn handed_out() -> BTreeSet<(PathBuf, String)> {
-    let mut files = BTreeSet::from([(TUTORIAL.0.into(), TUTORIAL.1.to_owned())]);
+    let mut files =
+        BTreeSet::from([TUTORIAL, TRAINING].map(|(path, text)| (path.into(), text.to_owned())));
     for language in kit::LANGUAGES {
         let folder = Path::new("student-template").join(language);
         let kit = kit::files(language).into_iter();
         files.extend(kit.map(|(path, text)| (folder.join(path), text.to_owned())));
-        let stubs = kit::stub_files(language).into_iter().filter(|(path, _)| is_starter(path));
+        let is_the_stubs_own = |path: &Path| is_starter(path) || path.ends_with(TESTS);
+        let stubs = kit::stub_files(language).into_iter().filter(|it| is_the_stubs_own(&it.0));
         files.extend(stubs.map(|(path, text)| (folder.join(path), text)));
     }
+    let (folder, policy) = (Path::new("student-template/policy"), kit::policy_files().into_iter());
+    let policy = policy.filter(|(path, _)| !path.ends_with("ares.py"));
+    files.extend(policy.map(|(path, text)| (folder.join(path), text.to_owned())));
     for archive in RELEASED {
         files.extend(unpack(archive).expect("the program's own archives are whole"));
     }

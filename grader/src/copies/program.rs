@@ -42,7 +42,7 @@ pub struct Program {
     pub is_starter: bool,
     /// Without the files of the starter and the SDK that are unchanged.
     pub sources: Vec<Source>,
-    /// The files that are compared only as a whole: built programs, and what is too long.
+    /// The files that are compared only as a whole: built programs, weights, and what is too long.
     pub unread: Vec<String>,
     /// Where it has the full SDK's path finder.
     pub path_finder: Option<Lines>,
@@ -50,18 +50,20 @@ pub struct Program {
 
 impl Program {
     pub fn read(root: &Path) -> io::Result<Self> {
-        let (mut sources, mut too_long, mut built) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut sources, mut whole, mut built) = (Vec::new(), Vec::new(), Vec::new());
         let (mut tokens, mut is_compiled) = (0, false);
         for (size, path) in files::list(root)? {
             let mut bytes = Vec::new();
             File::open(root.join(&path))?.take(MOST_FILE_BYTES).read_to_end(&mut bytes)?;
             let text = lexer::decode(&bytes);
-            if text.contains('\0') {
+            if files::holds_weights(&path) {
+                whole.push(path);
+            } else if text.contains('\0') {
                 built.extend(files::may_be_built(&path).then_some(path));
             } else if let Some(syntax) = files::syntax(&path, &text) {
                 is_compiled |= matches!(syntax, Syntax::C | Syntax::Rust);
                 if size > MOST_FILE_BYTES || tokens > MOST_TOKENS {
-                    too_long.push(path);
+                    whole.push(path);
                 } else {
                     let source = Source::new(&path, &text, syntax);
                     tokens += source.hashes.runs.lines.len();
@@ -74,7 +76,7 @@ impl Program {
             built.clear();
         }
         let mut unread = Vec::new();
-        for path in too_long.into_iter().chain(built) {
+        for path in whole.into_iter().chain(built) {
             let (hash, _) = hash_of_file(&root.join(&path))?;
             unread.push((path.display().to_string(), hashes::of_bytes(hash.as_bytes())));
         }

@@ -8,13 +8,19 @@ from typing import TYPE_CHECKING
 from ._native import __version__
 from ._options import Kind
 
-__all__ = ["Kind", "ParallelEnv", "VectorEnv", "__version__", "parallel_env"]
+__all__ = ["Kind", "ParallelEnv", "VectorEnv", "__version__", "export_team", "parallel_env"]
 
 if TYPE_CHECKING:
+    from ._export import export_team
     from ._parallel import ParallelEnv, parallel_env
     from ._vector import VectorEnv
 else:
-    _HOMES = {"ParallelEnv": "._parallel", "parallel_env": "._parallel", "VectorEnv": "._vector"}
+    _HOMES = {
+        "ParallelEnv": "._parallel",
+        "parallel_env": "._parallel",
+        "VectorEnv": "._vector",
+        "export_team": "._export",
+    }
 
     def __getattr__(name: str) -> object:
         # PettingZoo and Gymnasium are slow to import, and a test of an agent needs neither.
