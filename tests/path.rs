@@ -41,6 +41,8 @@ fn the_stub_earns_0_fewest_steps_50_and_the_cheapest_path_100() {
     assert!(!grades["warnings"].to_string().contains("path finder"), "{grades}");
     assert_says(&grades["warnings"].to_string(), "for keeping the starter agent, stub gets 0");
 
+    assert_says(&desk.read("a1/results/feedback/fewest.html"), "and the cheapest rescue takes");
+
     let expected = desk.json("score a1/class/fewest --seeds 1 --replays games");
     assert_eq!(expected["mark"], 50.0);
     let game = &expected["games"][0];
@@ -78,6 +80,7 @@ fn the_full_sdks_path_finder_fails_the_check_and_is_reported_as_a_copy() {
     let warnings = desk.json("grades a1/results")["warnings"].to_string();
     assert_says(&warnings, "borrower handed in a copy of the full SDK's path finder");
     assert!(!warnings.contains("honest handed in a copy"), "{warnings}");
+    assert_says(&desk.read("a1/results/report.html"), "a copy of the full SDK’s path finder");
 }
 
 #[test]

@@ -53,7 +53,11 @@ impl Request {
             self.settings.secret = Some(kept.unwrap_or_else(|| ares_files::fresh_seed().max(1)));
         }
         let Some(stored) = self.stored.as_ref().filter(|_| self.has_stored_worlds) else {
-            return Ok(PlanBuilder::new(&self.settings, self.reference)?);
+            let mut builder = PlanBuilder::new(&self.settings, self.reference)?;
+            if let Some(old) = self.stored.as_ref().and_then(LastRun::plan) {
+                builder.plan.keep_rule_hashes(old);
+            }
+            return Ok(builder);
         };
         let plan = stored.checked_plan()?;
         let texts = worlds::texts(&stored.folder, plan)?;
