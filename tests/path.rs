@@ -2,6 +2,7 @@
 
 mod common;
 
+use ares_grader::text::slug;
 use common::{Desk, assert_says};
 use serde_json::{Value, json};
 
@@ -41,7 +42,8 @@ fn the_stub_earns_0_fewest_steps_50_and_the_cheapest_path_100() {
     assert!(!grades["warnings"].to_string().contains("path finder"), "{grades}");
     assert_says(&grades["warnings"].to_string(), "for keeping the starter agent, stub gets 0");
 
-    assert_says(&desk.read("a1/results/feedback/fewest.html"), "and the cheapest rescue takes");
+    let feedback = desk.read(&format!("a1/results/feedback/{}.html", slug("fewest")));
+    assert_says(&feedback, "and the cheapest rescue takes");
 
     let expected = desk.json("score a1/class/fewest --seeds 1 --replays games");
     assert_eq!(expected["mark"], 50.0);
