@@ -1,14 +1,15 @@
-//! The starter and the programs of `agents/`, compiled once for all tests and without optimising.
+//! The starter, release 0.1.0's starter and the programs of `agents/`, compiled with today's SDK
+//! once for all tests and without optimising.
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::OnceLock;
 
-use crate::common::{Desk, Ran};
+use crate::common::{Desk, Ran, repo};
 use crate::language::{LANGUAGES, Language};
 
-const PROGRAMS: [&str; 3] = ["chatter", "probe", "tour"];
+const PROGRAMS: [&str; 5] = ["chatter", "mistakes", "probe", "reporter", "tour"];
 
 impl Language {
     /// Makes `team` a folder that runs `program` with no build, and gives its command.
@@ -16,6 +17,26 @@ impl Language {
         let mut copy = Command::new("cp");
         Ran::from(copy.arg("-R").arg(self.built()).arg(desk.path(team)).output().unwrap())
             .succeeded();
+        self.start_with(program, desk, team)
+    }
+
+    /// Makes `team` a folder that runs release 0.1.0's starter with that release's SDK.
+    pub fn deploy_released_kit(&self, desk: &Desk, team: &str) {
+        fs::rename(self.unpack_released_kit(desk), desk.path(team)).unwrap();
+        self.set_aside("starter", &desk.path(team));
+        self.compile(&["starter"], &desk.path(team));
+        self.start_with("starter", desk, team);
+    }
+
+    fn unpack_released_kit(&self, desk: &Desk) -> PathBuf {
+        let archive = repo("grader/src/copies/released/0.1.0.tar.gz");
+        let mut unpack = Command::new("python3");
+        unpack.args(["-m", "tarfile", "-e", &archive]).arg(desk.root());
+        Ran::from(unpack.output().unwrap()).succeeded();
+        desk.path("student-template").join(self.name)
+    }
+
+    fn start_with(&self, program: &str, desk: &Desk, team: &str) -> String {
         let run = self.recipe().1.replace("PROGRAM", program);
         desk.write(&format!("{team}/agent.toml"), format!("run = '{run}'"));
         run
@@ -29,7 +50,7 @@ impl Language {
             // Each is the class Agent, so each gets a package.
             "java" => (
                 r#"for it in $programs; do
-                       mkdir $it; { echo "package $it;"; cat $it.java; } > $it/Agent.java
+                       mkdir $it; { printf "package $it;"; cat $it.java; } > $it/Agent.java
                    done
                    javac -J-XX:TieredStopAtLevel=1 -encoding UTF-8 -XDstringConcat=inline \
                        -d classes */*.java"#,
@@ -69,20 +90,32 @@ impl Language {
         let mut new = Desk::new().command(&format!("new --lang {}", self.name));
         Ran::from(new.arg(&folder).current_dir("/").output().unwrap()).succeeded();
 
-        let starter = folder.join(self.starter);
-        let set_aside = |program: &str| {
-            let source = folder.join(program).with_extension(starter.extension().unwrap());
-            fs::rename(&starter, source).unwrap();
-        };
-        set_aside("starter");
-        for program in PROGRAMS {
+        self.set_aside("starter", &folder);
+        let desk = Desk::new();
+        let released = self.unpack_released_kit(&desk).join(self.starter);
+        fs::copy(released, folder.join(self.starter)).unwrap();
+        self.set_aside("released", &folder);
+        let mut programs = vec!["starter", "released"];
+        // Rust's compiler refuses such mistakes.
+        for program in PROGRAMS.into_iter().filter(|&it| (self.name, it) != ("rust", "mistakes")) {
             self.swap_in(program, &folder);
-            set_aside(program);
+            self.set_aside(program, &folder);
+            programs.push(program);
         }
-        let mut compile = Command::new("sh");
-        compile.args(["-ec", self.recipe().0]).current_dir(&folder);
-        compile.env("programs", format!("starter {}", PROGRAMS.join(" ")));
-        Ran::from(compile.output().unwrap()).succeeded();
+        self.compile(&programs, &folder);
         (folder, lock)
+    }
+
+    /// Renames the file that is in the starter's place.
+    fn set_aside(&self, program: &str, kit: &Path) {
+        let starter = kit.join(self.starter);
+        let source = kit.join(program).with_extension(starter.extension().unwrap());
+        fs::rename(starter, source).unwrap();
+    }
+
+    fn compile(&self, programs: &[&str], kit: &Path) {
+        let mut compile = Command::new("sh");
+        compile.args(["-ec", self.recipe().0]).current_dir(kit);
+        Ran::from(compile.env("programs", programs.join(" ")).output().unwrap()).succeeded();
     }
 }

@@ -14,8 +14,12 @@ static SANDBOX: LazyLock<&str> = LazyLock::new(|| {
     if probe.code == Some(0) { "require" } else { "auto" }
 });
 
+pub fn play_with_failures(desk: &Desk, flags: &str) -> Value {
+    desk.json(&format!("run --team team --sandbox {} {PATIENT} {flags}", *SANDBOX))
+}
+
 pub fn play(desk: &Desk, flags: &str) -> Value {
-    let game = desk.json(&format!("run --team team --sandbox {} {PATIENT} {flags}", *SANDBOX));
+    let game = play_with_failures(desk, flags);
     for agent in game["teams"][0]["agents"].as_array().unwrap() {
         assert_ne!(agent["status"], "failed", "{agent}");
     }

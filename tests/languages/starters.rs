@@ -62,7 +62,10 @@ fn every_sdk_gets_through_its_tour() {
         play(&desk, "village --agents 2 --rounds 30 --logs logs");
         let log = desk.read("logs/1.log");
         assert_says(&format!("{}:\n{log}", language.name), "tour done");
-        assert!(!log.contains("[ares"), "the kernel had remarks on {}:\n{log}", language.name);
+        // A tour digs, saves and sleeps wherever it stands.
+        let is_in_vain = |line: &str| line.contains("did nothing") || line.contains("no energy");
+        let remark = log.lines().find(|line| line.contains("[ares") && !is_in_vain(line));
+        assert_eq!(remark, None, "{}:\n{log}", language.name);
     }
 }
 

@@ -11,7 +11,7 @@ known, draw, turns = game.map, game.draw, game.turns()
 turn = next(turns)
 at, east = turn.at, turn.at.step("east")
 breakpoint()
-pdb.set_trace()
+(lambda: pdb.set_trace())()  # So that every version of Python stops on this line.
 
 assert at.towards(tuple(east)) is at.towards(known[east]) is Direction.EAST
 assert at.distance(known[east]) == 1 and known[at] in known
