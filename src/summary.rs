@@ -141,7 +141,7 @@ fn stories_of(agent: &AgentOutcome) -> impl Iterator<Item = String> {
         .then(|| format!("ran out of CPU in {}", count(agent.overruns, "turn")));
     let stalled = (agent.stalls > 0).then(|| {
         let turns = count(agent.stalls, "turn");
-        format!("waited in {turns}, until ARES ended it; `ares check` helps to find out why")
+        format!("waited in {turns}, which ARES then ended; `ares check` helps to find out why")
     });
     let unfinished = agent.remarks.unfinished.as_ref().map(Unfinished::in_words);
     let late = agent.remarks.after_last_turn.as_ref();

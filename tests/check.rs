@@ -152,6 +152,48 @@ fn a_crash_comes_with_its_last_lines() {
 }
 
 #[test]
+fn every_game_is_played_to_its_end_however_long_it_takes() {
+    // The sleep makes the game last as long as a busy machine would.
+    let late = sleeper("time.sleep(0.15 * (n < 40)); 1 / (n - 210)");
+    let report = check_file("agent.py", &late, "--set game.rounds=220 --set turn.idle_ms=9000");
+    assert_problem(&report, "crash", "In round 210 on village", "Fix the error");
+    let report = check_file("agent.py", &sleeper("pass"), "--set game.rounds=40");
+    let rounds = report["games"].as_array().unwrap().iter().map(|game| &game["rounds"]);
+    assert_eq!(Vec::from_iter(rounds), [40, 40, 40]);
+}
+
+#[test]
+fn a_late_crash_a_file_and_a_lost_action_are_notes() {
+    let report = check_file("agent.py", &(sleeper("pass") + "open('no/table', 'w')"), "");
+    assert_note(&report, "after_last_turn", "| FileNotFoundError", "changes no score");
+    let report = check_file("agent.py", &(sleeper("pass") + "open('table', 'w')"), "");
+    assert_note(&report, "files", "wrote table", "--keep-files");
+    let report = check_file("agent.py", &sleeper("say('TEAM_DIG')"), "");
+    assert_note(&report, "lost_action", "In round 1 on village, agent 1", "one action");
+    assert_eq!(report["dropped"][0]["count"], 3 * 2 * 8);
+}
+
+#[test]
+fn a_team_with_an_sdk_hears_no_word_of_the_protocol() {
+    let desk = Desk::new();
+    desk.ares("new team").succeeded();
+    for (code, line) in [
+        ("1 / 0", 2),
+        ("time.sleep(600)", 2),
+        ("while sum([1]): pass", 2),
+        ("for turn in ares.connect().turns():\n    time.sleep(600)", 3),
+    ] {
+        desk.write("team/agent.py", format!("import ares, time\n{code}"));
+        let flags = format!("{SMALL} --set turn.startup_ms=700");
+        for command in ["check team", "run --team team"] {
+            let said = desk.ares(&format!("{command} {flags}")).stdout;
+            assert_says(&said, &format!("Its code was at agent.py, line {line}."));
+            assert!(!said.contains("CONNECT") && !said.contains("END_TURN"), "{said}");
+        }
+    }
+}
+
+#[test]
 fn cpu_over_and_close_to_the_limit() {
     let report = check_file("agent.py", &sleeper("while n == 2: pass"), "--set turn.bank_ms=50");
     assert_problem(&report, "cpu", "In round 2 on village, agent 1 ran over", "Do less in a turn");
@@ -226,7 +268,9 @@ const BRIEF: &str = "--worlds village --set game.rounds=40 --set game.agents=3";
 fn compare_gives_each_verdict() {
     let desk = Desk::new();
     let compare = |old: &str, new: &str, seeds: u32| {
-        desk.json(&format!("compare builtin:{old} builtin:{new} {BRIEF} --seeds {seeds}"))
+        desk.json(&format!(
+            "compare builtin:{old} builtin:{new} {BRIEF} --seeds {seeds} --replays games"
+        ))
     };
     let better = compare("idle", "greedy", 5);
     assert_eq!(better["verdict"], "better", "{better}");
@@ -235,12 +279,32 @@ fn compare_gives_each_verdict() {
     // Unpaired seeds would leave an interval with some width.
     let same = compare("random", "random", 3);
     assert_eq!((&same["verdict"], &same["interval"]), (&"same".into(), &vec![0.0, 0.0].into()));
-    let unsure = desk.ares(&format!("compare builtin:idle builtin:greedy {BRIEF} --seeds 1"));
+    let unsure = desk
+        .ares(&format!("compare builtin:idle builtin:greedy {BRIEF} --seeds 1 --replays games"));
     assert_says(&unsure.succeeded().stdout, "Cannot tell yet; try more seeds");
+    assert_eq!(compare("random", "random", 1)["verdict"], "same");
 }
 
 #[test]
-fn compare_takes_files_and_folders_and_leaves_nothing_behind() {
+fn compare_names_its_seeds_and_keeps_each_game() {
+    let desk = Desk::new();
+    let compare = format!("compare builtin:greedy builtin:idle {BRIEF} --seeds 2 --replays games");
+    let (found, said) = (desk.json(&compare), desk.ares(&compare).succeeded().stdout);
+    let games = ["old", "new"].map(|version| found[version]["games"].as_array().unwrap().clone());
+    for game in games.concat() {
+        let played = desk.json(&format!("verify {}", game["replay"].as_str().unwrap()));
+        assert_eq!(
+            (&played["seed"], &played["teams"][0]["score"]),
+            (&game["seed"], &game["points"])
+        );
+        assert_says(&said, &game["seed"].to_string());
+    }
+    assert_eq!(desk.path("games").read_dir().unwrap().count(), 4);
+    assert_says(&said, "ares view games/village-game-");
+}
+
+#[test]
+fn compare_takes_files_and_folders_and_leaves_only_the_replays() {
     let desk = Desk::new();
     desk.write("old/helper.py", sleeper("pass")).write("old/first.py", "import helper");
     desk.write("new/agent.py", sleeper("1 / (n - 2)"));
@@ -250,7 +314,7 @@ fn compare_takes_files_and_folders_and_leaves_nothing_behind() {
     assert_eq!(found["old"]["problems"], Value::Array(Vec::new()));
     assert_says(found["new"]["problems"][0].as_str().unwrap(), "in 2 of 2 games");
     let files = |desk: &Desk| desk.root().read_dir().unwrap().count();
-    assert_eq!((files(&desk), files(&temporary)), (2, 0));
+    assert_eq!((files(&desk), files(&temporary)), (2, 1));
     desk.write("new/agent.toml", "build = 'echo broken; false'");
     desk.ares("compare builtin:idle new").refused(2, "| broken");
     desk.ares("compare cmd:./old new").refused(2, "plays from a copy of its files");

@@ -124,6 +124,33 @@ esac; done"#,
 }
 
 #[test]
+fn an_endless_loop_ends_the_rerun_and_shows_its_line() {
+    let desk = Desk::new();
+    with_team("team", &desk, "while turn.round == 3: sum([1])");
+    let line =
+        desk.read("team/agent.py").lines().position(|it| it.contains("sum([1])")).unwrap() + 1;
+    desk.json(
+        "run village --team team --agents 1 --rounds 5 --set turn.bank_ms=200 --replay game.ares",
+    );
+    let said = desk.ares("rerun game.ares --agent 1 --team team").succeeded().stdout;
+    assert_says(&said, &format!("the turn of round 3. Its code was at agent.py, line {line}"));
+}
+
+#[test]
+fn without_the_sandbox_a_rerun_waits_for_a_debugger_inside_the_agent() {
+    let desk = Desk::new();
+    desk.ares("new team").succeeded();
+    desk.json(
+        "run village --team team --agents 1 --rounds 4 --set turn.idle_ms=500 --replay game.ares",
+    );
+    with_team("paused", &desk, "if turn.round == 2: print('held'); __import__('time').sleep(2)");
+    let rerun = "rerun game.ares --agent 1 --team paused --prints";
+    let ran = desk.ares(&format!("{rerun} --sandbox off")).succeeded();
+    assert_says(&ran.stderr, "[agent 1, round 2] held");
+    assert_says(&ran.stdout, "acts as it did in the game, in all 4 rounds");
+}
+
+#[test]
 fn pdb_stops_in_the_round_before_the_crash() {
     let desk = crashed_game();
     let (mut ares, mut news, variables) =

@@ -9,6 +9,7 @@ mod commands;
 mod endings;
 #[cfg(target_os = "linux")]
 mod metering;
+mod remarks;
 mod replays;
 mod sockets;
 mod stage;

@@ -1,6 +1,8 @@
-//! Each language's own way to fail, as a tournament with hidden worlds tells of it.
+//! Each language's own way to fail, as a game and a tournament with hidden worlds tell of it.
 
 use std::fs;
+
+use serde_json::Value;
 
 use crate::common::{Desk, assert_says};
 use crate::language::Language;
@@ -76,5 +78,117 @@ fn a_bug_counts_with_its_line_and_a_missing_package_holds_the_team() {
         let page = pages.find(|page| page.file_name().to_string_lossy().starts_with(&team));
         let page = fs::read_to_string(page.unwrap().path()).unwrap();
         assert_says(&page.replace("&#x2f;", "/"), &told);
+    }
+}
+
+const RUN: &str = "run village --team team --agents 1";
+
+/// Agents whose first turn goes wrong in the way that the length of the game picks, so that one build serves all.
+/// Each fault's line is marked.
+fn faulty(language: &str) -> &'static str {
+    match language {
+        "python" => {
+            r#"import copy, ares
+def spin(n):
+    while n >= 0: n = (n + 1) % 7  # loop
+def nest(depth):
+    return [nest(depth - 1)] if depth else (n for n in ())
+game = ares.connect()
+for turn in game.turns():
+    if game.rules["game.rounds"] == 2: spin(0)
+    copy.deepcopy(nest(40))  # crash
+"#
+        }
+        "java" => {
+            r#"import ares.*;
+import java.util.stream.Stream;
+class Agent {
+    public static void main(String[] args) {
+        Game game = Game.connect();
+        for (Turn turn : game.turns()) {
+            for (long n = 0; n >= 0 && game.rules().number("game.rounds") == 2; n++) {} // loop
+            Stream<String> words = Stream.of("x");
+            for (int i = 0; i < 40; i++) words = words.map(String::trim);
+            words.map(Integer::valueOf).toList(); // crash
+        }
+    }
+}
+"#
+        }
+        "js" => {
+            r#"import * as ares from "./ares.mjs";
+import { deep } from "./node_modules/deep.mjs";
+const game = await ares.connect();
+for await (const turn of game.turns()) {
+  if (game.rules.number("game.rounds") === 2) while (turn) {} // loop
+  deep(40); // crash
+}
+"#
+        }
+        "rust" => {
+            r#"fn main() {
+    let mut game = ares::connect();
+    while game.next_turn().is_some() {
+        if game.rules.number("game.rounds") == 2 {
+            loop { std::hint::black_box(0); } // loop
+        }
+        std::hint::black_box(Vec::<u64>::with_capacity(std::hint::black_box(usize::MAX))); // crash
+    }
+}
+"#
+        }
+        _ => {
+            r#"#include <string.h>
+#include "ares.h"
+char *volatile nowhere;
+volatile size_t count;
+int main(void) {
+  ares_connect();
+  while (ares_next_turn()) {
+    if (ares_rule_number("game.rounds") == 2) for (;;) count++; // loop
+    count = strlen(nowhere); // crash
+  }
+}
+"#
+        }
+    }
+}
+
+fn first_agent(game: &Value) -> &Value {
+    &game["teams"][0]["agents"][0]
+}
+
+#[test]
+fn an_endless_loop_and_a_crash_deep_in_a_library_show_the_teams_own_line() {
+    for Language { name, starter, .. } in Language::installed() {
+        let (desk, source) = (Desk::new(), faulty(name));
+        desk.ares(&format!("new team --lang {name}")).succeeded();
+        desk.write(&format!("team/{starter}"), source).write(
+            "team/node_modules/deep.mjs",
+            "export const deep = (n) => (n ? [n - 1].map(deep) : n.no.such);",
+        );
+        let line = |mark| source.lines().position(|line| line.ends_with(mark)).unwrap() + 1;
+
+        let game = desk.json(&format!("{RUN} --rounds 2 --set turn.bank_ms=300"));
+        let unfinished = &first_agent(&game)["unfinished"];
+        let wanted = serde_json::json!({ "file": starter, "line": line(" loop") });
+        assert_eq!(
+            (&unfinished["round"], &unfinished["place"][0]),
+            (&1.into(), &wanted),
+            "{game:#}"
+        );
+
+        let game = desk.json(&format!("{RUN} --rounds 3"));
+        let reason = first_agent(&game)["reason"].as_str().expect(name);
+        assert_says(reason, &format!("Its code was at {starter}, line {}", line(" crash")));
+        let error = match *name {
+            "python" => "| TypeError: cannot pickle",
+            "java" => "java.lang.NumberFormatException",
+            "js" => "| TypeError: Cannot read",
+            "rust" => "| capacity overflow",
+            _ => "SIGSEGV",
+        };
+        assert_says(reason, error);
+        assert!(reason.lines().count() <= 14, "{reason}");
     }
 }

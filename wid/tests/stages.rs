@@ -1,7 +1,7 @@
 //! The stages of a round that change the world.
 
 use ares_protocol::{ActionResult, AgentId, Location};
-use ares_wid::game::{Cause, Event, Status};
+use ares_wid::game::{Cause, Dropped, Event, Status};
 
 use crate::scene::{Scene, group, rubble, survivor};
 
@@ -24,6 +24,15 @@ fn diggers_on_other_grids_or_in_other_rounds_do_not_add_up() {
     let play = scene.agents((0, 0), "red").agents((0, 1), "red").round(&[DIG, DIG]).round(&[DIG]);
     assert_eq!(play.stack((0, 0)), [rubble(2, 30)]);
     assert_eq!(play.energies(), [94, 97]);
+}
+
+#[test]
+fn a_dig_with_too_few_and_a_sleep_with_no_charger_are_noted() {
+    let scene =
+        Scene::draw(".").stack((0, 0), &[rubble(2, 30)]).rules("energy.recharge=charging_grids");
+    let play = scene.agents((0, 0), "red red red").round(&[DIG, "SLEEP", "MOVE ( STAY_PUT )"]);
+    let too_few = Dropped::TooFewDiggers { needed: 2, present: 1 };
+    assert_eq!(play.last.notes, [(AgentId(1), too_few), (AgentId(2), Dropped::NoCharge)]);
 }
 
 #[test]

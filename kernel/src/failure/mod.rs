@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 pub use ares_wid::remarks::Frame;
 pub use blame::Blame;
 pub use sign::Sign;
-pub(crate) use stack::{Addresses, JAVA_END};
+pub(crate) use stack::{Addresses, BacktraceFilter, JAVA_END};
 use traceback::Located;
 pub use traceback::Traceback;
 

@@ -1,6 +1,7 @@
 //! Which frames of a stack are in the team's own files, and not in the SDK or a library.
 
 use std::cell::LazyCell;
+use std::ffi::OsStr;
 use std::path::{Component, Path, PathBuf};
 
 use walkdir::WalkDir;
@@ -51,14 +52,13 @@ fn inside(file: &str) -> impl Iterator<Item = PathBuf> {
 
 /// Whether it belongs to the SDK, or to packages in the team's folder.
 fn is_brought_along(path: &Path) -> bool {
-    const OF_THE_C_SDK: [&str; 6] =
-        ["ares_facts", "ares_families", "ares_features", "ares_private", "ares_stack", "json"];
-    let has_stem = |part: &Path, stems: &[&str]| {
-        part.file_stem().is_some_and(|stem| stems.iter().any(|it| stem == *it))
-    };
-    let is_c = path.extension().is_some_and(|ending| ending == "c" || ending == "h");
-    is_c && has_stem(path, &OF_THE_C_SDK)
-        || path.iter().any(|it| has_stem(it.as_ref(), &["ares", "node_modules", "site-packages"]))
+    let stem = |part: &OsStr| Path::new(part).file_stem().unwrap_or_default().to_owned();
+    let name = stem(path.as_os_str());
+    let is_of_c_sdk = path.extension().is_some_and(|ending| ending == "c" || ending == "h")
+        && (name == "json" || name.to_string_lossy().starts_with("ares_"));
+    let is_library =
+        |part| ["ares", "node_modules", "site-packages"].iter().any(|it| stem(part) == *it);
+    is_of_c_sdk || path.iter().any(is_library)
 }
 
 #[cfg(test)]

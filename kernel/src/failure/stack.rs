@@ -67,17 +67,27 @@ pub fn looked_up(lines: &str) -> Vec<Frame> {
     lines.lines().filter_map(|line| frame(&place.captures(line)?)).collect()
 }
 
-/// Leaves out the stacks of compiled programs, which are long and mostly their libraries'.
+/// Follows an output line by line, to leave out the stacks of compiled programs. They are long,
+/// and mostly their libraries' or bare addresses.
+#[derive(Default)]
+pub struct BacktraceFilter {
+    is_inside: bool,
+}
+
+impl BacktraceFilter {
+    pub fn keeps(&mut self, line: &str) -> bool {
+        let part =
+            pattern!(r"^ +(\d+: |at |\[\.\.\.)|^note: Some details are omitted|^\d+ +\S+ +0x");
+        self.is_inside = line.ends_with(ADDRESSES_FOLLOW)
+            || line == RUST_BACKTRACE
+            || self.is_inside && (part.is_match(line) || call().is_match(line));
+        !self.is_inside
+    }
+}
+
 pub fn without_backtraces(output: &str) -> String {
-    let part = pattern!(r"^ +(\d+: |at |\[\.\.\.)|^note: Some details are omitted|^\d+ +\S+ +0x");
-    let mut is_inside = false;
-    let kept = output.lines().filter(|line| {
-        is_inside = line.ends_with(ADDRESSES_FOLLOW)
-            || *line == RUST_BACKTRACE
-            || is_inside && (part.is_match(line) || call().is_match(line));
-        !is_inside
-    });
-    Vec::from_iter(kept).join("\n")
+    let mut filter = BacktraceFilter::default();
+    Vec::from_iter(output.lines().filter(|line| filter.keeps(line))).join("\n")
 }
 
 #[cfg(test)]

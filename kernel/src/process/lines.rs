@@ -3,6 +3,7 @@
 use ares_protocol::AgentId;
 
 use crate::LogLine;
+use crate::failure::BacktraceFilter;
 use crate::failure::quoted::is_noise;
 use crate::limits::LOG_BYTES;
 
@@ -16,11 +17,18 @@ pub struct Lines {
     ready: Vec<LogLine>,
     /// What is left of the log's limit.
     room: usize,
+    backtraces: BacktraceFilter,
 }
 
 impl Lines {
     pub fn new(agent: AgentId) -> Self {
-        Self { agent, open: Vec::new(), ready: Vec::new(), room: LOG_BYTES }
+        Self {
+            agent,
+            open: Vec::new(),
+            ready: Vec::new(),
+            room: LOG_BYTES,
+            backtraces: BacktraceFilter::default(),
+        }
     }
 
     pub fn print(&mut self, round: u32, bytes: &[u8]) {
@@ -56,7 +64,7 @@ impl Lines {
     fn take_open(&mut self, round: u32) {
         let text = String::from_utf8_lossy(&self.open).into_owned();
         self.open.clear();
-        if !is_noise(&text) {
+        if self.backtraces.keeps(&text) && !is_noise(&text) {
             self.add(round, text, false);
         }
     }
