@@ -120,9 +120,7 @@ impl Seat {
         self.phase = Phase::InTurn { is_awaited: false };
         self.pause();
         self.turn.record.lapse = Some(Lapse::Overrun);
-        if self.ending.unfinished.is_none() {
-            self.log.note("stopped: its CPU budget and bank are spent; it goes on next round");
-        }
+        self.log.note("stopped: its CPU budget and bank are spent; it goes on next round");
         self.mark_unfinished();
     }
 
