@@ -61,6 +61,9 @@ fn describe(out: &mut String, expected: &ExpectedMark) -> fmt::Result {
         write!(out, " (95% interval: {low} to {high})")?;
     }
     writeln!(out, ".\nExpected mark: {mark:.1} of {FULL_MARK}.")?;
+    if let Some([low, high]) = expected.mark_interval.filter(|[low, high]| high - low >= 1.0) {
+        writeln!(out, "With other luck it could be from {low:.0} to {high:.0}.")?;
+    }
     writeln!(out, "Your real mark comes from other worlds, so it may differ.")?;
     if games.iter().any(|game| game.energy.is_some()) {
         let rescues = games.iter().filter(|game| game.points > 0).count();

@@ -212,6 +212,7 @@ fn a_student_gets_the_expected_mark_and_the_replays_from_the_handed_out_folder_a
     };
     let expected = at_home("score mine --seeds 2 --json").json();
     assert_eq!(json!([expected["score"], expected["mark"]]), json!([0.5, 40.0]));
+    assert_eq!(expected["mark_interval"], json!([40.0, 40.0]));
     assert_eq!(column(&expected["games"], "world"), ["cellar"; 2]);
     for game in expected["games"].as_array().unwrap() {
         assert_eq!(game["score"], 0.5);

@@ -20,6 +20,8 @@ pub struct ExpectedMark {
     pub interval: Option<[f64; 2]>,
     /// Out of [`FULL_MARK`].
     pub mark: f64,
+    /// The marks of the two ends of `interval`.
+    pub mark_interval: Option<[f64; 2]>,
     pub seeds: usize,
     pub worlds: Vec<String>,
     pub by_world: Vec<Option<f64>>,
@@ -50,11 +52,14 @@ pub fn run(team: &TeamSpec, terms: Terms<'_>, options: &RunOptions<'_>) -> Resul
     options.warn(&marking.warnings);
 
     let (team, seeds) = (results.standings.teams[0].clone(), results.standings.seeds);
+    let (interval, mark) =
+        ((seeds > 1).then_some(team.interval), |it| hundredths(marking.mark(it)));
     Ok(ExpectedMark {
         version: 1,
         score: team.score,
-        interval: (seeds > 1).then_some(team.interval),
-        mark: hundredths(marking.mark(team.score)),
+        interval,
+        mark: mark(team.score),
+        mark_interval: interval.map(|ends| ends.map(mark)),
         seeds,
         worlds: results.plan.worlds.iter().map(|world| world.name.clone()).collect(),
         by_world: team.by_world,

@@ -9,7 +9,7 @@ use ares_files::{disk, load};
 use ares_grader::course::languages::{Language, Languages};
 use ares_grader::course::{Course, PRACTICE, RulesInForce, Search, shown};
 use ares_grader::plan::Curve;
-use ares_wid::generator::WORLD_KINDS;
+use ares_wid::generator::{DISTRICT, WORLD_KINDS};
 use ares_wid::rules::Rules;
 use ares_wid::{Problem, Setting};
 use minijinja::{Value, context};
@@ -96,6 +96,7 @@ impl<'a> Handout<'a> {
             packages => stated.map(|it| &it.python_packages),
             starters => Vec::from_iter(allowed.iter().filter_map(|it| it.starter())),
             first_world => first_world.map(|name| format!("{PRACTICE}/{name}")),
+            has_districts => self.worlds.iter().any(|name| name.starts_with(DISTRICT)),
             is_path => self.rules.is_path(),
             has_tutorial => self.has_tutorial,
             ..Value::from_serialize(self.rules)
