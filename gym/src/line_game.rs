@@ -141,7 +141,7 @@ impl LineGame {
 
     fn replay(&self) -> PyResult<Vec<u8>> {
         let teams = vec![self.team.clone(); self.seats.len()];
-        Ok(recording::replay(&self.spec, &teams, &self.rounds)?)
+        recording::replay(&self.spec, &teams, &self.rounds)
     }
 }
 

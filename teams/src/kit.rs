@@ -101,7 +101,7 @@ mod tests {
     fn a_stub_kit_has_every_file_and_no_trace_of_a_search() {
         let traces = ["cheapest", "frontier", "heap", "priorityqueue", "of the path finder"];
         for language in LANGUAGES {
-            let (mut full, stub) = (files(language), stub_files(language));
+            let (full, stub) = (files(language), stub_files(language));
             assert!(full.iter().map(|file| &file.0).eq(stub.iter().map(|file| &file.0)));
             for (path, text) in full {
                 let [starts, ends] = [START, END].map(|mark| text.matches(mark).count());
