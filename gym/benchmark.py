@@ -20,7 +20,6 @@ import numpy as np
 import ares_gym
 
 PEER = "lbforaging:Foraging-15x15-4p-3f-v3"
-GAMES = 64
 RUNS = 9
 
 # Plays for a fraction of a second, and returns its steps and its agent-steps.
@@ -66,17 +65,19 @@ def parallel_env(random: np.random.Generator) -> Run:
     return run
 
 
-def vector_env(random: np.random.Generator) -> Run:
-    envs = ares_gym.VectorEnv(GAMES, "village", threads=1)
+def vector_env(random: np.random.Generator, games: int) -> Run:
+    envs = ares_gym.VectorEnv(games, "village", threads=1)
     alive = envs.reset(seed=1)[1]["alive"]
-    actions = random.integers(len(envs.action_names), size=(1500, GAMES, envs.num_agents))
+    actions = random.integers(
+        len(envs.action_names), size=(100_000 // games, games, envs.num_agents)
+    )
 
     def run() -> tuple[int, int]:
         agent_steps = 0
         for action in actions:
             agent_steps += int(np.count_nonzero(alive))
             envs.step(action)
-        return GAMES * len(actions), agent_steps
+        return games * len(actions), agent_steps
 
     return run
 
@@ -86,7 +87,7 @@ def main() -> None:
     runs = {
         "lbforaging": lbforaging(random),
         "parallel_env": parallel_env(random),
-        "VectorEnv": vector_env(random),
+        **{f"VectorEnv({games})": vector_env(random, games) for games in (16, 64, 256)},
     }
     clocks = {"CPU": time.process_time, "wall": time.perf_counter}
     speeds: dict[tuple[str, str], list[Speed]] = {}

@@ -4,10 +4,12 @@ use ares_protocol::{Action, Address, Direction, Fact, Location, Message, Payload
 use ares_wid::game::Orders;
 use ares_wid::rules::{CommunicationRules, MessageCost, Rules};
 
-use crate::observer::{LEADS, Observer};
+use crate::observer::{LEADS, Layout, Observer};
 
 /// The number of `stay`.
 pub const STAY: usize = Direction::AROUND.len();
+/// The moves, `stay`, `dig`, `save`, `sleep` and observing each lead.
+pub const CLASSIC_ACTS: usize = STAY + 4 + LEADS;
 
 /// A `Location` here is an offset from the agent.
 #[derive(Clone, Copy)]
@@ -85,22 +87,22 @@ impl Actions {
         (0..self.count()).map(name).collect()
     }
 
-    pub fn orders(&self, action: usize, agent: &Observer) -> Orders {
+    pub fn give(&self, action: usize, agent: &Observer, orders: &mut Orders) {
         let (act, speech) = self.split(action);
-        let mut orders = Orders::default();
         if let Some(message) = speech.and_then(|speech| speech.message(agent)) {
             orders.send(message, &self.communication);
         }
         if let Some(act) = act {
             orders.act(act.action(agent), &self.communication);
         }
-        orders
     }
 
-    pub fn write_mask(&self, is_useful: impl Fn(Act) -> bool, mask: &mut [i8]) {
+    pub fn write_mask(&self, layout: &Layout, agent: &Observer, mask: &mut [i8]) {
         let (silent, speaking) = mask.split_at_mut(self.acts.len());
-        for (allowed, &act) in silent.iter_mut().zip(&self.acts) {
-            *allowed = is_useful(act).into();
+        let (classic, of_families) = silent.split_at_mut(CLASSIC_ACTS);
+        classic.copy_from_slice(&agent.classic_mask(layout).map(i8::from));
+        for (allowed, &act) in of_families.iter_mut().zip(&self.acts[CLASSIC_ACTS..]) {
+            *allowed = agent.can_use(layout, act).into();
         }
         match self.communication.cost {
             MessageCost::Action => speaking.fill(1),

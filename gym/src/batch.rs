@@ -13,7 +13,7 @@ use crate::episode::{Episode, Status};
 use crate::error::{Error, Result};
 use crate::games::next_seed;
 use crate::setup::Setup;
-use crate::state;
+use crate::{state, system};
 
 #[pyclass(module = "ares_gym._native")]
 pub struct Batch {
@@ -76,6 +76,7 @@ impl Batch {
         let actions = self.read_actions(&actions)?;
         self.for_each_game(py, buffers, |setup, game, slot, mut row| {
             let mut episode = slot.episode.as_mut().ok_or(Error::NotStarted)?;
+            row.prefetch(setup, episode);
             episode.step(setup, &actions[game * agents..][..agents]);
             row.write_results(episode);
             if episode.is_over() {
@@ -181,22 +182,37 @@ impl Buffers<'_> {
 }
 
 impl Row<'_> {
+    /// Many games do not fit the processor's cache. This fills it while the round is played.
+    fn prefetch(&self, setup: &Setup, episode: &Episode) {
+        let rows = self.observation.chunks_exact(setup.observation_size);
+        for (learner, values) in episode.learners.iter().zip(rows) {
+            if learner.status == Status::Playing {
+                learner.observer.prefetch();
+                system::prefetch(values);
+            }
+        }
+    }
+
     fn write_results(&mut self, episode: &Episode) {
         *self.ended = episode.is_over();
         for (agent, learner) in episode.learners.iter().enumerate() {
             self.rewards[agent] = learner.reward as f32;
             self.terminations[agent] = learner.status == Status::Terminated;
-            self.score[agent] = episode.score_of(learner).try_into().unwrap_or(i64::MAX);
+            self.score[agent] = learner.score.try_into().unwrap_or(i64::MAX);
         }
     }
 
     fn write_observations(&mut self, setup: &Setup, episode: &Episode) {
         let (size, actions) = (setup.observation_size, setup.actions.count());
         for (agent, learner) in episode.learners.iter().enumerate() {
+            self.alive[agent] = learner.status == Status::Playing;
+            // The step in which it died has blanked its rows.
+            if learner.status == Status::Gone {
+                continue;
+            }
             let values = &mut self.observation[agent * size..][..size];
             let mask = &mut self.action_mask[agent * actions..][..actions];
-            episode.observe(setup, learner, values, mask);
-            self.alive[agent] = learner.status == Status::Playing;
+            learner.observe(setup, values, mask);
         }
     }
 }

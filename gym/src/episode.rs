@@ -3,8 +3,7 @@
 use ares_protocol::{AgentId, TeamId, Turn};
 use ares_teams::Agent;
 use ares_wid::Session;
-use ares_wid::game::{Event, Game};
-use ares_wid::replay::TurnRecord;
+use ares_wid::game::{Game, Orders, Played};
 
 use crate::actions::STAY;
 use crate::error::Result;
@@ -15,23 +14,31 @@ pub struct Episode {
     session: Session,
     /// The agents that the user plays.
     pub learners: Vec<Learner>,
-    built_in: Vec<(AgentId, Box<dyn Agent>)>,
-    /// By agent: its coming turn, or `None` once it has left the game.
-    turns: Vec<Option<Turn>>,
+    built_in: Vec<BuiltIn>,
+    /// By agent, for the coming round.
+    orders: Vec<Orders>,
     is_over: bool,
-    /// Each round's turns, if they are kept for a replay.
-    pub history: Option<Vec<Vec<TurnRecord>>>,
+    /// Each round's orders, if they are kept for a replay.
+    pub history: Option<Vec<Vec<Orders>>>,
+}
+
+struct BuiltIn {
+    id: AgentId,
+    agent: Box<dyn Agent>,
+    /// `None` once it has left the game.
+    turn: Option<Turn>,
 }
 
 pub struct Learner {
     id: AgentId,
     team: TeamId,
-    observer: Observer,
+    pub observer: Observer,
     pub status: Status,
     /// For the last step.
     pub reward: f64,
-    /// The team's points that it has been rewarded for.
-    points: u64,
+    /// Its team's points.
+    pub score: u64,
+    is_alive: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -49,11 +56,12 @@ impl Episode {
         let (game, turns) = (session.game(), session.first_turns());
         let (mut learners, mut built_in) = (Vec::<Learner>::new(), Vec::new());
         let mut briefed: Option<Memory> = None;
-        for ((welcome, factory), turn) in welcomes.iter().zip(&setup.built_in).zip(&turns) {
+        for ((welcome, factory), turn) in welcomes.iter().zip(&setup.built_in).zip(turns) {
             let id = welcome.id;
             if let Some(factory) = factory {
                 let own_seed = ares_wid::agent_seed(seed, id).into();
-                built_in.push((id, factory(welcome, &session.briefing(id), own_seed)));
+                let agent = factory(welcome, &session.briefing(id), own_seed);
+                built_in.push(BuiltIn { id, agent, turn });
                 continue;
             }
             let memory = match briefed {
@@ -64,10 +72,18 @@ impl Episode {
             let mut observer = Observer::new(game.rules(), welcome, team, memory.clone());
             observer.update(&setup.layout, turn.as_ref().expect("each agent has a first turn"));
             briefed = Some(memory);
-            let (team, status) = (game.agent(id).member.team, Status::Playing);
-            learners.push(Learner { id, team, observer, status, reward: 0.0, points: 0 });
+            learners.push(Learner {
+                id,
+                team: game.agent(id).member.team,
+                observer,
+                status: Status::Playing,
+                reward: 0.0,
+                score: 0,
+                is_alive: true,
+            });
         }
-        Ok(Self { session, learners, built_in, turns, is_over: false, history: None })
+        let orders = vec![Orders::default(); welcomes.len()];
+        Ok(Self { session, learners, built_in, orders, is_over: false, history: None })
     }
 
     pub fn game(&self) -> &Game {
@@ -78,24 +94,19 @@ impl Episode {
         self.is_over
     }
 
-    pub fn score_of(&self, learner: &Learner) -> u64 {
-        self.game().score(learner.team)
-    }
-
     /// `actions` are by learner, and within the space for each that is playing.
     pub fn step(&mut self, setup: &Setup, actions: &[usize]) {
-        let mut records = self.built_in_turns();
         for (learner, &action) in self.learners.iter_mut().zip(actions) {
-            learner.reward = 0.0;
             if learner.status != Status::Playing {
-                learner.status = Status::Gone;
+                (learner.status, learner.reward) = (Status::Gone, 0.0);
                 continue;
             }
-            let orders = setup.actions.orders(action, &learner.observer);
-            learner.reward += setup.shaping.message * orders.messages.len() as f64;
-            records[learner.id.index()].orders = orders;
+            let orders = &mut self.orders[learner.id.index()];
+            setup.actions.give(action, &learner.observer, orders);
+            learner.reward = setup.shaping.message * orders.messages.len() as f64;
         }
-        for event in &self.play(records) {
+        let played = self.play();
+        for event in &played.events {
             let (agents, reward) = setup.shaping.reward_for(event);
             for id in agents {
                 if let Ok(index) = self.learners.binary_search_by_key(id, |learner| learner.id) {
@@ -104,30 +115,72 @@ impl Episode {
             }
         }
         for learner in self.learners.iter_mut().filter(|it| it.status == Status::Playing) {
-            match &self.turns[learner.id.index()] {
+            match &played.turns[learner.id.index()] {
                 Some(turn) => learner.take_turn(setup, turn),
-                None => learner.status = Status::Terminated,
+                None => (learner.status, learner.is_alive) = (Status::Terminated, false),
             }
         }
         // The team's score is not known until its built-in agents have played to the end.
         while !self.is_over && self.learners.iter().all(|it| it.status != Status::Playing) {
-            let records = self.built_in_turns();
-            self.play(records);
+            self.play();
         }
-        for learner in self.learners.iter_mut().filter(|it| it.status != Status::Gone) {
-            let points = self.session.game().score(learner.team);
-            learner.reward += points as f64 - std::mem::replace(&mut learner.points, points) as f64;
-            if self.is_over {
-                learner.status = Status::Terminated;
+        self.reward_points();
+    }
+
+    fn reward_points(&mut self) {
+        for team in self.learners.chunk_by_mut(|one, next| one.team == next.team) {
+            let score = self.session.game().score(team[0].team);
+            for learner in team {
+                let before = std::mem::replace(&mut learner.score, score);
+                if learner.status != Status::Gone {
+                    learner.reward += score as f64 - before as f64;
+                    if self.is_over {
+                        learner.status = Status::Terminated;
+                    }
+                }
             }
         }
     }
 
+    fn ask_built_in_agents(&mut self) {
+        let game = self.session.game();
+        for BuiltIn { id, agent, turn } in &mut self.built_in {
+            let Some(turn) = turn.take() else { continue };
+            let (reply, orders) = (agent.turn(&turn), &mut self.orders[id.index()]);
+            for message in reply.messages {
+                orders.send(message, &game.rules().communication);
+            }
+            if let Some(action) = reply.action {
+                orders.act(action, &game.rules().communication);
+            }
+        }
+    }
+
+    /// The built-in agents keep their turns, and the rest is returned.
+    fn play(&mut self) -> Played {
+        self.ask_built_in_agents();
+        let mut played = self.session.play_unrecorded(&self.orders);
+        self.is_over = self.session.is_over();
+        for built_in in &mut self.built_in {
+            built_in.turn = played.turns[built_in.id.index()].take();
+        }
+        if let Some(history) = &mut self.history {
+            history.push(self.orders.clone());
+        }
+        for orders in &mut self.orders {
+            orders.action = None;
+            orders.messages.clear();
+        }
+        played
+    }
+}
+
+impl Learner {
     /// An agent that has died is told nothing, so its observation is blank.
-    pub fn observe(&self, setup: &Setup, learner: &Learner, values: &mut [f32], mask: &mut [i8]) {
-        if self.turns[learner.id.index()].is_some() {
-            learner.observer.write(&setup.layout, values);
-            setup.actions.write_mask(|act| learner.observer.is_useful(&setup.layout, act), mask);
+    pub fn observe(&self, setup: &Setup, values: &mut [f32], mask: &mut [i8]) {
+        if self.is_alive {
+            self.observer.write(&setup.layout, values);
+            setup.actions.write_mask(&setup.layout, &self.observer, mask);
         } else {
             values.fill(0.0);
             mask.fill(0);
@@ -135,35 +188,6 @@ impl Episode {
         }
     }
 
-    /// By agent. Those of the learners are empty.
-    fn built_in_turns(&mut self) -> Vec<TurnRecord> {
-        let rules = &self.session.game().rules().communication;
-        let mut records = Vec::new();
-        records.resize_with(self.turns.len(), TurnRecord::default);
-        for (id, agent) in &mut self.built_in {
-            let Some(turn) = &self.turns[id.index()] else { continue };
-            let (reply, orders) = (agent.turn(turn), &mut records[id.index()].orders);
-            for message in reply.messages {
-                orders.send(message, rules);
-            }
-            if let Some(action) = reply.action {
-                orders.act(action, rules);
-            }
-        }
-        records
-    }
-
-    fn play(&mut self, records: Vec<TurnRecord>) -> Vec<Event> {
-        let played = self.session.play(records, Vec::new());
-        (self.turns, self.is_over) = (played.turns, self.session.is_over());
-        if let Some(history) = &mut self.history {
-            history.push(played.record.turns);
-        }
-        played.record.events
-    }
-}
-
-impl Learner {
     fn take_turn(&mut self, setup: &Setup, turn: &Turn) {
         let observer = &mut self.observer;
         let (from, lead, seen) = (observer.at, observer.lead(0), observer.memory.cells_seen);

@@ -14,6 +14,7 @@ mod setup;
 mod shaping;
 mod single;
 mod state;
+mod system;
 
 use ares_wid::Setting;
 use pyo3::prelude::*;

@@ -8,6 +8,7 @@ use numpy::ndarray::{Array3, ArrayViewMut3, aview1, s};
 type Colour = [u8; 3];
 
 const LINE: Colour = [13, 17, 23];
+const OUTLINE: Colour = [233, 238, 245];
 const CHARGING: Colour = [20, 86, 107];
 const FIRE: Colour = [125, 42, 23];
 const KILLER: Colour = [37, 26, 56];
@@ -47,7 +48,8 @@ impl Tile<'_> {
         self.fill((0, 0), (UNITS, UNITS), LINE);
         self.fill((0, 0), (UNITS - 1, UNITS - 1), ground);
         if let Some(Paint::Ink(colour)) = paint {
-            self.fill((4, 4), (7, 7), colour);
+            self.fill((3, 6), (9, 3), colour);
+            self.fill((6, 3), (3, 9), colour);
         }
         if grid.people() > 0 {
             self.fill(
@@ -62,10 +64,12 @@ impl Tile<'_> {
         }
         for (index, &id) in game.agents_at(at).iter().take(6).enumerate() {
             let colour = TEAMS[game.agent(id).member.team.index() % TEAMS.len()];
-            match game.agents_at(at).len() {
-                1 => self.fill((5, 5), (5, 5), colour),
-                _ => self.fill((4 + 4 * (index / 3), 2 + 4 * (index % 3)), (3, 3), colour),
-            }
+            let (top, left, size) = match game.agents_at(at).len() {
+                1 => (4, 4, 7),
+                _ => (4 + 4 * (index / 3), 1 + 4 * (index % 3), 5),
+            };
+            self.fill((top, left), (size, size), OUTLINE);
+            self.fill((top + 1, left + 1), (size - 2, size - 2), colour);
         }
     }
 

@@ -4,7 +4,8 @@ use std::io::Cursor;
 use std::sync::Mutex;
 
 use ares_wid::film::Film;
-use ares_wid::replay::Reader;
+use ares_wid::game::Orders;
+use ares_wid::replay::{Reader, TurnRecord};
 use numpy::{PyArray1, PyArray3, PyArrayMethods};
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::intern;
@@ -47,7 +48,7 @@ impl Single {
         episode.history = Some(Vec::new());
         let observations = PyDict::new(py);
         for (name, learner) in self.names.iter().zip(&episode.learners) {
-            observations.set_item(name, observation(py, setup, &episode, learner)?)?;
+            observations.set_item(name, observation(py, setup, learner)?)?;
         }
         self.episode = Mutex::new(Some(episode));
         Ok(observations)
@@ -72,9 +73,9 @@ impl Single {
         for (name, learner) in learners.filter(|(_, learner)| learner.status != Status::Gone) {
             let (has_ended, info) = (learner.status == Status::Terminated, PyDict::new(py));
             if has_ended {
-                info.set_item("score", episode.score_of(learner))?;
+                info.set_item("score", learner.score)?;
             }
-            observations.set_item(name, observation(py, setup, episode, learner)?)?;
+            observations.set_item(name, observation(py, setup, learner)?)?;
             rewards.set_item(name, learner.reward)?;
             terminations.set_item(name, has_ended)?;
             truncations.set_item(name, false)?;
@@ -114,7 +115,9 @@ impl Single {
     fn replay_so_far(&mut self) -> PyResult<Vec<u8>> {
         let (setup, episode) = (self.setup.get(), started(&mut self.episode)?);
         let spec = setup.games().spec(episode.game().seed())?;
-        recording::replay(&spec, &setup.team_names, episode.history.as_deref().unwrap_or_default())
+        let turn = |orders: &Orders| TurnRecord { orders: orders.clone(), ..TurnRecord::default() };
+        let rounds = episode.history.iter().flatten().map(|all| all.iter().map(turn).collect());
+        recording::replay(&spec, &setup.team_names, &Vec::from_iter(rounds))
     }
 }
 
@@ -163,15 +166,10 @@ fn read_actions(
     names.iter().zip(&episode.learners).zip(given).map(read).collect()
 }
 
-fn observation<'py>(
-    py: Python<'py>,
-    setup: &Setup,
-    episode: &Episode,
-    learner: &Learner,
-) -> PyResult<Dict<'py>> {
+fn observation<'py>(py: Python<'py>, setup: &Setup, learner: &Learner) -> PyResult<Dict<'py>> {
     let (mut values, mut mask) =
         (vec![0.0; setup.observation_size], vec![0; setup.actions.count()]);
-    episode.observe(setup, learner, &mut values, &mut mask);
+    learner.observe(setup, &mut values, &mut mask);
     let observation = PyDict::new(py);
     observation.set_item(intern!(py, "observation"), PyArray1::from_slice(py, &values))?;
     observation.set_item(intern!(py, "action_mask"), PyArray1::from_slice(py, &mask))?;

@@ -12,6 +12,7 @@ import ares_gym
 FAMILIES = {
     "classic": {},
     "teamwork": {"world": "district", "rules": "teamwork"},
+    "path": {"world": ares_gym.Kind("terrain"), "rules": "path"},
     "fire": {"rules": "firestorm"},
     "roles": {"world": "crossroads", "rules": "robocup", "set": {"game.rounds": 40}},
     "dungeon": {"rules": "dungeon"},

@@ -67,7 +67,9 @@ impl Luck {
     /// `value`, off by up to `percent` of `base` in either direction, and never below 0.
     pub fn distort(self, value: u32, percent: u32, base: u32) -> u32 {
         let reach = u64::from(base) * u64::from(percent) / 100;
-        let moved = (u64::from(value) + self.below(2 * reach + 1)).saturating_sub(reach);
+        // Most figures are too small to move, and a draw is dear.
+        let draw = if reach == 0 { 0 } else { self.below(2 * reach + 1) };
+        let moved = (u64::from(value) + draw).saturating_sub(reach);
         moved.min(i32::MAX as u64) as u32
     }
 }

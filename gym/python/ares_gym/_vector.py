@@ -13,6 +13,8 @@ from . import _native
 from ._base import BaseEnv, Observation
 from ._options import Changes, Path, World, checked_seed, fresh_seed, whole_number
 
+_INT64 = np.dtype(np.int64)
+
 
 class Buffers(NamedTuple):
     """The arrays that each call fills."""
@@ -54,7 +56,7 @@ class VectorEnv(BaseEnv):
         self.single_observation_space = self._new_observation_space()
         self.single_action_space = self._new_action_space()
         self._shape = shape = (self.num_envs, self.num_agents)
-        self._buffers = Buffers(
+        self._buffers = buffers = Buffers(
             observation=np.zeros((*shape, len(self.observation_names)), np.float32),
             action_mask=np.zeros((*shape, len(self.action_names)), np.int8),
             rewards=np.zeros(shape, np.float32),
@@ -63,6 +65,15 @@ class VectorEnv(BaseEnv):
             ended=np.zeros(self.num_envs, np.bool_),
             score=np.zeros(shape, np.int64),
         )
+        self._observations: Observation = {
+            "observation": buffers.observation,
+            "action_mask": buffers.action_mask,
+        }
+        self._infos: dict[str, NDArray[Any]] = {
+            "alive": buffers.alive,
+            "ended": buffers.ended,
+            "score": buffers.score,
+        }
         self._truncations = np.zeros(shape, np.bool_)
         self._games = _native.Batch(setup, self.num_envs, min(threads, self.num_envs), fresh_seed())
 
@@ -71,7 +82,7 @@ class VectorEnv(BaseEnv):
     ) -> tuple[Observation, dict[str, NDArray[Any]]]:
         """Start every game again. With a seed, game `i` takes that seed plus `i`."""
         self._games.reset(checked_seed(seed), self._buffers)
-        return self._observations(), self._infos()
+        return self._observations.copy(), self._infos.copy()
 
     def step(
         self, actions: ArrayLike
@@ -83,16 +94,19 @@ class VectorEnv(BaseEnv):
         dict[str, NDArray[Any]],
     ]:
         """Play one round of every game. `actions` has the shape (games, agents)."""
-        array = np.asarray(actions)
+        array, buffers = np.asarray(actions), self._buffers
         if array.shape != self._shape:
             raise ValueError(
                 f"actions has the shape {array.shape}, but (games, agents) is {self._shape}"
             )
-        if array.dtype.kind not in "iu":
-            raise TypeError(f"actions has the type {array.dtype}, but an action is a whole number")
-        buffers = self._buffers
-        self._games.step(np.require(array, np.int64, "A"), buffers)
-        observations, infos = self._observations(), self._infos()
+        if array.dtype is not _INT64 or not array.flags.aligned:
+            if array.dtype.kind not in "iu":
+                raise TypeError(
+                    f"actions has the type {array.dtype}, but actions are whole numbers"
+                )
+            array = array.astype(np.int64)
+        self._games.step(array, buffers)
+        observations, infos = self._observations.copy(), self._infos.copy()
         return observations, buffers.rewards, buffers.terminations, self._truncations, infos
 
     def state(self) -> NDArray[np.float32]:
@@ -101,13 +115,6 @@ class VectorEnv(BaseEnv):
 
     def close(self) -> None:
         """Does nothing. It is here because libraries call it."""
-
-    def _observations(self) -> Observation:
-        return {"observation": self._buffers.observation, "action_mask": self._buffers.action_mask}
-
-    def _infos(self) -> dict[str, NDArray[Any]]:
-        buffers = self._buffers
-        return {"alive": buffers.alive, "ended": buffers.ended, "score": buffers.score}
 
 
 def _cores() -> int:

@@ -17,7 +17,8 @@ pub const RUBBLE: usize = 6;
 pub const PEOPLE: usize = 7;
 pub const MATES: usize = 8;
 pub const RIVALS: usize = 9;
-const CHANNELS: [&str; 10] = [
+pub const CLASSIC_CHANNELS: usize = 10;
+const CHANNELS: [&str; CLASSIC_CHANNELS] = [
     "blocked", "deadly", "charging", "cost", "life", "seen", "rubble", "people", "mates", "rivals",
 ];
 
@@ -37,6 +38,9 @@ pub struct Layout {
     pub features: Vec<&'static Feature>,
     /// The channels whose nearest cell the vector shows.
     pub landmarks: Vec<usize>,
+    /// The channels that masks ask for most.
+    pub smoke: Option<usize>,
+    pub blaze: Option<usize>,
     pub has_fire: bool,
     pub has_roles: bool,
     pub has_dungeon: bool,
@@ -52,11 +56,14 @@ impl Layout {
             channels: CHANNELS.len() + features.len(),
             features,
             landmarks: vec![CHARGING],
+            smoke: None,
+            blaze: None,
             has_fire: rules.has_feature("blaze"),
             has_roles: rules.roles.on,
             has_dungeon: rules.dungeon.on,
             team_size: rules.game.agents as usize,
         };
+        (layout.smoke, layout.blaze) = (layout.channel_of("smoke"), layout.channel_of("blaze"));
         let of_families = LANDMARKS.map(|name| layout.channel_of(name));
         layout.landmarks.extend(of_families.into_iter().flatten());
         layout
@@ -155,6 +162,7 @@ pub fn feature_level(feature: &Fact) -> u8 {
     level(feature.number(key).unwrap_or(0), most).max(1)
 }
 
+#[inline(always)]
 pub fn value_of(level: u8) -> f32 {
     f32::from(level) / f32::from(FULL)
 }

@@ -4,9 +4,10 @@ use ares_protocol::{Energy, Fact, GridKind, GridView, Layer, Location, Map};
 use ares_wid::rules::{Rules, SurvivorFigure};
 
 use super::layout::{
-    BLOCKED, CHARGING, COST, DEADLY, FULL, LIFE, Layout, PEOPLE, RUBBLE, SEEN, cost_level,
-    feature_level, flag_level, rubble_level, value_of,
+    BLOCKED, CHARGING, CLASSIC_CHANNELS, COST, DEADLY, FULL, LIFE, Layout, PEOPLE, RUBBLE, SEEN,
+    cost_level, feature_level, flag_level, rubble_level,
 };
+use crate::system;
 
 #[derive(Clone, Copy)]
 pub struct Lead {
@@ -22,6 +23,8 @@ pub struct Memory {
     pub most_life: u32,
     /// Row by row.
     pub leads: Vec<Lead>,
+    /// Set by any change to `leads`.
+    pub leads_changed: bool,
     /// For each of the layout's landmarks, its cells row by row.
     pub landmarks: Vec<Vec<Location>>,
     /// How many cells a result has shown.
@@ -44,6 +47,7 @@ impl Memory {
             cols: map.cols,
             most_life: life.iter().copied().fold(1, u32::max),
             leads: Vec::new(),
+            leads_changed: true,
             landmarks: vec![Vec::new(); layout.landmarks.len()],
             cells_seen: 0,
             levels: off_map.repeat(((map.rows + 2 * border) * (map.cols + 2 * border)) as usize),
@@ -81,36 +85,52 @@ impl Memory {
         &self.levels[self.start_of(at)..][..self.channels]
     }
 
+    pub fn prefetch(&self, centre: Location) {
+        let corner = |by| self.start_of(Location::new(centre.row + by, centre.col + by));
+        let width = (2 * self.border + 1) as usize * self.channels;
+        let stride = (self.cols + 2 * self.border) as usize * self.channels;
+        for start in (corner(-self.border)..corner(self.border)).step_by(stride) {
+            system::prefetch(&self.levels[start..start + width]);
+        }
+        system::prefetch(&self.leads);
+    }
+
     pub fn write_window(&self, centre: Location, window: &mut [f32]) {
         let width = (2 * self.border + 1) as usize * self.channels;
-        for (row, values) in (centre.row - self.border..).zip(window.chunks_exact_mut(width)) {
-            let start = self.start_of(Location::new(row, centre.col - self.border));
-            for (value, &level) in values.iter_mut().zip(&self.levels[start..start + width]) {
-                *value = value_of(level);
-            }
-        }
+        let corner = Location::new(centre.row - self.border, centre.col - self.border);
+        let stride = (self.cols + 2 * self.border) as usize * self.channels;
+        system::copy_rows(&self.levels[self.start_of(corner)..], stride, width, window);
     }
 
     /// `signals` come with the agent's own cell and with an observed one.
-    pub fn see(&mut self, view: &GridView, signals: Option<&[Energy]>) {
-        let top = view.top.map(|top| top.layer);
-        let cell = self.cell_mut(view.at);
-        let is_new = std::mem::replace(&mut cell[SEEN], FULL) == 0;
-        cell[RUBBLE] = rubble_level(top.map_or(0, Layer::lift));
-        cell[PEOPLE] = flag_level(top.is_some_and(|layer| layer.people() > 0));
-        self.cells_seen += u32::from(is_new);
-        self.set_kind(view.at, view.kind);
-
-        let Some(top) = top else { return self.set_life(view.at, 0) };
-        let sensed = signals.map(|all| all.iter().fold(Energy::ZERO, |sum, &one| sum + one).0);
-        if sensed.is_some() || top.is_alive() {
-            let life = sensed.unwrap_or(self.life[self.offset(view.at)]);
-            self.set_life(view.at, life.max(top.life().0));
+    #[inline(always)]
+    pub fn see(&mut self, view: &GridView, signals: Option<&[Energy]>, is_from_afar: bool) {
+        let start = self.start_of(view.at);
+        let cell = &mut self.levels[start..start + CLASSIC_CHANNELS];
+        self.cells_seen += u32::from(cell[SEEN] == 0);
+        (cell[SEEN], cell[RUBBLE], cell[PEOPLE]) = (FULL, 0, 0);
+        if !is_from_afar {
+            cell[COST] = cost_level(view.move_cost.0);
+        }
+        let (had_life, old_kind) = (cell[LIFE] > 0, [cell[DEADLY], cell[CHARGING]]);
+        if old_kind != kind_levels(view.kind) {
+            self.set_kind(view.at, view.kind);
+        }
+        match view.top {
+            Some(top) => self.see_top(view.at, top.layer, signals),
+            None if had_life => self.set_life(view.at, 0),
+            None => {}
         }
     }
 
-    pub fn set_cost(&mut self, at: Location, cost: Energy) {
-        self.cell_mut(at)[COST] = cost_level(cost.0);
+    fn see_top(&mut self, at: Location, top: Layer, signals: Option<&[Energy]>) {
+        let cell = self.cell_mut(at);
+        (cell[RUBBLE], cell[PEOPLE]) = (rubble_level(top.lift()), flag_level(top.people() > 0));
+        let sensed = signals.map(|all| all.iter().fold(Energy::ZERO, |sum, &one| sum + one).0);
+        if sensed.is_some() || top.is_alive() {
+            let life = sensed.unwrap_or(self.life[self.offset(at)]);
+            self.set_life(at, life.max(top.life().0));
+        }
     }
 
     /// A turn lists all that can change within `sight`, so what it leaves out is gone.
@@ -164,8 +184,8 @@ impl Memory {
     }
 
     fn set_kind(&mut self, at: Location, kind: GridKind) {
-        let (cell, charging) = (self.cell_mut(at), flag_level(kind == GridKind::Charging));
-        cell[DEADLY] = flag_level(kind.is_deadly());
+        let (cell, [deadly, charging]) = (self.cell_mut(at), kind_levels(kind));
+        cell[DEADLY] = deadly;
         if std::mem::replace(&mut cell[CHARGING], charging) != charging {
             // Chargers are the first landmark under any rules.
             set_member(&mut self.landmarks[0], at, charging > 0);
@@ -181,10 +201,12 @@ impl Memory {
         self.cell_mut(at)[LIFE] = self.life_level(life);
         match (self.leads.binary_search_by_key(&at, |lead| lead.at), life) {
             (Ok(index), 0) => drop(self.leads.remove(index)),
+            (Ok(index), _) if self.leads[index].life == life => return,
             (Ok(index), _) => self.leads[index].life = life,
-            (Err(_), 0) => {}
+            (Err(_), 0) => return,
             (Err(index), _) => self.leads.insert(index, Lead { at, life }),
         }
+        self.leads_changed = true;
     }
 
     fn life_level(&self, life: u32) -> u8 {
@@ -213,6 +235,11 @@ impl Memory {
         let start = self.start_of(at);
         &mut self.levels[start..][..self.channels]
     }
+}
+
+/// `deadly` and `charging`.
+fn kind_levels(kind: GridKind) -> [u8; 2] {
+    [flag_level(kind.is_deadly()), flag_level(kind == GridKind::Charging)]
 }
 
 /// Keeps `places` in order.

@@ -5,10 +5,13 @@ mod mask;
 mod memory;
 mod write;
 
+use std::cmp::Reverse;
+
 use ares_protocol::{ActionResult, AgentId, Energy, Fact, GridView, Location, Turn, Welcome};
 use ares_wid::rules::{Recharge, Rules};
 
 use crate::actions::read_speech;
+use crate::system;
 use layout::ROLES;
 pub use layout::{LEADS, Layout};
 use memory::Lead;
@@ -96,6 +99,7 @@ impl Observer {
     }
 
     pub fn update(&mut self, layout: &Layout, turn: &Turn) {
+        let has_moved = self.at != turn.at;
         (self.round, self.energy, self.at) = (turn.round, turn.energy, turn.at);
         // Mail comes first, so that a teammate in view is placed where it is now.
         self.read_mail(layout, turn);
@@ -107,12 +111,26 @@ impl Observer {
         if layout.has_roles {
             self.memory.hear_calls(self.at, self.rules.earshot, &turn.facts);
         }
-        self.rank_leads();
+        let leads_changed = std::mem::take(&mut self.memory.leads_changed);
+        if leads_changed {
+            let richest = self.memory.leads.iter().min_by_key(|lead| Reverse(lead.life));
+            self.richest_lead = richest.copied();
+        }
+        if leads_changed || has_moved {
+            self.find_nearest_leads();
+        }
     }
 
     /// The place of the nearest lead for 0, of the next for 1, and so on.
     pub fn lead(&self, rank: usize) -> Option<Location> {
         self.nearest_leads[rank].map(|lead| lead.at)
+    }
+
+    /// Starts to fetch from memory what the next update and observation will read.
+    pub fn prefetch(&self) {
+        system::prefetch(std::slice::from_ref(self));
+        system::prefetch(&self.team);
+        self.memory.prefetch(self.at);
     }
 
     pub fn beside(&self, offset: Location) -> Location {
@@ -147,22 +165,27 @@ impl Observer {
                 let lift = seen.here.top.map_or(0, |top| top.layer.lift()) as usize;
                 self.has_looked = true;
                 self.has_enough_diggers = (1..=seen.here.agents.len()).contains(&lift);
-                self.see(&seen.here, Some(&seen.signals));
-                self.memory.set_cost(seen.here.at, seen.here.move_cost);
+                self.see(&seen.here, Some(&seen.signals), false);
                 for view in &seen.around {
-                    self.see(view, None);
-                    self.memory.set_cost(view.at, view.move_cost);
+                    self.see(view, None, false);
                 }
             }
             Some(ActionResult::Observe { grid: Some(view), signals }) => {
-                self.see(view, Some(signals));
+                self.see(view, Some(signals), true);
             }
             _ => {}
         }
     }
 
-    fn see(&mut self, view: &GridView, signals: Option<&[Energy]>) {
-        self.memory.see(view, signals);
+    #[inline(always)]
+    fn see(&mut self, view: &GridView, signals: Option<&[Energy]>, is_from_afar: bool) {
+        self.memory.see(view, signals, is_from_afar);
+        if !view.agents.is_empty() {
+            self.see_agents(view);
+        }
+    }
+
+    fn see_agents(&mut self, view: &GridView) {
         let (own, round) = (self.id, self.round);
         let mut crowd = Crowd { at: view.at, mates: 0, rivals: 0 };
         for &id in view.agents.iter().filter(|&&id| id != own) {
@@ -179,19 +202,16 @@ impl Observer {
         }
     }
 
-    fn rank_leads(&mut self) {
-        // A key is a figure to sort by and then an index, so the map's order settles ties.
-        let key = |figure: u32, index: usize| u64::from(figure) << 32 | index as u64;
-        let (mut nearest, mut richest) = ([u64::MAX; LEADS], u64::MAX);
-        for (index, lead) in self.memory.leads.iter().enumerate() {
-            let mut new = key(self.at.distance(lead.at), index);
+    fn find_nearest_leads(&mut self) {
+        // A key is a distance and then an index, so the map's order settles ties.
+        let mut nearest = [u64::MAX; LEADS];
+        for (index, lead) in (0..).zip(&self.memory.leads) {
+            let mut new = u64::from(self.at.distance(lead.at)) << 32 | index;
             for kept in &mut nearest {
                 (*kept, new) = (new.min(*kept), new.max(*kept));
             }
-            richest = richest.min(key(u32::MAX - lead.life, index));
         }
-        let lead = |key: u64| self.memory.leads.get(key as u32 as usize).copied();
-        (self.nearest_leads, self.richest_lead) = (nearest.map(lead), lead(richest));
+        self.nearest_leads = nearest.map(|key| self.memory.leads.get(key as u32 as usize).copied());
     }
 }
 

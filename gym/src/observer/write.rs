@@ -5,13 +5,18 @@ use ares_protocol::Location;
 use super::layout::{MATES, RIVALS, ROLES, RUBBLE, crowd_level, share, value_of};
 use super::{Layout, Observer};
 
-/// The part of the vector that is still to be filled.
+/// The part of the vector that is still to be filled. It starts as zeros.
 struct Cursor<'a>(&'a mut [f32]);
 
-impl Cursor<'_> {
+impl<'a> Cursor<'a> {
+    #[inline(always)]
+    fn take(&mut self, count: usize) -> &'a mut [f32] {
+        self.0.split_off_mut(..count).expect("the layout has room for the whole vector")
+    }
+
+    #[inline(always)]
     fn put<const N: usize>(&mut self, values: [f32; N]) {
-        let next = self.0.split_off_mut(..N).expect("the layout has room for the whole vector");
-        next.copy_from_slice(&values);
+        self.take(N).copy_from_slice(&values);
     }
 }
 
@@ -19,6 +24,7 @@ impl Observer {
     pub fn write(&self, layout: &Layout, observation: &mut [f32]) {
         let window_size = layout.side() * layout.side() * layout.channels;
         let (vector, window) = observation.split_at_mut(observation.len() - window_size);
+        vector.fill(0.0);
         let mut vector = Cursor(vector);
         self.write_own(layout, &mut vector);
         self.write_far_cells(&mut vector);
@@ -54,26 +60,36 @@ impl Observer {
     }
 
     fn write_far_cells(&self, vector: &mut Cursor<'_>) {
-        for lead in self.nearest_leads.iter().chain([&self.richest_lead]) {
-            vector.put(self.place(lead.map(|lead| lead.at)));
-            vector.put(lead.map_or([0.0; 2], |lead| {
-                let rubble = self.memory.cell(lead.at)[RUBBLE];
-                [share(lead.life, self.memory.most_life), value_of(rubble)]
-            }));
+        let [first, second, third] = self.nearest_leads;
+        for lead in [first, second, third, self.richest_lead] {
+            let values = vector.take(5);
+            if let Some(lead) = lead {
+                let [near, down, right] = self.place(lead.at);
+                let life = share(lead.life, self.memory.most_life);
+                let rubble = value_of(self.memory.cell(lead.at)[RUBBLE]);
+                values.copy_from_slice(&[near, down, right, life, rubble]);
+            }
         }
         for places in &self.memory.landmarks {
-            vector.put(self.place(places.iter().copied().min_by_key(|&at| self.at.distance(at))));
+            let values = vector.take(3);
+            if let Some(&nearest) = places.iter().min_by_key(|&&at| self.at.distance(at)) {
+                values.copy_from_slice(&self.place(nearest));
+            }
         }
     }
 
     fn write_teammates(&self, layout: &Layout, vector: &mut Cursor<'_>) {
         let freshness = |round: u32| 1.0 / (1 + self.round - round) as f32;
-        for mate in self.team[self.rank + 1..].iter().chain(&self.team[..self.rank]) {
-            vector.put(self.place(mate.place.map(|(at, _)| at)));
-            vector.put([mate.place.map_or(0.0, |(_, round)| freshness(round))]);
-            for word in 1..=layout.words {
-                let heard = mate.word.filter(|&(last, _)| last == word);
-                vector.put([heard.map_or(0.0, |(_, round)| freshness(round))]);
+        for mates in [&self.team[self.rank + 1..], &self.team[..self.rank]] {
+            for mate in mates {
+                let (values, words) = (vector.take(4), vector.take(layout.words));
+                if let Some((at, round)) = mate.place {
+                    let [near, down, right] = self.place(at);
+                    values.copy_from_slice(&[near, down, right, freshness(round)]);
+                }
+                if let Some((word, round)) = mate.word {
+                    words[word - 1] = freshness(round);
+                }
             }
         }
     }
@@ -91,10 +107,11 @@ impl Observer {
     }
 
     /// `near`, `down` and `right`.
-    fn place(&self, cell: Option<Location>) -> [f32; 3] {
-        let Some(cell) = cell else { return [0.0; 3] };
-        let moves = self.at.distance(cell) as f32;
-        let (down, right) = ((cell.row - self.at.row) as f32, (cell.col - self.at.col) as f32);
-        [1.0 / (1.0 + moves), down / moves.max(1.0), right / moves.max(1.0)]
+    #[inline(always)]
+    fn place(&self, cell: Location) -> [f32; 3] {
+        let (down, right) = (cell.row - self.at.row, cell.col - self.at.col);
+        let moves = down.abs().max(right.abs());
+        let divisor = moves.max(1) as f32;
+        [1.0 / (1 + moves) as f32, down as f32 / divisor, right as f32 / divisor]
     }
 }

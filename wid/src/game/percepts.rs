@@ -57,14 +57,17 @@ impl Game {
     }
 
     fn surroundings(&self, agent: &Agent) -> Surroundings {
-        let neighbours = Direction::AROUND.map(|direction| agent.at.step(direction));
-        let mut around = Vec::with_capacity(neighbours.len());
-        around.extend(
-            neighbours.into_iter().filter(|&at| self.world.contains(at)).map(|at| self.view(at)),
-        );
+        let mut around = Vec::with_capacity(Direction::AROUND.len());
+        for direction in Direction::AROUND {
+            let at = agent.at.step(direction);
+            if self.world.contains(at) {
+                around.push(self.view(at));
+            }
+        }
         Surroundings { here: self.view(agent.at), signals: self.signals(agent.at), around }
     }
 
+    #[inline(always)] // Nine views for each agent are much of a round's work.
     fn view(&self, at: Location) -> GridView {
         let (grid, state) = (&self.world[at], self.cell_state(at));
         // Counting from the top as it first stood gives an id that tells nothing of what is below.
@@ -74,7 +77,7 @@ impl Game {
             at,
             kind: grid.kind,
             move_cost: grid.move_cost,
-            agents: state.agents.clone(),
+            agents: if state.agents.is_empty() { Vec::new() } else { state.agents.clone() },
             top,
         }
     }
@@ -136,7 +139,8 @@ impl Observer<'_> {
         top: Option<&mut Layer>,
         signals: &mut [Energy],
     ) {
-        let mut figures = vec![&mut move_cost.0];
+        let mut figures = Vec::with_capacity(5 + signals.len());
+        figures.push(&mut move_cost.0);
         match top {
             Some(
                 Layer::Rubble { agents: other, energy } | Layer::Group { count: other, energy },

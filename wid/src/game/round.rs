@@ -71,26 +71,44 @@ impl Game {
         &mut self,
         orders: impl IntoIterator<Item = &'a Orders>,
     ) -> (Played, Outbox) {
+        let round = self.play_stages(orders);
+        self.digest.add_round(&round, &self.agents, &self.roster);
+        (round.played, round.outbox)
+    }
+
+    /// Plays the same round as [`Self::play`], but leaves it out of the digest.
+    pub(crate) fn play_without_digest(&mut self, orders: &[Orders]) -> Played {
+        let Round { mut played, outbox, .. } = self.play_stages(orders);
+        outbox.deliver(&mut played.turns);
+        played
+    }
+
+    fn play_stages<'a>(&mut self, orders: impl IntoIterator<Item = &'a Orders>) -> Round<'a> {
         self.round += 1;
         let everyone = (0..).map(AgentId::from_index).zip(orders).zip(&self.agents);
-        let orders =
-            everyone.filter(|(_, agent)| agent.is_alive()).map(|(orders, _)| orders).collect();
+        let mut orders = Vec::with_capacity(self.agents.len());
+        orders.extend(everyone.filter(|(_, agent)| agent.is_alive()).map(|(orders, _)| orders));
         let mut round = Round { orders, ..Round::default() };
         for stage in STAGES {
             stage(self, &mut round);
         }
         self.note_rescues(&round.played.events);
-        self.digest.add_round(&round, &self.agents, &self.roster);
-        (round.played, round.outbox)
+        round
     }
 
     /// The agents that chose `action`, by cell. The cells come in order of their first agent.
     fn crews(&self, round: &Round<'_>, action: Action) -> Vec<(Location, Vec<AgentId>)> {
-        let mut crews = BTreeMap::<Location, Vec<AgentId>>::new();
+        let mut members = Vec::new();
         for (id, _) in round.actions().filter(|&(_, chosen)| *chosen == action) {
-            crews.entry(self.agents[id.index()].at).or_default().push(id);
+            members.push((self.agents[id.index()].at, id));
         }
-        let mut crews = Vec::from_iter(crews);
+        if members.is_empty() {
+            return Vec::new();
+        }
+        members.sort_unstable();
+        let crew =
+            |crew: &[(Location, AgentId)]| (crew[0].0, Vec::from_iter(crew.iter().map(|it| it.1)));
+        let mut crews = Vec::from_iter(members.chunk_by(|one, next| one.0 == next.0).map(crew));
         crews.sort_by_key(|(_, crew)| crew[0]);
         crews
     }
@@ -234,14 +252,13 @@ fn weaken(game: &mut Game, round: &mut Round<'_>) {
     }
     round.played.events.push(Event::Weakened { each });
     game.inhabited.retain(|&at| {
-        let grid = &mut game.world[at];
-        let people = grid.weaken(each);
+        let (people, is_inhabited) = game.world[at].weaken_and_check(each);
         if people > 0 {
             game.buried.alive -= people;
             game.buried.dead += people;
             round.played.events.push(Event::Perished { at, people });
         }
-        grid.layers().any(Layer::is_alive)
+        is_inhabited
     });
 }
 

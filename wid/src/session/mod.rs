@@ -5,7 +5,7 @@ mod framed;
 
 use ares_protocol::{AgentId, Briefing, Dialect, Fact, Turn, Welcome};
 
-use crate::game::{Dropped, ENGINE, Game, Orders, Outbox};
+use crate::game::{Dropped, ENGINE, Game, Orders, Outbox, Played};
 use crate::outcome::{Entrant, Outcome, Protection, Usage};
 use crate::replay::{FORMAT, Header, RoundRecord, RoundZero, TurnRecord, VERSION};
 use crate::world::World;
@@ -105,6 +105,14 @@ impl Session {
         let (mut played, outbox) = self.play_holding_mail(turns, interventions);
         outbox.deliver(&mut played.turns);
         played
+    }
+
+    /// Plays the round that [`Self::play`] would, for agents in this process. `orders` are by agent.
+    ///
+    /// It makes no line of the replay and adds nothing to the digest. For those, or for an
+    /// [outcome](Self::outcome), give the same orders to a new session.
+    pub fn play_unrecorded(&mut self, orders: &[Orders]) -> Played {
+        self.game.play_without_digest(orders)
     }
 
     pub(crate) fn play_holding_mail(

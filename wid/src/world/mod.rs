@@ -140,7 +140,13 @@ impl Grid {
 
     /// Takes `each` from every living person here, and returns how many die of it.
     pub(crate) fn weaken(&mut self, each: Energy) -> u64 {
-        let mut perished = 0;
+        self.weaken_and_check(each).0
+    }
+
+    /// As [`Self::weaken`], and also says whether anybody here still lives.
+    #[inline]
+    pub(crate) fn weaken_and_check(&mut self, each: Energy) -> (u64, bool) {
+        let (mut perished, mut is_inhabited) = (0, false);
         for Stacked { layer, .. } in &mut self.stack {
             let people = layer.people();
             if let Layer::Survivor { energy, .. } | Layer::Group { energy, .. } = layer
@@ -149,10 +155,12 @@ impl Grid {
                 *energy -= Energy(each.0.saturating_mul(people));
                 if *energy == Energy::ZERO {
                     perished += u64::from(people);
+                } else {
+                    is_inhabited = true;
                 }
             }
         }
-        perished
+        (perished, is_inhabited)
     }
 }
 
