@@ -128,5 +128,5 @@ def test_a_notebook_gets_the_page_of_ares_view(run_ares, tmp_path):
     run_ares("view", "episode.ares", "--html", "episode.html")
     shown = html.unescape(re.search('srcdoc="([^"]*)"', env.show()._repr_html_())[1])
     # The index holds the date.
-    rounds = re.compile(r"data-until[^<]*")
+    rounds = re.compile(r'data-until="\d+">[^<]*')
     assert rounds.findall(shown) == rounds.findall((tmp_path / "episode.html").read_text()) != []
