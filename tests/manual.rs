@@ -125,7 +125,7 @@ fn a_semester_goes_from_the_rules_to_the_gradebook() {
     for line in guide("instructor.md") {
         type_in(&office, &line);
         if line.starts_with("ares course") {
-            edit("spring/students/world_rules.toml", "\nrounds = 60", "\nrounds = 25");
+            edit("spring/students/world_rules.toml", "\nrounds = 50", "\nrounds = 25");
             edit("spring/students/world_rules.toml", "\nagents = 5", "\nagents = 2");
             edit("spring/tournament.toml", "seeds = 5", "seeds = 1");
             type_in(&office, "find spring -name '*-[0-9]*.toml' ! -name district-1.toml -delete");

@@ -135,7 +135,7 @@ impl District<'_> {
             world[*at].kind == GridKind::Normal && world.starts.iter().all(|start| start.at != *at)
         };
         let mut free = Vec::from_iter(open.iter().copied().filter(is_free));
-        let count = (self.team() * luck.with(0).within(32..=40) / 10) as usize;
+        let count = (self.team() * luck.with(0).within(24..=30) / 10) as usize;
         if free.len() < count {
             free = open.to_vec();
         }
@@ -259,6 +259,6 @@ mod tests {
     #[test]
     fn a_seed_gives_the_same_district_everywhere() {
         let file = generate(1, &teamwork("")).to_toml();
-        assert_eq!(hex::encode(&Sha256::digest(file)[..8]), "8edb5342727f677e");
+        assert_eq!(hex::encode(&Sha256::digest(file)[..8]), "1582f2058404dc44");
     }
 }
