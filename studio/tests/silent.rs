@@ -6,7 +6,7 @@ use ares_protocol::json::Reply;
 use ares_protocol::{Briefing, Energy, GridKind, Layer, Location, TeamId, Turn, Welcome};
 use ares_teams::{Agent, factory};
 use ares_wid::game::Game;
-use ares_wid::generator::{Recipe, generate};
+use ares_wid::generator::{DISTRICT, Recipe, generate, of_kind};
 use ares_wid::rules::Rules;
 use ares_wid::world::{Stacked, Start, World};
 use common::play_alone;
@@ -62,11 +62,14 @@ fn corners(lift: u32) -> World {
 
 #[test]
 fn it_beats_greedy_with_scattered_starts_and_maps_that_differ() {
-    let mut town = town(16, 201);
-    town.starts.clear();
-    let settings = format!("game.rounds=80 {OWN_MAPS}");
-    let silent = saved(&play(&town, &settings));
-    let greedy = saved(&play_alone(&town, &rules(&settings), 1, factory("greedy").unwrap()));
+    let rules = rules(&format!("game.rounds=80 {OWN_MAPS}"));
+    let (mut silent, mut greedy) = (0, 0);
+    for seed in 201..205 {
+        let mut town = town(16, seed);
+        town.starts.clear();
+        silent += saved(&play_alone(&town, &rules, 1, watched));
+        greedy += saved(&play_alone(&town, &rules, 1, factory("greedy").unwrap()));
+    }
     assert!(2 * silent > 3 * greedy, "silent saves {silent}, and greedy {greedy}");
 }
 
@@ -76,6 +79,38 @@ fn it_gathers_for_heavy_rubble_and_sleeps_without_losing_its_crew() {
         let game = play(&corners(3), &format!("game.agents=3 game.rounds=90 {settings}"));
         assert_eq!(saved(&game), 12, "{settings}");
     }
+}
+
+/// The street is too long for one crew to dig at both its ends in time.
+#[test]
+fn it_makes_two_crews_of_those_who_start_in_each_half() {
+    for cols in [[5, 5, 14, 25, 34], [34, 5, 25, 14, 34], [5, 5, 14, 14, 34]] {
+        let mut world = World::blank(5, 40).unwrap();
+        for (row, col) in (0..).zip(cols) {
+            let at = Location::new(row, col);
+            world.starts.push(Start { agent: Some(row as u32 + 1), ..Start::open(at) });
+        }
+        for (serial, col) in [(1, 1), (2, 38)] {
+            let people = Layer::Group { count: 4, energy: Energy(2000) };
+            let rubble = Layer::Rubble { agents: 2, energy: Energy(5) };
+            world[Location::new(4, col)].stack =
+                [people, rubble].map(|layer| Stacked { layer, serial }).into();
+        }
+        let settings = "briefing.shared=false briefing.distortion_percent=0 rubble.max_lift=3";
+        let game = play(&world, &format!("game.rounds=50 {settings}"));
+        assert_eq!(saved(&game), 8, "starts in the columns {cols:?}");
+    }
+}
+
+#[test]
+fn it_saves_most_people_in_districts() {
+    let rules = Rules::preset("teamwork").unwrap();
+    let shares = (200..220).map(|seed| {
+        let world = of_kind(DISTRICT, seed, &rules).unwrap();
+        100 * saved(&play_alone(&world, &rules, seed, watched)) / world.census().alive
+    });
+    let percent = shares.sum::<u64>() / 20;
+    assert!(percent >= 58, "{percent}");
 }
 
 #[test]

@@ -8,6 +8,8 @@ use crate::search::Search;
 
 /// The energy that an agent is taken to spend in a round, beside upkeep.
 const SPENDING: f32 = 2.6;
+/// Energy is to spare above this many times what the game is expected to take.
+const PLENTY: f32 = 1.2;
 /// A crew sleeps while it can still afford this many rounds of the cheapest action.
 const SPARE_ROUNDS: u32 = 6;
 /// The longest sleep where every cell recharges, and where only charging cells do.
@@ -19,7 +21,9 @@ const SEARCHED: usize = 20_000;
 impl Silent {
     /// The energy that every agent keeps while it is alone, so that a new crew can count on it.
     pub(super) fn promised_energy(&self) -> u32 {
-        let each_round = SPENDING + self.known.rules.upkeep.0 as f32;
+        let rules = &self.known.rules;
+        let even_share = self.first_energy as f32 / rules.rounds as f32;
+        let each_round = even_share.max(SPENDING + rules.upkeep.0 as f32);
         self.first_energy.saturating_sub((each_round * self.known.round as f32) as u32)
     }
 
@@ -28,6 +32,11 @@ impl Silent {
         let rules = &self.known.rules;
         let left = (rules.rounds + 1).saturating_sub(self.known.round);
         (left as f32 * (SPENDING + rules.upkeep.0 as f32)) as u32
+    }
+
+    /// Whether the crew can take costly ways, and still need no sleep before the game ends.
+    pub(super) fn has_spare_energy(&self) -> bool {
+        self.crew.energy() as f32 > PLENTY * self.energy_to_finish() as f32
     }
 
     /// The energy below which the next action or two may be too much.

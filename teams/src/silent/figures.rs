@@ -5,9 +5,16 @@ use ares_protocol::Map;
 use crate::rules::Rules;
 
 /// The odds that somebody lies on a cell, before its figure is read.
-const BASE_ODDS: f32 = 0.06;
+const BASE_ODDS: f32 = 0.04;
 /// Odds that stand for certainty.
 pub const CERTAIN: f32 = 1000.0;
+/// The fewest people that a layer with signs of life is taken to hold.
+pub const FEWEST: f32 = 2.5;
+/// The most people that one figure of the map stands for. A high one may be one strong person.
+const MOST_ON_CELL: f32 = 6.0;
+/// On a rough map, life above this share of the largest figure is taken for a few strong people.
+const FAR_ABOVE: f32 = 0.55;
+const FEW_STRONG: f32 = 1.75;
 
 pub struct Figures {
     rules: Rules,
@@ -24,6 +31,23 @@ impl Figures {
         let largest = shown.last().map_or(0.0, |&figure| figure as f32);
         let share = if rules.map_shows_chance { 0.0 } else { rules.distortion_percent as f32 };
         Self { rules, largest, noise: noise(&shown, largest, share / 100.0) }
+    }
+
+    /// Whether a figure can be off by more than a whole person.
+    pub fn are_rough(&self, life_each: f32) -> bool {
+        self.noise > life_each
+    }
+
+    /// How many people `life` stands for, if each is taken to have `life_each`.
+    pub fn people(&self, life: f32, life_each: f32) -> f32 {
+        if !self.are_rough(life_each) {
+            (life / life_each).clamp(FEWEST, MOST_ON_CELL)
+        } else if life > FAR_ABOVE * self.largest {
+            FEW_STRONG
+        } else {
+            // So rough a figure says nothing about their number.
+            FEWEST
+        }
     }
 
     /// The odds that somebody lies on a cell, and how much life there would be.

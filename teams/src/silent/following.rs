@@ -1,19 +1,17 @@
 //! Reads the moves of the crew: who belongs to it, who guides it, and what each member has spent.
 
-use std::collections::BTreeMap;
-
-use ares_protocol::{AgentId, Energy, Layer, Location};
+use ares_protocol::{Energy, Layer};
 
 use super::Silent;
-use super::crew::Crew;
+use super::crew::{Crew, Places};
 
 impl Silent {
     /// Reads the moves of the crew, whose members now stand on `places`.
-    pub(super) fn follow_crew(&mut self, mut places: BTreeMap<AgentId, Location>) {
-        let apart = |a: &Location| places.values().any(|b| a.distance(*b) > 1);
-        let is_whole = places.len() == self.meeting.members.len() && !places.values().any(apart);
-        if !is_whole && self.known.round <= self.meeting.last_round && self.crew.size() == 1 {
-            places.retain(|&id, _| id == self.me);
+    pub(super) fn follow_crew(&mut self, mut places: Places) {
+        if self.known.round <= self.meeting.last_round && self.crew.size() == 1 {
+            let crew = self.meeting.crew_among(self.me, &places, self.known.round);
+            places = crew.unwrap_or_else(|| [(self.me, self.at)].into());
+            self.meeting.move_on(&self.known);
         }
         if places.keys().any(|id| !self.crew.places.contains_key(id)) {
             self.crew = Crew::new(self.me, places, Energy(self.promised_energy()));
@@ -50,7 +48,7 @@ impl Silent {
             // The members disagree on who leads, and the one who walks on is right.
             self.crew.guide = if was_together { id } else { self.crew.guide };
         } else if (last.guide_was_free || waited_for_nothing) && !rules.map_is_shared {
-            self.crew.hand_over();
+            self.crew.hand_over(self.known.round - 1);
         }
     }
 }

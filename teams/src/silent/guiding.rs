@@ -9,10 +9,6 @@ use super::{LOOK, Silent};
 
 /// With one map for all and up to this many sites, each is observed before the first is chosen.
 const FEW_SITES: usize = 3;
-/// A guide hands over the lead if its next site is more moves away than this.
-const FAR: f32 = 8.0;
-/// The rounds after handing over in which a guide does not do so again.
-const TERM: f32 = 6.0;
 /// An agent that is alone observes a site first if it is more moves away than this.
 const WORTH_OBSERVING: f32 = 4.0;
 /// After this many rounds, what was seen of a site is worth checking.
@@ -39,11 +35,11 @@ impl Silent {
         }
         if self.crew.size() == 1 {
             let unseen = self.route.sites.first().filter(|&&site| self.is_unsure(site));
-            if let Some(&at) = unseen.filter(|_| moves > WORTH_OBSERVING) {
+            // An agent that observes does not see who comes to the meeting.
+            if let Some(&at) = unseen.filter(|_| moves > WORTH_OBSERVING && !self.is_gathering()) {
                 return Action::Observe { at };
             }
-        } else if (moves > FAR || self.route.sites.is_empty()) && self.may_hand_over() {
-            self.handed_over = Some(self.known.round);
+        } else if self.hands_over() {
             return self.observe().unwrap_or(LOOK);
         }
         match self.route.steps.pop().or_else(|| self.step_to_meeting()) {
@@ -63,6 +59,7 @@ impl Silent {
             meeting: &self.meeting,
             from: self.at,
             crew_size: self.crew.size(),
+            has_spare_energy: self.has_spare_energy(),
             is_gathering: self.is_gathering(),
             former_goal: self.route.sites.first().copied(),
         };
@@ -70,15 +67,13 @@ impl Silent {
     }
 
     /// Whether a crew mate may know a nearer site. With one map for all, that is rare.
-    fn may_hand_over(&self) -> bool {
-        if self.known.rules.map_is_shared {
+    fn hands_over(&self) -> bool {
+        let longest = self.crew.longest_walk(self.known.round);
+        let Some(longest) = longest.filter(|_| !self.known.rules.map_is_shared) else {
             return false;
-        }
-
-        let since = |round| (self.known.round - round) as f32;
-        let is_over = |term| self.handed_over.is_none_or(|round| since(round) > term);
-        (self.crew.is_together() && is_over(TERM))
-            || (self.route.sites.is_empty() && is_over(2.0 * TERM))
+        };
+        let is_far = self.route.steps.len() > longest as usize;
+        self.route.sites.is_empty() || (is_far && self.crew.is_together())
     }
 
     fn is_unsure(&self, site: Location) -> bool {

@@ -4,17 +4,14 @@ use ares_protocol::{
     ActionResult, Briefing, Energy, GridKind, GridView, Layer, Location, TopLayer,
 };
 
-use super::figures::{CERTAIN, Figures};
+use super::figures::{CERTAIN, FEWEST, Figures};
 use crate::cells::Cells;
 use crate::rules::Rules;
 
 /// The guess for a move cost that the map hides.
 const HIDDEN_COST: u32 = 3;
-/// The fewest and the most people that a layer with signs of life is taken to hold.
-const FEWEST: f32 = 2.5;
+/// The most people that a layer with signs of life is taken to hold.
 const MOST: f32 = 5.0;
-/// The most people that one figure of the map stands for. A high one may be one strong person.
-const MOST_ON_CELL: f32 = 6.0;
 /// The least life that a person is taken to have at the start.
 const LEAST_LIFE: f32 = 80.0;
 /// When the first and the last people die, as shares of the life that they are taken to have.
@@ -52,6 +49,7 @@ pub struct Knowledge {
     pub cells: Cells<Cell>,
     pub round: u32,
     pub map_shows_costs: bool,
+    map_is_rough: bool,
     /// The life energy that a person is taken to have at the start.
     life_each: f32,
     cells_seen: u32,
@@ -66,7 +64,7 @@ impl Knowledge {
         let figures = Figures::new(&briefing.map, rules);
         let cells = Cells::from_map(&briefing.map, |_, shown| {
             let (odds, life) = figures.read(shown.survivors, life_each);
-            let people = (life / life_each).clamp(FEWEST, MOST_ON_CELL);
+            let people = figures.people(life, life_each);
             Cell {
                 kind: shown.kind,
                 is_open: !shown.kind.is_deadly(),
@@ -86,6 +84,7 @@ impl Knowledge {
             cells,
             round: 0,
             map_shows_costs,
+            map_is_rough: figures.are_rough(life_each),
             life_each,
             cells_seen: 0,
             lifts_seen: [0; 16],
@@ -151,7 +150,10 @@ impl Knowledge {
             return;
         }
         let layers = signals.iter().filter(|signal| signal.0 > 0);
-        cell.people = layers.map(|signal| (signal.0 as f32 / life_each).clamp(FEWEST, MOST)).sum();
+        // Where the map is rough, a strong signal is more likely a strong person than a crowd.
+        let most = if self.map_is_rough { cell.people.min(FEWEST) } else { MOST };
+        cell.people =
+            layers.map(|signal| (signal.0 as f32 / life_each).max(FEWEST).min(most)).sum();
         cell.odds = life.min(1.0) * CERTAIN;
         cell.life_each = life / cell.people.max(1.0) + lost * round;
         if lost > 0.0 {

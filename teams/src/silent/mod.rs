@@ -42,8 +42,6 @@ struct Silent {
     /// The last look at the agent's own cell.
     view: Option<Surroundings>,
     last_turn: LastTurn,
-    /// The round in which this agent last handed over the lead.
-    handed_over: Option<u32>,
     digs_in_vain: u32,
 }
 
@@ -67,13 +65,12 @@ pub fn new_agent(welcome: &Welcome, briefing: &Briefing, _seed: u64) -> Box<dyn 
         energy,
         first_energy: energy,
         team: briefing.team.clone(),
-        meeting: Meeting::new(me, &briefing.team, &known),
+        meeting: Meeting::new(me, at, &briefing.team, &known),
         known,
         crew: Crew::new(me, [(me, at)].into(), Energy(energy)),
         route: Route::default(),
         view: None,
         last_turn: LastTurn::default(),
-        handed_over: None,
         digs_in_vain: 0,
     })
 }
@@ -90,7 +87,7 @@ impl Agent for Silent {
 
     fn set_team(&mut self, team: &[AgentId]) {
         self.team = team.to_vec();
-        self.meeting = Meeting::new(self.me, team, &self.known);
+        self.meeting = Meeting::new(self.me, self.at, team, &self.known);
     }
 }
 

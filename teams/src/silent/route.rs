@@ -3,7 +3,7 @@
 use ares_protocol::Location;
 
 use super::knowledge::Knowledge;
-use super::meeting::Meeting;
+use super::meeting::{Entry, Meeting};
 use crate::search::Search;
 
 /// A search ends after this many cells if it has found work, and after the second figure anyway.
@@ -14,13 +14,15 @@ const TOURS: usize = 12;
 /// A cell with at least this chance of life is a site. Others are only tried on the way.
 const SITE_CHANCE: f32 = 0.3;
 /// A rescue that is this many rounds away counts half.
-const PATIENCE: f32 = 25.0;
+const PATIENCE: f32 = 50.0;
 /// The rounds that a rescue takes.
 const WORK: f32 = 2.5;
 /// The rounds of detour that one expected person is worth.
 const DETOUR: f32 = 2.0;
 /// The rounds for each cell of straight distance between two sites.
 const PACE: f32 = 1.5;
+/// What energy counts for while there is more than the game takes.
+const SPARE_PRICE: f32 = 0.1;
 /// The weight of the present goal, so that two equal goals do not take turns.
 const LOYALTY: f32 = 1.03;
 /// Before the meeting, what it is worth to find people whom only the crew can dig out.
@@ -49,6 +51,7 @@ pub struct Planner<'a> {
     pub crew_size: usize,
     /// Whether the route must leave time to reach the meeting.
     pub is_gathering: bool,
+    pub has_spare_energy: bool,
     pub former_goal: Option<Location>,
 }
 
@@ -81,7 +84,8 @@ impl Planner<'_> {
             (now(cell) + found) * self.meeting.claim(at) / (1.0 + rivalry * age)
         };
         // Costs are in hundredths of a round. The second figure leaves out the worth of the way.
-        let per_energy = 100.0 / rules.round_price().0 as f32;
+        let price = if self.has_spare_energy { SPARE_PRICE } else { 1.0 };
+        let per_energy = 100.0 * price / rules.round_price().0 as f32;
         let mut search = Search::new(known.cells.size(), [(self.from, (0, 0))], |so_far, at| {
             let (cost, time): (u32, u32) = so_far;
             let cell = &known.cells[at];
@@ -125,9 +129,10 @@ impl Planner<'_> {
         let (known, cell) = (self.known, &self.known.cells[stop.at]);
         let arrival = known.round as f32 + rounds;
         if self.is_gathering {
-            // The crew loses less by waiting than a site close by is worth.
+            // A crew that knows its members waits, and loses less than a site close by is worth.
             let is_close = known.chance(cell) >= SITE_CHANCE && rounds < LATENESS;
-            let work = if is_close { -LATENESS } else { -1.0 };
+            let work =
+                if is_close && self.meeting.entry == Entry::ByIds { -LATENESS } else { -1.0 };
             let back = self.meeting.moves_from(stop.at).unwrap_or(0) as f32;
             if (arrival + work + back).floor() > self.meeting.round as f32 {
                 return 0.0;
