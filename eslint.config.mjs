@@ -1,4 +1,4 @@
-// For the replay page. `.ci/run` installs ESLint and these two packages under target/.
+// For the replay page and the app. `.ci/run` installs ESLint and these two packages under target/.
 import { createRequire } from "node:module";
 
 const installed = createRequire(new URL("target/ci-eslint/", import.meta.url));

@@ -40,7 +40,8 @@ pub fn run(args: Args) -> Result<()> {
     let search = Search::default().worlds(&args.worlds).teams([&args.spec]);
     let rules = &args.rules.load(&search)?;
     let confinement = rules.confine(args.confinement.into(), &search);
-    let terms = Terms { rules, worlds: &args.worlds, dialect: args.dialect, confinement };
+    let terms =
+        Terms { rules, worlds: &args.worlds, dialect: args.dialect, confinement, replays: None };
     let report = progress::during(None, |options| check::run(&args.spec, &terms, options))?;
     if args.json {
         output::json(&report)?;

@@ -23,6 +23,7 @@ mod standings;
 mod study;
 mod summary;
 mod tournament;
+mod ui;
 mod usage_hints;
 mod verify;
 mod view;
@@ -44,6 +45,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Ui(ui::Args),
     New(new::Args),
     Run(Box<run::Args>),
     Check(check::Args),
@@ -87,6 +89,7 @@ fn main() -> ExitCode {
 
 fn run_command(command: Command) -> anyhow::Result<()> {
     match command {
+        Command::Ui(args) => ui::run(args),
         Command::New(args) => new::run(args),
         Command::Rerun(args) => rerun::run(args),
         Command::Completions(args) => completions::run(args),
@@ -151,7 +154,7 @@ mod tests {
         };
         let lacking = public_commands().into_iter().filter(|(_, command)| lacks_it(command));
         let paths = BTreeSet::from_iter(lacking.map(|(path, _)| path));
-        assert_eq!(Vec::from_iter(paths), ["ares completions", "ares world edit"]);
+        assert_eq!(Vec::from_iter(paths), ["ares completions", "ares ui", "ares world edit"]);
     }
 
     #[test]

@@ -17,7 +17,8 @@ use nix::unistd::Pid;
 /// These have tests of their own, which follow them from top to bottom.
 const GUIDES: [&str; 4] = ["instructor.md", "student.md", "grader.md", "tutorial.md"];
 /// What stands in for what a reader has, and what keeps a command quick.
-const STAND_INS: [(&str, &str); 12] = [
+const STAND_INS: [(&str, &str); 13] = [
+    ("ares ui", "ares ui --no-open --port 0"),
     ("--listen 6001", "--listen 0"),
     ("run WORLD --rules SETTINGS", "run village --rules ares-2014"),
     ("--team FOLDER", "--team my-team"),
@@ -76,7 +77,7 @@ fn type_in(desk: &Desk, line: &str) -> String {
         assert!(!shown.contains("error:"), "{line}: {shown}");
         return String::new();
     }
-    if has(&["--listen", "--attach"]) {
+    if has(&["--listen", "--attach", "ares ui"]) {
         let mut host = shell(desk, &format!("exec {line}"))
             .stdout(Stdio::null())
             .stderr(Stdio::piped())

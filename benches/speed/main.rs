@@ -2,7 +2,13 @@
 //!
 //! The program also plays the trivial agents, when started with their role as its argument.
 
+mod app;
 mod bare;
+#[allow(dead_code)]
+#[path = "../../tests/page/browser.rs"]
+mod browser;
+#[path = "../../tests/common/mod.rs"]
+mod common;
 mod copies;
 mod fire;
 mod footprint;
@@ -11,6 +17,9 @@ mod harness;
 mod marks;
 mod peer;
 mod sdk;
+#[allow(dead_code)]
+#[path = "../../tests/app/served.rs"]
+mod served;
 mod studio;
 mod turns;
 mod viewer;
@@ -24,6 +33,7 @@ const SECTIONS: &[(&str, fn())] = &[
     ("sdk", sdk::cpu_per_turn),
     ("memory", footprint::kernel_and_wid),
     ("viewer", viewer::opening_and_seeking),
+    ("app", app::first_frame_and_frame_rate),
     ("studio", studio::in_process_and_a_study),
     ("jobs", grader::two_jobs_against_one),
     ("grader", grader::overhead),

@@ -13,8 +13,8 @@ use crate::harness::{Bench, medians, timed};
 
 const ROUNDS: u32 = 10_000;
 
-pub fn opening_and_seeking() {
-    let bench = Bench::new();
+/// Writes a town of 100 × 100 in which `builtin:random` lives long, and gives the file's name.
+pub fn large_town(bench: &Bench) -> &'static str {
     timed(&mut bench.ares("world new town.toml --rows 100 --cols 100 --survivors 2000 --seed 1"));
     // These agents wander, dig, save and write mail, and would soon die in a town with fires.
     let town = std::fs::read_to_string(bench.0.path().join("town.toml")).unwrap();
@@ -22,8 +22,14 @@ pub fn opening_and_seeking() {
         "town.toml",
         town.replace(['F', 'X'], ".").replacen("version = 1", "version = 1\nenergy = 1000000", 1),
     );
+    "town.toml"
+}
+
+pub fn opening_and_seeking() {
+    let bench = Bench::new();
+    let town = large_town(&bench);
     timed(&mut bench.game(
-        "town.toml --team builtin:random --replay game.ares",
+        &format!("{town} --team builtin:random --replay game.ares"),
         50,
         ROUNDS as usize,
     ));

@@ -9,7 +9,7 @@ mod spelling;
 mod tryout;
 mod usage;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use ares_files::load;
@@ -42,6 +42,8 @@ pub struct Terms<'a> {
     pub worlds: &'a [PathBuf],
     pub dialect: Option<Dialect>,
     pub confinement: Confinement,
+    /// A folder that keeps the replay of each game.
+    pub replays: Option<&'a Path>,
 }
 
 #[derive(Debug, Default, Serialize)]
@@ -96,6 +98,8 @@ pub struct Game {
     pub seed: u64,
     pub rounds: u32,
     pub score: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub replay: Option<String>,
 }
 
 impl Report {
@@ -157,7 +161,7 @@ pub fn run(spec: &TeamSpec, terms: &Terms<'_>, options: &RunOptions<'_>) -> Resu
             ..Config::default()
         };
         if !report.has(Kind::Language) && !report.has(Kind::Package) {
-            try_out(config, &games, &mut report, options)?;
+            try_out(config, &games, terms.replays, &mut report, options)?;
         }
     }
     if let more @ 1.. = all_worlds.len().saturating_sub(games.len()) {
@@ -179,6 +183,7 @@ pub fn run(spec: &TeamSpec, terms: &Terms<'_>, options: &RunOptions<'_>) -> Resu
 fn try_out(
     mut config: Config,
     games: &[(PathBuf, GameSpec)],
+    replays: Option<&Path>,
     report: &mut Report,
     options: &RunOptions<'_>,
 ) -> Result<()> {
@@ -197,7 +202,10 @@ fn try_out(
     let mut tryouts = Vec::new();
     for game @ (_, spec) in games {
         options.note(format!("playing {}", spec.world_name));
+        let name = format!("game-{}.ares", tryouts.len() + 1);
+        config.recording.file = replays.map(|folder| folder.join(name));
         let tryout = Tryout::play(game, &config, u32::MAX)?;
+        config.recording.file = None;
         diagnosis::examine(&tryout, &spec.rules, language, report);
         if tryouts.is_empty() && report.problems.is_empty() {
             let again = Tryout::play(game, &config, tryout.outcome.rounds.min(REPEATED_ROUNDS))?;

@@ -18,6 +18,7 @@ pub struct Tryout {
     pub header: Header,
     pub rounds: Vec<RoundRecord>,
     pub outcome: Outcome,
+    pub replay: Option<PathBuf>,
     /// Whether the team's author has never seen the protocol's words.
     pub has_sdk: bool,
     conduct: Vec<ProtocolStats>,
@@ -53,7 +54,8 @@ impl Tryout {
         ensure!(!config.interrupted.load(Ordering::Relaxed), "interrupted");
         let header = header.ok_or_else(|| anyhow::anyhow!("the game did not begin"))??;
         let (world, has_sdk) = (world.clone(), config.teams[0].has_sdk());
-        Ok(Self { world, header, rounds: records, outcome, has_sdk, conduct })
+        let replay = config.recording.file.clone();
+        Ok(Self { world, header, rounds: records, outcome, replay, has_sdk, conduct })
     }
 
     pub fn agents(&self) -> impl Iterator<Item = Agent<'_>> {

@@ -93,9 +93,10 @@ pub fn sum_up(tryouts: &[Tryout], report: &mut Report) {
     let problems = &report.problems;
     report.notes.retain(|note| problems.iter().all(|problem| problem.cure != note.cure));
     report.dropped = DropCount::sum(agents().flat_map(|agent| &agent.outcome.remarks.dropped));
-    for Tryout { outcome, .. } in tryouts {
+    for Tryout { outcome, replay, .. } in tryouts {
         let (world, rounds) = (outcome.world.clone(), outcome.rounds);
         let (seed, score) = (outcome.seed, outcome.teams[0].score);
-        report.games.push(Game { world, seed, rounds, score });
+        let replay = replay.as_ref().map(|file| file.display().to_string());
+        report.games.push(Game { world, seed, rounds, score, replay });
     }
 }

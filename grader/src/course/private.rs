@@ -85,6 +85,11 @@ pub(crate) fn hide(plan: &mut Plan, folder: &Folder) {
     plan.confinement.hidden = private.into_iter().sorted().dedup().collect();
 }
 
+/// Whether `folder` is a tournament's.
+pub fn is_results(folder: &Path) -> bool {
+    Folder::is_at(folder)
+}
+
 /// Whether a real path lies in a tournament's folder, and is no team that is stored there.
 fn is_among_results(path: &Path) -> bool {
     let Some(results) = path.ancestors().find(|above| Folder::is_at(above)) else { return false };

@@ -23,6 +23,7 @@ use ratatui::crossterm::event::Event;
 use ratatui::layout::Rect;
 
 pub use live::Live;
+pub use pilot::remote::{PilotInput, RemotePilot};
 
 use crate::ReplayError;
 use crate::terminal::Screen;

@@ -16,7 +16,7 @@ pub const VERSION: i64 = 1;
 static PRESETS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../rules");
 
 impl Rules {
-    pub(super) fn presets() -> impl Iterator<Item = &'static str> {
+    pub fn presets() -> impl Iterator<Item = &'static str> {
         embedded(&PRESETS).map(|(name, _)| name)
     }
 

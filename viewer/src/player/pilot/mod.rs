@@ -1,6 +1,7 @@
 //! A person plays one agent by keyboard.
 
 mod keys;
+pub mod remote;
 mod screen;
 
 use std::collections::VecDeque;

@@ -1,0 +1,45 @@
+// Shows what went wrong, and the lines of code that it names.
+
+import { box, button, make } from "./dom.js";
+
+/** @typedef {{ file: string, line: number, excerpt: [number, string][] }} Place */
+/** @typedef {{ title: string, text: string, agents: [id: number, round: number][], places: Place[] }} Trouble */
+
+const MOST_AGENTS_LISTED = 8;
+
+/** @param {Place} place */
+function excerpt({ file, line, excerpt }) {
+  const lines = excerpt.map(([number, text]) =>
+    make(number === line ? "mark" : "span", {}, make("i", {}, `${number === line ? "▶ " : ""}${number}`), text),
+  );
+  const code = make("pre", { tabIndex: 0 }, ...lines);
+  return make("figure", { className: "excerpt" }, make("figcaption", {}, `${file}, line ${line}`), code);
+}
+
+/**
+ * The first place is shown, and the others wait behind a click.
+ * @param {Place[]} places
+ */
+export function excerpts([first, ...others]) {
+  const more = others.length > 0 && make("details", {}, make("summary", {}, "Other lines that it names"), ...others.map(excerpt));
+  return first && box("places", excerpt(first), more);
+}
+
+/**
+ * @param {Trouble} trouble
+ * @param {(agent: number, round: number) => void} [goTo]
+ */
+export function troubleCard({ title, text, agents, places }, goTo) {
+  const links = agents
+    .slice(0, MOST_AGENTS_LISTED)
+    .map(([id, round]) => button(`Agent ${id}, ${round ? `round ${round}` : "at the start"}`, () => goTo?.(id, round), "chip"));
+  const unlisted = agents.length - links.length;
+  const where = places.length > 0 && make("code", {}, `${places[0].file}:${places[0].line}`);
+  return make(
+    "details",
+    { className: "trouble", open: true },
+    make("summary", {}, make("b", {}, title), where),
+    links.length > 0 && box("chips", ...links, unlisted > 0 && `and ${unlisted} more`),
+    box("sides", excerpts(places), make("pre", { className: "said", tabIndex: 0 }, text)),
+  );
+}
