@@ -21,8 +21,8 @@ def test_it_learns_and_its_team_plays_a_tournament(run_ares, tmp_path):
     # All biases start at 0. Saving is the first thing that pays.
     assert bias[names.index("save + say 1")] > max(bias[names.index("sleep")], 0)
 
-    run_ares("world", "new", "hidden/a.toml", "--family=district", "--rules=teamwork", "--seed=1")
-    flags = ["--worlds", "hidden", "--rules", "teamwork", "--seeds", 1, "--sandbox", "auto"]
+    run_ares("world", "new", "unseen.toml", "--family=district", "--rules=teamwork", "--seed=1")
+    flags = ["--worlds", "unseen.toml", "--rules", "teamwork", "--seeds", 1, "--sandbox", "auto"]
     run_ares("tournament", "class", *flags, "--environment", sys.prefix, "--out", "results")
     [team] = json.loads((tmp_path / "results/standings.json").read_text())["teams"]
     assert team["score"] > 0 and not team["held"] and team["games"] == 1

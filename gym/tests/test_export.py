@@ -190,7 +190,7 @@ def test_actions_are_drawn_by_their_softmax_within_the_mask(tmp_path):
     with pytest.warns(UserWarning):
         actions = play(tmp_path, world, **options).agents[1].actions
     assert set(actions) == {"sleep", "move stay_put"}
-    assert actions.count("sleep") / 600 == pytest.approx(0.75, abs=0.06)
+    assert actions.count("sleep") / len(actions) == pytest.approx(0.75, abs=0.06)
 
 
 def test_it_is_metered_and_confined_and_one_seed_gives_one_digest(run_ares, tmp_path):
