@@ -139,7 +139,7 @@ def train(env: ares_gym.VectorEnv, updates: int, seed: int) -> Iterator[tuple[Ne
     state = jax.jit(optimiser.init)(networks)
 
     @jax.jit
-    def improve(networks: Networks, state: Any, batch: Any, rows: Array) -> tuple[Networks, Any]:
+    def improve(networks: Networks, state: Any, batch: Any, rows: Array) -> tuple[Any, Any]:
         minibatch = jax.tree.map(lambda each: each.reshape(-1, *each.shape[2:])[rows], batch)
         change, state = optimiser.update(jax.grad(loss)(networks, *minibatch), state)
         return optax.apply_updates(networks, change), state
