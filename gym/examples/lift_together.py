@@ -10,7 +10,7 @@ import time
 from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import jax
 import jax.numpy as jnp
@@ -142,7 +142,7 @@ def train(env: ares_gym.VectorEnv, updates: int, seed: int) -> Iterator[tuple[Ne
     def improve(networks: Networks, state: Any, batch: Any, rows: Array) -> tuple[Any, Any]:
         minibatch = jax.tree.map(lambda each: each.reshape(-1, *each.shape[2:])[rows], batch)
         change, state = optimiser.update(jax.grad(loss)(networks, *minibatch), state)
-        return optax.apply_updates(networks, change), state
+        return cast(Networks, optax.apply_updates(networks, change)), state
 
     seen, infos = env.reset(seed=seed)
     scores: list[int] = []
