@@ -6,7 +6,7 @@ use ares_protocol::{Energy, Fact, GridKind, Layer, Location};
 use ares_wid::families::{Feature, Paint, Shown};
 use ares_wid::film::Film;
 use ares_wid::game::Event;
-use ares_wid::world::Grid;
+use ares_wid::world::{Grid, World};
 use serde::Serialize;
 
 /// Cells are named by their offset.
@@ -26,7 +26,7 @@ pub struct GroundChanges {
 }
 
 #[derive(Serialize)]
-struct Look {
+pub struct Look {
     about: &'static str,
     glyph: char,
     #[serde(flatten)]
@@ -54,8 +54,7 @@ pub struct Ground {
 
 impl Ground {
     /// Takes the world before the first round, and returns each cell's scene.
-    pub fn open(&mut self, film: &Film) -> Vec<usize> {
-        let world = film.world();
+    pub fn open(&mut self, world: &World) -> Vec<usize> {
         let scene_of = |(at, cell): (Location, &Grid)| {
             if !cell.stack.is_empty() {
                 let layers = cell.layers().collect();
@@ -104,7 +103,7 @@ impl Ground {
 }
 
 impl Look {
-    fn of(feature: &Feature) -> Self {
+    pub fn of(feature: &Feature) -> Self {
         let Feature { about, glyph, paint, shown, blocks, .. } = *feature;
         let headline = feature.form.keys.first().map(|key| key.name);
         let (fixed, briefed) = (shown == Shown::Fixed, shown.is_briefed());

@@ -6,6 +6,8 @@ use ares_protocol::{AgentId, Energy, Name, TeamId};
 use ares_wid::escape;
 use ares_wid::film::words::{LAYERS, VIEWS, ViewWords};
 use ares_wid::film::{AgentFrame, Film, Frame};
+use ares_wid::rules::Rules;
+use ares_wid::world::World;
 use serde::Serialize;
 
 /// The agents' own maps are kept while they have no more cells than this in all.
@@ -71,22 +73,37 @@ impl Head {
             Some(prize) if film.people() == 0 => prize.noun,
             Some(_) => "score",
         };
-        let person = rules.people_in_words().noun;
+        let of_world = Self::of_world(world, rules, opening);
         Self {
             name: escape::text(&header.world_name),
-            description: escape::text(world.description.trim()),
             date: header.date,
             seed: header.seed.to_string(),
+            people: film.people(),
+            words: Words { gain, ..of_world.words },
+            teams: start.teams.iter().map(|team| escape::text(&team.name)).collect(),
+            agents: start.agents.iter().map(agent).collect(),
+            ..of_world
+        }
+    }
+
+    /// For a world on which no game is played.
+    pub fn of_world(world: &World, rules: &Rules, opening: Vec<usize>) -> Self {
+        let person = rules.people_in_words().noun;
+        Self {
+            name: String::new(),
+            description: escape::text(world.description.trim()),
+            date: 0,
+            seed: String::new(),
             rows: world.rows(),
             cols: world.cols(),
             budget_ms: rules.turn.cpu_ms,
             most_energy: rules.energy.max,
             reach: REACH,
             sight: (!rules.is_classic()).then_some(rules.observe.sight),
-            people: film.people(),
-            words: Words { views: VIEWS, layers: LAYERS.into(), person, gain },
-            teams: start.teams.iter().map(|team| escape::text(&team.name)).collect(),
-            agents: start.agents.iter().map(agent).collect(),
+            people: world.census().people(),
+            words: Words { views: VIEWS, layers: LAYERS.into(), person, gain: "rescue" },
+            teams: Vec::new(),
+            agents: Vec::new(),
             costs: world.grids().map(|(_, cell)| cell.move_cost).collect(),
             opening,
         }

@@ -7,6 +7,7 @@ mod chunk;
 mod feed;
 mod ground;
 mod head;
+mod still;
 mod summary;
 
 use std::io::Read;
@@ -23,6 +24,7 @@ use sha2::{Digest, Sha256};
 use feed::Piece;
 pub use feed::{Feed, first_difference};
 use head::Briefing;
+pub use still::Still;
 
 macro_rules! assets {
     ($($name:literal),* $(,)?) => { &[$(($name, include_str!(concat!("../web/", $name)))),*] };

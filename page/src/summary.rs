@@ -19,7 +19,7 @@ const EXACT_ROUNDS: u32 = 200;
 #[derive(Default, Serialize)]
 pub struct Summary {
     #[serde(flatten)]
-    ground: GroundChanges,
+    pub ground: GroundChanges,
     standings: Vec<Standing>,
     news: Vec<News>,
     samples: Vec<Sample>,
@@ -97,7 +97,7 @@ impl Summarizer {
         let names = |agent: &AgentFrame| agent.badges.iter().map(|it| it.name.clone()).collect();
         self.first_badges = start.agents.iter().map(names).collect();
         self.note_standing(&start);
-        Ok(Head::new(film, &start, self.ground.open(film)))
+        Ok(Head::new(film, &start, self.ground.open(film.world())))
     }
 
     pub fn note(

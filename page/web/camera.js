@@ -50,16 +50,16 @@ export class Camera {
       if (travel <= DRAG_PIXELS) return;
       const { side, row, col } = this.view;
       this.#aim(side, row - (y - before.y) / side, col - (x - before.x) / side);
-      if (before.spread > 0 && spread > 0) this.zoom(spread / before.spread, this.#placeAt(x, y));
+      if (before.spread > 0 && spread > 0) this.zoom(spread / before.spread, this.placeAt(x, y));
     };
     canvas.onpointerup = ({ pointerId, offsetX, offsetY }) => {
-      const [row, col] = this.#placeAt(offsetX, offsetY);
+      const [row, col] = this.placeAt(offsetX, offsetY);
       if (fingers.delete(pointerId) && travel <= DRAG_PIXELS) onPick([Math.round(row) || 0, Math.round(col) || 0]);
     };
     canvas.onpointercancel = ({ pointerId }) => fingers.delete(pointerId);
     canvas.onwheel = (event) => {
       event.preventDefault();
-      this.zoom(2 ** clamp(-event.deltaY / 300, -0.5, 0.5), this.#placeAt(event.offsetX, event.offsetY));
+      this.zoom(2 ** clamp(-event.deltaY / 300, -0.5, 0.5), this.placeAt(event.offsetX, event.offsetY));
     };
   }
 
@@ -77,7 +77,7 @@ export class Camera {
 
   /** The places at the top left and the bottom right of the canvas. */
   get corners() {
-    return [this.#placeAt(0, 0), this.#placeAt(this.#canvas().clientWidth, this.#canvas().clientHeight)];
+    return [this.placeAt(0, 0), this.placeAt(this.#canvas().clientWidth, this.#canvas().clientHeight)];
   }
 
   /**
@@ -95,7 +95,7 @@ export class Camera {
    * @param {number} y
    * @returns {Place}
    */
-  #placeAt(x, y) {
+  placeAt(x, y) {
     const { side, row, col } = this.view;
     return [row + (y - this.#canvas().clientHeight / 2) / side, col + (x - this.#canvas().clientWidth / 2) / side];
   }

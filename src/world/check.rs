@@ -7,7 +7,7 @@ use ares_files::disk;
 use ares_files::load;
 use ares_grader::course::Search;
 use ares_studio::{ceiling, planner};
-use ares_wid::{GameSpec, Problem, Session};
+use ares_wid::{GameSpec, Problem};
 
 use crate::options;
 use crate::options::RulesFlags;
@@ -42,7 +42,7 @@ pub fn run(args: Args) -> Result<()> {
         warnings.push(Problem::new(args.world.display(), cause));
     }
     warnings.iter().for_each(output::warn);
-    let least = least_energy(&game);
+    let least = planner::least_energy(&game);
     let plan = planner::supports(&game.rules).map(|()| planner::plan(&game));
     if let Some(path) = &args.replay {
         let plan = plan.as_ref().map_err(|why| Problem::new("--replay", why))?;
@@ -76,11 +76,4 @@ pub fn run(args: Args) -> Result<()> {
         super::headline(&loaded.name(), &loaded.world),
         count(warnings.len() as u64, "warning"),
     ))
-}
-
-/// For an agent that plays alone, where the rules score by energy.
-fn least_energy(game: &GameSpec) -> Option<u64> {
-    let mut session = Session::new(game.clone());
-    session.join("team");
-    session.outcome().teams[0].energy?.least
 }

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use serde_json::{Value, json};
 
 use crate::common::{Desk, needs};
-use crate::screens::element;
+use crate::tab::element;
 use crate::{begin_turns_with, course, serve};
 
 const PATIENCE: Duration = Duration::from_secs(180);

@@ -10,12 +10,13 @@ use crate::common::{Desk, assert_says};
 use crate::served::Served;
 use crate::{RULES, YARD, course, serve};
 
-const REQUESTS: [(&str, &str); 5] = [
+const REQUESTS: [(&str, &str); 6] = [
     ("GET", ""),
     ("GET", "ui/web/shell.js"),
     ("GET", "page/web/theme.css"),
     ("GET", "api/catalog"),
     ("POST", "api/stamp"),
+    ("GET", "api/build/unsaved"),
 ];
 
 #[track_caller]
@@ -74,6 +75,7 @@ fn a_request_from_another_origin_is_refused() {
 
 /// A request for each place where a path can stand, with its paths below `at`.
 fn requests_for(at: &str) -> Vec<(&'static str, Value)> {
+    let (yard, fresh) = (format!("{at}/yard.toml"), format!("{at}/fresh.toml"));
     let (team, replay) = (format!("{at}/team"), json!({"file": format!("{at}/game.ares")}));
     vec![
         ("games", json!({"teams": [team], "gate": 0})),
@@ -84,6 +86,13 @@ fn requests_for(at: &str) -> Vec<(&'static str, Value)> {
         ("replays", json!({"replay": replay})),
         ("replays/difference", json!([replay, replay])),
         ("teams", json!({"name": format!("{at}/new"), "language": "python"})),
+        ("build/open", json!({"world": yard})),
+        ("build/open", json!({"world": fresh})),
+        ("build/open", json!({"rules": format!("{at}/rules.toml")})),
+        ("build/edit", json!({"file": yard, "edit": "resize", "rows": 2, "cols": 4})),
+        ("build/outlook", json!({"file": yard})),
+        ("build/save", json!({"file": fresh})),
+        ("build/save", json!({"file": "inside/fresh.toml", "to": fresh, "overwrite": true})),
     ]
 }
 
@@ -112,10 +121,15 @@ fn a_path_outside_the_folder_is_refused() {
         }
         assert_eq!(app.get(&format!("api/page?page=folder/{at}/notes.md")).status, status, "{at}");
     }
-    assert!(!desk.path("outside/new").exists());
+    assert!(!desk.path("outside/new").exists() && !desk.path("outside/fresh.toml").exists());
     assert_eq!(app.post("games", json!({"world": "village"})).status, 403);
     let listed = app.get("api/catalog").json()["own"].take();
-    assert_eq!(listed["worlds"], json!(["inside/yard.toml"]));
+    assert_eq!(listed["worlds"], json!(["inside/fresh.toml", "inside/yard.toml"]));
+
+    // A link in the place of unsaved work is not followed.
+    symlink("../outside/yard.toml", desk.path("served/.new.toml.1.recovery")).unwrap();
+    assert_eq!(app.post("build/open", json!({"world": "new.toml"})).json()["isUnsaved"], false);
+    assert_eq!(app.get("api/build/unsaved").json(), json!(["inside/yard.toml"]));
 
     let job = app.job("games", json!({"rounds": 1, "agents": 1})).id;
     let kept = json!({"replay": {"job": job, "file": format!("{absolute}/game.ares")}});

@@ -3,6 +3,7 @@
 #[allow(dead_code)]
 #[path = "../page/browser.rs"]
 mod browser;
+mod build;
 #[path = "../common/mod.rs"]
 mod common;
 mod firefox;
@@ -10,6 +11,7 @@ mod games;
 mod guards;
 mod screens;
 mod served;
+mod tab;
 
 use common::Desk;
 use served::Served;

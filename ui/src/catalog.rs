@@ -17,8 +17,8 @@ use crate::reply::{Reply, blocking};
 use crate::{Routes, Shared};
 
 /// The app may be started in a home folder, and must still open at once.
-const DEPTH: usize = 4;
-const MOST_ENTRIES: usize = 5000;
+pub const DEPTH: usize = 4;
+pub const MOST_ENTRIES: usize = 5000;
 /// A larger file is not read just to see what it is.
 const MOST_BYTES_READ: u64 = 256 << 10;
 /// The names of an entry point, which make a team of a folder that has no `agent.toml`.

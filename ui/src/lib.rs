@@ -4,6 +4,7 @@
 //! takes long is a job, whose messages the browser fetches as they come. The screens are in `web/`.
 
 mod assets;
+mod build;
 mod catalog;
 mod choices;
 mod folder;
@@ -27,6 +28,7 @@ struct App {
     /// As the command line gave it. No request changes it.
     confinement: ares_kernel::Confinement,
     jobs: jobs::Jobs,
+    drafts: build::Drafts,
 }
 
 type Shared = axum::extract::State<std::sync::Arc<App>>;
@@ -35,6 +37,7 @@ type Routes = axum::Router<std::sync::Arc<App>>;
 /// The routes below `api/`.
 fn api() -> Routes {
     Routes::new()
+        .merge(build::routes())
         .merge(catalog::routes())
         .merge(games::routes())
         .merge(jobs::routes())

@@ -15,7 +15,7 @@ use crate::folder::Folder;
 use crate::guard::{self, Guard};
 use crate::{App, assets};
 
-/// A browser keeps unsaved work by port, so the app takes the same one whenever it can.
+/// The app takes the first of these that is free.
 const USUAL_PORTS: std::ops::Range<u16> = 8742..8762;
 const INTERRUPTION_CHECK: Duration = Duration::from_millis(50);
 
@@ -44,7 +44,12 @@ impl Server {
             origin: format!("http://{}", listener.local_addr()?),
             listener,
             guard: Arc::new(Guard::new()),
-            app: Arc::new(App { folder, confinement, jobs: Default::default() }),
+            app: Arc::new(App {
+                folder,
+                confinement,
+                jobs: Default::default(),
+                drafts: Default::default(),
+            }),
         })
     }
 

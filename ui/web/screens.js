@@ -15,6 +15,12 @@ export const SCREENS = [
   { name: "pair", title: "Side by side", icon: "M3 5h7.5v14H3zM13.5 5H21v14h-7.5z", load: () => import("./pair/screen.js") },
   { name: "score", title: "Score", icon: "M4 20h16M7 16v-4M12 16V8M17 16V4", load: () => import("./score/screen.js") },
   {
+    name: "build",
+    title: "Build",
+    icon: "M11 4H4v16h16v-7M4 12h5M12 20v-4M12 12l1-4 5.5-5.5 3 3L16 11z",
+    load: () => import("./build/screen.js"),
+  },
+  {
     name: "play",
     title: "Be an agent",
     icon: "M9 5h6v6H9zM3 13h6v6H3zM9 13h6v6H9zM15 13h6v6h-6z",

@@ -10,9 +10,9 @@ mod search;
 mod trip;
 
 use ares_protocol::Action;
-use ares_wid::GameSpec;
 use ares_wid::game::Orders;
 use ares_wid::rules::Rules;
+use ares_wid::{GameSpec, Session};
 
 use crate::ceiling::{self, start::GameStart};
 use routes::Routes;
@@ -64,4 +64,11 @@ pub fn plan(game: &GameSpec) -> Plan {
     let scheduler = Scheduler::new(&start, &routes);
     let jobs = search::best_jobs(&scheduler, ceiling::bound_from(&start));
     play::play(&start, &routes, scheduler.itineraries(jobs))
+}
+
+/// For an agent that plays alone, where the rules score by energy.
+pub fn least_energy(game: &GameSpec) -> Option<u64> {
+    let mut session = Session::new(game.clone());
+    session.join("team");
+    session.outcome().teams[0].energy?.least
 }

@@ -77,11 +77,12 @@ export function create() {
 
   return {
     element: make("section", {}, toolbar.element, stage.element),
-    // Other screens link to `replay/JOB/FILE/TEAM`, and to `world/FILE`, which plays that world.
+    // Other screens link to `replay/JOB/FILE/TEAM`, and to `world/FILE/RULES`, which plays that world.
     show([what, ...rest]) {
       if (what === "replay") open({ job: Number(rest[0]), file: rest[1] }, rest.slice(2));
       if (what === "world") {
         toolbar.set("world", rest[0]);
+        toolbar.set("rules", rest[1] ?? "");
         run({ ...toolbar.request("team", "rival"), world: rest[0] });
       }
       if (what) history.replaceState(null, "", linkTo("run"));

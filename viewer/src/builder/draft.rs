@@ -22,13 +22,16 @@ pub struct Draft {
     undone: Vec<Vec<Change>>,
     /// Whether the next change joins the last step, as the cells of one drag do.
     in_step: bool,
+    /// A cell that was open when it was last looked at, which spares a search after each change.
+    open: Location,
     /// Counts changes, so that what is derived from the world is made only once.
     pub revision: u64,
 }
 
 impl Draft {
     pub fn new(world: World) -> Self {
-        Self { world, done: Vec::new(), undone: Vec::new(), in_step: false, revision: 0 }
+        let (done, undone, open) = Default::default();
+        Self { world, done, undone, in_step: false, open, revision: 0 }
     }
 
     pub fn world(&self) -> &World {
@@ -54,7 +57,7 @@ impl Draft {
             return Ok(());
         }
         let back = self.swap(change);
-        if may_end_safety && self.world.grids().all(|(at, _)| !self.world.is_open(at)) {
+        if may_end_safety && !self.has_open_cell() {
             self.swap(back);
             return Err("one cell has to stay safe and open, or no agent could start".to_owned());
         }
@@ -65,6 +68,13 @@ impl Draft {
         }
         self.in_step = true;
         Ok(())
+    }
+
+    fn has_open_cell(&mut self) -> bool {
+        let mut places = [self.open].into_iter().chain(self.world.grids().map(|(at, _)| at));
+        let Some(open) = places.find(|&at| self.world.is_open(at)) else { return false };
+        self.open = open;
+        true
     }
 
     pub fn change_cell(
@@ -91,10 +101,22 @@ impl Draft {
 
     /// Puts `layer` under `depth` others. A new serial keeps another layer's comment off it.
     pub fn insert(&mut self, at: Location, depth: usize, layer: Layer) -> Result<(), String> {
-        let stacks = self.world.grids().flat_map(|(_, cell)| &cell.stack);
-        let serial = stacks.map(|stacked| stacked.serial + 1).max().unwrap_or(0);
-        let stacked = Stacked { layer, serial: serial.min(limits::FIGURE) };
+        let stacked = Stacked { layer, serial: self.unused_serials().next().unwrap_or_default() };
         self.change_cell(at, |cell| cell.stack.insert(cell.stack.len() - depth, stacked))
+    }
+
+    pub fn unused_serials(&self) -> impl Iterator<Item = u32> + use<> {
+        let stacks = self.world.grids().flat_map(|(_, cell)| &cell.stack);
+        let first = stacks.map(|stacked| stacked.serial + 1).max().unwrap_or(0);
+        (first..).map(|serial| serial.min(limits::FIGURE))
+    }
+
+    pub fn can_undo(&self) -> bool {
+        !self.done.is_empty()
+    }
+
+    pub fn can_redo(&self) -> bool {
+        !self.undone.is_empty()
     }
 
     pub fn undo(&mut self) -> Result<(), &'static str> {

@@ -136,10 +136,32 @@ impl EditedFile {
         let text = text.unwrap_or_else(|_| world.to_toml());
         let [(beside, start), (temporary, own_start)] = self.recovery_places();
         // Others can list the temporary folder, and the world may be a hidden one.
-        let path = write_new(&beside, &start, false, &text)
-            .or_else(|_| write_new(&temporary, &own_start, true, &text))?;
+        let stamp = self.stamp();
+        let path = write_new(&beside, &(start + &stamp), false, &text)
+            .or_else(|_| write_new(&temporary, &(own_start + &stamp), true, &text))?;
         self.drop_recovery();
         Ok(path)
+    }
+
+    /// For a builder that keeps its work after each change: leaves one recovery file beside the
+    /// world, or none if `world` is saved.
+    pub fn keep_beside(&mut self, world: &World) -> anyhow::Result<()> {
+        if *world == self.saved {
+            self.drop_recovery();
+            return Ok(());
+        }
+        let [(beside, start), _] = self.recovery_places();
+        let (stamp, unique) = (self.stamp(), ares_files::fresh_seed());
+        let path = beside.join(format!("{start}{stamp}{unique:x}{RECOVERY_ENDING}"));
+        disk::write(&path, self.text(world))?;
+        self.drop_recovery();
+        self.recovered = Some(path);
+        Ok(())
+    }
+
+    /// Part of a recovery file's name. It tells which content of the world's file the work began from.
+    fn stamp(&self) -> String {
+        format!("{:.12x}-", Sha256::digest(self.on_disk.as_deref().unwrap_or_default()))
     }
 
     /// Each folder that may hold a recovery file, and how its name starts there. The temporary
@@ -161,11 +183,20 @@ impl EditedFile {
         found.max_by_key(|path| modified(path))
     }
 
+    /// As [`Self::find_recovery`], but it looks in no other folder than the world's.
+    pub fn find_recovery_beside(&self) -> Option<PathBuf> {
+        let [(beside, start), _] = self.recovery_places();
+        recoveries(&beside, &start).into_iter().max_by_key(|path| modified(path))
+    }
+
     /// The recovery file stays until its work is saved or given up.
     pub fn recover(&mut self, recovery: &Path) -> Result<World, Problem> {
         let loaded = load::world(recovery)?;
         self.document = WorldDocument::read(loaded.text(), &loaded.world);
-        if modified(&self.path) > modified(recovery) {
+        let middle = recovery.file_stem().and_then(|stem| Path::new(stem).extension());
+        let middle = middle.unwrap_or_default().to_string_lossy();
+        let began_elsewhere = middle.contains('-') && !middle.starts_with(&self.stamp());
+        if began_elsewhere || modified(&self.path) > modified(recovery) {
             self.on_disk = None;
         }
         self.recovered = Some(recovery.into());
@@ -178,13 +209,25 @@ impl EditedFile {
     }
 }
 
+/// The worlds in `folder` that have a recovery file beside them, each with the time of that file.
+pub fn unsaved_worlds(folder: &Path) -> Vec<(Option<std::time::SystemTime>, PathBuf)> {
+    let world = |(recovery, start): (PathBuf, String)| {
+        Some((modified(&recovery), folder.join(start.strip_prefix('.')?.strip_suffix('.')?)))
+    };
+    all_recoveries(folder).filter_map(world).collect()
+}
+
 fn recoveries(folder: &Path, start: &str) -> Vec<PathBuf> {
-    let found = fs::read_dir(folder).into_iter().flatten().flatten().filter(|entry| {
+    all_recoveries(folder).filter(|(_, own)| own == start).map(|(path, _)| path).collect()
+}
+
+/// Each comes with the start of its name, which tells its world. A link is no recovery file.
+fn all_recoveries(folder: &Path) -> impl Iterator<Item = (PathBuf, String)> {
+    fs::read_dir(folder).into_iter().flatten().flatten().filter_map(|entry| {
         let name = entry.file_name().to_string_lossy().into_owned();
-        let middle = name.strip_prefix(start).and_then(|rest| rest.strip_suffix(RECOVERY_ENDING));
-        middle.is_some_and(|middle| !middle.contains('.'))
-    });
-    found.map(|entry| entry.path()).collect()
+        let (start, _) = name.strip_suffix(RECOVERY_ENDING)?.rsplit_once('.')?;
+        entry.file_type().ok()?.is_file().then(|| (entry.path(), format!("{start}.")))
+    })
 }
 
 fn modified(path: &Path) -> Option<std::time::SystemTime> {

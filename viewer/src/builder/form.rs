@@ -1,7 +1,5 @@
 //! A few figures to fill in, in a box over the screen.
 
-use std::ops::RangeInclusive;
-
 use ratatui::Frame;
 use ratatui::crossterm::event::{KeyCode, KeyEvent};
 use ratatui::layout::{Constraint, Layout};
@@ -84,21 +82,4 @@ impl<P> Form<P> {
             self.fields[index].draw(frame, field);
         }
     }
-}
-
-pub fn number<T>(range: RangeInclusive<T>) -> impl Fn(&str) -> Result<T, String>
-where
-    T: std::str::FromStr + std::fmt::Display + PartialOrd,
-{
-    move |text| {
-        let number = text.parse().ok().filter(|number| range.contains(number));
-        number.ok_or(format!("write a whole number from {} to {}", range.start(), range.end()))
-    }
-}
-
-/// A field left empty is `None`.
-pub fn optional<T>(
-    read: impl Fn(&str) -> Result<T, String>,
-) -> impl Fn(&str) -> Result<Option<T>, String> {
-    move |text| (!text.is_empty()).then(|| read(text)).transpose()
 }

@@ -9,10 +9,11 @@ use ratatui::crossterm::event::{
 };
 
 use super::brush::{Brush, Stroke};
+use super::figures::new_layer;
 use super::picker::Picker;
 use super::question::Question;
 use super::saving::Leave;
-use super::tasks::{Task, new_layer};
+use super::tasks::Task;
 use super::{Ask, Builder, Dialog};
 use crate::camera;
 use crate::prompt::{Answer, Prompt, is_ctrl_c, read_location};

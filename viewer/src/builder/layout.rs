@@ -129,7 +129,7 @@ impl Builder {
     }
 
     fn brush_line(&self) -> Line<'static> {
-        let keys: &[_] = match (&self.brush, self.stroke) {
+        let keys: &[_] = match (&self.brush, &self.stroke) {
             (None, _) => &BRUSH_HINTS,
             (_, Some(_)) => &[("pen down:", "moving paints"), ("d", "pen up")],
             (_, None) => &[("Space click", "paint"), ("d", "pen down"), ("Esc", "put away")],

@@ -1,15 +1,17 @@
-//! The world builder.
+//! The world builder. Its public modules know no terminal, and the app builds worlds with them too.
 
-mod brush;
+pub mod brush;
 mod document;
-mod draft;
-mod file;
+pub mod draft;
+pub mod figures;
+pub mod file;
 mod form;
 mod input;
 mod layout;
 mod picker;
 mod question;
 mod saving;
+pub mod shapes;
 mod tasks;
 
 use std::collections::BTreeSet;

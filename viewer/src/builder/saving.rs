@@ -6,9 +6,10 @@ use ares_wid::Problem;
 use ratatui::crossterm::event::KeyCode;
 
 use super::draft::Draft;
+use super::figures::new_layer;
 use super::file::Clash;
 use super::question::Question;
-use super::tasks::{Task, new_layer};
+use super::tasks::Task;
 use super::{Ask, Builder, Dialog};
 use crate::prompt::Prompt;
 

@@ -1,6 +1,6 @@
 //! The builder's forms: what each asks, and what its answers do.
 
-use ares_protocol::{Energy, Fact, Key, Layer, TeamId, Value};
+use ares_protocol::{Energy, Fact, Key, Layer, TeamId};
 use ares_wid::families::Feature;
 use ares_wid::generator::{Recipe, generate_for, parse_amount};
 use ares_wid::limits::{AGENTS, FIGURE, ROUNDS, SEED, SIDE};
@@ -8,7 +8,8 @@ use ares_wid::world::{Start, World};
 
 use super::brush::Brush;
 use super::draft::{Change, resized, with_settings_of};
-use super::form::{Form, number, optional};
+use super::figures::{layer_figures, number, optional, read_value};
+use super::form::Form;
 use super::{Builder, Dialog};
 
 const LEFT_EMPTY: &str = "empty: as the rules say";
@@ -30,36 +31,10 @@ pub enum Task {
     Blank,
 }
 
-/// What a new layer starts from, by the key that adds it.
-pub fn new_layer(key: char) -> Option<Layer> {
-    match key {
-        'r' => Some(Layer::Rubble { agents: 1, energy: Energy(5) }),
-        'v' => Some(Layer::Survivor { energy: Energy(100), damage: 0, mass: 0, mental: 0 }),
-        'g' => Some(Layer::Group { count: 3, energy: Energy(300) }),
-        _ => None,
-    }
-}
-
 type Fields = Vec<(&'static str, String)>;
 
 fn figures(fields: impl IntoIterator<Item = (&'static str, impl ToString)>) -> Fields {
     fields.into_iter().map(|(label, figure)| (label, figure.to_string())).collect()
-}
-
-/// The layer's name, and each of its figures with its label.
-fn layer_figures(layer: &mut Layer) -> (&'static str, Vec<(&'static str, &mut u32)>) {
-    match layer {
-        Layer::Rubble { agents, energy } => {
-            ("Rubble", vec![("agents needed", agents), ("energy from each", &mut energy.0)])
-        }
-        Layer::Group { count, energy } => {
-            ("Group", vec![("survivors", count), ("life energy of all", &mut energy.0)])
-        }
-        Layer::Survivor { energy, damage, mass, mental } => {
-            let labels = ["life energy", "damage", "body mass", "mental state"];
-            ("Survivor", labels.into_iter().zip([&mut energy.0, damage, mass, mental]).collect())
-        }
-    }
 }
 
 fn read_layer(form: &mut Form<Task>, mut layer: Layer) -> Result<Layer, String> {
@@ -85,14 +60,6 @@ fn read_feature(form: &mut Form<Task>, kind: &Feature) -> Result<Fact, String> {
         fact.values.extend(value.map(|value| (key.name.into(), value)));
     }
     Ok(fact)
-}
-
-fn read_value(key: &Key, text: &str) -> Result<Value, String> {
-    if key.words.is_empty() {
-        return number(0..=FIGURE)(text).map(Value::from);
-    }
-    let word = key.words.iter().find(|word| word.eq_ignore_ascii_case(text));
-    word.map(|&word| word.into()).ok_or_else(|| format!("write {}", key.words.join(" or ")))
 }
 
 fn settings_fields(world: &World) -> Fields {
