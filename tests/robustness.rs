@@ -49,7 +49,7 @@ const PLAYERS: [&str; 8] = [
     "run 'un é.toml' --team 'la classe/é b'",
     "rerun 'un é.ares' --agent 1 --team 'la classe/é b'",
     "check 'la classe/é b'",
-    "compare builtin:idle 'la classe/é b' --worlds 'un é.toml' --seeds 1",
+    "compare builtin:idle 'la classe/é b' --worlds 'un é.toml' --seeds 1 --replays .",
     "score 'la classe/é b' --worlds 'un é.toml' --seeds 1 --replays .",
     "study --team 'la classe/é b' --worlds 'un é.toml' --seeds 2 --vary energy.charge=5",
     "hunt --team 'la classe/é b' --tries 1",
@@ -75,6 +75,8 @@ const PRINTERS: [&str; 13] = [
 
 /// Slow where it works, so it is tried only where it must fail.
 const DOCTOR: &str = "doctor";
+/// Where it works it runs until it is stopped, which its own tests try.
+const APP: &str = "ui --no-open --port 0";
 
 /// A working folder with an input for every command, and a space and an accent in every path.
 struct Course {
@@ -193,7 +195,7 @@ fn writers() -> impl Iterator<Item = &'static str> {
 #[test]
 fn the_tables_have_every_command() {
     let desk = Desk::new();
-    let tried = Vec::from_iter(writers().chain(PLAYERS).chain(PRINTERS).chain([DOCTOR]));
+    let tried = Vec::from_iter(writers().chain(PLAYERS).chain(PRINTERS).chain([DOCTOR, APP]));
     for group in ["", "world ", "rules "] {
         let help = desk.ares(&format!("{group}--help")).succeeded().stdout;
         let list = help.split("Commands:\n").nth(1).unwrap().split("\n\n").next().unwrap();
@@ -265,7 +267,7 @@ fn a_read_only_folder_is_named() {
         assert_fails(&mut course.unprivileged(arguments), 2, [TARGET, "Permission denied"]);
     }
     set_mode(&course.home.join(TEMPORARY), 0o555);
-    for arguments in PLAYERS.into_iter().chain([DOCTOR]) {
+    for arguments in PLAYERS.into_iter().chain([DOCTOR, APP]) {
         assert_fails(&mut course.unprivileged(arguments), 1, ["TMPDIR", "Permission denied"]);
     }
 }

@@ -2,12 +2,10 @@
 
 #[path = "../../tests/languages/language.rs"]
 mod language;
-#[path = "../../tests/common/needs.rs"]
-#[allow(dead_code)]
-mod needs;
 
 use language::Language;
 
+use crate::common::needs;
 use crate::harness::{Bench, medians, timed};
 use crate::turns::with_trivial_team;
 
