@@ -75,8 +75,6 @@ const PRINTERS: [&str; 13] = [
 
 /// Slow where it works, so it is tried only where it must fail.
 const DOCTOR: &str = "doctor";
-/// Where it works it runs until it is stopped, which its own tests try.
-const APP: &str = "ui --no-open --port 0";
 
 /// A working folder with an input for every command, and a space and an accent in every path.
 struct Course {
@@ -195,13 +193,13 @@ fn writers() -> impl Iterator<Item = &'static str> {
 #[test]
 fn the_tables_have_every_command() {
     let desk = Desk::new();
-    let tried = Vec::from_iter(writers().chain(PLAYERS).chain(PRINTERS).chain([DOCTOR, APP]));
+    let tried = Vec::from_iter(writers().chain(PLAYERS).chain(PRINTERS).chain([DOCTOR]));
     for group in ["", "world ", "rules "] {
         let help = desk.ares(&format!("{group}--help")).succeeded().stdout;
         let list = help.split("Commands:\n").nth(1).unwrap().split("\n\n").next().unwrap();
         let names = list.lines().filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
-        // The builder needs a terminal, and its own tests try its saving.
-        for name in names.filter(|name| !["", "help", "edit"].contains(name)) {
+        // The builder and the app run until they are stopped, and their own tests try their saving.
+        for name in names.filter(|name| !["", "help", "edit", "ui"].contains(name)) {
             let command = format!("{group}{name}");
             assert!(tried.iter().any(|line| line.starts_with(&command)), "{command}");
         }
@@ -267,7 +265,7 @@ fn a_read_only_folder_is_named() {
         assert_fails(&mut course.unprivileged(arguments), 2, [TARGET, "Permission denied"]);
     }
     set_mode(&course.home.join(TEMPORARY), 0o555);
-    for arguments in PLAYERS.into_iter().chain([DOCTOR, APP]) {
+    for arguments in PLAYERS.into_iter().chain([DOCTOR]) {
         assert_fails(&mut course.unprivileged(arguments), 1, ["TMPDIR", "Permission denied"]);
     }
 }
