@@ -6,7 +6,7 @@
 /** @import { Film } from "./film.js" */
 /** @import { Pen } from "./paint.js" */
 import { drawAgents } from "./agents.js";
-import { surface } from "./dom.js";
+import { make, penOf, surface } from "./dom.js";
 import { Ground, drawScene } from "./ground.js";
 import { colorOf, disc, drawShape, label, picture, pictureOf, tint } from "./paint.js";
 import { COLORS } from "./palette.js";
@@ -38,6 +38,10 @@ export class MapView {
   #camera;
   /** @type {WeakMap<MapLayer, Ground>} */
   #grounds = new WeakMap();
+  /** The board without the agents, which takes most of the time to draw. */
+  #still = penOf(make("canvas"));
+  /** @type {{board?: Board, layer?: MapLayer, view?: string}} What it shows. */
+  #stillOf = {};
 
   /**
    * @param {HTMLCanvasElement} canvas
@@ -50,8 +54,11 @@ export class MapView {
     this.#camera = camera;
   }
 
-  /** @param {{board: Board, layer: MapLayer, cast: Cast, drawings: DrawnSet[], cell: Place | null}} shown */
-  draw({ board, layer, cast, drawings, cell }) {
+  /**
+   * @param {{board: Board, layer: MapLayer, cast: Cast, drawings: DrawnSet[], cell: Place | null}} shown
+   * @param {boolean} isHurried Whether the cells may stay as they were last drawn.
+   */
+  draw({ board, layer, cast, drawings, cell }, isHurried = false) {
     const { pen, width, height, rem, theme } = surface(this.#canvas);
     const [{ side, row, col }, { rows, cols }] = [this.#camera.view, this.#film.head];
     const [[top, left], [bottom, right]] = this.#camera.corners;
@@ -62,13 +69,16 @@ export class MapView {
     pen.translate(width / 2 - col * side, height / 2 - row * side);
     pen.scale(side, side);
     Object.assign(pen, { imageSmoothingEnabled: false, lineJoin: "round", lineCap: "round" });
-    const ground = this.#grounds.get(layer) ?? new Ground(this.#film, layer);
-    this.#grounds.set(layer, ground);
-    pen.drawImage(ground.of(board), -0.5, -0.5);
-    if (side >= PICTURE_SIDE) this.#drawLines(pen, sight);
-    this.#drawScenes(pen, board, layer, sight);
-    if (board.seen) this.#drawFog(pen, board.seen);
-    this.#drawContents(pen, board, layer, sight);
+    if (width * height === 0) return;
+    const [old, view] = [this.#stillOf, [this.#canvas.width, this.#canvas.height, side, row, col].join()];
+    if (view !== old.view || layer !== old.layer || (board !== old.board && !isHurried)) {
+      this.#drawStill(pen.getTransform(), board, layer, sight);
+      this.#stillOf = { board, layer, view };
+    }
+    pen.save();
+    pen.resetTransform();
+    pen.drawImage(this.#still.canvas, 0, 0);
+    pen.restore();
     const drawSets = (/** @type {boolean} */ isText) => {
       for (const set of drawings) {
         pen.globalAlpha = set.agent === cast.monitored ? 1 : 0.6;
@@ -86,6 +96,27 @@ export class MapView {
       if (number < cols) label(pen, number, [Math.max(top + 0.7 * size, -0.5 - size), number], size, theme("quiet"), theme("ground"));
       if (number < rows) label(pen, number, [number, Math.max(left + size, -0.5 - 1.2 * size)], size, theme("quiet"), theme("ground"));
     }
+  }
+
+  /**
+   * @param {DOMMatrix} transform
+   * @param {Board} board
+   * @param {MapLayer} layer
+   * @param {Sight} sight
+   */
+  #drawStill(transform, board, layer, sight) {
+    const [pen, { side }] = [this.#still, this.#camera.view];
+    // Setting the size also clears the canvas.
+    [pen.canvas.width, pen.canvas.height] = [this.#canvas.width, this.#canvas.height];
+    pen.setTransform(transform);
+    Object.assign(pen, { imageSmoothingEnabled: false, lineJoin: "round", lineCap: "round" });
+    const ground = this.#grounds.get(layer) ?? new Ground(this.#film, layer);
+    this.#grounds.set(layer, ground);
+    pen.drawImage(ground.of(board), -0.5, -0.5);
+    if (side >= PICTURE_SIDE) this.#drawLines(pen, sight);
+    this.#drawScenes(pen, board, layer, sight);
+    if (board.seen) this.#drawFog(pen, board.seen);
+    this.#drawContents(pen, board, layer, sight);
   }
 
   /**

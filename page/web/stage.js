@@ -81,8 +81,9 @@ export class Stage {
   /**
    * @param {Shot} shot
    * @param {number} progress How far the agents have come from their places in the round before.
+   * @param {boolean} isHurried Whether only the agents and their drawings must be new.
    */
-  draw({ frame, before, known }, progress) {
+  draw({ frame, before, known }, progress, isHurried) {
     const [film, layer, { agent: monitored, cell, hasEyes, hidesTruth, toggles }] = [this.#film, this.layer, this.#viewer];
     this.eyes.ariaPressed = String(hasEyes);
     this.#toldHalf.hidden = !hasEyes;
@@ -98,7 +99,7 @@ export class Stage {
       arrows: this.arrows.ariaPressed === "true" ? arrowsOf(frame.agents, monitored) : [],
     };
     const drawings = frame.drawings.filter(toggles.isShown);
-    if (!this.#truthHalf.hidden) this.#truth.draw({ board: frame, layer, cast, drawings, cell });
+    if (!this.#truthHalf.hidden) this.#truth.draw({ board: frame, layer, cast, drawings, cell }, isHurried);
     this.#toldMap.style.visibility = known ? "" : "hidden";
     if (!known) return;
     const { at, told } = frame.agents[known.agent - 1];
@@ -106,7 +107,7 @@ export class Stage {
     const isInSight = (/** @type {Agent} */ other) =>
       other.id === known.agent || (!other.end && Math.max(Math.abs(other.at[0] - at[0]), Math.abs(other.at[1] - at[1])) <= reach);
     const own = { ...cast, agents: frame.agents.filter(isInSight), news: [], arrows: [] };
-    this.#told.draw({ board: known, layer, cast: own, drawings: drawings.filter((set) => set.agent === known.agent), cell });
+    this.#told.draw({ board: known, layer, cast: own, drawings: drawings.filter((set) => set.agent === known.agent), cell }, isHurried);
   }
 }
 

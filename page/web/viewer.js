@@ -24,6 +24,8 @@ import { Transport } from "./transport.js";
  */
 
 const LONGEST_GLIDE_MS = 200;
+// Where rounds come faster than this, the agents move in each frame, and the rest follows this often.
+const FULL_DRAW_MS = 180;
 // In a viewer that is narrower, the side panel takes room from below the map, and starts hidden.
 const NARROW_PIXELS = 640;
 
@@ -49,6 +51,7 @@ export class Viewer extends EventTarget {
   #isStale = false;
   #isDue = false;
   #lastStep = 0;
+  #lastFullDraw = -Infinity;
   /** A round that was asked for before the film had it. */
   #awaited = 0;
   #element;
@@ -135,7 +138,7 @@ export class Viewer extends EventTarget {
   }
 
   play() {
-    [this.playing, this.#lastStep] = [true, performance.now()];
+    [this.playing, this.#lastStep, this.#lastFullDraw] = [true, performance.now(), -Infinity];
     this.seek(this.film.isOver && this.round === this.film.rounds ? 0 : this.round);
   }
 
@@ -244,7 +247,9 @@ export class Viewer extends EventTarget {
     const [shot, film, roundMs] = [this.#shot, this.film, 1000 / this.speed];
     if (!shot || this.#closed.signal.aborted) return;
     const progress = shot.before ? Math.min(1, (now - shot.arrival) / Math.min(roundMs, LONGEST_GLIDE_MS)) : 1;
-    if (this.#isStale) {
+    const isHurried = this.playing && roundMs < FULL_DRAW_MS && now - this.#lastFullDraw < FULL_DRAW_MS;
+    if (!isHurried) this.#lastFullDraw = now;
+    if (this.#isStale && !isHurried) {
       this.#isStale = false;
       refill(this.#teams, scoreboard(film, shot.frame));
       this.#ending.textContent = shot.frame.round === film.rounds ? film.ending : "";
@@ -252,7 +257,7 @@ export class Viewer extends EventTarget {
       this.side.fill(shot);
       this.transport.fill(shot.frame.round);
     }
-    this.stage.draw(shot, progress);
+    this.stage.draw(shot, progress, isHurried);
     const canGoOn = this.playing && this.round < film.rounds;
     if (canGoOn && shot.frame.round === this.round) {
       // A page that was hidden, or that waited for the game, goes on from where it was.
@@ -261,7 +266,7 @@ export class Viewer extends EventTarget {
       this.#lastStep += steps * roundMs;
       if (steps > 0) this.seek(Math.min(this.round + steps, film.rounds));
     }
-    if (canGoOn || progress < 1) this.redraw();
+    if (canGoOn || progress < 1 || isHurried) this.redraw();
   }
 }
 
