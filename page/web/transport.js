@@ -53,7 +53,10 @@ export class Transport {
         make("div", { className: "jumps" }, make("span", { className: "quiet" }, "Next"), make("div", { id: "moments", className: "choice" }, ...this.#moments))));
     this.#plot.onclick = ({ offsetX }) => viewer.seek((film.rounds * offsetX) / this.#plot.clientWidth);
     this.#slider.oninput = () => viewer.seek(this.#slider.valueAsNumber);
-    this.round.onfocus = () => viewer.pauseAt((this.round.valueAsNumber = viewer.round));
+    this.round.onfocus = () => {
+      viewer.pauseAt((this.round.valueAsNumber = viewer.round));
+      this.round.select();
+    };
     this.round.onblur = () => viewer.refresh();
     this.round.onchange = () => viewer.pauseAt(this.round.value === "" ? viewer.round : this.round.valueAsNumber);
   }
