@@ -30,8 +30,7 @@ const FULL_DRAW_MS = 180;
 const NARROW_PIXELS = 640;
 
 /**
- * It sends "round" after each change of round or of playing, "pick" with a cell that is clicked, and
- * "step" when it is asked for a round that a live game has not played yet.
+ * It sends "round" after each change of round or of playing, and "pick" with a cell that is clicked.
  * @implements {Actions}
  */
 export class Viewer extends EventTarget {
@@ -134,7 +133,6 @@ export class Viewer extends EventTarget {
   /** @param {number} rounds */
   stepOn(rounds) {
     this.pauseAt(Math.max(this.round, this.#awaited) + rounds);
-    if (this.#awaited) this.dispatchEvent(new CustomEvent("step", { detail: this.#awaited }));
   }
 
   play() {
