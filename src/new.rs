@@ -3,12 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use ares_grader::course::Search;
-use ares_teams::kit::{self, LANGUAGES};
+use ares_grader::course::{Kit, Search};
+use ares_teams::kit::LANGUAGES;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use crate::json_files::JsonFlag;
-use crate::options::RulesFlags;
 
 /// Start a team: a starter agent and a small SDK
 #[derive(clap::Args)]
@@ -38,15 +37,9 @@ fn language() -> impl TypedValueParser<Value = String> {
 pub fn run(Args { folder, lang, json_flag }: Args) -> Result<()> {
     let alias = ALIASES.into_iter().find(|(alias, _)| *alias == lang);
     let kit = alias.map_or(lang.as_str(), |(_, kit)| kit);
-    let search = Search::default().output(Some(&folder));
-    // Rules that cannot be read are told of below.
-    let is_path = RulesFlags::default().find(&search).is_ok_and(|found| found.rules.is_path());
-    let files = match is_path {
-        true => kit::stub_files(kit),
-        false => kit::files(kit).into_iter().map(|(path, text)| (path, text.to_owned())).collect(),
-    };
+    let Kit { files, is_path } = Kit::for_team_in(&folder, kit);
     ares_files::disk::write_all_new(&folder, &files, &[])?;
-    crate::options::mention_rules(&search);
+    crate::options::mention_rules(&Search::default().output(Some(&folder)));
     let more = if kit == "c" && lang != kit { ", which says how to build it as C++" } else { "" };
     // A folder's name must reach the shell, and then `--team`, as just that.
     let path = folder.to_string_lossy();

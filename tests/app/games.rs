@@ -145,3 +145,18 @@ fn closing_it_leaves_no_process() {
         }
     }
 }
+
+#[test]
+fn a_new_team_is_that_of_ares_new_and_has_no_path_finder_in_a_path_course() {
+    for (rules, has_path_finder) in [("path", false), ("teamwork", true)] {
+        let desk = Desk::new();
+        let rules = desk.ares(&format!("rules show --rules {rules}")).succeeded().stdout;
+        desk.write("world_rules.toml", rules).ares("new typed").succeeded();
+        let made = serve(&desk).post("teams", json!({"name": "clicked", "language": "python"}));
+        assert_eq!(made.status, 200);
+        for file in ["agent.py", "ares.py"] {
+            assert!(desk.read(&format!("clicked/{file}")) == desk.read(&format!("typed/{file}")));
+        }
+        assert_eq!(desk.read("clicked/ares.py").contains("cheapest_path"), has_path_finder);
+    }
+}

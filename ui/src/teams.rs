@@ -2,6 +2,7 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use ares_grader::course::Kit;
 use ares_kernel::TeamSpec;
 use ares_teams::kit;
 use ares_wid::rules::DEFAULT_FILE;
@@ -38,10 +39,11 @@ async fn make(State(app): Shared, Json(team): Json<NewTeam>) -> Reply<Json<Optio
         if !matches!(TeamSpec::from(team.name.as_str()), TeamSpec::Path(_)) {
             return Err(Refusal::invalid("A team's name cannot start with builtin: or cmd:."));
         }
-        let (place, files) = (app.folder.place(&team.name)?, kit::files(&team.language));
+        let place = app.folder.place(&team.name)?;
         if place.exists() {
             return Err(Refusal::invalid(format!("{} is already there.", place.display())));
         }
+        let Kit { files, .. } = Kit::for_team_in(&place, &team.language);
         ares_files::disk::write_all_new(&place, &files, &[])?;
         Ok(app.folder.name_of(&place))
     })

@@ -5,6 +5,7 @@
 
 mod folder;
 mod in_force;
+mod kit;
 pub mod languages;
 pub mod private;
 mod search;
@@ -12,4 +13,5 @@ mod search;
 pub use crate::settings::SETTINGS;
 pub use folder::{Course, HIDDEN, PRACTICE, STUDENTS, shown};
 pub use in_force::{RulesInForce, announce_worlds, describe};
+pub use kit::Kit;
 pub use search::{ChosenCourse, Search, Undecided};
