@@ -21,6 +21,7 @@ mod run;
 mod score;
 mod standings;
 mod study;
+mod submit;
 mod summary;
 mod tournament;
 mod ui;
@@ -51,6 +52,7 @@ enum Command {
     Check(check::Args),
     Compare(compare::Args),
     Score(score::Args),
+    Submit(submit::Args),
     View(view::Args),
     Rerun(rerun::Args),
     Verify(verify::Args),
@@ -97,6 +99,7 @@ fn run_command(command: Command) -> anyhow::Result<()> {
         Command::Check(args) => check::run(args),
         Command::Compare(args) => compare::run(args),
         Command::Score(args) => score::run(args),
+        Command::Submit(args) => submit::run(args),
         Command::View(args) => view::run(args),
         Command::Verify(args) => verify::run(&args),
         Command::World(command) => world::run(command),

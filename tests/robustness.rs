@@ -198,8 +198,8 @@ fn the_tables_have_every_command() {
         let help = desk.ares(&format!("{group}--help")).succeeded().stdout;
         let list = help.split("Commands:\n").nth(1).unwrap().split("\n\n").next().unwrap();
         let names = list.lines().filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
-        // The builder and the app run until they are stopped, and their own tests try their saving.
-        for name in names.filter(|name| !["", "help", "edit", "ui"].contains(name)) {
+        // These run until they are stopped, or need a server, so their own tests try them.
+        for name in names.filter(|name| !["", "help", "edit", "ui", "submit"].contains(name)) {
             let command = format!("{group}{name}");
             assert!(tried.iter().any(|line| line.starts_with(&command)), "{command}");
         }

@@ -12,7 +12,7 @@ use super::kinds::{has_ending, is_shell};
 use super::tree::{self, Content, MAX_TEXT, Node, Tree};
 use crate::text::some_of;
 
-const MAX_BYTES: u64 = 100 << 20;
+pub const MAX_BYTES: u64 = 100 << 20;
 const MAX_NAMES: usize = 10_000;
 const MAX_PATH: usize = 1000;
 

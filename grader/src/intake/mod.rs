@@ -19,6 +19,7 @@ mod hand_in;
 mod kinds;
 mod mentions;
 mod moodle;
+mod pack;
 mod renamed;
 mod root;
 mod tree;
@@ -30,6 +31,7 @@ use anyhow::{Context, Result, bail};
 use ares_files::load;
 use ares_wid::Problem;
 
+pub use self::pack::{Upload, pack};
 pub use self::root::Hints;
 use crate::hash::fingerprint;
 use crate::submission::{Rejection, Submission, without_cure};
@@ -84,16 +86,21 @@ pub fn is_archive(source: &Path) -> bool {
 }
 
 fn open(source: &Path, store: &Path, work: &Path) -> Result<(String, Node)> {
-    let path = source.canonicalize().map_err(|error| load::unreadable(source, error))?;
+    source.metadata().map_err(|error| load::unreadable(source, error))?;
     let made = |folder: &Path| {
         let made = fs::create_dir_all(folder).and_then(|()| folder.canonicalize());
         made.with_context(|| format!("cannot write in {}", folder.display()))
     };
     let (store, work) = (made(store)?, made(work)?);
-    let output = [&store, store.parent().unwrap_or(&store), &work];
+    list(source, &[&store, store.parent().unwrap_or(&store), &work])
+}
+
+/// The name of `source` and what it holds, without the folders in `output`.
+fn list(source: &Path, output: &[&Path]) -> Result<(String, Node)> {
+    let path = source.canonicalize().map_err(|error| load::unreadable(source, error))?;
     let name = source.file_name().or(path.file_name()).unwrap_or_default();
     let name = tree::spelled(name.as_encoded_bytes());
-    match disk::list(&path, &output).map_err(|fault| fault.of_source(source))? {
+    match disk::list(&path, output).map_err(|fault| fault.of_source(source))? {
         Node::Refused(cause) | Node::Unreadable(cause) => {
             bail!(Problem::new(source.display(), cause))
         }

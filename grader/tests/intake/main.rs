@@ -5,3 +5,4 @@ mod cleaning;
 mod layouts;
 mod pack;
 mod refusals;
+mod uploads;
