@@ -7,6 +7,7 @@ mod common;
 
 mod course;
 mod files;
+mod home;
 mod limits;
 mod modules;
 mod network;

@@ -3,6 +3,8 @@
 //! Landlock only adds access, so a folder with a hidden path in it is granted entry by entry.
 
 use std::env;
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -120,18 +122,25 @@ fn installations(team: &Team, hidden: &[PathBuf]) -> Vec<PathBuf> {
 
     let mut paths = Vec::new();
     for step in usual.into_iter().flat_map(link_steps) {
-        paths.extend(prefix_of(&step).into_iter().flat_map(parts));
+        match prefix_of(&step) {
+            Some(prefix) if !is_personal(prefix) => paths.extend(parts(prefix)),
+            Some(prefix) if !step.is_symlink() => {
+                paths.extend(parts(prefix).filter(|part| !part.ends_with("bin")));
+            }
+            _ => {}
+        }
         paths.push(step);
     }
     // A submission picks these names and links, so only what really lies in an installation counts.
     for step in chosen.into_iter().flat_map(link_steps) {
         let real = step.parent().zip(step.file_name());
         let real = real.and_then(|(bin, name)| Some(bin.canonicalize().ok()?.join(name)));
-        if let Some(prefix) = real
-            .as_deref()
-            .and_then(prefix_of)
-            .filter(|prefix| !hidden.iter().any(|it| prefix.starts_with(it)))
-        {
+        let Some(real) = real else { continue };
+        let is_open = |prefix: &&Path| !hidden.iter().any(|it| prefix.starts_with(it));
+        let Some(prefix) = prefix_of(&real).filter(is_open) else { continue };
+        if is_personal(prefix) {
+            paths.extend((!real.is_symlink() && is_compiled(&real)).then_some(real));
+        } else if is_installation(prefix, team) {
             paths.extend(
                 parts(prefix).filter(|part| part.canonicalize().is_ok_and(|real| real == *part)),
             );
@@ -140,6 +149,32 @@ fn installations(team: &Team, hidden: &[PathBuf]) -> Vec<PathBuf> {
     let [python_user, rustup] = HOMES.map(tool_home);
     paths.extend(python_user.map(|base| base.join("lib")).into_iter().chain(rustup));
     paths
+}
+
+/// `~/bin` and `~/.local/bin` hold a person's own scripts, which may hold passwords.
+fn is_personal(prefix: &Path) -> bool {
+    let is_prefix = |folder: &Path| resolved(folder) == resolved(prefix);
+    env::home_dir().is_some_and(|home| is_prefix(&home) || is_prefix(&home.join(".local")))
+}
+
+fn is_compiled(program: &Path) -> bool {
+    let mut start = [0; 4];
+    File::open(program).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && start == *b"\x7fELF"
+}
+
+/// In the home folder, a folder with a `bin` may as well be a private project.
+fn is_installation(prefix: &Path, team: &Team) -> bool {
+    let home = env::home_dir().and_then(|home| resolved(&home));
+    let is_language = |entry: PathBuf| {
+        let name = entry.file_name().unwrap_or_default().to_string_lossy();
+        ["python3", "pypy", "node_modules", "jvm.cfg"].iter().any(|it| name.starts_with(it))
+    };
+    let is_its_bin = |bin: PathBuf| resolved(&bin).is_some_and(|it| it.parent() == Some(prefix));
+    home.is_none_or(|home| !prefix.starts_with(home))
+        || env::split_paths(&team.search_path()).any(is_its_bin)
+        || prefix.join("conda-meta").is_dir()
+        || entries(&prefix.join("lib")).any(is_language)
 }
 
 /// The libraries that the user's variables name, and those that links among them lead to.
