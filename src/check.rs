@@ -13,7 +13,7 @@ use crate::options::{ConfinementFlags, RulesFlags};
 use crate::output::{self, count};
 use crate::{progress, summary};
 
-/// Build a team, try it against the protocol and the rules, and say what to fix
+/// Try a team as the grader will, and say what to fix
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  ares check my-team\n  ares check hand-in.zip --worlds worlds/town-4.toml"

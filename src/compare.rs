@@ -12,7 +12,7 @@ use ares_kernel::TeamSpec;
 use crate::output::{self, count};
 use crate::practice_flags::PracticeFlags;
 
-/// Did my change help? Play two versions of a team on the same worlds and seeds
+/// Did my change help? Play two versions on the same worlds
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  ares compare last-week my-team --seeds 20")]
 pub struct Args {

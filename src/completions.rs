@@ -6,7 +6,7 @@ use clap_complete::Shell;
 
 use crate::output;
 
-/// Print the script that lets a shell complete the commands and flags
+/// Print a script that lets a shell complete commands and flags
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  source <(ares completions bash)")]
 pub struct Args {

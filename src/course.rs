@@ -17,7 +17,7 @@ use crate::{options, output, progress};
 /// The preset that equals the built-in defaults.
 const PAPERS_RULES: &str = "ares-2002";
 
-/// Start a course folder: rules, a curve of marks, a handout, practice worlds and fresh hidden worlds
+/// Make an assignment: rules, marks, a handout and worlds
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  ares course spring\n  ares course first --assignment path\n  ares course autumn --like spring\n\n\

@@ -7,7 +7,7 @@ use ares_runner::doctor::{Checkup, StarterState};
 
 use crate::output;
 
-/// Say what this machine can meter and enforce, and build and play each starter
+/// Say what this machine can enforce, and try each language
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  ares doctor")]
 pub struct Args {

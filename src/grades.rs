@@ -13,7 +13,7 @@ use serde_json::json;
 
 use crate::{options, output};
 
-/// Turn a finished tournament into marks, a filled gradebook or a Gradescope autograder
+/// Turn a tournament into marks, a gradebook or an autograder
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  ares grades results --init\n  \
                         ares grades results --sheet export.csv --column Rescue\n  \

@@ -7,6 +7,7 @@ mod course;
 mod doctor;
 mod game_events;
 mod grades;
+mod help;
 mod hunt;
 mod internal;
 mod json_files;
@@ -34,11 +35,15 @@ mod world;
 use std::process::ExitCode;
 
 use ares_wid::{Problem, Setting};
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-/// A classroom testbed in which student agents cooperate to dig survivors out of a grid world.
+/// A classroom testbed in which student agents cooperate to dig out survivors.
 #[derive(Parser)]
-#[command(version, max_term_width = 100, after_help = "Example:\n  ares run --team builtin:greedy")]
+#[command(
+    version,
+    max_term_width = 100,
+    after_help = "Examples:\n  ares ui\n  ares run --team builtin:greedy"
+)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -73,7 +78,7 @@ enum Command {
 
 fn main() -> ExitCode {
     Setting::spell_with(|setting| format!("--{}", setting.name()));
-    let done = match (usage_hints::refuse_loose_assignment(), Cli::try_parse()) {
+    let done = match (usage_hints::refuse_loose_assignment(), parse()) {
         (_, Err(help)) if !help.use_stderr() => output::delivered(help.print()),
         (Err(slip), _) => Err(slip.into()),
         (Ok(()), Err(mistake)) => run::with_world_tip(mistake).exit(),
@@ -87,6 +92,10 @@ fn main() -> ExitCode {
             ExitCode::from(if is_the_input { 2 } else { 1 })
         }
     }
+}
+
+fn parse() -> Result<Cli, clap::Error> {
+    Cli::from_arg_matches(&help::grouped(Cli::command()).try_get_matches()?)
 }
 
 fn run_command(command: Command) -> anyhow::Result<()> {
@@ -117,8 +126,6 @@ fn run_command(command: Command) -> anyhow::Result<()> {
 #[cfg(test)]
 mod tests {
     use std::collections::{BTreeMap, BTreeSet};
-
-    use clap::CommandFactory;
 
     use super::*;
 

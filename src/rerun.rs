@@ -17,7 +17,7 @@ use crate::options::ConfinementFlags;
 use crate::output::{self, Stopped, count};
 use crate::{game_events, progress, usage_hints, verify};
 
-/// Give one agent of a replay its percepts again, and say where it first acts differently
+/// Run one agent of a replay again, to debug it
 #[derive(clap::Args)]
 #[command(
     group(ArgGroup::new("who").required(true).args(["team", "listen", "export"])),

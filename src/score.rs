@@ -11,7 +11,7 @@ use ares_kernel::TeamSpec;
 use crate::output::{self, count};
 use crate::practice_flags::PracticeFlags;
 
-/// What mark would I get? Play a team on the practice worlds, beside the teams that set the marks
+/// What mark would I get? Play a team on the practice worlds
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  ares score my-team --replays games")]
 pub struct Args {

@@ -18,7 +18,7 @@ use crate::progress;
 
 const MOST_SEEDS: u64 = 10_000;
 
-/// Find out what rules reward: teams under combinations of rule values, over generated worlds
+/// Find out which strategy wins under which rules
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  ares study --rules last-term.toml --vary rubble.max_lift=2,3,5 --html study.html"

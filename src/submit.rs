@@ -13,7 +13,7 @@ use crate::output;
 /// How long a person at a terminal waits for the first result.
 const WAIT_SECONDS: u32 = 20;
 
-/// Hand a team in to the class server, or list what you handed in
+/// Hand a team in to the class server, or list your submissions
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  ares submit my-team --to LINK\n  ares submit --to LINK")]
 pub struct Args {

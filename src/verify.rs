@@ -8,7 +8,7 @@ use ares_wid::replay::{self, Refusal};
 
 use crate::{output, progress, standings, summary};
 
-/// Play a replay's commands again, and print the result if it agrees
+/// Check a replay or a tournament by playing it again
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  ares verify game.ares\n  ares verify results")]
 pub struct Args {

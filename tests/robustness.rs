@@ -196,10 +196,10 @@ fn the_tables_have_every_command() {
     let tried = Vec::from_iter(writers().chain(PLAYERS).chain(PRINTERS).chain([DOCTOR]));
     for group in ["", "world ", "rules "] {
         let help = desk.ares(&format!("{group}--help")).succeeded().stdout;
-        let list = help.split("Commands:\n").nth(1).unwrap().split("\n\n").next().unwrap();
-        let names = list.lines().filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
+        let names = common::subcommands(&help);
+        assert!(!names.is_empty(), "{help}");
         // These run until they are stopped, or need a server, so their own tests try them.
-        for name in names.filter(|name| !["", "help", "edit", "ui", "submit"].contains(name)) {
+        for name in names.into_iter().filter(|name| !["edit", "ui", "submit"].contains(name)) {
             let command = format!("{group}{name}");
             assert!(tried.iter().any(|line| line.starts_with(&command)), "{command}");
         }

@@ -38,6 +38,17 @@ pub fn repo(path: &str) -> String {
     format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))
 }
 
+/// The commands that a help text lists.
+pub fn subcommands(help: &str) -> Vec<&str> {
+    let lists =
+        help.split("\n\n").filter(|it| it.starts_with("Commands:") || it.starts_with("For "));
+    let rows = lists.flat_map(str::lines).filter_map(|line| line.strip_prefix("  "));
+    // A description that goes on from the line above starts with a space.
+    rows.filter_map(|row| row.split(' ').next())
+        .filter(|name| !["", "help"].contains(name))
+        .collect()
+}
+
 /// A user's working folder.
 pub struct Desk(TempDir);
 
