@@ -3,10 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use crate::common::{Desk, repo};
+use crate::common::{Desk, repo, subcommands};
 
 /// Paths in the manual that look like the repository's, but are in a reader's own folder.
 const READERS_PATHS: [&str; 3] = ["src/agent.py", "src/main.py", "src/main/resources"];
+
+/// mdBook's list of the pages.
+const CONTENTS: &str = "docs/SUMMARY.md";
 
 const COMMANDS_TITLE: &str = "\
 # Commands
@@ -33,7 +36,7 @@ fn has_ending(file: &Path, ending: &str) -> bool {
 
 fn pages() -> Vec<PathBuf> {
     let mut pages = files_in(Path::new(&repo("docs")));
-    pages.retain(|page| has_ending(page, "md"));
+    pages.retain(|page| has_ending(page, "md") && !page.ends_with(CONTENTS));
     pages.push(repo("README.md").into());
     pages
 }
@@ -49,13 +52,8 @@ fn help_sections(desk: &Desk, command: &str) -> String {
     let output = ares.env("COLUMNS", "100").env("NO_COLOR", "1").output().unwrap();
     let help = crate::common::Ran::from(output).succeeded().stdout;
     let mut sections = format!("\n## `ares{command}`\n\n```text\n{help}```\n");
-    let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
-    for line in listed.map_while(|line| line.strip_prefix("  ")) {
-        // A description that goes on from the line above starts with a space.
-        let name = line.split(' ').next().unwrap();
-        if !["", "help"].contains(&name) {
-            sections += &help_sections(desk, &format!("{command} {name}"));
-        }
+    for name in subcommands(&help) {
+        sections += &help_sections(desk, &format!("{command} {name}"));
     }
     sections
 }
@@ -64,13 +62,33 @@ fn help_sections(desk: &Desk, command: &str) -> String {
 fn the_command_reference_is_current() {
     let current = COMMANDS_TITLE.to_owned() + &help_sections(&Desk::new(), "");
     assert!(current.contains("## `ares world new`"), "the subcommands were not found");
-    let page = repo("docs/commands.md");
+    assert_current("docs/commands.md", &current);
+}
+
+#[test]
+fn the_contents_of_the_site_are_current() {
+    let mut contents = "# Contents\n".to_owned();
+    let readme = prose(Path::new(&repo("README.md")));
+    let rows = readme.split_once("## Manual").unwrap().1.lines();
+    for row in rows.filter(|row| row.starts_with("| ") && row.contains("](docs/")) {
+        contents += &format!("\n# {}\n\n", row.split('|').nth(1).unwrap().trim());
+        for file in row.split("](docs/").skip(1).map(|rest| rest.split_once(')').unwrap().0) {
+            let page = fs::read_to_string(repo(&format!("docs/{file}"))).unwrap();
+            let title = page.lines().next().unwrap().trim_start_matches("# ");
+            contents += &format!("- [{title}]({file})\n");
+        }
+    }
+    assert_current(CONTENTS, &contents);
+}
+
+#[track_caller]
+fn assert_current(page: &str, current: &str) {
     if env::var_os("UPDATE").is_some() {
-        fs::write(&page, &current).unwrap();
+        fs::write(repo(page), current).unwrap();
     }
     assert!(
-        fs::read_to_string(page).unwrap() == current,
-        "docs/commands.md is stale: run UPDATE=1 cargo test --test manual command_reference"
+        fs::read_to_string(repo(page)).unwrap() == current,
+        "{page} is stale: run UPDATE=1 cargo test --test manual current"
     );
 }
 

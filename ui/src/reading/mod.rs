@@ -126,8 +126,8 @@ mod tests {
         let listed = manual_groups().into_iter().flat_map(|group| group.pages);
         let listed = Vec::from_iter(listed.map(|listed| listed.page));
         let files = MANUAL.files().map(|file| format!("manual/{}", file.path().display()));
-        let lacking =
-            Vec::from_iter(files.filter(|it| it.ends_with(".md") && !listed.contains(it)));
+        let pages = files.filter(|it| it.ends_with(".md") && it != "manual/SUMMARY.md");
+        let lacking = Vec::from_iter(pages.filter(|it| !listed.contains(it)));
         assert!(listed.len() > 20 && lacking.is_empty(), "the README's table lacks {lacking:?}");
     }
 }
