@@ -23,6 +23,9 @@ pub enum Role {
     Agent {
         name: String,
     },
+    Line {
+        line: String,
+    },
 }
 
 pub fn run(role: Role) -> Result<()> {
@@ -36,6 +39,11 @@ pub fn run(role: Role) -> Result<()> {
             ares_grader::tournament::slurm::task(&out, index, &ares_files::system::interruption()?)
         }
         Role::Gradescope { root, work } => ares_grader::grades::gradescope::run(&root, &work),
+        Role::Line { line } => {
+            // It must outlast the Ctrl-Break that asks its agent for a stack.
+            ares_files::system::interruption()?;
+            std::process::exit(ares_kernel::run_line(&line))
+        }
         Role::Probe => ares_kernel::report_machine(),
         Role::Agent { name } => {
             let seed = std::env::var("ARES_SEED")?.parse()?;

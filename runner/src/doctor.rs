@@ -11,7 +11,9 @@ use ares_wid::rules::Rules;
 use ares_wid::world::World;
 use serde::Serialize;
 
-use ares_kernel::{BuildError, Config, Failure, Machine, Manifest, SandboxMode, Team, Toolchain};
+use ares_kernel::{
+    BuildError, Config, Failure, Machine, Manifest, SandboxMode, Team, Toolchain, find_program,
+};
 
 const VERSION_COMMANDS: [&str; 7] = [
     "python3 --version",
@@ -112,7 +114,7 @@ fn small_game(mut rules: Rules, rounds: u32) -> GameSpec {
 
 fn try_starter(toolchain: &Toolchain) -> Result<Starter> {
     let verdict = |state, detail| Ok(Starter { language: toolchain.starter, state, detail });
-    if let Some(program) = toolchain.programs.iter().find(|it| which::which(it).is_err()) {
+    if let Some(program) = toolchain.programs.iter().find(|it| find_program(it).is_none()) {
         let detail = format!("{program} is not installed; install {}", toolchain.wanted());
         return verdict(StarterState::NotInstalled, detail);
     }
@@ -162,7 +164,7 @@ fn time_a_spinner() -> Result<Accuracy> {
 
 fn try_language(command: &'static str) -> Result<Language> {
     let program = command.split(' ').next().unwrap_or_default();
-    if which::which(program).is_err() {
+    if find_program(program).is_none() {
         return Ok(Language { program, works: false, detail: "not installed".to_owned() });
     }
     let (works, detail) = match ares_kernel::try_command(command) {

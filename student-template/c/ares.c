@@ -5,19 +5,12 @@
 
 #include "ares.h"
 
-#include <errno.h>
 #include <math.h>
-#include <netdb.h>
-#include <netinet/in.h>
-#include <netinet/tcp.h>
-#include <signal.h>
 #include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/socket.h>
-#include <unistd.h>
 
 #include "ares_private.h"
 
@@ -134,17 +127,14 @@ static AresLocation location_of(const Json *object) {
 
 // JSON lines to and from the kernel. A kernel that hangs up has ended the game.
 
-static int incoming = -1, outgoing = -1;
 static Text heard;
 static size_t heard_start;
 static bool over;
 
 static void say(Text *line) {
   put(line, "\n");
-  for (size_t sent = 0; sent < line->size;) {
-    ssize_t size = write(outgoing, line->bytes + sent, line->size - sent);
-    if (size < 0 && errno != EINTR) break;
-    if (size > 0) sent += (size_t)size;
+  for (size_t sent = 0, size = 1; sent < line->size && size > 0; sent += size) {
+    size = ares_send_bytes(line->bytes + sent, line->size - sent);
   }
   line->size = 0;
 }
@@ -163,9 +153,9 @@ static char *read_line(void) {
     searched = heard.size -= heard_start;
     if (heard_start > 0) memmove(heard.bytes, line, heard.size);
     heard_start = 0;
-    ssize_t size = read(incoming, heard.bytes + heard.size, heard.capacity - heard.size);
-    if (size == 0 || (size < 0 && errno != EINTR)) return NULL;
-    if (size > 0) heard.size += (size_t)size;
+    size_t size = ares_receive_bytes(heard.bytes + heard.size, heard.capacity - heard.size);
+    if (size == 0) return NULL;
+    heard.size += size;
   }
 }
 
@@ -187,7 +177,7 @@ static const Json *hear(void) {
   return NULL;
 }
 
-static int dial(const char *address) {
+static void dial(const char *address) {
   const char *colon = strrchr(address, ':'), *port = colon ? colon + 1 : "";
   char host[256] = "";
   if (!colon || colon == address || (size_t)(colon - address) >= sizeof host || !*port ||
@@ -196,46 +186,10 @@ static int dial(const char *address) {
   }
   memcpy(host, address, (size_t)(colon - address));
   host[strcspn(host, "]")] = '\0';
-  struct addrinfo wanted, *found;
-  memset(&wanted, 0, sizeof wanted);
-  wanted.ai_socktype = SOCK_STREAM;
-  int error = getaddrinfo(host + (host[0] == '['), port, &wanted, &found);
-  if (error) FAIL("cannot reach ARES at %s (%s)", address, gai_strerror(error));
-  for (struct addrinfo *option = found; option; option = option->ai_next) {
-    int connection = socket(option->ai_family, option->ai_socktype, option->ai_protocol), on = 1;
-    if (connection >= 0 && connect(connection, option->ai_addr, option->ai_addrlen) == 0) {
-      setsockopt(connection, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
-      freeaddrinfo(found);
-      return connection;
-    }
-    error = errno;
-    if (connection >= 0) close(connection);
+  const char *error = ares_dial(host + (host[0] == '['), port);
+  if (error) {
+    FAIL("cannot reach ARES at %s (%s); start `ares run --listen %s` first", address, error, port);
   }
-  freeaddrinfo(found);
-  FAIL("cannot reach ARES at %s (%s); start `ares run --listen %s` first", address, strerror(error),
-       port);
-}
-
-// Keeps the real stdout for the protocol, and sends all other output to the log.
-static int claim_stdout(void) {
-  int protocol = dup(STDOUT_FILENO);
-  if (protocol < 0 || dup2(STDERR_FILENO, STDOUT_FILENO) < 0) {
-    FAIL("cannot send printing to the log: %s", strerror(errno));
-  }
-  fflush(stdout);
-  setvbuf(stdout, NULL, _IONBF, 0);  // Or a crash would take its last words with it.
-  return protocol;
-}
-
-// Keeps the real stdin for the protocol, so that scanf finds no input.
-static int claim_stdin(void) {
-  int protocol = dup(STDIN_FILENO), empty[2];
-  if (protocol < 0 || pipe(empty) < 0 || dup2(empty[0], STDIN_FILENO) < 0) {
-    FAIL("cannot keep stdin for the game: %s", strerror(errno));
-  }
-  close(empty[0]);
-  close(empty[1]);
-  return protocol;
 }
 
 // Rules
@@ -889,13 +843,10 @@ static const char *setting(const char *name) {
 
 static void greet(void) {
   const char *address = setting("ARES_CONNECT"), *team = setting("ARES_TEAM");
-  signal(SIGPIPE, SIG_IGN);
   if (address) {
-    incoming = outgoing = dial(address);
+    dial(address);
   } else {
-    if (isatty(STDIN_FILENO)) FAIL("An agent needs a game. Start one with: ares run --team FOLDER");
-    incoming = claim_stdin();
-    outgoing = claim_stdout();
+    if (!ares_claim_pipes()) FAIL("An agent needs a game. Start one with: ares run --team FOLDER");
     put(&answer, "\n");  // Ends any half line that was printed and flushed before now.
   }
   put(&answer, "{\"connect\":{");

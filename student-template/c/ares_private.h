@@ -26,6 +26,17 @@ static inline void *zeroed(int count, size_t size) {
   return memory;
 }
 
+// The link to the kernel, in ares_unix.c or ares_windows.c.
+
+// Keeps the real stdin and stdout for the protocol. The agent gets no input, and its log.
+// False if stdin is a keyboard.
+bool ares_claim_pipes(void);
+// NULL, or why it cannot connect.
+const char *ares_dial(const char *host, const char *port);
+// Each gives its count of bytes, which is 0 once the kernel has gone.
+size_t ares_send_bytes(const char *bytes, size_t size);
+size_t ares_receive_bytes(char *bytes, size_t size);
+
 // Frees `memory` when the turn ends.
 void *ares_for_this_turn(void *memory);
 

@@ -1097,10 +1097,23 @@ def _claim_pipes() -> _Link:
     return _Link(open(incoming, "rb", closefd=False), lambda data: os.write(outgoing, data))
 
 
+def _print_stack(*_: object) -> None:
+    """Windows has no SIGABRT by which ARES could ask a stuck agent where it is."""
+    import faulthandler
+
+    print("Fatal Python error: Aborted\n", file=sys.stderr, flush=True)
+    faulthandler.dump_traceback()
+    os._exit(3)
+
+
 _ADDRESS = os.environ.get("ARES_CONNECT")
 if "ARES_SCRATCH" in os.environ and not _ADDRESS:
     # ARES started this process, so even a print before `connect` must stay out of the protocol.
     _claim_pipes()
+    if sys.platform == "win32":
+        import signal
+
+        signal.signal(signal.SIGBREAK, _print_stack)
 
 
 def _dial(address: str) -> _Link:

@@ -10,6 +10,7 @@ mod families;
 mod hosts;
 mod language;
 mod layouts;
+mod lines;
 mod mistakes;
 mod mixed;
 mod play;

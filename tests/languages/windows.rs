@@ -1,6 +1,7 @@
 //! Teams that were saved on Windows, or on a disk where letter case does not count.
 
 use crate::class::{C_PLAY, Class, NODE, PYTHON, RUST_PLAY, SHELL, java};
+use crate::common::assert_says;
 use crate::language::Language;
 use crate::needs::has_toolchain;
 
@@ -154,4 +155,14 @@ fn a_name_may_be_in_the_wrong_letter_case() {
         };
     }
     class.plays_but_for("", &[]);
+}
+
+#[test]
+fn check_warns_of_what_linux_would_not_find() {
+    let class = Class::new();
+    let agent = format!("open('Data.txt')\nif not __name__:\n    import msvcrt\n{PYTHON}");
+    class.team("a", &[("agent.py", &agent), ("data.txt", "")]);
+    let said = class.0.ares("check class/a --worlds village --set game.rounds=2").stdout;
+    assert_says(&said, "agent.py, line 1 names Data.txt");
+    assert_says(&said, "agent.py, line 3 uses msvcrt");
 }

@@ -3,6 +3,7 @@
 mod allowed;
 mod diagnosis;
 mod language;
+mod portability;
 mod remarks;
 mod source;
 mod spelling;
@@ -71,6 +72,7 @@ pub struct Finding {
 #[serde(rename_all = "snake_case")]
 pub enum Kind {
     HandIn,
+    Portability,
     Language,
     Package,
     Start,

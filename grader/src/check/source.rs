@@ -6,7 +6,7 @@ use anyhow::Result;
 use ares_kernel::{Manifest, Team, TeamSpec};
 use itertools::Itertools;
 
-use super::{Kind, Report, Terms};
+use super::{Kind, Report, Terms, portability};
 use crate::plan::{Start, StartOverrides};
 use crate::{copies, intake};
 
@@ -23,6 +23,11 @@ pub fn find(
     let team = match spec {
         TeamSpec::Path(path) if path.is_dir() || intake::is_archive(path) => {
             handed_in(path, scratch, terms, report)?
+        }
+        TeamSpec::Path(file) => {
+            let team = ares_runner::teams::open(spec)?;
+            portability::examine(&std::path::absolute(file)?, report);
+            Some(team)
         }
         _ => Some(ares_runner::teams::open(spec)?),
     };
@@ -67,6 +72,7 @@ fn handed_in(
     let folder = path.canonicalize()?;
     let own = Manifest::read(&folder).and_then(|own| own.unwrap_or_default().completed(&folder));
     let own = own.ok().filter(|_| folder.is_dir());
+    portability::examine(if own.is_some() { &folder } else { &cleaned }, report);
     let is_unclear = || {
         Manifest::read(&cleaned).is_ok_and(|it| it.unwrap_or_default().fitted_to(&cleaned).is_err())
     };

@@ -162,7 +162,8 @@ impl Languages {
         team: Option<(&Path, &[String])>,
     ) -> Result<PythonReport> {
         let mut own = environment.iter().map(|folder| folder.join("bin/python3"));
-        let python = own.find(|it| it.exists()).unwrap_or_else(|| "python3".into());
+        let python = own.find(|it| it.exists()).or_else(|| ares_kernel::find_program("python3"));
+        let python = python.unwrap_or_else(|| "python3".into());
         let mut command = Command::new(&python);
         command.args(["-I", "-c", include_str!("packages.py")]);
         command.arg(self.python_packages.iter().map(Package::as_str).join(" "));

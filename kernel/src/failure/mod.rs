@@ -107,11 +107,21 @@ impl Tail {
     }
 }
 
+/// How the path of a file in `folder` may start: as an address, and with either kind of slash.
+fn spellings(folder: &str) -> [String; 4] {
+    let plain = format!("{}/", folder.replace('\\', "/"));
+    let encoded = |byte: u8| match byte.is_ascii_graphic() && !b"\"#%<>?`{}".contains(&byte) {
+        true => char::from(byte).to_string(),
+        false => format!("%{byte:02X}"),
+    };
+    let address = String::from_iter(plain.trim_start_matches('/').bytes().map(encoded));
+    [format!("file:///{address}"), format!("{folder}/"), format!("{folder}\\"), plain]
+}
+
 impl Evidence<'_> {
     fn shorten(&self, text: &str) -> String {
-        let prefixes = self.own_folders.iter().map(|folder| format!("{}/", folder.display()));
-        let prefixes = prefixes.flat_map(|path| [format!("file://{path}"), path]);
-        prefixes.fold(text.to_owned(), |text, prefix| text.replace(&prefix, ""))
+        let prefixes = self.own_folders.iter().flat_map(|it| spellings(&it.to_string_lossy()));
+        prefixes.fold(text.replace("\r\n", "\n"), |text, prefix| text.replace(&prefix, ""))
     }
 
     /// The lines to quote from the tail, and the error that it ends in if `has_ended`.
@@ -204,4 +214,24 @@ macro_rules! pattern {
         &*COMPILED
     }};
 }
-use pattern;
+pub(crate) use pattern;
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_error_on_windows_names_its_file_as_on_linux() {
+        for stderr in [
+            "  File \"C:\\Zoë B\\team\\lib\\plan.x\", line 4, in f\r\n    d[1]\r\nKeyError: 1\r\n",
+            "TypeError: no\r\n    at f (file:///C:/Zo%C3%AB%20B/team/lib/plan.x:4:6)\r\nNode.js v20\r\n",
+            "thread 'main' panicked at lib\\plan.x:4:9:\nno\n",
+        ] {
+            let (tail, own_folders) = (Tail::new(stderr, ""), &[Path::new("C:\\Zoë B\\team")]);
+            let evidence = Evidence { tail, own_folders, ..Evidence::default() };
+            let failure = Failure::new(FailureKind::Exited.because(""), Stage::Playing, &evidence);
+            let wanted = Frame { file: "lib/plan.x".to_owned(), line: 4 };
+            assert_eq!(failure.traceback.unwrap().frames, [wanted], "{stderr}");
+        }
+    }
+}

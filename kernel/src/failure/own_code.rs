@@ -2,7 +2,7 @@
 
 use std::cell::LazyCell;
 use std::ffi::OsStr;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 
 use walkdir::WalkDir;
 
@@ -29,7 +29,8 @@ pub fn own_frames(stack: &[Frame], folder: &Path) -> Vec<Frame> {
             is_java.then(|| files.iter().find(|path| path.ends_with(file)).cloned())?
         });
         let Some(path) = path.filter(|path| !is_brought_along(path)) else { continue };
-        let frame = Frame { file: path.to_string_lossy().into_owned(), line: *line };
+        let frame =
+            Frame { file: path.to_string_lossy().replace(MAIN_SEPARATOR, "/"), line: *line };
         if !own.contains(&frame) {
             own.push(frame);
         }

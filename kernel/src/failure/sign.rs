@@ -115,9 +115,9 @@ impl Sign {
 
 fn missing_sdk() -> &'static Regex {
     pattern!(
-        r"(?x)No\ module\ named\ 'ares' | package\ ares\ does\ not\ exist | ares/\*\.java
+        r"(?x)No\ module\ named\ 'ares' | package\ ares\ does\ not\ exist | ares[/\\]\*\.java
         | ares\.h:\ No\ such\ file | 'ares\.h'\ file\ not\ found | (import|crate|module)\ `ares`
-        | Cannot\ find\ module\ '(.*/)?ares\.mjs'"
+        | Cannot\ find\ module\ '(.*[/\\])?ares\.mjs'"
     )
 }
 

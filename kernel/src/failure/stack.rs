@@ -9,8 +9,13 @@ use super::{Frame, pattern};
 const ADDRESSES_FOLLOW: &str = "The agent's stack, as addresses:";
 const RUST_BACKTRACE: &str = "stack backtrace:";
 /// What Python, Java, Node and Rust print before their stacks.
-const STARTS: [&str; 4] =
-    ["Fatal Python error:", "Full thread dump", "KEYBOARD_INTERRUPT:", RUST_BACKTRACE];
+const STARTS: [&str; 5] = [
+    "Fatal Python error:",
+    "Windows fatal exception:",
+    "Full thread dump",
+    "KEYBOARD_INTERRUPT:",
+    RUST_BACKTRACE,
+];
 /// Java alone goes on running once it has printed its stacks, which end with this.
 pub const JAVA_END: &str = "JNI global ref";
 

@@ -76,7 +76,10 @@ fn part<'a>(found: &Captures<'a>, name: &str) -> &'a str {
 }
 
 pub(super) fn frame(found: &Captures<'_>) -> Option<Frame> {
-    Some(Frame { file: part(found, "file").to_owned(), line: part(found, "line").parse().ok()? })
+    Some(Frame {
+        file: part(found, "file").replace('\\', "/"),
+        line: part(found, "line").parse().ok()?,
+    })
 }
 
 fn is_indented(line: &&&str) -> bool {

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::Team;
 use crate::limits::{MIB, Resources};
+use crate::system::Conventions;
 
 /// With [`LIBRARY_PATHS`], all that a sandboxed agent inherits. None of them holds a token.
 const INHERITED: &str = "
@@ -45,7 +46,9 @@ pub fn for_agent(
 ) -> Vec<(OsString, OsString)> {
     let mut variables = Vec::new();
     let mut set = |name: &str, value: OsString| variables.push((name.into(), value));
-    set("LANG", "C.UTF-8".into());
+    for (name, value) in Conventions::HERE.utf8_variables {
+        set(name, value.into());
+    }
     // Helper threads would only burn the budget. On one processor, Java also picks its serial collector.
     set("OMP_NUM_THREADS", "1".into());
     set("OPENBLAS_NUM_THREADS", "1".into());
@@ -56,7 +59,7 @@ pub fn for_agent(
     set("RUST_BACKTRACE", "1".into());
     set("RUST_LIB_BACKTRACE", "0".into());
     set("CARGO_PROFILE_RELEASE_DEBUG", "1".into());
-    if sandboxed {
+    if sandboxed && !Conventions::HERE.needs_all_variables {
         for name in INHERITED.split_whitespace().chain(LIBRARY_PATHS.split_whitespace()) {
             if let Some(value) = env::var_os(name) {
                 set(name, value);
@@ -90,7 +93,8 @@ fn java_options(resources: &Resources, scratch: &Path) -> String {
     let (first_mb, most_mb) = ((memory_mb / 64).max(8), (memory_mb * 3 / 5).max(8));
     format!(
         "-XX:+IgnoreUnrecognizedVMOptions -XX:ActiveProcessorCount=1 -XX:TieredStopAtLevel=1 \
-         -XX:-UsePerfData -Xms{first_mb}m -Xmx{most_mb}m \"-Djava.io.tmpdir={}\"",
+         -XX:-UsePerfData -Xms{first_mb}m -Xmx{most_mb}m{} \"-Djava.io.tmpdir={}\"",
+        Conventions::HERE.utf8_java_options,
         scratch.display()
     )
 }

@@ -8,8 +8,8 @@ use super::access::Access;
 use super::environment;
 use crate::failure::Cause;
 use crate::limits::Resources;
-use crate::system::{self, Grant, OtherUser, Port, ProcessSpec};
-use crate::team::Home;
+use crate::system::{self, Conventions, Grant, OtherUser, Port, ProcessSpec};
+use crate::team::{Home, Surroundings};
 use crate::team_copy::{Listing, TeamCopy};
 use crate::written_files::FileWatch;
 use crate::{Confinement, Machine, SandboxMode, Team};
@@ -26,6 +26,14 @@ pub struct Launcher<'a> {
 
 pub fn briefing_file(agent_dir: &Path) -> PathBuf {
     agent_dir.join("briefing")
+}
+
+/// Gives `spec` the command that runs `line` in its folder and with its variables.
+fn starting(line: &str, spec: ProcessSpec) -> ProcessSpec {
+    let (folder, variables) = (spec.working_folder.clone(), spec.environment);
+    let mut surroundings = Surroundings { conventions: Conventions::HERE, folder, variables };
+    let command = surroundings.start(line);
+    ProcessSpec { command, environment: surroundings.variables, ..spec }
 }
 
 impl<'a> Launcher<'a> {
@@ -95,7 +103,7 @@ impl<'a> Launcher<'a> {
         role: Option<&str>,
     ) -> Result<ProcessSpec, Cause> {
         let scratch = agent_dir.join("scratch");
-        let mut spec = self.spec(self.team.command(role)?.to_vec(), scratch, Some(agent_dir));
+        let (line, mut spec) = (self.team.command(role)?, self.spec(scratch, Some(agent_dir)));
         spec.environment.push(("ARES_SEED".into(), seed.to_string().into()));
         spec.environment.extend(role.map(|role| ("ARES_ROLE".into(), role.into())));
         if let Some(folder) = self.team.folder().filter(|_| self.copy.is_none()) {
@@ -107,7 +115,7 @@ impl<'a> Launcher<'a> {
             spec.environment.push(("PYTHONUNBUFFERED".into(), "1".into()));
         }
         spec.talks_on_pipes = !self.team.is_framed();
-        Ok(spec)
+        Ok(starting(line, spec))
     }
 
     /// Has the keeper of `spec` look for the files that its agent writes.
@@ -123,16 +131,12 @@ impl<'a> Launcher<'a> {
 
     /// `build_dir` holds the copy to be built in `folder`, and the tools' caches beside it.
     pub fn build_spec(&self, script: &str, build_dir: &Path, folder: &Path) -> ProcessSpec {
-        let spec = self.spec(system::shell(script), build_dir.to_owned(), None);
-        ProcessSpec { working_folder: folder.to_owned(), ..spec }
+        let spec = self.spec(build_dir.to_owned(), None);
+        starting(script, ProcessSpec { working_folder: folder.to_owned(), ..spec })
     }
 
-    fn spec(
-        &self,
-        command: Vec<String>,
-        scratch: PathBuf,
-        agent_dir: Option<&Path>,
-    ) -> ProcessSpec {
+    /// It has no command yet.
+    fn spec(&self, scratch: PathBuf, agent_dir: Option<&Path>) -> ProcessSpec {
         let grants = self.access.as_ref().map(|access| {
             let private = match agent_dir {
                 // Another user owns its folder, which no other agent may then enter.
@@ -149,7 +153,7 @@ impl<'a> Launcher<'a> {
         let environment =
             environment::for_agent(self.team, &scratch, grants.is_some(), &self.resources);
         ProcessSpec {
-            command,
+            command: Vec::new(),
             environment,
             working_folder: scratch.clone(),
             scratch,

@@ -11,6 +11,7 @@ use anyhow::{Context, Result, ensure};
 use super::job;
 use crate::failure::Addresses;
 use crate::limits::MIB;
+use crate::system::Conventions;
 
 const MOST_PROGRAM_BYTES: u64 = 256 * MIB;
 const CPU_SECONDS: u32 = 5;
@@ -25,7 +26,9 @@ pub fn look_up(team_folder: &Path, addresses: &Addresses) -> Result<String> {
     let scratch = ares_files::disk::temporary_folder()?;
     fs::copy(program, scratch.path().join("program"))?;
     let offsets = String::from_iter(addresses.offsets.iter().map(|it| format!(" {it:#x}")));
-    let script = format!("ulimit -t {CPU_SECONDS}; addr2line -i -e program{offsets} >lines");
+    let limit = Conventions::HERE.shell.map(|_| format!("ulimit -t {CPU_SECONDS}; "));
+    let limit = limit.unwrap_or_default();
+    let script = format!("{limit}addr2line -i -e program{offsets} >lines");
     // A job has its own runtime, and this thread may be inside the game's.
     let run = || job::run_in(&script, scratch.path());
     std::thread::scope(|scope| scope.spawn(run).join()).ok().context("the job panicked")??;

@@ -9,15 +9,16 @@
 //! | debug | [`ProcessTree::ask_for_stack`], [`ProcessTree::is_in_a_debugger`] and [`ProcessTree::written_files`] |
 //! | confine | the [`Grant`]s of the spec, as far as [`probe`] finds that the machine can |
 
+mod conventions;
 mod spec;
 #[cfg(unix)]
 mod unix;
 
+pub use conventions::Conventions;
 pub use spec::*;
 #[cfg(unix)]
 pub use unix::{
     Duplex, PROCESS_TREE_GAP, ProcessTree, Reader, Streams, copy_for_build, cores, keep,
     lift_limits, memory_kills, prepare_for_other_users, probe, program, raise_open_file_limit,
-    restore_run_bits, rust_build_script, shell, system_paths, temp_allows_programs,
-    unlistable_folder,
+    restore_run_bits, rust_build_script, system_paths, temp_allows_programs, unlistable_folder,
 };

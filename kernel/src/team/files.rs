@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io::Read;
-use std::path::Path;
+use std::path::{MAIN_SEPARATOR, Path};
 
 use encoding_rs::{UTF_8, WINDOWS_1252};
 use walkdir::{DirEntry, WalkDir};
@@ -31,7 +31,7 @@ const SIDE_FOLDERS: [&str; 8] =
     ["test", "tests", "target", "build", "out", "bin", "dist", "CMakeFiles"];
 
 pub struct File {
-    /// From the team's folder, as the team's own code spells it.
+    /// From the team's folder, with `/`, as the team's own code spells it.
     pub path: String,
     /// The same, as it is on the disk.
     pub stored_path: String,
@@ -110,7 +110,7 @@ pub fn quoted(word: &str) -> String {
 impl File {
     fn read(folder: &Path, place: &Path) -> Option<Self> {
         let facts = place.metadata().ok().filter(fs::Metadata::is_file)?;
-        let path = place.strip_prefix(folder).ok()?.to_str()?.to_owned();
+        let path = place.strip_prefix(folder).ok()?.to_str()?.replace(MAIN_SEPARATOR, "/");
         let is_executable = ares_files::system::has_run_bit(&facts);
         let plain = name(&path).to_ascii_lowercase();
         let plain = plain.strip_suffix(".txt").unwrap_or(&plain);

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::{env, fs};
 
 use super::files::File;
-use super::{Team, cargo, java, portable};
+use super::{Surroundings, Team, cargo, java, portable};
 
 /// The packages that come with Java, and the SDK's, whose absence has its own message.
 const PROVIDED: [&str; 8] =
@@ -78,9 +78,11 @@ impl Team {
     /// The folders and jars that the course, the user and the `build` put on the class path.
     fn shared_class_path(&self, build: &[String]) -> Vec<PathBuf> {
         let inherited = env::var("CLASSPATH").unwrap_or_default();
-        let listed = build.iter().chain([&inherited]).flat_map(|list| list.split(':'));
-        let listed = listed.filter(|path| path.starts_with('/'));
+        let here = Surroundings::here();
+        let lists = Vec::from_iter(build.iter().chain([&inherited]).map(|it| here.list(it)));
+        let listed = lists.iter().flat_map(|list| list.split(here.conventions.list_separator));
         let listed = listed.map(|path| PathBuf::from(path.trim_end_matches('*')));
+        let listed = listed.filter(|path| path.is_absolute());
         let with_jars = |place: PathBuf| crate::disk::entries(&place).chain([place]);
         let places = self.environment.iter().cloned().chain(listed).flat_map(with_jars);
         places

@@ -7,6 +7,7 @@ mod entry;
 mod files;
 mod java;
 mod libraries;
+mod line;
 mod manifest;
 mod needs;
 mod portable;
@@ -16,6 +17,7 @@ mod tokens;
 mod toolchain;
 
 use std::collections::BTreeMap;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -25,13 +27,14 @@ use walkdir::WalkDir;
 
 pub use build::{BUILT, BuildError};
 pub use entry::NoStart;
+pub use line::{Surroundings, find_program, run_line};
 pub use manifest::Manifest;
+pub use portable::Unportable;
 pub use spec::{NamedSpec, TeamSpec};
 pub use toolchain::{Toolchain, Version};
 
 use crate::disk::entries;
 use crate::failure::{Cause, FailureKind::NoProgram};
-use crate::system::shell;
 
 #[derive(Clone, Debug, Default)]
 pub struct Team {
@@ -42,9 +45,9 @@ pub struct Team {
     /// The course's folders that it may read. Their programs and jars are found first.
     pub environment: Vec<PathBuf>,
     pub(crate) home: Home,
-    /// Empty where only roles have one.
-    command: Vec<String>,
-    role_commands: BTreeMap<String, Vec<String>>,
+    /// A command line. Empty where only roles have one.
+    command: String,
+    role_commands: BTreeMap<String, String>,
     build: Option<String>,
     /// Once it is built, where it came from.
     origin: Option<PathBuf>,
@@ -66,16 +69,10 @@ pub(crate) enum Home {
     Current(PathBuf),
 }
 
-/// Plain words are run directly, which spares each agent a shell process.
-fn command_for(script: &str) -> Vec<String> {
-    let plain = |c: char| c.is_alphanumeric() || " -_./+,:@".contains(c);
-    let words: Vec<_> = script.split_whitespace().map(str::to_owned).collect();
-    let is_program = |word: &String| word.contains('/') || which::which(word).is_ok();
-    if script.chars().all(plain) && words.first().is_some_and(is_program) {
-        words
-    } else {
-        shell(script)
-    }
+fn find_on(search_path: &OsStr, name: &str) -> Option<PathBuf> {
+    let mut surroundings = Surroundings { folder: "/".into(), ..Surroundings::here() };
+    surroundings.variables.push(("PATH".into(), search_path.to_owned()));
+    surroundings.find(name)
 }
 
 impl Team {
@@ -85,25 +82,25 @@ impl Team {
             true => (path.file_name(), Home::Folder(path.to_owned())),
             false => (path.file_stem(), Home::File(path.to_owned())),
         };
-        let command = manifest.run.as_deref().map(command_for).unwrap_or_default();
+        let command = manifest.run.clone().unwrap_or_default();
         let roles = manifest.roles.iter();
         let role_commands =
-            roles.map(|(role, run)| (role.as_str().to_owned(), command_for(run))).collect();
+            roles.map(|(role, run)| (role.as_str().to_owned(), run.clone())).collect();
         let team = Self::new(&name.unwrap_or_default().to_string_lossy(), home, command);
         Self { build: manifest.build.clone(), dialect: manifest.dialect, role_commands, ..team }
     }
 
     /// A command line that reads no file of the user's.
     pub fn without_files(script: &str) -> Self {
-        Self::new("team", Home::Nowhere, shell(script))
+        Self::new("team", Home::Nowhere, script.to_owned())
     }
 
-    fn new(name: &str, home: Home, command: Vec<String>) -> Self {
+    fn new(name: &str, home: Home, command: String) -> Self {
         Self { name: name.to_owned(), home, command, ..Self::default() }
     }
 
     /// What starts an agent of this role, or why nothing does.
-    pub(crate) fn command(&self, role: Option<&str>) -> Result<&[String], Cause> {
+    pub(crate) fn command(&self, role: Option<&str>) -> Result<&str, Cause> {
         let command = role.and_then(|role| self.role_commands.get(role)).unwrap_or(&self.command);
         let lack = match role {
             _ if !command.is_empty() => return Ok(command),
@@ -113,7 +110,7 @@ impl Team {
         Err(NoProgram.because(format!("has no program: agent.toml has {lack}")))
     }
 
-    fn commands(&self) -> impl Iterator<Item = &Vec<String>> {
+    fn commands(&self) -> impl Iterator<Item = &String> {
         [&self.command].into_iter().chain(self.role_commands.values())
     }
 
@@ -126,7 +123,7 @@ impl Team {
 
     /// Its name among the built-in teams, if it is one.
     pub fn built_in(&self) -> Option<&str> {
-        self.command.last().filter(|_| self.home == Home::BuiltIn).map(String::as_str)
+        self.command.rsplit(' ').next().filter(|_| self.home == Home::BuiltIn)
     }
 
     pub fn is_framed(&self) -> bool {
@@ -148,12 +145,17 @@ impl Team {
     }
 
     /// The `PATH` on which its programs are found.
-    pub(crate) fn search_path(&self) -> std::ffi::OsString {
+    pub(crate) fn search_path(&self) -> OsString {
         let inherited = std::env::var_os("PATH").unwrap_or_default();
         let course =
             self.environment.iter().map(|folder| folder.join("bin")).filter(|bin| bin.is_dir());
         std::env::join_paths(course.chain(std::env::split_paths(&inherited)))
             .unwrap_or(inherited.clone())
+    }
+
+    /// The program that its commands would mean by `name`, outside its own folder.
+    pub(crate) fn find(&self, name: &str) -> Option<PathBuf> {
+        find_on(&self.search_path(), name)
     }
 
     pub(crate) fn folder(&self) -> Option<&Path> {
@@ -187,8 +189,7 @@ impl Team {
             Home::File(file) => entry::interpreter(file),
             _ => None,
         };
-        let scripts =
-            self.commands().flatten().cloned().chain(self.build.clone()).chain(interpreter);
+        let scripts = self.commands().cloned().chain(self.build.clone()).chain(interpreter);
         scripts.flat_map(|script| {
             shlex::split(&script).unwrap_or_default().into_iter().chain([script])
         })

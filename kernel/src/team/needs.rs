@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use super::{Team, Toolchain, entry, files, portable};
+use super::{Team, Toolchain, entry, files, line, portable};
 
 /// A path elsewhere is one on the student's own computer.
 const SYSTEM_FOLDERS: [&str; 3] = ["/bin", "/usr", "/opt"];
@@ -22,23 +22,16 @@ impl Team {
 
     /// Leaves out the build, whose compiler a machine that only plays need not have.
     pub fn missing_to_run(&self) -> Option<String> {
-        self.run_lines().find_map(|run| self.missing_from(&run))
+        self.commands().find_map(|run| self.missing_from(run))
     }
 
     /// The words of each command that starts an agent, after those of the launch script behind it.
     pub fn words_to_run(&self) -> Vec<String> {
-        let words = |run: String| {
-            let behind = commands(&run).0.into_iter().flat_map(|words| self.behind(&words));
-            behind.chain(shlex::split(&run)).flatten()
+        let words = |run: &String| {
+            let behind = commands(run).0.into_iter().flat_map(|words| self.behind(&words));
+            behind.chain(shlex::split(run)).flatten()
         };
-        self.run_lines().flat_map(words).collect()
-    }
-
-    fn run_lines(&self) -> impl Iterator<Item = String> {
-        self.commands().map(|command| match &command[..] {
-            [.., script] if *command == crate::system::shell(script) => script.clone(),
-            words => words.join(" "),
-        })
+        self.commands().flat_map(words).collect()
     }
 
     fn missing_from(&self, script: &str) -> Option<String> {
@@ -48,9 +41,7 @@ impl Team {
         let words = shlex::split(script).unwrap_or_default();
         // A language's program counts wherever a command names it, as in `nice java Agent`.
         let usual = words.into_iter().filter(|name| Toolchain::all_programs().any(|it| it == name));
-        usual
-            .chain(foreign)
-            .find(|name| which::which_in(name, Some(self.search_path()), "/").is_err())
+        usual.chain(foreign).find(|name| self.find(name).is_none())
     }
 
     /// What starting a script of the team's starts in turn: its interpreter and its last command.
@@ -101,6 +92,7 @@ impl Team {
             && self.entries().iter().any(|file| file.file_stem().is_some_and(|stem| stem == name));
         !is_program_name
             || is_among(HARMLESS_BUILT_INS, name)
+            || line::OWN_COMMANDS.contains(&name)
             || entry::OBVIOUS.contains(&name)
             || is_named_like_a_file
             || built.iter().any(|words| words.windows(2).any(|pair| pair == ["-o", name]))

@@ -7,7 +7,8 @@ use std::str::FromStr;
 
 use ares_wid::Problem;
 
-use super::{Home, Manifest, Team, command_for, needs};
+use super::{Home, Manifest, Team, files, line, needs};
+use crate::system::Conventions;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum TeamSpec {
@@ -86,7 +87,7 @@ impl Team {
                 let program =
                     crate::program::running().map_err(|error| problem(error.to_string()))?;
                 let command = [&program.to_string_lossy(), crate::INTERNAL, "agent", name];
-                Ok(Self::new(name, Home::BuiltIn, command.map(str::to_owned).into()))
+                Ok(Self::new(name, Home::BuiltIn, command.map(files::quoted).join(" ")))
             }
             TeamSpec::Command(script) if script.trim().is_empty() => {
                 Err(problem("the command line is empty".to_owned()))
@@ -94,8 +95,10 @@ impl Team {
             TeamSpec::Command(script) => {
                 let folder =
                     Path::new(".").canonicalize().map_err(|error| problem(error.to_string()))?;
-                let name = needs::name_of(script).unwrap_or("command".to_owned());
-                Ok(Self::new(&name, Home::Current(folder), command_for(script)))
+                let script = line::as_typed(script, Conventions::HERE);
+                line::check(&script, Conventions::HERE).map_err(|it| problem(it.to_string()))?;
+                let name = needs::name_of(&script).unwrap_or("command".to_owned());
+                Ok(Self::new(&name, Home::Current(folder), script))
             }
             TeamSpec::Path(path) => match path.canonicalize() {
                 Ok(path) => Ok(Self::at(

@@ -8,7 +8,8 @@ use ares_wid::Problem;
 
 use super::entry::{self, Commands, NoStart};
 use super::files::{self, File};
-use super::{Manifest, java, portable};
+use super::{Manifest, java, line, portable};
+use crate::system::Conventions;
 
 /// These fetch their own parts from the network, which a build cannot reach.
 const JAVA_TOOLS: [&str; 4] = ["mvn", "mvnw", "gradle", "gradlew"];
@@ -34,7 +35,7 @@ impl Manifest {
             *command = mender.command(command);
         }
         self.use_plain_javac(&files)?;
-        self.refuse_windows_programs(path)?;
+        self.refuse_foreign_commands(path)?;
         if self.build.is_none() && mender.changes_files() {
             // Files are mended in the copy that is made for a build.
             self.build = Some("true".to_owned());
@@ -105,21 +106,36 @@ impl Manifest {
         is_plain && (is_misnamed || shlex::split(build).unwrap_or_default().iter().any(is_lost))
     }
 
-    fn refuse_windows_programs(&self, team: &Path) -> Result<(), NoStart> {
+    fn all_commands(&self) -> impl Iterator<Item = &String> {
+        self.runs().map(|(_, run)| run).chain(&self.build)
+    }
+
+    /// Refuses what only another system can run.
+    fn refuse_foreign_commands(&self, team: &Path) -> Result<(), NoStart> {
+        let refusal = match Conventions::HERE.has_program_endings() {
+            true => None,
+            false => self.windows_program(team).map(|program| {
+                format!(
+                    "{program} runs only on Windows; in agent.toml, give the commands that build \
+                     and start the sources, such as: run = \"python3 agent.py\""
+                )
+            }),
+        };
+        let unusual =
+            || self.all_commands().find_map(|it| line::check(it, Conventions::HERE).err());
+        let refusal = refusal.or_else(|| Some(unusual()?.to_string()));
+        refusal.map_or(Ok(()), |cause| Err(NoStart::Unclear(cause)))
+    }
+
+    /// A program that its commands start, and that runs only on Windows.
+    pub(super) fn windows_program(&self, team: &Path) -> Option<&str> {
         let is_windows_only = |program: &&str| match &*files::ending(program) {
             "exe" if self.build.is_none() => {
                 load::text(&team.join(program)).is_ok_and(|it| it.text.starts_with("MZ"))
             }
             ending => WINDOWS_SCRIPTS.contains(&ending),
         };
-        let commands = self.runs().map(|(_, run)| run).chain(&self.build);
-        match commands.filter_map(|it| it.split_whitespace().next()).find(is_windows_only) {
-            Some(program) => Err(NoStart::Unclear(format!(
-                "{program} runs only on Windows; in agent.toml, give the commands that build and \
-                 start the sources, such as: run = \"python3 agent.py\""
-            ))),
-            None => Ok(()),
-        }
+        self.all_commands().filter_map(|it| it.split_whitespace().next()).find(is_windows_only)
     }
 }
 

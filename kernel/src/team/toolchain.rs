@@ -79,7 +79,7 @@ impl Toolchain {
 
     /// The oldest version among those of its programs that are on `search_path`.
     pub fn version_on(&self, search_path: &OsStr) -> Option<Version> {
-        let found = |name| which::which_in(name, Some(search_path), "/").ok();
+        let found = |name: &&str| super::find_on(search_path, name);
         self.programs.iter().filter_map(found).filter_map(|program| self.version_of(program)).min()
     }
 

@@ -18,6 +18,7 @@ mod game;
 mod json;
 mod link;
 mod map;
+mod pipes;
 mod place;
 mod random;
 mod report;

@@ -1,9 +1,7 @@
 //! JSON lines to and from the kernel. A kernel that hangs up has ended the game.
 
-use std::fs::File;
 use std::io::{self, BufRead, BufReader, IsTerminal, Read, Write};
 use std::net::TcpStream;
-use std::os::fd::{AsFd, AsRawFd};
 
 use crate::json::{quoted, Json};
 
@@ -73,7 +71,7 @@ impl Link {
             return Err("An agent needs a game. Start one with: ares run --team FOLDER".to_owned());
         }
         crate::stack::print_on_abort();
-        match claim_pipes() {
+        match crate::pipes::claim() {
             Ok((incoming, outgoing)) => Ok(Link::new(incoming, outgoing)),
             Err(error) => Err(format!("cannot send printing to the log: {error}")),
         }
@@ -101,19 +99,4 @@ impl Link {
 /// An environment variable, unless it is empty.
 pub fn setting(name: &str) -> Option<String> {
     std::env::var(name).ok().filter(|value| !value.is_empty())
-}
-
-/// Keeps the real stdin and stdout for the protocol. The agent gets no input, and its log.
-fn claim_pipes() -> io::Result<(File, File)> {
-    extern "C" {
-        fn dup2(from: i32, to: i32) -> i32;
-    }
-    let incoming = io::stdin().as_fd().try_clone_to_owned()?;
-    let outgoing = io::stdout().as_fd().try_clone_to_owned()?;
-    let empty = File::open("/dev/null")?;
-    // SAFETY: dup2 touches no memory, and all these descriptors stay open.
-    if unsafe { dup2(empty.as_raw_fd(), 0) < 0 || dup2(2, 1) < 0 } {
-        return Err(io::Error::last_os_error());
-    }
-    Ok((incoming.into(), outgoing.into()))
 }

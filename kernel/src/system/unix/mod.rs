@@ -26,11 +26,6 @@ pub use process_tree::ProcessTree;
 pub use rlimits::{lift as lift_limits, raise_open_file_limit};
 pub use streams::{Duplex, Reader, Streams};
 
-/// The command that runs `script`.
-pub fn shell(script: &str) -> Vec<String> {
-    ["/bin/sh", "-c", script].map(str::to_owned).into()
-}
-
 /// All that the machine has, whatever share of them this process may use.
 pub fn cores() -> usize {
     sysconf(SysconfVar::_NPROCESSORS_ONLN).ok().flatten().unwrap_or(1) as usize

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use super::names::Names;
 use crate::team::files::{self, File};
+use crate::team::find_program;
 
 pub const CLASS_PATH_FLAGS: [&str; 3] = ["-cp", "-classpath", "--class-path"];
 const PYTHONS: [&str; 4] = ["python", "python3", "pythonw", "py"];
@@ -92,7 +93,7 @@ impl<'a> Commands<'a> {
         match &*files::ending(&program) {
             "py" if is_here || is_plain_python => format!("python3 {program}"),
             "sh" | "exe" if is_here => format!("./{program}"),
-            _ if self.outputs.contains(&*program) && which::which(&program).is_err() => {
+            _ if self.outputs.contains(&*program) && find_program(&program).is_none() => {
                 format!("./{program}")
             }
             _ => program,

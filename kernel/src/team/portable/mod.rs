@@ -4,6 +4,7 @@ mod backslashes;
 mod commands;
 mod names;
 mod renames;
+mod unportable;
 
 use std::path::Path;
 use std::{fs, io};
@@ -12,6 +13,7 @@ use encoding_rs::Encoding;
 
 pub use backslashes::with_slashes;
 pub use commands::CLASS_PATH_FLAGS;
+pub use unportable::Unportable;
 
 use super::files::{self, File, HEADERS};
 use super::{c, cargo};

@@ -74,7 +74,7 @@ impl<'a> Names<'a> {
         mended
     }
 
-    fn quoted_path(&self, written: &str) -> Option<String> {
+    pub fn quoted_path(&self, written: &str) -> Option<String> {
         // A plain word, such as "Agent", is seldom meant as a path.
         let is_path = written.len() <= LONGEST_PATH && written.contains(['.', '/']);
         if !is_path || STANDARD_HEADERS.split(' ').any(|name| name == written) {
