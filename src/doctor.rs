@@ -30,6 +30,12 @@ pub fn run(args: &Args) -> Result<()> {
         "  A spinning agent with {} ms a turn got {:.1}% of its budget over {} rounds; its longest turn took {:.1} ms.",
         accuracy.budget_ms, accuracy.percent_of_budget, accuracy.rounds, accuracy.max_turn_cpu_ms
     )?;
+    if !accuracy.meter_works {
+        writeln!(
+            text,
+            "  The meter does NOT work: it did not stop that agent, so no budget holds here."
+        )?;
+    }
     meter.gaps.iter().try_for_each(|gap| writeln!(text, "  Gap: {gap}."))?;
 
     let whole = sandbox.is_complete();
@@ -69,6 +75,8 @@ pub fn run(args: &Args) -> Result<()> {
     let unready = Vec::from_iter(unready.map(|starter| starter.language)).join(", ");
     if fit_for_grading {
         writeln!(text, "\nThis machine is fit for grading.")?;
+    } else if !accuracy.meter_works {
+        writeln!(text, "\nThis machine cannot measure CPU time, so it is not fit for grading.")?;
     } else if whole && unready.is_empty() {
         writeln!(
             text,

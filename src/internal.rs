@@ -4,6 +4,7 @@ use std::io::BufReader;
 
 use anyhow::Result;
 use ares_files::system::raw_streams;
+use ares_runner::doctor;
 
 #[derive(clap::Subcommand)]
 pub enum Role {
@@ -45,6 +46,10 @@ pub fn run(role: Role) -> Result<()> {
             std::process::exit(ares_kernel::run_line(&line))
         }
         Role::Probe => ares_kernel::report_machine(),
+        Role::Agent { name } if name == doctor::SPINNER => {
+            let (input, output) = raw_streams()?;
+            Ok(doctor::spin(BufReader::new(input), output)?)
+        }
         Role::Agent { name } => {
             let seed = std::env::var("ARES_SEED")?.parse()?;
             let (input, output) = raw_streams()?;

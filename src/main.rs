@@ -95,7 +95,8 @@ fn main() -> ExitCode {
 }
 
 fn parse() -> Result<Cli, clap::Error> {
-    Cli::from_arg_matches(&help::grouped(Cli::command()).try_get_matches()?)
+    let words = ares_files::system::arguments();
+    Cli::from_arg_matches(&help::grouped(Cli::command()).try_get_matches_from(words)?)
 }
 
 fn run_command(command: Command) -> anyhow::Result<()> {

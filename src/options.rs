@@ -4,6 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use ares_files::system::RealPath;
 use ares_grader::course::{Course, RulesInForce, Search};
 use ares_kernel::{Confinement, SandboxMode};
 use ares_wid::Problem;
@@ -112,5 +113,5 @@ pub fn seed_or_fresh(given: Option<u64>) -> u64 {
 }
 
 fn existing_path(text: &str) -> std::io::Result<PathBuf> {
-    Path::new(text).canonicalize()
+    Path::new(text).real_path()
 }

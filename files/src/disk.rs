@@ -3,7 +3,7 @@
 //! A path that cannot be written is a [`Problem`]. A lack of room is not the user's mistake.
 
 use std::collections::BTreeSet;
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
@@ -11,8 +11,8 @@ use anyhow::{Context, Result, anyhow};
 use ares_wid::Problem;
 use tempfile::{Builder, TempDir};
 
-use crate::system;
-pub use crate::system::same_file;
+use crate::system::{self, RealPath};
+pub use crate::system::{rename, same_file};
 
 /// Makes or replaces a file.
 pub fn write(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
@@ -22,10 +22,14 @@ pub fn write(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
 /// As a shell's `>` does, this follows a link, keeps the file's mode and feeds a pipe or device.
 pub fn write_with(path: &Path, fill: impl FnOnce(File) -> io::Result<()>) -> Result<()> {
     let write = || match File::options().write(true).open(path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => replace(path, None, fill),
+        Err(error) if error.kind() == ErrorKind::NotFound => replace(path, |_| Ok(()), fill),
         Err(error) => Err(error),
-        Ok(file) => match file.metadata()? {
-            old if old.is_file() => replace(&path.canonicalize()?, Some(old.permissions()), fill),
+        Ok(file) => match file.metadata() {
+            Ok(old) if old.is_file() => {
+                // Windows may refuse to replace a file that is open.
+                drop(file);
+                replace(&path.real_path()?, |draft| draft.set_permissions(old.permissions()), fill)
+            }
             _ => fill(file),
         },
     };
@@ -64,7 +68,7 @@ pub fn write_private(path: &Path, content: &[u8]) -> Result<()> {
             io::Error::new(ErrorKind::InvalidInput, "it is no ordinary file"),
         ));
     }
-    replace(path, Some(system::private_file()), |mut file| file.write_all(content))
+    replace(path, system::make_file_private, |mut file| file.write_all(content))
         .map_err(|error| unwritable(path, error))
 }
 
@@ -108,7 +112,7 @@ pub fn write_all_new(
         };
         if name != top {
             // Some file systems have no modes.
-            let _ = fs::set_permissions(folder.join(top), system::private_folder());
+            let _ = system::make_folder_private(&folder.join(top));
         }
         write_private(&place, text.as_ref().as_bytes())
     });
@@ -145,31 +149,33 @@ pub fn unwritable(path: &Path, error: io::Error) -> anyhow::Error {
 
 fn replace(
     path: &Path,
-    mode: Option<Permissions>,
+    set_mode: impl FnOnce(&File) -> io::Result<()>,
     fill: impl FnOnce(File) -> io::Result<()>,
 ) -> io::Result<()> {
     let whole = std::path::absolute(path)?;
     // Opened here, since the errors of `tempfile_in` would name the draft.
     let open = |draft: &Path| File::create_new(draft);
     let draft = Builder::new().prefix(".ares-").make_in(whole.parent().unwrap_or(&whole), open)?;
-    if let Some(mode) = mode {
-        // Some file systems have no modes.
-        let _ = draft.as_file().set_permissions(mode);
-    }
+    // Some file systems have no modes.
+    let _ = set_mode(draft.as_file());
     fill(draft.as_file().try_clone()?)?;
     // A network file system may only now find that it is full.
     draft.as_file().sync_data()?;
-    Ok(draft.persist(path).map(drop)?)
+    let mut draft = draft.into_temp_path();
+    rename(&draft, path)?;
+    draft.disable_cleanup(true);
+    Ok(())
 }
 
 /// Only the user can enter it. Its path has no links, so a sandbox can be told it.
 pub fn temporary_folder() -> Result<TempDir> {
-    let (parent, private) = (std::env::temp_dir(), system::private_folder());
-    let make = |parent| Builder::new().prefix("ares-").permissions(private).tempdir_in(parent);
-    parent.canonicalize().and_then(make).with_context(|| {
+    let parent = std::env::temp_dir();
+    let make = |parent| system::private_folders().prefix("ares-").tempdir_in(parent);
+    parent.real_path().and_then(make).with_context(|| {
         format!(
-            "cannot write in the temporary folder {} (TMPDIR can name another)",
-            parent.display()
+            "cannot write in the temporary folder {} ({} can name another)",
+            parent.display(),
+            system::TEMP_VARIABLE
         )
     })
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use ares_files::disk;
+use ares_files::system::RealPath;
 use ares_kernel::{Confinement, Manifest, TeamSpec};
 use ares_runner::RunOptions;
 use ares_wid::Problem;
@@ -138,7 +139,7 @@ fn enrol<'a>(plan: &'a mut Plan, spec: &TeamSpec, folder: &Folder) -> Result<&'a
     if !path.is_dir() && !intake::is_archive(path) {
         let team = ares_runner::teams::open(spec)?;
         // As in a single game, a program brings the sources of its language that lie beside it.
-        let file = path.canonicalize().map_err(|error| Problem::new(spec, error))?;
+        let file = path.real_path().map_err(|error| Problem::new(spec, error))?;
         (source, forced) = (work.path().join("team"), forced.completed(&file)?);
         copy(&team.entries(), &source)?;
         fs::write(source.join(Manifest::FILE), "")?;

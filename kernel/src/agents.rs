@@ -1,6 +1,5 @@
 //! Waits on all seats at once, and checks their limits at each tick of the clock.
 
-use std::fs;
 use std::future::poll_fn;
 use std::path::{Path, PathBuf};
 use std::pin::Pin;
@@ -10,7 +9,7 @@ use std::task::Poll;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use ares_files::system::private_folder;
+use ares_files::system::{make_folder_private, private_folders};
 use ares_protocol::Notice;
 use ares_wid::remarks::Remarks;
 use tempfile::TempDir;
@@ -156,7 +155,7 @@ pub struct AgentDirs(TempDir);
 impl AgentDirs {
     fn new() -> Result<Self> {
         let folder = ares_files::disk::temporary_folder()?;
-        fs::set_permissions(folder.path(), crate::system::unlistable_folder())?;
+        crate::system::make_unlistable(folder.path())?;
         Ok(Self(folder))
     }
 
@@ -165,17 +164,13 @@ impl AgentDirs {
     }
 
     pub fn create(&self) -> Result<PathBuf> {
-        let agent_dir = tempfile::Builder::new()
-            .prefix("agent-")
-            .rand_bytes(12)
-            .permissions(private_folder())
-            .tempdir_in(self.path());
+        let agent_dir = private_folders().prefix("agent-").rand_bytes(12).tempdir_in(self.path());
         Ok(agent_dir.context("cannot make an agent's folder")?.keep())
     }
 }
 
 impl Drop for AgentDirs {
     fn drop(&mut self) {
-        let _ = fs::set_permissions(self.path(), private_folder());
+        let _ = make_folder_private(self.path());
     }
 }

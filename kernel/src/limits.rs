@@ -11,8 +11,6 @@ pub const MIB: u64 = 1 << 20;
 pub const LOG_BYTES: usize = 4 << 20;
 /// Input that an agent has left unread from earlier rounds.
 pub const BACKLOG_BYTES: usize = 8 << 20;
-pub const OPEN_FILES: u64 = 1024;
-pub const STACK_BYTES: u64 = 8 * MIB;
 
 /// How long an agent may sleep in each turn without drawing on its [`sleep_bank`].
 pub fn free_sleep(rules: &TurnRules) -> Duration {
@@ -63,5 +61,13 @@ impl Resources {
             scratch_bytes: 64 * MIB,
             scratch_files: 10_000,
         }
+    }
+
+    /// Says so if a scratch folder that holds this much is over its limit.
+    pub fn scratch_excess(&self, bytes: u64, files: u64) -> Option<String> {
+        (bytes > self.scratch_bytes || files > self.scratch_files).then(|| {
+            let (mib, files) = (self.scratch_bytes / MIB, self.scratch_files);
+            format!("filled its scratch folder past the limit of {mib} MiB or {files} files")
+        })
     }
 }

@@ -22,6 +22,9 @@ pub enum SandboxMode {
 
 const PERF_GAP: &str = "on a virtual machine, an agent's child processes are also billed for time that the host takes from them";
 
+const JOB_OBJECT_GAP: &str =
+    "Windows counts CPU time in ticks of 15.6 ms, so a turn may pass its budget by two ticks";
+
 /// Names features to leave unused, to see how ARES behaves on a machine that lacks them.
 const WITHOUT: &str = "ARES_WITHOUT";
 const FEATURES: &str =
@@ -60,6 +63,7 @@ impl Machine {
         let (name, gap) = match self.meter {
             MeterKind::Perf => ("perf", Some(PERF_GAP)),
             MeterKind::Cgroup => ("cgroup", None),
+            MeterKind::JobObject => ("job-object", Some(JOB_OBJECT_GAP)),
             MeterKind::ProcessTree => ("process-tree", Some(system::PROCESS_TREE_GAP)),
         };
         Meter { name: name.to_owned(), gaps: gap.into_iter().map(str::to_owned).collect() }
@@ -68,6 +72,12 @@ impl Machine {
     pub fn sandbox_report(self, mode: SandboxMode) -> Sandbox {
         if mode == SandboxMode::Off {
             return Sandbox { gaps: vec!["the sandbox is off".to_owned()], ..Sandbox::default() };
+        }
+        if let Some(name) = system::WITHOUT_A_SANDBOX {
+            let gap = format!(
+                "{name} has no sandbox, so agents can read and write the user's files, and use the network"
+            );
+            return Sandbox { gaps: vec![gap], ..Sandbox::default() };
         }
         let hides_files = self.landlock || self.other_users;
         let gaps = [

@@ -6,7 +6,7 @@ use std::io;
 use std::io::ErrorKind::{NotFound, PermissionDenied};
 use std::path::{Path, PathBuf};
 
-use ares_files::system::{has_run_bit, symlink};
+use ares_files::system::{RealPath, has_run_bit, symlink};
 use serde::{Deserialize, Serialize};
 
 use crate::limits::{MIB, Resources};
@@ -160,7 +160,7 @@ fn walk(
 }
 
 fn target_of(link: &Path, source: &Path) -> Option<PathBuf> {
-    let real = link.canonicalize().ok().filter(|real| real.to_str().is_some())?;
+    let real = link.real_path().ok().filter(|real| real.to_str().is_some())?;
     Some(real.strip_prefix(source).unwrap_or(&real).to_owned())
 }
 

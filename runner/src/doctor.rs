@@ -1,6 +1,8 @@
 //! Tries this machine with real processes, for `ares doctor`.
 
 use std::collections::BTreeMap;
+use std::io::{self, BufRead, Write};
+use std::time::{Duration, Instant};
 use std::{fs, thread};
 
 use anyhow::Result;
@@ -12,8 +14,14 @@ use ares_wid::world::World;
 use serde::Serialize;
 
 use ares_kernel::{
-    BuildError, Config, Failure, Machine, Manifest, SandboxMode, Team, Toolchain, find_program,
+    BuildError, Config, Failure, Machine, Manifest, SandboxMode, Team, TeamSpec, Toolchain,
+    find_program,
 };
+
+/// The name under which the program plays [`spin`], as if it were a built-in team.
+pub const SPINNER: &str = "spinner";
+/// A meter that stands still would never stop the spinner.
+const LONGEST_SPIN: Duration = Duration::from_secs(60);
 
 const VERSION_COMMANDS: [&str; 7] = [
     "python3 --version",
@@ -58,6 +66,8 @@ pub enum StarterState {
 /// How well a spinning agent was held to its budget.
 #[derive(Debug, Serialize)]
 pub struct Accuracy {
+    /// Whether the meter moved, and stopped the agent for most of the game.
+    pub meter_works: bool,
     pub budget_ms: u32,
     pub rounds: u32,
     pub percent_of_budget: f64,
@@ -96,7 +106,10 @@ impl Checkup {
         })?;
         let all_played = starters.iter().all(|starter| starter.state == StarterState::Played);
         Ok(Self {
-            fit_for_grading: sandbox.is_complete() && all_played && !machine.has_low_limits,
+            fit_for_grading: sandbox.is_complete()
+                && accuracy.meter_works
+                && all_played
+                && !machine.has_low_limits,
             starters,
             protection: Protection { sandbox, meter: machine.meter_report() },
             features: features.into(),
@@ -146,12 +159,21 @@ fn failure_of(team: Team) -> Result<Option<String>> {
     Ok((agent.status == Fate::Failed).then(reason))
 }
 
+/// An agent that joins the game, and never ends its first turn.
+pub fn spin(input: impl BufRead, mut output: impl Write) -> io::Result<()> {
+    output.write_all(b"CONNECT\n")?;
+    // The welcome, and the start of the first turn.
+    input.lines().take(2).try_for_each(|line| line.map(drop))?;
+    let began = Instant::now();
+    while began.elapsed() < LONGEST_SPIN {}
+    Ok(())
+}
+
 fn time_a_spinner() -> Result<Accuracy> {
     let (budget_ms, rounds) = (10, 50);
     let mut rules = Rules::default();
     (rules.turn.cpu_ms, rules.turn.bank_ms) = (budget_ms, 0);
-    let spinner =
-        Team::without_files("echo CONNECT; read welcome; read start; while :; do :; done");
+    let spinner = Team::open(&TeamSpec::BuiltIn(SPINNER.to_owned()), &[SPINNER], SPINNER)?;
     let outcome = ares_kernel::play(
         &small_game(rules, rounds),
         &Config { teams: vec![spinner], ..Config::default() },
@@ -159,7 +181,14 @@ fn time_a_spinner() -> Result<Accuracy> {
     )?;
     let agent = &outcome.teams[0].agents[0];
     let percent_of_budget = 100.0 * agent.cpu_ms / f64::from(budget_ms * rounds);
-    Ok(Accuracy { budget_ms, rounds, percent_of_budget, max_turn_cpu_ms: agent.max_turn_cpu_ms })
+    let meter_works = percent_of_budget >= 50.0 && agent.overruns >= rounds / 2;
+    Ok(Accuracy {
+        meter_works,
+        budget_ms,
+        rounds,
+        percent_of_budget,
+        max_turn_cpu_ms: agent.max_turn_cpu_ms,
+    })
 }
 
 fn try_language(command: &'static str) -> Result<Language> {

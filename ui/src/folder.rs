@@ -3,6 +3,7 @@
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
+use ares_files::system::RealPath;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::reply::Refusal;
@@ -17,7 +18,7 @@ pub struct Folder {
 
 impl Folder {
     pub fn at(root: &Path) -> io::Result<Self> {
-        Ok(Self { root: root.canonicalize()? })
+        Ok(Self { root: root.real_path()? })
     }
 
     pub fn root(&self) -> &Path {
@@ -57,7 +58,7 @@ impl Folder {
         // A link may lead out, or to a place where nothing is yet.
         let whole = self.root.join(&path);
         let nearest = whole.ancestors().find(|above| above.symlink_metadata().is_ok());
-        let real = nearest.and_then(|nearest| nearest.canonicalize().ok());
+        let real = nearest.and_then(|nearest| nearest.real_path().ok());
         if real.is_some_and(|real| real.starts_with(&self.root)) {
             Ok(path)
         } else {
@@ -107,7 +108,7 @@ mod tests {
             let Ok(path) = folder.place(&name) else { continue };
             accepted += 1;
             let path = root.join(path);
-            let real = path.ancestors().find_map(|above| above.canonicalize().ok()).unwrap();
+            let real = path.ancestors().find_map(|above| above.real_path().ok()).unwrap();
             assert!(real.starts_with(folder.root()), "{name}");
             assert!(!path.starts_with(root.join("gone")), "{name}");
         }

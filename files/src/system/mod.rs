@@ -1,86 +1,25 @@
-//! What differs between operating systems about files and about this process. Only Unix so far.
+//! What differs between operating systems about files and about this process.
 
-use std::fs::{self, File, Metadata, Permissions};
 use std::io;
-use std::os::fd::AsFd;
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
-use std::os::unix::process::CommandExt;
-use std::path::Path;
-use std::process::Command;
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::path::{Path, PathBuf};
 
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(windows, path = "windows/mod.rs")]
+mod os;
 
-pub use std::os::unix::fs::symlink;
+pub use os::*;
 
 /// Whether this program would run on Gradescope's machines.
 pub const IS_LINUX_ON_X86: bool = cfg!(all(target_os = "linux", target_arch = "x86_64"));
 
-pub fn private_file() -> Permissions {
-    Permissions::from_mode(0o600)
+/// In place of `canonicalize`, whose paths on Windows are fit for neither people nor programs.
+pub trait RealPath {
+    /// The absolute path with no links in it.
+    fn real_path(&self) -> io::Result<PathBuf>;
 }
 
-pub fn private_folder() -> Permissions {
-    Permissions::from_mode(0o700)
-}
-
-pub fn has_run_bit(file: &Metadata) -> bool {
-    file.mode() & 0o100 != 0
-}
-
-/// Everyone may then read it, and only its owner may write it.
-pub fn set_run_bit(path: &Path, runs: bool) -> io::Result<()> {
-    fs::set_permissions(path, Permissions::from_mode(if runs { 0o755 } else { 0o644 }))
-}
-
-/// Whether both paths lead to one file, through links of either kind.
-pub fn same_file(one: &Path, other: &Path) -> bool {
-    let identity = |path: &Path| path.metadata().ok().map(|file| (file.dev(), file.ino()));
-    identity(one).is_some_and(|one| Some(one) == identity(other))
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct User(u32);
-
-impl User {
-    pub fn this_one() -> Self {
-        Self(nix::unistd::geteuid().as_raw())
+impl RealPath for Path {
+    fn real_path(&self) -> io::Result<PathBuf> {
+        os::real_path(self)
     }
-
-    pub fn owner_of(file: &Metadata) -> Self {
-        Self(file.uid())
-    }
-}
-
-/// Whether every user keeps files of their own in `folder`, as in `/tmp`.
-pub fn is_shared(folder: &Path) -> bool {
-    const STICKY_AND_OPEN: u32 = 0o1002;
-    folder.metadata().is_ok_and(|folder| folder.mode() & STICKY_AND_OPEN == STICKY_AND_OPEN)
-}
-
-pub fn free_bytes(folder: &Path) -> io::Result<u128> {
-    let disk = nix::sys::statvfs::statvfs(folder)?;
-    Ok(u128::from(disk.blocks_available()) * u128::from(disk.fragment_size()))
-}
-
-/// Input and output with no buffers, which would split one message into several writes.
-pub fn raw_streams() -> io::Result<(File, File)> {
-    let input = io::stdin().as_fd().try_clone_to_owned()?;
-    Ok((input.into(), io::stdout().as_fd().try_clone_to_owned()?.into()))
-}
-
-/// A flag that the first Ctrl-C sets. The second ends the program at once.
-pub fn interruption() -> io::Result<Arc<AtomicBool>> {
-    let interrupted = Arc::new(AtomicBool::new(false));
-    signal_hook::flag::register_conditional_shutdown(SIGINT, 1, Arc::clone(&interrupted))?;
-    for signal in [SIGINT, SIGTERM, SIGHUP] {
-        signal_hook::flag::register(signal, Arc::clone(&interrupted))?;
-    }
-    Ok(interrupted)
-}
-
-/// Ctrl-C then reaches this process and not the one that `command` starts.
-pub fn shield_from_ctrl_c(command: &mut Command) -> &mut Command {
-    command.process_group(0)
 }

@@ -14,6 +14,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use ares_files::load;
+use ares_files::system::RealPath;
 use ares_kernel::{
     BuildError, Config, Confinement, Failure, Machine, Sign, TeamSpec, WrittenFiles,
 };
@@ -148,7 +149,7 @@ pub fn run(spec: &TeamSpec, terms: &Terms<'_>, options: &RunOptions<'_>) -> Resu
     options.note(format!("checking {spec}"));
     let mut report = Report { version: 1, ..Report::default() };
     let scratch = ares_files::disk::temporary_folder()?;
-    if let Some(team) = source::find(spec, &scratch.path().canonicalize()?, terms, &mut report)? {
+    if let Some(team) = source::find(spec, &scratch.path().real_path()?, terms, &mut report)? {
         if let Some(languages) = &languages {
             allowed::examine(&team, languages, &mut report)?;
         }

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use anyhow::Result;
+use ares_files::system::RealPath;
 use ares_kernel::{Manifest, Team, TeamSpec};
 use itertools::Itertools;
 
@@ -69,7 +70,7 @@ fn handed_in(
         refuse_path_finder(&cleaned, report)?;
     }
 
-    let folder = path.canonicalize()?;
+    let folder = path.real_path()?;
     let own = Manifest::read(&folder).and_then(|own| own.unwrap_or_default().completed(&folder));
     let own = own.ok().filter(|_| folder.is_dir());
     portability::examine(if own.is_some() { &folder } else { &cleaned }, report);

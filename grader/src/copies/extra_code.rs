@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use ares_files::load;
+use ares_files::system::RealPath;
 use ares_wid::Problem;
 use serde::{Deserialize, Serialize};
 
@@ -34,8 +35,8 @@ impl ExtraCode {
     /// Refuses what the settings cannot mean, before anything is changed.
     pub fn check(settings: &Settings, out: Option<&Path>) -> Result<(), Problem> {
         let graded = out.into_iter().chain(settings.submissions.as_deref());
-        let graded = Vec::from_iter(graded.filter_map(|path| path.canonicalize().ok()));
-        let real = |path: &Path| path.canonicalize().map_err(|error| load::unreadable(path, error));
+        let graded = Vec::from_iter(graded.filter_map(|path| path.real_path().ok()));
+        let real = |path: &Path| path.real_path().map_err(|error| load::unreadable(path, error));
         for source in &settings.earlier {
             let earlier = real(&class_in(source))?;
             if graded.iter().any(|it| it.starts_with(&earlier) || earlier.starts_with(it)) {

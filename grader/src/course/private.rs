@@ -5,6 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use ares_files::load;
+use ares_files::system::RealPath;
 use ares_kernel::{Confinement, Manifest, SandboxMode};
 use ares_wid::rules::DEFAULT_FILE;
 use itertools::Itertools;
@@ -36,7 +37,7 @@ pub fn confine(confinement: Confinement, search: &Search) -> Confinement {
 /// course that an agent could reach: in its team's folder, or in one that is `granted` to it.
 fn near(search: &Search, granted: &[PathBuf]) -> Vec<PathBuf> {
     let here = PathBuf::from(".");
-    let real = |path: &PathBuf| path.canonicalize().ok();
+    let real = |path: &PathBuf| path.real_path().ok();
     let teams = Vec::from_iter(search.teams.iter().filter_map(real));
     let others = granted.iter().chain(search.has_command.then_some(&here));
     let others = Vec::from_iter(others.filter_map(real));
@@ -53,7 +54,7 @@ fn near(search: &Search, granted: &[PathBuf]) -> Vec<PathBuf> {
     for folder in above.into_iter().filter(|folder| is_course(folder)) {
         private.extend(of_course(folder));
         // A course may lie in a folder that every agent reads, such as /usr/src.
-        walked.extend(folder.canonicalize().ok().filter(|folder| !is_general(folder)));
+        walked.extend(folder.real_path().ok().filter(|folder| !is_general(folder)));
     }
     let mut walked = Vec::from_iter(walked);
     walked.dedup_by(|inner, outer| inner.starts_with(outer.as_path()));
@@ -69,7 +70,7 @@ fn near(search: &Search, granted: &[PathBuf]) -> Vec<PathBuf> {
 /// The private paths of the courses in copies of teams. A team's files can name any path, so only
 /// paths among the copies count.
 pub(crate) fn in_copies(copies: &Path) -> Vec<PathBuf> {
-    let Ok(copies) = copies.canonicalize() else { return Vec::new() };
+    let Ok(copies) = copies.real_path() else { return Vec::new() };
     below(&copies).into_iter().filter(|path| path.starts_with(&copies)).collect()
 }
 
@@ -122,7 +123,7 @@ fn is_course(folder: &Path) -> bool {
 
 /// Real paths, with no links in them.
 fn of_course(root: &Path) -> Vec<PathBuf> {
-    let Ok(root) = root.canonicalize() else { return Vec::new() };
+    let Ok(root) = root.real_path() else { return Vec::new() };
     let worlds = Settings::load(&root).map(|settings| settings.worlds).unwrap_or_default();
     let mut private = Vec::new();
     if Folder::is_at(&root) {
@@ -147,7 +148,7 @@ fn of_course(root: &Path) -> Vec<PathBuf> {
     };
     private.extend(entries(&root).filter(is_settings));
     private.extend(root.ancestors().flat_map(|above| REPOSITORIES.map(|name| above.join(name))));
-    private.iter().filter_map(|path| path.canonicalize().ok()).collect()
+    private.iter().filter_map(|path| path.real_path().ok()).collect()
 }
 
 fn is_world_file(file: &Path) -> bool {

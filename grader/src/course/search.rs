@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
-use ares_files::system::{self, User};
+use ares_files::system::{self, RealPath, User};
 use ares_files::{disk, load};
 use ares_kernel::TeamSpec;
 use ares_wid::Problem;
@@ -197,13 +197,13 @@ struct Finder {
 impl Finder {
     fn new(submissions: Option<&Path>) -> Self {
         let here = std::env::current_dir().unwrap_or_default();
-        let submissions = submissions.and_then(|path| path.canonicalize().ok());
+        let submissions = submissions.and_then(|path| path.real_path().ok());
         Self { here, submissions, ..Self::default() }
     }
 
     /// A team does not choose its own rules, unless the user works inside it.
     fn of_team(&mut self, team: &Path) -> Option<FoundCourse> {
-        let is_around = team.canonicalize().is_ok_and(|team| self.here.starts_with(team));
+        let is_around = team.real_path().is_ok_and(|team| self.here.starts_with(team));
         if is_around { self.within(team) } else { self.above(team) }
     }
 
@@ -227,7 +227,7 @@ impl Finder {
     fn course_in(&mut self, folder: &Path, owner: Option<User>) -> Option<Result<Course, Problem>> {
         let marker = Course::marker(folder)?;
         let is_submitted = |path: &Path| {
-            let real = path.canonicalize().unwrap_or_default();
+            let real = path.real_path().unwrap_or_default();
             self.submissions.as_ref().is_some_and(|submissions| real.starts_with(submissions))
         };
         let is_here = disk::same_file(folder, &self.here);
@@ -249,7 +249,7 @@ impl Finder {
 pub(super) fn places(path: &Path) -> Vec<PathBuf> {
     let Ok(absolute) = std::path::absolute(path) else { return Vec::new() };
     let resolved = |start: &Path| {
-        Some(start.canonicalize().ok()?.join(absolute.strip_prefix(start).ok()?).iter().collect())
+        Some(start.real_path().ok()?.join(absolute.strip_prefix(start).ok()?).iter().collect())
     };
     // Only the file system knows where `..` leads.
     let last_step_up =

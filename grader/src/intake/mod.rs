@@ -29,6 +29,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 use ares_files::load;
+use ares_files::system::RealPath;
 use ares_wid::Problem;
 
 pub use self::pack::{Upload, pack};
@@ -88,7 +89,7 @@ pub fn is_archive(source: &Path) -> bool {
 fn open(source: &Path, store: &Path, work: &Path) -> Result<(String, Node)> {
     source.metadata().map_err(|error| load::unreadable(source, error))?;
     let made = |folder: &Path| {
-        let made = fs::create_dir_all(folder).and_then(|()| folder.canonicalize());
+        let made = fs::create_dir_all(folder).and_then(|()| folder.real_path());
         made.with_context(|| format!("cannot write in {}", folder.display()))
     };
     let (store, work) = (made(store)?, made(work)?);
@@ -97,7 +98,7 @@ fn open(source: &Path, store: &Path, work: &Path) -> Result<(String, Node)> {
 
 /// The name of `source` and what it holds, without the folders in `output`.
 fn list(source: &Path, output: &[&Path]) -> Result<(String, Node)> {
-    let path = source.canonicalize().map_err(|error| load::unreadable(source, error))?;
+    let path = source.real_path().map_err(|error| load::unreadable(source, error))?;
     let name = source.file_name().or(path.file_name()).unwrap_or_default();
     let name = tree::spelled(name.as_encoded_bytes());
     match disk::list(&path, output).map_err(|fault| fault.of_source(source))? {
@@ -132,7 +133,7 @@ fn keep(root: &Tree, store: &Path, work: &Path, notes: &mut Vec<String>) -> Resu
     copy::write(root, &draft, notes)?;
     let hash = fingerprint(&draft)?;
     let place = store.join(&hash);
-    match fs::rename(&draft, &place) {
+    match ares_files::disk::rename(&draft, &place) {
         Err(error) if !place.is_dir() => Err(error.into()),
         _ => Ok(hash),
     }

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use ares_files::load;
+use ares_files::system::RealPath;
 use ares_wid::{Problem, Setting};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -56,7 +57,7 @@ impl Folder {
     /// `None` if no tournament was planned in `path`. Its plan may be damaged or lost, but one of
     /// a newer release is refused.
     pub(crate) fn planned(path: &Path) -> Result<Option<Self>, Problem> {
-        let Ok(folder) = path.canonicalize().map(Self) else { return Ok(None) };
+        let Ok(folder) = path.real_path().map(Self) else { return Ok(None) };
         if let Ok(source) = load::text(&path.join(PLAN))
             && let Ok(Stamp { version }) = serde_json::from_str(&source.text)
             && version > VERSION
@@ -137,7 +138,7 @@ impl Folder {
         let problem = |cause: String| Problem::new(path.display(), cause);
         fs::create_dir_all(path)
             .map_err(|error| problem(format!("cannot make the folder: {error}")))?;
-        let folder = Self(path.canonicalize()?);
+        let folder = Self(path.real_path()?);
         let is_foreign = |name: &str| name != SETTINGS && !is_left_by_a_desktop(name);
         if Self::planned(path)?.is_none()
             && !folder.path(LOCK).exists()
@@ -219,7 +220,7 @@ impl Folder {
     pub(crate) fn move_in(&self, finished: &Path, relative: impl AsRef<Path>) -> Result<()> {
         let path = self.path(relative);
         let moved = fs::create_dir_all(path.parent().unwrap_or(&self.0))
-            .and_then(|()| fs::rename(finished, &path));
+            .and_then(|()| ares_files::disk::rename(finished, &path));
         moved.with_context(|| format!("cannot write {}", path.display()))
     }
 

@@ -14,6 +14,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use ares_files::disk;
+use ares_files::system::RealPath;
 use ares_kernel::Machine;
 use ares_runner::RunOptions;
 use ares_wid::{Problem, Setting};
@@ -54,7 +55,7 @@ pub fn dry_run(choices: Choices, references: References, options: &RunOptions<'_
     }
     let scratch = disk::temporary_folder()?;
     let mut builder = request.start_plan()?;
-    request.enrol(&mut builder, &scratch.path().canonicalize()?)?;
+    request.enrol(&mut builder, &scratch.path().real_path()?)?;
     options.warn(std::mem::take(&mut builder.warnings));
     options.warn(request.check_none_is_dropped(&builder.plan).err().map(|it| it.to_string()));
     builder.check_teams(&request.settings)?;
@@ -173,9 +174,9 @@ pub(crate) fn resume(
 }
 
 fn check_is_apart(out: &Path, submissions: &Path) -> Result<()> {
-    let submissions = submissions.canonicalize().unwrap_or_default();
+    let submissions = submissions.real_path().unwrap_or_default();
     let out_in_full = std::path::absolute(out)?;
-    if out_in_full.ancestors().any(|above| above.canonicalize().is_ok_and(|it| it == submissions)) {
+    if out_in_full.ancestors().any(|above| above.real_path().is_ok_and(|it| it == submissions)) {
         let cause =
             "this lies among the submissions, which are never changed; name a folder elsewhere";
         bail!(Problem::new(out.display(), cause));

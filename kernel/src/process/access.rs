@@ -8,6 +8,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use ares_files::system::RealPath;
 
 use super::environment::{HOMES, library_paths, tool_home};
 use crate::disk::entries;
@@ -47,7 +48,7 @@ impl Access {
         } else {
             access.hidden.push(program::installed()?.to_owned());
             // Its file may have been moved aside for a newer one.
-            access.hidden.extend(program::running()?.canonicalize());
+            access.hidden.extend(program::running()?.real_path());
         }
 
         let mut readable = system::system_paths();
@@ -60,7 +61,7 @@ impl Access {
             _ => {}
         }
         let mut readable: Vec<_> =
-            readable.iter().filter_map(|path| path.canonicalize().ok()).collect();
+            readable.iter().filter_map(|path| path.real_path().ok()).collect();
         readable.sort();
         readable.dedup_by(|inner, outer| inner.starts_with(&outer) && !access.holds_hidden(outer));
         readable.iter().for_each(|path| access.grant(path));
@@ -103,9 +104,9 @@ pub fn real_paths(paths: &[PathBuf]) -> Vec<PathBuf> {
 fn resolved(path: &Path) -> Option<PathBuf> {
     let absolute = std::path::absolute(path).ok()?;
     absolute
-        .canonicalize()
+        .real_path()
         .ok()
-        .or_else(|| Some(absolute.parent()?.canonicalize().ok()?.join(absolute.file_name()?)))
+        .or_else(|| Some(absolute.parent()?.real_path().ok()?.join(absolute.file_name()?)))
 }
 
 /// The installations of the usual languages, and of the program that the team's command starts.
@@ -134,7 +135,7 @@ fn installations(team: &Team, hidden: &[PathBuf]) -> Vec<PathBuf> {
     // A submission picks these names and links, so only what really lies in an installation counts.
     for step in chosen.into_iter().flat_map(link_steps) {
         let real = step.parent().zip(step.file_name());
-        let real = real.and_then(|(bin, name)| Some(bin.canonicalize().ok()?.join(name)));
+        let real = real.and_then(|(bin, name)| Some(bin.real_path().ok()?.join(name)));
         let Some(real) = real else { continue };
         let is_open = |prefix: &&Path| !hidden.iter().any(|it| prefix.starts_with(it));
         let Some(prefix) = prefix_of(&real).filter(is_open) else { continue };
@@ -142,7 +143,7 @@ fn installations(team: &Team, hidden: &[PathBuf]) -> Vec<PathBuf> {
             paths.extend((!real.is_symlink() && is_compiled(&real)).then_some(real));
         } else if is_installation(prefix, team) {
             paths.extend(
-                parts(prefix).filter(|part| part.canonicalize().is_ok_and(|real| real == *part)),
+                parts(prefix).filter(|part| part.real_path().is_ok_and(|real| real == *part)),
             );
         }
     }
@@ -186,7 +187,7 @@ fn libraries(hidden: &[PathBuf]) -> Vec<PathBuf> {
     let work_folders: Vec<_> =
         work_folders.iter().flatten().filter_map(|it| resolved(it)).collect();
     let real_library = |path: PathBuf| {
-        let path = path.canonicalize().ok()?;
+        let path = path.real_path().ok()?;
         let holds_more = work_folders.iter().chain(hidden).any(|it| it.starts_with(&path));
         (!holds_more && !hidden.iter().any(|it| path.starts_with(it))).then_some(path)
     };

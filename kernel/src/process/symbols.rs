@@ -7,6 +7,7 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use ares_files::system::RealPath;
 
 use super::job;
 use crate::failure::Addresses;
@@ -18,7 +19,7 @@ const CPU_SECONDS: u32 = 5;
 
 /// What `addr2line` prints: `FILE:LINE` for each call.
 pub fn look_up(team_folder: &Path, addresses: &Addresses) -> Result<String> {
-    let program = team_folder.join(&addresses.program).canonicalize()?;
+    let program = team_folder.join(&addresses.program).real_path()?;
     let found = program.metadata()?;
     let is_own = program.starts_with(team_folder) && found.is_file();
     ensure!(is_own && found.len() <= MOST_PROGRAM_BYTES, "it is no program of the team's");

@@ -10,15 +10,16 @@
 //! | confine | the [`Grant`]s of the spec, as far as [`probe`] finds that the machine can |
 
 mod conventions;
+#[cfg_attr(unix, path = "unix/mod.rs")]
+#[cfg_attr(windows, path = "windows/mod.rs")]
+mod os;
 mod spec;
-#[cfg(unix)]
-mod unix;
 
 pub use conventions::Conventions;
-pub use spec::*;
-#[cfg(unix)]
-pub use unix::{
-    Duplex, PROCESS_TREE_GAP, ProcessTree, Reader, Streams, copy_for_build, cores, keep,
-    lift_limits, memory_kills, prepare_for_other_users, probe, program, raise_open_file_limit,
-    restore_run_bits, rust_build_script, system_paths, temp_allows_programs, unlistable_folder,
+pub use os::{
+    Duplex, METER_ROUNDING, PROCESS_TREE_GAP, ProcessTree, Reader, Streams, WITHOUT_A_SANDBOX,
+    copy_for_build, cores, keep, lift_limits, make_unlistable, memory_kills,
+    prepare_for_other_users, probe, program, raise_open_file_limit, restore_run_bits,
+    rust_build_script, system_paths, temp_allows_programs,
 };
+pub use spec::*;

@@ -80,10 +80,12 @@ impl ProcessSpec {
         self.grants.is_some()
     }
 
+    #[cfg(unix)]
     pub fn uses_namespaces(&self) -> bool {
         self.machine.namespaces && (self.is_sandboxed() || self.port == Port::Own)
     }
 
+    #[cfg(unix)]
     pub fn scratch_in_memory(&self) -> bool {
         self.uses_namespaces() && self.agent_dir.is_some()
     }
@@ -111,6 +113,7 @@ pub struct Machine {
 pub enum MeterKind {
     Perf,
     Cgroup,
+    JobObject,
     #[default]
     ProcessTree,
 }

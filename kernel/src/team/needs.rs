@@ -48,7 +48,7 @@ impl Team {
     fn behind(&self, words: &[String]) -> Vec<Vec<String>> {
         let is_shell = |word: &str| word.rsplit('/').next().is_some_and(|it| it.ends_with("sh"));
         let own_file = |name: &str| {
-            let (folder, file) = (self.folder()?, self.folder()?.join(name).canonicalize().ok()?);
+            let (folder, file) = (self.folder()?, self.folder()?.join(name).real_path().ok()?);
             (file.starts_with(folder) && file.is_file()).then_some(file)
         };
         let mut started = Vec::new();
@@ -192,7 +192,7 @@ mod tests {
                 build: Some(build.into()),
                 ..Manifest::default()
             };
-            let team = Team::at(&folder.path().canonicalize().unwrap(), &manifest);
+            let team = Team::at(&folder.path().real_path().unwrap(), &manifest);
             assert_eq!(team.missing_program().as_deref(), missing, "{build} / {run}");
         }
     }

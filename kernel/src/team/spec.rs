@@ -5,6 +5,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
+use ares_files::system::RealPath;
 use ares_wid::Problem;
 
 use super::{Home, Manifest, Team, files, line, needs};
@@ -94,13 +95,13 @@ impl Team {
             }
             TeamSpec::Command(script) => {
                 let folder =
-                    Path::new(".").canonicalize().map_err(|error| problem(error.to_string()))?;
+                    Path::new(".").real_path().map_err(|error| problem(error.to_string()))?;
                 let script = line::as_typed(script, Conventions::HERE);
                 line::check(&script, Conventions::HERE).map_err(|it| problem(it.to_string()))?;
                 let name = needs::name_of(&script).unwrap_or("command".to_owned());
                 Ok(Self::new(&name, Home::Current(folder), script))
             }
-            TeamSpec::Path(path) => match path.canonicalize() {
+            TeamSpec::Path(path) => match path.real_path() {
                 Ok(path) => Ok(Self::at(
                     &path,
                     &Manifest::read(&path)?.unwrap_or_default().completed(&path)?,

@@ -127,7 +127,7 @@ impl Team {
 
 #[cfg(test)]
 mod tests {
-    use ares_files::system::symlink;
+    use ares_files::system::{RealPath, symlink};
     use std::fs;
 
     use super::*;
@@ -153,7 +153,7 @@ mod tests {
     #[test]
     fn only_a_language_that_the_team_uses_is_outdated() {
         let course = tempfile::tempdir().unwrap();
-        let folder = course.path().canonicalize().unwrap();
+        let folder = course.path().real_path().unwrap();
         fs::create_dir(folder.join("bin")).unwrap();
         let mock = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/old-language.sh");
         for program in ["java", "javac", "node", "python3", "rustc", "cargo"] {

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
-use ares_files::system::User;
+use ares_files::system::{RealPath, User};
 use ares_files::{disk, load};
 use ares_wid::generator::Recipe;
 use ares_wid::world::{ParsedWorld, World};
@@ -72,7 +72,7 @@ impl EditedFile {
         if file.document.is_some() && on_disk.is_some() {
             (file.path, file.is_named, file.on_disk) = (path.into(), true, on_disk);
         } else {
-            file.original = path.canonicalize().ok();
+            file.original = path.real_path().ok();
         }
         if file.document.is_none() && renumbered(file.saved.clone()) != file.saved {
             file.document = WorldDocument::read(&file.saved.to_toml(), &file.saved);
@@ -97,10 +97,10 @@ impl EditedFile {
     }
 
     pub fn clash(&self, path: &Path) -> Option<Clash> {
-        let target = path.canonicalize().ok()?;
+        let target = path.real_path().ok()?;
         if self.original.as_ref() == Some(&target) {
             Some(Clash::Original)
-        } else if !self.is_named || !self.path.canonicalize().is_ok_and(|own| own == target) {
+        } else if !self.is_named || !self.path.real_path().is_ok_and(|own| own == target) {
             Some(Clash::OtherFile)
         } else {
             (fs::read(path).ok() != self.on_disk).then_some(Clash::ChangedOnDisk)
@@ -168,7 +168,7 @@ impl EditedFile {
     /// folder is for when the world's own is full. There, a hash tells worlds of one name apart.
     fn recovery_places(&self) -> [(PathBuf, String); 2] {
         let (beside, name) = (folder(&self.path), self.name());
-        let real = beside.canonicalize().or_else(|_| std::path::absolute(beside));
+        let real = beside.real_path().or_else(|_| std::path::absolute(beside));
         let place = real.unwrap_or_default().join(&name);
         let hash = Sha256::digest(place.as_os_str().as_encoded_bytes());
         [(beside.into(), format!(".{name}.")), (std::env::temp_dir(), format!("ares-{hash:.16x}."))]

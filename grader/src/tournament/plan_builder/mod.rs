@@ -8,6 +8,7 @@ mod worlds;
 use std::path::PathBuf;
 
 use ares_files::load;
+use ares_files::system::RealPath;
 use ares_kernel::Confinement;
 use ares_wid::{Problem, Setting};
 use itertools::chain;
@@ -45,9 +46,8 @@ impl PlanBuilder {
     ) -> Result<Self, Problem> {
         settings.check()?;
         let scoring = settings.scoring()?;
-        let real = |path: &PathBuf| {
-            path.canonicalize().map_err(|error| Problem::new(path.display(), error))
-        };
+        let real =
+            |path: &PathBuf| path.real_path().map_err(|error| Problem::new(path.display(), error));
         let originals = chain!(
             &settings.worlds,
             &settings.rules,

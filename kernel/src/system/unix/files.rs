@@ -38,8 +38,8 @@ pub fn system_paths() -> Vec<PathBuf> {
 }
 
 /// Its owner may enter it and add to it, but not list it.
-pub fn unlistable_folder() -> Permissions {
-    Permissions::from_mode(0o300)
+pub fn make_unlistable(folder: &Path) -> io::Result<()> {
+    fs::set_permissions(folder, Permissions::from_mode(0o300))
 }
 
 /// The copy may be written, even if the original may not.

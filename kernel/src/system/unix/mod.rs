@@ -26,6 +26,13 @@ pub use process_tree::ProcessTree;
 pub use rlimits::{lift as lift_limits, raise_open_file_limit};
 pub use streams::{Duplex, Reader, Streams};
 
+/// These systems count CPU time exactly.
+pub const METER_ROUNDING: std::time::Duration = std::time::Duration::ZERO;
+
+/// The name of this system, if ARES has no sandbox for it.
+pub const WITHOUT_A_SANDBOX: Option<&str> =
+    if cfg!(target_os = "macos") { Some("macOS") } else { None };
+
 /// All that the machine has, whatever share of them this process may use.
 pub fn cores() -> usize {
     sysconf(SysconfVar::_NPROCESSORS_ONLN).ok().flatten().unwrap_or(1) as usize

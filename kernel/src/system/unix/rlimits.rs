@@ -4,7 +4,10 @@ use nix::libc::{RLIM_INFINITY as UNLIMITED, rlim_t};
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
 use nix::sys::stat::{Mode, umask};
 
-use crate::limits::{MIB, OPEN_FILES, Resources, STACK_BYTES};
+use crate::limits::{MIB, Resources};
+
+const OPEN_FILES: u64 = 1024;
+const STACK_BYTES: u64 = 8 * MIB;
 
 /// Below these hard limits, an agent could fail where it would work under another shell.
 const LEAST: [(Resource, rlim_t); 7] = [

@@ -12,7 +12,7 @@ use nix::sys::stat::{FchmodatFlags, Mode, SFlag, fchmodat, fstatat};
 use nix::unistd::Pid;
 
 use super::os;
-use crate::limits::{MIB, Resources};
+use crate::limits::Resources;
 
 /// Each level holds one of the kernel's descriptors.
 const DEEPEST: usize = 100;
@@ -37,13 +37,7 @@ impl Tally {
     fn add(&mut self, blocks: u64) -> Result<(), String> {
         self.bytes += blocks * 512;
         self.files += 1;
-        if self.bytes > self.most.scratch_bytes || self.files > self.most.scratch_files {
-            let (mib, files) = (self.most.scratch_bytes / MIB, self.most.scratch_files);
-            return Err(format!(
-                "filled its scratch folder past the limit of {mib} MiB or {files} files"
-            ));
-        }
-        Ok(())
+        self.most.scratch_excess(self.bytes, self.files).map_or(Ok(()), Err)
     }
 
     /// Goes by descriptors, so that a link swapped in for a folder cannot lead it outside.
