@@ -10,10 +10,16 @@
 //! | confine | the [`Grant`]s of the spec, as far as [`probe`] finds that the machine can |
 
 mod conventions;
-#[cfg_attr(unix, path = "unix/mod.rs")]
-#[cfg_attr(windows, path = "windows/mod.rs")]
-mod os;
 mod spec;
+#[cfg(unix)]
+mod unix;
+#[cfg(windows)]
+mod windows;
+
+#[cfg(unix)]
+use unix as os;
+#[cfg(windows)]
+use windows as os;
 
 pub use conventions::Conventions;
 pub use os::{

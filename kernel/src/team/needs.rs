@@ -3,6 +3,8 @@
 use std::fs;
 use std::path::Path;
 
+use ares_files::system::RealPath;
+
 use super::{Team, Toolchain, entry, files, line, portable};
 
 /// A path elsewhere is one on the student's own computer.

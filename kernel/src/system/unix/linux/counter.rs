@@ -44,7 +44,7 @@ impl Counter {
                     cgroup: Some(cgroup),
                 })
             }
-            MeterKind::ProcessTree => None,
+            MeterKind::JobObject | MeterKind::ProcessTree => None,
         })
     }
 
