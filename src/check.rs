@@ -28,7 +28,7 @@ pub struct Args {
     rules: RulesFlags,
     #[command(flatten)]
     confinement: ConfinementFlags,
-    /// The team's dialect, if its agent.toml names none: ares-2014, aegis-2024 or aegis-2025
+    /// An old team's dialect, if its files do not show it, such as ares-2014 or aegis-2025
     #[arg(long)]
     dialect: Option<Dialect>,
     /// Print the findings as one JSON document

@@ -26,7 +26,8 @@ pub struct Args {
     /// A folder, a source file or program, builtin:NAME or cmd:COMMAND; repeats [default: a built-in team that suits the rules]
     #[arg(long, value_name = "[NAME=]SPEC")]
     team: Vec<NamedSpec>,
-    /// The dialect of each team whose agent.toml names none: ares-2014, aegis-2024 or aegis-2025
+    /// The dialect of each old team whose files do not show it: ares-2014, aegis-2024, aegis-2025, or
+    /// that of one month, from aegis-2024-09 to aegis-2024-12
     #[arg(long)]
     dialect: Option<Dialect>,
     #[command(flatten)]

@@ -115,7 +115,7 @@ struct ChangeFlags {
     /// The command that starts each submission whose agent.toml names none
     #[arg(long, value_name = "COMMAND")]
     run: Option<String>,
-    /// The dialect of each submission whose agent.toml names none: ares-2014, aegis-2024 or aegis-2025
+    /// The dialect of each old submission whose files do not show it, such as ares-2014 or aegis-2025
     #[arg(long)]
     dialect: Option<Dialect>,
     /// Refuse to play unless agents are fully confined, confine them as far as possible, or not at all [default: require]

@@ -255,6 +255,26 @@ fn the_dialect_flag_serves_a_command_line() {
 }
 
 #[test]
+fn a_team_is_played_in_the_dialect_that_its_files_show() {
+    let desk = desk();
+    desk.write("class/team/src/agents/example/main.py", format!("# BaseAgent{OLD_CLIENT}"));
+    desk.write("class/team/src/mas/parser.py", "WORDS = ['GID', 'CURR_CELL', 'True']");
+    desk.write("class/team/run_agents.py", "print('This starts the old server.')");
+    let line = "'cmd:python3 class/team/src/agents/example/main.py'";
+    for team in ["class/team", line, "class/team --dialect aegis-2024"] {
+        let ran = desk.ares(&format!("{RUN} --agents 1 --logs logs --team {team}")).succeeded();
+        assert_says(&desk.read("logs/1.log"), WORDINGS[2].moved);
+        assert_eq!(ran.stderr.contains("ignores --dialect aegis-2024"), team.contains("2024"));
+    }
+    let plan = "tournament class --worlds old.world --out out --dry-run --dialect aegis-2024";
+    assert_says(&desk.ares(&format!("{plan} --json")).succeeded().stdout, "aegis-2025");
+
+    desk.write("class/team/agent.toml", "dialect = 'aegis-2024'");
+    desk.ares(&format!("{RUN} --team class/team"))
+        .refused(2, "src/mas/parser.py speaks aegis-2025");
+}
+
+#[test]
 fn an_old_agent_without_its_dialect_is_told_to_name_it() {
     // The AEGIS clients complain on stdout, and those of 2014 on stderr.
     for complaint in

@@ -20,8 +20,17 @@ pub enum Dialect {
     Json,
     #[strum(to_string = "ares-2014")]
     Ares2014,
+    #[strum(to_string = "aegis-2024-09")]
+    AegisSeptember2024,
+    #[strum(to_string = "aegis-2024-10")]
+    AegisOctober2024,
+    #[strum(to_string = "aegis-2024-11")]
+    AegisNovember2024,
+    /// That of late November.
     #[strum(to_string = "aegis-2024")]
     Aegis2024,
+    #[strum(to_string = "aegis-2024-12")]
+    AegisDecember2024,
     #[strum(to_string = "aegis-2025")]
     Aegis2025,
 }
@@ -54,8 +63,17 @@ pub enum Notice<'a> {
 }
 
 impl Dialect {
-    pub const ALL: [Self; 5] =
-        [Self::Text, Self::Json, Self::Ares2014, Self::Aegis2024, Self::Aegis2025];
+    pub const ALL: [Self; 9] = [
+        Self::Text,
+        Self::Json,
+        Self::Ares2014,
+        Self::AegisSeptember2024,
+        Self::AegisOctober2024,
+        Self::AegisNovember2024,
+        Self::Aegis2024,
+        Self::AegisDecember2024,
+        Self::Aegis2025,
+    ];
 
     pub const fn name(self) -> &'static str {
         self.into_str()

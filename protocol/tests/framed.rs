@@ -62,6 +62,8 @@ fn each_dialect_words_a_grid_in_its_own_way() {
          NUM_SIG 2 , LIFE_SIG ( 50 , 0 ) )"
     );
     assert_eq!(observed(Aegis2025), observed(Aegis2024).replace("ON_FIRE TRUE , ", ""));
+    let september = observed(ares_protocol::Dialect::AegisSeptember2024);
+    assert_eq!(september, observed(Aegis2024).replace("CELL", "GRID").replace("None", "NO_LAYERS"));
 }
 
 #[test]

@@ -77,6 +77,16 @@ impl GameRequest {
         let mut teams = teams::open_all(&self.teams, &confinement)?;
         for team in &mut teams {
             team.default_to(self.dialect);
+            let both = self.dialect.zip(team.dialect).filter(|(named, own)| named != own);
+            options.warn(both.map(|(named, own)| {
+                let flag = Setting::Dialect.of(named);
+                format!("team {} speaks {own}, as its files show, so it ignores {flag}", team.name)
+            }));
+        }
+        // An agent that the user starts in a team's place speaks as that team does.
+        let old = teams.iter().filter_map(|team| team.dialect).find(|it| it.is_framed());
+        if let Some(framed) = old.filter(|_| !self.attach.is_empty()) {
+            rules.rules.protocol.framed = framed;
         }
         let loaded = load::world(&world)?;
         options.warn(loaded.advice(&rules));

@@ -112,11 +112,21 @@ fn a_protobuf_world_does_too() {
 }
 
 #[test]
-fn a_list_of_spawns_replaces_the_spawn_cells() {
+fn each_team_gets_a_spawns_amount_and_the_rest_go_to_open_spawns() {
     let open = |row, col| Start::open(Location::new(row, col));
     assert_eq!(world(protobuf(&[])).starts, [open(0, 0)]);
-    let listed = [Start { count: Some(3), ..open(1, 0) }, open(1, 1)];
-    assert_eq!(world(protobuf(&[(0, 3), (1, 0)])).starts, listed);
+    let kept =
+        |team| Start { team: Some(ares_protocol::TeamId(team)), count: Some(3), ..open(1, 0) };
+    assert_eq!(world(protobuf(&[(0, 3), (1, 0)])).starts, [kept(1), kept(2), open(1, 1)]);
+    assert_eq!(world(protobuf(&[(0, 3)])).starts, [kept(1), kept(2), open(0, 0)]);
+}
+
+#[test]
+fn rubble_may_have_the_keys_of_mid_2025() {
+    let later = AEGIS.replace("remove_energy", "energy_required");
+    let later = later.replace("remove_agents", "agents_required");
+    assert_ne!(later, AEGIS);
+    assert_eq!(world(later), world(AEGIS));
 }
 
 #[test]

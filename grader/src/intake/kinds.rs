@@ -15,8 +15,8 @@ const PROGRAMS: [&str; 24] = [
 ];
 const BUILD_FILES: [&str; 6] =
     ["Makefile", "makefile", "CMakeLists.txt", "Cargo.toml", "pom.xml", "package.json"];
-/// What Gradle, Ant, Eclipse and NetBeans keep at the top of a project.
-const PROJECT_SIGNS: [&str; 7] = [
+/// What Gradle, Ant, Eclipse, NetBeans and the older AEGIS keep at the top of a project.
+const PROJECT_SIGNS: [&str; 8] = [
     "build.gradle",
     "build.gradle.kts",
     "settings.gradle",
@@ -24,6 +24,7 @@ const PROJECT_SIGNS: [&str; 7] = [
     "build.xml",
     ".classpath",
     "nbproject",
+    "sys_files",
 ];
 const DOCUMENTS: [&str; 17] = [
     "pdf", "doc", "docx", "odt", "rtf", "pages", "txt", "md", "tex", "html", "ppt", "pptx", "xlsx",

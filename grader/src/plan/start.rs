@@ -57,8 +57,11 @@ impl StartOverrides {
             Err(_) if self.forced.run.is_some() => Manifest::default(),
             Err(problem) => return Start::Failed(without_root(problem, &root)),
         };
-        let manifest = match self.forced.or(own).or(self.fallback).fitted_to(&root) {
-            Ok(manifest) => manifest,
+        // The dialect that a team's files show wins over the one for the whole class.
+        let (dialect, fallback) =
+            (self.fallback.dialect, Manifest { dialect: None, ..self.fallback });
+        let manifest = match self.forced.or(own).or(fallback).fitted_to(&root) {
+            Ok(manifest) => Manifest { dialect: manifest.dialect.or(dialect), ..manifest },
             Err(NoStart::Unclear(cure)) => return Start::Held(cure),
             Err(none @ NoStart::NoProgram) => return Start::Failed(none.to_string()),
         };

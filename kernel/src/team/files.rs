@@ -30,6 +30,7 @@ const PROJECT_FILES: [&str; 8] = [
 const SIDE_FOLDERS: [&str; 8] =
     ["test", "tests", "target", "build", "out", "bin", "dist", "CMakeFiles"];
 
+#[derive(Clone)]
 pub struct File {
     /// From the team's folder, with `/`, as the team's own code spells it.
     pub path: String,

@@ -76,6 +76,16 @@ impl<'a> Unit<'a> {
         format!("{}.{class}", self.package).trim_start_matches('.').to_owned()
     }
 
+    /// The folder in which its package starts.
+    pub fn source_root(&self) -> &'a str {
+        let folder = self.file.folder();
+        folder.strip_suffix(&self.package.replace('.', "/")).unwrap_or(folder).trim_end_matches('/')
+    }
+
+    pub fn is_main(&self) -> bool {
+        self.main_class.is_some()
+    }
+
     fn is_aside(&self) -> bool {
         let is_test = |name: &Vec<&str>| name.contains(&"junit") || name.contains(&"testng");
         self.file.is_aside() || self.imports.iter().any(is_test)
@@ -114,7 +124,7 @@ impl<'a> Project<'a> {
                 || unit.words.iter().filter(|word| !unit.types.contains(word)).any(is_a_way_in)
         };
         let mut mains = Vec::from_iter(&self.units);
-        narrow(&mut mains, |unit| unit.main_class.is_some());
+        narrow(&mut mains, Unit::is_main);
         narrow(&mut mains, |unit| !unit.is_aside());
         narrow(&mut mains, could_play);
         let settings = self.main_class_settings();
@@ -205,9 +215,7 @@ impl<'a> Project<'a> {
     /// What follows `java` and its options in the command that starts `main`.
     pub fn arguments(&self, main: &Unit<'a>) -> String {
         // Build tools copy `resources` to the classes, and IDEs what lies among the sources.
-        let folder = main.file.folder();
-        let root = folder.strip_suffix(&main.package.replace('.', "/")).unwrap_or(folder);
-        let root = root.trim_end_matches('/');
+        let root = main.source_root();
         let resources = root.strip_suffix("java").map(|parent| format!("{parent}resources"));
         let first = [CLASSES, resources.as_deref().unwrap_or(root)];
         let first = Vec::from_iter(first.into_iter().filter(|folder| !folder.is_empty()));

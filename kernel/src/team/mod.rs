@@ -10,6 +10,7 @@ mod libraries;
 mod line;
 mod manifest;
 mod needs;
+mod old_client;
 mod portable;
 mod spec;
 mod start;
@@ -35,6 +36,9 @@ pub use toolchain::{Toolchain, Version};
 
 use crate::disk::entries;
 use crate::failure::{Cause, FailureKind::NoProgram};
+
+/// One file of each SDK.
+const SDK_FILES: [&str; 5] = ["ares.py", "ares.mjs", "ares.h", "ares/Game.java", "ares/lib.rs"];
 
 #[derive(Clone, Debug, Default)]
 pub struct Team {
@@ -114,7 +118,7 @@ impl Team {
         [&self.command].into_iter().chain(self.role_commands.values())
     }
 
-    /// Gives the dialect to a team that names none. Built-in teams know their own.
+    /// Gives the dialect to a team whose files show none. Built-in teams know their own.
     pub fn default_to(&mut self, dialect: Option<Dialect>) {
         if self.home != Home::BuiltIn {
             self.dialect = self.dialect.or(dialect);
@@ -178,9 +182,8 @@ impl Team {
 
     /// Whether it brings an SDK, whose users never see the protocol's words.
     pub fn has_sdk(&self) -> bool {
-        const FILES: [&str; 5] = ["ares.py", "ares.mjs", "ares.h", "ares/Game.java", "ares/lib.rs"];
         let all = self.entries().into_iter().flat_map(|top| WalkDir::new(top).max_depth(5));
-        all.take(10_000).flatten().any(|it| FILES.iter().any(|sdk| it.path().ends_with(sdk)))
+        all.take(10_000).flatten().any(|it| SDK_FILES.iter().any(|sdk| it.path().ends_with(sdk)))
     }
 
     /// The words of its commands that could name a program.

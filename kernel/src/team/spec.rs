@@ -8,6 +8,7 @@ use std::str::FromStr;
 use ares_files::system::RealPath;
 use ares_wid::Problem;
 
+use super::old_client::OldClient;
 use super::{Home, Manifest, Team, files, line, needs};
 use crate::system::Conventions;
 
@@ -99,7 +100,8 @@ impl Team {
                 let script = line::as_typed(script, Conventions::HERE);
                 line::check(&script, Conventions::HERE).map_err(|it| problem(it.to_string()))?;
                 let name = needs::name_of(&script).unwrap_or("command".to_owned());
-                Ok(Self::new(&name, Home::Current(folder), script))
+                let dialect = OldClient::of_command(&script, &folder).map(|client| client.dialect);
+                Ok(Self { dialect, ..Self::new(&name, Home::Current(folder), script) })
             }
             TeamSpec::Path(path) => match path.real_path() {
                 Ok(path) => Ok(Self::at(

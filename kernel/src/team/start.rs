@@ -8,6 +8,7 @@ use ares_wid::Problem;
 
 use super::entry::{self, Commands, NoStart};
 use super::files::{self, File};
+use super::old_client::{self, OldClient};
 use super::{Manifest, java, line, portable};
 use crate::system::Conventions;
 
@@ -25,7 +26,9 @@ impl Manifest {
     pub fn fitted_to(mut self, path: &Path) -> Result<Self, NoStart> {
         let files = portable::list(path);
         if self.runs().next().is_none() {
-            let Commands { run, build } = entry::find(path, &files)?;
+            let Commands { run, build } = old_client::entry(&files, path)
+                .filter(|_| path.is_dir())
+                .unwrap_or_else(|| entry::find(path, &files))?;
             self.build = self.build.filter(|own| !needs_java_tool(own));
             self = self.or(Self { run: Some(run), build, ..Self::default() });
         }
@@ -36,6 +39,7 @@ impl Manifest {
         }
         self.use_plain_javac(&files)?;
         self.refuse_foreign_commands(path)?;
+        self.find_dialect(path, &files)?;
         if self.build.is_none() && mender.changes_files() {
             // Files are mended in the copy that is made for a build.
             self.build = Some("true".to_owned());
@@ -104,6 +108,25 @@ impl Manifest {
         };
         let is_misnamed = launch.class.is_some_and(|class| class.replace('/', ".") != main.class());
         is_plain && (is_misnamed || shlex::split(build).unwrap_or_default().iter().any(is_lost))
+    }
+
+    /// Under another old dialect than its own, an agent may misread its map and say nothing of it.
+    fn find_dialect(&mut self, team: &Path, files: &[File]) -> Result<(), NoStart> {
+        let folder = if team.is_dir() { team } else { team.parent().unwrap_or(team) };
+        let commands = Vec::from_iter(self.all_commands().map(String::as_str)).join("\n");
+        match (self.dialect, OldClient::among(files, folder, &commands)) {
+            (None, found) => self.dialect = found.map(|client| client.dialect),
+            (Some(named), Some(OldClient { dialect, file }))
+                if named.is_framed() && named != dialect =>
+            {
+                return Err(NoStart::Unclear(format!(
+                    "its dialect is given as {named}, but {file} speaks {dialect}; remove the line \
+                     that names the dialect"
+                )));
+            }
+            (Some(_), _) => {}
+        }
+        Ok(())
     }
 
     fn all_commands(&self) -> impl Iterator<Item = &String> {

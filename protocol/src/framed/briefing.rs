@@ -28,9 +28,11 @@ pub(crate) fn write_briefing(dialect: Dialect, briefing: &Briefing) -> Vec<u8> {
         // AEGIS clients exit without a move cost, even where the rules hide it.
         let cost = grid.move_cost.map_or(1, |cost| cost.0);
         let figures = match dialect {
-            Dialect::Aegis2024 => format!("{percent:3}%,{cost}"),
-            Dialect::Aegis2025 => format!("{},{cost}", if percent > 0 { "True" } else { "False" }),
-            _ => format!("{percent:3}%"),
+            Dialect::Ares2014 => format!("{percent:3}%"),
+            Dialect::AegisDecember2024 | Dialect::Aegis2025 => {
+                format!("{},{cost}", if percent > 0 { "True" } else { "False" })
+            }
+            _ => format!("{percent:3}%,{cost}"),
         };
         writeln!(file, "[({first},{second}),({marks}),{figures}]").expect("a string can grow");
     }

@@ -31,9 +31,22 @@ const AEGIS_2024: Words = Words {
 
 const AEGIS_2025: Words = Words { on_fire_field: false, ..AEGIS_2024 };
 
+const AEGIS_NOVEMBER_2024: Words = Words { mail: "FWD_MESSAGE", ..AEGIS_2024 };
+const AEGIS_OCTOBER_2024: Words = Words { no_layer: "NO_LAYERS", ..AEGIS_NOVEMBER_2024 };
+const AEGIS_SEPTEMBER_2024: Words = Words {
+    grid_kinds: ["NORMAL_GRID", "CHARGING_GRID", "FIRE_GRID", "KILLER_GRID"],
+    no_grid: "NO_GRID",
+    current_grid: "CURR_GRID",
+    grid_info: "GRID_INFO",
+    ..AEGIS_OCTOBER_2024
+};
+
 fn words(dialect: Dialect) -> &'static Words {
     match dialect {
-        Dialect::Aegis2024 => &AEGIS_2024,
+        Dialect::AegisSeptember2024 => &AEGIS_SEPTEMBER_2024,
+        Dialect::AegisOctober2024 => &AEGIS_OCTOBER_2024,
+        Dialect::AegisNovember2024 => &AEGIS_NOVEMBER_2024,
+        Dialect::Aegis2024 | Dialect::AegisDecember2024 => &AEGIS_2024,
         Dialect::Aegis2025 => &AEGIS_2025,
         _ => &ARES_2014,
     }

@@ -34,7 +34,11 @@ pub(crate) trait Choice: Copy + PartialEq + 'static {
 impl Choice for Dialect {
     const WORDS: &[(Self, &str)] = &[
         (Self::Ares2014, Self::Ares2014.name()),
+        (Self::AegisSeptember2024, Self::AegisSeptember2024.name()),
+        (Self::AegisOctober2024, Self::AegisOctober2024.name()),
+        (Self::AegisNovember2024, Self::AegisNovember2024.name()),
         (Self::Aegis2024, Self::Aegis2024.name()),
+        (Self::AegisDecember2024, Self::AegisDecember2024.name()),
         (Self::Aegis2025, Self::Aegis2025.name()),
     ];
 }

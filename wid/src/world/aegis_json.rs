@@ -141,7 +141,9 @@ enum ContentKind {
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct Arguments {
+    #[serde(alias = "energy_required")]
     remove_energy: Energy,
+    #[serde(alias = "agents_required")]
     remove_agents: u32,
     energy_level: Energy,
     damage_factor: u32,

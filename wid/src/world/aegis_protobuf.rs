@@ -1,6 +1,6 @@
 //! Reads AEGIS protobuf worlds. Fields that are stale in real files are not declared.
 
-use ares_protocol::{Energy, GridKind, Layer};
+use ares_protocol::{Energy, GridKind, Layer, TeamId};
 use prost::Message;
 
 use super::aegis_json::Place;
@@ -100,13 +100,25 @@ pub(super) fn read(name: &str, bytes: &[u8]) -> Result<ParsedWorld, Problem> {
     if file.start_energy > 0 {
         draft.set_energy(None, file.start_energy)?;
     }
+    for spawn in &file.init_spawns {
+        let open = Start::open(spawn.loc.location(rows));
+        if spawn.amount == 0 {
+            draft.add_start(None, open);
+            continue;
+        }
+        // AEGIS has two teams, and each gets the whole amount.
+        for team in [TeamId(1), TeamId(2)] {
+            draft.add_start(None, Start { team: Some(team), count: Some(spawn.amount), ..open });
+        }
+    }
+    let lists_open_spawn = file.init_spawns.iter().any(|spawn| spawn.amount == 0);
     for cell in &file.cells {
         let at = cell.loc.location(rows);
         if !draft.keeps(None, "the cell", at) {
             continue;
         }
         match cell.kind {
-            1 if file.init_spawns.is_empty() => draft.add_start(None, Start::open(at)),
+            1 if !lists_open_spawn => draft.add_start(None, Start::open(at)),
             0 | 1 => {}
             2 => draft.set_kind(None, at, GridKind::Killer),
             3 => draft.set_kind(None, at, GridKind::Charging),
@@ -119,10 +131,6 @@ pub(super) fn read(name: &str, bytes: &[u8]) -> Result<ParsedWorld, Problem> {
             let unknown = || damaged(&format!("a layer at {at} is neither a survivor nor rubble"));
             draft.stack(None, at, content.layer().ok_or_else(unknown)?)?;
         }
-    }
-    for spawn in &file.init_spawns {
-        let count = Some(spawn.amount).filter(|&amount| amount > 0);
-        draft.add_start(None, Start { count, ..Start::open(spawn.loc.location(rows)) });
     }
     draft.finish()
 }
