@@ -44,6 +44,7 @@ impl Bench {
     pub fn ares(&self, arguments: &str) -> Command {
         let mut command = Command::new(ARES);
         command.args(arguments.split_whitespace()).current_dir(self.0.path());
+        command.env("ARES_CACHE", self.0.path().join("cache"));
         command
     }
 

@@ -7,6 +7,7 @@ mod bare;
 #[allow(dead_code)]
 #[path = "../../tests/page/browser.rs"]
 mod browser;
+mod builds;
 #[path = "../../tests/common/mod.rs"]
 mod common;
 mod copies;
@@ -30,6 +31,7 @@ const SECTIONS: &[(&str, fn())] = &[
     ("map", turns::cost_of_a_large_map),
     ("fire", fire::a_round_against_its_front),
     ("python", peer::python_against_aegis),
+    ("builds", builds::a_second_run_against_its_game),
     ("sdk", sdk::cpu_per_turn),
     ("memory", footprint::kernel_and_wid),
     ("viewer", viewer::opening_and_seeking),

@@ -30,7 +30,7 @@ pub struct Config {
 }
 
 impl Config {
-    /// Builds the teams in temporary folders, confined as their agents will be. A build that fails
+    /// Builds the teams or takes their kept builds, confined as their agents will be. A build that fails
     /// gives a [`crate::BuildError`].
     pub fn build_teams(&mut self) -> Result<()> {
         let confinement = self.full_confinement();

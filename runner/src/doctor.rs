@@ -148,11 +148,12 @@ fn try_starter(toolchain: &Toolchain) -> Result<Starter> {
 }
 
 /// Builds and plays a team. Returns why either failed.
-fn failure_of(team: Team) -> Result<Option<String>> {
-    let mut config = Config { teams: vec![team], ..Config::default() };
-    if let Err(error) = config.build_teams() {
+fn failure_of(mut team: Team) -> Result<Option<String>> {
+    let mut config = Config::default();
+    if let Err(error) = team.build_afresh(&config.confinement, &config.interrupted) {
         return Ok(Some(error.downcast::<BuildError>()?.failure.to_string()));
     }
+    config.teams.push(team);
     let outcome = ares_kernel::play(&small_game(Rules::default(), 3), &config, &mut |_| ())?;
     let agent = &outcome.teams[0].agents[0];
     let reason = || format!("its agent {}", agent.reason.as_deref().unwrap_or("failed"));

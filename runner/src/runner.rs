@@ -44,7 +44,7 @@ impl GameRunner<'_> {
     /// The replay's name in the folder that keeps a game. Each agent's log is `ID.log` there.
     pub const REPLAY: &'static str = "replay";
 
-    /// Opens teams, and builds them in temporary folders.
+    /// Opens teams, and builds them.
     pub fn prepare(&self, specs: &[NamedSpec]) -> Result<Vec<Team>> {
         let mut teams = crate::teams::open_all(specs, &self.confinement)?;
         for team in &mut teams {

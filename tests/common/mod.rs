@@ -91,6 +91,8 @@ impl Desk {
     pub fn command_of(&self, arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
         let mut command = Command::new(ARES);
         command.args(arguments).current_dir(self.root()).env("PATH", &*SEARCH_PATH);
+        // All tests share their builds, apart from the user's own.
+        command.env("ARES_CACHE", std::env::temp_dir());
         command
     }
 

@@ -81,6 +81,18 @@ impl User {
     }
 }
 
+impl std::fmt::Display for User {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// For files that can be made again, and should outlast a restart. In the home folder, a build's
+/// tools would look for settings in the folders above, which the sandbox closes.
+pub fn lasting_temporary_folder() -> Option<std::path::PathBuf> {
+    Some("/var/tmp".into())
+}
+
 /// Whether every user keeps files of their own in `folder`, as in `/tmp`.
 pub fn is_shared(folder: &Path) -> bool {
     const STICKY_AND_OPEN: u32 = 0o1002;

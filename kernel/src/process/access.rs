@@ -13,7 +13,7 @@ use ares_files::system::RealPath;
 use super::environment::{HOMES, library_paths, tool_home};
 use crate::disk::entries;
 use crate::system::{self, Grant};
-use crate::team::{Home, Toolchain};
+use crate::team::{Home, Toolchain, cache_root};
 use crate::{Team, program};
 
 /// Granted, like the languages' programs, even when only a launch script names them.
@@ -39,6 +39,8 @@ impl Access {
         reads_originals: bool,
     ) -> Result<Self> {
         let mut hidden = real_paths(hidden);
+        // It holds other teams' builds. The team's own is granted in its own right.
+        hidden.extend(cache_root().map(Path::to_owned));
         hidden.retain(|path| !team.is_at(path));
         let libraries = if team.home == Home::BuiltIn { Vec::new() } else { libraries(&hidden) };
         let mut access = Self { grants: vec![Grant::Write("/dev/null".into())], hidden };

@@ -25,6 +25,15 @@ pub fn tool_home((variable, default): (&str, &str)) -> Option<PathBuf> {
     env::var_os(variable).map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(default)))
 }
 
+pub fn rustup_home() -> Option<PathBuf> {
+    tool_home(HOMES[1])
+}
+
+/// As a sandboxed build gets them, but for its own folder.
+pub fn variables_for_build(team: &Team) -> Vec<(OsString, OsString)> {
+    for_agent(team, Path::new(""), true, &Resources::BUILD)
+}
+
 /// The folders and jars that the user's [`LIBRARY_PATHS`] name. Relative ones are the agent's own.
 pub fn library_paths() -> Vec<PathBuf> {
     let lists = LIBRARY_PATHS.split_whitespace().filter_map(env::var_os);

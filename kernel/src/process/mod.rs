@@ -14,6 +14,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 pub use access::real_paths;
+pub use environment::{library_paths, rustup_home, variables_for_build};
 pub use launcher::{Launcher, briefing_file};
 pub use log::Log;
 

@@ -20,6 +20,8 @@ pub struct Conventions {
     pub utf8_java_options: &'static str,
     /// Whether its programs need many of the user's variables, so that agents inherit them all.
     pub needs_all_variables: bool,
+    /// These change when a compiler, a header or a library of the system's does.
+    pub package_records: &'static [&'static str],
 }
 
 impl Conventions {
@@ -35,6 +37,17 @@ impl Conventions {
         utf8_variables: &[("LANG", "C.UTF-8")],
         utf8_java_options: "",
         needs_all_variables: false,
+        package_records: &[
+            "/etc/ld.so.cache",
+            "/var/lib/dpkg/status",
+            "/var/lib/pacman/local",
+            "/usr/local/include",
+            "/usr/local/lib",
+            "/Library/Developer/CommandLineTools/usr/bin",
+            "/Library/Java/JavaVirtualMachines",
+            "/Applications/Xcode.app/Contents/version.plist",
+            "/opt/homebrew/opt",
+        ],
     };
 
     pub const WINDOWS: Self = Self {
@@ -62,6 +75,7 @@ impl Conventions {
         utf8_variables: &[("PYTHONUTF8", "1")],
         utf8_java_options: " -Dfile.encoding=UTF-8 -Dstdout.encoding=UTF-8 -Dstderr.encoding=UTF-8",
         needs_all_variables: true,
+        package_records: &[],
     };
 
     pub fn has_program_endings(&self) -> bool {

@@ -2,6 +2,7 @@
 
 mod build;
 mod c;
+mod cache;
 mod cargo;
 mod entry;
 mod files;
@@ -23,10 +24,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use ares_protocol::Dialect;
-use tempfile::TempDir;
 use walkdir::WalkDir;
 
 pub use build::{BUILT, BuildError};
+pub use cache::root as cache_root;
 pub use entry::NoStart;
 pub use line::{Surroundings, find_program, run_line};
 pub use manifest::Manifest;
@@ -55,8 +56,8 @@ pub struct Team {
     build: Option<String>,
     /// Once it is built, where it came from.
     origin: Option<PathBuf>,
-    /// Keeps a temporary build for as long as the team.
-    build_dir: Option<Arc<TempDir>>,
+    /// Keeps its build for as long as the team.
+    build_dir: Option<Arc<build::BuildDir>>,
 }
 
 /// Paths here are real ones, with no links in them.
@@ -73,10 +74,11 @@ pub(crate) enum Home {
     Current(PathBuf),
 }
 
-fn find_on(search_path: &OsStr, name: &str) -> Option<PathBuf> {
+/// The programs that commands would mean by `names`, outside any team's folder.
+fn find_on<'a>(search_path: &OsStr, names: impl IntoIterator<Item = &'a str>) -> Vec<PathBuf> {
     let mut surroundings = Surroundings { folder: "/".into(), ..Surroundings::here() };
     surroundings.variables.push(("PATH".into(), search_path.to_owned()));
-    surroundings.find(name)
+    names.into_iter().filter_map(|name| surroundings.find(name)).collect()
 }
 
 impl Team {
@@ -157,9 +159,9 @@ impl Team {
             .unwrap_or(inherited.clone())
     }
 
-    /// The program that its commands would mean by `name`, outside its own folder.
-    pub(crate) fn find(&self, name: &str) -> Option<PathBuf> {
-        find_on(&self.search_path(), name)
+    /// Those of these programs that this machine has for it.
+    fn find_all<'a>(&self, names: impl IntoIterator<Item = &'a str>) -> Vec<PathBuf> {
+        find_on(&self.search_path(), names)
     }
 
     pub(crate) fn folder(&self) -> Option<&Path> {

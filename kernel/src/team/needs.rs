@@ -43,7 +43,7 @@ impl Team {
         let words = shlex::split(script).unwrap_or_default();
         // A language's program counts wherever a command names it, as in `nice java Agent`.
         let usual = words.into_iter().filter(|name| Toolchain::all_programs().any(|it| it == name));
-        usual.chain(foreign).find(|name| self.find(name).is_none())
+        usual.chain(foreign).find(|name| self.find_all([name.as_str()]).is_empty())
     }
 
     /// What starting a script of the team's starts in turn: its interpreter and its last command.

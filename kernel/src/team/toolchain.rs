@@ -79,8 +79,8 @@ impl Toolchain {
 
     /// The oldest version among those of its programs that are on `search_path`.
     pub fn version_on(&self, search_path: &OsStr) -> Option<Version> {
-        let found = |name: &&str| super::find_on(search_path, name);
-        self.programs.iter().filter_map(found).filter_map(|program| self.version_of(program)).min()
+        let found = super::find_on(search_path, self.programs.iter().copied());
+        found.into_iter().filter_map(|program| self.version_of(program)).min()
     }
 
     fn version_of(&self, program: PathBuf) -> Option<Version> {

@@ -99,6 +99,17 @@ impl User {
     }
 }
 
+impl std::fmt::Display for User {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("user")
+    }
+}
+
+/// For files that can be made again, and should outlast a restart.
+pub fn lasting_temporary_folder() -> Option<PathBuf> {
+    std::env::var_os("LOCALAPPDATA").map(PathBuf::from)
+}
+
 /// Whether unrelated programs keep their files in `folder`.
 pub fn is_shared(folder: &Path) -> bool {
     same_file(folder, &std::env::temp_dir())
