@@ -48,7 +48,7 @@ pub use rerun::{Difference, Rerun, rerun};
 pub use seat::{ProtocolStats, Refused, Silence};
 pub use system::{Machine, keep, memory_kills, program};
 pub use team::{BuildError, Manifest, NamedSpec, NoStart, Team, TeamSpec, Toolchain};
-pub use team::{Unportable, find_program, run_line};
+pub use team::{Unportable, find_program, find_program_in, run_line};
 pub use written_files::WrittenFiles;
 
 /// The hidden subcommand under which the program starts itself again in another role.

@@ -161,9 +161,9 @@ impl Languages {
         environment: &[PathBuf],
         team: Option<(&Path, &[String])>,
     ) -> Result<PythonReport> {
-        let mut own = environment.iter().map(|folder| folder.join("bin/python3"));
-        let python = own.find(|it| it.exists()).or_else(|| ares_kernel::find_program("python3"));
-        let python = python.unwrap_or_else(|| "python3".into());
+        let own = environment.iter().find_map(|it| ares_kernel::find_program_in(it, "python3"));
+        let python = own.or_else(|| ares_kernel::find_program("python3"));
+        let python = python.context("cannot start python3: it is not installed")?;
         let mut command = Command::new(&python);
         command.args(["-I", "-c", include_str!("packages.py")]);
         command.arg(self.python_packages.iter().map(Package::as_str).join(" "));

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, bail, ensure};
-use ares_kernel::{Team, Toolchain};
+use ares_kernel::{Team, Toolchain, find_program, find_program_in};
 use ares_runner::RunOptions;
 use ares_wid::{Problem, Setting};
 
@@ -28,7 +28,8 @@ pub fn languages(settings: &mut Settings, install: bool, options: &RunOptions<'_
             options.note(format!("installing the course's packages in {}", shown(&venv).display()));
             make_venv(&venv, &stated.python_packages)?;
         }
-        let has_python = settings.environment.iter().any(|it| it.join("bin/python3").exists());
+        let has_python =
+            settings.environment.iter().any(|it| find_program_in(it, "python3").is_some());
         if (install || !has_python) && venv.join("pyvenv.cfg").is_file() {
             settings.environment.retain(|folder| *folder != venv);
             settings.environment.insert(0, venv);
@@ -64,10 +65,14 @@ fn lack(language: Language, settings: &Settings) -> Option<String> {
 }
 
 fn make_venv(venv: &Path, packages: &[Package]) -> Result<()> {
-    if !venv.join("bin/pip").exists() {
-        run(Command::new("python3").args(["-I", "-m", "venv"]).arg(venv))?;
+    if find_program_in(venv, "pip").is_none() {
+        let python =
+            find_program("python3").context("cannot start python3: it is not installed")?;
+        run(Command::new(python).args(["-I", "-m", "venv"]).arg(venv))?;
     }
-    let mut pip = Command::new(venv.join("bin/python3"));
+    let python = find_program_in(venv, "python3");
+    let mut pip =
+        Command::new(python.with_context(|| format!("{} has no Python", venv.display()))?);
     run(pip.args(["-I", "-m", "pip", "install"]).args(packages.iter().map(Package::as_str)))
 }
 

@@ -7,6 +7,8 @@ pub struct Conventions {
     pub shell: Option<&'static str>,
     /// A program's name ends in one of these, which a command leaves out. With none, a run bit marks it.
     pub program_endings: &'static [&'static str],
+    /// Where an environment, such as a venv, keeps its programs.
+    pub program_folders: &'static [&'static str],
     /// Between the folders of a path, as its users type it.
     pub folder_separator: char,
     /// Between the paths of a list, such as a class path.
@@ -30,6 +32,7 @@ impl Conventions {
     pub const UNIX: Self = Self {
         shell: Some("/bin/sh"),
         program_endings: &[],
+        program_folders: &["bin"],
         folder_separator: '/',
         list_separator: ':',
         other_names: &[],
@@ -53,6 +56,7 @@ impl Conventions {
     pub const WINDOWS: Self = Self {
         shell: None,
         program_endings: &["exe", "com", "cmd", "bat"],
+        program_folders: &["bin", "Scripts"],
         folder_separator: '\\',
         list_separator: ';',
         other_names: &[

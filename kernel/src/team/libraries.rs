@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::{env, fs};
 
 use super::files::File;
-use super::{Surroundings, Team, cargo, java, portable};
+use super::{Surroundings, Team, cargo, find_program_in, java, portable};
 
 /// The packages that come with Java, and the SDK's, whose absence has its own message.
 const PROVIDED: [&str; 8] =
@@ -22,7 +22,7 @@ impl Team {
         let files =
             portable::list(self.places().next().filter(|_| uses("javac") || uses("cargo"))?);
         let has_own_cargo = self.folder()?.join(".cargo").exists()
-            || self.environment.iter().any(|folder| folder.join("bin/cargo").exists());
+            || self.environment.iter().any(|folder| find_program_in(folder, "cargo").is_some());
         if let Some(name) = cargo::outside_crate(&files).filter(|_| uses("cargo") && !has_own_cargo)
         {
             return Some(format!(

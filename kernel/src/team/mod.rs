@@ -29,7 +29,7 @@ use walkdir::WalkDir;
 pub use build::{BUILT, BuildError};
 pub use cache::root as cache_root;
 pub use entry::NoStart;
-pub use line::{Surroundings, find_program, run_line};
+pub use line::{Surroundings, find_program, find_program_in, run_line};
 pub use manifest::Manifest;
 pub use portable::Unportable;
 pub use spec::{NamedSpec, TeamSpec};
@@ -37,6 +37,7 @@ pub use toolchain::{Toolchain, Version};
 
 use crate::disk::entries;
 use crate::failure::{Cause, FailureKind::NoProgram};
+use crate::system::Conventions;
 
 /// One file of each SDK.
 const SDK_FILES: [&str; 5] = ["ares.py", "ares.mjs", "ares.h", "ares/Game.java", "ares/lib.rs"];
@@ -153,8 +154,10 @@ impl Team {
     /// The `PATH` on which its programs are found.
     pub(crate) fn search_path(&self) -> OsString {
         let inherited = std::env::var_os("PATH").unwrap_or_default();
-        let course =
-            self.environment.iter().map(|folder| folder.join("bin")).filter(|bin| bin.is_dir());
+        let course = self.environment.iter().flat_map(|folder| {
+            let all = Conventions::HERE.program_folders.iter().map(|name| folder.join(name));
+            all.filter(|programs| programs.is_dir())
+        });
         std::env::join_paths(course.chain(std::env::split_paths(&inherited)))
             .unwrap_or(inherited.clone())
     }

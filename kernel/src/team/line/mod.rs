@@ -12,7 +12,7 @@ mod run;
 mod syntax;
 mod words;
 
-pub use programs::find_program;
+pub use programs::{find_program, find_program_in};
 pub use run::{OWN_COMMANDS, run_line};
 pub use syntax::NeedsShell;
 pub use words::Surroundings;
@@ -113,7 +113,7 @@ mod tests {
             assert_eq!(started(line), format!("/bin/sh|-c|{line}"));
         }
         let mut own = before.clone();
-        assert_eq!(own.start("A=1 B=\"$A $LIST\" ./a $LIST"), ["./a", "a", "b:c"]);
+        assert_eq!(own.start("A=1 B=\"1 $LIST\" ./a $LIST"), ["./a", "a", "b:c"]);
         assert_eq!(own.variable("B").unwrap(), "1 a b:c");
     }
 

@@ -23,6 +23,12 @@ pub fn find_program(name: &str) -> Option<PathBuf> {
     Surroundings::here().find(name)
 }
 
+/// A program of a course's environment, such as the `python3` of a venv.
+pub fn find_program_in(environment: &Path, name: &str) -> Option<PathBuf> {
+    let folder = std::path::absolute(environment).ok()?;
+    Surroundings { folder, ..Surroundings::here() }.find(&format!("bin/{name}"))
+}
+
 impl Surroundings<'_> {
     pub fn find(&self, name: &str) -> Option<PathBuf> {
         if !self.conventions.has_program_endings() {

@@ -118,7 +118,7 @@ fn in_quotes(text: &str, line: &str, place: &str, names: &Names<'_>) -> Option<U
     if let Some(right) = names.quoted_path(text) {
         return (right != text).then_some(Unportable::Misspelt { place, written, right });
     }
-    if !pattern!(r"(?i)open|path|file|load|read|dir|join").is_match(line) {
+    if !pattern!(r"Path\b|(?i:open|join|file\w*|load\w*|dir|Sync|Paths\.get)\(").is_match(line) {
         return None;
     }
     let path = text.trim_start_matches("./");
