@@ -177,6 +177,7 @@ impl LineGame {
             Command::Connect { .. } => return self.greet(index),
             Command::Act(action) => seat.record.orders.act(action, rules),
             Command::Send(message) => seat.record.orders.send(message, rules),
+            Command::ReportError => seat.record.orders.report_error(),
             Command::Draw(drawing) => return seat.drawings.draw(drawing),
             Command::Misdrawn(why) => Some(Dropped::Drawing(why)),
             Command::Replaced { action, by_message: true } => {

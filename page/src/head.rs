@@ -30,6 +30,10 @@ pub struct Head {
     reach: u32,
     /// How far an agent sees features. `None` where there are none.
     sight: Option<u32>,
+    /// Whether every agent knows each cell's top layer.
+    has_public_tops: bool,
+    /// The row in which y is 0, if places are written as (x, y).
+    bottom_row: Option<i32>,
     people: u64,
     words: Words,
     teams: Vec<String>,
@@ -78,6 +82,7 @@ impl Head {
             name: escape::text(&header.world_name),
             date: header.date,
             seed: header.seed.to_string(),
+            bottom_row: film.places().bottom_row,
             people: film.people(),
             words: Words { gain, ..of_world.words },
             teams: start.teams.iter().map(|team| escape::text(&team.name)).collect(),
@@ -100,6 +105,8 @@ impl Head {
             most_energy: rules.energy.max,
             reach: REACH,
             sight: (!rules.is_classic()).then_some(rules.observe.sight),
+            has_public_tops: rules.survey.on,
+            bottom_row: None,
             people: world.census().people(),
             words: Words { views: VIEWS, layers: LAYERS.into(), person, gain: "rescue" },
             teams: Vec::new(),

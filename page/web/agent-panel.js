@@ -4,7 +4,7 @@
 /** @import { Part } from "./dom.js" */
 /** @import { Film } from "./film.js" */
 import { bar, box, facts, make, quiet } from "./dom.js";
-import { figuresOf, place, titled } from "./helpers.js";
+import { figuresOf, titled } from "./helpers.js";
 import { agentStyle } from "./palette.js";
 
 /**
@@ -30,7 +30,7 @@ export function agentPanel(film, agent, round, go) {
   const parts = [make("h2", {}, `Agent ${agent.id} of `, make("bdi", {}, teams[agent.team - 1]))];
   /** @type {Part[][]} */
   const rows = [
-    ["Place", make("button", { className: "link", title: "Inspect this cell", onclick: () => go.inspect(agent.at) }, place(agent.at))],
+    ["Place", make("button", { className: "link", title: "Inspect this cell", onclick: () => go.inspect(agent.at) }, film.nameOf(agent.at))],
     ["Energy", agent.energy, bar(mostEnergy, [agent.energy, "var(--accent)"])],
     ...agent.badges.map((worn) => [titled(worn.type), figuresOf(worn).replace(/^name /, "") || "yes"]),
   ];

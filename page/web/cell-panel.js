@@ -8,7 +8,7 @@
 import { agentButton } from "./agent-panel.js";
 import { facts, make, quiet } from "./dom.js";
 import { featureLook, sceneIcon } from "./ground.js";
-import { figuresOf, place, titled } from "./helpers.js";
+import { figuresOf, titled } from "./helpers.js";
 import { icon, pictureOf } from "./paint.js";
 
 /**
@@ -40,9 +40,10 @@ function toldParts(film, known, offset) {
     ["Kind", scene.kind],
     [seen?.isObserved ? "Observed" : "Seen", seen ? `in round ${seen.round}, move cost ${seen.cost}` : "never"],
   ];
-  if (seen && !seen.top) rows.push(["On top", "nothing"]);
+  const onTop = known.topAt(offset);
+  if (onTop === null) rows.push(["On top", "nothing"]);
   if (seen?.signals?.length) rows.push(["Life signals", seen.signals.join(", ")]);
-  const top = seen?.top ? [layerBox(film, seen.top)] : [];
+  const top = onTop ? [layerBox(film, onTop)] : [];
   return make("div", { id: "told" }, make("h3", {}, `Told to agent ${known.agent}`), facts(rows), ...featureBoxes(film, scene), ...top);
 }
 
@@ -55,13 +56,13 @@ function toldParts(film, known, offset) {
  */
 export function cellPanel(film, frame, known, at, go) {
   if (!at) return [quiet("Click a cell, or type its location.")];
-  if (!film.contains(at)) return [quiet(`${place(at)} is off the ${film.head.rows} × ${film.head.cols} map.`)];
+  if (!film.contains(at)) return [quiet(`${film.nameOf(at)} is off the ${film.head.rows} × ${film.head.cols} map.`)];
   const offset = film.offset(at);
-  if (known && go.hidesTruth) return [make("h2", {}, `Cell ${place(at)}`), toldParts(film, known, offset)];
+  if (known && go.hidesTruth) return [make("h2", {}, `Cell ${film.nameOf(at)}`), toldParts(film, known, offset)];
   const here = frame.agents.filter((agent) => !agent.end && film.offset(agent.at) === offset);
   const [features, layers] = [featureBoxes(film, frame.scenes[offset]), frame.layersAt(offset).map((layer) => layerBox(film, layer))];
   return [
-    make("h2", {}, `${titled(frame.scenes[offset].kind)} cell ${place(at)}`),
+    make("h2", {}, `${titled(frame.scenes[offset].kind)} cell ${film.nameOf(at)}`),
     facts([
       ["Move cost", frame.costs[offset]],
       ["Agents", here.length ? make("div", { className: "badges" }, ...here.map((agent) => agentButton(film, agent, go))) : "none"],

@@ -2,7 +2,7 @@
 
 /** @import { Agent, Briefing, Chunk, FeatureLook, Head, Layer, News, PackedRound, Piece, Place, Sample, Scene, Standing, Summary } from "./types.js" */
 import { sceneLook } from "./ground.js";
-import { countUntil, latest, peopleIn } from "./helpers.js";
+import { countUntil, latest, peopleIn, place } from "./helpers.js";
 
 const CHUNKS_KEPT = 8;
 
@@ -107,6 +107,12 @@ export class Film extends EventTarget {
   offset([row, col]) {
     return row * this.head.cols + col;
   }
+
+  /** @type {(row: number) => number} The number that stands beside a row, and the row of such a number. */
+  rowLabel = (row) => (this.head.bottomRow === null ? row : this.head.bottomRow - row);
+
+  /** @type {(at: Place) => string} */
+  nameOf = (at) => (this.head.bottomRow === null ? place(at) : `(${at[1]}, ${this.rowLabel(at[0])})`);
 
   /** @type {(offset: number) => Place} */
   placeOf = (offset) => [Math.floor(offset / this.head.cols), offset % this.head.cols];

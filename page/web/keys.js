@@ -53,7 +53,7 @@ function actionsOf(viewer) {
     "-": () => stage.camera.zoom(1 / 1.5),
     0: () => stage.camera.fit(),
     g: typeIn(transport.round),
-    i: typeIn(side.row, "cell"),
+    i: typeIn(film.head.bottomRow === null ? side.row : side.col, "cell"),
     "/": typeIn(side.filter, "drawings"),
     a: (shift) => viewer.monitor(((viewer.agent - 1 + (shift ? agents - 1 : 1)) % agents) + 1),
     e: () => stage.eyes.click(),

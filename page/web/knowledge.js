@@ -21,6 +21,8 @@ export class Knowledge {
   /** @type {number[]} */
   filled = [];
   #film;
+  /** @type {Played | undefined} The last round that it has learnt of. */
+  #played;
 
   /**
    * Null where the film lacks the agent's map. It goes on from `earlier` if it can.
@@ -36,6 +38,7 @@ export class Knowledge {
     const known = new Knowledge(film, agent, briefing);
     if (isSame && earlier.round <= round) {
       [known.round, known.sightings, known.inSight] = [earlier.round, new Map(earlier.sightings), new Map(earlier.inSight)];
+      known.#played = earlier.#played;
     }
     for await (const played of film.played(known.round + 1, round)) known.#learn(played);
     known.#drawUp();
@@ -62,6 +65,7 @@ export class Knowledge {
     const [film, { round }] = [this.#film, played];
     const { at, told, end } = film.agentIn(this.agent, played);
     this.round = round;
+    this.#played = played;
     if (film.head.sight !== null && !end) {
       for (const offset of this.#square(at, film.head.sight)) this.inSight.set(offset, round);
     }
@@ -101,16 +105,26 @@ export class Knowledge {
       return /** @type {Scene} */ (mixed.get(key));
     });
     this.costs = this.briefing.costs.map((cost, offset) => this.sightings.get(offset)?.cost ?? cost);
-    this.filled = [...this.costs.keys()].filter((offset) => this.briefing.figures[offset] > 0 || this.sightings.has(offset));
+    this.filled = [...this.costs.keys()].filter((offset) => this.briefing.figures[offset] > 0 || this.topAt(offset));
+  }
+
+  /**
+   * Null where it knows that nothing lies on the cell, and undefined where it does not know.
+   * @param {number} offset
+   */
+  topAt(offset) {
+    if (this.#film.head.hasPublicTops && this.#played) return this.#film.layersAt(offset, this.#played)[0] ?? null;
+    return this.sightings.has(offset) ? (this.sightings.get(offset)?.top ?? null) : undefined;
   }
 
   /** @param {number} offset */
   contentAt(offset) {
     const [seen, figure] = [this.sightings.get(offset), this.briefing.figures[offset]];
-    if (seen && !seen.top) return null;
+    const top = this.topAt(offset);
+    if (top === null) return null;
     const suspects = seen?.signals ? seen.signals.slice(1).some(Boolean) : figure > this.briefing.noise;
     return {
-      top: seen?.top,
+      top,
       below: suspects ? /** @type {const} */ ("?") : 0,
       isAliveBelow: true,
       depth: seen?.signals?.length ?? 0,

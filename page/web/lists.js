@@ -6,7 +6,7 @@
 import { agentButton } from "./agent-panel.js";
 import { MARKS } from "./charts.js";
 import { box, make, quiet } from "./dom.js";
-import { countUntil, counted, place } from "./helpers.js";
+import { countUntil, counted } from "./helpers.js";
 
 /** How many events or prints are listed at a time. */
 export const LISTED = 100;
@@ -23,7 +23,7 @@ export function eventList(film, { round }, { kind, most, showMore }, go) {
   const first = Math.max(0, past.length - most);
   const lines = past.slice(first).map((news, index) =>
     make("button", { className: `news ${news.kind}`, value: first + index, onclick: () => go.showNews(news) },
-      quiet(news.round, "span"), make("span", { ariaHidden: "true" }, MARKS[news.kind]?.[0] ?? ""), news.text, quiet(place(news.at), "span")));
+      quiet(news.round, "span"), make("span", { ariaHidden: "true" }, MARKS[news.kind]?.[0] ?? ""), news.text, quiet(film.nameOf(news.at), "span")));
   const more = make("button", { value: "more", onclick: showMore }, `Show more of the ${counted(first, "earlier event")}`);
   return [...lines.reverse(), ...(first > 0 ? [more] : [])];
 }

@@ -94,7 +94,7 @@ export class MapView {
     const every = [1, 2, 5, 10, 20, 50, 100].find((step) => step > 2.2 * size) ?? 500;
     for (let number = 0; number < Math.max(rows, cols); number += every) {
       if (number < cols) label(pen, number, [Math.max(top + 0.7 * size, -0.5 - size), number], size, theme("quiet"), theme("ground"));
-      if (number < rows) label(pen, number, [number, Math.max(left + size, -0.5 - 1.2 * size)], size, theme("quiet"), theme("ground"));
+      if (number < rows) label(pen, number, [this.#film.rowLabel(number), Math.max(left + size, -0.5 - 1.2 * size)], size, theme("quiet"), theme("ground"));
     }
   }
 

@@ -52,9 +52,10 @@ export class Side {
     });
     const [bodies, heading] = [this.#bodies, (/** @type {string} */ text) => make("h3", {}, text)];
     bodies.marks.className = "legend";
+    const fields = film.head.bottomRow === null ? [["Row ", this.row], ["Column ", this.col]] : [["x ", this.col], ["y ", this.row]];
     this.#sections = Object.entries({
       agent: [bodies.agent],
-      cell: [make("div", { className: "fields" }, make("label", {}, "Row ", this.row), make("label", {}, "Column ", this.col)), bodies.cell],
+      cell: [make("div", { className: "fields" }, ...fields.map(([name, field]) => make("label", {}, name, field))), bodies.cell],
       prints: [make("label", {}, this.#onlyMonitored, " Only the monitored agent"), bodies.prints],
       messages: [heading("Who sent when"), charts.talk, bodies.messages],
       events: [this.#eventKind, bodies.events],
@@ -75,7 +76,7 @@ export class Side {
     const [film, viewer] = [this.#film, this.#viewer];
     [this.row.max, this.col.max] = [String(film.head.rows - 1), String(film.head.cols - 1)];
     this.row.oninput = this.col.oninput = () => {
-      const at = /** @type {Place} */ ([this.row.valueAsNumber, this.col.valueAsNumber]);
+      const at = /** @type {Place} */ ([film.rowLabel(this.row.valueAsNumber), this.col.valueAsNumber]);
       viewer.select(at.every(Number.isInteger) ? at : null);
     };
     const kinds = Object.entries({ "": "all events", ...momentNames(film) });

@@ -42,6 +42,9 @@ export interface Head {
   /** How far an agent that looks round sees cells, and how far it always sees features. */
   reach: number;
   sight: number | null;
+  hasPublicTops: boolean;
+  /** The row in which y is 0, if places are written as (x, y). */
+  bottomRow: number | null;
   people: number;
   words: Words;
   teams: string[];

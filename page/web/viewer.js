@@ -182,7 +182,7 @@ export class Viewer extends EventTarget {
 
   /** @param {Place} at */
   inspect(at) {
-    [this.side.row.valueAsNumber, this.side.col.valueAsNumber] = at;
+    [this.side.row.valueAsNumber, this.side.col.valueAsNumber] = [this.film.rowLabel(at[0]), at[1]];
     this.select(at);
     this.open("cell");
   }

@@ -271,6 +271,11 @@ impl Layer {
         }
     }
 
+    /// The life energy that is left once each of its people has lost `each`.
+    pub fn life_after(self, each: Energy) -> Energy {
+        self.life() - Energy(each.0.saturating_mul(self.people()))
+    }
+
     pub const fn is_alive(self) -> bool {
         self.life().0 > 0
     }

@@ -20,6 +20,8 @@ pub enum Command {
     Draw(Drawing),
     /// Why a drawing could not be read. It must not cost the commands that came with it.
     Misdrawn(String),
+    /// The agent's own code failed in this turn, and the agent plays on.
+    ReportError,
     EndTurn,
 }
 

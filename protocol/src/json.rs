@@ -81,6 +81,8 @@ struct Said {
     #[serde(default)]
     replaced: Vec<Action>,
     drawings: Option<Box<RawValue>>,
+    #[serde(default)]
+    report_error: bool,
 }
 
 #[derive(Deserialize)]
@@ -113,7 +115,7 @@ pub(crate) fn read_commands(
             let team = team.map(|name| name.trim().to_owned()).filter(|name| !name.is_empty());
             commands.push(Command::Connect { team });
         }
-        Said { connect: None, action, messages, replaced, drawings }
+        Said { connect: None, action, messages, replaced, drawings, report_error }
             if action.is_some() || messages.is_some() =>
         {
             if let Some(Some(Action::Family(command))) = &action
@@ -132,6 +134,7 @@ pub(crate) fn read_commands(
             commands.extend(messages.into_iter().map(Command::Send));
             commands.extend(action.map(Command::Act));
             commands.extend(drawings.iter().flat_map(|drawings| read_drawings(drawings)));
+            commands.extend(report_error.then_some(Command::ReportError));
             commands.push(Command::EndTurn);
         }
         Said { connect: None, drawings: Some(drawings), .. } => {

@@ -35,7 +35,8 @@ impl Rules {
             recharge_anywhere: is("energy.recharge", "anywhere"),
             dead_score: number("score.dead") > 0,
             distortion_percent: number("briefing.distortion_percent"),
-            map_shows_chance: is("briefing.survivors", "chance"),
+            map_shows_chance: is("briefing.survivors", "chance")
+                || is("briefing.survivors", "presence"),
             map_is_shared: switch(briefing, "briefing.shared"),
             sight: number("observe.sight"),
             rounds: number("game.rounds"),

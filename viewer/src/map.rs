@@ -1,6 +1,7 @@
 //! Draws a map of tiles at any zoom, with rulers and the cursor.
 
 use ares_protocol::Location;
+use ares_wid::Places;
 use ares_wid::world::World;
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Margin, Rect};
@@ -34,6 +35,7 @@ pub fn draw(
     space: Rect,
     camera: &mut Camera,
     world: &World,
+    places: Places,
     tile: impl Fn(Location) -> Tile,
 ) {
     let (rows, cols) = (world.rows(), world.cols());
@@ -65,7 +67,7 @@ pub fn draw(
         let ruler =
             |is_cursor| Style::new().fg(if is_cursor { theme::ACCENT } else { theme::FAINT });
         if place.x == area.x {
-            let label = format!("{:>1$}", at.row, usize::from(gutter) - 1);
+            let label = format!("{:>1$}", places.row_label(at.row), usize::from(gutter) - 1);
             let y = place.y + (place.height - 1) / 2;
             buffer.set_string(area.x - gutter, y, label, ruler(at.row == camera.cursor.row));
         }

@@ -1,6 +1,7 @@
 //! A question at the foot of the screen, answered in one line.
 
 use ares_protocol::Location;
+use ares_wid::Places;
 use ares_wid::world::World;
 use ratatui::Frame;
 use ratatui::crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers};
@@ -72,10 +73,10 @@ pub fn is_ctrl_c(key: &KeyEvent) -> bool {
 }
 
 /// A cell of `world`, as two numbers, with anything between and around them: `3 4`, `3,4`, `(3, 4)`.
-pub fn read_location(text: &str, world: &World) -> Option<Location> {
+pub fn read_location(text: &str, world: &World, places: Places) -> Option<Location> {
     let parts = text.split(|c: char| !c.is_ascii_digit() && c != '-');
     let mut numbers = parts.filter(|part| !part.is_empty()).map(str::parse);
-    let at = Location::new(numbers.next()?.ok()?, numbers.next()?.ok()?);
+    let at = places.read(numbers.next()?.ok()?, numbers.next()?.ok()?);
     (numbers.next().is_none() && world.contains(at)).then_some(at)
 }
 

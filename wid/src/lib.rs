@@ -14,6 +14,7 @@ pub mod limits;
 pub mod link;
 mod luck;
 pub mod outcome;
+mod places;
 mod problem;
 pub mod reason;
 pub mod remarks;
@@ -26,6 +27,7 @@ mod spec;
 pub mod world;
 
 pub use luck::agent_seed;
+pub use places::Places;
 pub use problem::{Problem, VersionError};
 pub use session::{PlayedRound, Session};
 pub use setting::Setting;

@@ -215,9 +215,11 @@ impl AgentOutcome {
         let agent = &game.agents()[id.index()];
         let (status, round, reason) = match &agent.status {
             Status::Alive => (Fate::Alive, None, None),
-            Status::Dead { round, cause } => {
-                (Fate::Dead, Some(*round), Some(format!("{cause} at {}", agent.at)))
-            }
+            Status::Dead { round, cause } => (
+                Fate::Dead,
+                Some(*round),
+                Some(format!("{cause} at {}", game.places().name(agent.at))),
+            ),
             Status::Failed { round, reason } => (Fate::Failed, Some(*round), Some(reason.clone())),
         };
         let milliseconds = |microseconds: u64| microseconds as f64 / 1000.0;

@@ -95,8 +95,9 @@ pub fn orders() -> impl Strategy<Value = Orders> {
     let message = vec((0..7u32).prop_map(|id| Address::Agent(AgentId(id))), 0..3)
         .prop_map(|to| Message { to, payload: "hi".into() });
     let failure = option::weighted(0.02, Just("it crashed".to_owned()));
-    (option::weighted(0.9, action), vec(message, 0..2), failure)
-        .prop_map(|(action, messages, failure)| Orders { action, messages, failure })
+    (option::weighted(0.9, action), vec(message, 0..2), failure).prop_map(
+        |(action, messages, failure)| Orders { action, messages, failure, has_error: false },
+    )
 }
 
 /// One of `samples` with a few stretches replaced by awkward bytes.

@@ -45,7 +45,7 @@ fn reckless(game: &Game, agent: usize) -> Orders {
     Orders {
         action: Some(action),
         messages: vec![Message { to, payload: "hi".into() }],
-        failure: None,
+        ..Orders::default()
     }
 }
 

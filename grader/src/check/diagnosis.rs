@@ -141,7 +141,7 @@ fn deaths(tryout: &Tryout, report: &mut Report) {
                 Cause::Wounds => "Keep away from what hurts it, or sleep to mend.",
             };
             if let Some(dead) = tryout.agents().nth(agent.index()) {
-                let place = record.agents[agent.index()].0;
+                let place = tryout.places.name(record.agents[agent.index()].0);
                 let story = format!("{} died: it {cause} at {place}.", dead.at(record.round));
                 report.note(Kind::Death, story, cure);
             }

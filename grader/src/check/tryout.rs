@@ -8,9 +8,9 @@ use std::sync::atomic::Ordering;
 
 use anyhow::{Result, ensure};
 use ares_kernel::{Config, Frame, GameEvent, ProtocolStats};
-use ares_wid::GameSpec;
 use ares_wid::outcome::{AgentOutcome, Outcome};
 use ares_wid::replay::{Header, RoundRecord, TurnRecord};
+use ares_wid::{GameSpec, Places};
 
 pub struct Tryout {
     /// As `ares run` takes it.
@@ -21,6 +21,7 @@ pub struct Tryout {
     pub replay: Option<PathBuf>,
     /// Whether the team's author has never seen the protocol's words.
     pub has_sdk: bool,
+    pub places: Places,
     conduct: Vec<ProtocolStats>,
 }
 
@@ -55,7 +56,8 @@ impl Tryout {
         let header = header.ok_or_else(|| anyhow::anyhow!("the game did not begin"))??;
         let (world, has_sdk) = (world.clone(), config.teams[0].has_sdk());
         let replay = config.recording.file.clone();
-        Ok(Self { world, header, rounds: records, outcome, replay, has_sdk, conduct })
+        let places = spec.rules.places(spec.world.rows());
+        Ok(Self { world, places, header, rounds: records, outcome, replay, has_sdk, conduct })
     }
 
     pub fn agents(&self) -> impl Iterator<Item = Agent<'_>> {

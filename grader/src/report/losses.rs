@@ -54,7 +54,10 @@ fn lost(plan: &Plan, game: TeamGame<'_>) -> [(String, u64); 9] {
     let People { noun, rescued, died } = rules.people_in_words();
     let missed =
         |prize: Prize| format!("{}s that were not {} by your team", prize.noun, prize.taken);
-    let prizes = rules.prizes().map(missed).reduce(|one, other| format!("{one}, and {other}"));
+    let life = (rules.score.life > 0)
+        .then(|| format!("life energy that {noun}s lost, or that was not {rescued}"));
+    let prizes =
+        rules.prizes().map(missed).chain(life).reduce(|one, other| format!("{one}, and {other}"));
     [
         (
             format!("{noun}s who were alive at the end, but not {rescued}"),

@@ -54,6 +54,6 @@ pub fn of(games: &[TeamGame<'_>], reveal: bool) -> Vec<Refused> {
 }
 
 fn has_only_words_of_the_rules(kind: DropKind) -> bool {
-    use DropKind::{LostMessage, NoCharge, Refused, ReplacedAction};
-    matches!(kind, ReplacedAction | LostMessage | NoCharge | Refused)
+    use DropKind::{Error, LostMessage, NoCharge, Refused, ReplacedAction};
+    matches!(kind, ReplacedAction | LostMessage | NoCharge | Refused | Error)
 }

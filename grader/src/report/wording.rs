@@ -14,7 +14,11 @@ fn has_people(plan: &Plan) -> bool {
 pub fn aim(plan: &Plan) -> String {
     let of_rules = |rules: &Rules| {
         let People { noun, rescued, .. } = rules.people_in_words();
-        let alive = if rules.score.alive > rules.score.dead { " alive" } else { "" };
+        let alive = if rules.score.alive > rules.score.dead || rules.score.life > 0 {
+            " alive"
+        } else {
+            ""
+        };
         let people = has_people(plan).then(|| format!("every {noun} was {rescued}{alive}"));
         let prizes = rules.prizes().map(|it| format!("every {} was {}", it.noun, it.taken));
         let agents = (rules.score.agent_alive > 0).then(|| "no agent was lost".to_owned());
@@ -29,7 +33,11 @@ pub fn aim(plan: &Plan) -> String {
 pub fn worth(plan: &Plan, rules: &Rules) -> String {
     let (People { noun, rescued, .. }, score) = (rules.people_in_words(), &rules.score);
     let people = [
-        has_people(plan).then(|| format!("{} for each {noun} {rescued} alive", score.alive)),
+        (has_people(plan) && (score.alive > 0 || score.life == 0))
+            .then(|| format!("{} for each {noun} {rescued} alive", score.alive)),
+        (has_people(plan) && score.life > 0).then(|| {
+            format!("{} for each unit of life energy that a {rescued} {noun} has left", score.life)
+        }),
         (has_people(plan) && score.dead > 0).then(|| format!("{} if dead", score.dead)),
     ];
     let prizes = rules.prizes().map(|prize| (prize.worth)(rules));

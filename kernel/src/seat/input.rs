@@ -128,6 +128,7 @@ impl Seat {
         let note = match command {
             Command::Act(action) => orders.act(action, rules),
             Command::Send(message) => orders.send(message, rules),
+            Command::ReportError => orders.report_error(),
             Command::Draw(drawing) => return self.turn.drawings.draw(drawing),
             Command::Misdrawn(why) => return self.note_dropped(Dropped::Drawing(why)),
             Command::Replaced { action, by_message: true } => {

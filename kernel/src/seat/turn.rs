@@ -1,6 +1,7 @@
 //! What a seat collects in a round, and holds back while its agent is still in an earlier turn.
 
-use ares_protocol::Turn;
+use ares_protocol::{Fact, Turn};
+use ares_wid::families::is_news;
 use ares_wid::replay::{DrawingBuffer, TurnRecord};
 
 use super::turn_end::TurnEnd;
@@ -17,11 +18,16 @@ pub struct TurnState {
 }
 
 impl TurnState {
-    /// Joins `turn` to what is held: the latest result, and the latest mail that fits. Says whether
-    /// older mail was dropped.
+    /// Joins `turn` to what is held: the latest result, the news that still holds, and the latest mail
+    /// that fits. Says whether older mail was dropped.
     pub fn hold(&mut self, mut turn: Turn) -> bool {
         let mut last_dropped = None;
-        if let Some(Turn { result, mut mail, .. }) = self.held.take() {
+        if let Some(Turn { result, mut mail, mut facts, .. }) = self.held.take() {
+            let is_outdated = |old: &Fact| {
+                turn.facts.iter().any(|new| (new.at, &new.name) == (old.at, &old.name))
+            };
+            facts.retain(|old| is_news(old) && !is_outdated(old));
+            turn.facts.append(&mut facts);
             mail.append(&mut turn.mail);
             let mut bytes = 0;
             last_dropped = mail.iter().rposition(|mail| {

@@ -32,6 +32,9 @@ const VERBS: [(&str, Verb); 8] = [
     ("CONNECT", Verb::Connect),
 ];
 
+/// It is not among the verbs, which the framed dialects share.
+const REPORT_ERROR: &str = "REPORT_ERROR";
+
 /// `forms` are the commands of the rule families that are on.
 pub fn read_command(line: &[u8], forms: &[Form]) -> Result<Command, SyntaxError> {
     let is_meant = |form: &&Form| {
@@ -41,6 +44,9 @@ pub fn read_command(line: &[u8], forms: &[Form]) -> Result<Command, SyntaxError>
         let command = whole(line, fact::fact)?;
         form.check(&command).map_err(|cause| SyntaxError { column: 1, cause })?;
         return Ok(Command::Act(command.into()));
+    }
+    if line.trim_ascii().eq_ignore_ascii_case(REPORT_ERROR.as_bytes()) {
+        return Ok(Command::ReportError);
     }
     if drawing::is_drawing(line) {
         return whole(line, drawing::drawing).map(Command::Draw);
@@ -94,6 +100,7 @@ pub fn write_command(command: &Command, out: &mut Vec<u8>) {
         Command::Connect { team: Some(team) } => put!(out; "CONNECT ( ", team.as_str(), " )"),
         Command::Draw(drawing) => drawing::write(drawing, out),
         Command::Misdrawn(_) | Command::Replaced { .. } => return,
+        Command::ReportError => put!(out; REPORT_ERROR),
         Command::EndTurn => put!(out; "END_TURN"),
         Command::Act(Action::Move { direction }) => put!(out; "MOVE ( ", direction.word(), " )"),
         Command::Act(Action::Dig) => put!(out; "TEAM_DIG"),

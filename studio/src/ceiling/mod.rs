@@ -14,8 +14,8 @@ use start::{GameStart, Site};
 
 /// The seed matters only for where the agents start.
 pub fn bound(game: &GameSpec) -> u64 {
-    // The proof knows no rule family. Nobody passes all that there is to win, though.
-    if !game.rules.is_classic() {
+    // The proof knows no rule family and no points for life. Nobody passes all that there is to win.
+    if !game.rules.is_classic() || game.rules.score.life > 0 {
         return game.world.most_points(&game.rules) as u64;
     }
     bound_from(&GameStart::new(game))

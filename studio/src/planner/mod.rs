@@ -11,7 +11,7 @@ mod trip;
 
 use ares_protocol::Action;
 use ares_wid::game::Orders;
-use ares_wid::rules::Rules;
+use ares_wid::rules::{Pay, Rules};
 use ares_wid::{GameSpec, Session};
 
 use crate::ceiling::{self, start::GameStart};
@@ -53,8 +53,19 @@ pub fn supports(rules: &Rules) -> Result<(), UnsupportedRules> {
     match rules.families().next() {
         Some(family) => Err(UnsupportedRules { name: family.name }),
         None if rules.is_path() => Err(UnsupportedRules { name: "path" }),
+        None if has_aegis_costs(rules) => Err(UnsupportedRules { name: "AEGIS" }),
         None => Ok(()),
     }
+}
+
+/// Whether a rule that came with the preset `aegis-game` changes what a plan costs or wins.
+fn has_aegis_costs(rules: &Rules) -> bool {
+    let Rules { energy, rubble, survivors, score, .. } = rules;
+    energy.capped
+        || energy.rescue.0 > 0
+        || rubble.pay == Pay::Always
+        || !survivors.saved_at_once
+        || score.life > 0
 }
 
 /// The same arguments give the same plan on every machine.

@@ -204,7 +204,7 @@ impl Builder {
             }
             Ask::SaveAs => self.save_as(path),
             Ask::Location => {
-                let at = read_location(text, self.draft.world());
+                let at = read_location(text, self.draft.world(), Default::default());
                 self.camera.cursor =
                     at.ok_or("write a row and a column on the map, such as 0 3")?;
                 Ok(())

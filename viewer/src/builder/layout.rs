@@ -70,7 +70,7 @@ impl Builder {
 
     fn draw_map(&mut self, frame: &mut Frame<'_>, area: Rect) {
         let world = self.draft.world();
-        map::draw(frame.buffer_mut(), area, &mut self.camera, world, |at| {
+        map::draw(frame.buffer_mut(), area, &mut self.camera, world, Default::default(), |at| {
             let mut tile = self.view.tile_at(world, at, self.survey.scale);
             // A start is a mark, since as an occupant it would hide the fire or the move cost beneath it.
             if self.survey.starts.contains(&at) {

@@ -146,6 +146,9 @@ impl Player {
             KeyCode::Char('e') => focus.toggle_eyes(playback),
             KeyCode::Char('h') => self.begin_drop(),
             KeyCode::Char('g') => footer.ask(Question::Round, "Go to round:", ""),
+            KeyCode::Char('i') if playback.film().places().bottom_row.is_some() => {
+                footer.ask(Question::Cell, "Inspect x, y:", "")
+            }
             KeyCode::Char('i') => footer.ask(Question::Cell, "Inspect row, column:", ""),
             KeyCode::Char('m') => footer.ask(Question::Agent, "Monitor agent:", ""),
             KeyCode::Char('/') => {
@@ -201,8 +204,12 @@ impl Player {
             }
             (Question::Cell, _) => {
                 let (row, col) = (frame.world.rows() - 1, frame.world.cols() - 1);
-                let refusal = format!("Give a row from 0 to {row} and a column from 0 to {col}.");
-                self.inspect(read_location(text, &frame.world).ok_or(refusal)?);
+                let places = self.playback.film().places();
+                let refusal = match places.bottom_row {
+                    Some(_) => format!("Give x from 0 to {col} and y from 0 to {row}."),
+                    None => format!("Give a row from 0 to {row} and a column from 0 to {col}."),
+                };
+                self.inspect(read_location(text, &frame.world, places).ok_or(refusal)?);
             }
             (Question::Agent, _) => {
                 let agent = text.parse().ok().map(AgentId).filter(|agent| agent.index() < agents);

@@ -66,12 +66,13 @@ impl Drops {
         // The latest round counts, also when an earlier one is shown.
         let now = film.frame(film.rounds()).map_err(|damage| damage.to_string())?;
         let other = self.pending_at(at).map(|it| format!("a {} is on its way there", it.form.name));
+        let place = film.places().name(at);
         if let Some(objection) = now.objection_to_drop(at).or(other) {
-            return Err(format!("No {name} fits at {at}: {objection}."));
+            return Err(format!("No {name} fits at {place}: {objection}."));
         }
         self.controls.drops().push(Fact::placed(name, at));
         self.pending.push((Fact::placed(name, at), None));
-        Ok(format!("A {name} drops in at {at} with the next round."))
+        Ok(format!("A {name} drops in at {place} with the next round."))
     }
 }
 

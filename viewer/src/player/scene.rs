@@ -40,7 +40,9 @@ impl Scene<'_> {
         let space = panel.inner(area);
         panel.render(area, buffer);
         let noise = eyes.map_or(0, |eyes| eyes.noise(self.film));
-        map::draw(buffer, space, camera, &self.frame.world, |at| self.tile(at, eyes, noise));
+        map::draw(buffer, space, camera, &self.frame.world, self.film.places(), |at| {
+            self.tile(at, eyes, noise)
+        });
         let sets = self.frame.drawings.iter().filter(|set| self.drawings.shows(set));
         let sets = sets.filter(|set| eyes.is_none_or(|eyes| eyes.agent == set.agent));
         overlay::draw(buffer, camera, &sets.flat_map(|set| &set.shapes).collect::<Vec<_>>());
@@ -67,10 +69,11 @@ impl Scene<'_> {
     }
 
     fn told_tile(&self, known: &Known, noise: u32) -> Tile {
-        let Known { briefed, seen, features, sighted } = known;
+        let Known { briefed, seen, features, sighted, public_top } = known;
         let (kind, view) = (known.kind(), self.style.view);
         let signals = seen.as_ref().and_then(|seen| seen.signals.as_ref());
-        let is_bare = seen.as_ref().is_some_and(|seen| seen.top.is_none());
+        let known_top = public_top.or(seen.as_ref().map(|seen| seen.top));
+        let is_bare = known_top == Some(None);
         let felt = signals
             .map(|signals| signals.iter().fold(Energy::ZERO, |sum, &signal| sum + signal).0)
             .or(is_bare.then_some(0));
@@ -82,7 +85,7 @@ impl Scene<'_> {
         };
         let mut tile = view.bare_tile(kind, figure, self.style.scale);
         if view == View::Terrain {
-            let top = seen.as_ref().and_then(|seen| seen.top);
+            let top = known_top.flatten();
             let people = match top {
                 Some(layer) if layer.is_alive() => {
                     Some(tiles::brief(layer.people()).fg(theme::GOOD).bold())
@@ -92,7 +95,8 @@ impl Scene<'_> {
                     .map_or(briefed.survivors > noise, |life| life > 0)
                     .then(|| "?".fg(theme::GOOD).bold()),
             };
-            let is_blank = seen.is_none() && people.is_none() && tile.marks.is_empty();
+            let is_blank =
+                seen.is_none() && top.is_none() && people.is_none() && tile.marks.is_empty();
             if !is_blank {
                 tiles::add_content(&mut tile, kind, people, top);
             }

@@ -9,6 +9,7 @@ pub mod dungeon;
 mod feature;
 pub mod fire;
 pub mod roles;
+pub mod survey;
 #[cfg(test)]
 mod tests;
 mod words;
@@ -36,6 +37,8 @@ pub struct Family {
     pub start: fn(&mut Tracked<'_>) -> Box<dyn Simulator>,
     pub features: &'static [Feature],
     pub commands: &'static [Form],
+    /// The facts of a turn that are told only once, so that a late agent must still get them.
+    pub news: &'static [&'static str],
     /// A section of the student handout, as a template over the rules.
     pub handout: &'static str,
     /// The preset that turns it on, and the shipped world and built-in team that suit it.
@@ -81,6 +84,9 @@ pub trait Simulator: dyn_clone::DynClone + Send + Sync {
     fn forbids(&self, _game: &Game, _agent: AgentId, _action: &Action) -> Option<Why> {
         None
     }
+
+    /// Hears of each action that was not refused, before any family's command is carried out.
+    fn notice(&mut self, _agent: AgentId, _action: &Action) {}
 
     /// A person drops in one of its features.
     fn drop_in(&mut self, game: &mut Tracked<'_>, feature: &Fact) {
@@ -139,6 +145,7 @@ impl Family {
         start: |_| Box::new(NoSimulator),
         features: &[],
         commands: &[],
+        news: &[],
         handout: "",
         preset: "",
         world: "village",
@@ -180,6 +187,11 @@ impl Family {
     }
 }
 
+/// Whether this fact of a turn is not told again in the next.
+pub fn is_news(fact: &Fact) -> bool {
+    FAMILIES.iter().any(|family| family.news.contains(&fact.name.as_ref()))
+}
+
 impl Rules {
     /// The families that are on.
     pub fn families(&self) -> impl Iterator<Item = &'static Family> {
@@ -194,7 +206,8 @@ impl Rules {
     /// The family whose world and team suit these rules.
     pub fn leading_family(&self) -> &'static Family {
         let classic = if self.is_path() { &Family::PATH } else { &Family::DEFAULT };
-        self.families().last().unwrap_or(classic)
+        let with_features = self.families().filter(|family| !family.features.is_empty());
+        with_features.last().or(self.families().last()).unwrap_or(classic)
     }
 
     /// Whether the built-in team of this name is made for these rules.

@@ -12,6 +12,7 @@ use crate::rules::SurvivorFigure;
 
 pub struct Eyes {
     pub agent: AgentId,
+    round: u32,
     briefing: Map,
     last_seen: BTreeMap<Location, LastSeen>,
     /// Under a rule family, the last round after which it had a turn on each cell.
@@ -39,6 +40,8 @@ pub struct Known {
     pub features: Vec<Fact>,
     /// The last round after which the cell was within `observe.sight`.
     pub sighted: Option<u32>,
+    /// The cell's top layer as it is now, under rules that tell it to all.
+    pub public_top: Option<Option<Layer>>,
 }
 
 impl Known {
@@ -119,7 +122,7 @@ impl Film {
             let world = self.header.read_world().expect("it was read when the film began");
             Session::from_header(&self.header, world)
         });
-        Eyes { agent, briefing: restarted.game().map_for(agent), last_seen, stands }
+        Eyes { agent, round, briefing: restarted.game().map_for(agent), last_seen, stands }
     }
 
     fn stands(&self, agent: AgentId, round: u32) -> BTreeMap<Location, u32> {
@@ -154,6 +157,7 @@ impl Eyes {
         Known {
             features,
             sighted,
+            public_top: film.header.rules.survey.on.then(|| film.grid_after(self.round, at).top()),
             briefed: self.briefing.grids[film.world().offset(at)],
             seen: self.last_seen.get(&at).map(|&seen| film.sighting(self.agent, at, seen)),
         }
@@ -169,8 +173,7 @@ impl Eyes {
     pub fn noise(&self, film: &Film) -> u32 {
         let rules = &film.header.rules.briefing;
         let largest = self.briefing.grids.iter().map(|cell| cell.survivors).max().unwrap_or(0);
-        let is_chance = rules.survivors == SurvivorFigure::Chance;
-        if is_chance {
+        if rules.survivors != SurvivorFigure::LifeEnergy {
             0
         } else {
             (u64::from(largest) * u64::from(rules.distortion_percent) / 100) as u32

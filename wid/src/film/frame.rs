@@ -7,6 +7,7 @@ use ares_protocol::{Action, AgentId, Energy, Fact, Location, Mail, Shape, TeamId
 
 use super::Film;
 use super::report::Report;
+use crate::Places;
 use crate::game::{Event, Rescues, Status, recipients};
 use crate::replay::{RoundRecord, TurnRecord};
 use crate::source::json_cause;
@@ -96,6 +97,10 @@ impl Film {
         })
     }
 
+    pub fn places(&self) -> Places {
+        self.header.rules.places(self.world().rows())
+    }
+
     /// Whether a badge shows that its agent carries a dead person.
     pub fn is_dead_load(&self, badge: &Fact) -> bool {
         self.header.rules.families().any(|family| (family.is_dead_load)(badge))
@@ -127,7 +132,14 @@ impl Film {
             let turn = record.map(|record| record.turns[index].clone()).unwrap_or_default();
             let result = record
                 .map(|record| {
-                    result(id, &turn, place_after(previous), (at, energy), &record.events)
+                    result(
+                        id,
+                        &turn,
+                        place_after(previous),
+                        (at, energy),
+                        &record.events,
+                        self.places(),
+                    )
                 })
                 .unwrap_or_default();
             agents.push(AgentFrame {
@@ -262,6 +274,7 @@ fn result(
     (from, had): (Location, Energy),
     (at, has): (Location, Energy),
     events: &[Event],
+    places: Places,
 ) -> String {
     let deed = events.iter().find_map(|event| match event {
         Event::Dug { by, .. } | Event::Saved { by, .. } if by.contains(&id) => {
@@ -274,16 +287,17 @@ fn result(
     });
     let what = deed.unwrap_or_else(|| match &turn.orders.action {
         Some(Action::Family(_)) => "done".to_owned(),
-        Some(Action::Move { .. }) if at != from => format!("entered {at}"),
+        Some(Action::Move { .. }) if at != from => format!("entered {}", places.name(at)),
         Some(Action::Move { .. }) => "stayed put".to_owned(),
         Some(Action::Dig) => "nothing was lifted".to_owned(),
         Some(Action::Save) => "nobody lay on top".to_owned(),
         Some(Action::Sleep) => "slept".to_owned(),
-        Some(Action::Observe { at }) => format!("looked at {at}"),
+        Some(Action::Observe { at }) => format!("looked at {}", places.name(*at)),
         None if turn.orders.messages.is_empty() => "did nothing".to_owned(),
         None => "sent mail".to_owned(),
     });
-    format!("{what}, energy {:+}", i64::from(has.0) - i64::from(had.0))
+    let error = if turn.orders.has_error { ", had an error" } else { "" };
+    format!("{what}{error}, energy {:+}", i64::from(has.0) - i64::from(had.0))
 }
 
 impl Frame {

@@ -109,6 +109,8 @@ impl Link {
     }
 
     fn orders(&mut self, orders: &Orders, roster: &Roster) {
+        // No action begins with this word, so orders without an error read as they always did.
+        self.words(orders.has_error.then_some(7));
         match &orders.action {
             None => self.words([0]),
             Some(Action::Move { direction }) => {

@@ -30,6 +30,8 @@ pub enum Dropped {
     Refused(Name),
     /// For this reason.
     Drawing(String),
+    /// What the agent would have done after the error that it reported.
+    RestOfTurn,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -45,6 +47,7 @@ pub enum DropKind {
     NoCharge,
     Refused,
     LostDrawing,
+    Error,
 }
 
 pub(super) const ONE_ACTION: &str =
@@ -63,6 +66,7 @@ impl Dropped {
             Self::NoCharge => DropKind::NoCharge,
             Self::Refused(_) => DropKind::Refused,
             Self::Drawing(_) => DropKind::LostDrawing,
+            Self::RestOfTurn => DropKind::Error,
         }
     }
 }
@@ -88,6 +92,7 @@ impl fmt::Display for Dropped {
             }
             Self::Refused(why) => write!(f, "its command was refused: {}", why.replace('_', " ")),
             Self::Drawing(why) => write!(f, "a drawing was dropped: {why}"),
+            Self::RestOfTurn => f.write_str("its turn ended with an error"),
         }
     }
 }
@@ -109,12 +114,13 @@ impl DropKind {
             Self::NoCharge => ("sleep gave no energy", "sleeps gave no energy"),
             Self::Refused => ("command was refused", "commands were refused"),
             Self::LostDrawing => ("drawing was dropped", "drawings were dropped"),
+            Self::Error => ("turn ended with an error", "turns ended with an error"),
         };
         format!("{count} {}", if count == 1 { one } else { many })
     }
 
     /// Whether it points to a fault in the program. Good teams, too, sometimes dig in vain.
     pub fn is_mistake(self) -> bool {
-        matches!(self, Self::ReplacedAction | Self::LostMessage | Self::Unreadable)
+        matches!(self, Self::ReplacedAction | Self::LostMessage | Self::Unreadable | Self::Error)
     }
 }

@@ -60,7 +60,7 @@ impl Game {
     pub(super) fn note_rescues(&mut self, events: &[Event]) {
         for event in events {
             let Event::Saved { alive, teams, .. } = event else { continue };
-            for team in teams.iter().filter(|_| self.rules.score.per_person(*alive) > 0) {
+            for team in teams.iter().filter(|_| self.rules.score.rewards(*alive)) {
                 let account = &mut self.accounts[team.index()];
                 account.paid_by_last_rescue = Some(account.paid);
             }

@@ -25,6 +25,7 @@ pub(super) fn simulate(game: &mut Game, round: &mut Round<'_>) {
     }
     let mut commands = Vec::new();
     for (id, action) in round.actions() {
+        game.simulators.iter_mut().for_each(|simulator| simulator.notice(id, action));
         if let Action::Family(command) = action {
             game.charge(&[id], game.rules.energy.action);
             commands.push((id, command));

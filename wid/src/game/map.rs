@@ -30,6 +30,7 @@ impl Game {
                     SurvivorFigure::Chance => {
                         self.chance(grid.people(), luck(Purpose::MapChance, at))
                     }
+                    SurvivorFigure::Presence => 100 * u32::from(grid.people() > 0),
                     SurvivorFigure::Nothing => 0,
                 },
             }

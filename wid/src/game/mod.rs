@@ -1,5 +1,6 @@
 //! One game. A round is a pure function of the world, the rules, the seed and the orders.
 
+mod aegis_starts;
 mod digest;
 mod dropped;
 mod energy;
@@ -24,6 +25,7 @@ pub use orders::Orders;
 pub use round::Played;
 pub use tracked::Tracked;
 
+use crate::Places;
 use crate::families::Simulator;
 use crate::luck::{Luck, Purpose};
 use crate::outcome::Ending;
@@ -159,7 +161,7 @@ impl Game {
     /// Puts a new agent on the map. All agents join before the first round.
     pub fn join(&mut self, team: &str) -> Welcome {
         let (id, member) = self.roster.join(team);
-        let at = self.take_start(member);
+        let at = self.aegis_start(member).unwrap_or_else(|| self.take_start(member));
         let energy = self.world.energy.unwrap_or(self.rules.energy.initial);
         self.teams.resize(self.roster.teams().count(), Rescues::default());
         self.open_account(member.team, at);
@@ -190,6 +192,10 @@ impl Game {
 
     pub fn seed(&self) -> u64 {
         self.seed
+    }
+
+    pub fn places(&self) -> Places {
+        self.rules.places(self.world.rows())
     }
 
     /// Rounds played so far.
@@ -255,13 +261,16 @@ impl Game {
         let worth_saving = if points.dead > 0 {
             buried.people() > 0
         } else {
-            points.alive > 0 && buried.alive > 0
+            points.rewards(true) && buried.alive > 0
         };
+        let credited = self.teams.iter().map(|team| team.alive + team.dead);
+        let total = buried.people() + self.saved.alive + self.saved.dead;
+        let is_at_total = self.rules.game.stop_at_total && credited.sum::<u64>() == total;
         let goes_on =
             worth_saving || self.simulators.iter().any(|family| family.offers_points(self));
         if self.round == 0 {
             None
-        } else if self.rules.game.stop_early && !goes_on {
+        } else if is_at_total || (self.rules.game.stop_early && !goes_on) {
             Some(Ending::NobodyLeft)
         } else if !self.agents.iter().any(Agent::is_alive) {
             Some(Ending::NoAgents)

@@ -15,6 +15,9 @@ pub struct Orders {
     pub action: Option<Action>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub messages: Vec<Message>,
+    /// Whether the agent reported an error of its own, after which it plays on.
+    #[serde(default, rename = "error", skip_serializing_if = "std::ops::Not::not")]
+    pub has_error: bool,
     /// Why the agent leaves the game after this round. The first line is the cause.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub failure: Option<String>,
@@ -41,6 +44,11 @@ impl Orders {
         let action = self.action.take_if(|_| is_action);
         self.messages.push(message);
         replaced.or(action.map(|action| Dropped::ActionBeforeMessage(action.name())))
+    }
+
+    /// Takes the agent's report of an error. Returns the note for it, once in a turn.
+    pub fn report_error(&mut self) -> Option<Dropped> {
+        (!std::mem::replace(&mut self.has_error, true)).then_some(Dropped::RestOfTurn)
     }
 
     /// Whether these orders leave no room for another action in their turn.

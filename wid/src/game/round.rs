@@ -6,11 +6,11 @@ use ares_protocol::{Action, AgentId, Energy, GridKind, Layer, Location, Name, Te
 
 use super::{Agent, Cause, Dropped, Event, Game, Orders, Outbox, Status, hooks, mail, percepts};
 use crate::luck::Purpose;
-use crate::rules::{Credit, Recharge, Tie};
+use crate::rules::{Credit, Crews, Pay, Recharge, Tie};
 
 type Stage = fn(&mut Game, &mut Round<'_>);
 
-const STAGES: [Stage; 12] = [
+const STAGES: [Stage; 13] = [
     hooks::screen,
     dig,
     save,
@@ -20,6 +20,7 @@ const STAGES: [Stage; 12] = [
     upkeep,
     weaken,
     hooks::simulate,
+    errors,
     percepts::perceive,
     mail::send,
     deaths,
@@ -96,6 +97,16 @@ impl Game {
         round
     }
 
+    /// What a living agent dies of as this round ends, if it does. Ask once all have acted.
+    pub(crate) fn fatal_cause(&self, id: AgentId) -> Option<Cause> {
+        let agent = self.agent(id);
+        match self.world[agent.at].kind {
+            GridKind::Fire => Some(Cause::Fire),
+            GridKind::Killer => Some(Cause::Killer),
+            _ => (agent.energy == Energy::ZERO).then_some(Cause::Exhaustion),
+        }
+    }
+
     /// The agents that chose `action`, by cell. The cells come in order of their first agent.
     fn crews(&self, round: &Round<'_>, action: Action) -> Vec<(Location, Vec<AgentId>)> {
         let mut members = Vec::new();
@@ -113,11 +124,38 @@ impl Game {
         crews
     }
 
+    /// For a cost that the rules set. One of 0 is no spending.
     pub(super) fn charge(&mut self, crew: &[AgentId], cost: Energy) {
+        if cost > Energy::ZERO {
+            self.spend(crew, cost);
+        }
+    }
+
+    fn spend(&mut self, crew: &[AgentId], cost: Energy) {
         for id in crew {
             let agent = &mut self.agents[id.index()];
             agent.energy -= cost;
+            if self.rules.energy.capped {
+                agent.energy = agent.energy.min(self.rules.energy.max);
+            }
             self.accounts[agent.member.team.index()].pay(cost);
+        }
+    }
+
+    /// The members of `crew` on each team, in order of team.
+    fn by_team(&self, crew: &[AgentId]) -> BTreeMap<TeamId, Vec<AgentId>> {
+        let mut teams = BTreeMap::<_, Vec<_>>::new();
+        for &id in crew {
+            teams.entry(self.agent(id).member.team).or_default().push(id);
+        }
+        teams
+    }
+
+    /// How many of `crew` lift together.
+    fn strength(&self, crew: &[AgentId]) -> u32 {
+        match self.rules.rubble.crews {
+            Crews::Mixed => crew.len() as u32,
+            Crews::OneTeam => self.by_team(crew).values().map(Vec::len).max().unwrap_or(0) as u32,
         }
     }
 
@@ -131,25 +169,33 @@ impl Game {
             || self.world[at].kind == GridKind::Charging
     }
 
-    /// Counts `layer`, which has left the map, as rescued.
-    pub(super) fn credit(&mut self, at: Location, by: Vec<AgentId>, layer: Layer) -> Event {
-        let (people, alive, teams) = (layer.people(), layer.is_alive(), self.credited(at, &by));
+    /// Counts `layer`, which has left the map, as rescued. It has `life` left as the round ends.
+    pub(super) fn credit(
+        &mut self,
+        at: Location,
+        by: Vec<AgentId>,
+        layer: Layer,
+        life: Energy,
+        events: &mut Vec<Event>,
+    ) {
+        let savers = self.by_team(&by);
+        let (people, alive, teams) = (layer.people(), layer.is_alive(), self.credited(at, &savers));
+        let points = life.0.saturating_mul(self.rules.score.life);
         self.saved.add(people, alive);
-        teams.iter().for_each(|team| self.teams[team.index()].add(people, alive));
-        Event::Saved { at, by, people, alive, teams }
+        events.push(Event::Saved { at, by, people, alive, teams: teams.clone() });
+        for team in teams {
+            self.teams[team.index()].add(people, alive);
+            if points > 0 {
+                self.teams[team.index()].bonus += u64::from(points);
+                events.push(Event::Scored { agent: savers[&team][0], points });
+            }
+        }
     }
 
-    fn credited(&self, at: Location, savers: &[AgentId]) -> Vec<TeamId> {
-        let mut present = BTreeMap::<TeamId, usize>::new();
-        for id in savers {
-            *present.entry(self.agents[id.index()].member.team).or_default() += 1;
-        }
-        let score = &self.rules.score;
-        if score.credit == Credit::Majority {
-            let most = present.values().copied().max();
-            present.retain(|_, savers| Some(*savers) == most);
-        }
-        let teams: Vec<_> = present.into_keys().collect();
+    fn credited(&self, at: Location, savers: &BTreeMap<TeamId, Vec<AgentId>>) -> Vec<TeamId> {
+        let (score, most) = (&self.rules.score, savers.values().map(Vec::len).max());
+        let counts = |own: &[AgentId]| score.credit != Credit::Majority || Some(own.len()) == most;
+        let teams = Vec::from_iter(savers.iter().filter(|(_, own)| counts(own)).map(|it| *it.0));
         match (score.credit, score.tie) {
             (Credit::All, _) | (Credit::Majority, Tie::All) => teams,
             _ => Vec::from_iter(self.luck(Purpose::Credit).at(at).pick(&teams)),
@@ -158,24 +204,31 @@ impl Game {
 }
 
 fn dig(game: &mut Game, round: &mut Round<'_>) {
-    for (at, crew) in game.crews(round, Action::Dig) {
-        match game.world[at].top() {
-            Some(Layer::Rubble { agents, energy }) if crew.len() >= agents as usize => {
-                game.charge(&crew, energy);
-                game.remove_top(at);
-                game.buried.rubble -= 1;
-                round.played.events.push(Event::Dug { at, by: crew });
-            }
-            top => {
-                game.charge(&crew, game.rules.energy.action);
-                let why = match top {
-                    Some(Layer::Rubble { agents, .. }) => {
-                        Dropped::TooFewDiggers { needed: agents, present: crew.len() as u32 }
-                    }
-                    _ => Dropped::NothingToDig,
-                };
-                round.note(&crew, why);
-            }
+    let (action, always_pays) = (game.rules.energy.action, game.rules.rubble.pay == Pay::Always);
+    for (at, mut crew) in game.crews(round, Action::Dig) {
+        let Some(Layer::Rubble { agents: needed, energy }) = game.world[at].top() else {
+            game.charge(&crew, action);
+            round.note(&crew, Dropped::NothingToDig);
+            continue;
+        };
+        if always_pays {
+            let weak = Vec::from_iter(crew.extract_if(.., |id| game.agent(*id).energy < energy));
+            game.charge(&weak, action);
+            round.note(&weak, Dropped::Refused("too_little_energy_to_dig".into()));
+        }
+        let present = game.strength(&crew);
+        let is_lifted = present >= needed.max(1);
+        if is_lifted || always_pays {
+            game.spend(&crew, energy);
+        } else {
+            game.charge(&crew, action);
+        }
+        if is_lifted {
+            game.remove_top(at);
+            game.buried.rubble -= 1;
+            round.played.events.push(Event::Dug { at, by: crew });
+        } else {
+            round.note(&crew, Dropped::TooFewDiggers { needed, present });
         }
     }
 }
@@ -183,15 +236,23 @@ fn dig(game: &mut Game, round: &mut Round<'_>) {
 fn save(game: &mut Game, round: &mut Round<'_>) {
     for (at, crew) in game.crews(round, Action::Save) {
         game.charge(&crew, game.rules.energy.action);
-        let Some(layer @ (Layer::Survivor { .. } | Layer::Group { .. })) = game.world[at].top()
+        let is_dug_here = |event: &Event| matches!(event, Event::Dug { at: dug, .. } if *dug == at);
+        let must_wait =
+            !game.rules.survivors.saved_at_once && round.played.events.iter().any(is_dug_here);
+        let Some(layer @ (Layer::Survivor { .. } | Layer::Group { .. })) =
+            game.world[at].top().filter(|_| !must_wait)
         else {
             round.note(&crew, Dropped::NothingToSave);
             continue;
         };
+        for savers in game.by_team(&crew).values() {
+            game.charge(&savers[..1], game.rules.energy.rescue);
+        }
         game.remove_top(at);
         let (people, alive) = (layer.people(), layer.is_alive());
         *if alive { &mut game.buried.alive } else { &mut game.buried.dead } -= u64::from(people);
-        round.played.events.push(game.credit(at, crew, layer));
+        let life = layer.life_after(game.rules.survivors.decay);
+        game.credit(at, crew, layer, life, &mut round.played.events);
     }
 }
 
@@ -206,7 +267,7 @@ fn travel(game: &mut Game, round: &mut Round<'_>) {
             at_the_edge.extend((to != from).then_some(id));
             continue;
         }
-        game.charge(&[id], game.world[to].move_cost);
+        game.spend(&[id], game.world[to].move_cost);
         game.leave_grid(id);
         game.cell_state_mut(to).agents.push(id);
         game.agents[id.index()].at = to;
@@ -220,7 +281,8 @@ fn sleep(game: &mut Game, round: &mut Round<'_>) {
         let Agent { at, energy, .. } = game.agents[id.index()];
         if game.recharges_at(at) {
             let rules = &game.rules.energy;
-            game.agents[id.index()].energy = (energy + rules.charge).min(rules.max).max(energy);
+            let most = if rules.capped { rules.max } else { rules.max.max(energy) };
+            game.agents[id.index()].energy = (energy + rules.charge).min(most);
         } else {
             uncharged.push(id);
         }
@@ -262,15 +324,17 @@ fn weaken(game: &mut Game, round: &mut Round<'_>) {
     });
 }
 
+fn errors(game: &mut Game, round: &mut Round<'_>) {
+    for &(id, _) in round.orders.iter().filter(|(_, orders)| orders.has_error) {
+        game.charge(&[id], game.rules.energy.error);
+    }
+}
+
 fn deaths(game: &mut Game, round: &mut Round<'_>) {
     for &(id, orders) in &round.orders {
-        let agent = &mut game.agents[id.index()];
-        let cause = match game.world[agent.at].kind {
-            GridKind::Fire => Some(Cause::Fire),
-            GridKind::Killer => Some(Cause::Killer),
-            _ if agent.energy > Energy::ZERO => None,
-            _ if round.wounded.contains(&id) => Some(Cause::Wounds),
-            _ => Some(Cause::Exhaustion),
+        let cause = match game.fatal_cause(id) {
+            Some(Cause::Exhaustion) if round.wounded.contains(&id) => Some(Cause::Wounds),
+            cause => cause,
         };
         let (status, event) = match (&orders.failure, cause) {
             (Some(reason), _) => (
@@ -282,7 +346,7 @@ fn deaths(game: &mut Game, round: &mut Round<'_>) {
             }
             (None, None) => continue,
         };
-        agent.status = status;
+        game.agents[id.index()].status = status;
         game.leave_grid(id);
         round.played.turns[id.index()] = None;
         round.played.events.push(event);

@@ -96,7 +96,7 @@ impl<'a> Tracked<'a> {
     /// Credits `by` with the people of `layer`, which an earlier [`Self::restack`] took away.
     pub fn rescue(&mut self, by: AgentId, layer: Layer) {
         let at = self.agent(by).at;
-        self.events.push(self.game.credit(at, vec![by], layer));
+        self.game.credit(at, vec![by], layer, layer.life(), self.events);
         // A rescue alone would read as taking this cell's top layer.
         self.restacked.insert(at);
     }
@@ -113,6 +113,11 @@ impl<'a> Tracked<'a> {
         let removed = badges.remove(badges.iter().position(|fact| fact.name == badge)?);
         self.events.push(Event::Unpinned { agent, badge: removed.name.clone() });
         Some(removed)
+    }
+
+    /// Has an agent pay for its command, beyond `energy.action`.
+    pub fn charge(&mut self, agent: AgentId, cost: Energy) {
+        self.game.charge(&[agent], cost);
     }
 
     /// Takes energy from an agent. At 0 it dies as the round ends.

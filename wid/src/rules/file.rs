@@ -5,7 +5,7 @@ use include_dir::{Dir, include_dir};
 use toml::de::{DeTable, DeValue};
 
 use super::RuleError;
-use super::{Rules, legacy};
+use super::{Rules, aegis_yaml, legacy};
 use crate::source::embedded;
 use crate::{Problem, Setting, Source, limits};
 
@@ -33,6 +33,7 @@ impl Rules {
             [] if !source.name.to_lowercase().ends_with(".toml") => {
                 Err(source.problem_at(0, "the file holds no rules"))
             }
+            _ if aegis_yaml::is_meant(source) => aegis_yaml::read(source),
             [b'{', ..] => legacy::from_aegis_config(source),
             start if start.starts_with(b"config") => legacy::from_ares_config(source),
             _ => from_toml(source),

@@ -1,5 +1,6 @@
 //! Each rule, defined once: its type, meaning, default and range.
 
+mod aegis_yaml;
 mod file;
 #[macro_use]
 mod key;
@@ -11,6 +12,7 @@ pub(crate) mod setting;
 
 use ares_protocol::{Dialect, Energy};
 
+pub use aegis_yaml::AEGIS_FILE;
 pub use file::{DEFAULT_FILE, VERSION};
 pub use key::{RuleError, RuleKey};
 
@@ -26,6 +28,14 @@ rules! {
         agents: u32 = 5, 1..=AGENTS;
         /// End the game once nobody is left whose rescue would score.
         stop_early: bool = true;
+        /// End the game once the teams' rescues add up to exactly the people in the world. A person
+        /// for whom two teams score counts twice.
+        stop_at_total: bool = false;
+        /// How start places are given out: by the game's own luck, or as AEGIS does for the same seed.
+        starts: Starts = Starts::Luck;
+        /// How messages and viewers write a place: as row and column from the top left, or as x and
+        /// y from the bottom left.
+        places: Notation = Notation::RowColumn;
     }
     turn: TurnRules {
         /// CPU time for one turn, for all of an agent's threads and child processes together.
@@ -60,8 +70,8 @@ rules! {
         shared: bool = true;
         /// Whether the map shows move costs.
         move_costs: bool = true;
-        /// What the map says of survivors: each cell's sum of life energy, a rough percentage, or
-        /// nothing.
+        /// What the map says of survivors: each cell's sum of life energy, a rough percentage,
+        /// 100 wherever anybody lies, or nothing.
         survivors: SurvivorFigure = SurvivorFigure::LifeEnergy;
     }
     energy: EnergyRules {
@@ -69,10 +79,16 @@ rules! {
         initial: Energy = Energy(300), 1..=FIGURE;
         /// Sleep recharges up to this.
         max: Energy = Energy(1000), 1..=FIGURE;
+        /// Whether energy above energy.max falls to it as soon as the agent spends or gains any.
+        capped: bool = false;
         /// Lost each round, whatever the agent does.
         upkeep: Energy = Energy(1), 0..=FIGURE;
         /// The cost of saving, observing, staying put, and digging in vain.
         action: Energy = Energy(1), 0..=FIGURE;
+        /// A further cost of a save that takes somebody out. Only each team's first saver pays it.
+        rescue: Energy = Energy(0), 0..=FIGURE;
+        /// Lost in each turn in which the agent reports an error.
+        error: Energy = Energy(0), 0..=FIGURE;
         /// Where sleep recharges.
         recharge: Recharge = Recharge::Anywhere;
         /// Gained by a round of sleep.
@@ -81,10 +97,17 @@ rules! {
     rubble: RubbleRules {
         /// The most agents that any rubble needs. Heavier rubble in a world is lowered to this.
         max_lift: Option<u32> = Some(5), 1..=AGENTS;
+        /// Whether the diggers of all teams count together, or one team must have enough.
+        crews: Crews = Crews::Mixed;
+        /// When diggers pay the rubble's energy: if it goes, or always. With "always", an agent that
+        /// has less than that does not dig.
+        pay: Pay = Pay::IfLifted;
     }
     survivors: SurvivorRules {
         /// Life energy lost by each buried person each round.
         decay: Energy = Energy(1), 0..=FIGURE;
+        /// Whether people can be saved in the round in which the rubble on them goes.
+        saved_at_once: bool = true;
     }
     observe: ObserveRules {
         /// Each number seen by observing is off by up to this share for each cell of distance.
@@ -97,6 +120,9 @@ rules! {
         alive: u32 = 1, 0..=1_000_000;
         /// Points for each person taken out dead.
         dead: u32 = 0, 0..=1_000_000;
+        /// Further points for each unit of life energy that a person who is taken out has left, after
+        /// that round's decay.
+        life: u32 = 0, 0..=1000;
         /// Points for each agent that is alive at the end.
         agent_alive: u32 = 0, 0..=1_000_000;
         /// For one agent and one survivor: multiply the points by the least energy that the rescue
@@ -107,13 +133,19 @@ rules! {
         /// Who scores when several teams have the most savers.
         tie: Tie = Tie::All;
     }
-    [fire, roles, dungeon, #[cfg(test)] aftershocks]
+    [fire, roles, dungeon, survey, #[cfg(test)] aftershocks]
 }
 
 choices! {
     MessageCost { Action = "action", Free = "free" }
     Reach { Team = "team", All = "all" }
-    SurvivorFigure { LifeEnergy = "life_energy", Chance = "chance", Nothing = "nothing" }
+    Starts { Luck = "luck", Aegis = "aegis" }
+    Notation { RowColumn = "row_column", XY = "x_y" }
+    SurvivorFigure {
+        LifeEnergy = "life_energy", Chance = "chance", Presence = "presence", Nothing = "nothing"
+    }
+    Crews { Mixed = "mixed", OneTeam = "one_team" }
+    Pay { IfLifted = "if_lifted", Always = "always" }
     Recharge { Anywhere = "anywhere", ChargingGrids = "charging_grids" }
     Credit { All = "all", Majority = "majority", Random = "random" }
     Tie { All = "all", Random = "random" }
@@ -140,5 +172,10 @@ impl Rules {
 impl ScoreRules {
     pub fn per_person(&self, alive: bool) -> u32 {
         if alive { self.alive } else { self.dead }
+    }
+
+    /// Whether taking such a person out can win any points.
+    pub fn rewards(&self, alive: bool) -> bool {
+        self.per_person(alive) > 0 || (alive && self.life > 0)
     }
 }

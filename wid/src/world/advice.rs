@@ -5,7 +5,7 @@ use ares_protocol::Location;
 use super::draft::problem;
 use super::{ParsedWorld, World};
 use crate::families::Family;
-use crate::rules::{FAMILIES, Rules};
+use crate::rules::{FAMILIES, Rules, Starts};
 use crate::{Problem, Setting};
 
 /// A warning about a world, and the first cell that it concerns.
@@ -24,35 +24,52 @@ impl ParsedWorld {
 impl World {
     pub fn advice(&self, rules: &Rules) -> Vec<Advice> {
         let max_lift = rules.rubble.max_lift.unwrap_or(u32::MAX);
-        let team = rules.game.agents;
+        let (team, places) = (rules.game.agents, rules.places(self.rows));
         let lifts = || {
             self.grids().flat_map(|(at, grid)| grid.layers().map(move |layer| (at, layer.lift())))
         };
         let lowered = lifts().filter(|&(_, agents)| agents > max_lift).map(|(at, agents)| {
-            (at, format!("rubble at {at} needs {agents} agents, and rubble.max_lift lowers it to {max_lift}"))
+            (at, format!("rubble at {} needs {agents} agents, and rubble.max_lift lowers it to {max_lift}", places.name(at)))
         });
         let too_heavy = lifts().map(|(at, agents)| (at, agents.min(max_lift)));
         let too_heavy = too_heavy.filter(|&(_, agents)| agents > team).map(|(at, agents)| {
-            (at, format!("rubble at {at} needs {agents} agents, but a team has {team}"))
+            (
+                at,
+                format!(
+                    "rubble at {} needs {agents} agents, but a team has {team}",
+                    places.name(at)
+                ),
+            )
         });
-        let deadly_starts =
-            self.starts.iter().map(|start| start.at).filter(|&at| self[at].kind.is_deadly()).map(
-                |at| {
-                    (at, format!("an agent that starts at {at} dies there unless it moves at once"))
-                },
-            );
-        // Under a rule family, fires go out and doors open, so the family gives its own advice.
-        let reachable =
-            if rules.is_classic() { self.reachable() } else { vec![true; self.grids.len()] };
+        let deadly_starts = self
+            .starts
+            .iter()
+            .map(|start| start.at)
+            .filter(|&at| self[at].kind.is_deadly())
+            .map(|at| {
+                let place = places.name(at);
+                (at, format!("an agent that starts at {place} dies there unless it moves at once"))
+            });
+        // Under a family with features, fires go out and doors open, so it gives its own advice.
+        let reachable = if rules.features().next().is_none() {
+            self.reachable()
+        } else {
+            vec![true; self.grids.len()]
+        };
         let cut_off =
             self.grids().filter(|(at, grid)| grid.people() > 0 && !reachable[self.offset(*at)]);
-        let cut_off =
-            cut_off.map(|(at, _)| (at, format!("no agent can reach the survivors at {at} alive")));
+        let cut_off = cut_off.map(|(at, _)| {
+            (at, format!("no agent can reach the survivors at {} alive", places.name(at)))
+        });
 
         let found =
             [first_of(lowered), first_of(too_heavy), first_of(deadly_starts), first_of(cut_off)];
-        let general =
-            [self.nobody_scores(rules), self.idle_features(rules), self.advice_on_energy(rules)];
+        let general = [
+            self.nobody_scores(rules),
+            self.idle_features(rules),
+            self.advice_on_energy(rules),
+            self.too_few_for_starts(rules),
+        ];
         let of_families = rules.families().flat_map(|family| (family.advice)(self, rules));
         found.into_iter().chain(general).flatten().chain(of_families).collect()
     }
@@ -67,8 +84,18 @@ impl World {
             Family { preset: "", name, .. } => format!("turn the {name} rules on"),
             Family { preset, .. } => format!("try {} {preset}", Setting::Rules),
         };
-        let cause = format!("these rules ignore the {} at {at}; {cure}", fact.name);
+        let place = rules.places(self.rows).name(at);
+        let cause = format!("these rules ignore the {} at {place}; {cure}", fact.name);
         Some((Some(at), cause))
+    }
+
+    fn too_few_for_starts(&self, rules: &Rules) -> Option<Advice> {
+        let wanted: u64 = self.starts.iter().filter_map(|start| start.count).map(u64::from).sum();
+        let team = rules.game.agents;
+        (rules.game.starts == Starts::Aegis && wanted > team.into()).then(|| {
+            let cause = format!("the start places ask for {wanted} agents, but a team has {team}");
+            (None, format!("{cause}; AEGIS refuses that, and ARES fills the first places"))
+        })
     }
 
     fn nobody_scores(&self, rules: &Rules) -> Option<Advice> {

@@ -49,12 +49,16 @@ struct Content {
 
 #[derive(Clone, Copy, Message)]
 struct Survivor {
+    #[prost(int32, tag = "1")]
+    id: i32,
     #[prost(int32, tag = "2")]
     health: i32,
 }
 
 #[derive(Clone, Copy, Message)]
 struct Rubble {
+    #[prost(int32, tag = "1")]
+    id: i32,
     #[prost(uint32, tag = "2")]
     energy_required: u32,
     #[prost(uint32, tag = "3")]
@@ -70,8 +74,13 @@ struct Spawn {
 }
 
 impl Content {
+    /// `None` for a negative one, which no percept can hold.
+    fn id(&self) -> Option<u32> {
+        self.survivor.map(|it| it.id).or(self.rubble.map(|it| it.id))?.try_into().ok()
+    }
+
     fn layer(&self) -> Option<Layer> {
-        let survivor = self.survivor.map(|Survivor { health }| Layer::Survivor {
+        let survivor = self.survivor.map(|Survivor { health, .. }| Layer::Survivor {
             energy: Energy(health.max(0).unsigned_abs()),
             damage: 0,
             mass: 0,
@@ -130,7 +139,13 @@ pub(super) fn read(name: &str, bytes: &[u8]) -> Result<ParsedWorld, Problem> {
         for content in cell.layers.iter().rev() {
             let unknown = || damaged(&format!("a layer at {at} is neither a survivor nor rubble"));
             draft.stack(None, at, content.layer().ok_or_else(unknown)?)?;
+            if let Some(id) = content.id() {
+                draft.set_layer_id(at, id);
+            }
         }
     }
+    let spawns = file.cells.iter().filter(|cell| cell.kind == 1).map(|it| it.loc.location(rows));
+    let spawns = spawns.filter(|&at| draft.world.contains(at)).collect();
+    draft.world.labels.spawns = Some(spawns).filter(|it| *it != draft.world.start_cells());
     draft.finish()
 }

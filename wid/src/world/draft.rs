@@ -130,6 +130,12 @@ impl Draft {
         Ok(self.world[at].stack.push_mut(Stacked { layer, serial }))
     }
 
+    /// Names the top layer at `at`.
+    pub fn set_layer_id(&mut self, at: Location, id: u32) {
+        let level = self.world[at].stack.len() - 1;
+        self.world.labels.layer_ids.insert((at, level), id.min(limits::FIGURE));
+    }
+
     pub fn finish(self) -> Result<ParsedWorld, Problem> {
         if self.world.grids().all(|(at, _)| !self.world.is_open(at)) {
             let cause = "every cell is deadly or blocked, so no agent could start";

@@ -53,7 +53,10 @@ impl World {
         } else {
             first_of(self.starts.iter().filter_map(|start| {
                 let lack = self.lack(self.cheapest_rescue(start.at, rules)?, rules)?;
-                let cause = format!("from {} the cheapest rescue {lack}", start.at);
+                let cause = format!(
+                    "from {} the cheapest rescue {lack}",
+                    rules.places(self.rows).name(start.at)
+                );
                 Some((start.at, format!("{cause}, so nobody may get full points")))
             }))
         }
@@ -81,10 +84,10 @@ fn take_out(grid: &Grid, mut effort: Effort, rules: &Rules) -> Option<CheapestRe
     grid.layers().find_map(|layer| {
         let energy = match layer {
             Layer::Rubble { energy, .. } => energy,
-            _ => rules.energy.action,
+            _ => rules.energy.action + rules.energy.rescue,
         };
         effort = effort.and_a_round(energy.0, rules);
-        let scores = layer.people() > 0 && rules.score.per_person(layer.is_alive()) > 0;
+        let scores = layer.people() > 0 && rules.score.rewards(layer.is_alive());
         scores.then_some(CheapestRescue { effort, layer })
     })
 }

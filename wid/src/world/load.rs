@@ -29,7 +29,7 @@ pub fn practice(rules: &Rules) -> impl Iterator<Item = &'static str> {
         let features = || world.features.iter().map(|(_, fact)| fact.name.as_ref());
         let suits = if rules.is_path() {
             name == generator::TERRAIN
-        } else if rules.is_classic() {
+        } else if rules.features().next().is_none() {
             world.features.is_empty() && !generator::WORLD_KINDS.contains(&name)
         } else {
             features().all(|name| rules.has_feature(name)) && features().any(is_of_family)

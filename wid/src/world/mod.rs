@@ -6,6 +6,7 @@ mod aegis_protobuf;
 pub(crate) mod ares;
 mod draft;
 mod features;
+mod labels;
 mod least_energy;
 mod load;
 mod native;
@@ -21,6 +22,7 @@ use crate::rules::Rules;
 
 pub use features::Features;
 pub(crate) use features::put_by_name;
+pub use labels::Labels;
 pub use least_energy::{CheapestRescue, Effort};
 pub use load::{ParsedWorld, practice, shipped};
 pub use native::{VERSION, kinds_legend, symbol};
@@ -41,6 +43,7 @@ pub struct World {
     /// Wins over the rule `energy.initial`.
     pub energy: Option<Energy>,
     pub levels: Option<Levels>,
+    pub labels: Labels,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
@@ -185,6 +188,7 @@ impl World {
             rounds: None,
             energy: None,
             levels: None,
+            labels: Labels::default(),
         })
     }
 
@@ -243,9 +247,12 @@ impl World {
         rules.most_points(self.census().people()) + self.bonus(rules) as f64
     }
 
-    /// The most points that the rule families give for anything but rescues.
+    /// The most points beyond the fixed ones for each rescue: for life energy, and from the families.
     pub fn bonus(&self, rules: &Rules) -> u64 {
-        rules.families().map(|family| (family.points)(self, rules)).sum()
+        let layers = self.grids.iter().flat_map(Grid::layers);
+        let life = layers.map(|layer| layer.life_after(rules.survivors.decay).0);
+        let for_life = life.map(|life| u64::from(life.saturating_mul(rules.score.life)));
+        for_life.chain(rules.families().map(|family| (family.points)(self, rules))).sum()
     }
 
     /// Gives each layer the serial that a native file implies when it names none.

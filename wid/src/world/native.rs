@@ -44,6 +44,7 @@ struct File {
     costs: Option<Spanned<String>>,
     #[serde(default)]
     starts: Vec<Spanned<StartEntry>>,
+    spawns: Option<Vec<Spanned<Vec<i32>>>>,
     #[serde(default)]
     features: Vec<Spanned<FeatureEntry>>,
     #[serde(default)]
@@ -86,6 +87,7 @@ struct LayerEntry {
     mass: Option<u32>,
     mental: Option<u32>,
     serial: Option<u32>,
+    id: Option<u32>,
 }
 
 fn mark<T>(spanned: &Spanned<T>) -> Mark {
@@ -106,6 +108,10 @@ pub(super) fn read(source: Source) -> Result<ParsedWorld, Problem> {
     }
     for start in &file.starts {
         read_start(&mut draft, mark(start), start.get_ref())?;
+    }
+    if let Some(spawns) = &file.spawns {
+        let places = spawns.iter().map(|at| place(&draft, mark(at), at.get_ref()));
+        draft.world.labels.spawns = Some(places.collect::<Result<_, _>>()?);
     }
     read_features(&mut draft, &file.features)?;
     read_stacks(&mut draft, &file.stack)?;
@@ -261,6 +267,10 @@ fn read_stacks(draft: &mut Draft, entries: &[StackEntry]) -> Result<(), Problem>
             draft.check_figure(mark(written), "the serial number", at, serial.unwrap_or(0))?;
             let stacked = draft.stack(mark(written), at, layer)?;
             stacked.serial = serial.unwrap_or(stacked.serial);
+            if let Some(id) = written.get_ref().id {
+                draft.check_figure(mark(written), "the id", at, id)?;
+                draft.set_layer_id(at, id);
+            }
         }
     }
     Ok(())

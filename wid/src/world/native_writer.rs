@@ -78,6 +78,11 @@ impl World {
             self.starts.iter().try_for_each(|start| write_start(out, start))?;
             writeln!(out, "]")?;
         }
+        if self.labels.spawns.is_some() {
+            let cells =
+                self.spawn_cells().into_iter().map(|at| format!("[{}, {}]", at.row, at.col));
+            writeln!(out, "spawns = [{}]", Vec::from_iter(cells).join(", "))?;
+        }
         let mut listed = self.listed_features().peekable();
         if listed.peek().is_some() {
             writeln!(out, "\nfeatures = [")?;
@@ -90,8 +95,13 @@ impl World {
             writeln!(out, "\n[[stack]]\nat = [{}, {}]\nlayers = [", at.row, at.col)?;
             let implied: Vec<_> =
                 grid.stack.iter().map(|stacked| serials.next(stacked.layer)).collect();
-            for (stacked, implied) in grid.stack.iter().zip(implied).rev() {
-                write_layer(out, stacked, implied)?;
+            for (level, (stacked, implied)) in grid.stack.iter().zip(implied).enumerate().rev() {
+                write_layer(
+                    out,
+                    stacked,
+                    implied,
+                    self.labels.layer_ids.get(&(at, level)).copied(),
+                )?;
             }
             writeln!(out, "]")?;
         }
@@ -139,7 +149,12 @@ fn write_feature(out: &mut String, at: Location, fact: &Fact) -> fmt::Result {
     writeln!(out, " }},")
 }
 
-fn write_layer(out: &mut String, stacked: &Stacked, implied_serial: u32) -> fmt::Result {
+fn write_layer(
+    out: &mut String,
+    stacked: &Stacked,
+    implied_serial: u32,
+    id: Option<u32>,
+) -> fmt::Result {
     let unless_zero = |figure| Some(figure).filter(|&figure| figure != 0);
     let (kind, keys) = match stacked.layer {
         Layer::Rubble { agents, energy } => {
@@ -156,7 +171,7 @@ fn write_layer(out: &mut String, stacked: &Stacked, implied_serial: u32) -> fmt:
     };
     write!(out, "  {{ kind = \"{kind}\"")?;
     let serial = Some(stacked.serial).filter(|&serial| serial != implied_serial);
-    write_keys(out, keys.into_iter().chain([("serial", serial)]))
+    write_keys(out, keys.into_iter().chain([("serial", serial), ("id", id)]))
 }
 
 /// Finishes an inline table with the keys that have a value.

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use ares_files::load;
 use ares_kernel::unused_name;
+use ares_wid::world::Labels;
 use ares_wid::{Problem, Setting, limits};
 use itertools::Itertools;
 
@@ -14,7 +15,11 @@ use crate::settings::Settings;
 
 impl PlanBuilder {
     pub(super) fn add_world(&mut self, file: &Path, settings: &Settings) -> Result<(), Problem> {
-        let loaded = load::world(file)?;
+        let mut loaded = load::world(file)?;
+        // What no game depends on stays out of the world's hash, from which its seeds are drawn.
+        if !self.plan.rules.iter().any(|entry| Labels::matter_under(&entry.rules)) {
+            loaded.world.labels = Labels::default();
+        }
         let name = unused_name(&loaded.name(), self.plan.worlds.iter().map(|world| &world.name));
         let mut warnings = Vec::new();
         for entry in &self.plan.rules {

@@ -23,7 +23,7 @@ pub fn panel(
         lines.push(Line::from(format!("Told to agent {}:", eyes.agent)).fg(theme::ACCENT));
         lines.extend(told_lines(known, names_kind));
     }
-    (format!("Cell {at}"), lines)
+    (format!("Cell {}", film.places().name(at)), lines)
 }
 
 fn true_lines(frame: &Frame, at: Location) -> Vec<Line<'static>> {
@@ -45,10 +45,12 @@ fn told_lines(known: Known, names_kind: bool) -> Vec<Line<'static>> {
     lines.extend(names_kind.then(|| labelled("kind", known.kind().name())));
     lines.extend(known.sighted.map(|round| labelled("sighted", format!("round {round}"))));
     lines.extend(known.features.iter().map(features::line));
+    let top_line = |top: Option<_>| top.map_or_else(|| labelled("top", "nothing"), layer_line);
+    lines.extend(known.public_top.map(top_line));
     let Some(seen) = known.seen else { return [lines, vec![labelled("seen", "never")]].concat() };
     let manner = if seen.observed { "afar" } else { "seen" };
     lines.push(labelled(manner, format!("round {}, cost {}", seen.round, seen.move_cost)));
-    lines.push(seen.top.map_or_else(|| labelled("top", "nothing"), layer_line));
+    lines.extend(known.public_top.is_none().then(|| top_line(seen.top)));
     let signals = seen.signals.filter(|signals| !signals.is_empty());
     lines.extend(signals.map(|signals| labelled("signals", listed(signals))));
     lines

@@ -1,6 +1,7 @@
 //! One agent's state and turn.
 
 use ares_protocol::{Action, ActionResult, AgentId, Command, Fact, Mail, Payload, text};
+use ares_wid::Places;
 use ares_wid::film::{AgentFrame, Film, Frame};
 use ares_wid::game::Status;
 use ares_wid::outcome::Lapse;
@@ -31,9 +32,9 @@ fn error_first(reason: &str) -> String {
 }
 
 /// A feature's line, with its place instead of its name, which its mark already tells.
-fn neighbour_line(feature: &Fact) -> Line<'static> {
+fn neighbour_line(feature: &Fact, places: Places) -> Line<'static> {
     let mut line = features::line(feature);
-    line.spans[1] = feature.at.map_or(" ".to_owned(), |at| format!(" {at} ")).into();
+    line.spans[1] = feature.at.map_or(" ".to_owned(), |at| format!(" {} ", places.name(at))).into();
     line
 }
 
@@ -50,8 +51,8 @@ fn findings(result: &ActionResult) -> Vec<Line<'static>> {
     vec![layer_line(top.layer), labelled("signals", listed(signals))]
 }
 
-fn sense_line(sense: &Fact) -> Line<'static> {
-    let place = sense.at.map(|at| format!("{at} ")).unwrap_or_default();
+fn sense_line(sense: &Fact, places: Places) -> Line<'static> {
+    let place = sense.at.map(|at| places.name(at) + " ").unwrap_or_default();
     let name = format!(" {} {place}", inline(&sense.name));
     vec![theme::accented("!"), name.into(), features::figures(sense).fg(theme::FAINT)].into()
 }
@@ -68,17 +69,20 @@ pub fn panel(
 ) -> (String, Vec<Line<'static>>) {
     let (agent, pilot) = (&frame.agents[id.index()], pilot.filter(|pilot| pilot.agent() == id));
     let team = &frame.teams[agent.team.index()];
-    let mut lines = state_lines(agent);
+    let places = film.places();
+    let mut lines = state_lines(agent, places);
     lines.extend(pilot.map(|_| labelled("score", team.score.to_string())));
     if frame.round > 0 && agent.played_in(frame.round) {
-        lines.extend(command_lines(agent));
+        lines.extend(command_lines(agent, places));
         // A person needs what the coming turn brings, and not what the last one did.
         if let Some(pilot) = pilot
             && let Some(coming) = pilot.turn_after(frame.round)
         {
             lines.extend(coming.result.iter().flat_map(findings));
-            lines.extend(pilot.neighbours().take(NEIGHBOURS_LISTED).map(neighbour_line));
-            lines.extend(pilot.senses(frame).into_iter().map(sense_line));
+            lines.extend(
+                pilot.neighbours().take(NEIGHBOURS_LISTED).map(|it| neighbour_line(it, places)),
+            );
+            lines.extend(pilot.senses(frame).into_iter().map(|it| sense_line(it, places)));
             lines.extend(coming.mail.iter().map(mail_line));
         } else {
             lines.extend(turn_lines(film, agent));
@@ -87,8 +91,9 @@ pub fn panel(
     (format!("Agent {id} of {:.14}", inline(&team.name)), lines)
 }
 
-fn state_lines(agent: &AgentFrame) -> Vec<Line<'static>> {
-    let mut lines = vec![labelled("place", format!("{}, energy {}", agent.at, agent.energy))];
+fn state_lines(agent: &AgentFrame, places: Places) -> Vec<Line<'static>> {
+    let mut lines =
+        vec![labelled("place", format!("{}, energy {}", places.name(agent.at), agent.energy))];
     let fate = match &agent.status {
         Status::Alive => String::new(),
         Status::Dead { round, cause } => format!("Died in round {round}: {cause}"),
@@ -107,10 +112,10 @@ fn state_lines(agent: &AgentFrame) -> Vec<Line<'static>> {
     lines
 }
 
-fn command_lines(agent: &AgentFrame) -> [Line<'static>; 2] {
+fn command_lines(agent: &AgentFrame, places: Places) -> [Line<'static>; 2] {
     let command = match &agent.turn.orders.action {
         None => "none".to_owned(),
-        Some(Action::Family(command)) => command.to_string(),
+        Some(Action::Family(command)) => places.describe(command),
         Some(action) => {
             let mut written = Vec::new();
             text::write_command(&Command::Act(action.clone()), &mut written);
