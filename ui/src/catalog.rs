@@ -122,6 +122,7 @@ impl Contents {
             "zip" => &mut self.zips,
             "ares" if lowercase(file.file_stem()) == "config" => &mut self.rules,
             "ares" => &mut self.replays,
+            "yaml" if is_small() && load::rules(file).is_ok() => &mut self.rules,
             "world" => &mut self.worlds,
             "toml" if file.ends_with(DEFAULT_FILE) => &mut self.rules,
             "toml" if is_among_worlds => &mut self.worlds,

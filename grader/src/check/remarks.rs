@@ -1,4 +1,4 @@
-//! Notes on what costs no points by itself: dropped commands, a late crash, and written files.
+//! What an agent plays on after: dropped commands, reported errors, a late crash, and written files.
 
 use ares_wid::Setting;
 use ares_wid::game::DropKind;
@@ -7,6 +7,18 @@ use ares_wid::remarks::DropCount;
 use super::tryout::Agent;
 use super::{Kind, Report};
 use crate::text::some_of;
+
+/// Enough for a short traceback.
+const QUOTED_LINES: usize = 12;
+
+/// The end of what the agent logged in `round`, each line after a line break.
+fn error_in(agent: Agent<'_>, round: u32) -> String {
+    let turn = agent.turns().find(|&(logged_in, _)| logged_in == round);
+    let log = turn.map_or("", |(_, turn)| &turn.log);
+    let lines = Vec::from_iter(log[log.rfind("Traceback").unwrap_or(0)..].lines());
+    let last = &lines[lines.len().saturating_sub(QUOTED_LINES)..];
+    last.iter().map(|line| format!("\n| {line}")).collect()
+}
 
 pub fn examine(agent: Agent<'_>, report: &mut Report) {
     let (id, remarks) = (agent.outcome.id, &agent.outcome.remarks);
@@ -22,6 +34,11 @@ pub fn examine(agent: Agent<'_>, report: &mut Report) {
                 Kind::LostAction,
                 format!("{who} lost an action: {why}."),
                 "Give one action in a turn. Where communication.cost is \"action\", either send or act.",
+            ),
+            DropKind::Error => report.problem(
+                Kind::Crash,
+                format!("{who} had an error, and played on.{}", error_in(agent, *round)),
+                "Fix the error. It ends the turn, and costs energy.error each time.",
             ),
             _ => {}
         }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use ares_files::{disk, load};
 use ares_wid::generator::WORLD_KINDS;
-use ares_wid::rules::DEFAULT_FILE;
+use ares_wid::rules::{AEGIS_FILE, DEFAULT_FILE};
 use ares_wid::{ChosenRules, Problem, world};
 
 use crate::settings::{SETTINGS, Settings};
@@ -45,8 +45,8 @@ impl Course {
 
     /// The course that `file` is the handed-out rules of.
     pub(super) fn of_rules_file(file: &Path) -> Option<Self> {
-        let file = std::path::absolute(file).ok().filter(|file| file.ends_with(DEFAULT_FILE))?;
-        Self::open(file.parent()?).ok().filter(|course| course.has_rules_file(&file))
+        let file = std::path::absolute(file).ok()?;
+        Self::open(folder_of(&file)?).ok().filter(|course| course.has_rules_file(&file))
     }
 
     fn read(root: &Path) -> Result<Self, Problem> {
@@ -116,12 +116,32 @@ impl Course {
 
 fn rules_file(folder: &Path) -> Option<PathBuf> {
     let handed_out = folder.join(HIDDEN).is_dir().then(|| folder.join(STUDENTS).join(DEFAULT_FILE));
-    [folder.join(DEFAULT_FILE)].into_iter().chain(handed_out).find(|file| file.is_file())
+    [folder.join(DEFAULT_FILE)]
+        .into_iter()
+        .chain(handed_out)
+        .find(|file| file.is_file())
+        .or_else(|| aegis_file(folder))
+}
+
+/// An AEGIS project is a course as it stands. Many other programs have a file of this name.
+fn aegis_file(folder: &Path) -> Option<PathBuf> {
+    let file = AEGIS_FILE.split('/').fold(folder.to_owned(), |path, part| path.join(part));
+    let text = file.is_file().then(|| load::text(&file).ok())??.text;
+    ["DEFAULT_AGENT_AMOUNT", "ALLOW_DRONE_SCAN"]
+        .iter()
+        .any(|key| text.contains(key))
+        .then_some(file)
+}
+
+/// The folder that was handed out with this rules file, if the file has a course's name.
+fn folder_of(rules: &Path) -> Option<&Path> {
+    let name = [DEFAULT_FILE, AEGIS_FILE].into_iter().find(|name| rules.ends_with(name))?;
+    rules.ancestors().nth(name.split('/').count())
 }
 
 fn practice_worlds(settings: &Settings) -> Vec<PathBuf> {
-    let rules = settings.rules.iter().find(|file| file.ends_with(DEFAULT_FILE));
-    let Some(folder) = rules.map(|file| file.with_file_name(PRACTICE)) else { return Vec::new() };
+    let rules = settings.rules.iter().find_map(|file| folder_of(file));
+    let Some(folder) = rules.map(|folder| folder.join(PRACTICE)) else { return Vec::new() };
     // The shipped worlds are for several kinds of rules.
     if !folder.is_dir() || has_every_shipped_world(&folder) {
         return Vec::new();

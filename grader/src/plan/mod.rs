@@ -2,6 +2,7 @@
 
 mod curve;
 mod keys;
+mod rules_hash;
 mod scoring;
 mod slots;
 mod start;
@@ -107,7 +108,7 @@ pub struct WorldEntry {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RulesEntry {
     pub name: String,
-    /// Stored, so that a rule added by a later release does not rename the games.
+    /// Part of the name of each game that is played under them.
     pub hash: String,
     pub rules: Rules,
     /// Wins over each world's own limit.

@@ -55,7 +55,7 @@ impl Request {
         let Some(stored) = self.stored.as_ref().filter(|_| self.has_stored_worlds) else {
             let mut builder = PlanBuilder::new(&self.settings, self.reference)?;
             if let Some(old) = self.stored.as_ref().and_then(LastRun::plan) {
-                builder.plan.keep_rule_hashes(old);
+                builder.plan.hash_rules_like(old);
             }
             return Ok(builder);
         };

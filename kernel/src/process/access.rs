@@ -57,6 +57,7 @@ impl Access {
         readable.extend(installations(team, &access.hidden));
         readable.extend(libraries);
         readable.extend(allowed.iter().chain(&team.environment).cloned());
+        readable.extend(team.python_library().map(Path::to_owned));
         match &team.home {
             Home::Folder(folder) if reads_originals => readable.push(folder.clone()),
             Home::Current(folder) => readable.push(folder.clone()),

@@ -92,6 +92,7 @@ pub fn for_agent(
     variables
         .extend([("ARES_SCRATCH".into(), scratch.into()), ("PYTHONHASHSEED".into(), "0".into())]);
     variables.extend([("PATH".into(), team.search_path()), ("CLASSPATH".into(), class_path(team))]);
+    variables.extend(team.python_library().map(|own| ("PYTHONPATH".into(), python_path(own))));
     variables
 }
 
@@ -106,6 +107,13 @@ fn java_options(resources: &Resources, scratch: &Path) -> String {
         Conventions::HERE.utf8_java_options,
         scratch.display()
     )
+}
+
+/// ARES's `own` folder, then the user's.
+fn python_path(own: &Path) -> OsString {
+    let inherited = env::var_os("PYTHONPATH").unwrap_or_default();
+    let inherited = env::split_paths(&inherited).filter(|path| !path.as_os_str().is_empty());
+    env::join_paths([own.to_owned()].into_iter().chain(inherited)).unwrap_or(own.into())
 }
 
 /// The team's own classes, then the course's jars, then the user's.

@@ -1,5 +1,6 @@
 //! A team: where its files are and how each of its agents starts.
 
+mod aegis;
 mod build;
 mod c;
 mod cache;
@@ -24,6 +25,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use ares_protocol::Dialect;
+use tempfile::TempDir;
 use walkdir::WalkDir;
 
 pub use build::{BUILT, BuildError};
@@ -59,6 +61,8 @@ pub struct Team {
     origin: Option<PathBuf>,
     /// Keeps its build for as long as the team.
     build_dir: Option<Arc<build::BuildDir>>,
+    /// Holds the Python package that plays an agent of today's AEGIS.
+    python_library: Option<Arc<TempDir>>,
 }
 
 /// Paths here are real ones, with no links in them.
@@ -103,7 +107,20 @@ impl Team {
     }
 
     fn new(name: &str, home: Home, command: String) -> Self {
-        Self { name: name.to_owned(), home, command, ..Self::default() }
+        // Where no temporary folder can be written, the game fails on its own folders, and says so.
+        let python_library =
+            aegis::is_started_by(&command).then(aegis::library).and_then(Result::ok);
+        Self { name: name.to_owned(), home, command, python_library, ..Self::default() }
+    }
+
+    /// A folder of ARES's own that goes on the `PYTHONPATH` of its agents.
+    pub(crate) fn python_library(&self) -> Option<&Path> {
+        self.python_library.as_deref().map(TempDir::path)
+    }
+
+    /// Whether it is an agent of today's AEGIS.
+    pub fn is_aegis(&self) -> bool {
+        aegis::is_started_by(&self.command)
     }
 
     /// What starts an agent of this role, or why nothing does.
@@ -188,7 +205,11 @@ impl Team {
     /// Whether it brings an SDK, whose users never see the protocol's words.
     pub fn has_sdk(&self) -> bool {
         let all = self.entries().into_iter().flat_map(|top| WalkDir::new(top).max_depth(5));
-        all.take(10_000).flatten().any(|it| SDK_FILES.iter().any(|sdk| it.path().ends_with(sdk)))
+        self.is_aegis()
+            || all
+                .take(10_000)
+                .flatten()
+                .any(|it| SDK_FILES.iter().any(|sdk| it.path().ends_with(sdk)))
     }
 
     /// The words of its commands that could name a program.

@@ -9,7 +9,7 @@ use ares_wid::Problem;
 use super::entry::{self, Commands, NoStart};
 use super::files::{self, File};
 use super::old_client::{self, OldClient};
-use super::{Manifest, java, line, portable};
+use super::{Manifest, aegis, java, line, portable};
 use crate::system::Conventions;
 
 /// These fetch their own parts from the network, which a build cannot reach.
@@ -28,6 +28,7 @@ impl Manifest {
         if self.runs().next().is_none() {
             let Commands { run, build } = old_client::entry(&files, path)
                 .filter(|_| path.is_dir())
+                .or_else(|| aegis::entry(&files, path))
                 .unwrap_or_else(|| entry::find(path, &files))?;
             self.build = self.build.filter(|own| !needs_java_tool(own));
             self = self.or(Self { run: Some(run), build, ..Self::default() });

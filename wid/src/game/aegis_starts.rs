@@ -2,11 +2,12 @@
 //!
 //! AEGIS draws them from Python's `random`, so here, and only here, one draw does shift the next.
 
-use ares_protocol::{AgentId, Location, Member};
+use ares_protocol::{AgentId, Location, Member, TeamId};
 use rand_mt::Mt;
 
 use super::Game;
 use crate::rules::Starts;
+use crate::world::{Start, World};
 
 const IDS: std::ops::Range<u32> = 10001..14097;
 
@@ -42,11 +43,11 @@ impl PythonRandom {
 impl Game {
     /// `None` under other rules, and where the world asks for what AEGIS does not have.
     pub(super) fn aegis_start(&self, member: Member) -> Option<Location> {
-        let is_kept = self.world.starts.iter().any(|it| it.team.is_some() || it.agent.is_some());
-        if self.rules.game.starts != Starts::Aegis || is_kept {
+        let is_kept = |it: &Start| it.agent.is_some() || (it.team.is_some() && it.count.is_none());
+        if self.rules.game.starts != Starts::Aegis || self.world.starts.iter().any(is_kept) {
             return None;
         }
-        let fixed = self.fixed_starts();
+        let fixed = self.world.fixed_starts(member.team);
         let batch = batch_of(member, &fixed);
         if let Some(&(at, _)) = fixed.get(batch) {
             return Some(at);
@@ -64,19 +65,22 @@ impl Game {
         if self.rules.game.starts != Starts::Aegis {
             return agents.into_iter().map(|id| (id, id.0)).collect();
         }
-        let fixed = self.fixed_starts();
+        let teams = (0..self.teams.len()).map(TeamId::from_index);
+        let fixed = Vec::from_iter(teams.map(|team| self.world.fixed_starts(team)));
         agents.sort_by_cached_key(|&id| {
             let member = self.agent(id).member;
-            (batch_of(member, &fixed), member.team, member.number)
+            (batch_of(member, &fixed[member.team.index()]), member.team, member.number)
         });
         let ids = PythonRandom::new(self.seed).shuffled_ids();
         agents.into_iter().zip(ids.into_iter().rev()).collect()
     }
+}
 
-    /// The places that take a number of each team's agents. One that is listed twice takes the sum.
-    fn fixed_starts(&self) -> Vec<(Location, u32)> {
+impl World {
+    /// The places that take a number of the team's agents. One that is listed twice takes the sum.
+    pub(crate) fn fixed_starts(&self, team: TeamId) -> Vec<(Location, u32)> {
         let mut fixed = Vec::<(Location, u32)>::new();
-        for start in &self.world.starts {
+        for start in self.starts.iter().filter(|start| start.team.is_none_or(|it| it == team)) {
             let count = start.count.unwrap_or(0);
             match fixed.iter_mut().find(|(at, _)| *at == start.at) {
                 Some((_, sum)) => *sum = sum.saturating_add(count),

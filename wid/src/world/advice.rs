@@ -1,6 +1,6 @@
 //! What an instructor should hear before a world is played under some rules.
 
-use ares_protocol::Location;
+use ares_protocol::{Location, TeamId};
 
 use super::draft::problem;
 use super::{ParsedWorld, World};
@@ -90,7 +90,7 @@ impl World {
     }
 
     fn too_few_for_starts(&self, rules: &Rules) -> Option<Advice> {
-        let wanted: u64 = self.starts.iter().filter_map(|start| start.count).map(u64::from).sum();
+        let wanted: u64 = self.fixed_starts(TeamId(1)).iter().map(|it| u64::from(it.1)).sum();
         let team = rules.game.agents;
         (rules.game.starts == Starts::Aegis && wanted > team.into()).then(|| {
             let cause = format!("the start places ask for {wanted} agents, but a team has {team}");

@@ -7,7 +7,6 @@ use ares_kernel::unused_name;
 use ares_wid::rules::Rules;
 use ares_wid::{ChosenRules, Problem, limits};
 
-use crate::hash::hash_of;
 use crate::plan::RulesEntry;
 use crate::settings::Settings;
 
@@ -35,9 +34,7 @@ pub fn rule_sets(settings: &Settings) -> Result<Vec<RulesEntry>, Problem> {
         }
         let rounds = fixes_rounds.then_some(rules.game.rounds);
         let name = unused_name(&name, entries.iter().map(|entry| &entry.name));
-        let mut parts = vec![name.clone(), rounds.is_some().to_string()];
-        parts.extend(rules.by_key().iter().map(|(key, value)| format!("{key}={value}")));
-        entries.push(RulesEntry { hash: hash_of(&parts), name, rules, rounds });
+        entries.push(RulesEntry::new(name, rules, rounds));
     }
     Ok(entries)
 }

@@ -7,7 +7,7 @@ use ares_wid::Problem;
 
 use super::PlanBuilder;
 use super::worlds::known_seeds;
-use crate::plan::{Entry, Plan, RulesEntry, Start, WorldEntry, draw_seeds};
+use crate::plan::{Entry, Plan, Start, WorldEntry, draw_seeds};
 use crate::settings::Settings;
 use crate::tournament::score_reference::ScoreReference;
 
@@ -30,19 +30,6 @@ impl<'a> StoredTeams<'a> {
 }
 
 impl Plan {
-    /// A rule that a later release added changes the hash of the same rules. With the old hash,
-    /// the games of `old` still count.
-    pub(crate) fn keep_rule_hashes(&mut self, old: &Self) {
-        for entry in &mut self.rules {
-            let is_same = |it: &&RulesEntry| {
-                (&it.name, &it.rules, it.rounds) == (&entry.name, &entry.rules, entry.rounds)
-            };
-            if let Some(same) = old.rules.iter().find(is_same) {
-                entry.hash.clone_from(&same.hash);
-            }
-        }
-    }
-
     /// Finds each held team's start again, since what it lacked may be installed by now.
     pub(crate) fn start_held_teams(&mut self, settings: &Settings, store: &Path) {
         for entry in self.entries.iter_mut().filter(|it| matches!(it.start, Start::Held(_))) {

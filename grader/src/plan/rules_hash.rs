@@ -1,0 +1,56 @@
+//! The hash of a rule set, which names its games. A rule that is added later does not change it.
+
+use ares_wid::rules::Rules;
+
+use super::{Plan, RulesEntry};
+use crate::hash::hash_of;
+
+/// The keys of the first release, which every hash holds. This list never changes.
+const FIRST_KEYS: &str = "
+    game.rounds game.agents game.stop_early turn.cpu_ms turn.bank_ms turn.startup_ms
+    turn.idle_ms turn.memory_mb protocol.framed communication.cost communication.reach
+    communication.max_bytes briefing.distortion_percent briefing.shared briefing.move_costs
+    briefing.survivors energy.initial energy.max energy.upkeep energy.action energy.recharge
+    energy.charge rubble.max_lift survivors.decay observe.distortion_percent observe.sight
+    score.alive score.dead score.agent_alive score.credit score.tie fire.spread
+    fire.chance_percent fire.seconds fire.fuel fire.harm fire.range fire.tank fire.jet roles.on
+    roles.ambulances roles.brigades roles.police roles.centres roles.earshot roles.max_sent
+    roles.max_heard roles.blockade_work roles.blockade_percent roles.refuges roles.civilians
+    dungeon.on dungeon.scenes dungeon.goals dungeon.hunters dungeon.traps dungeon.weapons
+    dungeon.goal_points dungeon.bonus dungeon.damage dungeon.weapon_percent
+    dungeon.hunter_health_min dungeon.hunter_health_max dungeon.hunter_damage_min
+    dungeon.hunter_damage_max dungeon.hunter_range dungeon.trap_damage_min
+    dungeon.trap_damage_max";
+
+/// Some stored folders hold this later key in their hashes even at its default.
+const SOMETIMES_HELD: &str = "score.by_energy";
+
+impl RulesEntry {
+    pub(crate) fn new(name: String, rules: Rules, rounds: Option<u32>) -> Self {
+        let entry = Self { name, hash: String::new(), rules, rounds };
+        Self { hash: entry.hash_with(None), ..entry }
+    }
+
+    /// A later key counts only where it differs from its default, which gives the game as it was.
+    fn hash_with(&self, also: Option<&str>) -> String {
+        let (defaults, held) =
+            (Rules::default().by_key(), FIRST_KEYS.split_whitespace().chain(also));
+        let mut keys = self.rules.by_key();
+        keys.retain(|key, value| defaults[key] != *value || held.clone().any(|it| it == key));
+        let mut parts = vec![self.name.clone(), self.rounds.is_some().to_string()];
+        parts.extend(keys.iter().map(|(key, value)| format!("{key}={value}")));
+        hash_of(&parts)
+    }
+}
+
+impl Plan {
+    /// Goes on with the form of hash that `old` has, so that its games still count.
+    pub(crate) fn hash_rules_like(&mut self, old: &Self) {
+        for entry in &mut self.rules {
+            let longer = entry.hash_with(Some(SOMETIMES_HELD));
+            if old.rules.iter().any(|stored| stored.hash == longer) {
+                entry.hash = longer;
+            }
+        }
+    }
+}
