@@ -17,10 +17,9 @@ use nix::unistd::Pid;
 /// These have tests of their own, which follow them from top to bottom.
 const GUIDES: [&str; 4] = ["instructor.md", "student.md", "grader.md", "tutorial.md"];
 /// What stands in for what a reader has, and what keeps a command quick.
-const STAND_INS: [(&str, &str); 13] = [
+const STAND_INS: [(&str, &str); 12] = [
     ("ares ui", "ares ui --no-open --port 0"),
     ("--listen 6001", "--listen 0"),
-    ("run WORLD --rules SETTINGS", "run village --rules ares-2014"),
     ("--team FOLDER", "--team my-team"),
     // The Slurm tests submit real jobs.
     ("--slurm", "--dry-run --slurm"),
@@ -189,6 +188,9 @@ fn furnished_desk() -> Desk {
             include_str!("../wid/tests/fixtures/ares.world"),
         );
     }
+    desk.write("worlds/challenge2_1.world", include_str!("../wid/tests/fixtures/ares.world"));
+    desk.write("config/config.yaml", "features:\n  DEFAULT_AGENT_AMOUNT: 2\n");
+    desk.write("agents/agent_mas/main.py", "def think():\n    save()\n");
     desk.write("SysFiles/Config.ares", "Config { Sleep_On_Every = ( TRUE ) }");
     desk.write("sys_files/aegis_config.json", r#"{"Sleep_On_Every": true}"#);
     for line in [

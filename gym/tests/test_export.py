@@ -40,6 +40,7 @@ GAMES = {
     ),
     "district": (dict(world="district", rules="teamwork", words=1), ["word_1", "dig"]),
     "rivals": (dict(world=SMALL_TOWN, rules="aegis", opponents="greedy", words=0), ["rivals"]),
+    "survey": (dict(world=SMALL_TOWN, rules="aegis-game"), ["people", "dig", "save"]),
     "fire": (
         dict(world=SMALL_TOWN, rules="firestorm", radius=4),
         ["water", "refused", "blaze", "doused", "extinguish", "refill"],

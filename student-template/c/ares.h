@@ -267,6 +267,11 @@ AresLocations ares_calls(const AresTurn *turn);
 // Strikes at a hunter.
 void ares_attack(AresLocation at);
 
+// Survey
+
+// Shows any cell in full to the team, for the next few rounds.
+void ares_scan(AresLocation at);
+
 // Mail arrives next round. Where `communication.cost` is "action", it is an action like any other.
 
 // Sends any bytes to the `count` agents whose ids are at `to`.

@@ -9,6 +9,7 @@ void ares_load(void) { ares_command("load", NULL, NULL, 0); }
 void ares_unload(void) { ares_command("unload", NULL, NULL, 0); }
 void ares_clear(AresLocation at) { ares_command("clear", &at, NULL, 0); }
 void ares_attack(AresLocation at) { ares_command("attack", &at, NULL, 0); }
+void ares_scan(AresLocation at) { ares_command("scan", &at, NULL, 0); }
 
 int ares_water(const AresTurn *turn) {
   int water = ares_fact_number(ares_badge(turn, "tank"), "water");

@@ -1038,6 +1038,11 @@ export class Game {
     this.command("attack", place(at));
   }
 
+  /** Survey: show any cell in full to the team, for the next few rounds. @param {Place} at */
+  scan(at) {
+    this.command("scan", place(at));
+  }
+
   /** Roles: those of `team` who have this role. @param {string} role */
   teammates(role) {
     // The briefing's members lack those who connect later, but roles go by place in the team.

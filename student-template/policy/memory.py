@@ -71,6 +71,7 @@ class Memory:
             self.set_cost(grid)
             self._set_kind(grid.at, grid.kind)
         self._add_features(game.facts)
+        self._hear_tops(game.facts)
 
     def cell(self, at: ares.Location) -> NDArray[np.float32]:
         """The channels of a cell on the map, or of one beside it."""
@@ -116,6 +117,7 @@ class Memory:
         in_sight[..., self._changing] = 0
         in_sight[..., BLOCKED] = in_sight[..., self._blocking].any(axis=-1)
         self._add_features(turn.facts)
+        self._hear_tops(turn.facts)
         for name, at, _ in turn.facts:
             if at and name == "blaze":
                 self._set_kind(at, ares.Kind.FIRE)
@@ -137,6 +139,16 @@ class Memory:
                     value = max(share(fact.number(key) or 0, most), 1 / 64)
                 cell[self._features[fact.name]] = value
                 cell[BLOCKED] = cell[self._blocking].any()
+
+    def _hear_tops(self, facts: Sequence[ares.Fact]) -> None:
+        """Under the survey family, every top layer is told."""
+        for fact in facts:
+            if fact.at and fact.name == "top":
+                cell = self.cell(fact.at)
+                cell[RUBBLE] = share(fact.number("agents") or 0, 8)
+                cell[PEOPLE] = fact.word("layer") in ("survivor", "group")
+                if fact.number("people") == 0:
+                    self._set_life(fact.at, 0)
 
     def _set_kind(self, at: ares.Location, kind: ares.Kind) -> None:
         cell = self.cell(at)

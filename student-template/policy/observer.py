@@ -36,7 +36,8 @@ class Observer:
         self.has_fire = "blaze" in self.memory.channels
         self.has_roles = game.rules.switch("roles.on")
         self.has_dungeon = game.rules.switch("dungeon.on")
-        self.has_family = self.has_fire or self.has_roles or self.has_dungeon
+        has_survey = game.rules.switch("survey.on")
+        self.has_family = self.has_fire or self.has_roles or self.has_dungeon or has_survey
         self.turn = ares.Turn(1, game.start_energy, game.start, None, None, ())
         self.leads: list[ares.Location] = []
         """The nearest cells where somebody may be alive, the nearest first."""

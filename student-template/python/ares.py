@@ -959,6 +959,10 @@ class Game:
         """Dungeon: strike at a hunter."""
         self.command("attack", _place(at))
 
+    def scan(self, at: tuple[int, int]) -> None:
+        """Survey: show any cell in full to the team, for the next few rounds."""
+        self.command("scan", _place(at))
+
     def teammates(self, role: str) -> tuple[int, ...]:
         """Roles: those of `team` who have this role."""
         if str(role) not in _HEADCOUNTS:

@@ -41,7 +41,9 @@ def lines_of(log):
 
 def in_aegis(aegis, folder, worlds, teams):
     named = [word for pair in zip(["--agent", "--agent2"], teams) for word in pair]
-    log = run(folder, aegis, "launch", "--debug", "--rounds", str(ROUNDS), *named, "--world", *worlds)
+    log = run(
+        folder, aegis, "launch", "--debug", "--rounds", str(ROUNDS), *named, "--world", *worlds
+    )
     for game in log.split("AEGIS START")[1:]:
         play, end = game.split("AEGIS END")
         scores = [int(score) for score in re.findall(r"(?:GOOBS|VOIDSEERS) +(\d+)", end)]

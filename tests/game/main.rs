@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod aegis;
 mod agents;
 mod commands;
 #[cfg(target_os = "linux")]

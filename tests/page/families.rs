@@ -101,7 +101,7 @@ fn firsts(film: &Film) -> Vec<(u32, Option<Location>)> {
 #[test]
 fn the_page_agrees_with_the_film() {
     let Some(mut page) = Browser::start() else { return };
-    for family in FAMILIES.iter().filter(|family| !family.preset.is_empty()) {
+    for family in FAMILIES.iter().filter(|family| !family.features.is_empty()) {
         let (desk, rules) = (Desk::new(), format!("--rules {}", family.preset));
         desk.ares(&format!("world new w.toml {rules} --rows 20 --cols 20 --seed 1")).succeeded();
         page_of(&desk, &format!("w.toml {rules} --team builtin:{} --rounds 60", family.team));

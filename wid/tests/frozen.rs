@@ -34,10 +34,11 @@ fn an_agents_seed_is_pinned() {
 
 #[test]
 fn the_frozen_replay_of_each_rule_family_still_verifies() {
-    let replays: [(&[u8], &str); 3] = [
+    let replays: [(&[u8], &str); 4] = [
         (include_bytes!("fixtures/fire-v1.ares"), "40c789e5b3630ba8"),
         (include_bytes!("fixtures/roles-v1.ares"), "a8bc6ebe7ca64fa3"),
         (include_bytes!("fixtures/dungeon-v1.ares"), "5739554dbd7d5a61"),
+        (include_bytes!("fixtures/survey-v2.ares"), "4b8344363b4273a6"),
     ];
     for (replay, digest) in replays {
         let verified = verify(replay).unwrap();

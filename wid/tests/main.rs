@@ -1,5 +1,7 @@
 //! Every test of the WID, in one binary.
 
+mod aegis_files;
+mod aegis_rules;
 mod arbitrary;
 mod dungeon;
 mod energy;
@@ -21,5 +23,6 @@ mod scene;
 mod scoring;
 mod stages;
 mod starts;
+mod survey;
 mod world_errors;
 mod world_formats;

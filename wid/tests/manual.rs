@@ -63,7 +63,7 @@ fn check_table(page: &str, current: &str) {
 #[test]
 fn the_table_of_keys_is_current() {
     let is_classic = |section: &str| FAMILIES.iter().all(|family| family.name != section);
-    check_table("rules.md", &key_table(&["ares-2014", "aegis"], is_classic));
+    check_table("rules.md", &key_table(&["ares-2014", "aegis", "aegis-game"], is_classic));
 }
 
 #[test]

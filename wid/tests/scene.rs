@@ -60,6 +60,7 @@ pub fn orders(commands: &str, rules: &Rules) -> (Orders, Vec<String>) {
         match text::read_command(line.as_bytes(), &rules.forms()) {
             Ok(Command::Act(action)) => notes.extend(orders.act(action, &rules.communication)),
             Ok(Command::Send(message)) => notes.extend(orders.send(message, &rules.communication)),
+            Ok(Command::ReportError) => notes.extend(orders.report_error()),
             _ if line == "CRASH" => orders.failure = Some("it crashed".to_owned()),
             other => panic!("{line}: {other:?}"),
         }

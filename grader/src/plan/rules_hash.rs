@@ -54,3 +54,24 @@ impl Plan {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Stored folders have these two figures.
+    #[test]
+    fn a_later_key_changes_the_hash_only_away_from_its_default() {
+        let entry = |change| {
+            let mut rules = Rules::default();
+            for assignment in ["game.agents=1", "game.rounds=3", change] {
+                rules.assign(assignment).unwrap();
+            }
+            RulesEntry::new("default".to_owned(), rules, Some(3))
+        };
+        let usual = entry("energy.error=0");
+        assert!(usual.hash.starts_with("52100aeb69955939"));
+        assert!(usual.hash_with(Some(SOMETIMES_HELD)).starts_with("e8f8d87c3e1733eb"));
+        assert_ne!(entry("energy.error=1").hash, usual.hash);
+    }
+}

@@ -44,6 +44,7 @@ pub struct Layout {
     pub has_fire: bool,
     pub has_roles: bool,
     pub has_dungeon: bool,
+    has_survey: bool,
     team_size: usize,
 }
 
@@ -61,6 +62,7 @@ impl Layout {
             has_fire: rules.has_feature("blaze"),
             has_roles: rules.roles.on,
             has_dungeon: rules.dungeon.on,
+            has_survey: rules.survey.on,
             team_size: rules.game.agents as usize,
         };
         (layout.smoke, layout.blaze) = (layout.channel_of("smoke"), layout.channel_of("blaze"));
@@ -75,7 +77,7 @@ impl Layout {
     }
 
     pub fn has_family(&self) -> bool {
-        self.has_fire || self.has_roles || self.has_dungeon
+        self.has_fire || self.has_roles || self.has_dungeon || self.has_survey
     }
 
     pub fn channel_of(&self, feature: &str) -> Option<usize> {

@@ -73,6 +73,7 @@ impl Memory {
             }
         }
         memory.add_features(layout, &map.facts);
+        memory.hear_tops(&map.facts);
         memory
     }
 
@@ -143,6 +144,7 @@ impl Memory {
             }
         }
         self.add_features(layout, facts);
+        self.hear_tops(facts);
         for fact in facts {
             match (&*fact.name, fact.at) {
                 ("blaze", Some(at)) => self.set_kind(at, GridKind::Fire),
@@ -150,6 +152,19 @@ impl Memory {
                     self.set_kind(at, GridKind::Normal);
                 }
                 _ => {}
+            }
+        }
+    }
+
+    /// Under the survey family, every top layer is told.
+    fn hear_tops(&mut self, facts: &[Fact]) {
+        for top in facts.iter().filter(|fact| fact.name == "top") {
+            let Some(at) = top.at else { continue };
+            let cell = self.cell_mut(at);
+            cell[RUBBLE] = rubble_level(top.number("agents").unwrap_or(0));
+            cell[PEOPLE] = flag_level(matches!(top.word("layer"), Some("survivor" | "group")));
+            if top.number("people") == Some(0) {
+                self.set_life(at, 0);
             }
         }
     }

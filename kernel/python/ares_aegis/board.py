@@ -56,7 +56,9 @@ class Board:
         for fact in turn.get("facts", ()):
             name = fact["type"]
             if name == "agent":
-                self._agents.setdefault(self.index(fact["at"]), []).append(self._aliases[fact["id"]])
+                self._agents.setdefault(self.index(fact["at"]), []).append(
+                    self._aliases[fact["id"]]
+                )
             elif name == "under":
                 self._under.setdefault(self.index(fact["at"]), []).append(fact)
             elif name == "scanned":

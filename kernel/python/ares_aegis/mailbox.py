@@ -37,7 +37,9 @@ class Mailbox:
         mail = [it for it in turn["mail"] if it["to"] or it["from"] in self._team]
         mail.sort(key=lambda it: self._order[it["from"]])
         now = turn["round"]
-        new = [Message(payload.read(it["payload"]), now - 1, self._aliases[it["from"]]) for it in mail]
+        new = [
+            Message(payload.read(it["payload"]), now - 1, self._aliases[it["from"]]) for it in mail
+        ]
         kept = {round: old for round, old in self._deliveries.items() if round > now - ROUNDS_KEPT}
         self._deliveries = {now: new, **kept}
 

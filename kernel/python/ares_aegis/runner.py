@@ -35,6 +35,7 @@ def main() -> None:
         sys.exit("an AEGIS agent needs the rules config/config.yaml, or the preset aegis-game")
     agent = Agent(link, welcome)
     _offer(agent)
+    print(f"In AEGIS's terms this is agent {agent.get_id()} of {agent.get_team().name}.")
     _play(agent, code, {"__name__": "__main__", "__file__": file})
     sys.stderr.flush()
     os._exit(0)  # Taking the interpreter down in order only costs time.

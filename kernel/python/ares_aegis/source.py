@@ -1,7 +1,6 @@
 """Compiles an agent's file so that it means what it does in AEGIS."""
 
 from __future__ import annotations
-
 import __future__
 
 import _ast  # `ast` itself is slow to import.

@@ -240,6 +240,11 @@ public final class Game {
         command("attack", given(at, "the place"));
     }
 
+    /** Survey: shows any cell in full to the team, for the next few rounds. */
+    public void scan(Location at) {
+        command("scan", given(at, "the place"));
+    }
+
     /**
      * Sends mail to all in reach. It arrives next round. Where the rule {@code communication.cost}
      * is "action", this is an action like any other.

@@ -60,6 +60,11 @@ impl Game {
     pub fn attack(&mut self, at: Location) {
         self.command("attack", Some(at), &[]);
     }
+
+    /// Survey: shows any cell in full to the team, for the next few rounds.
+    pub fn scan(&mut self, at: Location) {
+        self.command("scan", Some(at), &[]);
+    }
 }
 
 impl Turn {

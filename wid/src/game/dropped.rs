@@ -92,7 +92,9 @@ impl fmt::Display for Dropped {
             }
             Self::Refused(why) => write!(f, "its command was refused: {}", why.replace('_', " ")),
             Self::Drawing(why) => write!(f, "a drawing was dropped: {why}"),
-            Self::RestOfTurn => f.write_str("its turn ended with an error"),
+            Self::RestOfTurn => {
+                f.write_str("its own code failed, and the rest of its turn was lost")
+            }
         }
     }
 }

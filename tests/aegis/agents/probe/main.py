@@ -39,7 +39,8 @@ def anywhere():
 
 def look():
     global last_top
-    say("self", [get_location(), get_energy_level(), get_team(), get_type(), get_lumens()])
+    say("self", [get_location(), get_energy_level(), get_team(), get_lumens()])
+    say("type", [get_type().name, [it.energy_multiplier for it in AgentType]])
     say("lists", [get_survs(), get_spawns(), get_charging_cells(), set(get_survs())])
     places = [Location(x, y) for x in range(-1, 7) for y in range(-1, 7)]
     cells = [get_cell_info_at(place) for place in places if on_map(place)]
@@ -69,7 +70,9 @@ def reckon():
 
 def talk():
     ids = sorted(known_ids)
-    text = pick(["hi", "", 'a "b" \\ \n \u00e9', "\x1e[", 7, (get_location(), [1.5, None], {"a": True})])
+    text = pick(
+        ["hi", "", 'a "b" \\ \n \u00e9', "\x1e[", 7, (get_location(), [1.5, None], {"a": True})]
+    )
     to = pick([[], None, [pick(ids), pick(ids), pick(ids)], [pick(ids), 5, pick(ids)]])
     attempt("send", lambda: send_message(text, to))
 
