@@ -1,4 +1,4 @@
-"""Compares ARES with AEGIS: `oracle.py ARES AEGIS [WORLDS]`. `.ci/aegis` installs AEGIS and runs this.
+"""Compares ARES with AEGIS: `oracle.py ARES AEGIS [WORLDS]`, which `.ci/aegis` runs.
 
 The agents log their place, their energy and all that they are told, in each round. Those lines, the
 scores and the last round must be the same.

@@ -106,7 +106,10 @@ fn a_fault_is_refused_with_its_line_and_cause() {
         ("score.tie = 'coin'", "r:1: score.tie must be \"all\" or \"random\", not coin"),
         ("game.agents = 2\nGame.Agents = 3", "r:2: game.agents is set twice"),
         ("\n\n[game", "r:3: unclosed table"),
-        ("extends = 'ares'", "r:1: no preset is called \"ares\"; the presets are aegis, ares-2002"),
+        (
+            "extends = 'ares'",
+            "r:1: no preset is called \"ares\"; the presets are aegis, aegis-game, ares-2002",
+        ),
         ("[score]\nextends = 'aegis'", "r:2: extends stands under [score]; move it above"),
         ("flood.depth = 1\nversion = 2", "r:2: this rules file has version 2, and this release"),
         (&CONFIG_ARES.replace("TRUE", "YES"), "r:4: expected TRUE or FALSE, found YES"),

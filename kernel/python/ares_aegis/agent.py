@@ -1,7 +1,7 @@
 """The functions of AEGIS, for one agent.
 
-An action takes effect at once in AEGIS, and here only as the round ends. So the agent's own place and
-energy are worked out here, for the rest of its turn.
+An action takes effect at once in AEGIS, and here only as the round ends. So the agent's own place
+and energy are worked out here, for the rest of its turn.
 """
 
 from __future__ import annotations
@@ -94,7 +94,7 @@ class Agent:
     def _await_costs(self) -> None:
         """Learns the hidden costs that this turn's move reveals, by ending the turn early.
 
-        An agent that is alone has no more to say after its move. One with others may still send mail.
+        An agent that is alone has no more to say after its move. Any other may still send mail.
         """
         if self._is_alone and not self._has_answered:
             self._answer()

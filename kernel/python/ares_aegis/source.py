@@ -23,7 +23,7 @@ def compiled(source: bytes, file: str) -> CodeType:
 
 
 def _copy_on_update(block: list[Any]) -> None:
-    """In AEGIS `path += steps` makes a new list, and other names for the old one keep it as it was."""
+    """In AEGIS `path += steps` makes a new list, and leaves the old one as it was."""
     for index, node in enumerate(block):
         if isinstance(node, _ast.AugAssign) and isinstance(node.target, _ast.Name):
             keys = ("lineno", "col_offset", "end_lineno", "end_col_offset")

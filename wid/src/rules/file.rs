@@ -17,7 +17,7 @@ static PRESETS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../rules");
 
 impl Rules {
     pub fn presets() -> impl Iterator<Item = &'static str> {
-        embedded(&PRESETS).map(|(name, _)| name)
+        std::collections::BTreeSet::from_iter(embedded(&PRESETS).map(|(name, _)| name)).into_iter()
     }
 
     pub fn preset(name: &str) -> Result<Self, RuleError> {
