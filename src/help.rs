@@ -7,7 +7,7 @@ use clap::Command;
 /// Each group starts with the commands that its guide starts with.
 const GROUPS: [(&str, &[&str]); 4] = [
     ("For students", &["ui", "new", "run", "score", "check", "submit", "compare", "view", "rerun"]),
-    ("For instructors", &["course", "world", "rules", "study", "hunt"]),
+    ("For instructors", &["course", "serve", "world", "rules", "study", "hunt"]),
     ("For graders", &["tournament", "grades", "verify"]),
     ("For everyone", &["doctor", "completions"]),
 ];

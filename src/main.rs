@@ -20,10 +20,12 @@ mod rerun;
 mod rules;
 mod run;
 mod score;
+mod serve;
 mod standings;
 mod study;
 mod submit;
 mod summary;
+mod system;
 mod tournament;
 mod ui;
 mod usage_hints;
@@ -68,6 +70,7 @@ enum Command {
     Tournament(Box<tournament::Args>),
     Grades(grades::Args),
     Course(course::Args),
+    Serve(serve::Args),
     Study(study::Args),
     Hunt(hunt::Args),
     Doctor(doctor::Args),
@@ -117,6 +120,7 @@ fn run_command(command: Command) -> anyhow::Result<()> {
         Command::Tournament(args) => tournament::run(*args),
         Command::Grades(args) => grades::run(&args),
         Command::Course(args) => course::run(args),
+        Command::Serve(args) => system::serve(args),
         Command::Study(args) => study::run(args),
         Command::Hunt(args) => hunt::run(args),
         Command::Doctor(args) => doctor::run(&args),

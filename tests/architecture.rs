@@ -133,7 +133,8 @@ fn only_system_folders_depend_on_the_operating_system() {
         "net::unix",
         "unsafe ",
     ];
-    assert_free_of(all_sources(), &words, &["/system/"]);
+    // The class server's root only empties its crate on other systems.
+    assert_free_of(all_sources(), &words, &["/system/", "server/src/lib.rs"]);
     assert_free_of(all_sources(), &["unsafe "], &["/raw.rs"]);
 }
 

@@ -8,6 +8,7 @@ pub mod expected_mark;
 pub mod grades;
 pub mod hash;
 pub mod intake;
+pub mod ladder;
 mod litter;
 pub mod plan;
 pub mod practice;
@@ -18,3 +19,5 @@ pub mod settings;
 pub mod submission;
 pub mod text;
 pub mod tournament;
+
+pub use report::{BestGame, best_games, escaping_environment};

@@ -12,7 +12,7 @@ pub fn count(number: impl Into<u64>, noun: &str) -> String {
 }
 
 /// A cell of a CSV file. A spreadsheet would run a cell that starts like a formula.
-pub(crate) fn cell(content: &str) -> String {
+pub fn cell(content: &str) -> String {
     let shown = escape::text(content).replace('\t', "\\t").replace('\n', "\\n");
     if shown.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{shown}") } else { shown }
 }

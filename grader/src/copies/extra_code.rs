@@ -110,7 +110,8 @@ impl ExtraCode {
 
 /// A course's folder stands for its results.
 fn class_in(source: &Path) -> PathBuf {
-    Some(source.join("results")).filter(|it| Folder::is_at(it)).unwrap_or_else(|| source.to_owned())
+    let mut results = ["results", "server/results"].into_iter().map(|name| source.join(name));
+    results.find(|it| Folder::is_at(it)).unwrap_or_else(|| source.to_owned())
 }
 
 /// `source` is a tournament's folder, a folder of submissions or a download.

@@ -14,6 +14,11 @@ pub const HIDDEN: &str = "hidden";
 pub const STUDENTS: &str = "students";
 /// The folder of worlds beside a rules file that was handed out.
 pub const PRACTICE: &str = "worlds";
+/// The folder of a class server's state, and the file by which it is known.
+pub const SERVER: &str = "server";
+pub const DATABASE: &str = "class.sqlite";
+/// The folder of the instructor's own worlds for that server's ladder.
+pub const LADDER: &str = "ladder";
 
 #[derive(Clone, Debug)]
 pub struct Course {

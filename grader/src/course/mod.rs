@@ -11,7 +11,7 @@ pub mod private;
 mod search;
 
 pub use crate::settings::SETTINGS;
-pub use folder::{Course, HIDDEN, PRACTICE, STUDENTS, shown};
+pub use folder::{Course, DATABASE, HIDDEN, LADDER, PRACTICE, SERVER, STUDENTS, shown};
 pub use in_force::{RulesInForce, announce_worlds, describe};
 pub use kit::Kit;
 pub use search::{ChosenCourse, Search, Undecided};

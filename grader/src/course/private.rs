@@ -1,4 +1,5 @@
-//! What no agent or build may read of a course: its hidden worlds, its secret and its results.
+//! What no agent or build may read of a course: its hidden worlds, its secret, its results and its
+//! server's state.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -11,7 +12,7 @@ use ares_wid::rules::DEFAULT_FILE;
 use itertools::Itertools;
 use walkdir::WalkDir;
 
-use super::folder::{HIDDEN, STUDENTS};
+use super::folder::{DATABASE, HIDDEN, LADDER, SERVER, STUDENTS};
 use super::search::{Search, is_general, places};
 use crate::plan::Plan;
 use crate::results::folder::Folder;
@@ -86,9 +87,13 @@ pub(crate) fn hide(plan: &mut Plan, folder: &Folder) {
     plan.confinement.hidden = private.into_iter().sorted().dedup().collect();
 }
 
-/// Whether `folder` is a tournament's.
+/// Whether `folder` is a tournament's or a class server's.
 pub fn is_results(folder: &Path) -> bool {
-    Folder::is_at(folder)
+    Folder::is_at(folder) || is_state_of_a_server(folder)
+}
+
+fn is_state_of_a_server(folder: &Path) -> bool {
+    folder.ends_with(SERVER) && folder.join(DATABASE).is_file()
 }
 
 /// Whether a real path lies in a tournament's folder, and is no team that is stored there.
@@ -108,7 +113,7 @@ fn below(top: &Path) -> Vec<PathBuf> {
             private.extend(of_course(folder));
         }
         let is_repository = REPOSITORIES.iter().any(|name| folder.ends_with(name));
-        if is_repository || Folder::is_at(folder) || VIRTUAL.map(Path::new).contains(&folder) {
+        if is_repository || is_results(folder) || VIRTUAL.map(Path::new).contains(&folder) {
             walk.skip_current_dir();
         }
     }
@@ -119,6 +124,7 @@ fn is_course(folder: &Path) -> bool {
     folder.join(SETTINGS).is_file()
         || folder.join(STUDENTS).join(DEFAULT_FILE).is_file() && folder.join(HIDDEN).is_dir()
         || Folder::is_at(folder)
+        || is_state_of_a_server(&folder.join(SERVER))
 }
 
 /// Real paths, with no links in them.
@@ -128,6 +134,15 @@ fn of_course(root: &Path) -> Vec<PathBuf> {
     let mut private = Vec::new();
     if Folder::is_at(&root) {
         private.push(root.clone());
+    }
+    if is_state_of_a_server(&root.join(SERVER)) {
+        private.extend([SERVER, LADDER].map(|name| root.join(name)));
+        // A roster, a backup and a grades file may lie here, and each names students.
+        let names_students = |file: &PathBuf| {
+            let ending = file.extension().unwrap_or_default().to_ascii_lowercase();
+            ending == "csv" || ending == "sqlite" || file.ends_with("grades.toml")
+        };
+        private.extend(entries(&root).filter(names_students));
     }
     let hidden = root.join(HIDDEN);
     if hidden.is_dir()

@@ -35,7 +35,7 @@ pub struct WrittenExtension {
     pub reason: String,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub enum Extension {
     Days(u16),
     Until(DateTime),

@@ -1,7 +1,6 @@
 //! Each team's and each person's mark, with the steps that led to it.
 
 use ares_wid::Problem;
-use ares_wid::outcome::Fate;
 use itertools::Itertools;
 use serde::Serialize;
 
@@ -14,6 +13,7 @@ use super::warnings;
 use crate::plan::Scoring;
 use crate::results::{Results, TeamResult};
 use crate::scoring::marking::Marking;
+use crate::scoring::played::lasted_a_round;
 use crate::scoring::standings::Standing;
 use crate::text;
 
@@ -83,7 +83,7 @@ impl Marks {
 
         let (mut teams, mut tallies) = (Vec::new(), Vec::new());
         for (at, (team, rank)) in entrants.iter().zip(ranks(&entrants, &class)).enumerate() {
-            let (subject, played) = (Subject::Team(at), has_played(team));
+            let (subject, played) = (Subject::Team(at), team.agents().any(lasted_a_round));
             let (name, mut reasons) = (team.standing.name.clone(), Reasons::default());
             let earned = if let Some(&later) = class.replaced.get(&at) {
                 reasons.for_grader.push(format!("replaced by {}", class.teams.all[later].name));
@@ -197,11 +197,6 @@ impl Marks {
 pub(super) fn in_words(scoring: Scoring, points: f64, curve: &Marking) -> String {
     let score = scoring.in_words();
     format!("Marks are out of {points}. A score is {score}. {}", curve.in_words())
-}
-
-/// Whether any of its agents lasted through a round.
-fn has_played(team: &TeamResult<'_>) -> bool {
-    team.agents().any(|agent| agent.status != Fate::Failed || agent.round > Some(1))
 }
 
 /// Leaves out what a compiler printed, which the team's feedback has.

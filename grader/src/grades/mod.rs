@@ -4,6 +4,7 @@ mod cells;
 mod class;
 mod curve;
 mod fill;
+mod for_a_server;
 pub mod gradescope;
 mod late_rules;
 mod lateness;
@@ -22,7 +23,10 @@ mod table;
 mod teams;
 mod warnings;
 
+pub use for_a_server::{LateTerms, Student, read_deadline, read_roster, roster_text};
+pub use late_rules::zone;
 pub use marks::Marks;
 pub use on_pages::OnPages;
 pub use policy::{POLICY, Policy};
 pub use sheet::Sheet;
+pub use spelling::as_key;

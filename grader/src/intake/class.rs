@@ -8,7 +8,7 @@ use super::fault::Fault;
 use super::hand_in::{HandIn, is_team};
 use super::kinds::{self, has_manifest};
 use super::tree::{Node, Tree};
-use super::{blackboard, brightspace, canvas, gradescope, moodle};
+use super::{blackboard, brightspace, canvas, gradescope, listed, moodle};
 use crate::litter::is_litter;
 
 /// Sorted by their names, which differ. `name` is that of the download.
@@ -27,7 +27,8 @@ pub fn split(name: &str, mut download: Tree) -> Result<Vec<HandIn>, Fault> {
     }
     download.retain(|name, _| !is_litter(name));
     // Each takes what is its own. What is left may be late work that the instructor added.
-    let mut hand_ins = gradescope::take(&mut download)?;
+    let mut hand_ins = listed::take(&mut download)?;
+    hand_ins.extend(gradescope::take(&mut download)?);
     hand_ins.extend(moodle::take(&mut download));
     hand_ins.extend(brightspace::take(&mut download));
     hand_ins.extend(blackboard::take(&mut download)?);
@@ -46,6 +47,7 @@ pub fn split(name: &str, mut download: Tree) -> Result<Vec<HandIn>, Fault> {
 
 fn is_from_course_system(tree: &Tree) -> bool {
     tree.contains_key(gradescope::METADATA)
+        || tree.contains_key(listed::LIST)
         || tree.keys().any(|name| moodle::owns(name) || brightspace::owns(name))
         || blackboard::owns(tree)
         || canvas::owns(tree)

@@ -17,6 +17,7 @@ mod fault;
 mod gradescope;
 mod hand_in;
 mod kinds;
+pub mod listed;
 mod mentions;
 mod moodle;
 mod pack;

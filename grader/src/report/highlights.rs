@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 
 use itertools::Itertools;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::plan::Plan;
-use crate::results::TeamResult;
+use crate::results::{Results, TeamResult};
 use crate::scoring::played::TeamGame;
 use crate::scoring::statistics::mean;
 
@@ -24,6 +24,31 @@ pub enum Highlight {
 
 /// The highlights of one team.
 pub type Highlights<'a> = Vec<(Highlight, TeamGame<'a>)>;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct BestGame {
+    pub team: String,
+    pub points: u64,
+    pub offered: u64,
+    /// From the tournament's folder.
+    pub replay: String,
+}
+
+/// The best game of each team that won points, the best team's first.
+pub fn best_games(results: &Results) -> Vec<BestGame> {
+    let teams = results.teams();
+    let best = |(team, highlights): (&TeamResult<'_>, Highlights<'_>)| {
+        let (_, game) = highlights.into_iter().find(|(why, _)| matches!(why, Highlight::Best))?;
+        let slot = &game.played.slot;
+        Some(BestGame {
+            team: team.standing.name.clone(),
+            points: game.points(),
+            offered: results.plan.most_points(slot.world, slot.rules) as u64,
+            replay: results.replay(game),
+        })
+    };
+    teams.iter().zip(choose(&results.plan, &teams)).filter_map(best).collect()
+}
 
 /// By its own points alone, every team's best game would be in the easiest world. So games are
 /// measured against the mean of the teams that scored at all, wherever those did not all tie.

@@ -15,12 +15,16 @@ mod templates;
 mod wording;
 
 use anyhow::Result;
+use minijinja::context;
 
 use crate::results::folder::REPORT;
 use crate::results::{Results, TeamResult};
 pub(crate) use feedback::ShownMark;
+pub use highlights::{BestGame, best_games};
+pub(crate) use logs::without_scratch;
 use pages::Pages;
 use templates::Templates;
+pub use templates::escaping_environment;
 
 /// The feedback shows no marks yet.
 pub fn write(results: &Results) -> Result<()> {
@@ -40,6 +44,13 @@ pub(crate) fn write_marks(
 ) -> Result<()> {
     let pages = Pages::find(results);
     write_feedback(results, &pages, |team| mark_of(&team.standing.name))
+}
+
+/// A team's feedback with no rank, and no paths of files.
+pub(crate) fn on_a_ladder(results: &Results, team: &TeamResult<'_>) -> Result<String> {
+    let page = feedback::page(results, team, &Vec::new(), &Pages::find(results), None)?;
+    let page = context! { on_ladder => true, ..page };
+    Templates::new(results.plan.scoring)?.render("feedback.html", page)
 }
 
 fn write_feedback(

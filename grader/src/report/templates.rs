@@ -20,20 +20,28 @@ const EXCERPT_BYTES: usize = 4000;
 
 pub struct Templates(Environment<'static>);
 
+/// Templates in which every value is plain text. They have the filters `counted` and `excerpt`.
+pub fn escaping_environment() -> Environment<'static> {
+    let mut environment = Environment::new();
+    environment.set_trim_blocks(true);
+    environment.set_lstrip_blocks(true);
+    environment.set_undefined_behavior(UndefinedBehavior::Strict);
+    environment.set_auto_escape_callback(|_| AutoEscape::Html);
+    // Every value passes here, so that no template can forget.
+    environment.set_formatter(|out, state, value| {
+        match value.as_str().filter(|_| !value.is_safe()) {
+            Some(text) => escape_formatter(out, state, &escape::text(text).into()),
+            None => escape_formatter(out, state, value),
+        }
+    });
+    environment.add_filter("counted", |count: u64, noun: &str| text::count(count, noun));
+    environment.add_filter("excerpt", excerpt);
+    environment
+}
+
 impl Templates {
     pub fn new(scoring: Scoring) -> Result<Self> {
-        let mut environment = Environment::new();
-        environment.set_trim_blocks(true);
-        environment.set_lstrip_blocks(true);
-        environment.set_undefined_behavior(UndefinedBehavior::Strict);
-        environment.set_auto_escape_callback(|_| AutoEscape::Html);
-        // Every value passes here, so that no template can forget.
-        environment.set_formatter(|out, state, value| {
-            match value.as_str().filter(|_| !value.is_safe()) {
-                Some(text) => escape_formatter(out, state, &escape::text(text).into()),
-                None => escape_formatter(out, state, value),
-            }
-        });
+        let mut environment = escaping_environment();
         let (factor, unit) = if scoring == Scoring::Raw { (1.0, "") } else { (100.0, "%") };
         environment.add_filter("score", move |score: Option<f64>| {
             score.map_or("–".to_owned(), |score| format!("{:.1}{unit}", score * factor))
@@ -43,8 +51,7 @@ impl Templates {
         });
         environment.add_filter("mark", |mark: f64| mark.to_string());
         environment.add_filter("percent", |share: f64| format!("{:.1}%", share * 100.0));
-        environment.add_filter("counted", |count: u64, noun: &str| text::count(count, noun));
-        environment.add_filter("excerpt", excerpt);
+        environment.add_global("on_ladder", false);
         environment.add_global("style", Value::from_safe_string(STYLE.to_owned()));
         environment.add_global("style_hash", Value::from_safe_string(fingerprint(STYLE)));
         for (name, source) in SOURCES {

@@ -20,6 +20,7 @@ pub struct Rescues {
 }
 
 /// A game without its logs.
+#[derive(Clone)]
 pub struct Played {
     pub slot: Slot,
     pub outcome: Outcome,
@@ -32,6 +33,10 @@ pub struct Played {
 pub struct TeamGame<'a> {
     pub played: &'a Played,
     pub side: usize,
+}
+
+pub fn lasted_a_round(agent: &AgentOutcome) -> bool {
+    agent.status != Fate::Failed || agent.round > Some(1)
 }
 
 /// The games of each entry of the plan.

@@ -64,12 +64,17 @@ pub struct Standing {
 /// By world, then rule set, then seed.
 type Table = Vec<Vec<Vec<f64>>>;
 
+/// What teams are ranked by. The least comes first.
+pub fn merit(score: f64, mean_rescue_round: Option<f64>) -> (f64, f64) {
+    (-score, mean_rescue_round.unwrap_or(f64::INFINITY))
+}
+
 pub fn rank(plan: &Plan, games: &[Played]) -> Standings {
     let own = games_by_entry(plan, games);
     let scale = Scale::new(plan, &own);
     let mut rows: Vec<_> =
         plan.students().map(|(index, entry)| standing(&scale, &own[index], entry)).collect();
-    let merit = |row: &Standing| (-row.score, row.mean_rescue_round.unwrap_or(f64::INFINITY));
+    let merit = |row: &Standing| merit(row.score, row.mean_rescue_round);
     rows.sort_by(|(a, _), (b, _)| {
         (merit(a), &a.name).partial_cmp(&(merit(b), &b.name)).unwrap_or(std::cmp::Ordering::Equal)
     });

@@ -5,7 +5,7 @@ mod forecast;
 pub(crate) mod games;
 mod last_run;
 pub(crate) mod plan_builder;
-mod provide;
+pub(crate) mod provide;
 mod request;
 pub mod score_reference;
 pub mod slurm;
@@ -193,11 +193,7 @@ fn complete(
     options: &RunOptions<'_>,
 ) -> Result<Results> {
     private::hide(&mut plan, &folder);
-    plan.release_holds();
-    let mut missing = games_to_play(&folder, &plan, options)?;
-    games::build_teams(&folder, &mut plan, &missing, options)?;
-    missing.retain(|slot| slot.entries.iter().all(|&entry| plan.entries[entry].plays()));
-    check_references(&plan)?;
+    let missing = prepare(&folder, &mut plan, options)?;
     ensure!(
         missing.is_empty() || plan.engine == ares_wid::game::ENGINE,
         "this tournament was begun under other game rules, by another release; run it again from its settings"
@@ -205,15 +201,7 @@ fn complete(
     store(&folder, &plan, settings, options)?;
 
     forecast::tell(&plan, &missing, sbatch.is_some(), options);
-    let games = Games { folder: &folder, plan: &plan, options };
-    let played = match sbatch {
-        Some(sbatch) => slurm::play(&games, missing.clone(), sbatch),
-        None => games.play_all(&missing),
-    };
-    played.context("the tournament is not finished, and no team is marked down for it; the same command goes on from here")?;
-
-    games::hold_teams(&folder, &mut plan, &missing);
-    check_references(&plan)?;
+    play(&folder, &mut plan, &missing, sbatch, options)?;
     folder.write_plan(&plan)?;
     for (_, entry) in plan.students().filter(|(_, entry)| entry.is_held()) {
         let warning = |reason| format!("{} gets no mark: {reason}", entry.name());
@@ -226,6 +214,38 @@ fn complete(
     results.folder.write(folder::STANDINGS, ares_wid::escape::json(&results.standings)?)?;
     results.folder.tidy();
     Ok(results)
+}
+
+/// Builds the teams that have games to play, and returns those games.
+pub(crate) fn prepare(
+    folder: &Folder,
+    plan: &mut Plan,
+    options: &RunOptions<'_>,
+) -> Result<Vec<Slot>> {
+    plan.release_holds();
+    let mut missing = games_to_play(folder, plan, options)?;
+    games::build_teams(folder, plan, &missing, options)?;
+    missing.retain(|slot| slot.entries.iter().all(|&entry| plan.entries[entry].plays()));
+    check_references(plan)?;
+    Ok(missing)
+}
+
+/// Plays games here or on Slurm, and holds the teams whose failures may not be their own.
+pub(crate) fn play(
+    folder: &Folder,
+    plan: &mut Plan,
+    slots: &[Slot],
+    sbatch: Option<&[String]>,
+    options: &RunOptions<'_>,
+) -> Result<()> {
+    let games = Games { folder, plan, options };
+    let played = match sbatch {
+        Some(sbatch) => slurm::play(&games, slots.to_vec(), sbatch),
+        None => games.play_all(slots),
+    };
+    played.context("the tournament is not finished, and no team is marked down for it; the same command goes on from here")?;
+    games::hold_teams(folder, plan, slots);
+    Ok(check_references(plan)?)
 }
 
 /// No score or mark can be given without the baseline and the anchors.

@@ -2,6 +2,7 @@
 
 mod anchors;
 mod assignment;
+pub mod ladder;
 pub mod like;
 mod worlds;
 
@@ -116,10 +117,11 @@ pub fn make(request: Request<'_>, options: &RunOptions<'_>) -> Result<Made> {
     if handout.has_tutorial {
         files.push((format!("{STUDENTS}/{}", handout::TUTORIAL).into(), handout::tutorial()));
     }
+    let puzzles = Vec::from_iter(contents.puzzles.into_iter().map(|kind| (kind, 1)));
     for (folder, worlds) in [
         (HIDDEN.to_owned(), hidden),
         (format!("{STUDENTS}/{PRACTICE}"), practice),
-        (format!("{STUDENTS}/{PUZZLES}"), drawer.untried(contents.puzzles)),
+        (format!("{STUDENTS}/{PUZZLES}"), drawer.untried(&puzzles, Source::Public)),
     ] {
         for drawn in worlds {
             files.push((format!("{folder}/{}.toml", drawn.name).into(), drawn.world.to_toml()));

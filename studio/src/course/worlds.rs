@@ -94,9 +94,9 @@ impl Drawer<'_> {
         Ok(worlds)
     }
 
-    /// One world of each kind that suits the rules. No mark hangs on these, so no team plays them.
-    pub fn untried(&self, kinds: Vec<&'static str>) -> Vec<Drawn> {
-        let places = kinds.into_iter().flat_map(|kind| Source::Public.places(kind, 1));
+    /// Worlds that suit the rules. No mark hangs on these, so no team plays them.
+    pub fn untried(&self, kinds: &[(&'static str, u32)], source: Source) -> Vec<Drawn> {
+        let places = kinds.iter().flat_map(|&(kind, worlds)| source.places(kind, worlds));
         let drawn = |Place { kind, name, seeds }| {
             let world = seeds.into_iter().find_map(|seed| self.suited(kind, seed).ok())?;
             Some(Drawn { name, world, shares: Vec::new() })

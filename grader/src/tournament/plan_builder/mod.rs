@@ -16,7 +16,7 @@ use itertools::chain;
 use super::score_reference::ScoreReference;
 use crate::plan::{Plan, RulesEntry, VERSION};
 use crate::settings::Settings;
-use rule_sets::rule_sets;
+pub use rule_sets::rule_sets;
 pub use stored::StoredTeams;
 
 /// A plan that is not complete yet.

@@ -25,15 +25,8 @@ impl PlanBuilder {
         store: &Path,
         work: &Path,
     ) -> Result<()> {
-        let hints_of = |name: &str| {
-            let own_run = settings.teams.get(name).and_then(|team| team.run.as_deref());
-            let root = settings.roots.get(name).map(String::as_str);
-            intake::Hints { run: own_run.or(settings.run.as_deref()), root }
-        };
-        let class = submissions.map(|source| intake::gather(source, &hints_of, store, work));
-        for submission in class.transpose()?.unwrap_or_default() {
-            let overrides = settings.overrides(&submission.name);
-            self.plan.add(EntryKind::Student, submission, store, overrides);
+        if let Some(source) = submissions {
+            self.enrol_students(settings, source, store, work)?;
         }
         if let Some(kept) = kept {
             self.keep_students(kept, settings);
@@ -47,6 +40,25 @@ impl PlanBuilder {
             self.enrol_baseline(spec, store, work)?;
         }
         self.enrol_anchors();
+        Ok(())
+    }
+
+    pub fn enrol_students(
+        &mut self,
+        settings: &Settings,
+        source: &Path,
+        store: &Path,
+        work: &Path,
+    ) -> Result<()> {
+        let hints_of = |name: &str| {
+            let own_run = settings.teams.get(name).and_then(|team| team.run.as_deref());
+            let root = settings.roots.get(name).map(String::as_str);
+            intake::Hints { run: own_run.or(settings.run.as_deref()), root }
+        };
+        for submission in intake::gather(source, &hints_of, store, work)? {
+            let overrides = settings.overrides(&submission.name);
+            self.plan.add(EntryKind::Student, submission, store, overrides);
+        }
         Ok(())
     }
 

@@ -1,0 +1,156 @@
+//! The deadline, the final, and what its release shows.
+
+use serde_json::{Value, json};
+
+use crate::class::{Class, SETTINGS, column, course, team, zip};
+use crate::common::assert_says;
+
+const PAST: &str = "due=2001-01-01+12:00&zone=America/Toronto";
+
+fn marks(class: &Class) -> Value {
+    let marks = class.desk.json("grades course/server/results");
+    let people = marks["people"].as_array().unwrap().iter();
+    people
+        .map(|it| (it["name"].as_str().unwrap().split(' ').next().unwrap(), it["mark"].clone()))
+        .collect()
+}
+
+#[test]
+fn the_final_standings_are_those_of_ares_tournament() {
+    let desk = course();
+    // The seed decides whether the agent starts on the one survivor.
+    let lucky = "version = 1\nmap = \"..\"\n[[stack]]\nat = [0, 0]\nlayers = [{ kind = \"survivor\", energy = 90 }]\n";
+    desk.write("course/hidden/lucky.toml", lucky);
+    desk.write("course/students/curve.toml", "version = 1\ncurve = [[0, 0], [\"greedy\", 100]]\n");
+    let Some(class) = Class::start(desk) else { return };
+    let (red, blue, green) = (team(2), team(4), zip(&[("agent.py", "def broken(:\n")]));
+    class.hand_in("ada", &red);
+    class.hand_in("ada", team(5));
+    class.post("ada", "/submissions/1/choice", "chosen=true").with(303);
+    class.hand_in("grace", &blue);
+    class.hand_in("grace", "no zip at all");
+    class.hand_in("edsger", &green);
+    class.play_the_final();
+
+    let desk = class
+        .desk
+        .write("class/red.zip", red)
+        .write("class/blue.zip", blue)
+        .write("class/green.zip", green);
+    let by_hand = desk.json("tournament class --config course --out by-hand");
+    assert_eq!(column(&by_hand["teams"], "name"), json!(["blue", "red", "green"]));
+    for file in ["standings.json", "games.csv"] {
+        assert_eq!(
+            desk.read(&format!("course/server/results/{file}")),
+            desk.read(&format!("by-hand/{file}"))
+        );
+    }
+    desk.ares("verify course/server/results").succeeded();
+    assert_says(
+        &class.post("ada", "/api/submissions", team(5)).with(403).text(),
+        "the final has begun",
+    );
+    class.post("ada", "/submissions/2/choice", "chosen=true").with(403);
+    class.order("/staff/reopen", "");
+    class.hand_in("ada", team(5));
+}
+
+#[test]
+fn without_a_late_rule_the_deadline_ends_handing_in_but_an_extension_outlasts_the_final() {
+    let Some(class) = Class::start(course()) else { return };
+    class.hand_in("ada", team(1));
+    class.hand_in("grace", team(2));
+    class.post("staff", "/staff/deadline", "due=03/04/2001&zone=UTC").with(400);
+    class.post("staff", "/staff/deadline", "due=2001-01-01&zone=Toronto").with(400);
+    class.order("/staff/deadline", PAST);
+    assert_eq!(
+        class.get("ada", "/api/submissions").json()["deadline"],
+        "2001-01-01T12:00:59-05:00"
+    );
+    assert_says(
+        &class.post("ada", "/api/submissions", team(5)).with(403).text(),
+        "2001-01-01 12:00",
+    );
+    class.order("/staff/teams/2/extension", "until=2999-01-01");
+    class.play_the_final();
+    class.order("/staff/release", "");
+    assert_says(&class.get("ada", "/").text(), "20 of 100");
+    class.get("grace", "/final/feedback").with(404);
+
+    class.hand_in("grace", team(4));
+    class.order("/staff/teams/2/extension", "until=");
+    assert_says(&class.get("staff", "/staff/final").text(), "has changed for <bdi>blue");
+    class.order("/staff/release", "");
+    class.get("grace", "/final/feedback").with(404);
+    class.play_the_final();
+    class.order("/staff/release", "");
+    assert_says(&class.get("grace", "/").text(), "80 of 100");
+}
+
+#[test]
+fn late_work_costs_what_the_courses_rule_says_here_and_in_ares_grades() {
+    let desk = course();
+    let rule = "version = 2\n[late]\ndue = \"2001-01-01\"\ntime_zone = \"Asia/Tokyo\"\npoints_per_day = 0.001\n\
+                [[extension]]\nteam = \"green\"\nuntil = \"2999-01-01\"\nreason = \"Illness\"\n";
+    desk.write("course/grades.toml", rule);
+    let Some(class) = Class::start(desk) else { return };
+    class.order("/staff/teams/2/extension", "until=2999-01-01");
+    let receipts = ["ada", "grace", "edsger"].map(|who| class.hand_in(who, team(5)));
+    assert_eq!(column(&json!(receipts), "late"), json!([true, false, false]));
+    let day = receipts[0]["received"].as_str().unwrap();
+    assert!(day.ends_with("+09:00"), "{day}");
+    class.play_the_final();
+    let late = marks(&class)["Ada"].as_f64().unwrap();
+    assert!((1.0..91.0).contains(&late), "more than 9,000 days are late, but the mark is {late}");
+    assert_eq!(
+        marks(&class),
+        json!({ "Ada": late, "Alan": late, "Grace": 100.0, "Edsger": 100.0 })
+    );
+
+    let file = "course/server/results/grades.toml";
+    let overriding =
+        "[[override]]\nperson = \"alan@example.edu\"\nmark = 55\nreason = \"Appeal\"\n";
+    class.desk.write(file, class.desk.read(file) + overriding);
+    class.order("/staff/teams/2/extension", "until=");
+    assert_eq!(marks(&class), json!({ "Ada": late, "Alan": 55.0, "Grace": late, "Edsger": 100.0 }));
+    class.order("/staff/release", "");
+    assert_says(&class.get("ada", "/").text(), &format!("{late} of 100"));
+    assert_says(&class.get("alan", "/").text(), "55 of 100");
+    for page in ["/", "/final/feedback"].map(|path| class.get("ada", path).with(200).text()) {
+        assert!(!page.contains("55 of") && !page.contains("Appeal"), "{page}");
+    }
+}
+
+#[test]
+fn a_release_shows_no_hidden_world_unless_the_course_reveals_them() {
+    let Some(class) = Class::start(course()) else { return };
+    class.hand_in("ada", team(2));
+    class.hand_in("grace", team(3));
+    class.play_the_final();
+    class.get("ada", "/final/feedback").with(404);
+    let watchable = |who: &str| {
+        let pages = std::fs::read_dir(class.desk.path("course/server/results/watch")).unwrap();
+        let pages = Vec::from_iter(
+            pages.map(|page| format!("/watch/{}", page.unwrap().file_name().display())),
+        );
+        assert_eq!(pages.len(), 2);
+        Vec::from_iter(pages.into_iter().filter(|page| class.get(who, page).status == 200))
+    };
+    class.order("/staff/release", "");
+    let feedback = class.get("ada", "/final/feedback").with(200).text();
+    assert_says(&feedback, "40 of 100");
+    for secret in ["vault", "I save", ">blue<", "424242424242"] {
+        assert!(!feedback.contains(secret), "{secret}");
+    }
+    assert!(watchable("ada").is_empty());
+
+    class.desk.write("course/tournament.toml", format!("{SETTINGS}reveal = true\n"));
+    class.play_the_final();
+    assert!(watchable("ada").is_empty());
+    class.order("/staff/release", "");
+    assert_says(&class.get("ada", "/final/feedback").text(), "vault");
+    let (red, blue) = (watchable("ada"), watchable("grace"));
+    assert!(red.len() == 1 && blue.len() == 1 && red != blue, "{red:?} {blue:?}");
+    class.order("/staff/reopen", "");
+    assert!(watchable("ada").is_empty());
+}
