@@ -96,3 +96,25 @@ fn a_game_in_which_an_agent_was_killed_from_outside_is_played_again() {
     assert!(desk.path("once").exists());
     assert_eq!(crate::team(&standings, "unlucky")["score"], 0.25);
 }
+
+#[test]
+fn no_class_is_graded_under_two_environments() {
+    let desk = crate::class(&[]);
+    desk.write("shared/team.sh", crate::script("SAVE_SURV"));
+    desk.write("class/red/agent.sh", format!(". {}", desk.path("shared/team.sh").display()));
+    let run = format!(
+        "tournament class --worlds hidden/heap.toml {} --seeds 1 --out out --environment shared",
+        crate::SMALL
+    );
+    let score = || desk.json(&run)["teams"][0]["score"].take();
+    assert_eq!(score(), 0.25);
+    desk.write("shared/added.py", "").write("shared/__pycache__/a.pyc", "");
+    assert_eq!(score(), 0.25);
+
+    desk.write("shared/team.sh", crate::script("SAVE_SURV SAVE_SURV"));
+    for again in [&run, "tournament --out out"] {
+        desk.ares(again).refused(2, "team.sh: this part of the environment has changed");
+    }
+    std::fs::remove_dir_all(desk.path("out/games")).unwrap();
+    assert_eq!(score(), 1.0);
+}

@@ -1,6 +1,7 @@
 //! A tournament from start to finish. Each step skips what an earlier run has done.
 
 mod choices;
+mod environment;
 mod forecast;
 pub(crate) mod games;
 mod last_run;
@@ -193,6 +194,7 @@ fn complete(
     options: &RunOptions<'_>,
 ) -> Result<Results> {
     private::hide(&mut plan, &folder);
+    environment::check_is_unchanged(&folder, &plan.confinement)?;
     let missing = prepare(&folder, &mut plan, options)?;
     ensure!(
         missing.is_empty() || plan.engine == ares_wid::game::ENGINE,
