@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use std::thread;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use ares_submit::{Client, History, Link, State, Submission};
+use ares_wid::Problem;
 
 use crate::output;
 
@@ -28,6 +29,9 @@ pub struct Args {
 }
 
 pub fn run(Args { team, to, json }: Args) -> Result<()> {
+    if team.as_ref().is_some_and(|team| Link::read(&team.to_string_lossy()).is_ok()) {
+        bail!(Problem::new("the link", "write it after --to"));
+    }
     let client = Client::new(Link::read(&to.map_or_else(ask_for_link, Ok)?)?);
     let history = match team {
         None => client.history()?,
@@ -80,7 +84,6 @@ fn describe(history: &History) -> String {
 }
 
 fn row(submission: &Submission) -> Vec<String> {
-    let figure = |value: Option<f64>| value.map_or("-".to_owned(), |it| format!("{it:.1}"));
     let mut state = match submission.state {
         State::Queued => "queued",
         State::Playing => "playing",
@@ -97,6 +100,8 @@ fn row(submission: &Submission) -> Vec<String> {
     if let Some(note) = &submission.note {
         state += &format!("\n{note}");
     }
-    let Submission { id, received, score, mark, .. } = submission;
-    vec![id.to_string(), received.clone(), figure(*score), figure(*mark), state]
+    let score = submission.score.map(|it| submission.scoring.unwrap_or_default().show(it));
+    let mark = submission.mark.map(|it| format!("{it:.1}"));
+    let [score, mark] = [score, mark].map(|figure| figure.unwrap_or("-".to_owned()));
+    vec![submission.id.to_string(), submission.received.clone(), score, mark, state]
 }

@@ -199,7 +199,9 @@ fn the_tables_have_every_command() {
         let names = common::subcommands(&help);
         assert!(!names.is_empty(), "{help}");
         // These run until they are stopped, or need a server, so their own tests try them.
-        for name in names.into_iter().filter(|name| !["edit", "ui", "serve", "submit"].contains(name)) {
+        for name in
+            names.into_iter().filter(|name| !["edit", "ui", "serve", "submit"].contains(name))
+        {
             let command = format!("{group}{name}");
             assert!(tried.iter().any(|line| line.starts_with(&command)), "{command}");
         }

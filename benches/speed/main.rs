@@ -8,6 +8,10 @@ mod bare;
 #[path = "../../tests/page/browser.rs"]
 mod browser;
 mod builds;
+#[cfg(target_os = "linux")]
+#[allow(dead_code)]
+#[path = "../../tests/serve/class.rs"]
+mod class;
 #[path = "../../tests/common/mod.rs"]
 mod common;
 mod copies;
@@ -21,6 +25,8 @@ mod sdk;
 #[allow(dead_code)]
 #[path = "../../tests/app/served.rs"]
 mod served;
+#[cfg(target_os = "linux")]
+mod server;
 mod studio;
 mod turns;
 mod viewer;
@@ -41,6 +47,8 @@ const SECTIONS: &[(&str, fn())] = &[
     ("grader", grader::overhead),
     ("many", grader::many_games),
     ("grades", marks::ten_times_the_rows),
+    #[cfg(target_os = "linux")]
+    ("server", server::a_rush_of_uploads),
     ("copies", copies::ten_times_the_class),
 ];
 

@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use ares_grader::intake;
+use ares_grader::plan::Scoring;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -35,6 +36,7 @@ pub struct Submission {
     pub id: u64,
     pub state: State,
     pub score: Option<f64>,
+    pub scoring: Option<Scoring>,
     pub mark: Option<f64>,
     pub sha256: String,
     pub received: String,

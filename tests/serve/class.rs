@@ -90,6 +90,16 @@ pub struct Answer {
 }
 
 impl Answer {
+    /// `None` if the server dies before it answers.
+    pub fn to(request: &[u8], mut stream: TcpStream) -> Option<Self> {
+        stream.write_all(request).ok()?;
+        let mut all = Vec::new();
+        stream.read_to_end(&mut all).ok()?;
+        let end = all.windows(4).position(|bytes| bytes == b"\r\n\r\n")?;
+        let head = String::from_utf8_lossy(&all[..end]).into_owned();
+        Some(Self { status: head[9..12].parse().unwrap(), head, body: all.split_off(end + 4) })
+    }
+
     pub fn text(&self) -> String {
         String::from_utf8_lossy(&self.body).into_owned()
     }
@@ -152,6 +162,12 @@ impl Class {
         }
     }
 
+    /// With SIGKILL.
+    pub fn kill(&mut self) {
+        self.process.kill().unwrap();
+        self.process.wait().unwrap();
+    }
+
     /// The links stay as they were read before.
     pub fn restart(&mut self) {
         self.stop();
@@ -178,13 +194,7 @@ impl Class {
 
     /// Sends these very bytes.
     pub fn exchange(&self, request: &[u8]) -> Answer {
-        let mut stream = TcpStream::connect(&self.host).unwrap();
-        stream.write_all(request).unwrap();
-        let mut all = Vec::new();
-        stream.read_to_end(&mut all).unwrap();
-        let end = all.windows(4).position(|bytes| bytes == b"\r\n\r\n").unwrap();
-        let head = String::from_utf8_lossy(&all[..end]).into_owned();
-        Answer { status: head[9..12].parse().unwrap(), head, body: all.split_off(end + 4) }
+        Answer::to(request, TcpStream::connect(&self.host).unwrap()).unwrap()
     }
 
     pub fn send(
@@ -193,12 +203,21 @@ impl Class {
         headers: &[String],
         body: impl AsRef<[u8]>,
     ) -> Answer {
+        self.exchange(&self.request(method_and_path, headers, body))
+    }
+
+    pub fn request(
+        &self,
+        method_and_path: &str,
+        headers: &[String],
+        body: impl AsRef<[u8]>,
+    ) -> Vec<u8> {
         let headers = String::from_iter(headers.iter().map(|header| format!("{header}\r\n")));
         let (host, length) = (&self.host, body.as_ref().len());
         let head = format!(
             "{method_and_path} HTTP/1.1\r\nHost: {host}\r\n{headers}Content-Length: {length}\r\n\r\n"
         );
-        self.exchange(&[head.as_bytes(), body.as_ref()].concat())
+        [head.as_bytes(), body.as_ref()].concat()
     }
 
     pub fn get(&self, who: &str, path: &str) -> Answer {

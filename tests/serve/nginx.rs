@@ -25,7 +25,9 @@ impl Nginx {
         let request =
             "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN=localhost";
         let mut openssl = Command::new("openssl");
+        let extensions = ["subjectAltName=IP:127.0.0.1", "basicConstraints=critical,CA:FALSE"];
         openssl.args(request.split(' ')).args(["-keyout", &key, "-out", &certificate]);
+        openssl.args(extensions.into_iter().flat_map(|it| ["-addext", it]));
         assert!(openssl.output().unwrap().status.success());
 
         let mut server = fs::read_to_string(repo("docs/server/nginx.conf")).unwrap();
