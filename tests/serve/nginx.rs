@@ -5,6 +5,9 @@ use std::net::TcpListener;
 use std::os::fd::OwnedFd;
 use std::process::{Child, Command};
 
+use nix::sys::signal::{Signal, kill};
+use nix::unistd::Pid;
+
 use crate::common::needs::has_toolchain;
 use crate::common::{Desk, repo};
 
@@ -43,7 +46,8 @@ impl Nginx {
         }
         let kinds = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"];
         let temporary = kinds.map(|kind| format!("{kind}_temp_path {kind};\n")).concat();
-        let main = "daemon off; master_process off; pid nginx.pid; error_log error.log; events {}";
+        // Under root, the workers would become a user that cannot enter the test's folder.
+        let main = "daemon off; user root; pid nginx.pid; error_log error.log; events {}";
         desk.write(
             "nginx/nginx.conf",
             format!("{main}\nhttp {{\naccess_log access.log;\n{temporary}{server}}}\n"),
@@ -68,7 +72,7 @@ impl Nginx {
 
 impl Drop for Nginx {
     fn drop(&mut self) {
-        let _ = self.0.kill();
+        let _ = kill(Pid::from_raw(self.0.id() as i32), Signal::SIGTERM);
         let _ = self.0.wait();
     }
 }
