@@ -40,8 +40,14 @@ pub fn run(args: Args) -> Result<()> {
     let search = Search::default().worlds(&args.worlds).teams([&args.spec]);
     let rules = &args.rules.load(&search)?;
     let confinement = rules.confine(args.confinement.into(), &search);
-    let terms =
-        Terms { rules, worlds: &args.worlds, dialect: args.dialect, confinement, replays: None };
+    let terms = Terms {
+        rules,
+        worlds: &args.worlds,
+        dialect: args.dialect,
+        confinement,
+        replays: None,
+        keeps_build: true,
+    };
     let report = progress::during(None, |options| check::run(&args.spec, &terms, options))?;
     if args.json {
         output::json(&report)?;

@@ -37,6 +37,12 @@ impl Config {
         self.teams.iter_mut().try_for_each(|team| team.build(&confinement, &self.interrupted))
     }
 
+    /// As [`Config::build_teams`], but no build is taken from the cache or left in it.
+    pub fn build_teams_afresh(&mut self) -> Result<()> {
+        let confinement = self.full_confinement();
+        self.teams.iter_mut().try_for_each(|it| it.build_afresh(&confinement, &self.interrupted))
+    }
+
     /// It also hides the replay, the logs, the kept files and each team's files from the others.
     pub(crate) fn full_confinement(&self) -> Confinement {
         let written =

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result};
+use ares_files::{disk, load};
 use ares_grader::course::{Course, RulesInForce};
 use ares_grader::grades::{LateTerms, POLICY, Policy};
 use ares_grader::ladder;
@@ -36,6 +37,13 @@ impl Reading {
 
     pub fn name(&self) -> String {
         self.course.root.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    /// As in a course that has no hidden worlds.
+    pub fn is_final_on_practice_worlds(&self) -> bool {
+        let finals = load::world_files(&self.course.settings.worlds).unwrap_or_default();
+        let is_in_final = |file: &PathBuf| finals.iter().any(|it| disk::same_file(it, file));
+        self.course.practice_worlds().iter().any(is_in_final)
     }
 
     pub fn calendar(&self, class: &Class) -> Calendar {

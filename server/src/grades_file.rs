@@ -1,6 +1,7 @@
 //! Puts the roster, the deadline and the extensions into the results folder, for `ares grades`.
 
 use std::fs;
+use std::sync::Mutex;
 
 use anyhow::{Context, Result};
 use ares_files::{disk, load};
@@ -8,10 +9,10 @@ use ares_grader::grades::{POLICY, Policy, roster_text};
 use serde::{Deserialize, Serialize};
 use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, value};
 
-use crate::App;
 use crate::calendar::Calendar;
 use crate::class::Class;
 use crate::store::Setting;
+use crate::{App, locked};
 
 const ROSTER: &str = "roster.csv";
 /// Tells the server's extensions from the instructor's own.
@@ -31,6 +32,8 @@ impl Setting for Unedited {
 /// Starts from the course's grades file, until the instructor edits the results folder's.
 /// `teams` are those of the final.
 pub fn write(app: &App, teams: &[&str]) -> Result<()> {
+    static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
+    let _turn = locked(&ONE_AT_A_TIME);
     let (class, course, results) = (app.store.class()?, app.course.get(), app.state.results());
     let students = class.people.iter().filter(|person| !person.is_staff).map(|student| {
         let team = student.team.map(|team| class.teams[&team].name.clone());

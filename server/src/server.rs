@@ -19,7 +19,7 @@ use crate::queue::{self, Queue};
 use crate::state::State;
 use crate::store::{Setting, Store, ladders};
 use crate::web::{self, Proxy};
-use crate::{App, links, roster, secret, system};
+use crate::{App, finals, links, roster, secret, system};
 
 pub struct Options {
     pub course: PathBuf,
@@ -91,6 +91,9 @@ impl Server {
             roster::apply(db, &students)?;
             links::issue(&app, db)
         })?;
+        if let Err(error) = finals::follow_changes(&app) {
+            warn(&format!("the results folder may lack changes to the roster: {error:#}"));
+        }
         Ok(Self { app: app.into(), listener, proxy, _lock })
     }
 

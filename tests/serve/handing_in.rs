@@ -168,6 +168,23 @@ fn what_the_machine_lacks_costs_a_team_nothing_and_is_played_once_it_is_there() 
 }
 
 #[test]
+fn a_lone_main_py_for_aegis_plays_and_raw_scores_with_no_curve_get_no_expected_mark() {
+    let desk = course();
+    let rules = "version = 1\nextends = \"aegis-game\"\n[game]\nagents = 1\nrounds = 6\n";
+    desk.write("course/students/world_rules.toml", rules);
+    desk.write("course/tournament.toml", format!("{SETTINGS}score = \"raw\"\n"));
+    let Some(class) = Class::start(desk) else { return };
+    let main = "from aegis_game.stub import *\n\ndef think():\n    save()\n";
+    class.post("ada", "/api/submissions?name=main.py", main).with(201);
+    class.settle();
+    assert_eq!(class.history("ada", "score"), json!([400.0]));
+    assert_eq!(class.history("ada", "mark"), json!([null]));
+    for (who, page) in [("ada", "/"), ("ada", "/submissions/1"), ("staff", "/staff")] {
+        assert_says(&class.get(who, page).with(200).text(), "400.00");
+    }
+}
+
+#[test]
 fn slurm_plays_the_ladder_and_the_final() {
     let desk = course();
     let sbatch =

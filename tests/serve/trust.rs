@@ -92,7 +92,9 @@ fn agents_and_builds_cannot_read_the_servers_state_even_in_a_folder_that_they_ar
     );
     desk.write("course/open.txt", "").write("course/grades.toml", "version = 2\n");
     fs::rename(desk.path("roster.csv"), desk.path("course/roster.csv")).unwrap();
-    let command = desk.command(&SERVE.replace("roster.csv", "course/roster.csv"));
+    let mut command = desk.command(&SERVE.replace("roster.csv", "course/roster.csv"));
+    desk.write("cache/empty", "");
+    command.env("ARES_CACHE", desk.path("cache"));
     let Some(class) = Class::start_with(desk, command) else { return };
     let secrets = "server/links.csv server/class.sqlite server/ladders/1/worlds/rung.toml ladder/rung.toml hidden/vault.toml tournament.toml";
     let spy = format!(
@@ -109,6 +111,7 @@ fn agents_and_builds_cannot_read_the_servers_state_even_in_a_folder_that_they_ar
         (2, 2),
         "{logs}"
     );
+    assert_eq!(files_below(&class.desk.path("cache")).len(), 1, "a build was kept outside");
 
     class.play_the_final();
     class.order("/staff/release", "");

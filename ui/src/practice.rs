@@ -68,7 +68,14 @@ async fn ask(
                 }
                 Question::Check => {
                     let confinement = terms.confinement;
-                    let terms = check::Terms { rules, worlds, dialect: None, confinement, replays };
+                    let terms = check::Terms {
+                        rules,
+                        worlds,
+                        dialect: None,
+                        confinement,
+                        replays,
+                        keeps_build: true,
+                    };
                     let mut report = check::run(&teams[0], &terms, options)?;
                     report.games.iter_mut().flat_map(|game| &mut game.replay).for_each(leave_name);
                     let places = |it: &check::Finding| Place::all_in(&it.cause, &app.folder, teams);

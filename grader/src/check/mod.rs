@@ -46,6 +46,8 @@ pub struct Terms<'a> {
     pub confinement: Confinement,
     /// A folder that keeps the replay of each game.
     pub replays: Option<&'a Path>,
+    /// Whether the user's cache of builds may hold this team.
+    pub keeps_build: bool,
 }
 
 #[derive(Debug, Default, Serialize)]
@@ -164,7 +166,7 @@ pub fn run(spec: &TeamSpec, terms: &Terms<'_>, options: &RunOptions<'_>) -> Resu
             ..Config::default()
         };
         if !report.has(Kind::Language) && !report.has(Kind::Package) {
-            try_out(config, &games, terms.replays, &mut report, options)?;
+            try_out(config, &games, terms, &mut report, options)?;
         }
     }
     if let more @ 1.. = all_worlds.len().saturating_sub(games.len()) {
@@ -186,12 +188,13 @@ pub fn run(spec: &TeamSpec, terms: &Terms<'_>, options: &RunOptions<'_>) -> Resu
 fn try_out(
     mut config: Config,
     games: &[(PathBuf, GameSpec)],
-    replays: Option<&Path>,
+    terms: &Terms<'_>,
     report: &mut Report,
     options: &RunOptions<'_>,
 ) -> Result<()> {
     let language = Language::of(&config.teams[0]);
-    if let Err(error) = config.build_teams() {
+    let built = if terms.keeps_build { config.build_teams() } else { config.build_teams_afresh() };
+    if let Err(error) = built {
         report.failure(
             Kind::Build,
             "The team does not build:",
@@ -206,7 +209,7 @@ fn try_out(
     for game @ (_, spec) in games {
         options.note(format!("playing {}", spec.world_name));
         let name = format!("game-{}.ares", tryouts.len() + 1);
-        config.recording.file = replays.map(|folder| folder.join(name));
+        config.recording.file = terms.replays.map(|folder| folder.join(name));
         let tryout = Tryout::play(game, &config, u32::MAX)?;
         config.recording.file = None;
         diagnosis::examine(&tryout, &spec.rules, language, report);

@@ -33,8 +33,8 @@ pub struct Entrant {
 pub struct Score {
     pub standing: Standing,
     /// What the score earns on the course's curve, out of 100.
-    pub mark: f64,
-    pub mark_interval: [f64; 2],
+    pub mark: Option<f64>,
+    pub mark_interval: Option<[f64; 2]>,
     /// In the order by which the feedback numbers them.
     pub games: Vec<GameRow>,
 }
@@ -92,11 +92,11 @@ impl Ladder {
                 replay: Folder::replay(plan, slot),
             }
         });
-        let mark = |score| hundredths(self.marking.mark(score));
+        let mark = self.marking.as_ref().map(|marking| |score| hundredths(marking.mark(score)));
         let score = Score {
             standing: team.standing.clone(),
-            mark: mark(team.standing.score),
-            mark_interval: team.standing.interval.map(mark),
+            mark: mark.map(|mark| mark(team.standing.score)),
+            mark_interval: mark.map(|mark| team.standing.interval.map(mark)),
             games: games.collect(),
         };
         Ok(Some((score, report::on_a_ladder(&results, &team)?)))

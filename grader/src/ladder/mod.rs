@@ -13,7 +13,7 @@ use ares_runner::RunOptions;
 use crate::copies::{self, ExtraCode};
 use crate::course::private;
 use crate::hash::hash_of;
-use crate::plan::{Curve, FULL_MARK, Plan};
+use crate::plan::{Curve, FULL_MARK, Plan, Scoring};
 use crate::results::Results;
 use crate::results::folder::Folder;
 use crate::results::integrity::worlds;
@@ -32,7 +32,8 @@ pub struct Ladder {
     texts: Vec<String>,
     /// The games of the anchors and the baseline.
     references: Results,
-    marking: Marking,
+    /// `None` for raw scores with no curve, whose marks depend on the best team of the final.
+    marking: Option<Marking>,
 }
 
 /// Fills in what a tournament would take from the course: its curve and its Python.
@@ -91,6 +92,7 @@ impl Ladder {
             let anchor = standings.anchors.iter().find(|anchor| anchor.name == name);
             anchor.map(|anchor| anchor.score).context("an anchor did not play")
         })?;
+        let marking = (plan.curve.is_some() || plan.scoring != Scoring::Raw).then_some(marking);
         Ok(Self { settings, texts, references, marking })
     }
 

@@ -119,6 +119,8 @@ impl Work<'_> {
             dialect: settings.dialect,
             confinement: self.ready.ladder.plan().confinement.clone(),
             replays: None,
+            // Students' code must stay where deleting the server's data reaches it.
+            keeps_build: false,
         };
         let mut report = check::run(&TeamSpec::Path(path.clone()), &terms, self.options)?;
         for finding in report.problems.iter_mut().chain(&mut report.notes) {

@@ -34,7 +34,7 @@ pub struct Summary {
     pub scoring: Scoring,
     pub score: f64,
     pub interval: [f64; 2],
-    pub mark: f64,
+    pub mark: Option<f64>,
     pub mean_rescue_round: Option<f64>,
     pub games_with_a_crash: usize,
 }

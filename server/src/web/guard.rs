@@ -72,18 +72,20 @@ struct Guard {
     pages: Pages,
     proxy: Option<Proxy>,
     in_hand: InHand,
-    uploads: Semaphore,
-    slow: Semaphore,
+    uploads: Arc<Semaphore>,
+    forms: Arc<Semaphore>,
+    slow: Arc<Semaphore>,
 }
 
 pub fn router(app: Arc<App>, proxy: Option<Proxy>) -> Result<Router> {
-    let (uploads, slow) = (Semaphore::new(LANE_WIDTH), Semaphore::new(LANE_WIDTH));
+    let [uploads, forms, slow] = [(); 3].map(|()| Arc::new(Semaphore::new(LANE_WIDTH)));
     let guard = Arc::new(Guard {
         app,
         pages: Pages::new()?,
         proxy,
         in_hand: InHand::default(),
         uploads,
+        forms,
         slow,
     });
     let mut router = Router::new();
@@ -120,13 +122,16 @@ impl Guard {
             let most = if route.lane == Lane::Upload { UPLOAD_BYTES } else { FORM_BYTES };
             // The time of an upload is that of its last byte, however long it then waits here.
             let (body, time) = (share.read(body, most).await?, now());
-            let _permit = match route.lane {
+            let permit = match route.lane {
                 Lane::Quick => None,
-                Lane::Upload => Some(self.uploads.acquire().await?),
-                Lane::Slow => Some(self.slow.acquire().await?),
+                Lane::Upload => Some(self.uploads.clone().acquire_owned().await?),
+                Lane::Form => Some(self.forms.clone().acquire_owned().await?),
+                Lane::Slow => Some(self.slow.clone().acquire_owned().await?),
             };
             let (guard, head) = (self.clone(), head.clone());
             let handle = move || {
+                // The handler goes on even if its client leaves, so it holds the lane itself.
+                let _permit = permit;
                 let Guard { app, pages, .. } = &*guard;
                 let (class, course) = (app.store.class()?, app.course.get());
                 let calendar = course.calendar(&class);

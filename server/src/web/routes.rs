@@ -19,6 +19,8 @@ pub enum Access {
 pub enum Lane {
     Quick,
     Upload,
+    /// Its handler waits for the disk.
+    Form,
     /// Its handler computes or reads much.
     Slow,
 }
@@ -38,7 +40,7 @@ const fn get(path: &'static str, access: Access, handler: Handler) -> Route {
 }
 
 const fn post(path: &'static str, access: Access, handler: Handler) -> Route {
-    Route { method: Method::POST, path, access, lane: Lane::Quick, handler }
+    Route { method: Method::POST, path, access, lane: Lane::Form, handler }
 }
 
 impl Route {

@@ -43,7 +43,7 @@ pub fn page(call: &Call<'_>) -> Reply {
         let place = places.iter().find(|place| place.team.id == team.id);
         let concern = match team.members.is_empty() {
             true => Some((5, "has no members, and is left out")),
-            false => concern(team, &views, place.map(|it| it.summary.mark)),
+            false => concern(team, &views, place.and_then(|it| it.summary.mark)),
         };
         let named = context! { id => team.id, name => team.name };
         for (submission, _) in backlog.of(team).into_iter().filter(|_| !team.members.is_empty()) {

@@ -53,6 +53,7 @@ pub fn page(call: &Call<'_>) -> Reply {
             warnings => outcome.warnings,
             released => released.len(),
             reveals => call.course.course.settings.reveal,
+            is_on_practice_worlds => call.course.is_final_on_practice_worlds(),
             results => app.state.results().display().to_string(),
         },
     )
