@@ -88,10 +88,21 @@ fn a_late_agent_still_hears_of_the_layers_that_went() {
     let body = format!("import time\nbegan = time.process_time()\n{slow}");
     let desk = project(&(body + &RESCUER.replace("    top =", "    log(get_survs())\n    top =")));
     let world = WORLD.replace("agents = 2", "agents = 1").replace("rounds = 6", "rounds = 40");
-    let budget = "--set turn.cpu_ms=25 --set turn.bank_ms=0 --set game.stop_at_total=false";
+    let budget = "--set turn.cpu_ms=25 --set turn.bank_ms=0 --set turn.stuck_rounds=0 \
+                  --set game.stop_at_total=false";
     desk.write("worlds/yard.world", world);
     desk.json(&format!("run worlds/yard.world --team agents/mine --logs logs {budget}"));
     assert_says(&desk.read("logs/1.log"), "\n[]\n");
+}
+
+#[test]
+fn an_endless_loop_ends_its_agent() {
+    let desk = project("def think():\n    while get_round_number() == 2:\n        pass\n");
+    let budget = "--set turn.cpu_ms=50 --set turn.bank_ms=0 --agents 1";
+    let game = desk.json(&format!("run worlds/yard.world --team agents/mine {budget}"));
+    let reason = game["teams"][0]["agents"][0]["reason"].as_str().unwrap();
+    assert_says(reason, "used all its CPU for 3 rounds without ending its turn");
+    assert_eq!(game["rounds"], 4);
 }
 
 #[test]
@@ -99,8 +110,12 @@ fn lone_files_that_canvas_renamed_are_marked() {
     let desk = project(RESCUER);
     desk.write("class/ada_101_9001_main.py", RESCUER);
     desk.write("class/bob_LATE_102_9002_main-1.py", "def think():\n    log(get_location())\n");
+    let lacking =
+        "def think():\n    raise ModuleNotFoundError(\"No module named 'numpy'\", name='numpy')\n";
+    desk.write("class/cy_103_9003_main.py", lacking);
     let standings = desk.json("tournament class --seeds 1 --sandbox auto --out results");
     let scores =
         Vec::from_iter(standings["teams"].as_array().unwrap().iter().map(|it| &it["score"]));
-    assert_eq!(scores, [1.0, 0.0], "{standings}");
+    assert_eq!(scores[..2], [1.0, 0.0], "{standings}");
+    assert_eq!(standings["teams"][2]["held"], true);
 }

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 TYPES = ("AgentType", "CellInfo", "Direction", "Location", "Rubble", "Survivor", "Team")
 FUNCTIONS = [name for name in vars(Agent) if name[0] != "_" and not name.endswith("_turn")]
+IS_OLDER_PYTHON = sys.version_info < (3, 12)
 ModuleType = type(sys)
 
 
@@ -25,8 +26,8 @@ def main() -> None:
     if len(sys.argv) != 2:
         sys.exit("usage: python3 -m ares_aegis FILE")
     file = sys.argv[1]
-    link = Link()
     code = _load(file)
+    link = Link()
     link.say('{"connect":{}}')
     welcome = link.hear("welcome")
     if welcome is None:
@@ -54,8 +55,10 @@ def _load(file: str) -> CodeType:
     try:
         return compiled(source, file)
     except (SyntaxError, ValueError) as error:
-        if sys.version_info < (3, 12):
-            print(f"AEGIS has Python 3.12 or later. This is {sys.version.split()[0]}.")
+        if IS_OLDER_PYTHON:
+            from .newer_python import hand_over
+
+            hand_over()
         _show(error)
         sys.exit(1)
 
@@ -101,8 +104,19 @@ def _succeeds(work: Callable[[], None]) -> bool:
         work()
     except (Exception, SystemExit) as error:
         _show(error)
+        if _is_lack_of_this_machine(error):
+            sys.exit(1)  # A tournament then holds the team, and does not mark it.
         return False
     return True
+
+
+def _is_lack_of_this_machine(error: BaseException) -> bool:
+    """Whether it is an import that AEGIS allows."""
+    if not isinstance(error, ImportError):
+        return False
+    if isinstance(error, ModuleNotFoundError):
+        return error.name in ("numpy", "tensorflow")
+    return IS_OLDER_PYTHON and error.name in ("enum", "math", "typing")
 
 
 def _show(error: BaseException) -> None:

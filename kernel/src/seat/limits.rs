@@ -108,7 +108,10 @@ impl Seat {
                 self.log.note("its start-up CPU is spent, so it goes on in its first turn");
                 self.end_turn();
             }
-            Phase::InTurn { .. } => self.overrun(),
+            Phase::InTurn { .. } => {
+                self.overrun();
+                self.fail_if_stuck(context);
+            }
             Phase::HungUp => self.give_up_on_exit(),
             Phase::Leaving => self.run_out_of_cpu_after_last_turn(),
             Phase::BetweenTurns | Phase::Halted | Phase::PrintingStack | Phase::Gone => {}
@@ -122,6 +125,14 @@ impl Seat {
         self.turn.record.lapse = Some(Lapse::Overrun);
         self.log.note("stopped: its CPU budget and bank are spent; it goes on next round");
         self.mark_unfinished();
+    }
+
+    fn fail_if_stuck(&mut self, context: &GameContext) {
+        let rounds = self.stuck_since().map_or(0, |began| self.log.round() + 1 - began);
+        if (1..=rounds).contains(&context.rules.turn.stuck_rounds) && !context.is_rerun() {
+            let cause = format!("used all its CPU for {rounds} rounds without ending its turn");
+            self.halt(OverLimit.because(cause));
+        }
     }
 
     fn give_up_on_exit(&mut self) {

@@ -19,13 +19,14 @@ macro_rules! modules {
     };
 }
 
-const MODULES: [(&str, &str); 10] = modules!(
+const MODULES: [(&str, &str); 11] = modules!(
     "__init__.py",
     "__main__.py",
     "agent.py",
     "board.py",
     "link.py",
     "mailbox.py",
+    "newer_python.py",
     "nouns.py",
     "payload.py",
     "runner.py",

@@ -29,11 +29,11 @@ impl Rules {
     pub fn from_source(source: &Source) -> Result<Self, Problem> {
         let code = source.without_comments().to_ascii_lowercase();
         match code.trim_ascii_start() {
+            _ if aegis_yaml::is_meant(source) => aegis_yaml::read(source),
             // An empty TOML file means the defaults. An empty `Config.ares` must not pass as that.
             [] if !source.name.to_lowercase().ends_with(".toml") => {
                 Err(source.problem_at(0, "the file holds no rules"))
             }
-            _ if aegis_yaml::is_meant(source) => aegis_yaml::read(source),
             [b'{', ..] => legacy::from_aegis_config(source),
             start if start.starts_with(b"config") => legacy::from_ares_config(source),
             _ => from_toml(source),

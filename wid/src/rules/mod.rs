@@ -42,6 +42,8 @@ rules! {
         cpu_ms: u32 = 100, 1..=HOUR_MS;
         /// Extra CPU time for the whole game, drawn on when a turn runs over.
         bank_ms: u32 = 2000, 0..=HOUR_MS;
+        /// An agent fails once one turn has been stopped in this many rounds. With 0 it never does.
+        stuck_rounds: u32 = 0, 0..=ROUNDS;
         /// CPU time before the first round, for starting up and reading the briefing.
         startup_ms: u32 = 10000, 1..=HOUR_MS;
         /// A turn ends once the agent has spent this long in it with no thread ready to run.
