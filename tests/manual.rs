@@ -17,7 +17,7 @@ use nix::unistd::Pid;
 /// These have tests of their own, which follow them from top to bottom.
 const GUIDES: [&str; 4] = ["instructor.md", "student.md", "grader.md", "tutorial.md"];
 /// What stands in for what a reader has, and what keeps a command quick.
-const STAND_INS: [(&str, &str); 12] = [
+const STAND_INS: [(&str, &str); 14] = [
     ("ares ui", "ares ui --no-open --port 0"),
     ("--listen 6001", "--listen 0"),
     ("--team FOLDER", "--team my-team"),
@@ -27,6 +27,8 @@ const STAND_INS: [(&str, &str); 12] = [
     ("--seeds 30", "--seeds 1"),
     ("--seeds 20", "--seeds 1"),
     ("--rounds 100", "--rounds 2"),
+    ("check agents/agent_mas", "check agents/agent_mas --set game.rounds=2"),
+    ("--out aegis-results", "--seeds 1 --out aegis-results"),
     ("ares compare before", "ares compare --seeds 2 before"),
     ("ares study --rules spring", "ares study --seeds 1 --rules spring"),
     ("ares study --set", "ares study --seeds 1 --set"),
@@ -215,6 +217,10 @@ fn follow(lines: &[String], desk: &Desk) -> usize {
     for line in lines {
         if line.starts_with("ares new my-team") {
             fs::remove_dir_all(own.path("my-team")).unwrap();
+        }
+        if line.contains("--rules config/config.yaml") {
+            // An AEGIS project has no other rules.
+            fs::remove_file(own.path("world_rules.toml")).unwrap();
         }
         let line = if line.contains("REPLAY") {
             &line.replace("REPLAY", &first_replay(&own))

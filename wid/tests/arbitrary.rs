@@ -72,7 +72,7 @@ pub fn world() -> impl Strategy<Value = World> {
 /// Each key keeps its default or takes another value that it allows.
 pub fn rules() -> impl Strategy<Value = Rules> {
     let values = "0 1 2 7 100 1000000 1000000000 true false none free all random chance \
-                  charging_grids aegis-2024";
+                  charging_grids aegis-2024 aegis x_y presence one_team always";
     vec(any::<Index>(), KEYS.len()).prop_map(move |picks| {
         let mut rules = Rules::default();
         for (key, pick) in KEYS.iter().zip(picks) {
