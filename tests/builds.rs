@@ -8,7 +8,7 @@ use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::PathBuf;
 use std::process::Stdio;
 
-use common::{Desk, Ran, SEARCH_PATH, assert_says, has_sandbox};
+use common::{Desk, Ran, SEARCH_PATH, assert_says, needs};
 
 /// Each build leaves another mark, and its agent prints that mark by the path that the build noted.
 const BUILD: &str = "od -An -N8 -tx8 /dev/urandom >mark && echo \"cat '$PWD/mark' >&2\" >noted.sh";
@@ -31,8 +31,14 @@ impl Workshop {
     }
 
     fn command(&self, flags: &str) -> std::process::Command {
-        let mut command = self.0.command(&format!("run --agents 1 --rounds 1 --prints {flags}"));
+        self.ares(&format!("run --agents 1 --rounds 1 --prints {flags}"))
+    }
+
+    fn ares(&self, arguments: &str) -> std::process::Command {
+        let mut command = self.0.command(arguments);
         command.env("ARES_CACHE", self.0.path("cache")).env_remove("HOME");
+        // Nothing is kept where agents run as other users.
+        command.env("ARES_WITHOUT", "users");
         command.env("PATH", format!("{}:{}", self.0.path("bin").display(), *SEARCH_PATH));
         command
     }
@@ -154,6 +160,16 @@ fn without_a_fit_cache_every_run_builds() {
 }
 
 #[test]
+fn a_second_score_builds_nothing() {
+    let shop = Workshop::new();
+    for _ in 0..2 {
+        let mut score = shop.ares("score a --worlds village --seeds 1 --set game.rounds=1");
+        Ran::from(score.output().unwrap()).succeeded();
+        assert_eq!(shop.kept().len(), 1);
+    }
+}
+
+#[test]
 fn a_failed_build_leaves_nothing() {
     let shop = Workshop::new();
     shop.team("a", "echo broken && false");
@@ -163,10 +179,11 @@ fn a_failed_build_leaves_nothing() {
 
 #[test]
 fn no_team_reaches_another_teams_build() {
-    if !has_sandbox() {
+    let shop = Workshop::new();
+    let game = Ran::from(shop.command("--team a --json").output().unwrap()).json();
+    if !needs::has("Landlock", game["sandbox"]["files"] == true) {
         return;
     }
-    let shop = Workshop::new();
     let first = shop.mark("a");
     let entry = shop.kept().remove(0).display().to_string();
     let tries = format!(

@@ -20,7 +20,7 @@ use crate::results::Results;
 use crate::results::folder::Folder;
 use crate::scoring::statistics::rounded;
 use crate::settings::Settings;
-use crate::tournament::games::{self, Games};
+use crate::tournament::games::Games;
 use crate::tournament::plan_builder::PlanBuilder;
 
 /// What every team is played under.
@@ -79,15 +79,18 @@ pub(crate) fn play(
     folder.write_worlds(&plan, &texts)?;
     options.warn(warnings);
     plan.confinement.hidden.extend(private::in_copies(&folder.submissions()));
-    let slots = plan.slots();
-    games::build_teams(&folder, &mut plan, &slots, options)?;
     for (entry, (_, spec)) in plan.entries.iter().zip(teams) {
         if let Some(reason) = entry.why_absent() {
             bail!(Problem::new(spec, reason));
         }
     }
 
-    Games { folder: &folder, plan: &plan, options }.play_all(&slots)?;
+    let games = Games { folder: &folder, plan: &plan, options };
+    let mut built = Vec::new();
+    for (team, (_, spec)) in games.practice_teams()?.into_iter().zip(teams) {
+        built.push(team.map_err(|failure| Problem::new(spec, failure.for_its_author()))?);
+    }
+    games.play_with(&plan.slots(), Some(&built))?;
     Ok((Results::gather(folder, plan)?, scratch))
 }
 

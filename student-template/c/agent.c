@@ -57,24 +57,25 @@ static bool walk(const AresPath *path) {
   return true;
 }
 
-static void think(void) {
+// Acts, unless it is better to sleep.
+static bool think(void) {
   const AresGrid *here = ares_grid(turn->at);
   ares_draw_clear("plan.path");
   ares_draw_clear("plan.goal");
-  ares_sleep();                          // Unless a later action takes its place.
   if (turn->refused) give_up(turn->at);  // Some rules leave this work to another role.
   // Break off work at a tenth of the most energy, and go back to it at a quarter.
   recharging = turn->energy < ares_rule_number("energy.max") / (recharging ? 4 : 10);
   if (recharging) {
-    if (strcmp(ares_rule_word("energy.recharge"), "anywhere") == 0) return;
-    if (here->kind == ARES_CHARGING) return;
-    if (walk(ares_cheapest_path(turn->at, is_charging, NULL, NULL))) return;
+    if (strcmp(ares_rule_word("energy.recharge"), "anywhere") == 0) return false;
+    if (here->kind == ARES_CHARGING) return false;
+    if (walk(ares_cheapest_path(turn->at, is_charging, NULL, NULL))) return true;
   }
-  if (!can_pay(ares_rule_number("energy.action"))) return;
+  if (!can_pay(ares_rule_number("energy.action"))) return false;
   if (here->seen != turn->round)
     ares_move(ARES_STAY_PUT);  // Look round: sleep shows nothing.
   else if (!is_promising(here, NULL) || !work(here))
-    walk(ares_cheapest_path(turn->at, is_promising, NULL, NULL));
+    return walk(ares_cheapest_path(turn->at, is_promising, NULL, NULL));
+  return true;
 }
 
 int main(void) {
@@ -88,6 +89,7 @@ int main(void) {
       if (game->grids[i].survivors > largest) largest = game->grids[i].survivors;
     noise = largest * ares_rule_number("briefing.distortion_percent") / 100;
   }
-  while ((turn = ares_next_turn())) think();
+  while ((turn = ares_next_turn()))
+    if (!think()) ares_sleep();
   free(given_up);
 }

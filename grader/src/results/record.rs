@@ -19,7 +19,6 @@ use serde_json::Value;
 
 use super::checksum::{self, Checksum};
 use super::folder::Folder;
-use super::integrity;
 use crate::hash::hash_of_file;
 use crate::plan::{Plan, Slot};
 use crate::scoring::history::History;
@@ -162,10 +161,6 @@ impl Record {
         slot: &Slot,
         replay: &Path,
     ) -> Result<()> {
-        // Someone may edit the folder during a run. An agent that can do so must not stop the run.
-        if self.outcome.protection.sandbox.files {
-            integrity::check_inputs(folder, plan, std::slice::from_ref(slot))?;
-        }
         folder.move_in(replay, Folder::replay(plan, slot))?;
         self.write(folder, plan, slot)
     }

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use ares_files::load;
-use ares_kernel::{Team, TeamSpec};
+use ares_kernel::{BuildError, Failure, Team, TeamSpec};
 use ares_protocol::AgentId;
 use ares_runner::{Built, GameResult, GameRunner, Hold, RunOptions};
 use ares_wid::GameSpec;
@@ -16,6 +16,7 @@ use super::forecast::Pace;
 use crate::plan::{Entry, Plan, Slot, Start};
 use crate::results::builds::Build;
 use crate::results::folder::Folder;
+use crate::results::integrity;
 use crate::results::record::Record;
 use crate::scoring::history::History;
 use crate::scoring::played::Rescues;
@@ -78,9 +79,28 @@ pub fn hold_teams(folder: &Folder, plan: &mut Plan, played: &[Slot]) {
 impl Games<'_> {
     /// Plays the games on this machine.
     pub fn play_all(&self, slots: &[Slot]) -> Result<()> {
+        self.play_with(slots, None)
+    }
+
+    /// For games that give no mark: each entry's team, built as for a single game, and so perhaps
+    /// kept from an earlier run. A build that fails gives its failure.
+    pub fn practice_teams(&self) -> Result<Vec<Result<Team, Failure>>> {
+        let confinement = self.runner().confinement;
+        let build = |entry: &Entry| {
+            let mut team = self.team(entry)?;
+            match team.build(&confinement, &self.options.interrupted) {
+                Ok(()) => Ok(Ok(team)),
+                Err(error) => Ok(Err(error.downcast::<BuildError>()?.failure)),
+            }
+        };
+        self.options.stage("building", &self.plan.entries, build)
+    }
+
+    /// With `practice` teams, the builds of the results folder are not used.
+    pub fn play_with(&self, slots: &[Slot], practice: Option<&[Team]>) -> Result<()> {
         let pace = Pace::start(slots, self.options);
         let play = |slot: &Slot| {
-            let played = self.play(slot).with_context(|| self.plan.describe(slot));
+            let played = self.play(slot, practice).with_context(|| self.plan.describe(slot));
             played.inspect(|()| pace.count_a_game())
         };
         self.options.stage("playing", slots, play).map(drop)
@@ -128,13 +148,17 @@ impl Games<'_> {
         Ok(built)
     }
 
-    fn play(&self, slot: &Slot) -> Result<()> {
+    fn play(&self, slot: &Slot, practice: Option<&[Team]>) -> Result<()> {
         let (plan, workspace) = (self.plan, self.folder.workspace()?);
         let entries = Vec::from_iter(slot.entries.iter().map(|&entry| &plan.entries[entry]));
         let mut teams = Vec::new();
-        for entry in &entries {
-            let build = Build::of(self.folder, plan, entry);
-            teams.push_mut(self.team(entry)?).take_build(build.path());
+        for (&index, entry) in slot.entries.iter().zip(&entries) {
+            if let Some(built) = practice {
+                teams.push(built[index].clone());
+            } else {
+                let build = Build::of(self.folder, plan, entry);
+                teams.push_mut(self.team(entry)?).take_build(build.path());
+            }
         }
         let world = load::world(&self.folder.world(&plan.worlds[slot.world]))?;
         let rules = plan.rules[slot.rules].chosen();
@@ -160,6 +184,10 @@ impl Games<'_> {
             failures,
             holds,
         };
+        // Someone may edit the folder during a run. An agent that can do so must not stop the run.
+        if practice.is_none() && record.outcome.protection.sandbox.files {
+            integrity::check_inputs(self.folder, plan, std::slice::from_ref(slot))?;
+        }
         record.store(self.folder, plan, slot, &replay)
     }
 }

@@ -11,24 +11,30 @@ struct Agent {
 }
 
 impl Agent {
-    fn think(&mut self, turn: &Turn) {
+    /// Acts, unless it is better to sleep.
+    fn think(&mut self, turn: &Turn) -> bool {
         let here = self.game.map[turn.at].clone();
         self.game.draw.clear("plan.path");
         self.game.draw.clear("plan.goal");
         self.given_up.extend(turn.refused().map(|_| turn.at)); // It may be another role's work.
-        self.game.sleep(); // Unless a later action takes its place.
         let full = self.game.rules.number("energy.max");
         // Break off work at a tenth of the most energy, and go back to it at a quarter.
         self.recharging = turn.energy < if self.recharging { full / 4 } else { full / 10 };
-        let busy = self.recharging && self.recharge(turn);
-        if busy || !self.can_pay(turn, self.game.rules.number("energy.action")) {
-            return;
+        if self.recharging {
+            let charges = |grid: &Grid| grid.kind == Kind::Charging;
+            let stays = self.game.rules.word("energy.recharge") == "anywhere" || charges(&here);
+            if stays || self.walk(turn, self.game.map.cheapest_path(turn.at, charges)) {
+                return !stays;
+            }
         }
-        if here.seen != Some(turn.round) {
+        if !self.can_pay(turn, self.game.rules.number("energy.action")) {
+            return false;
+        } else if here.seen != Some(turn.round) {
             self.game.go(Direction::StayPut); // Look round: sleep shows nothing.
-        } else if !(self.is_promising(&here) && self.work(turn, &here)) {
-            self.walk(turn, self.game.map.cheapest_path(turn.at, |to| self.is_promising(to)));
+            return true;
         }
+        (self.is_promising(&here) && self.work(turn, &here))
+            || self.walk(turn, self.game.map.cheapest_path(turn.at, |to| self.is_promising(to)))
     }
 
     fn is_promising(&self, grid: &Grid) -> bool {
@@ -55,14 +61,6 @@ impl Agent {
             self.game.save();
         }
         true
-    }
-
-    /// Sleeps on, or heads for a charging cell, if there is one in reach.
-    fn recharge(&mut self, turn: &Turn) -> bool {
-        let is_charging = |grid: &Grid| grid.kind == Kind::Charging;
-        self.game.rules.word("energy.recharge") == "anywhere"
-            || is_charging(&self.game.map[turn.at])
-            || self.walk(turn, self.game.map.cheapest_path(turn.at, is_charging))
     }
 
     /// Takes the first step of a path, if there is one and it would not be the last.
@@ -94,6 +92,8 @@ fn main() {
     let noise = if distorted { largest * percent / 100 } else { 0 };
     let mut agent = Agent { game, recharging: false, given_up: BTreeSet::new(), noise };
     while let Some(turn) = agent.game.next_turn() {
-        agent.think(&turn);
+        if !agent.think(&turn) {
+            agent.game.sleep();
+        }
     }
 }

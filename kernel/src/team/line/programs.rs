@@ -48,6 +48,8 @@ impl Surroundings<'_> {
         let is_python = matches!(name.trim_end_matches(".exe"), "python" | "python3");
         folders
             .find_map(|folder| self.find_in(&self.folder.join(folder), name))
+            // Windows users start `run.cmd` or `agent.exe` by its bare name.
+            .or_else(|| self.is_program(name.as_ref()).then(|| self.find_in(&self.folder, name))?)
             .or_else(|| is_python.then(|| self.python_off_the_path())?)
     }
 
@@ -234,6 +236,7 @@ mod tests {
             ("cc a.c", Some("b/gcc.exe a.c")),
             ("./agent 1", Some("team/agent.exe 1")),
             ("./agent.exe", Some("team/agent.exe")),
+            ("agent.exe", Some("team/agent.exe")),
             ("./agent.bin", Some("team/agent.bin")),
             ("./bot x", Some("b/python.exe -u ./bot x")),
             ("env/bin/python3", Some("team/env/Scripts/python.exe")),
