@@ -5,6 +5,7 @@ use std::fmt::{self, Write};
 use std::path::Path;
 
 use anyhow::Result;
+use ares_files::system::quoted;
 use ares_grader::compare::{self, Comparison, Verdict};
 use ares_grader::practice::Game;
 use ares_kernel::TeamSpec;
@@ -61,7 +62,7 @@ fn describe_games(out: &mut String, Comparison { old, new, .. }: &Comparison) ->
             new.seed, old.points
         )?;
         for Game { replay, .. } in [old, new] {
-            writeln!(out, "  ares view {}", shlex::try_quote(replay).unwrap_or_default())?;
+            writeln!(out, "  ares view {}", quoted(replay))?;
         }
     }
     Ok(())

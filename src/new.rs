@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use ares_files::system::quoted;
 use ares_grader::course::{Kit, Search};
 use ares_teams::kit::LANGUAGES;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
@@ -49,7 +50,7 @@ pub fn run(Args { folder, lang, json_flag }: Args) -> Result<()> {
     } else {
         path.into_owned()
     };
-    let team = shlex::try_quote(&path)?;
+    let team = quoted(&path);
     let what = if is_path { " for the path assignment, with no path finder" } else { "" };
     let advice = format!(
         "Made a {kit} team{what}; start with its README.md{more}. Then:\n  ares run --team {team} --watch\n  ares check {team}\n"

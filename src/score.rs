@@ -4,6 +4,7 @@ use std::fmt::{self, Write};
 use std::path::Path;
 
 use anyhow::Result;
+use ares_files::system::quoted;
 use ares_grader::expected_mark::{self, ExpectedMark};
 use ares_grader::plan::{FULL_MARK, Scoring};
 use ares_kernel::TeamSpec;
@@ -80,7 +81,7 @@ fn describe(out: &mut String, expected: &ExpectedMark) -> fmt::Result {
     }
     if let Some(worst) = games.iter().min_by(|one, other| one.score.total_cmp(&other.score)) {
         let folder = Path::new(&worst.replay).parent().unwrap_or(Path::new(".")).display();
-        let replay = shlex::try_quote(&worst.replay).unwrap_or_default();
+        let replay = quoted(&worst.replay);
         writeln!(out, "\nEach game has a replay in {folder}. To watch your worst:")?;
         writeln!(out, "  ares view {replay}")?;
     }

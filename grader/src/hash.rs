@@ -40,7 +40,8 @@ pub(crate) fn fingerprint_without(
         let entry = entry?;
         let (path, metadata) = (entry.path(), entry.metadata()?);
         let inside = path.strip_prefix(folder).map_err(io::Error::other)?;
-        hash.update(inside.as_os_str().as_encoded_bytes());
+        let steps = Vec::from_iter(inside.iter().map(|step| step.as_encoded_bytes()));
+        hash.update(steps.join(&b'/'));
         if metadata.is_symlink() {
             let target = path.read_link()?.into_os_string();
             hash.update([b"\0link\0", target.as_encoded_bytes(), b"\0"].concat());

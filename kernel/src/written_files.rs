@@ -6,6 +6,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use ares_files::system::with_slashes;
 use serde::{Deserialize, Serialize};
 use walkdir::{DirEntry, WalkDir};
 
@@ -77,7 +78,7 @@ impl FileWatch {
                     .map_err(|error| format!("{}: {error}", copy.display()))?;
             }
         }
-        let names = written.keys().map(|(_, inside)| inside.to_string_lossy());
+        let names = written.keys().map(|(_, inside)| with_slashes(inside));
         Ok(names.take(MOST_NAMED).map(|name| name.chars().take(NAME_CHARS).collect()).collect())
     }
 }

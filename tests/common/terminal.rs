@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{Read, Write};
-use std::process::Child;
+use std::process::{Child, Command};
 
 use nix::pty::{Winsize, openpty};
 use nix::sys::signal::{Signal, kill};
@@ -19,10 +19,13 @@ pub struct Sitting {
 
 impl Sitting {
     pub fn start(desk: &Desk, arguments: &str) -> Self {
+        Self::of(desk.command(arguments))
+    }
+
+    pub fn of(mut command: Command) -> Self {
         let size = Winsize { ws_row: 24, ws_col: 80, ws_xpixel: 0, ws_ypixel: 0 };
         let pty = openpty(&size, None).unwrap();
         let end = || pty.slave.try_clone().unwrap();
-        let mut command = desk.command(arguments);
         command.env("LINES", "24").env("COLUMNS", "80");
         let child = command.stdin(end()).stdout(end()).stderr(end()).spawn().unwrap();
         Self { child, terminal: pty.master.into(), shown: Vec::new() }

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
-use ares_files::system::RealPath;
+use ares_files::system::{RealPath, is_file_name, with_slashes};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::reply::Refusal;
@@ -51,7 +51,7 @@ impl Folder {
         for part in Path::new(name).components() {
             match part {
                 Component::CurDir => {}
-                Component::Normal(part) => path.push(part),
+                Component::Normal(part) if is_file_name(&part.to_string_lossy()) => path.push(part),
                 _ => return Err(outside()),
             }
         }
@@ -69,9 +69,9 @@ impl Folder {
     /// How a request names `path`, if it is in the folder.
     pub fn name_of(&self, path: &Path) -> Option<String> {
         let whole = self.root.join(path);
-        let name = whole.strip_prefix(&self.root).ok()?.to_str()?;
-        self.place(name).ok()?;
-        Some(if name.is_empty() { "." } else { name }.to_owned())
+        let inside = whole.strip_prefix(&self.root).ok()?;
+        self.place(inside.to_str()?).ok()?;
+        Some(if inside.as_os_str().is_empty() { ".".to_owned() } else { with_slashes(inside) })
     }
 
     /// What people wrote in or below `top`, in the order of the names. No link is followed.

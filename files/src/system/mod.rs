@@ -1,7 +1,7 @@
 //! What differs between operating systems about files and about this process.
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows/mod.rs")]
@@ -22,4 +22,9 @@ impl RealPath for Path {
     fn real_path(&self) -> io::Result<PathBuf> {
         os::real_path(self)
     }
+}
+
+/// A path as it is stored, hashed and sent to a page: with `/`, which every system accepts.
+pub fn with_slashes(path: &Path) -> String {
+    path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
 }

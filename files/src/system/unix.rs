@@ -26,6 +26,16 @@ pub fn arguments() -> Vec<OsString> {
     std::env::args_os().collect()
 }
 
+/// One word of a command that a message tells the user to type.
+pub fn quoted(word: &str) -> String {
+    shlex::try_quote(word).unwrap_or_default().into_owned()
+}
+
+/// Whether a folder can hold an ordinary file of just this name.
+pub fn is_file_name(name: &str) -> bool {
+    !matches!(name, "" | "." | "..") && !name.contains(['/', '\0'])
+}
+
 pub fn private_file() -> Permissions {
     Permissions::from_mode(0o600)
 }

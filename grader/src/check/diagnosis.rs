@@ -1,5 +1,6 @@
 //! From what happened in a tryout to causes and cures.
 
+use ares_files::system::quoted;
 use ares_kernel::Silence;
 use ares_protocol::Dialect;
 use ares_wid::Setting;
@@ -113,7 +114,7 @@ fn failure(agent: Agent<'_>, report: &mut Report) {
     let Some(failure) = &agent.conduct.failure else { return };
     let round = agent.dialect().and(agent.outcome.round).unwrap_or(0);
     let (world, seed) = (agent.tryout.world.to_string_lossy(), agent.tryout.outcome.seed);
-    let world = shlex::try_quote(&world).unwrap_or_default();
+    let world = quoted(&world);
     report.failure(
         Kind::Crash,
         &format!("{} crashed or quit: it", agent.at(round)),

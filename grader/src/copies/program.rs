@@ -4,6 +4,8 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+use ares_files::system::with_slashes;
+
 use super::files;
 use super::findings::Lines;
 use super::hashes::{self, Hashes};
@@ -26,7 +28,7 @@ pub struct Source {
 
 impl Source {
     pub fn new(path: &Path, text: &str, syntax: Syntax) -> Self {
-        let (path, hashes) = (path.display().to_string(), Hashes::new(text, syntax));
+        let (path, hashes) = (with_slashes(path), Hashes::new(text, syntax));
         Self { path, hashes, kits: Kits::of(syntax) }
     }
 
@@ -78,7 +80,7 @@ impl Program {
         let mut unread = Vec::new();
         for path in whole.into_iter().chain(built) {
             let (hash, _) = hash_of_file(&root.join(&path))?;
-            unread.push((path.display().to_string(), hashes::of_bytes(hash.as_bytes())));
+            unread.push((with_slashes(path), hashes::of_bytes(hash.as_bytes())));
         }
         Ok(Self::new(sources, unread))
     }

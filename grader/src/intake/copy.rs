@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::Path;
 
-use ares_files::system::{set_run_bit, symlink};
+use ares_files::system::{is_file_name, set_run_bit, symlink};
 use ares_kernel::Manifest;
 
 use super::fault::Fault;
@@ -61,9 +61,7 @@ impl Writer<'_> {
         set_run_bit(&place, true)?;
         for (name, node) in tree {
             let path = format!("{prefix}{name}");
-            let is_a_step =
-                !matches!(name.as_str(), "" | "." | "..") && !name.contains(['/', '\0']);
-            if !is_a_step || path.len() > MAX_PATH {
+            if !is_file_name(name) || path.len() > MAX_PATH {
                 return Err(creating(&path, ErrorKind::InvalidFilename.into()));
             }
             match node {

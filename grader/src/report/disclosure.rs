@@ -7,6 +7,7 @@
 use std::path::Path;
 
 use ares_files::load;
+use ares_files::system::with_slashes;
 use ares_kernel::{Failure, FailureKind, Frame, Sign, Stage, Traceback};
 use walkdir::WalkDir;
 
@@ -46,7 +47,7 @@ impl OwnFiles {
             file.metadata().is_ok_and(|it| it.is_file() && it.len() <= MOST_SOURCE_BYTES)
         });
         let texts = sources.filter_map(|file| {
-            let name = file.path().strip_prefix(folder).ok()?.to_str()?.to_owned();
+            let name = with_slashes(file.path().strip_prefix(folder).ok()?);
             Some((name, load::text(file.path()).ok()?.text))
         });
         Self { texts: texts.collect() }

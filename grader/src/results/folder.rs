@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use ares_files::load;
-use ares_files::system::RealPath;
+use ares_files::system::{RealPath, quoted};
 use ares_wid::{Problem, Setting};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -128,8 +128,7 @@ impl Folder {
 
     /// Ends a message about damage that the folder's own copies can mend.
     pub(crate) fn cure(&self) -> String {
-        let root = self.0.to_string_lossy();
-        let root = shlex::try_quote(&root).unwrap_or_default();
+        let root = quoted(&self.0.to_string_lossy());
         format!("to mend the folder, run: ares tournament {} {root}", Setting::Out)
     }
 

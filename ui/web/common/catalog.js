@@ -30,4 +30,4 @@ export function withCatalog(listener) {
 }
 
 /** @param {string} team As a request names it. */
-export const nameOfTeam = (team) => (team === "." ? `${catalog.folder.split("/").at(-1)} (this folder)` : team.replace(/^builtin:/, ""));
+export const nameOfTeam = (team) => (team === "." ? `${catalog.folder.split(/[\\/]/).at(-1)} (this folder)` : team.replace(/^builtin:/, ""));

@@ -1,6 +1,7 @@
 //! Windows. A file has no mode there: who may read it follows from its folder, and a user's own
 //! folders, the temporary one among them, are private.
 
+mod names;
 mod raw;
 
 use std::ffi::OsString;
@@ -16,6 +17,7 @@ use std::time::Duration;
 use windows_sys::Win32::Foundation::{ERROR_ACCESS_DENIED, ERROR_SHARING_VIOLATION};
 use windows_sys::Win32::System::Threading::CREATE_NEW_PROCESS_GROUP;
 
+pub use names::{is_file_name, quoted};
 pub use raw::{free_bytes, interruption};
 
 pub const TEMP_VARIABLE: &str = "TMP";
