@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use anyhow::Result;
+use ares_kernel::Machine;
 use ares_runner::doctor::{Checkup, StarterState};
 
 use crate::output;
@@ -49,12 +50,14 @@ pub fn run(args: &Args) -> Result<()> {
     {
         writeln!(text, "  {what:<16} {}", either(on, "confined", "NOT confined"))?;
     }
-    for (feature, on) in features {
+    let is_confined = Machine::may_have_a_sandbox();
+    for (feature, on) in features.into_iter().filter(|_| is_confined) {
         writeln!(text, "  {feature:<16} {}", either(on, "available", "missing"))?;
     }
     sandbox.gaps.iter().try_for_each(|gap| writeln!(text, "  Gap: {gap}."))?;
 
-    writeln!(text, "\nLanguages, as started inside the sandbox:")?;
+    let place = either(is_confined, "inside the sandbox", "on this machine");
+    writeln!(text, "\nLanguages, as started {place}:")?;
     for language in languages {
         writeln!(
             text,
@@ -65,7 +68,7 @@ pub fn run(args: &Args) -> Result<()> {
         )?;
     }
 
-    writeln!(text, "\nStarters, built and played inside the sandbox:")?;
+    writeln!(text, "\nStarters, built and played {place}:")?;
     for starter in &starters {
         let played = starter.state == StarterState::Played;
         let detail = starter.detail.replace('\n', "\n    ");

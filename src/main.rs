@@ -42,6 +42,7 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 /// A classroom testbed in which student agents cooperate to dig out survivors.
 #[derive(Parser)]
 #[command(
+    bin_name = "ares",
     version,
     max_term_width = 100,
     after_help = "Examples:\n  ares ui\n  ares run --team builtin:greedy"
@@ -80,6 +81,10 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    ares_files::system::with_large_stack(run_program)
+}
+
+fn run_program() -> ExitCode {
     Setting::spell_with(|setting| format!("--{}", setting.name()));
     let done = match (usage_hints::refuse_loose_assignment(), parse()) {
         (_, Err(help)) if !help.use_stderr() => output::delivered(help.print()),

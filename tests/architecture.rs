@@ -123,18 +123,18 @@ fn the_viewer_plays_no_game() {
 
 #[test]
 fn only_system_folders_depend_on_the_operating_system() {
-    let words = [
-        "nix::",
-        "libc::",
-        "std::os::",
-        "signal_hook",
-        "target_os",
-        "cfg(unix",
-        "net::unix",
-        "unsafe ",
-    ];
-    // The class server's root only empties its crate on other systems.
-    assert_free_of(all_sources(), &words, &["/system/", "server/src/lib.rs"]);
+    let libraries = ["nix::", "libc::", "signal_hook", "windows_sys", "std::os::", "net::unix"];
+    let questions =
+        ["cfg(", "cfg!(", "cfg_attr(", "env::consts", "Conventions::UNIX", "Conventions::WINDOWS"];
+    // The class server is for Linux alone, and on Windows `canonicalize` gives paths that programs refuse.
+    let words = [&libraries[..], &questions, &["ares_server", "canonicalize"]].concat();
+    let mut sources = all_sources();
+    sources.iter_mut().for_each(|(_, code)| *code = code.replace("cfg(test)", ""));
+    // That crate is empty on other systems, which only its root can say.
+    let (_, root) = sources.iter_mut().find(|(file, _)| file == "server/src/lib.rs").unwrap();
+    *root = root.replacen("#![cfg(target_os = \"linux\")]", "", 1);
+    // This file looks for such words in students' code.
+    assert_free_of(sources, &words, &["/system/", "team/portable/unportable.rs"]);
     assert_free_of(all_sources(), &["unsafe "], &["/raw.rs"]);
 }
 

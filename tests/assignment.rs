@@ -1,4 +1,5 @@
 //! `ares course`, the anchors of its curve, and `ares score`.
+#![cfg(target_os = "linux")]
 
 mod common;
 

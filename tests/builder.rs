@@ -1,4 +1,5 @@
 //! `ares world new`, and `ares world edit` on a pseudo-terminal.
+#![cfg(target_os = "linux")]
 
 mod common;
 

@@ -1,4 +1,5 @@
 //! An unchanged team is built once, and gets no build but its own.
+#![cfg(target_os = "linux")]
 #![cfg(unix)]
 
 mod common;

@@ -1,4 +1,5 @@
 //! The ceiling and the planner, in `ares world check` and in a tournament.
+#![cfg(target_os = "linux")]
 
 mod common;
 

@@ -1,4 +1,5 @@
 //! `ares check` names each fault's cause and cure, and `ares compare` gives a verdict.
+#![cfg(target_os = "linux")]
 
 mod common;
 

@@ -1,4 +1,5 @@
 //! Who kept the starter and who shares code, in the report and in the warnings of `ares grades`.
+#![cfg(target_os = "linux")]
 
 mod common;
 

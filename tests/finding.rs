@@ -1,4 +1,5 @@
 //! Which course a command finds, and how it names the rules in force.
+#![cfg(target_os = "linux")]
 
 mod common;
 

@@ -1,4 +1,5 @@
 //! Agents of the 2014 server and of AEGIS, which send length frames over TCP.
+#![cfg(target_os = "linux")]
 
 mod common;
 

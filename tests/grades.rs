@@ -1,4 +1,5 @@
 //! From a tiny tournament to marks, filled sheets and a Gradescope autograder.
+#![cfg(target_os = "linux")]
 
 mod common;
 

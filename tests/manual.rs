@@ -1,4 +1,5 @@
 //! Runs each `ares` command that the manual shows, and walks a semester through its three guides.
+#![cfg(target_os = "linux")]
 
 mod common;
 #[path = "manual/pages.rs"]

@@ -1,4 +1,5 @@
 //! The replay page, in Chromium, and the links to it from a tournament's pages.
+#![cfg(target_os = "linux")]
 
 #[path = "page/browser.rs"]
 mod browser;

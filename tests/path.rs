@@ -1,4 +1,5 @@
 //! The path assignment, from `ares course` to the marks.
+#![cfg(target_os = "linux")]
 
 mod common;
 

@@ -1,4 +1,5 @@
 //! The pages of a tournament: the instructor's report, and each team's feedback.
+#![cfg(target_os = "linux")]
 
 mod common;
 

@@ -1,4 +1,5 @@
 //! `ares rerun`, and attaching one agent to a live game.
+#![cfg_attr(not(target_os = "linux"), allow(unused))]
 
 mod common;
 
@@ -106,6 +107,7 @@ fn the_first_difference_is_named_and_no_limit_cuts_it_off() {
     ran.refused(1, "acts differently in round 5");
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_turn_that_overran_is_given_as_the_one_turn_that_it_was() {
     let desk = Desk::new();
@@ -190,6 +192,7 @@ fn an_attached_agent_takes_its_own_seat_and_the_rest_wait() {
     desk.ares("run --attach 6").refused(2, "the teams' agents are 1 to 5");
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn percepts_of_version_1_still_open() {
     let desk = Desk::new();

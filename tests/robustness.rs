@@ -1,5 +1,6 @@
 //! Every command with a full disk, a read-only folder, a closed pipe and awkward paths,
 //! and the limits that keep memory in bounds.
+#![cfg(target_os = "linux")]
 
 mod common;
 

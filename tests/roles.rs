@@ -1,4 +1,5 @@
 //! A team with a program for each role, through the real binary.
+#![cfg(target_os = "linux")]
 
 mod common;
 

@@ -1,4 +1,5 @@
 //! `ares study` and `ares hunt`.
+#![cfg(target_os = "linux")]
 
 mod common;
 

@@ -1,4 +1,5 @@
 //! Follows docs/tutorial.md in a default course, with the page's own files and commands.
+#![cfg(target_os = "linux")]
 
 mod common;
 

@@ -1,4 +1,5 @@
 //! The viewer through the binary, on a pseudo-terminal.
+#![cfg(target_os = "linux")]
 
 mod common;
 

@@ -9,8 +9,9 @@ pub const ECHO: &str = "echo-role";
 /// Answers each chunk of input that ends in `cue`, with no buffering in between.
 pub fn answer(cue: &[u8], reply: &[u8]) {
     let mut chunk = [0; 1 << 16];
-    while let Ok(length @ 1..) = nix::unistd::read(io::stdin(), &mut chunk) {
-        if chunk[..length].ends_with(cue) && nix::unistd::write(io::stdout(), reply).is_err() {
+    let (mut input, mut output) = ares_files::system::raw_streams().unwrap();
+    while let Ok(length @ 1..) = input.read(&mut chunk) {
+        if chunk[..length].ends_with(cue) && output.write_all(reply).is_err() {
             return;
         }
     }

@@ -1,6 +1,7 @@
 //! Every benchmark, as ratios within one run: `cargo bench --bench speed [-- SECTION...]`.
 //!
 //! The program also plays the trivial agents, when started with their role as its argument.
+#![cfg_attr(not(target_os = "linux"), allow(unused))]
 
 mod app;
 mod bare;

@@ -69,6 +69,11 @@ impl Machine {
         Meter { name: name.to_owned(), gaps: gap.into_iter().map(str::to_owned).collect() }
     }
 
+    /// Whether its system has a sandbox at all, however much of that this machine offers.
+    pub fn may_have_a_sandbox() -> bool {
+        system::WITHOUT_A_SANDBOX.is_none()
+    }
+
     pub fn sandbox_report(self, mode: SandboxMode) -> Sandbox {
         if mode == SandboxMode::Off {
             return Sandbox { gaps: vec!["the sandbox is off".to_owned()], ..Sandbox::default() };

@@ -37,7 +37,7 @@ pub fn serve(args: Args) -> Result<()> {
 
 fn run(course: PathBuf, roster: PathBuf, serving: Serving, json: bool) -> Result<()> {
     let Serving { port, bind, url, user_header, jobs, slurm, sbatch } = serving;
-    let typed = shlex::try_quote(&course.to_string_lossy())?.into_owned();
+    let typed = ares_files::system::quoted(&course.to_string_lossy());
     let server = Server::start(Options {
         course,
         roster,

@@ -1,4 +1,5 @@
 //! `ares ui`: its server over HTTP, and its screens in browsers.
+#![cfg(target_os = "linux")]
 
 #[allow(dead_code)]
 #[path = "../page/browser.rs"]

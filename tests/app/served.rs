@@ -4,7 +4,9 @@ use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::process::{Child, Command, ExitStatus, Stdio};
 
+#[cfg(target_os = "linux")]
 use nix::sys::signal::{Signal, kill};
+#[cfg(target_os = "linux")]
 use nix::unistd::Pid;
 use serde_json::Value;
 
@@ -81,6 +83,7 @@ impl Served {
         Job { served: self, id, messages: Vec::new(), is_done: false }
     }
 
+    #[cfg(target_os = "linux")]
     pub fn end_with(&mut self, signal: Signal) -> ExitStatus {
         kill(Pid::from_raw(self.process.id() as i32), signal).unwrap();
         self.process.wait().unwrap()
@@ -91,6 +94,7 @@ impl Served {
     }
 }
 
+#[cfg(target_os = "linux")]
 impl Drop for Served {
     fn drop(&mut self) {
         if self.process.try_wait().unwrap().is_none() {

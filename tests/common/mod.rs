@@ -2,6 +2,7 @@
 #![allow(dead_code)]
 
 pub mod needs;
+#[cfg(target_os = "linux")]
 pub mod terminal;
 
 use std::ffi::OsStr;
@@ -18,9 +19,13 @@ pub const ARES: &str = env!("CARGO_BIN_EXE_ares");
 /// With Python itself ahead of any shim such as pyenv's, which takes several times as long to start.
 pub static SEARCH_PATH: LazyLock<String> = LazyLock::new(|| {
     let ask = "import os, sys; print(os.path.dirname(sys.executable), end='')";
-    let python = Ran::from(Command::new("python3").args(["-c", ask]).output().unwrap()).stdout;
-    let path = std::env::var("PATH").unwrap();
-    if path.split(':').any(|folder| folder == python) { path } else { format!("{python}:{path}") }
+    let mut python = Command::new(ares_kernel::find_program("python3").unwrap());
+    let python = PathBuf::from(Ran::from(python.args(["-c", ask]).output().unwrap()).stdout);
+    let mut folders = Vec::from_iter(std::env::split_paths(&std::env::var("PATH").unwrap()));
+    if !folders.contains(&python) {
+        folders.insert(0, python);
+    }
+    std::env::join_paths(folders).unwrap().into_string().unwrap()
 });
 
 /// Whether this machine can confine agents; see [`needs::has`].
@@ -35,7 +40,7 @@ pub fn has_sandbox() -> bool {
 
 /// A path in the repository.
 pub fn repo(path: &str) -> String {
-    format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))
+    format!("{}/{path}", ares_files::system::with_slashes(env!("CARGO_MANIFEST_DIR").as_ref()))
 }
 
 /// The commands that a help text lists.
@@ -61,6 +66,11 @@ pub struct Ran {
 impl Desk {
     pub fn new() -> Self {
         Self(tempfile::tempdir().unwrap())
+    }
+
+    /// The name of its folder starts with `prefix`.
+    pub fn named(prefix: &str) -> Self {
+        Self(TempDir::with_prefix(prefix).unwrap())
     }
 
     pub fn root(&self) -> &Path {

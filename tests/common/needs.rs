@@ -25,5 +25,9 @@ pub fn has_toolchain(name: &str, probe: &str) -> bool {
 
 #[track_caller]
 pub fn has_root() -> bool {
-    has("root", nix::unistd::geteuid().is_root())
+    has("root", is_root())
+}
+
+pub fn is_root() -> bool {
+    Command::new("id").arg("-u").output().is_ok_and(|id| id.stdout == b"0\n")
 }

@@ -1,4 +1,5 @@
 //! From each course system's download to its filled sheet.
+#![cfg(target_os = "linux")]
 
 mod class;
 #[path = "../common/mod.rs"]

@@ -95,6 +95,7 @@ fn a_late_agent_still_hears_of_the_layers_that_went() {
     assert_says(&desk.read("logs/1.log"), "\n[]\n");
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn an_endless_loop_ends_its_agent() {
     let desk = project("def think():\n    while get_round_number() == 2:\n        pass\n");

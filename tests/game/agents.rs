@@ -1,4 +1,5 @@
 //! Plain agents work, and broken ones harm only themselves.
+#![cfg(target_os = "linux")]
 
 use serde_json::json;
 

@@ -68,6 +68,7 @@ fn doctor_reports_what_a_game_would_get() {
     assert_says(&without("doctor").succeeded().stdout, "files            NOT confined");
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn bad_input_is_named_with_exit_status_2() {
     let desk = desk();

@@ -1,4 +1,5 @@
 //! Whole games through the binary, with real agent processes.
+#![cfg_attr(not(target_os = "linux"), allow(unused))]
 
 #[path = "../common/mod.rs"]
 mod common;

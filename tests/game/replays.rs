@@ -27,6 +27,7 @@ fn the_starter_team_saves_people_and_its_replay_gives_the_same_result() {
     assert_eq!(desk.json("verify game.ares"), game);
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_replay_with_a_failure_and_an_overrun_verifies() {
     let desk = desk();
@@ -37,6 +38,7 @@ fn a_replay_with_a_failure_and_an_overrun_verifies() {
     assert_eq!(desk.json("verify game.ares"), game);
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn an_altered_command_or_score_is_refused() {
     let desk = desk();
@@ -59,6 +61,7 @@ fn a_replay_never_overwrites_its_world() {
     assert_eq!(desk.read("lane.toml"), crate::stage::LANE);
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn each_printed_line_is_recorded_in_its_own_round() {
     let desk = desk();

@@ -48,6 +48,7 @@ impl Client {
 
 const RESCUE: [&str; 5] = ["MOVE ( EAST )", "TEAM_DIG", "SAVE_SURV", "MOVE ( EAST )", "SAVE_SURV"];
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_text_agent_plays_the_same_game_as_on_pipes_with_or_without_end_turn() {
     let desk = desk();

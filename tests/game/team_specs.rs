@@ -1,4 +1,5 @@
 //! Every way to name a team, under the default sandbox.
+#![cfg(target_os = "linux")]
 
 use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;

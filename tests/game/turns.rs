@@ -57,6 +57,7 @@ fn start_up_has_its_own_allowance() {
     assert_eq!(first_agent(&game)["status"], "failed");
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn the_last_whole_command_before_an_overrun_counts() {
     let desk = desk();

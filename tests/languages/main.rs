@@ -1,4 +1,5 @@
 //! The student's kit, in each language whose toolchain is installed.
+#![cfg(target_os = "linux")]
 
 mod built;
 mod class;

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::common::needs::has;
+use crate::common::needs::{has, is_root};
 
 const PROGRAMS: [&str; 3] = ["chromium", "chromium-browser", "google-chrome"];
 /// Far longer than anything takes, even on a loaded machine.
@@ -41,7 +41,7 @@ impl Browser {
             .args(["--disable-background-networking", "--disable-component-update"])
             .args(["--no-first-run", "--disable-gpu", "--disable-dev-shm-usage"])
             .arg(format!("--user-data-dir={}", profile.path().display()))
-            .args(nix::unistd::geteuid().is_root().then_some("--no-sandbox"))
+            .args(is_root().then_some("--no-sandbox"))
             .arg("about:blank")
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())

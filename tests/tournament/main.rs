@@ -1,4 +1,5 @@
 //! `ares tournament` and `ares verify FOLDER`, on classes of shell agents.
+#![cfg(target_os = "linux")]
 
 mod blame;
 #[path = "../common/mod.rs"]

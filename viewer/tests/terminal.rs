@@ -1,4 +1,5 @@
 //! The terminal is given back even by a screen that panics.
+#![cfg(target_os = "linux")]
 
 use std::fs::File;
 use std::io::Read;

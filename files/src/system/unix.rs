@@ -21,6 +21,10 @@ pub(super) fn real_path(path: &Path) -> io::Result<PathBuf> {
     path.canonicalize()
 }
 
+pub fn with_large_stack<T: Send>(main: fn() -> T) -> T {
+    main()
+}
+
 /// The words of the command line, in which the shell has expanded `*` and `?`.
 pub fn arguments() -> Vec<OsString> {
     std::env::args_os().collect()

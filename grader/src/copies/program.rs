@@ -80,7 +80,7 @@ impl Program {
         let mut unread = Vec::new();
         for path in whole.into_iter().chain(built) {
             let (hash, _) = hash_of_file(&root.join(&path))?;
-            unread.push((with_slashes(path), hashes::of_bytes(hash.as_bytes())));
+            unread.push((with_slashes(&path), hashes::of_bytes(hash.as_bytes())));
         }
         Ok(Self::new(sources, unread))
     }

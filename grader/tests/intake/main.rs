@@ -1,4 +1,5 @@
 //! The intake, on downloads that the tests pack themselves.
+#![cfg_attr(not(target_os = "linux"), allow(unused))]
 
 mod attempts;
 mod cleaning;

@@ -1,4 +1,6 @@
+#![cfg_attr(not(target_os = "linux"), allow(unused))]
 use std::fs;
+#[cfg(target_os = "linux")]
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::PathBuf;
 
@@ -162,6 +164,7 @@ fn the_last_safe_cell_stays_safe() {
     assert!(screen(&mut builder, 80, 24).contains("has to stay safe"));
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn quitting_asks_and_a_failed_save_does_not_quit() {
     let (_folder, path) = file("small.toml", SMALL);
@@ -178,6 +181,7 @@ fn quitting_asks_and_a_failed_save_does_not_quit() {
     assert_eq!(fs::metadata(&path).unwrap().permissions().mode() & 0o777, 0o600);
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_save_follows_a_link_and_asks_before_it_overwrites() {
     let (folder, path) = file("small.toml", SMALL);
@@ -236,6 +240,7 @@ fn work_survives_a_panic_until_it_is_saved() {
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn work_that_cannot_lie_beside_its_world_is_offered_for_that_world_alone() {
     let folder = tempfile::tempdir().unwrap();

@@ -30,6 +30,15 @@ pub(super) fn real_path(path: &Path) -> io::Result<PathBuf> {
     Ok(shared.map(|rest| format!(r"\\{rest}").into()).unwrap_or(real))
 }
 
+/// Runs `main` with the 8 MiB of stack that it has on other systems. Windows gives it only 1 MiB.
+pub fn with_large_stack<T: Send>(main: fn() -> T) -> T {
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(8 << 20).spawn_scoped(scope, main);
+        let ended = thread.expect("the program's first thread can start").join();
+        ended.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}
+
 /// No shell of Windows expands `*` and `?`, so the program does.
 pub fn arguments() -> Vec<OsString> {
     wild::args_os().collect()
