@@ -62,11 +62,10 @@ pub fn warn_of_stale_handout(course: Option<&Course>) {
 }
 
 /// For a command whose result is the same under all rules, so that wrong ones must not stop it.
-pub fn mention_rules(search: &Search) {
-    match RulesFlags::default().find(search) {
-        Ok(found) => progress::lines().note(format!("rules: {}", found.describe())),
-        Err(problem) => output::warn(problem),
-    }
+pub fn mention_rules(search: &Search) -> Option<RulesInForce> {
+    let found = RulesFlags::default().find(search).map_err(output::warn).ok()?;
+    progress::lines().note(format!("rules: {}", found.describe()));
+    Some(found)
 }
 
 #[derive(clap::Args)]

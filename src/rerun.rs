@@ -9,6 +9,7 @@ use ares_grader::course::{Search, private};
 use ares_kernel::{Difference, NamedSpec, Rerun};
 use ares_protocol::{AgentId, Command};
 use ares_runner::RerunRequest;
+use ares_wid::Places;
 use ares_wid::game::Orders;
 use ares_wid::replay::PerceptLog;
 use clap::ArgGroup;
@@ -86,7 +87,8 @@ pub fn run(args: Args) -> Result<()> {
     if args.json {
         output::json(&rerun)?
     } else {
-        output::text(&describe(&rerun)?)?
+        let rows = memoir.agent(agent).map_or(0, |logged| logged.map.rows);
+        output::text(&describe(&rerun, memoir.rules.places(rows))?)?
     }
     ensure!(!rerun.interrupted, "interrupted in round {}", rerun.rounds);
     ensure!(
@@ -109,9 +111,9 @@ fn export(memoir: &PerceptLog, file: &Path, replay: &Path) -> Result<()> {
     ))
 }
 
-fn describe(rerun: &Rerun) -> Result<String> {
+fn describe(rerun: &Rerun, places: Places) -> Result<String> {
     let Rerun { agent, rounds, failure, unfinished, difference, interrupted, .. } = rerun;
-    let mut text = String::new();
+    let (mut text, deeds) = (String::new(), |orders| deeds(orders, places));
     match (difference, failure) {
         (Some(mended @ Difference { round, now, .. }), _)
             if is_mended(mended) && unfinished.is_none() =>
@@ -161,7 +163,7 @@ fn is_mended(Difference { recorded, now, .. }: &Difference) -> bool {
     recorded.failure.is_some() && now.failure.is_none()
 }
 
-fn deeds(orders: &Orders) -> String {
+fn deeds(orders: &Orders, places: Places) -> String {
     let mut lines = Vec::new();
     for command in orders
         .messages
@@ -169,8 +171,9 @@ fn deeds(orders: &Orders) -> String {
         .cloned()
         .map(Command::Send)
         .chain(orders.action.clone().map(Command::Act))
+        .chain(orders.has_error.then_some(Command::ReportError))
     {
-        ares_protocol::text::write_command(&command, &mut lines);
+        places.write_command(&command, &mut lines);
     }
     let failure = orders.failure.as_ref().map(|reason| format!("it {reason}")).unwrap_or_default();
     let all = format!("{}{failure}", String::from_utf8_lossy(&lines));

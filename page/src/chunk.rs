@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use ares_protocol::{Action, AgentId, Command, Energy, Layer, Location, Payload, Shape, text};
-use ares_wid::escape;
+use ares_protocol::{Action, AgentId, Command, Energy, Layer, Location, Payload, Shape};
 use ares_wid::film::{AgentFrame, DrawnSet, Film, Sighting};
 use ares_wid::outcome::Lapse;
+use ares_wid::{Places, escape};
 use serde::Serialize;
 use serde_json::Result;
 use serde_json::value::RawValue;
@@ -73,7 +73,8 @@ impl RoundChunk {
         (agents, sets): &(Vec<AgentFrame>, Vec<DrawnSet>),
     ) -> Result<()> {
         self.until = round;
-        let turns = agents.iter().map(|agent| self.turn(agent, film.told(agent.id, round)));
+        let turns =
+            agents.iter().map(|agent| self.turn(agent, film.told(agent.id, round), film.places()));
         let turns = turns.collect::<Result<_>>()?;
         let mut drawings = Vec::new();
         for set in sets {
@@ -100,7 +101,12 @@ impl RoundChunk {
         Ok(())
     }
 
-    fn turn(&mut self, agent: &AgentFrame, told: Option<(Location, Sighting)>) -> Result<Turn> {
+    fn turn(
+        &mut self,
+        agent: &AgentFrame,
+        told: Option<(Location, Sighting)>,
+        places: Places,
+    ) -> Result<Turn> {
         let told =
             told.map(|(at, Sighting { move_cost: cost, top, signals, observed, .. })| Told {
                 signals: signals.unwrap_or_default(),
@@ -109,7 +115,7 @@ impl RoundChunk {
         let (turn, mut commands) = (&agent.turn, Vec::new());
         let messages = turn.orders.messages.iter().cloned().map(Command::Send);
         for command in turn.orders.action.clone().map(Command::Act).into_iter().chain(messages) {
-            text::write_command(&command, &mut commands);
+            places.write_command(&command, &mut commands);
         }
         let mail = agent.mail.iter().map(|mail| self.keep(&(mail.from, readable(&mail.payload))));
         let mail = mail.collect::<Result<_>>()?;

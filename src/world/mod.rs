@@ -65,8 +65,9 @@ pub fn run(command: Command) -> Result<()> {
         Command::Edit { world, rules } => edit(world.as_deref(), rules),
         Command::Show { world, json } => {
             let loaded = open(&world)?;
-            crate::options::mention_rules(&Search::default().worlds([&world]));
-            show::run(&loaded, json)
+            let found = crate::options::mention_rules(&Search::default().worlds([&world]));
+            let places = found.map(|found| found.rules.places(loaded.world.rows()));
+            show::run(&loaded, places.unwrap_or_default(), json)
         }
         Command::Check(args) => check::run(args),
         Command::Convert { world, output, json_flag } => {

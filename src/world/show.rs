@@ -5,6 +5,7 @@ use std::fmt::{self, Write};
 
 use anyhow::Result;
 use ares_protocol::{GridKind, Layer, Location};
+use ares_wid::Places;
 use ares_wid::families::Feature;
 use ares_wid::world::{ParsedWorld, World, kinds_legend, symbol};
 
@@ -13,7 +14,7 @@ use crate::output;
 
 const SOLID: char = '█';
 
-pub fn run(loaded: &ParsedWorld, json: bool) -> Result<()> {
+pub fn run(loaded: &ParsedWorld, places: Places, json: bool) -> Result<()> {
     if json {
         return output::json(&figures(loaded));
     }
@@ -21,17 +22,17 @@ pub fn run(loaded: &ParsedWorld, json: bool) -> Result<()> {
     if !loaded.world.description.is_empty() {
         writeln!(text, "{}", loaded.world.description)?;
     }
-    draw(&mut text, &loaded.world)?;
+    draw(&mut text, &loaded.world, places)?;
     output::text(&text)
 }
 
-fn draw(out: &mut String, world: &World) -> fmt::Result {
+fn draw(out: &mut String, world: &World, places: Places) -> fmt::Result {
     let starts: BTreeSet<Location> = world.starts.iter().map(|start| start.at).collect();
     write!(out, "\n    ")?;
     (0..world.cols()).try_for_each(|col| write!(out, "{:>3}", col % 100))?;
     for (at, _) in world.grids() {
         if at.col == 0 {
-            write!(out, "\n{:>4}", at.row)?;
+            write!(out, "\n{:>4}", places.row_label(at.row))?;
         }
         write!(out, "{:>3}", glyph(world, at, starts.contains(&at)))?;
     }

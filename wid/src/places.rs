@@ -1,6 +1,6 @@
 //! How messages and viewers write a place. Files and the protocol always have rows and columns.
 
-use ares_protocol::{Fact, Location};
+use ares_protocol::{Action, Command, Fact, Location, text};
 
 use crate::rules::{Notation, Rules};
 
@@ -29,6 +29,23 @@ impl Places {
     pub fn describe(self, fact: &Fact) -> String {
         let Some(at) = fact.at else { return fact.to_string() };
         fact.to_string().replacen(&at.to_string(), &self.name(at), 1)
+    }
+
+    /// Appends a command as the `text` dialect has it, unless that would show a row and a column
+    /// where places are written as (x, y).
+    pub fn write_command(self, command: &Command, out: &mut Vec<u8>) {
+        let placed = match command {
+            _ if self.bottom_row.is_none() => None,
+            Command::Act(Action::Observe { at }) => Some(("observe", *at)),
+            Command::Act(Action::Family(fact)) => fact.at.map(|at| (fact.name.as_ref(), at)),
+            _ => None,
+        };
+        match placed {
+            Some((name, at)) => {
+                out.extend(format!("{} {}\n", name.to_uppercase(), self.name(at)).bytes())
+            }
+            None => text::write_command(command, out),
+        }
     }
 
     /// The place that a person means by two numbers.

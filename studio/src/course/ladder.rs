@@ -4,6 +4,7 @@ use anyhow::Result;
 use ares_grader::course::RulesInForce;
 use ares_runner::RunOptions;
 use ares_wid::Problem;
+use ares_wid::rules::Starts;
 
 use super::assignment::Assignment;
 use super::worlds::{Drawer, Source};
@@ -19,7 +20,12 @@ pub fn draw(
     let assignment = like::assignment(course).unwrap_or(Assignment::Puzzles);
     let drawer = Drawer { rules, teams: &anchors::candidates(rules), options };
     let kinds = assignment.contents(rules).practice;
-    let worlds = match drawer.draw(&kinds, Source::Secret(secret)) {
+    // In the long games of AEGIS every built-in team wins all, so trials would refuse each draw.
+    let drawn = match rules.game.starts {
+        Starts::Aegis => Ok(drawer.untried(&kinds, Source::Secret(secret))),
+        Starts::Luck => drawer.draw(&kinds, Source::Secret(secret)),
+    };
+    let worlds = match drawn {
         // A course that was made by hand may have rules under which no world tells teams apart.
         Err(error) if error.is::<Problem>() => {
             let worlds = drawer.untried(&kinds[..1], Source::Secret(secret));

@@ -1,6 +1,6 @@
 //! One agent's state and turn.
 
-use ares_protocol::{Action, ActionResult, AgentId, Command, Fact, Mail, Payload, text};
+use ares_protocol::{Action, ActionResult, AgentId, Command, Fact, Mail, Payload};
 use ares_wid::Places;
 use ares_wid::film::{AgentFrame, Film, Frame};
 use ares_wid::game::Status;
@@ -118,7 +118,7 @@ fn command_lines(agent: &AgentFrame, places: Places) -> [Line<'static>; 2] {
         Some(Action::Family(command)) => places.describe(command),
         Some(action) => {
             let mut written = Vec::new();
-            text::write_command(&Command::Act(action.clone()), &mut written);
+            places.write_command(&Command::Act(action.clone()), &mut written);
             String::from_utf8_lossy(written.trim_ascii_end()).into_owned()
         }
     };
