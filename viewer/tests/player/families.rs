@@ -123,7 +123,7 @@ fn every_feature_has_a_mark_at_every_zoom_and_ink_lies_on_ground() {
         let mut buffer = Buffer::empty(ratatui::layout::Rect::new(0, 0, width + 2, height + 1));
         let (area, mut camera) = (buffer.area, Camera::default());
         camera.hides_cursor = true;
-        map::draw(&mut buffer, area, &mut camera, &world, |at| {
+        map::draw(&mut buffer, area, &mut camera, &world, Default::default(), |at| {
             tiles::View::Terrain.tile_at(&world, at, tiles::Scale::of(&world))
         });
         buffer.content
