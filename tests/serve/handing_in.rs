@@ -168,6 +168,36 @@ fn what_the_machine_lacks_costs_a_team_nothing_and_is_played_once_it_is_there() 
 }
 
 #[test]
+fn a_team_that_takes_for_ever_holds_up_neither_another_team_nor_a_stop() {
+    let Some(mut class) = Class::start(course()) else { return };
+    let endless = zip(&[("agent.toml", "run = 'sh a.sh'\nbuild = 'sleep 9999'\n"), ("a.sh", "")]);
+    (0..5).for_each(|_| drop(class.hand_in("ada", &endless)));
+    class.hand_in("grace", team(1));
+    wait_for(|| (class.ladder("team") == json!(["blue"])).then_some(()));
+    class.restart();
+    assert_eq!(class.history("ada", "state")[0], "queued");
+}
+
+#[test]
+fn uploads_are_checked_while_the_ladder_is_not_ready() {
+    let desk = course();
+    desk.write("course/tournament.toml", format!("{SETTINGS}baseline = \"staff\"\n"));
+    desk.write("course/staff/agent.toml", "run = 'sh a.sh'\nbuild = 'false'\n");
+    desk.write("course/staff/a.sh", agent(2));
+    let Some(class) = Class::start(desk) else { return };
+    class.hand_in("ada", team(1));
+    class.hand_in("grace", "no zip");
+    wait_for(|| (class.history("grace", "state") == json!(["refused"])).then_some(()));
+    wait_for(|| class.history("ada", "note")[0].as_str()?.contains("new ladder").then_some(()));
+    wait_for(|| class.get("staff", "/staff").text().contains("the baseline team").then_some(()));
+
+    class.desk.write("course/staff/agent.toml", "run = 'sh a.sh'\n");
+    class.order("/staff/retry", "");
+    class.settle();
+    assert_eq!(class.ladder("score"), json!([0.5]));
+}
+
+#[test]
 fn a_lone_main_py_for_aegis_plays_and_raw_scores_with_no_curve_get_no_expected_mark() {
     let desk = course();
     let rules = "version = 1\nextends = \"aegis-game\"\n[game]\nagents = 1\nrounds = 6\n";

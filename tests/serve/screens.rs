@@ -161,6 +161,9 @@ impl Visit {
         assert!(
             !self.browser.value("document.body.textContent").as_str().unwrap().contains("gold")
         );
+        self.browser.value("location.assign(document.querySelectorAll('iframe')[2].dataset.src)");
+        self.sees("#teams", red.as_str().unwrap());
+        self.back();
         self.press("nav", "Leave");
         self.press("#release", "Release");
         self.press("#release", "Release now");

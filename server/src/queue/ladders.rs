@@ -20,6 +20,8 @@ use crate::store::ladders::{self, LadderRow, Outline, Worlds};
 
 /// Three seeds give an interval, and keep the wait for a score short.
 const MOST_SEEDS: u32 = 3;
+/// No ladder of the database has this id.
+pub const FOR_CHECKS: i64 = 0;
 
 pub struct Ready {
     pub id: i64,
@@ -55,15 +57,11 @@ fn ground_of(world: &World) -> String {
     format!("{:?}", Vec::from_iter(world.grids()))
 }
 
+/// A ladder takes a while, so this first gives the queue something to check uploads with.
 pub fn open(app: &App, row: &LadderRow, options: &RunOptions<'_>) -> Result<Ready> {
     let (reading, folder) = (app.course.get(), app.state.ladder(row.id));
     ensure!(reading.terms == row.terms, "the course's rules have just changed");
-    if row.outline.is_none() {
-        // After a backup is restored, another ladder may have had this number.
-        let _ = fs::remove_dir_all(&folder);
-    }
     let settings = ladder::complete(Settings {
-        worlds: write_worlds(app, row, &reading, options)?,
         secret: Some(row.secret),
         seeds: reading.course.settings.seeds.min(MOST_SEEDS),
         weights: Default::default(),
@@ -72,16 +70,33 @@ pub fn open(app: &App, row: &LadderRow, options: &RunOptions<'_>) -> Result<Read
     })?;
     let hidden = [app.state.root().to_owned(), app.roster.clone()];
     let hidden = Vec::from_iter(hidden.into_iter().chain(reading.grades_file.clone()));
-    let references = ares_studio::score_reference::of;
-    let ladder = Ladder::open(&folder.join("anchors"), settings, &hidden, references, options)?;
-    let plan = ladder.plan();
+    let ready = |id: i64, settings: Settings| {
+        let (out, references) =
+            (app.state.ladder(id).join("anchors"), ares_studio::score_reference::of);
+        let ladder = Ladder::open(&out, settings, &hidden, references, options)?;
+        anyhow::Ok(Ready { id, terms: row.terms.clone(), ladder })
+    };
+    if app.queue.ready().is_none_or(|ready| ready.terms != row.terms) {
+        let worlds = reading.rules.practice_worlds(&[], 1, options)?;
+        let (score, baseline, curve) = (None, None, None);
+        let bare = Settings { worlds, score, baseline, curve, ..settings.clone() };
+        app.queue.set_ready(ready(FOR_CHECKS, bare)?.into());
+    }
+
+    if row.outline.is_none() {
+        // After a backup is restored, another ladder may have had this number.
+        let _ = fs::remove_dir_all(&folder);
+    }
+    let ready =
+        ready(row.id, Settings { worlds: write_worlds(app, row, &reading, options)?, ..settings })?;
+    let (ladder, plan) = (&ready.ladder, ready.ladder.plan());
     let (worlds, seeds) = (plan.worlds.len(), plan.seeds_per_world());
     let (games, anchors) = (worlds * seeds * plan.rules.len(), ladder.anchors().to_vec());
     let outline = Outline { scoring: plan.scoring, worlds, seeds, games, anchors };
     if row.outline.as_ref() != Some(&outline) {
         app.store.write(|db| ladders::set_outline(db, row.id, &outline))?;
     }
-    Ok(Ready { id: row.id, terms: row.terms.clone(), ladder })
+    Ok(ready)
 }
 
 /// Draws them first, if this ladder has none yet.

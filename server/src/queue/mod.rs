@@ -80,6 +80,12 @@ impl Queue {
         locked(&self.ready).clone()
     }
 
+    fn set_ready(&self, ready: Arc<Ready>) {
+        *locked(&self.ready) = Some(ready);
+        self.retry_now();
+        self.wake();
+    }
+
     /// Ends the pause of every step that failed.
     pub fn retry_now(&self) {
         let Activity { troubles, ladder_trouble, .. } = &mut *locked(&self.activity);
@@ -167,7 +173,7 @@ impl<'app> Dispatcher<'_, 'app> {
             let open = move |it: &RunOptions<'_>| Ok(ladders::open(app, &class.ladder, it)?.into());
             self.spawn(Some(jobs), open, News::Opened);
         }
-        // While fresh worlds are drawn, the old ladder still serves for checks.
+        // Any ladder under the same rules serves for checks.
         let ready = ready.filter(|ready| ready.terms == class.ladder.terms);
         let Some(ready) = ready.filter(|_| app.state.free_mib() >= RESERVED_MIB) else {
             return Ok(());
@@ -213,7 +219,9 @@ impl<'app> Dispatcher<'_, 'app> {
         let mut submissions = backlog.class.active_teams().flat_map(|team| &team.submissions);
         let is_awaited =
             |it: &Submission| !it.is_checked && !activity.troubles.contains_key(&it.id);
-        if activity.ladder_trouble.is_none() && submissions.any(is_awaited) {
+        let can_check = activity.ladder_trouble.is_none()
+            || app.queue.ready().is_some_and(|it| it.terms == backlog.class.ladder.terms);
+        if can_check && submissions.any(is_awaited) {
             return;
         }
         self.is_playing_the_final = true;
@@ -293,8 +301,7 @@ impl<'app> Dispatcher<'_, 'app> {
         let earlier = locked(&app.queue.activity).ladder_trouble.take();
         match opened {
             Ok(ready) => {
-                *locked(&app.queue.ready) = Some(ready.clone());
-                app.queue.retry_now();
+                app.queue.set_ready(ready.clone());
                 self.spawn(
                     Some(1),
                     move |it| ladders::recompute(app, &ready, it),

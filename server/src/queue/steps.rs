@@ -10,7 +10,7 @@ use ares_grader::ladder::Entrant;
 use ares_kernel::TeamSpec;
 use ares_runner::RunOptions;
 
-use super::ladders::{Ready, keep_score};
+use super::ladders::{FOR_CHECKS, Ready, keep_score};
 use crate::App;
 use crate::download::{self, HandIn};
 use crate::store::submissions;
@@ -60,7 +60,7 @@ impl Work<'_> {
             };
         }
         self.app.store.write(|db| submissions::set_checked(db, id, refusal.as_deref()))?;
-        if refusal.is_some() {
+        if refusal.is_some() || self.ready.id == FOR_CHECKS {
             let _ = fs::remove_dir_all(self.app.state.games(self.ready.id, id));
             return Ok(Stepped::Done);
         }

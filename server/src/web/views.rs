@@ -130,6 +130,9 @@ fn why_waiting(
         Need::Games if class.finals.stage == Stage::Playing => {
             "Its games wait for the final.".to_owned()
         }
+        Need::Games if class.ladder.outline.is_none() => {
+            "Its games wait while the server prepares a new ladder.".to_owned()
+        }
         Need::Check | Need::Games => return None,
     })
 }
