@@ -14,7 +14,7 @@ const CONTENTS: &str = "docs/SUMMARY.md";
 const COMMANDS_TITLE: &str = "\
 # Commands
 
-Each section is what `--help` prints. [In scripts](install.md#in-scripts) covers exit statuses and `--json`.
+Each section is what `--help` prints. [Output for scripts](scripts.md) covers exit statuses and `--json`.
 ";
 
 /// The files below a folder, without build output and version control.
