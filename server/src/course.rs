@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use ares_files::{disk, load};
 use ares_grader::course::{Course, RulesInForce};
 use ares_grader::grades::{LateTerms, POLICY, Policy};
 use ares_grader::ladder;
 use ares_studio::course::like;
+use ares_wid::Problem;
 
 use crate::calendar::Calendar;
 use crate::class::Class;
@@ -31,6 +32,13 @@ impl Reading {
         let grades_file = course.settings.grades.clone().or(beside);
         let policy = grades_file.as_deref().map(|file| Policy::load(folder, Some(file)));
         let late = policy.transpose()?.map(|policy| policy.late_terms()).unwrap_or_default();
+        if let Some(file) =
+            grades_file.as_ref().filter(|_| late.due.is_some() && late.zone.is_none())
+        {
+            let cause = "the server must know when `due` is, so [late] needs the course's \
+                         `time_zone`, such as \"America/Toronto\"";
+            bail!(Problem::new(file.display(), cause));
+        }
         let terms = ladder::terms_of(&course.settings)?;
         Ok(Self { course, rules, terms, grades_file, late: late.into() })
     }

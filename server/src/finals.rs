@@ -127,7 +127,8 @@ fn work_out_marks(app: &App, results: &Results) -> Result<Marks> {
 
 /// Keeps `ares grades` in step with a change of the roster, the deadline or an extension.
 pub fn follow_changes(app: &App) -> Result<()> {
-    if app.store.class()?.finals.stage != Stage::Played {
+    // A server that was restored from a backup has no results until the final is played again.
+    if app.store.class()?.finals.stage != Stage::Played || !app.state.results().exists() {
         return Ok(());
     }
     let entered = app.store.read(Outcome::load)?.entered;

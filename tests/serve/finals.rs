@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::class::{Class, SETTINGS, column, course, team, zip};
+use crate::class::{Class, SERVE, SETTINGS, column, course, team, zip};
 use crate::common::assert_says;
 
 const PAST: &str = "due=2001-01-01+12:00&zone=America/Toronto";
@@ -92,6 +92,8 @@ fn late_work_costs_what_the_courses_rule_says_here_and_in_ares_grades() {
     let desk = course();
     let rule = "version = 2\n[late]\ndue = \"2001-01-01\"\ntime_zone = \"Asia/Tokyo\"\npoints_per_day = 0.001\n\
                 [[extension]]\nteam = \"green\"\nuntil = \"2999-01-01\"\nreason = \"Illness\"\n";
+    desk.write("course/grades.toml", rule.replace("time_zone", "# time_zone"));
+    desk.ares(SERVE).refused(2, "needs the course's `time_zone`");
     desk.write("course/grades.toml", rule);
     let Some(class) = Class::start(desk) else { return };
     class.order("/staff/teams/2/extension", "until=2999-01-01");
