@@ -18,6 +18,7 @@ use rusqlite::Connection;
 use serde::{Deserialize, Serialize};
 
 use crate::calendar::Calendar;
+use crate::carried::Carried;
 use crate::class::{Class, Team};
 use crate::download::{self, HandIn};
 use crate::store::{Setting, cell, record, rows};
@@ -88,9 +89,11 @@ pub fn play(app: &App, options: &RunOptions<'_>) -> Result<()> {
     let class = app.store.class()?;
     let hand_ins = HandIn::of_class(&class, &app.course.get().calendar(&class));
     download::write(app, &app.state.hand_ins(), &hand_ins)?;
+    let needs_secret = app.course.get().course.settings.secret.is_none();
     let choices = Choices {
         changes: Changes {
             submissions: Some(app.state.hand_ins()),
+            secret: app.store.read(Carried::load)?.secret.filter(|_| needs_secret),
             sandbox: Some(SandboxMode::Require),
             ..Changes::default()
         },

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, value};
 
 use crate::calendar::Calendar;
+use crate::carried::Carried;
 use crate::class::Class;
 use crate::store::Setting;
 use crate::{App, locked};
@@ -41,6 +42,7 @@ pub fn write(app: &App, teams: &[&str]) -> Result<()> {
     });
     disk::write_private(&results.join(ROSTER), &roster_text(&Vec::from_iter(students))?)?;
 
+    Carried::restore(app)?;
     let file = results.join(POLICY);
     let (present, Unedited(unedited)) =
         (fs::read_to_string(&file).ok(), app.store.read(Unedited::load)?);

@@ -7,6 +7,7 @@
 
 mod aliases;
 mod calendar;
+mod carried;
 mod class;
 mod course;
 mod download;

@@ -9,6 +9,7 @@ use ares_files::system::RealPath;
 use ares_grader::grades::Student;
 use ares_wid::Problem;
 
+use crate::carried::Carried;
 use crate::class::Term;
 use crate::state::State;
 use crate::store::{Setting, Store, people, record};
@@ -42,6 +43,7 @@ pub fn back_up(course: &Path, file: &Path) -> Result<()> {
     let draft = tempfile::Builder::new().prefix(".ares-").tempfile_in(folder);
     let draft = draft.map_err(|error| disk::unwritable(file, error))?;
     let copied = Store::open(&state.database())?.copy_to(draft.path());
+    let copied = copied.and_then(|copy| Carried::load(&copy)?.updated(&state)?.save(&copy));
     copied.with_context(|| format!("cannot write {}", file.display()))?;
     draft.as_file().sync_all()?;
     draft.persist(file).map_err(|error| disk::unwritable(file, error.error))?;

@@ -5,7 +5,7 @@ use std::io::Read;
 
 use serde_json::json;
 
-use crate::class::{Class, SERVE, agent, course, team, wait_for};
+use crate::class::{Class, SERVE, SETTINGS, agent, course, team, wait_for};
 use crate::common::{Desk, assert_says, has_sandbox, repo};
 
 const DATABASE: &str = "course/server/class.sqlite";
@@ -46,6 +46,29 @@ fn a_backup_of_a_running_server_restores_its_links_uploads_and_ladder() {
     wait_for(|| (class.get("grace", "/submissions/2/feedback").status == 200).then_some(()));
     class.settle();
     assert_eq!(class.get("staff", "/api/ladder").json(), ladder);
+}
+
+#[test]
+fn a_restored_final_has_the_same_seeds_and_the_instructors_overrides() {
+    let desk = course();
+    desk.write("course/tournament.toml", SETTINGS.replace("secret", "# secret"));
+    let Some(mut class) = Class::start(desk) else { return };
+    class.hand_in("ada", team(3));
+    class.play_the_final();
+    let [file, games] =
+        ["grades.toml", "games.csv"].map(|it| format!("course/server/results/{it}"));
+    let appeal = "[[override]]\nteam = \"red\"\nmark = 77\nreason = \"Appeal\"\n";
+    let played = class.desk.write(&file, class.desk.read(&file) + appeal).read(&games);
+    class.desk.ares("serve course --backup backup.sqlite").succeeded();
+    class.stop();
+    class.desk.ares("serve course --delete-data").succeeded();
+
+    class.desk.write(DATABASE, fs::read(class.desk.path("backup.sqlite")).unwrap());
+    class.restart();
+    class.play_the_final();
+    class.order("/staff/release", "");
+    assert_eq!(class.desk.read(&games), played);
+    assert_says(&class.get("ada", "/").text(), "77 of 100");
 }
 
 #[test]

@@ -93,11 +93,11 @@ impl Store {
         Ok(class)
     }
 
-    /// Copies the database at one moment into an empty file.
-    pub fn copy_to(&self, file: &Path) -> Result<()> {
+    /// Copies the database at one moment into an empty file, and returns that copy.
+    pub fn copy_to(&self, file: &Path) -> Result<Connection> {
         let file = file.to_str().context("the name of the file is not UTF-8")?;
         connect(&self.file)?.execute("VACUUM INTO ?", [file])?;
-        Ok(())
+        connect(Path::new(file))
     }
 }
 
