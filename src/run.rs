@@ -21,7 +21,7 @@ use crate::{game_events, progress, summary, usage_hints, watch};
     after_help = "Examples:\n  ares run\n  ares run village --team my-team --replay game.ares"
 )]
 pub struct Args {
-    /// A world file, or the name of a shipped world [default: one that suits the rules]
+    /// A world file, or the name of a shipped world [default: the course's first practice world, else one that suits the rules]
     world: Option<PathBuf>,
     /// A folder, a source file or program, builtin:NAME or cmd:COMMAND; repeats [default: a built-in team that suits the rules]
     #[arg(long, value_name = "[NAME=]SPEC")]
@@ -96,7 +96,7 @@ pub fn run(args: Args) -> Result<()> {
         ares_files::disk::refuse_to_overwrite(replay, &found.file)?;
     }
     let request = GameRequest {
-        world: args.world,
+        world: args.world.or_else(|| found.course.as_ref()?.practice_worlds().into_iter().next()),
         teams: args.team,
         dialect: args.dialect,
         agents: args.agents,

@@ -16,7 +16,7 @@ const WAIT_SECONDS: u32 = 20;
 
 /// Hand a team in to the class server, or list your submissions
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  ares submit my-team --to LINK\n  ares submit --to LINK")]
+#[command(after_help = "Examples:\n  ares submit my-team\n  ares submit --to LINK")]
 pub struct Args {
     /// A folder, a zip or a source file [default: hand in nothing, and only list]
     team: Option<PathBuf>,

@@ -256,3 +256,15 @@ fn a_file_in_windows_1252_opens_only_if_its_accents_are_in_comments() {
         desk.ares(command).succeeded();
     }
 }
+
+#[test]
+fn a_course_gives_the_world_to_play_and_the_kind_to_make() {
+    let desk = courses();
+    assert_eq!(inside(&desk, "spring/students", "run --json").json()["world"], "lane");
+    desk.write("autumn/students/worlds/district-1.toml", WORLD);
+    let made = |flags: &str| {
+        inside(&desk, "autumn", &format!("world new --seed 1 {flags}")).succeeded().stdout
+    };
+    assert_eq!(made(""), made("--family district"));
+    assert_eq!(made("--rows 5"), made("--rows 5 --family town"));
+}

@@ -261,6 +261,10 @@ fn canvas_ids_tell_namesakes_apart_and_lateness_costs() {
     assert_says(&warnings, "Turing, Alan (104) has no mark");
     assert_says(&warnings, "diggers (102): this may be a group");
     assert_says(&warnings, "Noether, Emmy (105) stays excused");
+
+    let appeal = "override = [{ team = 'diggers', mark = 15, reason = 'Appeal' }]";
+    desk.write("out/grades.toml", format!("version = 1\n{appeal}"));
+    desk.ares("grades out --sheet export.csv --column 77").refused(2, "write `points = 20` or");
 }
 
 #[test]

@@ -4,9 +4,11 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use ares_files::disk;
-use ares_grader::course::Search;
+use ares_grader::course::{Course, Search};
 use ares_wid::Problem;
-use ares_wid::generator::{Recipe, TERRAIN, WORLD_KINDS, generate_for, of_kind, parse_amount};
+use ares_wid::generator::{
+    DISTRICT, Recipe, TERRAIN, WORLD_KINDS, generate_for, of_kind, parse_amount,
+};
 use ares_wid::rules::Rules;
 use ares_wid::world::World;
 use clap::builder::PossibleValuesParser;
@@ -24,7 +26,7 @@ const TOWN: &str = WORLD_KINDS[0];
 pub struct Args {
     /// The file to write, which must not exist [default: standard output]
     output: Option<PathBuf>,
-    /// The kind of world. All but the town take only --seed [default: town, or terrain under the rules of a path assignment]
+    /// The kind of world. All but the town take only --seed [default: district in a course of districts, terrain in a path assignment, else town]
     #[arg(long = "family", value_name = "KIND", value_parser = PossibleValuesParser::new(WORLD_KINDS))]
     kind: Option<String>,
     #[command(flatten)]
@@ -64,8 +66,12 @@ fn with_default(help: &str, default: impl std::fmt::Display) -> String {
 }
 
 impl Args {
-    fn world(&self, rules: &Rules) -> Result<World, String> {
-        let usual_kind = if rules.is_path() && !self.blank { TERRAIN } else { TOWN };
+    fn world(&self, rules: &Rules, has_districts: bool) -> Result<World, String> {
+        let usual_kind = match self.blank {
+            false if rules.is_path() => TERRAIN,
+            false if has_districts && self.town_flag().is_none() => DISTRICT,
+            _ => TOWN,
+        };
         let kind = self.kind.as_deref().unwrap_or(usual_kind);
         if kind != TOWN {
             return match self.town_flag() {
@@ -109,7 +115,12 @@ impl Args {
 
 pub fn run(args: Args) -> Result<()> {
     let found = args.rules.load(&Search::default().new_file(args.output.as_deref()))?;
-    let world = args.world(&found.rules).map_err(|cause| Problem::new("the new world", cause))?;
+    let is_district = |file: PathBuf| {
+        file.file_name().is_some_and(|name| name.to_string_lossy().starts_with(DISTRICT))
+    };
+    let has_districts = found.course.iter().flat_map(Course::practice_worlds).any(is_district);
+    let world = args.world(&found.rules, has_districts);
+    let world = world.map_err(|cause| Problem::new("the new world", cause))?;
     let text = world.to_readable_toml("the new world")?;
     let Some(file) = args.output else { return args.json_flag.of_text(&text) };
     disk::write_new(&file, text)?;
@@ -126,7 +137,7 @@ mod tests {
         let command = Args::augment_args(clap::Command::new("new").no_binary_name(true));
         Args::from_arg_matches(&command.get_matches_from(flags.split(' ')))
             .unwrap()
-            .world(&Rules::default())
+            .world(&Rules::default(), false)
     }
 
     #[test]

@@ -45,6 +45,13 @@ impl Sheet {
         }
         if marks.has_fixed_points && maximum != marks.points {
             let points = marks.points;
+            if !marks.states_points {
+                bail!(problem(format!(
+                    "its column is out of {maximum}, and the grades file does not say what its \
+                     overrides and penalties count out of; write `points = {maximum}` or \
+                     `points = {points}` at the top of that file"
+                )));
+            }
             let cause = format!(
                 "its column is out of {maximum}, but overrides and penalties count out of {points} \
                  and are scaled too; if you meant the sheet's points, set `points = {maximum}`"

@@ -29,6 +29,8 @@ pub struct Marks {
     /// Whether an override or a penalty is written in points.
     #[serde(skip)]
     pub(super) has_fixed_points: bool,
+    #[serde(skip)]
+    pub(super) states_points: bool,
     /// Best first, and the held teams last.
     pub teams: Vec<TeamMark>,
     pub people: Vec<PersonMark>,
@@ -114,6 +116,7 @@ impl Marks {
             version: 1,
             points: policy.points,
             in_words: in_words(standings.scoring, policy.points, &curve),
+            states_points: policy.states_points,
             has_fixed_points: !policy.overrides.is_empty()
                 || policy.late.as_ref().is_some_and(|it| matches!(it.per_day, Cut::Points(_)))
                 || policy.penalties.iter().any(|it| matches!(it.effect, Cut::Points(_))),

@@ -30,6 +30,7 @@ pub struct Policy {
     /// Whether the course's curve counts where the file has none.
     pub(super) follows_the_course: bool,
     pub(super) points: f64,
+    pub(super) states_points: bool,
     pub(super) full_marks_for_best: bool,
     pub(super) rosters: Vec<Roster>,
     /// The roster file that it names, from the current folder.
@@ -162,6 +163,7 @@ impl Policy {
 
     fn parse(source: Source) -> Result<Self, Problem> {
         let written: Written = source.toml("grades file", VERSION)?;
+        let states_points = written.points.is_some();
         let points = match written.points {
             None => DEFAULT_POINTS,
             Some(points) if *points.get_ref() > 0.0 && *points.get_ref() <= MOST_POINTS => {
@@ -193,6 +195,7 @@ impl Policy {
             curve: written.curve,
             follows_the_course: written.version >= 2,
             points,
+            states_points,
             lines,
         })
     }
