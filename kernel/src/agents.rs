@@ -17,6 +17,7 @@ use tokio::time::{Instant, Sleep, sleep};
 
 use crate::context::GameContext;
 use crate::seat::Seat;
+use crate::warm::ForkServer;
 use crate::{Config, GameEvent};
 
 /// About how far an agent can run past its budget before it is stopped. The excess is debt.
@@ -31,6 +32,8 @@ pub struct Agents<'a> {
     interrupted: Arc<AtomicBool>,
     follows_logs: bool,
     pub on_event: &'a mut dyn FnMut(GameEvent),
+    /// After the seats, so that they outlive their forks.
+    pub fork_servers: Vec<Arc<ForkServer>>,
     /// Last, so that it outlives the processes.
     pub dirs: AgentDirs,
 }
@@ -51,6 +54,7 @@ impl<'a> Agents<'a> {
             interrupted: Arc::clone(&config.interrupted),
             follows_logs: config.follows_logs,
             on_event,
+            fork_servers: Vec::new(),
             dirs: AgentDirs::new()?,
         })
     }

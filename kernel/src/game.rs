@@ -47,7 +47,7 @@ pub fn observe(
         let context =
             GameContext::new(MapSource::Live(wid), spec.rules.clone(), spec.seed, spec.size().0);
         let mut agents = Agents::new(context, config, on_event)?;
-        Startup { agents: &mut agents, config }.start_all().await?;
+        Startup::new(&mut agents, config).start_all().await?;
         play_rounds(&mut agents, config, protection, should_stop).await?;
         agents.dismiss_all();
         let remarks = agents.wait_for_exits().await;

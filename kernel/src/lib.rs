@@ -30,6 +30,7 @@ mod startup;
 mod system;
 mod team;
 mod team_copy;
+mod warm;
 mod wid;
 mod written_files;
 
@@ -49,6 +50,7 @@ pub use seat::{ProtocolStats, Refused, Silence};
 pub use system::{Machine, keep, memory_kills, program};
 pub use team::{BuildError, Manifest, NamedSpec, NoStart, Team, TeamSpec, Toolchain};
 pub use team::{Unportable, find_program, find_program_in, run_line};
+pub use warm::ForkServers;
 pub use written_files::WrittenFiles;
 
 /// The hidden subcommand under which the program starts itself again in another role.

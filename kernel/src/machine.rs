@@ -28,7 +28,7 @@ const JOB_OBJECT_GAP: &str =
 /// Names features to leave unused, to see how ARES behaves on a machine that lacks them.
 const WITHOUT: &str = "ARES_WITHOUT";
 const FEATURES: &str =
-    "perf cgroup landlock landlock-scopes landlock-sockets seccomp namespaces users";
+    "perf cgroup landlock landlock-scopes landlock-sockets seccomp namespaces users warm-starts";
 
 /// Tries each feature for real, which changes the process for good, and prints what worked.
 pub fn report_machine() -> anyhow::Result<()> {

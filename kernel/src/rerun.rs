@@ -65,7 +65,7 @@ pub fn rerun(
         let context = GameContext::new(map, rules, 0, log.map.rows);
         let mut agents = Agents::new(context, config, on_event)?;
         agents.context.roster = percepts.roster();
-        Startup { agents: &mut agents, config }.start_one(log, startup).await?;
+        Startup::new(&mut agents, config).start_one(log, startup).await?;
         let rerun = feed(&mut agents, log, before).await?;
         if rerun.interrupted && agents.seats[0].is_awaited() {
             agents.seats[0].mark_unfinished();

@@ -1,10 +1,11 @@
 //! Before the first round: starts the teams' agents and admits those that connect by themselves.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::fs::{self, File};
 use std::io::ErrorKind;
 use std::net::{Ipv4Addr, TcpListener};
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
@@ -17,7 +18,8 @@ use crate::agents::Agents;
 use crate::limits::Resources;
 use crate::process::{Launcher, Log, Process};
 use crate::seat::{Identity, PendingConnection, Seat};
-use crate::system::{self, Port};
+use crate::system::{self, Port, ProcessSpec};
+use crate::warm::{ForkServer, ForkServers, Recipe};
 use crate::{Config, GameEvent, Listen, Team, WrittenFiles};
 
 /// Connections that have not said `CONNECT`. Past this many, the oldest is dropped.
@@ -25,11 +27,16 @@ const MOST_PENDING: usize = 2048;
 const PORT_TIMEOUT: Duration = Duration::from_secs(600);
 
 pub struct Startup<'a, 'b> {
-    pub agents: &'a mut Agents<'b>,
-    pub config: &'a Config,
+    agents: &'a mut Agents<'b>,
+    config: &'a Config,
+    fork_servers: Arc<ForkServers>,
 }
 
-impl Startup<'_, '_> {
+impl<'a, 'b> Startup<'a, 'b> {
+    pub fn new(agents: &'a mut Agents<'b>, config: &'a Config) -> Self {
+        Self { agents, config, fork_servers: ForkServers::shared() }
+    }
+
     pub async fn start_all(mut self) -> Result<()> {
         let (config, size) = (self.config, self.agents.context.rules.game.agents as usize);
         let listener = config.listen.as_ref().map(listen_on).transpose()?;
@@ -120,6 +127,7 @@ impl Startup<'_, '_> {
         let launcher = launcher.with_copies(context.rules.game.agents);
         let shares_port = launcher.port() == Port::Shared;
         let (roles, has_sdk) = (context.rules.roles(), team.has_sdk());
+        let mut servers = BTreeMap::new();
 
         for index in indices {
             let shared_port = if shares_port { self.wait_for_port().await? } else { None };
@@ -139,6 +147,12 @@ impl Startup<'_, '_> {
                     continue;
                 }
             };
+            if !servers.contains_key(&role) {
+                servers.insert(role, self.fork_server(team, &spec).await?);
+            }
+            servers[&role].iter().for_each(|server| server.warm(&mut spec));
+            let agents = &mut *self.agents;
+            let seat = &mut agents.seats[index];
             seat.agent.has_sdk = has_sdk;
             if self.config.written_files != WrittenFiles::Ignored && team.built_in().is_none() {
                 let keep_in = self.config.written_files.folder().map(|it| it.join(id.to_string()));
@@ -155,6 +169,20 @@ impl Startup<'_, '_> {
             }
         }
         Ok(())
+    }
+
+    /// The one for agents like that of `spec`, once it has loaded. `None` if they must start cold.
+    async fn fork_server(
+        &mut self,
+        team: &Team,
+        spec: &ProcessSpec,
+    ) -> Result<Option<Arc<ForkServer>>> {
+        let server = Recipe::of(team, spec).and_then(|it| self.fork_servers.with(it).ok());
+        while server.as_ref().is_some_and(|it| it.is_loading()) && !self.agents.is_interrupted() {
+            self.agents.wait_one_tick().await?;
+        }
+        self.agents.fork_servers.extend(server.clone());
+        Ok(server)
     }
 
     /// Without namespaces or the sandbox, the whole machine has one port 6001. Holding it for one

@@ -84,6 +84,17 @@ impl TeamCopy {
         copy
     }
 
+    /// Of its files, folders and links, inside it.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.items.iter().map(|(path, _)| path.as_path())
+    }
+
+    /// As [`Self::paths`], of the plain files alone.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        let files = self.items.iter().filter(|(_, item)| matches!(item, Item::File));
+        files.map(|(path, _)| path.as_path())
+    }
+
     /// The copy does not use up the room that an agent has for files of its own.
     pub fn added_to(&self, resources: Resources) -> Resources {
         Resources {

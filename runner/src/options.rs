@@ -96,6 +96,7 @@ impl RunOptions<'_> {
         items: &[T],
         job: impl Fn(&T) -> Result<R> + Sync,
     ) -> Result<Vec<R>> {
+        let _kept_between_games = ares_kernel::ForkServers::shared();
         let (next, errors_in_a_row) = (AtomicUsize::new(0), AtomicUsize::new(0));
         let work = || {
             let mut done = Vec::new();

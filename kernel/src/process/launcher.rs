@@ -165,6 +165,7 @@ impl<'a> Launcher<'a> {
             other_user: self.other_user.clone(),
             has_own_sockets: false,
             file_watch: None,
+            warm_start: None,
             resources: self.resources,
             machine: self.machine,
         }

@@ -1,7 +1,7 @@
 //! Starts the processes of an agent or a build, and holds them to their limits.
 
 mod access;
-mod environment;
+pub mod environment;
 pub mod job;
 mod launcher;
 mod lines;

@@ -1,7 +1,8 @@
 //! The types that the kernel and every system share: what to start, and what is measured.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
@@ -28,8 +29,25 @@ pub struct ProcessSpec {
     /// Whether it may make Unix sockets, which then reach its own processes only.
     pub has_own_sockets: bool,
     pub file_watch: Option<FileWatch>,
+    /// `None` for a cold start, and wherever the machine has no warm ones.
+    pub warm_start: Option<WarmStart>,
     pub resources: Resources,
     pub machine: Machine,
+}
+
+/// The agent is forked from a server, which already runs the command with the environment.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct WarmStart {
+    pub socket: PathBuf,
+    /// What the server took to load. Each agent is billed for that, as after a cold start.
+    pub cpu: Duration,
+}
+
+impl WarmStart {
+    /// Whether a variable is for one agent alone, so that the server never has it.
+    pub fn sets_late(name: &OsStr) -> bool {
+        name.as_encoded_bytes().starts_with(b"ARES_")
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -104,6 +122,8 @@ pub struct Machine {
     pub namespaces: bool,
     /// There is no Landlock, and agents run as other users in its place.
     pub other_users: bool,
+    /// A fork of a running Python can be given the whole sandbox.
+    pub warm_starts: bool,
     /// ARES was started with hard limits that are too low for some agents, and may not raise them.
     pub has_low_limits: bool,
 }

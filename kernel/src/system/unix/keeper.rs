@@ -21,7 +21,7 @@ use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM};
 use signal_hook::low_level::pipe;
 
 use super::messages::{Exit, Started, Written};
-use super::os::Isolation;
+use super::os::{Forked, Isolation};
 use super::tree::descendants;
 use super::{raw, rlimits};
 use crate::disk::entries;
@@ -40,14 +40,14 @@ pub fn keep() -> Result<()> {
 
     let mut isolation = Isolation::default();
     let mut files_before = Survey::new();
-    let agent = start(&spec, &mut isolation, &mut files_before);
-    let answer = match &agent {
-        Ok(agent) => Ok(Started { agent: agent.as_raw(), init: isolation.init().map(Pid::as_raw) }),
-        Err(error) => Err(format!("{error:#}")),
-    };
-    let agent = agent.ok();
+    let forked = Forked::connect(&spec);
+    let answer = start(&spec, forked.as_ref(), &mut isolation, &mut files_before);
+    let answer = answer.map_err(|error| format!("{error:#}"));
+    let agent = answer.as_ref().ok().map(|started| Pid::from_raw(started.agent));
     let announced = send(&control, &answer, &isolation.descriptors()).is_ok();
-    let exit = agent.filter(|_| announced).and_then(|agent| watch(&control, agent).ok()?);
+    let exit = agent
+        .filter(|_| announced)
+        .and_then(|agent| watch(&control, agent, forked.as_ref()).ok()?);
 
     kill_everyone(agent);
     make_removable(&spec.scratch);
@@ -71,7 +71,12 @@ pub fn keep() -> Result<()> {
     Ok(())
 }
 
-fn start(spec: &ProcessSpec, isolation: &mut Isolation, files: &mut Survey) -> Result<Pid> {
+fn start(
+    spec: &ProcessSpec,
+    forked: Option<&Forked>,
+    isolation: &mut Isolation,
+    files: &mut Survey,
+) -> Result<Started> {
     rlimits::lift();
     fs::create_dir_all(&spec.scratch).context("cannot make its scratch folder")?;
     isolation.build(spec)?;
@@ -80,7 +85,19 @@ fn start(spec: &ProcessSpec, isolation: &mut Isolation, files: &mut Survey) -> R
     }
     isolation.give_folders(spec).context("cannot give it its folder")?;
     files.extend(spec.file_watch.iter().flat_map(FileWatch::survey));
+    let (agent, parent) = match forked {
+        Some(forked) => {
+            forked.start(spec, isolation).map(|(agent, parent)| (agent, Some(parent)))?
+        }
+        None => (start_cold(spec, isolation)?, None),
+    };
+    // Only the agent may hold its streams open, or the kernel would never see them end.
+    raw::release_streams()?;
+    let [init, parent] = [isolation.init(), parent].map(|pid| pid.map(Pid::as_raw));
+    Ok(Started { agent: agent.as_raw(), init, parent })
+}
 
+fn start_cold(spec: &ProcessSpec, isolation: &mut Isolation) -> Result<Pid> {
     let (mut errors, mut report_error) = io::pipe()?;
     let (mut gate, gate_open) = io::pipe()?;
     let Some(agent) = raw::fork()? else {
@@ -100,8 +117,6 @@ fn start(spec: &ProcessSpec, isolation: &mut Isolation, files: &mut Survey) -> R
     if !error_text.is_empty() {
         bail!("cannot confine it: {error_text}");
     }
-    // Only the agent may hold its streams open, or the kernel would never see them end.
-    raw::release_streams()?;
     Ok(agent)
 }
 
@@ -146,7 +161,7 @@ fn send(
 }
 
 /// Returns how the agent ended, or `None` if the kernel was first to go.
-fn watch(control: &UnixStream, agent: Pid) -> io::Result<Option<Exit>> {
+fn watch(control: &UnixStream, agent: Pid, forked: Option<&Forked>) -> io::Result<Option<Exit>> {
     let (mut child_signals, announce) = UnixStream::pair()?;
     pipe::register(SIGCHLD, announce)?;
     let (told_to_end, announce) = UnixStream::pair()?;
@@ -171,11 +186,15 @@ fn watch(control: &UnixStream, agent: Pid) -> io::Result<Option<Exit>> {
                 _ => {}
             }
         }
-        let mut watched = [child_signals.as_fd(), control.as_fd(), told_to_end.as_fd()]
-            .map(|fd| PollFd::new(fd, PollFlags::POLLIN));
+        let watched = [child_signals.as_fd(), control.as_fd(), told_to_end.as_fd()];
+        let watched = watched.into_iter().chain(forked.map(Forked::as_fd));
+        let mut watched = Vec::from_iter(watched.map(|fd| PollFd::new(fd, PollFlags::POLLIN)));
         if poll(&mut watched, PollTimeout::NONE).is_ok() {
-            if watched[1..].iter().any(|fd| fd.any() == Some(true)) {
+            let has_input = |fd: &PollFd<'_>| fd.any() == Some(true);
+            if watched[1..3].iter().any(has_input) {
                 return Ok(None);
+            } else if watched[3..].iter().any(has_input) {
+                return Ok(forked.map(Forked::exit));
             }
             let _ = child_signals.read(&mut [0; 256])?;
         }

@@ -2,11 +2,12 @@
 
 use std::fs::Metadata;
 use std::net::{SocketAddr, TcpStream};
-use std::os::fd::OwnedFd;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::time::Duration;
 
 use nix::unistd::Pid;
 
+use super::messages::Exit;
 pub use super::raw::{child_ids as children, program_path as program};
 use super::raw::{nanoseconds, task_info};
 use crate::system::{Activity, Machine, ProcessSpec, Usage};
@@ -109,5 +110,28 @@ impl Isolation {
 
     pub fn descriptors(&self) -> Vec<&OwnedFd> {
         Vec::new()
+    }
+}
+
+/// Every agent starts cold here.
+pub enum Forked {}
+
+impl Forked {
+    pub fn connect(_: &ProcessSpec) -> Option<Self> {
+        None
+    }
+
+    pub fn start(&self, _: &ProcessSpec, _: &mut Isolation) -> anyhow::Result<(Pid, Pid)> {
+        match *self {}
+    }
+
+    pub fn exit(&self) -> Exit {
+        match *self {}
+    }
+}
+
+impl AsFd for Forked {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        match *self {}
     }
 }

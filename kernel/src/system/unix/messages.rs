@@ -10,6 +10,8 @@ pub struct Started {
     pub agent: i32,
     /// The first process of its PID namespace.
     pub init: Option<i32>,
+    /// After a warm start, the agent's parent, which is not below the keeper.
+    pub parent: Option<i32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

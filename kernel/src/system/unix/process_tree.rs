@@ -30,6 +30,8 @@ pub struct ProcessTree {
     report: Vec<u8>,
     tree: Tree,
     meter: Meter,
+    /// The CPU time that its fork server took to load.
+    loading_cpu: Duration,
     /// `None` where the system itself limits it.
     scratch: Option<PathBuf>,
     ended: bool,
@@ -69,7 +71,10 @@ impl ProcessTree {
         let tree = Tree::new(Pid::from_raw(keeper.id() as i32), &started);
         let meter = Meter::new(spec.machine.meter, descriptors);
         let scratch = (!spec.scratch_in_memory()).then(|| spec.scratch.clone());
-        let process = Self { keeper, control, report, tree, meter, scratch, ended: false };
+        let warm_start = spec.warm_start.as_ref().filter(|_| started.parent.is_some());
+        let loading_cpu = warm_start.map_or(Duration::ZERO, |it| it.cpu);
+        let process =
+            Self { keeper, control, report, tree, meter, loading_cpu, scratch, ended: false };
         let duplex = match pipes {
             Some((from, to)) => Some(Duplex::of_pipes(from.into(), to.into())?),
             None => connection.map(Duplex::of_socket).transpose()?,
@@ -79,7 +84,7 @@ impl ProcessTree {
 
     /// All the CPU time that the tree has used so far.
     pub fn cpu(&mut self) -> Duration {
-        self.meter.read(&self.tree)
+        self.loading_cpu + self.meter.read(&self.tree)
     }
 
     pub fn activity(&self) -> Activity {
@@ -99,7 +104,7 @@ impl ProcessTree {
             usage.memory_bytes += footprint.memory_bytes;
         }
         // The quick sum counts pages that forks share several times, so the slow one confirms it.
-        if usage.memory_bytes > most.memory_bytes {
+        if usage.memory_bytes > most.memory_bytes && members.len() > 1 {
             usage.memory_bytes = members.iter().map(|&pid| os::share_of_memory(pid)).sum();
         }
         if usage.threads <= most.threads

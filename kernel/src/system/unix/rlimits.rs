@@ -51,7 +51,12 @@ pub fn set_for_agent(resources: &Resources, is_sandboxed: bool) -> nix::Result<(
     // An agent may raise this one itself, as it can on its author's computer.
     let (_, most_stack) = getrlimit(Resource::RLIMIT_STACK)?;
     setrlimit(Resource::RLIMIT_STACK, STACK_BYTES.min(most_stack), most_stack)?;
+    let limits = of_agent(resources, is_sandboxed)?;
+    limits.into_iter().try_for_each(|(resource, most)| setrlimit(resource, most, most))
+}
 
+/// The limits that an agent cannot raise.
+pub fn of_agent(resources: &Resources, is_sandboxed: bool) -> nix::Result<Vec<(Resource, rlim_t)>> {
     let mut limits = vec![(Resource::RLIMIT_CORE, 0), (Resource::RLIMIT_NOFILE, OPEN_FILES)];
     if is_sandboxed {
         limits.push((Resource::RLIMIT_FSIZE, resources.scratch_bytes));
@@ -61,9 +66,8 @@ pub fn set_for_agent(resources: &Resources, is_sandboxed: bool) -> nix::Result<(
         let stacks = (STACK_BYTES + MIB) * resources.threads;
         limits.push((Resource::RLIMIT_DATA, 2 * resources.memory_bytes + stacks));
     }
-    for (resource, most) in limits {
-        let most = most.min(getrlimit(resource)?.1);
-        setrlimit(resource, most, most)?;
+    for (resource, most) in &mut limits {
+        *most = getrlimit(*resource)?.1.min(*most);
     }
-    Ok(())
+    Ok(limits)
 }

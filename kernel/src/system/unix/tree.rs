@@ -11,12 +11,15 @@ const MOST_WALKED: usize = 4096;
 pub struct Tree {
     keeper: Pid,
     init: Option<Pid>,
+    /// Of an agent that started warm.
+    parent: Option<Pid>,
     leader: Pid,
 }
 
 impl Tree {
     pub fn new(keeper: Pid, started: &Started) -> Self {
-        Self { keeper, init: started.init.map(Pid::from_raw), leader: Pid::from_raw(started.agent) }
+        let [init, parent] = [started.init, started.parent].map(|id| id.map(Pid::from_raw));
+        Self { keeper, init, parent, leader: Pid::from_raw(started.agent) }
     }
 
     /// The agent's first process, which leads its process group.
@@ -25,12 +28,12 @@ impl Tree {
     }
 
     pub fn is_helper(&self, pid: Pid) -> bool {
-        pid == self.keeper || Some(pid) == self.init
+        pid == self.keeper || Some(pid) == self.init || Some(pid) == self.parent
     }
 
     /// Parents come before their children.
     pub fn with_helpers(&self) -> Vec<Pid> {
-        descendants(self.keeper)
+        [self.keeper].into_iter().chain(self.parent).flat_map(descendants).collect()
     }
 
     pub fn members(&self) -> Vec<Pid> {

@@ -60,6 +60,18 @@ impl Counter {
             .try_for_each(|Cgroup(folder)| fs::write(folder.join("cgroup.procs"), "0"))
     }
 
+    /// Has a process counted that is no child of the keeper's, and will start no program.
+    pub fn count_fork(&mut self, agent: Pid) -> io::Result<()> {
+        if let Some(Cgroup(folder)) = &self.cgroup {
+            return fs::write(folder.join("cgroup.procs"), agent.to_string());
+        }
+        let mut clock = task_clock();
+        clock.observe_pid(agent.as_raw()).enabled(true);
+        self.descriptor = raw::counter_descriptor(clock.build()?);
+        self.leader = clock.inherit_thread(true).build().ok().map(raw::counter_descriptor);
+        Ok(())
+    }
+
     /// This needs Linux 5.13. Without it, the one counter has to do.
     pub fn count_leader(&mut self, leader: Pid) {
         if self.cgroup.is_none() {

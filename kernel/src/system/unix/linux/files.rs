@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use ares_protocol::FRAMED_PORT;
 use landlock::{
     ABI, Access, AccessFs, AccessNet, CompatLevel, Compatible, NetPort, Ruleset, RulesetAttr,
-    RulesetCreatedAttr, RulesetStatus, Scope, path_beneath_rules,
+    RulesetCreated, RulesetCreatedAttr, RulesetStatus, Scope, path_beneath_rules,
 };
 
 use crate::system::{Grant, Machine, Port};
@@ -28,11 +28,11 @@ pub fn is_supported(part: Part) -> bool {
     ruleset.and_then(Ruleset::create).is_ok()
 }
 
-pub fn confine<'a>(
+pub fn ruleset<'a>(
     grants: impl Iterator<Item = &'a Grant>,
     port: Port,
     machine: Machine,
-) -> Result<()> {
+) -> Result<RulesetCreated> {
     let with_scopes = machine.landlock_scopes;
     let mut all_rights = AccessFs::from_all(NEWEST);
     all_rights.set(AccessFs::ResolveUnix, machine.landlock_sockets);
@@ -45,7 +45,7 @@ pub fn confine<'a>(
     if with_scopes && port != Port::None {
         ruleset = ruleset.add_rule(NetPort::new(FRAMED_PORT, AccessNet::ConnectTcp))?;
     }
-    for grant in grants.cloned().chain([Grant::Read("/proc/self".into())]) {
+    for grant in grants {
         let (path, rights) = match grant {
             Grant::List(path) => (path, AccessFs::ReadDir.into()),
             Grant::Read(path) => (path, AccessFs::from_read(NEWEST)),
@@ -53,6 +53,10 @@ pub fn confine<'a>(
         };
         ruleset = ruleset.add_rules(path_beneath_rules([path], rights))?;
     }
+    Ok(ruleset)
+}
+
+pub fn confine(ruleset: RulesetCreated) -> Result<()> {
     ensure!(ruleset.restrict_self()?.ruleset != RulesetStatus::NotEnforced, "it was not enforced");
     Ok(())
 }

@@ -2,6 +2,7 @@
 
 mod counter;
 mod files;
+mod forked;
 mod namespaces;
 mod permissions;
 mod procfs;
@@ -17,12 +18,14 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use caps::CapSet;
+use landlock::RulesetCreated;
 use nix::sys::prctl;
 use nix::sys::signal::Signal;
 use nix::sys::statvfs::{FsFlags, statvfs};
 use nix::sys::wait::{WaitStatus, waitpid};
 use nix::unistd::Pid;
 
+pub use forked::Forked;
 pub use procfs::*;
 
 use super::raw;
@@ -48,6 +51,8 @@ pub fn probe(wanted: impl Fn(&str) -> bool) -> Machine {
         landlock && wanted("landlock-scopes") && files::is_supported(Part::Scopes);
     let other_users = !landlock && wanted("users") && users::work();
     let strictest = Reach { port: Port::None, own_sockets: false, signals_scoped: true };
+    let namespaces = wanted("namespaces") && namespaces::work(other_users);
+    let seccomp = wanted("seccomp") && syscalls::confine(strictest).is_ok();
     Machine {
         meter: meter.map_or(MeterKind::ProcessTree, |(_, kind)| kind),
         landlock,
@@ -57,8 +62,9 @@ pub fn probe(wanted: impl Fn(&str) -> bool) -> Machine {
             && files::is_supported(Part::Sockets),
         other_users,
         has_low_limits: false,
-        namespaces: wanted("namespaces") && namespaces::work(other_users),
-        seccomp: wanted("seccomp") && syscalls::confine(strictest).is_ok(),
+        namespaces,
+        seccomp,
+        warm_starts: wanted("warm-starts") && landlock && namespaces && seccomp,
     }
 }
 
@@ -164,31 +170,50 @@ impl Isolation {
         self.user.iter().try_for_each(User::become_it)?;
         // After the change of user, which would clear it.
         prctl::set_pdeathsig(Signal::SIGKILL)?;
-        let Some(grants) = &spec.grants else { return Ok(()) };
-        let machine = spec.machine;
+        if !spec.is_sandboxed() {
+            return Ok(());
+        }
         prctl::set_no_new_privs()?;
-        if machine.landlock {
-            let mounted = Vec::from_iter(self.mounted.iter().cloned().map(Grant::Write));
-            files::confine(grants.iter().chain(&mounted), spec.port, machine)
-                .context("Landlock")?;
+        if spec.machine.landlock {
+            self.ruleset(spec, None).and_then(files::confine).context("Landlock")?;
         }
         for set in [CapSet::Effective, CapSet::Inheritable, CapSet::Permitted] {
             caps::clear(None, set)?;
         }
-        if machine.seccomp {
-            let signals_scoped =
-                machine.landlock_scopes || self.init.is_some() || self.user.is_some();
-            let reach =
-                Reach { port: spec.port, own_sockets: spec.has_own_sockets, signals_scoped };
-            syscalls::confine(reach).context("seccomp")?;
+        if spec.machine.seccomp {
+            syscalls::confine(self.reach(spec)).context("seccomp")?;
         }
         Ok(())
+    }
+
+    /// For the process `agent`, or else for this one.
+    fn ruleset(&self, spec: &ProcessSpec, agent: Option<Pid>) -> Result<RulesetCreated> {
+        let own_proc = agent.map_or("/proc/self".to_owned(), |agent| format!("/proc/{agent}"));
+        let mut more = Vec::from_iter(self.mounted.iter().cloned().map(Grant::Write));
+        more.push(Grant::Read(own_proc.into()));
+        files::ruleset(spec.grants.iter().flatten().chain(&more), spec.port, spec.machine)
+    }
+
+    fn reach(&self, spec: &ProcessSpec) -> Reach {
+        let signals_scoped =
+            spec.machine.landlock_scopes || self.init.is_some() || self.user.is_some();
+        Reach { port: spec.port, own_sockets: spec.has_own_sockets, signals_scoped }
     }
 
     /// In the keeper, while the forked agent waits.
     pub fn adopt(&mut self, agent: Pid) {
         self.counter.iter_mut().for_each(|counter| counter.count_leader(agent));
-        // Landlock knows the agent's `/proc/self` by its inode, which lasts only while it is open.
+        self.hold_proc(agent);
+    }
+
+    /// As [`Self::adopt`], for an agent that a fork server made.
+    fn adopt_fork(&mut self, agent: Pid) -> std::io::Result<()> {
+        self.hold_proc(agent);
+        self.counter.iter_mut().try_for_each(|counter| counter.count_fork(agent))
+    }
+
+    /// Landlock knows the agent's `/proc/self` by its inode, which lasts only while it is open.
+    fn hold_proc(&mut self, agent: Pid) {
         self.own_proc = File::open(format!("/proc/{agent}")).ok();
     }
 

@@ -56,6 +56,10 @@ pub fn children(pid: Pid) -> Vec<Pid> {
     lists.split_whitespace().filter_map(|id| id.parse().ok()).map(Pid::from_raw).collect()
 }
 
+pub(super) fn parent(pid: Pid) -> Option<Pid> {
+    stat_fields(&read(format!("/proc/{pid}/stat"))).nth(1)?.parse().ok().map(Pid::from_raw)
+}
+
 /// The file that it runs.
 pub fn program(pid: Pid) -> Option<PathBuf> {
     std::fs::read_link(format!("/proc/{pid}/exe")).ok()

@@ -74,6 +74,11 @@ pub struct Reach {
 }
 
 pub fn confine(reach: Reach) -> Result<()> {
+    Ok(filters(reach)?.iter().try_for_each(|filter| seccompiler::apply_filter(filter))?)
+}
+
+/// In the order in which they are installed.
+pub fn filters(reach: Reach) -> Result<[BpfProgram; 5]> {
     let mut pretended = Filter::of(&[PRETENDED]);
     for lock in [libc::F_SETLK, libc::F_SETLKW, libc::F_OFD_SETLK, libc::F_OFD_SETLKW] {
         pretended.add("fcntl", vec![(1, Eq, lock)])?;
@@ -88,17 +93,19 @@ pub fn confine(reach: Reach) -> Result<()> {
         pretended.0.extend(Filter::of(&["socket connect"]).0);
         pretended.add("close", vec![(0, Eq, 0)])?;
     }
-    pretended.answer(0)?;
 
     let mut unknown_requests = Filter::default();
     let known = [libc::FIONREAD, libc::FIONBIO, libc::FIOCLEX, libc::FIONCLEX];
     unknown_requests.add("ioctl", known.map(|request| (1, Ne, request as i32)).into())?;
-    unknown_requests.answer(libc::ENOTTY)?;
 
-    Filter::of(&[UNSUPPORTED]).answer(libc::EOPNOTSUPP)?;
-    refusals(reach)?.answer(libc::EPERM)?;
-    Filter::of(&[ALLOWED, PRETENDED, UNSUPPORTED, REFUSED, SERVING])
-        .install(SeccompAction::Allow, errno(libc::ENOSYS))
+    Ok([
+        pretended.answer(0)?,
+        unknown_requests.answer(libc::ENOTTY)?,
+        Filter::of(&[UNSUPPORTED]).answer(libc::EOPNOTSUPP)?,
+        refusals(reach)?.answer(libc::EPERM)?,
+        Filter::of(&[ALLOWED, PRETENDED, UNSUPPORTED, REFUSED, SERVING])
+            .compile(SeccompAction::Allow, errno(libc::ENOSYS))?,
+    ])
 }
 
 fn refusals(Reach { port, own_sockets, signals_scoped }: Reach) -> Result<Filter> {
@@ -185,14 +192,14 @@ impl Filter {
         Ok(())
     }
 
-    fn answer(self, number: i32) -> Result<()> {
-        self.install(errno(number), SeccompAction::Allow)
+    fn answer(self, number: i32) -> Result<BpfProgram> {
+        self.compile(errno(number), SeccompAction::Allow)
     }
 
-    fn install(self, listed: SeccompAction, others: SeccompAction) -> Result<()> {
+    fn compile(self, listed: SeccompAction, others: SeccompAction) -> Result<BpfProgram> {
         let filter =
             SeccompFilter::new(self.0, others, listed, std::env::consts::ARCH.try_into()?)?;
-        Ok(seccompiler::apply_filter(&BpfProgram::try_from(filter)?)?)
+        Ok(filter.try_into()?)
     }
 }
 
