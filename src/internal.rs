@@ -6,7 +6,7 @@ use anyhow::Result;
 use ares_files::system::raw_streams;
 use ares_runner::doctor;
 
-#[derive(clap::Subcommand)]
+#[derive(clap::Parser)]
 pub enum Role {
     Wid,
     Keeper,

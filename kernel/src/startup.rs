@@ -6,6 +6,7 @@ use std::io::ErrorKind;
 use std::net::{Ipv4Addr, TcpListener};
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
@@ -24,6 +25,7 @@ use crate::{Config, GameEvent, Listen, Team, WrittenFiles};
 
 /// Connections that have not said `CONNECT`. Past this many, the oldest is dropped.
 const MOST_PENDING: usize = 2048;
+const STARTED_AT_ONCE: usize = 16;
 const PORT_TIMEOUT: Duration = Duration::from_secs(600);
 
 pub struct Startup<'a, 'b> {
@@ -127,7 +129,7 @@ impl<'a, 'b> Startup<'a, 'b> {
         let launcher = launcher.with_copies(context.rules.game.agents);
         let shares_port = launcher.port() == Port::Shared;
         let (roles, has_sdk) = (context.rules.roles(), team.has_sdk());
-        let mut servers = BTreeMap::new();
+        let (mut servers, mut waiting) = (BTreeMap::new(), Vec::new());
 
         for index in indices {
             let shared_port = if shares_port { self.wait_for_port().await? } else { None };
@@ -161,12 +163,39 @@ impl<'a, 'b> Startup<'a, 'b> {
             if let Some(dialect) = team.dialect.filter(|dialect| dialect.is_framed()) {
                 seat.agent.framed_dialect = dialect;
             }
-            let started =
-                Process::start(&spec).with_context(|| format!("cannot start agent {id}"))?;
-            seat.admit_process(started, shared_port, &agents.context.rules)?;
+            waiting.push((index, spec));
+            if shares_port || waiting.len() == STARTED_AT_ONCE {
+                self.start_together(std::mem::take(&mut waiting), shared_port)?;
+            }
+            let agents = &mut *self.agents;
             while shares_port && agents.seats[index].holds_port() && !agents.is_interrupted() {
                 agents.wait_one_tick().await?;
             }
+        }
+        self.start_together(waiting, None)
+    }
+
+    /// By seat. Most of a start is spent waiting for the keeper, so each has a thread.
+    fn start_together(
+        &mut self,
+        specs: Vec<(usize, ProcessSpec)>,
+        mut shared_port: Option<TcpListener>,
+    ) -> Result<()> {
+        let runtime = tokio::runtime::Handle::current();
+        let start = |spec| {
+            let _inside = runtime.enter();
+            Process::start(spec)
+        };
+        let started = thread::scope(|scope| {
+            let threads =
+                Vec::from_iter(specs.iter().map(|(_, it)| scope.spawn(move || start(it))));
+            Vec::from_iter(threads.into_iter().map(|it| it.join().expect("a start panicked")))
+        });
+        let Agents { seats, context, .. } = &mut *self.agents;
+        for (&(index, _), started) in specs.iter().zip(started) {
+            let seat = &mut seats[index];
+            let started = started.with_context(|| format!("cannot start agent {}", seat.id()))?;
+            seat.admit_process(started, shared_port.take(), &context.rules)?;
         }
         Ok(())
     }

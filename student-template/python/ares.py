@@ -76,7 +76,7 @@ class Location(NamedTuple):
     def towards(self, other: tuple[int, int]) -> Direction:
         """The move that heads for `other`, whatever lies between."""
         (row, col), (to_row, to_col) = _pair(self), _pair(other)
-        return Direction(((to_row > row) - (to_row < row), (to_col > col) - (to_col < col)))
+        return _DIRECTIONS[(to_row > row) - (to_row < row), (to_col > col) - (to_col < col)]
 
     def distance(self, other: tuple[int, int]) -> int:
         """The moves to `other` if nothing is in the way. Ranges and sight are measured so."""
@@ -171,6 +171,8 @@ def _place(at: Any) -> Location:
 
 def _places(places: Any) -> Iterable[Any]:
     """None, as for a path that was not found, has no places."""
+    if type(places) is list and places and type(places[0]) is Location:
+        return places
     if places is not None and not isinstance(places, Iterable):
         raise TypeError(f"{places!r:.80} is no list of places")
     if isinstance(places, Grid) or (
@@ -332,9 +334,9 @@ class Rules:
 
     def number(self, key: str) -> int:
         """A rule that is a number, such as `energy.max`."""
-        value = self[key]
+        value = self._values.get(key) if type(key) is str else self[key]
         if type(value) is not int:
-            raise TypeError(f"the rule {key} is {value!r}, which is no number")
+            raise TypeError(f"the rule {key} is {self[key]!r}, which is no number")
         return value
 
     def word(self, key: str) -> str:
@@ -353,6 +355,7 @@ class Rules:
 
 
 _KINDS = {kind.value: kind for kind in Kind}
+_DIRECTIONS = {to.value: to for to in Direction}
 _MOVES = {to.name: f',"direction":"{to.name.lower()}"' for to in Direction}
 _decode = json.JSONDecoder().raw_decode  # json.loads adds two regular expressions to this.
 _DEADLY = (Kind.FIRE, Kind.KILLER)
@@ -445,8 +448,8 @@ class Map:
         return bool(0 <= row < self.rows and 0 <= col < self.cols)
 
     def __getitem__(self, at: tuple[int, int]) -> Grid:
-        row, col = _pair(at)
-        if type(row) is not int:
+        row, col = at if type(at) is Location else _pair(at)
+        if not (type(row) is int is type(col)):
             row, col = _place(at)
         if not (0 <= row < self.rows and 0 <= col < self.cols):
             raise KeyError(f"({row}, {col}) is off the {self.rows} x {self.cols} map")
@@ -607,6 +610,8 @@ class Map:
     ) -> list[Location] | None:
         grids, width, barred = self._catch_up(), self._width, self._features.barred
         price_of = (lambda grid: None if grid.at in barred else cost(grid)) if barred else cost
+        is_plain, upkeep = not barred and cost == self._energy_to_enter, self._upkeep
+        fire, killer = _DEADLY
         around = (-width - 1, -width, -width + 1, -1, 1, width - 1, width, width + 1)
         origin = self[start]
         first = self._offset(origin.at)
@@ -619,9 +624,10 @@ class Map:
             if is_goal(grid):
                 path = []
                 while offset != first:
-                    path.append(Location(offset // width - 1, offset % width - 1))
+                    path.append(_make(Location, (offset // width - 1, offset % width - 1)))
                     offset = came_from[offset]
                 return path[::-1]
+            moves += 1
             for step in around:
                 # A cell costs the same from every side, so the first way to reach it is the best.
                 beside = offset + step
@@ -629,12 +635,19 @@ class Map:
                     continue
                 came_from[beside] = offset
                 neighbour = grids[beside]
-                if neighbour is not None:
-                    price = None if neighbour.kind in _DEADLY else price_of(neighbour)
-                    if price is not None:
-                        heappush(frontier, (spent + price, moves + 1, beside, neighbour))
-                    elif approach and is_goal(neighbour):
-                        heappush(frontier, (spent, moves + 1, beside, neighbour))
+                if neighbour is None:
+                    continue
+                kind, price = neighbour[1], neighbour[2]  # Indexes are faster than names.
+                if kind is fire or kind is killer:
+                    price = None
+                elif is_plain:
+                    price = upkeep + (1 if price is None else price)
+                else:
+                    price = price_of(neighbour)  # type: ignore[assignment]
+                if price is not None:
+                    heappush(frontier, (spent + price, moves, beside, neighbour))
+                elif approach and is_goal(neighbour):
+                    heappush(frontier, (spent, moves, beside, neighbour))
         return None
 
     # End of the path finder.
@@ -716,7 +729,7 @@ def _updated(
         record, fields = _LAYERS[top["kind"]]
         top = _make(record, fields(top))
     # Earlier signals describe the stack for as long as the same layer is on top.
-    if signals is None and _same_layer(top, old.top):
+    if signals is None and old.signals is not None and _same_layer(top, old.top):
         signals = old.signals
     kind, cost, agents = (
         _KINDS.get(view["kind"], old.kind),
@@ -745,6 +758,7 @@ def _mail(told: dict[str, Any]) -> Mail:
 
 
 _LINE_BYTES = 65_000  # The kernel takes a line of this length under any rules.
+_SET_NAME = re.compile(r"[\w-]+(\.[\w-]+)*", re.ASCII)
 _COLORS = ("red", "orange", "yellow", "green", "cyan", "blue", "magenta", "white", "gray", "black")
 
 
@@ -759,6 +773,7 @@ class Easel:
 
     def __init__(self) -> None:
         self._sets: dict[str, list[str]] = {}
+        self._good_names: set[str] = set()
 
     def point(self, name: str, at: tuple[float, float], color: str = "white") -> None:
         """A dot."""
@@ -800,14 +815,14 @@ class Easel:
     def _shapes(self, name: str) -> list[str]:
         if not isinstance(name, str):
             raise TypeError(f'{name!r:.80} is no name for a set; start with one, as in "plan"')
-        if name not in self._sets:
-            if not re.fullmatch(r"[\w-]+(\.[\w-]+)*", name, re.ASCII) or len(name) > 64:
+        if name not in self._good_names:
+            if not _SET_NAME.fullmatch(name) or len(name) > 64:
                 raise ValueError(
                     f"{name!r} is no name for a set; write up to 64 letters, digits, _ and -, "
                     "with dots between the parts"
                 )
-            self._sets[name] = []
-        return self._sets[name]
+            self._good_names.add(name)
+        return self._sets.setdefault(name, [])
 
     def _take(self, room: int) -> str:
         """The turn's sets, in about `room` bytes. A longer line would lose its action too."""
@@ -825,6 +840,8 @@ class Easel:
 
 def _point(at: tuple[float, float]) -> str:
     row, col = _pair(at)
+    if type(row) is int and abs(row) + abs(col) < 1_000_000:
+        return f"[{row},{col}]"
     return f"[{_measure(row)},{_measure(col)}]"
 
 

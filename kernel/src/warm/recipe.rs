@@ -6,6 +6,8 @@ use std::collections::BTreeMap;
 use std::env::split_paths;
 use std::path::{Component, Path, PathBuf};
 
+use ares_files::system::RealPath;
+
 use super::imports::{self, AEGIS};
 use crate::Team;
 use crate::process::environment;
@@ -52,21 +54,21 @@ impl Recipe {
             libraries: imports::libraries(copy, arguments),
             readable: readable.filter(|it| !own.iter().any(|own| own.starts_with(it))).collect(),
         };
-        recipe.runs_only_installed_code(is_apart).then_some(recipe)
+        recipe.runs_only_installed_code(team, is_apart).then_some(recipe)
     }
 
-    fn runs_only_installed_code(&self, is_apart: impl Fn(&Path) -> bool) -> bool {
-        let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    fn runs_only_installed_code(&self, team: &Team, is_apart: impl Fn(&Path) -> bool) -> bool {
+        let real = |path: &Path| path.real_path().unwrap_or_else(|_| path.to_owned());
         let is_readable = |path: &Path| {
             let real = real(path);
             self.readable.iter().any(|it| real.starts_with(it))
                 || path.is_absolute() && !path.exists()
         };
         let places = |name: &str| self.environment.get(name).into_iter().flat_map(split_paths);
-        let python = which::which_in(&self.command[0], self.environment.get("PATH"), "/");
+        let python = team.find(&self.command[0]);
         places("PATH").all(|folder| folder.is_absolute() && is_apart(&real(&folder)))
             && CODE_PATHS.into_iter().flat_map(places).all(|place| is_readable(&place))
-            && python.is_ok_and(|python| is_readable(&python))
+            && python.is_some_and(|python| is_readable(&python))
     }
 }
 

@@ -111,7 +111,9 @@ impl ForkServer {
             let is_module = ["py", "pyc", "so"].iter().any(|it| ending.ends_with(it));
             is_module && loaded.sought_names.contains(module)
         };
-        if spec.copy.iter().flat_map(|copy| copy.paths()).any(is_sought) {
+        // A command can differ from agent to agent, as by `$ARES_SEED`.
+        let is_same_command = spec.command == self.recipe.command;
+        if !is_same_command || spec.copy.iter().flat_map(|copy| copy.paths()).any(is_sought) {
             return;
         }
         let cold_scratch = std::mem::replace(&mut spec.scratch, self.scratch.clone());

@@ -2,8 +2,8 @@
 //! and kills them all once the agent or the kernel has gone, however that happened.
 
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, IoSlice, Read, Write};
-use std::os::fd::{AsFd, AsRawFd, OwnedFd, RawFd};
+use std::io::{self, BufRead, BufReader, IoSliceMut, Read, Write};
+use std::os::fd::{AsFd, AsRawFd};
 use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
@@ -14,13 +14,12 @@ use anyhow::{Context, Result, bail};
 use nix::errno::Errno;
 use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
 use nix::sys::signal::{Signal, kill, killpg};
-use nix::sys::socket::{ControlMessage, MsgFlags, sendmsg};
 use nix::sys::wait::{WaitPidFlag, WaitStatus, waitpid};
-use nix::unistd::{Pid, getpid, getppid, setpgid};
+use nix::unistd::{Pid, dup2_stdin, getpid, getppid, setpgid};
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM};
 use signal_hook::low_level::pipe;
 
-use super::messages::{Exit, Started, Written};
+use super::messages::{Exit, Started, Written, send};
 use super::os::{Forked, Isolation};
 use super::tree::descendants;
 use super::{raw, rlimits};
@@ -28,13 +27,15 @@ use crate::disk::entries;
 use crate::system::ProcessSpec;
 use crate::written_files::{FileWatch, Survey};
 
-pub const CONTROL_FD: RawFd = 3;
-
 /// The whole life of a keeper process, which must have only this thread.
 pub fn keep() -> Result<()> {
-    let control = UnixStream::from(raw::inherit_only(CONTROL_FD)?);
+    raw::close_inherited()?;
+    let control = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
     let kernel = getppid();
-    let mut line = Vec::new();
+    let mut line = vec![0];
+    let (_, mut input) =
+        raw::receive_descriptors(control.as_raw_fd(), &mut [IoSliceMut::new(&mut line)])?;
+    dup2_stdin(input.pop().context("the kernel has gone")?)?;
     BufReader::new(&control).read_until(b'\n', &mut line)?;
     let spec: ProcessSpec = serde_json::from_slice(&line)?;
 
@@ -44,7 +45,8 @@ pub fn keep() -> Result<()> {
     let answer = start(&spec, forked.as_ref(), &mut isolation, &mut files_before);
     let answer = answer.map_err(|error| format!("{error:#}"));
     let agent = answer.as_ref().ok().map(|started| Pid::from_raw(started.agent));
-    let announced = send(&control, &answer, &isolation.descriptors()).is_ok();
+    let descriptors = Vec::from_iter(isolation.descriptors().into_iter().map(AsRawFd::as_raw_fd));
+    let announced = send(&control, &answer, &descriptors).is_ok();
     let exit = agent
         .filter(|_| announced)
         .and_then(|agent| watch(&control, agent, forked.as_ref()).ok()?);
@@ -145,19 +147,6 @@ fn become_agent(spec: &ProcessSpec) -> ! {
         .exec();
     eprintln!("cannot run {program}: {error}");
     raw::exit_now(127)
-}
-
-fn send(
-    control: &UnixStream,
-    message: &impl serde::Serialize,
-    descriptors: &[&OwnedFd],
-) -> io::Result<()> {
-    let mut line = serde_json::to_vec(message)?;
-    line.push(b'\n');
-    let raw: Vec<_> = descriptors.iter().map(|fd| fd.as_raw_fd()).collect();
-    let rights = Vec::from_iter((!raw.is_empty()).then_some(ControlMessage::ScmRights(&raw)));
-    sendmsg::<()>(control.as_raw_fd(), &[IoSlice::new(&line)], &rights, MsgFlags::empty(), None)?;
-    Ok(())
 }
 
 /// Returns how the agent ended, or `None` if the kernel was first to go.

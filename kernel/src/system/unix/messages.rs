@@ -1,6 +1,11 @@
 //! What a keeper reports to the kernel, which has sent it a `ProcessSpec`. Each is a line of JSON.
 
+use std::io::{self, IoSlice, Write};
+use std::os::fd::{AsRawFd, RawFd};
+use std::os::unix::net::UnixStream;
+
 use nix::sys::signal::Signal;
+use nix::sys::socket::{ControlMessage, MsgFlags, sendmsg};
 use serde::{Deserialize, Serialize};
 
 use crate::failure::{Cause, FailureKind};
@@ -24,6 +29,19 @@ pub enum Exit {
 /// The last message, if the spec has a file watch: the files' names, or why they were not kept.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Written(pub Result<Vec<String>, String>);
+
+pub fn send(to: &UnixStream, message: &impl Serialize, descriptors: &[RawFd]) -> io::Result<()> {
+    let mut line = serde_json::to_vec(message)?;
+    line.push(b'\n');
+    send_bytes(to, &line, descriptors)
+}
+
+pub fn send_bytes(mut to: &UnixStream, bytes: &[u8], descriptors: &[RawFd]) -> io::Result<()> {
+    let rights = (!descriptors.is_empty()).then_some(ControlMessage::ScmRights(descriptors));
+    let whole = [IoSlice::new(bytes)];
+    let sent = sendmsg::<()>(to.as_raw_fd(), &whole, rights.as_slice(), MsgFlags::empty(), None)?;
+    to.write_all(&bytes[sent..])
+}
 
 impl Exit {
     pub fn cause(self) -> Cause {

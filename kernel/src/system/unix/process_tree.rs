@@ -1,6 +1,7 @@
 //! The kernel's handle on the processes of one agent or build, which a keeper starts for it.
 
-use std::io::{self, IoSliceMut, Read, Write};
+use std::fs::File;
+use std::io::{self, IoSliceMut, Read};
 use std::net::{Ipv4Addr, Shutdown, SocketAddr, TcpListener, TcpStream};
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::net::UnixStream;
@@ -9,16 +10,15 @@ use std::process::{Child, Stdio};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
-use command_fds::{CommandFdExt, FdMapping};
 use nix::sys::signal::{Signal, kill, killpg};
 use nix::unistd::Pid;
 use serde::de::DeserializeOwned;
 
-use super::messages::{Exit, Started, Written};
+use super::messages::{Exit, Started, Written, send};
 use super::meter::Meter;
 use super::streams::{Duplex, Reader, Streams};
 use super::tree::Tree;
-use super::{keeper, os, program, raw, scratch};
+use super::{os, program, raw, scratch};
 use crate::failure::Cause;
 use crate::limits::Resources;
 use crate::system::{Activity, Port, ProcessSpec, Usage};
@@ -39,25 +39,30 @@ pub struct ProcessTree {
 
 impl ProcessTree {
     pub fn start(spec: &ProcessSpec) -> Result<(Self, Streams)> {
-        let (mut control, theirs) = UnixStream::pair()?;
+        let (control, theirs) = UnixStream::pair()?;
         let (stderr, log) = io::pipe()?;
         let mut command = program::own_command("keeper")?;
-        let mapping = FdMapping { parent_fd: theirs.into(), child_fd: keeper::CONTROL_FD };
-        command.env_clear().fd_mappings(vec![mapping])?;
-        let mut connection = None;
-        if spec.talks_on_pipes {
-            command.stdin(Stdio::piped()).stdout(Stdio::piped());
+        // The agent's input is sent with the spec. To pass a fourth stream, this process would fork.
+        command.env_clear().stdin(OwnedFd::from(theirs));
+        let (mut connection, mut to_agent) = (None, None);
+        let input: OwnedFd = if spec.talks_on_pipes {
+            let (theirs, ours) = io::pipe()?;
+            to_agent = Some(ours);
+            command.stdout(Stdio::piped());
+            theirs.into()
         } else if spec.port == Port::Inherited {
             let (ours, theirs) = connected_pair().context("cannot make its connection")?;
             connection = Some(ours);
-            command.stdin(OwnedFd::from(theirs)).stdout(log.try_clone()?);
+            command.stdout(log.try_clone()?);
+            theirs.into()
         } else {
-            command.stdin(Stdio::null()).stdout(log.try_clone()?);
-        }
+            command.stdout(log.try_clone()?);
+            File::open("/dev/null")?.into()
+        };
         let mut keeper = command.stderr(log).spawn()?;
         drop(command);
 
-        let (started, report, mut descriptors) = match handshake(&mut control, spec) {
+        let (started, report, mut descriptors) = match handshake(&control, spec, input) {
             Ok(answer) => answer,
             Err(error) => {
                 drop(control);
@@ -67,7 +72,7 @@ impl ProcessTree {
         };
         control.set_nonblocking(true)?;
         let port = descriptors.pop_if(|_| spec.port == Port::Own).map(TcpListener::from);
-        let pipes = keeper.stdout.take().zip(keeper.stdin.take());
+        let pipes = keeper.stdout.take().zip(to_agent);
         let tree = Tree::new(Pid::from_raw(keeper.id() as i32), &started);
         let meter = Meter::new(spec.machine.meter, descriptors);
         let scratch = (!spec.scratch_in_memory()).then(|| spec.scratch.clone());
@@ -232,12 +237,11 @@ fn connected_pair() -> io::Result<(TcpStream, TcpStream)> {
 
 /// Sends the spec. Returns the answer, whatever came after it, and the descriptors sent along.
 fn handshake(
-    control: &mut UnixStream,
+    control: &UnixStream,
     spec: &ProcessSpec,
+    input: OwnedFd,
 ) -> Result<(Started, Vec<u8>, Vec<OwnedFd>)> {
-    let mut line = serde_json::to_vec(spec)?;
-    line.push(b'\n');
-    control.write_all(&line).context("its keeper ended early")?;
+    send(control, spec, &[input.as_raw_fd()]).context("its keeper ended early")?;
     let mut answer = vec![0; 4096];
     let (length, descriptors) =
         raw::receive_descriptors(control.as_raw_fd(), &mut [IoSliceMut::new(&mut answer)])?;

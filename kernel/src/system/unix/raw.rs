@@ -6,7 +6,6 @@ use std::io::{self, IoSliceMut};
 use std::os::fd::{FromRawFd, OwnedFd, RawFd};
 
 use nix::errno::Errno;
-use nix::fcntl::{FcntlArg, FdFlag, fcntl};
 use nix::libc;
 use nix::sys::socket::{ControlMessageOwned, MsgFlags, recvmsg};
 use nix::unistd::{ForkResult, Pid};
@@ -26,21 +25,16 @@ pub fn exit_now(status: i32) -> ! {
     unsafe { libc::_exit(status) }
 }
 
-/// Takes the descriptor `kept`, and closes any other that the user's shell left open, through
-/// which an agent could get round the sandbox. Call it before opening anything.
-pub fn inherit_only(kept: RawFd) -> io::Result<OwnedFd> {
+/// Closes any descriptor beyond the three streams that the user's shell left open, through which an
+/// agent could get round the sandbox. Call it before opening anything.
+pub fn close_inherited() -> io::Result<()> {
     let names = fs::read_dir("/dev/fd")?.flatten().map(|entry| entry.file_name());
     let open: Vec<RawFd> = names.filter_map(|name| name.to_str()?.parse().ok()).collect();
-    // SAFETY: F_GETFD only asks whether the descriptor is open.
-    Errno::result(unsafe { libc::fcntl(kept, libc::F_GETFD) })?;
-    for fd in open.into_iter().filter(|&fd| fd > kept) {
+    for fd in open.into_iter().filter(|&fd| fd > libc::STDERR_FILENO) {
         // SAFETY: nothing in this process owns these descriptors yet.
         unsafe { libc::close(fd) };
     }
-    // SAFETY: it is open, and nothing else in this process owns it.
-    let kept = unsafe { OwnedFd::from_raw_fd(kept) };
-    fcntl(&kept, FcntlArg::F_SETFD(FdFlag::FD_CLOEXEC))?;
-    Ok(kept)
+    Ok(())
 }
 
 /// Points stdin, stdout and stderr at nothing.

@@ -57,12 +57,24 @@ impl Reader {
     /// a context it trusts the runtime that nothing is there, which saves a call but may be stale.
     pub fn read(
         &mut self,
+        mut cx: Option<&mut Context<'_>>,
+        take: impl FnOnce(&[u8]),
+    ) -> Option<usize> {
+        if self.has_ended
+            || cx.as_mut().is_some_and(|cx| self.from.poll_read_ready(cx).is_pending())
+        {
+            return None;
+        }
+        self.read_chunk(cx, take)
+    }
+
+    /// Most reads find nothing, and would still pay for the large frame of this function.
+    #[inline(never)]
+    fn read_chunk(
+        &mut self,
         cx: Option<&mut Context<'_>>,
         take: impl FnOnce(&[u8]),
     ) -> Option<usize> {
-        if self.has_ended {
-            return None;
-        }
         let mut space = [MaybeUninit::uninit(); CHUNK_BYTES];
         let mut chunk = ReadBuf::uninit(&mut space);
         if let Some(cx) = cx {

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 HERE = os.path.dirname(__file__)
 SDK = "ares"
+# A raw file has no buffer to write out.
+IDLE_WHEN_FREED = ("FileIO", "BufferedReader", "generator")
 
 PR_SET_SECCOMP, SECCOMP_MODE_FILTER, PR_SET_NO_NEW_PRIVS = 22, 2, 38
 SYS_LANDLOCK_RESTRICT_SELF = 446
@@ -112,19 +114,16 @@ def shares_nothing_with_its_forks() -> bool:
 class Server:
     def __init__(self) -> None:
         loaded = set(sys.modules)
-        self.socket, self.signal, self.gc, self.time, self.resource, self.ctypes = map(
-            __import__, ("_socket", "_signal", "gc", "time", "resource", "ctypes")
-        )
+        self.socket, self.signal, self.atexit = map(__import__, ("_socket", "_signal", "atexit"))
+        self.gc, self.time, self.resource = map(__import__, ("gc", "time", "resource"))
+        self.ctypes = __import__("ctypes")
         # An agent finds only the modules that it imports itself.
         for name in set(sys.modules) - loaded:
             del sys.modules[name]
-        libc = self.ctypes.CDLL(None, use_errno=True)
-        self.setns, self.prctl, self.capset, self.syscall = (
-            libc.setns,
-            libc.prctl,
-            libc.capset,
-            libc.syscall,
-        )
+        libc = self.ctypes.PyDLL(None)
+        self.fork, self.setns, self.prctl = libc.fork, libc.setns, libc.prctl
+        self.capset, self.syscall, self.fflush = libc.capset, libc.syscall, libc.fflush
+        self.is_last_to_exit = self.atexit._ncallbacks() == 0
         self.long = self.ctypes.c_ulong
         self.two_longs = self.long * 2
         self.capability_header = (self.ctypes.c_uint32 * 2)(CAPABILITY_VERSION_3, 0)
@@ -144,7 +143,8 @@ class Server:
             print(int(seconds * 1e6), *sought_names, file=ready)
         while True:
             keeper, _ = listener._accept()
-            if os.fork() == 0:
+            # Python's own work after a fork is left to the second one.
+            if self.fork() == 0:
                 listener.close()
                 return self.start_agent(self.socket.socket(fileno=keeper))
             os.close(keeper)
@@ -159,6 +159,7 @@ class Server:
             self.confine(keeper)
             keeper.send(b"0\n")
             keeper.close()
+            self.atexit.register(self.exit_early)
             return
         keeper.send(b"%d\n" % agent)
         keeper.send(b"%d\n" % os.waitpid(agent, 0)[1])
@@ -192,6 +193,24 @@ class Server:
         # `random` takes a new seed in every fork, but numpy does not.
         if "numpy.random" in sys.modules:
             sys.modules["numpy.random"].seed()
+
+    def exit_early(self) -> None:
+        """Python ends by freeing every object, which in a fork costs as much as a short game.
+
+        That is skipped if the script ran to its end, and left nothing that acts when it is freed.
+        """
+        main = vars(sys.modules["__main__"])
+        # Python takes `__file__` away after the script, unless that called `exit`.
+        has_ended = hasattr(main.get("__loader__"), "path") and "__file__" not in main
+        if has_ended and self.is_last_to_exit and not hasattr(sys, "last_value"):
+            # The server's own objects are frozen, and so are not listed.
+            kinds = {type(it) for it in self.gc.get_objects()}
+            if all(kind.__name__ in IDLE_WHEN_FREED for kind in kinds if hasattr(kind, "__del__")):
+                sys.stdout.flush()
+                sys.stderr.flush()
+                self.fflush(None)
+                os._exit(0)
+        self.gc.unfreeze()
 
     def receive(self, keeper: "Any") -> "tuple[list[int], list[str]]":
         """Descriptors, and texts that each end in a NUL. One more NUL ends them all."""

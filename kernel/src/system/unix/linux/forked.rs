@@ -2,17 +2,16 @@
 
 use std::fmt::Write as _;
 use std::fs::File;
-use std::io::{self, IoSlice, Read, Write};
+use std::io::{self, Read};
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd, RawFd};
 use std::os::unix::net::UnixStream;
 
 use anyhow::{Context, Result, ensure};
 use nix::libc;
-use nix::sys::socket::{ControlMessage, MsgFlags, sendmsg};
 use nix::unistd::Pid;
 
 use super::{Isolation, syscalls};
-use crate::system::unix::messages::Exit;
+use crate::system::unix::messages::{Exit, send_bytes};
 use crate::system::unix::rlimits;
 use crate::system::{ProcessSpec, WarmStart};
 
@@ -54,10 +53,7 @@ impl Forked {
     }
 
     fn send(&self, descriptors: &[RawFd], texts: &str) -> io::Result<()> {
-        let (text, rights) = (format!("{texts}\0"), [ControlMessage::ScmRights(descriptors)]);
-        let whole = [IoSlice::new(text.as_bytes())];
-        let sent = sendmsg::<()>(self.0.as_raw_fd(), &whole, &rights, MsgFlags::empty(), None)?;
-        (&self.0).write_all(&text.as_bytes()[sent..])
+        send_bytes(&self.0, format!("{texts}\0").as_bytes(), descriptors)
     }
 
     /// Reads byte by byte, so that the next line stays where `poll` sees it.

@@ -10,7 +10,7 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use nix::time::{clock_getcpuclockid, clock_gettime};
+use nix::time::{ClockId, clock_gettime};
 use nix::unistd::{Pid, SysconfVar, sysconf};
 
 use crate::system::{Activity, Usage};
@@ -71,7 +71,9 @@ pub fn is_traced(pid: Pid) -> bool {
 
 /// Of all its threads.
 pub fn cpu(pid: Pid) -> Option<Duration> {
-    clock_getcpuclockid(pid).and_then(clock_gettime).ok().map(Duration::from)
+    // The number that `clock_getcpuclockid` gives, without the system call by which it checks.
+    let clock = ClockId::from_raw(!pid.as_raw() << 3 | 2);
+    clock_gettime(clock).ok().map(Duration::from)
 }
 
 pub fn cpu_of_dead_children(pid: Pid) -> Duration {

@@ -7,6 +7,7 @@ use nix::libc;
 use seccompiler::SeccompCmpOp::{self, Eq, MaskedEq, Ne};
 use seccompiler::{
     BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCondition, SeccompFilter, SeccompRule,
+    sock_filter,
 };
 use syscalls::Sysno;
 
@@ -103,9 +104,26 @@ pub fn filters(reach: Reach) -> Result<[BpfProgram; 5]> {
         unknown_requests.answer(libc::ENOTTY)?,
         Filter::of(&[UNSUPPORTED]).answer(libc::EOPNOTSUPP)?,
         refusals(reach)?.answer(libc::EPERM)?,
-        Filter::of(&[ALLOWED, PRETENDED, UNSUPPORTED, REFUSED, SERVING])
-            .compile(SeccompAction::Allow, errno(libc::ENOSYS))?,
+        only(&Filter::of(&[ALLOWED, PRETENDED, UNSUPPORTED, REFUSED, SERVING])),
     ])
+}
+
+/// Makes all other calls unknown. The other filters check the architecture.
+///
+/// Linux compiles a filter for each agent, so this one tests runs of numbers and not each number.
+fn only(Filter(calls): &Filter) -> BpfProgram {
+    let step = |code: u32, k: u32, jt| sock_filter { code: code as u16, jt, jf: 0, k };
+    let answer = |action: SeccompAction| step(libc::BPF_RET, action.into(), 0);
+    let below =
+        |end: i64, action| [step(libc::BPF_JMP | libc::BPF_JGE, end as u32, 1), answer(action)];
+    let load_the_number = step(libc::BPF_LD | libc::BPF_ABS, 0, 0);
+    let mut program = vec![load_the_number];
+    for run in Vec::from_iter(calls.keys().copied()).chunk_by(|one, next| one + 1 == *next) {
+        program.extend(below(run[0], errno(libc::ENOSYS)));
+        program.extend(below(run[run.len() - 1] + 1, SeccompAction::Allow));
+    }
+    program.push(answer(errno(libc::ENOSYS)));
+    program
 }
 
 fn refusals(Reach { port, own_sockets, signals_scoped }: Reach) -> Result<Filter> {
@@ -193,10 +211,7 @@ impl Filter {
     }
 
     fn answer(self, number: i32) -> Result<BpfProgram> {
-        self.compile(errno(number), SeccompAction::Allow)
-    }
-
-    fn compile(self, listed: SeccompAction, others: SeccompAction) -> Result<BpfProgram> {
+        let (listed, others) = (errno(number), SeccompAction::Allow);
         let filter =
             SeccompFilter::new(self.0, others, listed, std::env::consts::ARCH.try_into()?)?;
         Ok(filter.try_into()?)
