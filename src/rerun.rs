@@ -58,10 +58,11 @@ pub struct Args {
 pub fn run(args: Args) -> Result<()> {
     args.team.as_ref().map(usage_hints::refuse_zipped_team).transpose()?;
     let agent = AgentId(args.agent);
-    let memoir = load::percepts(&args.replay, agent).map_err(verify::refusal)?;
     if let Some(file) = &args.export {
+        let memoir = load::percepts(&args.replay, agent).map_err(verify::refusal)?;
         return export(&memoir, file, &args.replay);
     }
+    let (memoir, turns) = load::turns(&args.replay, agent).map_err(verify::refusal)?;
     let search =
         Search::default().worlds([&args.replay]).teams(args.team.iter().map(|it| &it.spec));
     let confinement = private::confine(args.confinement.into(), &search).hiding([args.replay]);
@@ -75,15 +76,21 @@ pub fn run(args: Args) -> Result<()> {
     let config = progress::during(None, |options| request.prepare(&memoir, confinement, options))?;
 
     let mut pause = args.pause;
-    let rerun =
-        ares_kernel::rerun(&memoir, agent, &config, &mut game_events::report, &mut |round| {
+    let rerun = ares_kernel::rerun(
+        &memoir,
+        turns,
+        agent,
+        &config,
+        &mut game_events::report,
+        &mut |round| {
             if pause.take_if(|&mut pause| round >= pause).is_some() {
                 output::progress(&format!(
                     "paused before round {round}: set your breakpoints, then press Enter"
                 ));
                 let _ = std::io::stdin().read_line(&mut String::new());
             }
-        })?;
+        },
+    )?;
     if args.json {
         output::json(&rerun)?
     } else {

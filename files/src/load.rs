@@ -1,12 +1,13 @@
 //! Opens the worlds, rules and replays that a user names.
 
 use std::fs::{self, File};
-use std::io::Read;
+use std::io::{Cursor, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use ares_protocol::AgentId;
 use ares_wid::film::Film;
-use ares_wid::replay::{PerceptLog, Reader, Refusal};
+use ares_wid::replay::{LoggedTurns, PerceptLog, Reader, Refusal};
 use ares_wid::rules::{DEFAULT_FILE, Rules};
 use ares_wid::world::{ParsedWorld, shipped};
 use ares_wid::{Problem, Source, limits};
@@ -77,6 +78,16 @@ pub fn film(replay_file: &Path) -> Result<Film, Problem> {
 /// What the team of `agent` was told, from a replay or from a file of percepts.
 pub fn percepts(path: &Path, agent: AgentId) -> Result<PerceptLog, Refusal> {
     PerceptLog::of_team(&path.to_string_lossy(), || open(path), agent)
+}
+
+/// As [`percepts`], with the turns of `agent` alone, which are read as they are used.
+pub fn turns(path: &Path, agent: AgentId) -> Result<(PerceptLog, LoggedTurns), Refusal> {
+    let name = path.to_string_lossy();
+    // A rerun can wait long in a debugger, while another game is recorded in the same file.
+    match bytes(path).map(Arc::<[u8]>::from) {
+        Ok(bytes) => PerceptLog::of_agent(&name, || Ok(Cursor::new(Arc::clone(&bytes))), agent),
+        Err(_) => PerceptLog::of_agent(&name, || open(path), agent),
+    }
 }
 
 fn open(path: &Path) -> Result<File, Problem> {

@@ -7,7 +7,7 @@ use ares_protocol::AgentId;
 use ares_wid::game::Orders;
 use ares_wid::outcome::Lapse;
 use ares_wid::remarks::Unfinished;
-use ares_wid::replay::{AgentLog, LoggedTurn, PerceptLog, TurnRecord};
+use ares_wid::replay::{LoggedTurn, LoggedTurns, PerceptLog, TurnRecord};
 use serde::Serialize;
 
 use crate::agents::Agents;
@@ -48,6 +48,7 @@ pub struct Difference {
 /// `config` has one team or else listens. `before` is called ahead of each round that starts a turn.
 pub fn rerun(
     percepts: &PerceptLog,
+    turns: LoggedTurns,
     agent: AgentId,
     config: &Config,
     on_event: &mut dyn FnMut(GameEvent),
@@ -66,7 +67,7 @@ pub fn rerun(
         let mut agents = Agents::new(context, config, on_event)?;
         agents.context.roster = percepts.roster();
         Startup::new(&mut agents, config).start_one(log, startup).await?;
-        let rerun = feed(&mut agents, log, before).await?;
+        let rerun = feed(&mut agents, agent, turns, before).await?;
         if rerun.interrupted && agents.seats[0].is_awaited() {
             agents.seats[0].mark_unfinished();
         }
@@ -82,11 +83,12 @@ pub fn rerun(
 
 async fn feed(
     agents: &mut Agents<'_>,
-    log: &AgentLog,
+    agent: AgentId,
+    mut turns: LoggedTurns,
     before: &mut dyn FnMut(u32),
 ) -> Result<Rerun> {
     let mut rerun = Rerun {
-        agent: log.welcome.id,
+        agent,
         rounds: 0,
         failure: None,
         unfinished: None,
@@ -97,14 +99,13 @@ async fn feed(
     agents.seats[0].close_startup(&agents.context);
     let (mut clock, mut depends_on_timing) = (Duration::ZERO, false);
     let mut budget = Budget::for_rounds(&agents.context.rules.turn, clock);
-    let mut held: Vec<&LoggedTurn> = Vec::new();
+    let mut held = Vec::new();
     // A turn that overran went on into later rounds, whose percepts came with the turn after it.
-    for turn in log.rounds.split_inclusive(|logged| logged.did.lapse != Some(Lapse::Overrun)) {
-        let (first, later) = turn.split_first().context("a turn has a round")?;
+    while let turn @ [first, later @ ..] = &rounds_of_next_turn(&mut turns)?[..] {
         before(first.told.round);
         let seat = &mut agents.seats[0];
-        for logged in held.drain(..) {
-            seat.skip_round(logged.told.clone(), &agents.context);
+        for told in held.drain(..) {
+            seat.skip_round(told, &agents.context);
         }
         let mut told = first.told.clone();
         told.cpu_left_ms = Some(budget.allowance().as_millis() as u32);
@@ -126,7 +127,7 @@ async fn feed(
         let TurnRecord { orders: now, lapse, .. } = agents.seats[0].close_round(&agents.context);
         let is_newly_stuck = was_ended && lapse == Some(Lapse::Overrun);
         agents.report();
-        held.extend(later);
+        held.extend(later.iter().map(|logged| logged.told.clone()));
         for logged in turn {
             clock = clock.saturating_add(Duration::from_micros(logged.did.cpu_us));
             budget.settle(clock);
@@ -145,4 +146,15 @@ async fn feed(
         }
     }
     Ok(rerun)
+}
+
+/// Empty after the last turn.
+fn rounds_of_next_turn(turns: &mut LoggedTurns) -> Result<Vec<LoggedTurn>> {
+    let mut rounds = Vec::new();
+    for logged in turns {
+        if rounds.push_mut(logged?).did.lapse != Some(Lapse::Overrun) {
+            break;
+        }
+    }
+    Ok(rounds)
 }

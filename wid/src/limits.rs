@@ -13,7 +13,7 @@ pub const AGENTS: u32 = 1024;
 pub const BRIEFED_GRIDS: u64 = 1 << 25;
 pub const ROUNDS: u32 = 1_000_000;
 pub const FILE_BYTES: u64 = 256 << 20;
-/// A native world. Reading TOML takes some 55 times its size in memory.
+/// A native world. Reading TOML can take some 55 times its size in memory.
 pub const NATIVE_BYTES: usize = 48 << 20;
 /// Any other TOML file. Students write some of these, and a grader reads many at a time.
 pub const TOML_BYTES: usize = 1 << 20;

@@ -15,7 +15,7 @@ use borsh::{BorshDeserialize, BorshSerialize};
 use serde::{Deserialize, Serialize};
 
 pub use drawings::DrawingBuffer;
-pub use percept_log::{AgentLog, LoggedTurn, PerceptLog};
+pub use percept_log::{AgentLog, LoggedTurn, LoggedTurns, PerceptLog};
 pub(crate) use read::read_header;
 pub use read::{Entry, Reader};
 pub use verify::{Refusal, Verified, verify};

@@ -44,6 +44,32 @@ pub struct LoggedTurn {
     pub did: TurnRecord,
 }
 
+/// The turns of one agent, in order. Those of a replay are made as they are asked for.
+pub type LoggedTurns = Box<dyn Iterator<Item = Result<LoggedTurn, Problem>>>;
+
+/// Percepts are not stored in a replay, so its game is played again.
+struct Replayer {
+    reader: Reader,
+    session: Session,
+    /// By agent: what it is told in the next round.
+    told: Vec<Option<Turn>>,
+}
+
+impl Replayer {
+    /// By agent. `None` after the last round.
+    fn next_round(&mut self) -> Result<Option<Vec<Option<LoggedTurn>>>, Problem> {
+        let Some(Entry::Round(record)) = self.reader.next_entry()? else { return Ok(None) };
+        let log = |(told, turn): (&mut Option<Turn>, &TurnRecord)| {
+            let (orders, cpu_us, lapse) = (turn.orders.clone(), turn.cpu_us, turn.lapse);
+            let did = TurnRecord { orders, cpu_us, lapse, ..TurnRecord::default() };
+            Some(LoggedTurn { told: told.take()?, did })
+        };
+        let logged = self.told.iter_mut().zip(&record.turns).map(log).collect();
+        self.told = self.session.play(record.turns, record.interventions).turns;
+        Ok(Some(logged))
+    }
+}
+
 impl PerceptLog {
     /// From a replay, or from a file that [`Self::write`] made. Each call of `open` gives the file from its start.
     pub fn of_team<R: Read + Send + 'static>(
@@ -51,11 +77,46 @@ impl PerceptLog {
         open: impl Fn() -> Result<R, Problem>,
         agent: AgentId,
     ) -> Result<Self, Refusal> {
-        let log = match Self::read(name, open()?)? {
-            Some(log) => log,
+        let (mut log, replayer) = Self::load(name, open, agent)?;
+        let Some(mut replayer) = replayer else { return Ok(log) };
+        while let Some(mut round) = replayer.next_round()? {
+            for logged in &mut log.agents {
+                logged.rounds.extend(round[logged.welcome.id.index()].take());
+            }
+        }
+        Ok(log)
+    }
+
+    /// As [`Self::of_team`], with no rounds in the log, so that a long game takes little memory.
+    pub fn of_agent<R: Read + Send + 'static>(
+        name: &str,
+        open: impl Fn() -> Result<R, Problem>,
+        agent: AgentId,
+    ) -> Result<(Self, LoggedTurns), Refusal> {
+        let (mut log, replayer) = Self::load(name, open, agent)?;
+        log.agents.retain(|logged| logged.welcome.id == agent);
+        let Some(mut replayer) = replayer else {
+            let rounds = std::mem::take(&mut log.agents[0].rounds);
+            return Ok((log, Box::new(rounds.into_iter().map(Ok))));
+        };
+        let next =
+            move || replayer.next_round().map(|round| round?[agent.index()].take()).transpose();
+        Ok((log, Box::new(std::iter::from_fn(next))))
+    }
+
+    /// For a replay, the log has no rounds yet.
+    fn load<R: Read + Send + 'static>(
+        name: &str,
+        open: impl Fn() -> Result<R, Problem>,
+        agent: AgentId,
+    ) -> Result<(Self, Option<Replayer>), Refusal> {
+        let (log, replayer) = match Self::read(name, open()?)? {
+            Some(log) => (log, None),
             None => {
+                // Playing it again gives the same percepts only if it verifies.
                 super::verify(Reader::new(name, open()?)?)?;
-                Self::from_replay(Reader::new(name, open()?)?, agent)?
+                let (log, replayer) = Self::from_replay(Reader::new(name, open()?)?, agent);
+                (log, Some(replayer))
             }
         };
         if log.agent(agent).is_none() {
@@ -68,7 +129,7 @@ impl PerceptLog {
             };
             return Err(Problem::new(name, format!("it has no agent {agent}, only {known}")).into());
         }
-        Ok(log)
+        Ok((log, replayer))
     }
 
     pub fn agent(&self, agent: AgentId) -> Option<&AgentLog> {
@@ -118,9 +179,8 @@ impl PerceptLog {
         Ok(Some(log))
     }
 
-    /// Percepts are not stored, so they are made again, which is right only if the replay verifies.
-    fn from_replay(mut reader: Reader, agent: AgentId) -> Result<Self, Refusal> {
-        let mut again = Session::from_header(&reader.header, reader.world.clone());
+    fn from_replay(reader: Reader, agent: AgentId) -> (Self, Replayer) {
+        let again = Session::from_header(&reader.header, reader.world.clone());
         let (header, game) = (again.header(), again.game());
         let team = game.roster().team_of(agent).to_vec();
         let logged = |&id: &AgentId| AgentLog {
@@ -130,24 +190,13 @@ impl PerceptLog {
             map: game.map_for(id),
             rounds: Vec::new(),
         };
-        let mut log = Self {
+        let log = Self {
             format: FORMAT.to_owned(),
             version: VERSION,
             rules: header.rules.clone(),
             teams: game.agents().iter().map(|agent| agent.member.team.0).collect(),
             agents: team.iter().map(logged).collect(),
         };
-
-        let mut told = again.first_turns();
-        while let Some(Entry::Round(record)) = reader.next_entry()? {
-            for logged in &mut log.agents {
-                let index = logged.welcome.id.index();
-                let TurnRecord { orders, cpu_us, lapse, .. } = record.turns[index].clone();
-                let did = TurnRecord { orders, cpu_us, lapse, ..TurnRecord::default() };
-                logged.rounds.extend(told[index].take().map(|told| LoggedTurn { told, did }));
-            }
-            told = again.play(record.turns, record.interventions).turns;
-        }
-        Ok(log)
+        (log, Replayer { reader, told: again.first_turns(), session: again })
     }
 }

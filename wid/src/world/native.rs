@@ -9,9 +9,13 @@ use toml::Spanned;
 use super::draft::{Draft, Mark};
 use super::{Levels, ParsedWorld, Start};
 use crate::families::Feature;
+use crate::limits::NATIVE_BYTES;
 use crate::{Problem, Source};
 
 pub const VERSION: i64 = 1;
+
+/// About how much of a large file is parsed at a time.
+const PIECE_BYTES: usize = 64 << 10;
 
 /// How the map draws a kind of cell.
 pub const fn symbol(kind: GridKind) -> char {
@@ -32,8 +36,7 @@ pub fn kinds_legend(kinds: &[GridKind]) -> String {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct File {
-    #[serde(rename = "version")]
-    _version: i64,
+    version: i64,
     #[serde(default)]
     description: String,
     seed: Option<Spanned<u64>>,
@@ -47,7 +50,13 @@ struct File {
     spawns: Option<Vec<Spanned<Vec<i32>>>>,
     #[serde(default)]
     features: Vec<Spanned<FeatureEntry>>,
-    #[serde(default)]
+    stack: Option<Vec<StackEntry>>,
+}
+
+/// A part of a file that holds only stacks.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Stacks {
     stack: Vec<StackEntry>,
 }
 
@@ -94,8 +103,39 @@ fn mark<T>(spanned: &Spanned<T>) -> Mark {
     Some(spanned.span().start)
 }
 
+/// The TOML parser takes some 55 times a text's size in memory, so it gets the stacks piece by piece.
+///
+/// A cut inside a string or a list leaves the piece before it unreadable. Then, and for any other
+/// fault, this gives `None`, and the file must be parsed whole.
+fn parse_in_pieces(source: &Source) -> Option<File> {
+    let text =
+        Some(&source.text).filter(|text| (PIECE_BYTES..=NATIVE_BYTES).contains(&text.len()))?;
+    let mut cuts = text.match_indices("\n[[stack]]").map(|(line_end, _)| line_end + 1);
+    let mut start = cuts.next().filter(|_| source.undecoded(|_| true).is_none())?;
+    let file: File = toml::from_str(&text[..start]).ok()?;
+    let mut stacks = Vec::new();
+    while start < text.len() {
+        let end = cuts.find(|&cut| cut >= start + PIECE_BYTES).unwrap_or(text.len());
+        let Stacks { stack } = toml::from_str(&text[start..end]).ok()?;
+        for StackEntry { at, layers } in stack {
+            let layers = layers.into_iter().map(|layer| shifted(layer, start)).collect();
+            stacks.push(StackEntry { at: shifted(at, start), layers });
+        }
+        start = end;
+    }
+    (file.version == VERSION && file.stack.is_none()).then(|| File { stack: Some(stacks), ..file })
+}
+
+fn shifted<T>(spanned: Spanned<T>, by: usize) -> Spanned<T> {
+    let span = spanned.span();
+    Spanned::new(span.start + by..span.end + by, spanned.into_inner())
+}
+
 pub(super) fn read(source: Source) -> Result<ParsedWorld, Problem> {
-    let file: File = source.toml_up_to(crate::limits::NATIVE_BYTES, "world", VERSION)?;
+    let file = match parse_in_pieces(&source) {
+        Some(file) => file,
+        None => source.toml_up_to(NATIVE_BYTES, "world", VERSION)?,
+    };
     let map = drawn_rows(&source, &file.map);
     let costs = file.costs.as_ref().map(|costs| (mark(costs), drawn_rows(&source, costs)));
     let side = |length: usize| i32::try_from(length).unwrap_or(i32::MAX);
@@ -114,7 +154,7 @@ pub(super) fn read(source: Source) -> Result<ParsedWorld, Problem> {
         draft.world.labels.spawns = Some(places.collect::<Result<_, _>>()?);
     }
     read_features(&mut draft, &file.features)?;
-    read_stacks(&mut draft, &file.stack)?;
+    read_stacks(&mut draft, file.stack.unwrap_or_default())?;
     if let Some(seed) = &file.seed {
         draft.set_seed(mark(seed), *seed.get_ref())?;
     }
@@ -249,7 +289,7 @@ fn read_features(draft: &mut Draft, entries: &[Spanned<FeatureEntry>]) -> Result
     Ok(())
 }
 
-fn read_stacks(draft: &mut Draft, entries: &[StackEntry]) -> Result<(), Problem> {
+fn read_stacks(draft: &mut Draft, entries: Vec<StackEntry>) -> Result<(), Problem> {
     let mut stacks = Vec::new();
     for entry in entries {
         stacks.push((place(draft, mark(&entry.at), entry.at.get_ref())?, entry));
