@@ -6,19 +6,15 @@ use std::time::Instant;
 
 pub const ECHO: &str = "echo-role";
 
-/// Answers each chunk of input that ends in `cue`, with no buffering in between.
-pub fn answer(cue: &[u8], reply: &[u8]) {
+/// Answers each chunk of input that ends a line, with no buffering in between.
+pub fn echo() {
     let mut chunk = [0; 1 << 16];
     let (mut input, mut output) = ares_files::system::raw_streams().unwrap();
     while let Ok(length @ 1..) = input.read(&mut chunk) {
-        if chunk[..length].ends_with(cue) && output.write_all(reply).is_err() {
+        if chunk[..length].ends_with(b"\n") && output.write_all(b"move n\n").is_err() {
             return;
         }
     }
-}
-
-pub fn echo() {
-    answer(b"\n", b"move n\n");
 }
 
 /// Agent-turns a second.

@@ -5,6 +5,7 @@ use std::fs;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
+use crate::harness::{Build, timed};
 use crate::turns::with_trivial_team;
 
 fn peak_kib(pid: &str) -> Option<u64> {
@@ -43,15 +44,25 @@ pub fn peaks(mut command: Command) -> BTreeMap<String, f64> {
     peaks
 }
 
-pub fn kernel_and_wid() {
+pub fn large_jobs() {
     let bench = with_trivial_team();
+    // Peaks at different moments are added up, so this errs on the high side.
+    let megabytes = |command| {
+        let peaks = peaks(command);
+        peaks["own"] + peaks.get("wid").unwrap_or(&0.0)
+    };
+    timed(&mut bench.ares("world new town.toml --rows 500 --cols 500 --seed 1"));
+    Build::compare("a game on a town of 500 x 500", "MB", 1, |build| {
+        megabytes(bench.game(build, "town.toml --team trivial", 5, 100))
+    });
     let world = bench.world(50);
-    for rounds in [1_000, 100_000] {
-        let peaks =
-            peaks(bench.game(&format!("{world} --team trivial --replay game.ares"), 5, rounds));
-        let (kernel, wid, keeper) = (peaks["own"], peaks["wid"], peaks["keeper"]);
-        println!(
-            "{rounds} rounds: kernel {kernel:.1} MB + WID {wid:.1} MB; a keeper {keeper:.1} MB, mostly the shared program"
-        );
-    }
+    Build::compare("a game of 100,000 rounds", "MB", 1, |build| {
+        let arguments = format!("{world} --team trivial --replay {}.ares", build.name);
+        megabytes(bench.game(build, &arguments, 5, 100_000))
+    });
+    Build::compare("its rerun", "MB", 1, |build| {
+        megabytes(
+            bench.command(build, &format!("rerun {}.ares --agent 1 --team trivial", build.name)),
+        )
+    });
 }

@@ -1,11 +1,10 @@
-//! What the grader adds to its games, and how it scales.
+//! How the grader scales.
 
 use std::fs;
 use std::process::Command;
 
 use crate::footprint::peaks;
 use crate::harness::{Bench, medians, timed};
-use crate::turns::with_trivial_team;
 
 /// Counts in the shell for some 10 ms a turn.
 const BUSY_AGENT: &str = r#"echo CONNECT
@@ -33,32 +32,6 @@ pub fn two_jobs_against_one() {
     };
     let [one, two] = medians([&|| seconds(1), &|| seconds(2)]);
     println!("--jobs 2 is {:.2} times as fast as --jobs 1", one / two);
-}
-
-pub fn overhead() {
-    let bench = with_trivial_team();
-    let (world, seeds) = (bench.world(12), 100);
-    fs::create_dir(bench.0.path().join("class")).unwrap();
-    fs::rename(bench.0.path().join("trivial"), bench.0.path().join("class/trivial")).unwrap();
-    let game = format!(
-        "run {world} --team class/trivial --rules endless.toml --replay game.ares --logs logs"
-    );
-    let by_hand =
-        || (0..seeds).map(|seed| timed(&mut bench.ares(&format!("{game} --seed {seed}"))).0).sum();
-    // A tournament of one seed is subtracted: it holds the work that is done only once.
-    let seconds = |seeds| {
-        timed(&mut tournament(
-            &bench,
-            &format!("--worlds {world} --rules endless.toml --seeds {seeds} --jobs 1"),
-        ))
-        .0
-    };
-    let [games, graded] = medians([&by_hand, &|| seconds(seeds + 1) - seconds(1)]);
-    println!(
-        "a game of {:.0} ms under `ares run` takes {:+.0}% in a tournament",
-        1000.0 * games / f64::from(seeds),
-        100.0 * (graded / games - 1.0)
-    );
 }
 
 pub fn many_games() {

@@ -1,6 +1,7 @@
 //! Timing whole commands, and comparing them fairly on a noisy machine.
 
 use std::fs;
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
@@ -11,6 +12,37 @@ const RUNS: usize = 5;
 
 /// Rules under which a game lasts as long as it is told to.
 const ENDLESS: &str = "game.stop_early = false\nenergy.upkeep = 0\nenergy.action = 0\n";
+
+/// An `ares` program.
+#[derive(Clone)]
+pub struct Build {
+    pub name: &'static str,
+    program: PathBuf,
+}
+
+impl Build {
+    pub fn this() -> Self {
+        Self { name: "this", program: ARES.into() }
+    }
+
+    /// This one, and any other that `ARES_PEER` names.
+    pub fn all() -> impl Iterator<Item = Self> {
+        let peer = std::env::var_os("ARES_PEER").map(|path| fs::canonicalize(path).unwrap());
+        [Self::this()].into_iter().chain(peer.map(|program| Self { name: "peer", program }))
+    }
+
+    /// Measures the builds in turn, and prints their medians. Less is better.
+    pub fn compare(what: &str, unit: &str, runs: usize, measure: impl Fn(&Self) -> f64) {
+        let run = |_| Vec::from_iter(Self::all().map(|build| measure(&build)));
+        let runs = Vec::from_iter((0..runs).map(run));
+        let of = |build: usize| median(runs.iter().map(|run| run[build]).collect());
+        print!("{what}: {:.1} {unit}", of(0));
+        if runs[0].len() > 1 {
+            print!("; the peer takes {:.1}, which is {:.2} times that", of(1), of(1) / of(0));
+        }
+        println!();
+    }
+}
 
 pub struct Bench(pub TempDir);
 
@@ -42,15 +74,21 @@ impl Bench {
     }
 
     pub fn ares(&self, arguments: &str) -> Command {
-        let mut command = Command::new(ARES);
+        self.command(&Build::this(), arguments)
+    }
+
+    pub fn command(&self, build: &Build, arguments: &str) -> Command {
+        let mut command = Command::new(&build.program);
+        // Cargo names the program's own folder there, which would make every agent start cold.
+        command.env_remove("LD_LIBRARY_PATH");
         command.args(arguments.split_whitespace()).current_dir(self.0.path());
         command.env("ARES_CACHE", self.0.path().join("cache"));
         command
     }
 
     /// Metered and sandboxed, with the WID in its own process, as every game is.
-    pub fn game(&self, arguments: &str, agents: usize, rounds: usize) -> Command {
-        self.ares(&format!("run {arguments} --rules endless.toml --sandbox require --json --agents {agents} --rounds {rounds}"))
+    pub fn game(&self, build: &Build, arguments: &str, agents: usize, rounds: usize) -> Command {
+        self.command(build, &format!("run {arguments} --rules endless.toml --sandbox require --json --agents {agents} --rounds {rounds}"))
     }
 }
 
@@ -78,17 +116,13 @@ pub fn timed_game(mut game: Command, rounds: usize) -> f64 {
     seconds
 }
 
-/// Agent-turns a second. Start-up is taken out by subtracting a game of one round.
-pub fn rate(agents: usize, rounds: usize, seconds_for: impl Fn(usize) -> f64) -> f64 {
-    (agents * rounds) as f64 / (seconds_for(rounds + 1) - seconds_for(1))
-}
-
 /// The median of each measurement, taken in turn so that all meet the same noise.
 pub fn medians<const N: usize>(measurements: [&dyn Fn() -> f64; N]) -> [f64; N] {
     let runs: Vec<_> = (0..RUNS).map(|_| measurements.map(|measure| measure())).collect();
-    std::array::from_fn(|index| {
-        let mut values: Vec<_> = runs.iter().map(|run| run[index]).collect();
-        values.sort_by(f64::total_cmp);
-        values[RUNS / 2]
-    })
+    std::array::from_fn(|index| median(runs.iter().map(|run| run[index]).collect()))
+}
+
+fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
 }

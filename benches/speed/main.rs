@@ -1,8 +1,9 @@
 //! Every benchmark, as ratios within one run: `cargo bench --bench speed [-- SECTION...]`.
 //!
-//! The program also plays the trivial agents, when started with their role as its argument.
+//! The program also plays the bare loop's processes, when started with their role as its argument.
 #![cfg_attr(not(target_os = "linux"), allow(unused))]
 
+mod aegis;
 mod app;
 mod bare;
 #[allow(dead_code)]
@@ -21,31 +22,29 @@ mod footprint;
 mod grader;
 mod harness;
 mod marks;
-mod peer;
-mod sdk;
 #[allow(dead_code)]
 #[path = "../../tests/app/served.rs"]
 mod served;
 #[cfg(target_os = "linux")]
 mod server;
+mod starters;
 mod studio;
 mod turns;
 mod viewer;
 
 const SECTIONS: &[(&str, fn())] = &[
+    ("run", starters::one_game),
+    ("tournament", starters::tournaments),
+    ("aegis", aegis::each_agent_on_each_world),
     ("pipe", turns::against_the_bare_loop),
     ("replay", turns::cost_of_a_replay),
-    ("map", turns::cost_of_a_large_map),
     ("fire", fire::a_round_against_its_front),
-    ("python", peer::python_against_aegis),
     ("builds", builds::a_second_run_against_its_game),
-    ("sdk", sdk::cpu_per_turn),
-    ("memory", footprint::kernel_and_wid),
+    ("memory", footprint::large_jobs),
     ("viewer", viewer::opening_and_seeking),
     ("app", app::first_frame_and_frame_rate),
     ("studio", studio::in_process_and_a_study),
     ("jobs", grader::two_jobs_against_one),
-    ("grader", grader::overhead),
     ("many", grader::many_games),
     ("grades", marks::ten_times_the_rows),
     #[cfg(target_os = "linux")]
@@ -57,7 +56,6 @@ fn main() {
     let wanted: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     match wanted.first().map(String::as_str) {
         Some(bare::ECHO) => bare::echo(),
-        Some(turns::AGENT) => turns::trivial_agent(),
         _ => {
             for (name, section) in SECTIONS {
                 if wanted.is_empty() || wanted.iter().any(|word| word == name) {

@@ -1,65 +1,53 @@
-//! The kernel and the WID, with a trivial compiled agent that moves and so gets a full result.
+//! The kernel and the WID, with a trivial C agent that moves and so gets a full result.
+
+use std::process::Command;
 
 use crate::bare;
-use crate::harness::{Bench, medians, rate, timed_game};
+use crate::harness::{Bench, Build, medians, timed, timed_game};
 
-pub const AGENT: &str = "agent-role";
+const TURNS: usize = 100_000;
 
-pub fn trivial_agent() {
-    println!("CONNECT");
-    bare::answer(b"ROUND_START\n", b"MOVE ( STAY_PUT )\nEND_TURN\n");
-}
-
-/// A bench with the team `trivial`.
+/// A bench with the team `trivial`, which needs no build.
 pub fn with_trivial_team() -> Bench {
     let bench = Bench::new();
-    bench.write("trivial/agent.toml", format!("run = './agent {AGENT}'"));
-    std::fs::copy(std::env::current_exe().unwrap(), bench.0.path().join("trivial/agent")).unwrap();
+    bench.write("trivial.c", include_str!("trivial.c"));
+    bench.write("trivial/agent.toml", "run = './agent'");
+    let compile = ["-O2", "trivial.c", "-o", "trivial/agent"];
+    timed(Command::new("cc").args(compile).current_dir(bench.0.path()));
     bench
 }
 
-fn trivial_rate(bench: &Bench, arguments: &str, agents: usize, turns: usize) -> f64 {
-    let game = |rounds| {
-        timed_game(bench.game(&format!("{arguments} --team trivial"), agents, rounds), rounds)
-    };
-    rate(agents, turns / agents, game)
+/// Agent-turns a second, over the whole command.
+fn rate(bench: &Bench, build: &Build, arguments: &str, agents: usize) -> f64 {
+    let (arguments, rounds) = (format!("{arguments} --team trivial"), TURNS / agents);
+    TURNS as f64 / timed_game(bench.game(build, &arguments, agents, rounds), rounds)
 }
 
 pub fn against_the_bare_loop() {
     let bench = with_trivial_team();
     let world = bench.world(50);
     for agents in [5, 50] {
-        let turns = 100_000;
-        let [floor, ours] = medians([&|| bare::rate(agents, turns / agents), &|| {
-            trivial_rate(&bench, &world, agents, turns)
-        }]);
-        println!(
-            "{agents} agents: {ours:.0} turns/s, {:.0}% of the bare loop's {floor:.0}",
-            100.0 * ours / floor
-        );
+        for build in Build::all() {
+            let [floor, ours] = medians([&|| bare::rate(agents, TURNS / agents), &|| {
+                rate(&bench, &build, &world, agents)
+            }]);
+            println!(
+                "{agents} agents, {} build: {ours:.0} turns/s, {:.0}% of the bare loop's {floor:.0}",
+                build.name,
+                100.0 * ours / floor
+            );
+        }
     }
 }
 
 pub fn cost_of_a_replay() {
-    let bench = with_trivial_team();
+    let (bench, build) = (with_trivial_team(), Build::this());
     let world = bench.world(50);
     let recorded = format!("{world} --replay game.ares");
     for agents in [5, 50] {
-        let [without, with] = medians([&|| trivial_rate(&bench, &world, agents, 100_000), &|| {
-            trivial_rate(&bench, &recorded, agents, 100_000)
+        let [without, with] = medians([&|| rate(&bench, &build, &world, agents), &|| {
+            rate(&bench, &build, &recorded, agents)
         }]);
-        println!(
-            "{agents} agents: a replay adds {:.0}% to the time of a round",
-            100.0 * (without / with - 1.0)
-        );
+        println!("{agents} agents: a replay adds {:.0}%", 100.0 * (without / with - 1.0));
     }
-}
-
-pub fn cost_of_a_large_map() {
-    let bench = with_trivial_team();
-    let [small, large] = [50, 500].map(|side| bench.world(side));
-    let [small, large] = medians([&|| trivial_rate(&bench, &small, 5, 100_000), &|| {
-        trivial_rate(&bench, &large, 5, 100_000)
-    }]);
-    println!("a round on 500 x 500 costs {:.2} times one on 50 x 50", small / large);
 }

@@ -9,7 +9,7 @@ use ratatui::Terminal;
 use ratatui::backend::TestBackend;
 use ratatui::crossterm::event::{Event, KeyCode};
 
-use crate::harness::{Bench, medians, timed};
+use crate::harness::{Bench, Build, medians, timed};
 
 const ROUNDS: u32 = 10_000;
 
@@ -29,6 +29,7 @@ pub fn opening_and_seeking() {
     let bench = Bench::new();
     let town = large_town(&bench);
     timed(&mut bench.game(
+        &Build::this(),
         &format!("{town} --team builtin:random --replay game.ares"),
         50,
         ROUNDS as usize,
