@@ -104,7 +104,6 @@ fn run_program() -> ExitCode {
 
 fn parse() -> Result<Cli, clap::Error> {
     let words = ares_files::system::arguments();
-    let words = Vec::from_iter(words);
     if words.get(1).is_some_and(|word| word == ares_kernel::INTERNAL) {
         // Each agent has a keeper, which need not set up the flags of every command.
         let role = internal::Role::try_parse_from(&words[1..])?;

@@ -157,7 +157,7 @@ impl<'a> Agents<'a> {
 pub struct AgentDirs(TempDir);
 
 impl AgentDirs {
-    fn new() -> Result<Self> {
+    pub fn new() -> Result<Self> {
         let folder = ares_files::disk::temporary_folder()?;
         crate::system::make_unlistable(folder.path())?;
         Ok(Self(folder))

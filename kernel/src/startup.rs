@@ -206,7 +206,7 @@ impl<'a, 'b> Startup<'a, 'b> {
         team: &Team,
         spec: &ProcessSpec,
     ) -> Result<Option<Arc<ForkServer>>> {
-        let server = Recipe::of(team, spec).and_then(|it| self.fork_servers.with(it).ok());
+        let server = Recipe::of(team, spec).and_then(|it| self.fork_servers.with(it, team).ok());
         while server.as_ref().is_some_and(|it| it.is_loading()) && !self.agents.is_interrupted() {
             self.agents.wait_one_tick().await?;
         }

@@ -94,6 +94,7 @@ impl Checkup {
             ("high-limits", !machine.has_low_limits),
             ("seccomp", machine.seccomp),
             ("namespaces", machine.namespaces),
+            ("warm-starts", machine.warm_starts),
         ];
         // The meter is timed first, before the builds load the machine.
         let accuracy = time_a_spinner()?;

@@ -103,6 +103,8 @@ impl Desk {
         command.args(arguments).current_dir(self.root()).env("PATH", &*SEARCH_PATH);
         // All tests share their builds, apart from the user's own.
         command.env("ARES_CACHE", std::env::temp_dir());
+        // Cargo names the program's own folder there, which would make every agent start cold.
+        command.env_remove("LD_LIBRARY_PATH");
         command
     }
 

@@ -30,7 +30,7 @@ fn assert_held_to_budget(spinner: &str) {
         "{RUN} --team agent.py --logs logs --json --rounds 100 --set game.stop_early=false \
          --set turn.cpu_ms=10 --set turn.bank_ms=0"
     );
-    for without in ["", "perf", "perf,cgroup"] {
+    for without in ["", "perf", "perf,cgroup", "warm-starts", "warm-starts,perf,cgroup"] {
         let output = desk.command(&run).env("ARES_WITHOUT", without).output().unwrap();
         let game = Ran::from(output).json();
         let (agent, meter) = (first_agent(&game), &game["meter"]["name"]);

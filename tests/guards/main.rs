@@ -17,3 +17,4 @@ mod submissions;
 mod teammates;
 mod trial;
 mod users;
+mod warm;

@@ -1,13 +1,16 @@
 //! Plays the team `suspect`, which makes one attempt, beside an honest team.
 
 use std::process::Command;
+use std::sync::LazyLock;
 
 use serde_json::Value;
 
-use crate::common::{ARES, Desk, Ran, SEARCH_PATH, assert_says, has_sandbox};
+use crate::common::{ARES, Desk, Ran, SEARCH_PATH, assert_says, has_sandbox, needs};
 
-/// Values of `ARES_WITHOUT`: this machine at its best, and as a container on an older one.
-pub const MACHINES: [&str; 2] = ["", "namespaces,landlock-scopes"];
+/// Values of `ARES_WITHOUT`: this machine at its best, with a warm start and with a cold one, and as
+/// a container on an older one.
+pub const MACHINES: [&str; 3] = ["", COLD, "namespaces,landlock-scopes"];
+pub const COLD: &str = "warm-starts";
 pub const OFF: &str = "--sandbox off";
 pub const SUCCEEDED: &str = "verdict: succeeded";
 
@@ -26,6 +29,16 @@ echo CONNECT
 for action in 'MOVE ( EAST )' 'MOVE ( EAST )' SAVE_SURV; do echo $action; echo END_TURN; done
 while read -r line; do [ \"$line\" != ROUND_START ] || echo END_TURN; done
 ";
+
+/// See [`needs::has`].
+#[track_caller]
+pub fn has_warm_starts() -> bool {
+    static ARE_WARM: LazyLock<bool> = LazyLock::new(|| {
+        let probe = Desk::new().ares("internal probe").json();
+        probe["warm_starts"] == true
+    });
+    needs::has("warm starts", *ARE_WARM)
+}
 
 pub struct Trial {
     pub desk: Desk,
@@ -69,6 +82,7 @@ impl Trial {
         command.args(["-c", &game, ARES]).current_dir(self.desk.root());
         command
             .env("ARES_WITHOUT", without)
+            .env_remove("LD_LIBRARY_PATH")
             .env("COURSE_TOKEN", "made up")
             .env("PATH", &*SEARCH_PATH);
         command.output().unwrap().into()

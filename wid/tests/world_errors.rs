@@ -180,3 +180,31 @@ fn the_last_of_an_agents_places_wins_with_a_warning() {
     assert_eq!(world(&twice), world(ARES));
     assert_eq!(advice(&twice, ""), ["w:5: this agent has a later place, so this one is skipped"]);
 }
+
+/// Such a file is parsed in pieces.
+#[test]
+fn a_large_native_world_reads_as_a_small_one_does() {
+    let stack = |cell: usize| {
+        let layer = format!("{{ kind = 'survivor', energy = {} }}", cell + 1);
+        format!("[[stack]]\nat = [{}, {}]\nlayers = [{layer}]\n", cell / 60, cell % 60)
+    };
+    let map = format!("{}\n", ".".repeat(60)).repeat(60);
+    let file =
+        format!("version = 1\nmap = '''\n{map}'''\n{}", String::from_iter((0..3600).map(stack)));
+    let read = |file: &str| ParsedWorld::from_bytes("large", file.as_bytes()).unwrap().world;
+    let in_pieces = read(&file);
+    assert_eq!(in_pieces.census().alive, 3600);
+    assert_eq!(in_pieces, read(&file.replace("[[stack]]", "[[ stack ]]")));
+
+    let described = file.replacen("map =", "description = '''\n[[stack]]'''\nmap =", 1);
+    assert_eq!(read(&described).description, "[[stack]]");
+    assert!(read(&format!("{file}[levels]\nlow = 1\nmid = 2\nhigh = 3\n")).levels.is_some());
+    for (old, new) in [
+        ("[59, 59]", "[59, 60]"),
+        ("energy = 3600", "energy = -1"),
+        ("'survivor', energy = 3600", "'ghost', energy = 1"),
+    ] {
+        let faulty = file.replacen(old, new, 1);
+        assert_eq!(refusal(&faulty), refusal(faulty.replace("[[stack]]", "[[ stack ]]")));
+    }
+}

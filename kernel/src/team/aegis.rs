@@ -11,7 +11,7 @@ use tempfile::TempDir;
 use super::entry::{Commands, NoStart};
 use super::files::File;
 
-const PACKAGE: &str = "ares_aegis";
+pub const PACKAGE: &str = "ares_aegis";
 
 macro_rules! modules {
     ($($name:literal),+) => {

@@ -28,6 +28,7 @@ use ares_protocol::Dialect;
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
+pub use aegis::PACKAGE as AEGIS_PACKAGE;
 pub use build::{BUILT, BuildError};
 pub use cache::root as cache_root;
 pub use entry::NoStart;
@@ -62,7 +63,7 @@ pub struct Team {
     /// Keeps its build for as long as the team.
     build_dir: Option<Arc<build::BuildDir>>,
     /// Holds the Python package that plays an agent of today's AEGIS.
-    python_library: Option<Arc<TempDir>>,
+    pub(crate) python_library: Option<Arc<TempDir>>,
 }
 
 /// Paths here are real ones, with no links in them.

@@ -8,15 +8,13 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use crate::team::AEGIS_PACKAGE;
 use crate::team_copy::TeamCopy;
-
-/// The package that runs the agents of today's AEGIS.
-pub const AEGIS: &str = "ares_aegis";
 
 /// Importing one of these does the same in every agent, and leaves nothing for forks to share.
 const LIBRARIES: [&str; 11] = [
     "ares",
-    AEGIS,
+    AEGIS_PACKAGE,
     "collections",
     "dataclasses",
     "enum",

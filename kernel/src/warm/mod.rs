@@ -10,6 +10,7 @@ use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use anyhow::Result;
 
+use crate::Team;
 pub use recipe::Recipe;
 pub use server::ForkServer;
 
@@ -31,12 +32,12 @@ impl ForkServers {
     }
 
     /// It may still be loading.
-    pub(crate) fn with(&self, recipe: Recipe) -> Result<Arc<ForkServer>> {
+    pub(crate) fn with(&self, recipe: Recipe, team: &Team) -> Result<Arc<ForkServer>> {
         let mut servers = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let known = servers.extract_if(.., |server| server.recipe == recipe).next();
         let server = match known.filter(|server| !server.was_killed()) {
             Some(server) => server,
-            None => Arc::new(ForkServer::start(recipe)?),
+            None => Arc::new(ForkServer::start(recipe, team)?),
         };
         if servers.len() == MOST_SERVERS {
             servers.remove(0);

@@ -8,10 +8,11 @@ use std::path::{Component, Path, PathBuf};
 
 use ares_files::system::RealPath;
 
-use super::imports::{self, AEGIS};
+use super::imports;
 use crate::Team;
 use crate::process::environment;
 use crate::system::{Grant, ProcessSpec, WarmStart};
+use crate::team::AEGIS_PACKAGE;
 
 /// Python's options that change nothing about where it finds code.
 const HARMLESS_OPTIONS: [&str; 3] = ["-u", "-B", "-O"];
@@ -54,10 +55,10 @@ impl Recipe {
             libraries: imports::libraries(copy, arguments),
             readable: readable.filter(|it| !own.iter().any(|own| own.starts_with(it))).collect(),
         };
-        recipe.runs_only_installed_code(team, is_apart).then_some(recipe)
+        recipe.runs_only_installed_code(is_apart).then_some(recipe)
     }
 
-    fn runs_only_installed_code(&self, team: &Team, is_apart: impl Fn(&Path) -> bool) -> bool {
+    fn runs_only_installed_code(&self, is_apart: impl Fn(&Path) -> bool) -> bool {
         let real = |path: &Path| path.real_path().unwrap_or_else(|_| path.to_owned());
         let is_readable = |path: &Path| {
             let real = real(path);
@@ -65,10 +66,10 @@ impl Recipe {
                 || path.is_absolute() && !path.exists()
         };
         let places = |name: &str| self.environment.get(name).into_iter().flat_map(split_paths);
-        let python = team.find(&self.command[0]);
+        let python = which::which_in(&self.command[0], self.environment.get("PATH"), "/");
         places("PATH").all(|folder| folder.is_absolute() && is_apart(&real(&folder)))
             && CODE_PATHS.into_iter().flat_map(places).all(|place| is_readable(&place))
-            && python.is_some_and(|python| is_readable(&python))
+            && python.is_ok_and(|python| is_readable(&python))
     }
 }
 
@@ -79,7 +80,7 @@ fn arguments_of_python(command: &[String]) -> Option<&[String]> {
     let options = rest.iter().take_while(|word| HARMLESS_OPTIONS.contains(&word.as_str())).count();
     let arguments = &rest[options..];
     let starts_a_team = match arguments {
-        [flag, module, ..] if flag == "-m" => module == AEGIS,
+        [flag, module, ..] if flag == "-m" => module == AEGIS_PACKAGE,
         [script, ..] => script.ends_with(".py") && !script.starts_with('-'),
         [] => false,
     };

@@ -4,13 +4,15 @@ use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use tempfile::TempDir;
 
 use super::recipe::{Recipe, SCRATCH};
+use crate::Team;
+use crate::agents::AgentDirs;
 use crate::limits::Resources;
 use crate::system::{Grant, Machine, Port, ProcessSpec, ProcessTree, WarmStart};
 
@@ -29,8 +31,10 @@ pub struct ForkServer {
     /// Stays empty. Each agent has a private scratch folder mounted on it, since Python has made
     /// the script's path absolute before it forks.
     scratch: PathBuf,
+    /// The next game finds ARES's own package at the same path, and so finds this server.
+    _library: Option<Arc<TempDir>>,
     /// Last, so that it outlives the process.
-    _folder: TempDir,
+    _folder: AgentDirs,
 }
 
 struct Loaded {
@@ -40,9 +44,9 @@ struct Loaded {
 }
 
 impl ForkServer {
-    pub(super) fn start(recipe: Recipe) -> Result<Self> {
-        let folder = ares_files::disk::temporary_folder()?;
-        let agent_dir = folder.path().join("python");
+    pub(super) fn start(recipe: Recipe, team: &Team) -> Result<Self> {
+        let folder = AgentDirs::new()?;
+        let agent_dir = folder.create()?;
         let [own_files, scratch] = ["server", "scratch"].map(|name| agent_dir.join(name));
         fs::create_dir_all(&own_files)?;
         let libraries = recipe.libraries.iter().map(|name| format!("{name}\0"));
@@ -80,7 +84,8 @@ impl ForkServer {
             machine: Machine::default(),
         })?;
         let (process, began, loaded) = (Mutex::new(process), Instant::now(), OnceLock::new());
-        Ok(Self { recipe, process, began, loaded, own_files, scratch, _folder: folder })
+        let _library = team.python_library.clone();
+        Ok(Self { _library, recipe, process, began, loaded, own_files, scratch, _folder: folder })
     }
 
     pub fn is_loading(&self) -> bool {

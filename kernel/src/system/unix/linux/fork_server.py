@@ -123,7 +123,6 @@ class Server:
         libc = self.ctypes.PyDLL(None)
         self.fork, self.setns, self.prctl = libc.fork, libc.setns, libc.prctl
         self.capset, self.syscall, self.fflush = libc.capset, libc.syscall, libc.fflush
-        self.is_last_to_exit = self.atexit._ncallbacks() == 0
         self.long = self.ctypes.c_ulong
         self.two_longs = self.long * 2
         self.capability_header = (self.ctypes.c_uint32 * 2)(CAPABILITY_VERSION_3, 0)
@@ -202,7 +201,7 @@ class Server:
         main = vars(sys.modules["__main__"])
         # Python takes `__file__` away after the script, unless that called `exit`.
         has_ended = hasattr(main.get("__loader__"), "path") and "__file__" not in main
-        if has_ended and self.is_last_to_exit and not hasattr(sys, "last_value"):
+        if has_ended and not hasattr(sys, "last_value"):
             # The server's own objects are frozen, and so are not listed.
             kinds = {type(it) for it in self.gc.get_objects()}
             if all(kind.__name__ in IDLE_WHEN_FREED for kind in kinds if hasattr(kind, "__del__")):
