@@ -123,7 +123,8 @@ fn parse_in_pieces(source: &Source) -> Option<File> {
         }
         start = end;
     }
-    (file.version == VERSION && file.stack.is_none()).then(|| File { stack: Some(stacks), ..file })
+    (file.version == VERSION && file.stack.is_none())
+        .then_some(File { stack: Some(stacks), ..file })
 }
 
 fn shifted<T>(spanned: Spanned<T>, by: usize) -> Spanned<T> {
