@@ -1,5 +1,6 @@
 //! Before the first round: starts the teams' agents and admits those that connect by themselves.
 
+use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, VecDeque};
 use std::fs::{self, File};
 use std::io::ErrorKind;
@@ -149,8 +150,8 @@ impl<'a, 'b> Startup<'a, 'b> {
                     continue;
                 }
             };
-            if !servers.contains_key(&role) {
-                servers.insert(role, self.fork_server(team, &spec).await?);
+            if let Entry::Vacant(unknown) = servers.entry(role) {
+                unknown.insert(self.fork_server(team, &spec).await?);
             }
             servers[&role].iter().for_each(|server| server.warm(&mut spec));
             let agents = &mut *self.agents;
