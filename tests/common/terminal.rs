@@ -38,9 +38,16 @@ impl Sitting {
         length > 0
     }
 
+    fn has_shown(&self, sign: &str) -> bool {
+        let shown = String::from_utf8_lossy(&self.shown);
+        // Wine's console breaks long lines, and toggles the cursor between two writes.
+        let joined = || shown.replace("\r\r\n", "").replace("\x1b[?25h\x1b[?25l", "");
+        shown.contains(sign) || joined().contains(sign)
+    }
+
     /// Types `keys` once `sign` has been on the screen.
     pub fn after(&mut self, sign: &str, keys: &str) -> &mut Self {
-        while !String::from_utf8_lossy(&self.shown).contains(sign) {
+        while !self.has_shown(sign) {
             assert!(self.read_more(), "no {sign}: {}", String::from_utf8_lossy(&self.shown));
         }
         self.terminal.write_all(keys.as_bytes()).unwrap();

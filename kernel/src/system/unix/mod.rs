@@ -15,8 +15,6 @@ mod scratch;
 mod streams;
 mod tree;
 
-use nix::unistd::{SysconfVar, sysconf};
-
 pub use files::*;
 pub use keeper::keep;
 pub use os::{
@@ -34,6 +32,13 @@ pub const WITHOUT_A_SANDBOX: Option<&str> =
     if cfg!(target_os = "macos") { Some("macOS") } else { None };
 
 /// All that the machine has, whatever share of them this process may use.
+#[cfg(target_os = "linux")]
 pub fn cores() -> usize {
+    use nix::unistd::{SysconfVar, sysconf};
     sysconf(SysconfVar::_NPROCESSORS_ONLN).ok().flatten().unwrap_or(1) as usize
+}
+
+#[cfg(target_os = "macos")]
+pub fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
 }

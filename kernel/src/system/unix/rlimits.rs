@@ -10,7 +10,7 @@ const OPEN_FILES: u64 = 1024;
 const STACK_BYTES: u64 = 8 * MIB;
 
 /// Below these hard limits, an agent could fail where it would work under another shell.
-const LEAST: [(Resource, rlim_t); 7] = [
+const LEAST: &[(Resource, rlim_t)] = &[
     (Resource::RLIMIT_STACK, STACK_BYTES),
     (Resource::RLIMIT_NOFILE, OPEN_FILES),
     // Java and Node reserve far more addresses than they use.
@@ -18,13 +18,14 @@ const LEAST: [(Resource, rlim_t); 7] = [
     (Resource::RLIMIT_DATA, 16 << 30),
     (Resource::RLIMIT_FSIZE, Resources::BUILD.scratch_bytes),
     (Resource::RLIMIT_CPU, 600),
+    #[cfg(target_os = "linux")]
     (Resource::RLIMIT_NPROC, 1024),
 ];
 
 /// Raises this process's limits as far as it may, and says whether all are then high enough.
 pub fn lift() -> bool {
     let mut are_enough = true;
-    for (resource, least) in LEAST {
+    for &(resource, least) in LEAST {
         // Linux takes no unlimited number of open files.
         let wanted = if resource == Resource::RLIMIT_NOFILE { least } else { UNLIMITED };
         let hard = || getrlimit(resource).map_or(UNLIMITED, |(_, hard)| hard);
