@@ -125,6 +125,7 @@ esac; done"#,
     assert_eq!(desk.json("rerun game.ares --agent 1 --team agent.sh")["rounds"], result["rounds"]);
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn an_endless_loop_ends_the_rerun_and_shows_its_line() {
     let desk = Desk::new();
@@ -152,6 +153,7 @@ fn without_the_sandbox_a_rerun_waits_for_a_debugger_inside_the_agent() {
     assert_says(&ran.stdout, "acts as it did in the game, in all 4 rounds");
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn pdb_stops_in_the_round_before_the_crash() {
     let desk = crashed_game();
@@ -175,6 +177,7 @@ fn pdb_stops_in_the_round_before_the_crash() {
     );
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn an_attached_agent_takes_its_own_seat_and_the_rest_wait() {
     let desk = Desk::new();

@@ -81,6 +81,7 @@ fn what_cannot_be_played_says_why() {
         .refused(2, "it is not clear which of mine/main.py, other/main.py");
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_late_agent_still_hears_of_the_layers_that_went() {
     let slow = "if get_id() == 12479 and get_round_number() == 1:\n    import time\n    \

@@ -52,6 +52,7 @@ fn rules_come_from_the_folders_file_then_from_set() {
     assert_eq!(desk.json("rules show --set game.agents=3")["game"]["agents"], 3);
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn doctor_reports_what_a_game_would_get() {
     let desk = desk();

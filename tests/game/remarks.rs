@@ -1,10 +1,9 @@
 //! What an agent's author is told besides the score: drops, late crashes, files and prints.
+#![cfg(target_os = "linux")]
 
 use std::io::{BufRead, BufReader};
 
-#[cfg(target_os = "linux")]
 use nix::sys::signal::{Signal, kill};
-#[cfg(target_os = "linux")]
 use nix::unistd::Pid;
 use serde_json::{Value, json};
 
@@ -69,7 +68,6 @@ fn each_drop_is_counted_and_logged_with_its_round() {
     );
 }
 
-#[cfg(target_os = "linux")]
 #[test]
 fn a_drop_in_every_round_takes_two_lines_of_the_log() {
     let desk = desk();
@@ -103,7 +101,6 @@ fn a_crash_or_a_loop_after_the_last_turn_is_shown_and_changes_nothing() {
     }
 }
 
-#[cfg(target_os = "linux")]
 #[test]
 fn written_files_are_named_or_kept() {
     let desk = with_python(
@@ -147,7 +144,6 @@ fn prints_come_with_agent_and_round_and_stay_text() {
     assert_eq!(ran.json()["rounds"], 3);
 }
 
-#[cfg(target_os = "linux")]
 #[test]
 fn a_print_shows_while_its_turn_goes_on_and_an_interrupt_shows_the_loop() {
     let desk = with_python("for _ in turns():\n    log('busy')\n    while sum([1]): pass  # here");

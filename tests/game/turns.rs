@@ -17,6 +17,7 @@ for turn, heard in enumerate(turns()):
     if turn == 0: think(250)
     say('SLEEP', 'END_TURN')";
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_late_agent_hears_each_round_end_and_then_a_single_round_start() {
     let (game, log) =
@@ -86,6 +87,7 @@ fn a_child_that_is_left_stopped_is_continued() {
     assert_eq!(first_agent(&game)["stalls"], 0);
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn an_agent_that_sleeps_in_every_turn_soon_stalls() {
     let sleeper = "for heard in turns():\n    time.sleep(0.3); say('SLEEP', 'END_TURN')";

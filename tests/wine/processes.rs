@@ -14,8 +14,8 @@ use crate::stage::{LANE, PATIENCE, Running, first_agent, python_agent, reason, w
 use crate::{MARK, Wine, desk};
 
 const GAME: &str = "lane.toml --agents 1 --team agent.py";
-const ENDLESS: &str =
-    "--rounds 100000 --set game.stop_early=false --set energy.upkeep=0 --set energy.action=0";
+const ENDLESS: &str = "--rounds 100000 --set game.stop_early=false --set turn.bank_ms=0 \
+                       --set energy.upkeep=0 --set energy.action=0";
 
 /// The agent and its child spin. Each keeps writing the CPU time that it has spun for to a file.
 const SPINNERS: &str = r#"

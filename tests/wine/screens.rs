@@ -27,9 +27,7 @@ fn a_person_watches_a_game_and_plays_in_one() {
     let desk = course();
     let game = "run worlds/lane.toml --team 'my team' --rounds 3 --replay game.ares";
     let digest = desk.json(game)["digest"].clone();
-    for (flags, sign, keys) in
-        [("--watch --hold", "starts", " "), ("--play 1", "observe", "zsz")]
-    {
+    for (flags, sign, keys) in [("--watch --hold", "starts", " "), ("--play 1", "observe", "zsz")] {
         let mut sitting = Sitting::of(desk.windows_command(&format!("{game} {flags}")));
         let (status, shown) = sitting.after(sign, keys).after("■", "q").leave();
         assert_eq!(status, Some(0), "{shown}");

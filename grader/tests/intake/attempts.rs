@@ -240,7 +240,6 @@ fn blackboards_receipts_give_the_names_of_people_and_files() {
     assert_eq!(names(&desk.zipped(&bare.concat())), ["a_lee", "bo"]);
 }
 
-#[cfg(target_os = "linux")]
 #[test]
 fn text_is_read_in_any_unicode_and_names_in_none_stay_different() {
     use std::ffi::OsStr;

@@ -1,5 +1,4 @@
 use std::fs;
-#[cfg(target_os = "linux")]
 use std::os::unix::fs::PermissionsExt;
 
 use crate::files;
@@ -87,7 +86,6 @@ fn a_manifest_shows_where_the_team_is() {
     assert_eq!(kept(&files!["plot.py" => "1", "team.zip" => team]), ["agent.toml"]);
 }
 
-#[cfg(target_os = "linux")]
 #[test]
 fn scripts_get_their_run_bit_and_line_ends_and_nothing_else_does() {
     let cases: [(&str, &str, u32, &str); 7] = [

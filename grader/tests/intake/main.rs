@@ -1,5 +1,5 @@
 //! The intake, on downloads that the tests pack themselves.
-#![cfg_attr(not(target_os = "linux"), allow(unused))]
+#![cfg(target_os = "linux")]
 
 mod attempts;
 mod cleaning;

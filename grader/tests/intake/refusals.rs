@@ -41,7 +41,6 @@ fn patched(mut zip: Vec<u8>, offset: usize, value: &[u8]) -> Vec<u8> {
     zip
 }
 
-#[cfg(target_os = "linux")]
 #[test]
 fn paths_and_links_that_lead_outside_are_refused() {
     let links = "links outside";

@@ -37,7 +37,7 @@ pub struct ThreadRow {
 }
 
 thread_local! {
-    static LATEST: RefCell<Option<Rc<Table>>> = const { RefCell::new(None) };
+    static LATEST: RefCell<Option<Rc<Table>>> = RefCell::default();
     static LAST_WAKING: Cell<Instant> = Cell::new(Instant::now());
 }
 
