@@ -1,6 +1,6 @@
 //! The floor: a 600-byte line to each of N processes and a short one back, with no game.
 
-use std::io::{self, Read, Write};
+use std::io::{Read, Write};
 use std::process::{Child, Command, Stdio};
 use std::time::Instant;
 

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::common::needs::has_toolchain;
+use crate::common::needs;
 use crate::harness::{Bench, Build, timed};
 
 #[allow(dead_code)]
@@ -39,7 +39,7 @@ pub fn one_game() {
 
 pub fn tournaments() {
     let bench = with_a_town();
-    let has_numpy = has_toolchain("numpy", "python3 -c 'import numpy'");
+    let has_numpy = needs::has_toolchain("numpy", "python3 -c 'import numpy'");
     let imports = [("python", "import ares")].into_iter();
     for (name, import) in imports.chain(has_numpy.then_some(("numpy", "import numpy\nimport ares")))
     {
