@@ -46,7 +46,8 @@ impl JsonFlag {
         more: &impl Serialize,
         in_words: &str,
     ) -> Result<()> {
-        let paths = files.iter().map(|(name, _)| folder.join(name).display().to_string());
+        let paths =
+            files.iter().map(|(name, _)| ares_files::system::with_slashes(&folder.join(name)));
         self.print(&MadeFolder { version: 1, files: paths.collect(), more }, in_words)
     }
 

@@ -262,6 +262,9 @@ pub struct PipeEnd {
     is_busy: bool,
 }
 
+// SAFETY: it owns what its pointers lead to, and any thread may finish or cancel a transfer.
+unsafe impl Send for PipeEnd {}
+
 unsafe extern "system" fn wake(slot: *mut c_void, _timed_out: bool) {
     // SAFETY: the slot's `PipeEnd` ends the wait, and with it these calls, before it drops the slot.
     let slot = unsafe { &*slot.cast::<WakerSlot>() };
