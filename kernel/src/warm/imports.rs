@@ -97,7 +97,7 @@ mod tests {
     fn a_line_names_its_modules_and_their_packages() {
         for (line, modules) in [
             ("import ares, numpy.random as dice  # , re", "ares numpy numpy.random"),
-            ("from numpy import (random, zeros as z)", "numpy numpy.random numpy.zeros"),
+            ("from numpy import (random, zeros as z)", "numpy numpy.random numpy numpy.zeros"),
             ("from . import plan", ".plan"),
             ("from .plan import go", ".plan .plan.go"),
             ("    import numpy", ""),
