@@ -5,6 +5,8 @@ use crate::{Wine, desk};
 
 #[track_caller]
 fn assert_same_game(desk: &Desk, game: &str) {
+    // Under Wine, an agent that waits long for a core looks idle.
+    let game = format!("{game} --set turn.idle_ms=60000");
     let on_linux = desk.json(&format!("run {game} --replay linux.ares"));
     let on_windows = desk.windows_game(&format!("{game} --replay windows.ares"));
     assert_eq!(on_windows["digest"], on_linux["digest"], "{game}: {on_windows:#}");

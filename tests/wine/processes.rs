@@ -13,7 +13,8 @@ use crate::common::{Desk, assert_says};
 use crate::stage::{LANE, PATIENCE, Running, first_agent, python_agent, reason, wait_until};
 use crate::{MARK, Wine, desk};
 
-const GAME: &str = "lane.toml --agents 1 --team agent.py";
+/// Under Wine, an agent that waits long for a core looks idle.
+const GAME: &str = "lane.toml --agents 1 --team agent.py --set turn.idle_ms=60000";
 const ENDLESS: &str = "--rounds 100000 --set game.stop_early=false --set turn.bank_ms=0 \
                        --set energy.upkeep=0 --set energy.action=0";
 
@@ -132,7 +133,7 @@ fn an_agent_that_goes_quiet_ends_its_turn_and_one_that_sleeps_stalls() {
     assert_eq!(game["depends_on_timing"], false, "{game:#}");
 
     let desk = with_agent("for _ in turns():\n    time.sleep(1000)");
-    let game = desk.windows_game(&format!("{GAME} --rounds 1 --set turn.idle_ms=500"));
+    let game = desk.windows_game("lane.toml --agents 1 --team agent.py --rounds 1");
     assert_eq!(number(&game, "stalls"), 1.0, "{game:#}");
 }
 
@@ -178,7 +179,8 @@ fn an_agent_has_a_private_copy_of_its_team_whose_files_can_be_kept() {
 #[ignore = "needs Wine"]
 fn an_agent_can_connect_by_itself() {
     let desk = with_agent("for _ in turns(): say('MOVE ( EAST )', 'END_TURN')");
-    let listening = "run lane.toml --agents 1 --rounds 2 --listen 0 --wall-ms 0 --json";
+    let listening = "run lane.toml --agents 1 --rounds 2 --listen 0 --wall-ms 0 --json \
+                     --set turn.idle_ms=60000";
     let mut game = Running::start(&mut desk.windows_command(listening));
     assert_says(&game.stderr_line(), "rules: ");
     let address = game.stderr_line().strip_prefix("listening on ").unwrap().to_owned();
