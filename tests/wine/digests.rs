@@ -39,7 +39,7 @@ fn each_preset_and_so_each_family_gives_the_same_game() {
     assert!(presets.len() > 5);
     for preset in presets {
         let name = preset.path().file_stem().unwrap().to_str().unwrap().to_owned();
-        assert_same_game(&desk, &format!("--rules {name} --agents 4 --rounds 60"));
+        assert_same_game(&desk, &format!("--rules {name} --rounds 60"));
     }
 }
 
