@@ -4,7 +4,7 @@ use std::fs;
 use std::io::Write;
 use std::process::Stdio;
 
-use crate::class::{Class, ROSTER};
+use crate::class::{Class, ROSTER, heap};
 use crate::common::{Desk, Ran, assert_says, repo};
 use crate::typing::{commands, first_replay, type_in};
 
@@ -109,6 +109,8 @@ fn a_term_goes_from_the_rules_to_the_gradebook() {
         panic!("{serving:?} {submitting:?}");
     };
     let command = |desk: &Desk, line: &str| desk.command(line.strip_prefix("ares ").unwrap());
+    // Without a world of its own, the server would draw and try ten for the ladder.
+    office.write("course/ladder/rung.toml", heap(4));
     let server = command(&office, &format!("{serve} --port 0"));
     let Some(mut class) = Class::start_with(office, server) else { return };
     let link = type_in(&class.desk, staff_link).trim().to_owned();
