@@ -126,7 +126,7 @@ fn a_term_goes_from_the_rules_to_the_gradebook() {
     grade(&class.desk, &home, &grading, "course/server/results", "red");
     assert_eq!(take_marks(&class.desk)[0], Some(4.0));
     class.order("/staff/release", "");
-    assert_says(&class.get("ada", "/").text(), "20 of 100");
+    assert_says(&class.get("ada", "/final/feedback").text(), "4 of 20");
 }
 
 /// PowerShell reads such a line as `sh` does, and has `cp -r` too.
