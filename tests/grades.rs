@@ -351,7 +351,7 @@ fn a_page_keeps_the_mark_that_went_into_the_sheet() {
         let entry =
             |person| format!("[[override]]\nperson = '{person}'\nmark = 40\nreason = 'Absent'\n");
         let entries = String::from_iter(overridden.iter().map(entry));
-        desk.write("out/grades.toml", format!("version = 2\n{entries}"));
+        desk.write("out/grades.toml", format!("version = 2\npoints = 100\n{entries}"));
         desk.ares(&format!("grades out {options}")).succeeded().stdout
     };
     grade(&["ada@example.edu"], "--sheet export.csv");
