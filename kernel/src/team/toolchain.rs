@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
-use std::fmt;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Command, ExitStatus, Stdio};
 use std::sync::{Mutex, PoisonError};
+use std::{fmt, fs};
 
 use super::{Team, cargo};
 
@@ -89,10 +89,13 @@ impl Toolchain {
         if let Some(version) = known.get(&program) {
             return Some(*version);
         }
+        // A pipe would stay open for as long as any helper that the program leaves running.
+        let said = tempfile::NamedTempFile::new().ok()?;
         let mut command = Command::new(&program);
-        let said = command.arg(self.version_flag).current_dir("/").stdin(Stdio::null()).output();
-        let said = said.ok().filter(|said| said.status.success())?;
-        let text = [said.stdout, said.stderr].concat();
+        command.arg(self.version_flag).current_dir("/").stdin(Stdio::null());
+        command.stdout(said.as_file().try_clone().ok()?).stderr(said.as_file().try_clone().ok()?);
+        command.status().ok().filter(ExitStatus::success)?;
+        let text = fs::read(said.path()).ok()?;
         let version = match Version::within(&String::from_utf8_lossy(&text))? {
             // Java 8 calls itself 1.8.
             Version(1, major) if self.starter == "java" => Version(major, 0),
