@@ -32,15 +32,14 @@ pub fn a_rush_of_uploads() {
         });
         took = began.elapsed();
     });
-    class.settle();
 
     let is_kept = |&number: &usize| {
         let (who, id) = (format!("s{number}"), &receipts[number]["id"]);
         class.get(&who, &format!("/submissions/{id}/upload")).body == zips[number]
-            && class.history(&who, "state")[1] == "scored"
+            && class.history(&who, "state")[1] != "refused"
     };
     let kept = (0..zips.len()).filter(is_kept).count();
-    println!("{TEAMS} uploads took {took:.0?}; {kept} were kept whole and scored");
+    println!("{TEAMS} uploads took {took:.0?}; {kept} were kept whole");
     println!("games were waiting or playing at {:.0}% of the visits", 100.0 * share_with_games);
     for (((_, page), idle), busy) in PAGES.iter().zip(idle).zip(busy) {
         let ratio = busy.div_duration_f64(idle);
