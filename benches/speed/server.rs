@@ -63,7 +63,10 @@ fn class_with_a_full_ladder() -> Class {
     for number in 0..TEAMS {
         class.hand_in(&format!("s{number}"), team(number as usize % 5));
     }
-    class.settle();
+    // This takes longer than a test may wait.
+    while class.get("staff", "/api/status").json()["waiting"] != 0 {
+        thread::sleep(Duration::from_secs(1));
+    }
     class
 }
 
