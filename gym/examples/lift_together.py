@@ -2,7 +2,7 @@
 
     python3 gym/examples/lift_together.py my-policy
 
-The agents share one policy, which learns by PPO. docs/learning.md walks through this file.
+The agents share one policy, which learns by PPO. docs/gym.md walks through this file.
 """
 
 import argparse

@@ -65,7 +65,7 @@ fn each_beats_greedy() {
     }
 }
 
-/// With `--nocapture`, it prints the table in `docs/reference-teams.md`.
+/// With `--nocapture`, it prints the table in `docs/strategies.md`.
 #[test]
 fn in_districts_five_gain_much_by_their_messages() {
     let talking = Rules::preset("teamwork").unwrap();

@@ -1,4 +1,4 @@
-//! A score that no team can pass, alone in a world. `docs/ceiling.md` has the proof.
+//! A score that no team can pass, alone in a world. `proof.md` has the proof.
 
 mod knapsack;
 mod measure;

@@ -1,4 +1,4 @@
-//! Optional families of rules. `docs/families.md` builds one step by step.
+//! Optional families of rules. `docs/maintaining.md` builds one step by step.
 //!
 //! A family is a [`Family`] that describes it and a [`Simulator`] that plays it. The kernel, the
 //! SDKs, the world format, replays, the viewers and the builder work from those two alone.

@@ -8,7 +8,7 @@ use crate::world::ParsedWorld;
 
 #[test]
 fn the_manual_shows_the_example_whole() {
-    let page = include_str!("../../../docs/families.md");
+    let page = include_str!("../../../docs/maintaining.md");
     assert!(page.contains(&format!("```rust\n{}```", include_str!("aftershocks.rs"))));
 }
 
