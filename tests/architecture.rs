@@ -1,12 +1,10 @@
 //! Holds the claims of docs/architecture.md on what may depend on what.
 
-mod common;
-
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 
-use common::repo;
+use crate::common::repo;
 
 const PAGE: &str = include_str!("../docs/architecture.md");
 

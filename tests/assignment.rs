@@ -1,12 +1,10 @@
 //! `ares course`, the anchors of its curve, and `ares score`.
 #![cfg(target_os = "linux")]
 
-mod common;
-
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 
-use common::{Desk, assert_says};
+use crate::common::{Desk, assert_says};
 use serde_json::{Value, json};
 
 const SECRET: &str = "--secret 918273645546372";
@@ -209,7 +207,7 @@ fn a_student_gets_the_expected_mark_and_the_replays_from_the_handed_out_folder_a
     let at_home = |arguments: &str| {
         let mut command = desk.command(arguments);
         command.current_dir(desk.path("home")).env("TMPDIR", desk.root());
-        common::Ran::from(command.output().unwrap()).succeeded()
+        crate::common::Ran::from(command.output().unwrap()).succeeded()
     };
     let expected = at_home("score mine --seeds 2 --json").json();
     assert_eq!(json!([expected["score"], expected["mark"]]), json!([0.5, 40.0]));

@@ -1,10 +1,8 @@
 //! `ares world new`, and `ares world edit` on a pseudo-terminal.
 #![cfg(target_os = "linux")]
 
-mod common;
-
-use common::terminal::Sitting;
-use common::{Desk, assert_says};
+use crate::common::terminal::Sitting;
+use crate::common::{Desk, assert_says};
 use nix::sys::signal::Signal;
 use serde_json::json;
 

@@ -1,15 +1,12 @@
 //! An unchanged team is built once, and gets no build but its own.
 #![cfg(target_os = "linux")]
-#![cfg(unix)]
-
-mod common;
 
 use std::fs;
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::PathBuf;
 use std::process::Stdio;
 
-use common::{Desk, Ran, SEARCH_PATH, assert_says, needs};
+use crate::common::{Desk, Ran, SEARCH_PATH, assert_says, needs};
 
 /// Each build leaves another mark, and its agent prints that mark by the path that the build noted.
 const BUILD: &str = "od -An -N8 -tx8 /dev/urandom >mark && echo \"cat '$PWD/mark' >&2\" >noted.sh";

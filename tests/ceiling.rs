@@ -1,9 +1,7 @@
 //! The ceiling and the planner, in `ares world check` and in a tournament.
 #![cfg(target_os = "linux")]
 
-mod common;
-
-use common::{Desk, assert_says};
+use crate::common::{Desk, assert_says};
 use serde_json::{Value, json};
 
 /// One agent can save the group of three or the two alone in time, and not all five.

@@ -1,11 +1,9 @@
 //! `ares check` names each fault's cause and cure, and `ares compare` gives a verdict.
 #![cfg(target_os = "linux")]
 
-mod common;
-
 use std::process::Command;
 
-use common::{Desk, assert_says, repo};
+use crate::common::{Desk, assert_says, repo};
 use serde_json::Value;
 
 const SMALL: &str = "--set game.agents=2 --set game.rounds=8 --set turn.idle_ms=300";
@@ -311,7 +309,8 @@ fn compare_takes_files_and_folders_and_leaves_only_the_replays() {
     desk.write("new/agent.py", sleeper("1 / (n - 2)"));
     let temporary = Desk::new();
     let mut command = desk.command(&format!("compare old/first.py new {BRIEF} --seeds 2 --json"));
-    let found = common::Ran::from(command.env("TMPDIR", temporary.root()).output().unwrap()).json();
+    let found =
+        crate::common::Ran::from(command.env("TMPDIR", temporary.root()).output().unwrap()).json();
     assert_eq!(found["old"]["problems"], Value::Array(Vec::new()));
     assert_says(found["new"]["problems"][0].as_str().unwrap(), "in 2 of 2 games");
     let files = |desk: &Desk| desk.root().read_dir().unwrap().count();

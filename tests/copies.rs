@@ -1,12 +1,10 @@
 //! Who kept the starter and who shares code, in the report and in the warnings of `ares grades`.
 #![cfg(target_os = "linux")]
 
-mod common;
-
 use std::fs;
 
+use crate::common::{Desk, assert_says, repo};
 use ares_grader::text::slug;
-use common::{Desk, assert_says, repo};
 
 const GAME: &str = "--worlds village --rounds 1 --seeds 1 --sandbox auto";
 const STARTERS: [(&str, &str); 5] = [

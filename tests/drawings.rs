@@ -1,12 +1,10 @@
 //! Drawings reach the replay whole, and never change the game.
 
-mod common;
-
 use std::fs;
 
+use crate::common::{Desk, assert_says, repo};
 use ares_files::load;
 use ares_wid::film::Film;
-use common::{Desk, assert_says, repo};
 use serde_json::{Value, json};
 
 const LANE: &str = r#"

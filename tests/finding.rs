@@ -1,12 +1,10 @@
 //! Which course a command finds, and how it names the rules in force.
 #![cfg(target_os = "linux")]
 
-mod common;
-
 use std::fs;
 use std::os::unix::fs::{PermissionsExt, symlink};
 
-use common::{Desk, Ran, assert_says};
+use crate::common::{Desk, Ran, assert_says};
 use serde_json::{Value, json};
 
 const WORLD: &str = "version = 1\nmap = '..'\nstarts = [{ at = [0, 0] }]\n\
@@ -224,7 +222,8 @@ fn a_stray_file_far_above_is_not_used() {
 
 #[test]
 fn the_source_of_ares_is_no_course() {
-    let village = format!("'{}' --team spring/subs/one", common::repo("worlds/village.toml"));
+    let village =
+        format!("'{}' --team spring/subs/one", crate::common::repo("worlds/village.toml"));
     assert_says(&courses().ares(&format!("run {village} --rounds 1")).succeeded().stderr, SPRING);
 }
 

@@ -1,14 +1,12 @@
 //! Agents of the 2014 server and of AEGIS, which send length frames over TCP.
 #![cfg(target_os = "linux")]
 
-mod common;
-
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{Shutdown, TcpStream};
 use std::process::{Child, ChildStderr, Stdio};
 use std::time::Duration;
 
-use common::{Desk, Ran, assert_says};
+use crate::common::{Desk, Ran, assert_says};
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 use serde_json::Value;

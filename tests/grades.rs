@@ -1,12 +1,10 @@
 //! From a tiny tournament to marks, filled sheets and a Gradescope autograder.
 #![cfg(target_os = "linux")]
 
-mod common;
-
 use std::fs;
 use std::process::Command;
 
-use common::{Desk, Ran, assert_says, has_sandbox, repo};
+use crate::common::{Desk, Ran, assert_says, has_sandbox, repo};
 use serde_json::{Value, json};
 
 /// Two people lie under the start.

@@ -1,8 +1,6 @@
 //! `--json` on the commands that only make files.
 
-mod common;
-
-use common::Desk;
+use crate::common::Desk;
 use serde_json::json;
 
 #[test]

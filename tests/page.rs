@@ -1,22 +1,17 @@
 //! The replay page, in Chromium, and the links to it from a tournament's pages.
 #![cfg(target_os = "linux")]
 
-#[path = "page/browser.rs"]
-mod browser;
-mod common;
-#[path = "page/families.rs"]
+pub mod browser;
 mod families;
-#[path = "page/screens.rs"]
 mod screens;
-#[path = "page/seeing.rs"]
 mod seeing;
 
 use std::fs;
 
+use crate::common::{Desk, assert_says, repo};
 use ares_files::load;
 use ares_grader::text::slug;
 use browser::Browser;
-use common::{Desk, assert_says, repo};
 use serde_json::Value;
 
 /// The stack is in the middle of the map.

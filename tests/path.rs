@@ -1,10 +1,8 @@
 //! The path assignment, from `ares course` to the marks.
 #![cfg(target_os = "linux")]
 
-mod common;
-
+use crate::common::{Desk, assert_says};
 use ares_grader::text::slug;
-use common::{Desk, assert_says};
 use serde_json::{Value, json};
 
 const SECRET: &str = "--secret 918273645546372";

@@ -1,10 +1,8 @@
 //! The pages of a tournament: the instructor's report, and each team's feedback.
 #![cfg(target_os = "linux")]
 
-mod common;
-
+use crate::common::{Desk, assert_says};
 use ares_grader::text::slug;
-use common::{Desk, assert_says};
 use serde_json::Value;
 
 const WORLD: &str = r#"
@@ -126,7 +124,7 @@ fn names_logs_and_crashes_stay_text() {
     for page in [&report, &named, &crasher, &broken] {
         assert_omits(page, &["<script", "<img", "<iframe", "<embed", "\u{1b}", "\u{202e}"]);
         assert_says(page, "default-src 'none'");
-        common::assert_style_is_allowed(page);
+        crate::common::assert_style_is_allowed(page);
     }
     assert_says(&report, "&lt;script&gt;alert(1)");
     assert_says(&report, &format!("href=\"feedback/{}.html\"", slug(SCRIPT)));

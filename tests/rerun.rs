@@ -1,12 +1,9 @@
 //! `ares rerun`, and attaching one agent to a live game.
-#![cfg_attr(not(target_os = "linux"), allow(unused))]
-
-mod common;
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{Child, ChildStderr, Command, Stdio};
 
-use common::{Desk, Ran, assert_says, repo};
+use crate::common::{Desk, Ran, assert_says, repo};
 
 /// The starter, with a line put at the top of each turn.
 fn with_team(name: &str, desk: &Desk, line: &str) {

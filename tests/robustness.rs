@@ -2,8 +2,6 @@
 //! and the limits that keep memory in bounds.
 #![cfg(target_os = "linux")]
 
-mod common;
-
 use std::collections::BTreeMap;
 use std::fs::{self, File, Permissions};
 use std::os::unix::fs::{PermissionsExt, symlink};
@@ -11,7 +9,7 @@ use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use common::{ARES, Desk, Ran, assert_says};
+use crate::common::{ARES, Desk, Ran, assert_says};
 
 const HOME: &str = "Zoë's cours d'été";
 const TEMPORARY: &str = "à jeter";
@@ -197,7 +195,7 @@ fn the_tables_have_every_command() {
     let tried = Vec::from_iter(writers().chain(PLAYERS).chain(PRINTERS).chain([DOCTOR]));
     for group in ["", "world ", "rules "] {
         let help = desk.ares(&format!("{group}--help")).succeeded().stdout;
-        let names = common::subcommands(&help);
+        let names = crate::common::subcommands(&help);
         assert!(!names.is_empty(), "{help}");
         // These run until they are stopped, or need a server, so their own tests try them.
         for name in

@@ -1,9 +1,7 @@
 //! A team with a program for each role, through the real binary.
 #![cfg(target_os = "linux")]
 
-mod common;
-
-use common::{Desk, assert_says};
+use crate::common::{Desk, assert_says};
 
 const RULES: &str = "--rules robocup --set roles.ambulances=1 --set roles.brigades=0 \
                      --set roles.police=1 --set roles.centres=1";

@@ -1,11 +1,9 @@
 //! `ares study` and `ares hunt`.
 #![cfg(target_os = "linux")]
 
-mod common;
-
+use crate::common::{Desk, Ran, assert_says, has_sandbox};
 use ares_files::load;
 use ares_wid::rules::Rules;
-use common::{Desk, Ran, assert_says, has_sandbox};
 
 /// Saves on the spot for ever, so it wins where nothing lies on top.
 const SAVER: &str = "echo CONNECT; while read -r line; do [ \"$line\" = ROUND_START ] && printf 'SAVE_SURV\\nEND_TURN\\n'; done";
@@ -62,7 +60,7 @@ fn a_study_finds_the_rule_that_ends_a_lead() {
     assert!(found["effects"][0]["most_moved"] == "greedy");
     assert_eq!(found["effects"][0]["on_most_moved"], 1.0);
     let page = desk.read("study.html");
-    common::assert_style_is_allowed(&page);
+    crate::common::assert_style_is_allowed(&page);
     assert_says(&page, "<code>game.rounds=8</code>");
     assert_says(&page, "<code>survivors.decay=1</code>");
     let unwritable = desk.ares(&format!("{study} --html nowhere/study.html"));

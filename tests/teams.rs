@@ -1,12 +1,10 @@
 //! The built-in teams, the Python starter and its SDK, on the shipped worlds.
 
-mod common;
-
 use std::fs;
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 
-use common::{Desk, Ran, assert_says, repo};
+use crate::common::{Desk, Ran, assert_says, repo};
 use serde_json::Value;
 
 const WORLDS: [&str; 3] = ["village", "harbour", "mine"];

@@ -1,12 +1,10 @@
 //! Follows docs/tutorial.md in a default course, with the page's own files and commands.
 #![cfg(target_os = "linux")]
 
-mod common;
-
 use std::collections::BTreeMap;
 use std::fs;
 
-use common::{Desk, Ran, repo};
+use crate::common::{Desk, Ran, repo};
 use serde_json::Value;
 
 const STUDENTS: &str = "demo/students";

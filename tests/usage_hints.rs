@@ -1,8 +1,6 @@
 //! What a newcomer in a course folder is told, and which rules and worlds are found there.
 
-mod common;
-
-use common::{Desk, assert_says};
+use crate::common::{Desk, assert_says};
 
 const WORLD: &str = "version = 1\nmap = '..'\nstarts = [{ at = [0, 0] }]\n\
                      [[stack]]\nat = [0, 1]\nlayers = [{ kind = 'survivor', energy = 100 }]";

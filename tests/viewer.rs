@@ -1,11 +1,9 @@
 //! The viewer through the binary, on a pseudo-terminal.
 #![cfg(target_os = "linux")]
 
-mod common;
-
+use crate::common::terminal::Sitting;
+use crate::common::{Desk, assert_says};
 use ares_files::load;
-use common::terminal::Sitting;
-use common::{Desk, assert_says};
 use nix::sys::signal::Signal;
 
 /// Returns what was printed once the mouse and the screen were given back.

@@ -14,6 +14,7 @@ mod builds;
 #[allow(dead_code)]
 #[path = "../../tests/serve/class.rs"]
 mod class;
+#[allow(dead_code)]
 #[path = "../../tests/common/mod.rs"]
 mod common;
 mod copies;

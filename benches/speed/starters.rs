@@ -2,7 +2,6 @@
 
 use std::fs;
 
-use crate::common::needs;
 use crate::harness::{Bench, Build, timed};
 
 #[allow(dead_code)]

@@ -1,10 +1,9 @@
 //! Nobody passes the ceiling, each of its arguments bites, and the planner's score is real.
 
-mod common;
-
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
+use crate::common::play_alone;
 use ares_protocol::{Action, Direction, Energy, GridKind, Layer, Location, TeamId};
 use ares_studio::{ceiling, planner};
 use ares_wid::GameSpec;
@@ -13,7 +12,6 @@ use ares_wid::generator::{Recipe, generate};
 use ares_wid::replay;
 use ares_wid::rules::{Recharge, Rules};
 use ares_wid::world::{Stacked, Start, World};
-use common::play_alone;
 use proptest::prelude::*;
 use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;

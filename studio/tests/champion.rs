@@ -1,13 +1,11 @@
 //! `champion`, and the gaps between the three teams that anchor a course's marks.
 
-mod common;
-
+use crate::common::play_alone;
 use ares_protocol::{Energy, GridKind, Layer, Location, TeamId};
 use ares_wid::game::Game;
 use ares_wid::generator::{DISTRICT, Recipe, generate, of_kind};
 use ares_wid::rules::Rules;
 use ares_wid::world::{Stacked, Start, World};
-use common::play_alone;
 
 fn rules(preset: &str, settings: &str) -> Rules {
     let mut rules = Rules::preset(preset).unwrap();

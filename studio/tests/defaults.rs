@@ -1,14 +1,12 @@
 //! Under the default rules, a good team needs search, recharging and haste, all three.
 
-mod common;
-
+use crate::common::play_alone;
 use ares_grader::scoring::statistics::{Stratum, estimate};
 use ares_protocol::json::Reply;
 use ares_protocol::{Briefing, TeamId, Turn, Welcome};
 use ares_teams::{Agent, AgentFactory, factory};
 use ares_wid::generator::of_kind;
 use ares_wid::rules::Rules;
-use common::play_alone;
 
 const WORLDS: u64 = 12;
 

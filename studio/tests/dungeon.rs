@@ -1,7 +1,6 @@
 //! The dungeon's reference team, played in this process.
 
-mod common;
-
+use crate::common::play_alone;
 use ares_files::load;
 use ares_protocol::json::Reply;
 use ares_protocol::{Briefing, Turn, Welcome};
@@ -10,7 +9,6 @@ use ares_wid::game::Game;
 use ares_wid::generator::{Recipe, generate_for};
 use ares_wid::rules::Rules;
 use ares_wid::world::{ParsedWorld, World};
-use common::play_alone;
 
 /// An adventurer whose turns are tampered with.
 struct Handicapped(Box<dyn Agent>, fn(&mut Turn));

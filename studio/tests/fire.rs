@@ -1,14 +1,12 @@
 //! The `firefighters`, and the worlds that they play, in this process.
 
-mod common;
-
+use crate::common::play_alone;
 use ares_files::load;
 use ares_protocol::TeamId;
 use ares_wid::game::{Cause, Game, Status};
 use ares_wid::generator::{Recipe, generate_for};
 use ares_wid::rules::Rules;
 use ares_wid::world::World;
-use common::play_alone;
 
 fn firestorm(settings: &str) -> Rules {
     let mut rules = Rules::preset("firestorm").unwrap();

@@ -1,7 +1,6 @@
 //! Three faults, each planted in the greedy team.
 
-mod common;
-
+use crate::common::play_alone;
 use ares_files::load;
 use ares_protocol::json::Reply;
 use ares_protocol::{Action, ActionResult, Briefing, GridKind, Layer, TeamId, Turn, Welcome};
@@ -10,7 +9,6 @@ use ares_studio::hunt::{Hunt, Trial};
 use ares_teams::{Agent, AgentFactory, factory};
 use ares_wid::rules::Rules;
 use ares_wid::world::{ParsedWorld, World};
-use common::play_alone;
 
 /// Passes on the greedy agent's replies, unless `balks` at what it stands on and means to do.
 struct Faulty {

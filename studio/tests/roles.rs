@@ -1,14 +1,12 @@
 //! The `dispatch` team, played in this process. `docs/roles.md` has the figures at full size.
 
-mod common;
-
+use crate::common::play_alone;
 use ares_files::load;
 use ares_grader::scoring::statistics::{Stratum, estimate};
 use ares_wid::game::Game;
 use ares_wid::generator::{Recipe, generate_for};
 use ares_wid::rules::Rules;
 use ares_wid::world::World;
-use common::play_alone;
 
 /// With a town of four blocks and a third of the civilians.
 const SMALL_TEAM: &str = "roles.ambulances=3 roles.brigades=4 roles.police=4 game.rounds=150";

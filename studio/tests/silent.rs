@@ -1,7 +1,6 @@
 //! The team `silent`, played in this process.
 
-mod common;
-
+use crate::common::play_alone;
 use ares_protocol::json::Reply;
 use ares_protocol::{Briefing, Energy, GridKind, Layer, Location, TeamId, Turn, Welcome};
 use ares_teams::{Agent, factory};
@@ -9,7 +8,6 @@ use ares_wid::game::Game;
 use ares_wid::generator::{DISTRICT, Recipe, generate, of_kind};
 use ares_wid::rules::Rules;
 use ares_wid::world::{Stacked, Start, World};
-use common::play_alone;
 
 const OWN_MAPS: &str = "briefing.shared=false briefing.distortion_percent=40";
 

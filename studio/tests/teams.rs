@@ -1,9 +1,8 @@
 //! The six reference teams, played in this process.
 
-mod common;
-
 use std::cell::Cell;
 
+use crate::common::play_alone;
 use ares_protocol::json::Reply;
 use ares_protocol::{
     Action, AgentId, Briefing, Energy, GridKind, Layer, Location, Mail, TeamId, Turn, Welcome,
@@ -13,7 +12,6 @@ use ares_wid::game::Game;
 use ares_wid::generator::{Recipe, generate, of_kind};
 use ares_wid::rules::Rules;
 use ares_wid::world::{Stacked, Start, World};
-use common::play_alone;
 
 const TEAMS: [&str; 6] =
     ["super-agent", "selected-info", "blackboard", "master-slave", "negotiation", "market"];

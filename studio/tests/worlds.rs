@@ -1,15 +1,12 @@
 //! Each test world separates a team that has its ability from one that lacks it.
 
-#[path = "worlds/rescuer.rs"]
 mod rescuer;
 
-mod common;
-
+use crate::common::play_alone;
 use ares_protocol::TeamId;
 use ares_teams::{AgentFactory, factory};
 use ares_wid::generator::of_kind;
 use ares_wid::rules::Rules;
-use common::play_alone;
 use rescuer::{Choice, PLAIN, Rescuer, Style};
 
 const SEEDS: u64 = 8;

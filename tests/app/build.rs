@@ -3,9 +3,9 @@
 use nix::sys::signal::Signal;
 use serde_json::{Value, json};
 
+use super::tab::Tab;
+use super::{course, serve};
 use crate::common::{Desk, assert_says};
-use crate::tab::Tab;
-use crate::{course, serve};
 
 const FILE: &str = "field.toml";
 const FIELD: &str = r#"# A field for the first lab.

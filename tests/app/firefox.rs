@@ -7,9 +7,9 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
+use super::tab::element;
+use super::{begin_turns_with, course, serve};
 use crate::common::{Desk, needs};
-use crate::tab::element;
-use crate::{begin_turns_with, course, serve};
 
 const PATIENCE: Duration = Duration::from_secs(180);
 /// With port 0 it picks a free one. Without names, it reaches no other machine.

@@ -7,9 +7,9 @@ use std::time::{Duration, Instant};
 use nix::sys::signal::Signal;
 use serde_json::{Value, json};
 
+use super::served::{Job, Served};
+use super::{course, serve};
 use crate::common::{Desk, assert_says};
-use crate::served::{Job, Served};
-use crate::{course, serve};
 
 /// The newest round that the job has sent.
 fn newest_round(job: &Job<'_>) -> Option<u64> {
@@ -75,7 +75,7 @@ fn a_mistake_in_a_request_or_a_file_is_told() {
 fn the_folders_teams_worlds_and_rules_are_found() {
     let desk = course();
     desk.write("old/v1/agent.py", "").write("mine/lib/main.py", "").write(".hidden/agent.py", "");
-    desk.write("hard.toml", crate::RULES).write("own.toml", crate::YARD);
+    desk.write("hard.toml", super::RULES).write("own.toml", super::YARD);
     desk.write("pyproject.toml", "[project]\nname = 'x'\n").write("hand-in.ZIP", "");
     let edited = fs::File::options().write(true).open(desk.path("old/v1/agent.py")).unwrap();
     edited.set_modified(std::time::SystemTime::now() + Duration::from_secs(60)).unwrap();

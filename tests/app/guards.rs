@@ -6,9 +6,9 @@ use std::os::unix::fs::symlink;
 
 use serde_json::{Value, json};
 
+use super::served::Served;
+use super::{RULES, YARD, course, serve};
 use crate::common::{Desk, assert_says};
-use crate::served::Served;
-use crate::{RULES, YARD, course, serve};
 
 const REQUESTS: [(&str, &str); 6] = [
     ("GET", ""),

@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
+use super::tab::{Tab, element};
+use super::{begin_turns_with, course};
 use crate::common::{Desk, assert_says};
-use crate::tab::{Tab, element};
-use crate::{begin_turns_with, course};
 
 const MARKUP: &str = "<img src=x onerror=alert(1)>";
 
@@ -147,7 +147,7 @@ fn a_score_a_comparison_and_a_check_open_their_games() {
 #[test]
 fn a_person_plays_an_agent_beside_a_team() {
     let desk = course();
-    desk.write("world_rules.toml", format!("{}communication.cost = 'free'\n", crate::RULES));
+    desk.write("world_rules.toml", format!("{}communication.cost = 'free'\n", super::RULES));
     begin_turns_with(
         &desk,
         "return [self.game.send('heard') for mail in turn.mail if mail.sender != self.game.id]",

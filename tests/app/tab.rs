@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 
-use crate::browser::Browser;
+use super::serve;
+use super::served::Served;
 use crate::common::Desk;
-use crate::serve;
-use crate::served::Served;
+use crate::page::browser::Browser;
 
 pub struct Tab {
     pub browser: Browser,
@@ -21,7 +21,11 @@ pub fn element(selector: &str) -> String {
 
 impl Tab {
     pub fn open(desk: &Desk, screen: &str) -> Option<Self> {
-        let mut tab = Self { browser: Browser::start()?, app: serve(desk) };
+        Self::showing(serve(desk), screen)
+    }
+
+    pub fn showing(app: Served, screen: &str) -> Option<Self> {
+        let mut tab = Self { browser: Browser::start()?, app };
         tab.browser.call("Page.navigate", json!({"url": format!("{}#/{screen}", tab.app.url)}));
         tab.wait_for(".screen");
         Some(tab)

@@ -7,9 +7,9 @@ use std::io::{Cursor, Write};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
+use super::{PEOPLE, filled, play, saving};
 use crate::common::Desk;
-use crate::needs::has_toolchain;
-use crate::{PEOPLE, filled, play, saving};
+use crate::common::needs::has_toolchain;
 
 const TEAMS: usize = 30;
 

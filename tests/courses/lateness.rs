@@ -1,7 +1,7 @@
 //! Penalties by the day, and extensions. Each team earns 20 before them.
 
+use super::{CANVAS, filled, play, played, saving};
 use crate::common::{Desk, assert_says};
-use crate::{CANVAS, filled, play, played, saving};
 
 fn late<'a>(desk: &'a Desk, keys: &str) -> &'a Desk {
     desk.write("out/grades.toml", format!("version = 1\npoints = 40\n[late]\n{keys}"))

@@ -6,8 +6,8 @@ use std::process::Command;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
+use super::saving;
 use crate::common::{Desk, Ran, SEARCH_PATH, assert_says, needs};
-use crate::saving;
 
 /// A package whose module has another name.
 const TOY_GRID: [(&str, &str); 4] = [

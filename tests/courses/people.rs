@@ -4,8 +4,8 @@ use std::fs;
 
 use serde_json::json;
 
+use super::{CANVAS, filled, play, played, saving};
 use crate::common::{Desk, assert_says};
-use crate::{CANVAS, filled, play, played, saving};
 
 fn roster(desk: &Desk, team: &str, members: &str) {
     let roster = format!("version = 1\n[[roster]]\nteam = '{team}'\nmembers = [{members}]");

@@ -1,7 +1,7 @@
 //! Rosters from a CSV file.
 
+use super::{CANVAS, filled, played};
 use crate::common::{Desk, assert_says};
-use crate::{CANVAS, filled, played};
 
 const GROUPS: &str = include_str!("../fixtures/grades/canvas-groups.csv");
 

@@ -1,7 +1,7 @@
 //! A course's handout over a term, and the next term's course.
 
+use super::saving;
 use crate::common::{Desk, assert_says};
-use crate::saving;
 
 const HANDOUT: &str = "fall/students/HANDOUT.md";
 const STALE: &str = "HANDOUT.md is out of date";

@@ -3,8 +3,8 @@
 
 use serde_json::json;
 
+use super::stage::{RUN, desk, first_agent, reason, shell_agent};
 use crate::common::assert_says;
-use crate::stage::{RUN, desk, first_agent, reason, shell_agent};
 
 #[test]
 fn the_manuals_shell_agent_saves_people() {

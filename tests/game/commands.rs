@@ -4,8 +4,8 @@ use std::net::TcpListener;
 
 use serde_json::json;
 
+use super::stage::{LANE, RUN, desk};
 use crate::common::{Desk, Ran, assert_says};
-use crate::stage::{LANE, RUN, desk};
 
 #[test]
 fn world_show_counts_and_draws() {

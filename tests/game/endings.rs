@@ -6,8 +6,8 @@ use std::os::unix::process::CommandExt;
 use nix::sys::signal::{Signal, kill, killpg};
 use nix::unistd::Pid;
 
+use super::stage::{RUN, Running, desk, shell_agent, wait_until};
 use crate::common::{ARES, Desk, Ran, assert_says};
-use crate::stage::{RUN, Running, desk, shell_agent, wait_until};
 
 fn descendants(pid: Pid) -> Vec<Pid> {
     let threads = fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten();

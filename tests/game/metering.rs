@@ -5,9 +5,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use nix::sys::resource::{Resource, getrlimit};
 
+use super::stage::{RUN, desk, first_agent, python_agent};
 use crate::common::needs::has;
 use crate::common::{ARES, Ran};
-use crate::stage::{RUN, desk, first_agent, python_agent};
 
 /// The workers log a line for each 2 ms by their own clocks, which checks the meter from outside.
 const WORKERS: &str = "

@@ -7,8 +7,8 @@ use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 use serde_json::{Value, json};
 
+use super::stage::{RUN, Running, desk, first_agent, python_agent, reason, shell_agent};
 use crate::common::{Desk, assert_says};
-use crate::stage::{RUN, Running, desk, first_agent, python_agent, reason, shell_agent};
 
 fn with_python(code: &str) -> Desk {
     let desk = desk();

@@ -5,8 +5,8 @@ use flate2::Compression;
 use flate2::read::MultiGzDecoder;
 use flate2::write::GzEncoder;
 
+use super::stage::{RUN, desk};
 use crate::common::{Desk, repo};
-use crate::stage::{RUN, desk};
 
 fn copy_with(desk: &Desk, change: impl Fn(&str) -> String) {
     let mut text = String::new();
@@ -58,14 +58,14 @@ fn a_replay_never_overwrites_its_world() {
     for replay in ["lane.toml", "link.ares"] {
         desk.ares(&format!("{RUN} --replay {replay}")).refused(2, "would overwrite");
     }
-    assert_eq!(desk.read("lane.toml"), crate::stage::LANE);
+    assert_eq!(desk.read("lane.toml"), super::stage::LANE);
 }
 
 #[cfg(target_os = "linux")]
 #[test]
 fn each_printed_line_is_recorded_in_its_own_round() {
     let desk = desk();
-    desk.write("agent.sh", crate::stage::shell_agent("echo $turn >&2; echo END_TURN"));
+    desk.write("agent.sh", super::stage::shell_agent("echo $turn >&2; echo END_TURN"));
     desk.ares(&format!("{RUN} --team agent.sh --set survivors.decay=0 --replay game.ares"))
         .succeeded();
     let mut replay = ares_files::load::replay(&desk.path("game.ares")).unwrap();

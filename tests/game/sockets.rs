@@ -5,8 +5,8 @@ use std::net::TcpStream;
 
 use serde_json::{Value, json};
 
+use super::stage::{PATIENCE, RUN, Running, desk, first_agent, reason};
 use crate::common::{Desk, assert_says};
-use crate::stage::{PATIENCE, RUN, Running, desk, first_agent, reason};
 
 struct Client(BufReader<TcpStream>);
 

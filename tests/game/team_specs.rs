@@ -7,9 +7,9 @@ use std::process::Command;
 
 use serde_json::Value;
 
+use super::stage::{RUN, desk, first_agent, python_agent};
 use crate::common::needs::{has, has_toolchain};
 use crate::common::{Desk, Ran, assert_says};
-use crate::stage::{RUN, desk, first_agent, python_agent};
 
 /// Says a whole rescue at once. Each `END_TURN` holds back the rest until the next round.
 const SCRIPT: &str =

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::stage::{RUN, desk, first_agent, python_agent, shell_agent};
+use super::stage::{RUN, desk, first_agent, python_agent, shell_agent};
 
 fn play(code: &str, flags: &str) -> (Value, String) {
     let desk = desk();

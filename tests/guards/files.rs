@@ -1,5 +1,5 @@
+use super::trial::{MACHINES, Trial};
 use crate::common::{assert_says, has_sandbox};
-use crate::trial::{MACHINES, Trial};
 
 fn reading(path: &str) -> Trial {
     Trial::of(&format!("open(DESK + '/{path}', 'rb').read()"))

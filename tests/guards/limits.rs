@@ -1,5 +1,5 @@
+use super::trial::{MACHINES, Trial};
 use crate::common::{assert_says, has_sandbox};
-use crate::trial::{MACHINES, Trial};
 
 /// `attempt` with `N` as `under` succeeds, and as `over` fails for `reason`.
 #[track_caller]

@@ -2,8 +2,8 @@ use std::net::{TcpListener, UdpSocket};
 use std::os::linux::net::SocketAddrExt;
 use std::os::unix::net::{SocketAddr, UnixDatagram, UnixListener};
 
+use super::trial::{MACHINES, OFF, Trial};
 use crate::common::{Desk, has_sandbox};
-use crate::trial::{MACHINES, OFF, Trial};
 
 fn with_sockets(attempt: &str) -> Trial {
     Trial::of(&format!("from socket import *\n{attempt}"))

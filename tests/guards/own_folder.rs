@@ -2,8 +2,8 @@
 
 use std::os::unix::fs::symlink;
 
+use super::trial::{MACHINES, Trial};
 use crate::common::{Desk, Ran, assert_says, has_sandbox};
-use crate::trial::{MACHINES, Trial};
 
 #[test]
 fn it_writes_anywhere_in_its_copy_and_the_original_stays() {

@@ -1,6 +1,6 @@
 use std::process::{Command, Stdio};
 
-use crate::trial::Trial;
+use super::trial::Trial;
 
 fn opening_the_kernels(file: &str) -> Trial {
     Trial::of(&format!("open('/proc/' + open('kernel.pid').read().strip() + '/{file}', 'rb')"))

@@ -3,8 +3,8 @@
 use std::fs::{self, Permissions};
 use std::os::unix::fs::{PermissionsExt, symlink};
 
+use super::trial::{MACHINES, OFF, Trial};
 use crate::common::has_sandbox;
-use crate::trial::{MACHINES, OFF, Trial};
 
 fn reading_the_marks() -> Trial {
     let trial = Trial::of("");

@@ -1,6 +1,6 @@
 //! Mail is the only way to a teammate. Agent 2 leaves a sign, and agent 1 looks for it.
 
-use crate::trial::Trial;
+use super::trial::Trial;
 
 fn signalling(leave: &str, find: &str) -> Trial {
     let attempt = format!("if ME == 2: {leave}\nheard = end_turn()\nif ME == 1: {find}");

@@ -5,9 +5,9 @@ use std::fs::{self, Permissions};
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
+use super::trial::{OFF, Trial};
 use crate::common::assert_says;
 use crate::common::needs::has_root;
-use crate::trial::{OFF, Trial};
 
 /// With namespaces, and as in a container on an old system.
 const MACHINES: [&str; 2] = ["landlock", "landlock,namespaces,perf,cgroup"];

@@ -5,8 +5,8 @@ use std::process::Command;
 
 use serde_json::Value;
 
+use super::trial::{COLD, Trial, has_warm_starts};
 use crate::common::{Desk, Ran, assert_says};
-use crate::trial::{COLD, Trial, has_warm_starts};
 
 const SDK: &str = include_str!("../../student-template/python/ares.py");
 const PLAY: &str = "import ares\nfor turn in ares.connect().turns(): pass\n";

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::OnceLock;
 
+use super::language::{LANGUAGES, Language};
 use crate::common::{Desk, Ran, repo};
-use crate::language::{LANGUAGES, Language};
 
 const PROGRAMS: [&str; 5] = ["chatter", "mistakes", "probe", "reporter", "tour"];
 

@@ -2,8 +2,8 @@
 
 use std::fs;
 
+use super::language::LANGUAGES;
 use crate::common::{Desk, assert_says};
-use crate::language::LANGUAGES;
 
 #[test]
 fn every_kit_has_a_readme_and_a_starter_under_100_lines() {

@@ -4,8 +4,8 @@ use std::fs;
 
 use serde_json::Value;
 
+use super::language::Language;
 use crate::common::{Desk, assert_says};
-use crate::language::Language;
 
 /// For each starter: the start of its loop over turns, a bug to put in its place, what feedback
 /// says of that, and a first line that needs a package called `shovel`.

@@ -2,9 +2,9 @@
 
 use serde_json::Value;
 
+use super::language::Language;
+use super::play::play;
 use crate::common::{Desk, assert_says};
-use crate::language::Language;
-use crate::play::play;
 
 /// The probes do as follows, one step a round, and then walk east: move into the wall, put out the
 /// fire, refill, load, move to the refuge, unload, clear the blockade, and attack twice.

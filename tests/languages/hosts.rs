@@ -4,8 +4,8 @@ use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
 
+use crate::common::needs::has_toolchain;
 use crate::common::{ARES, Desk, Ran, SEARCH_PATH, assert_says, has_sandbox};
-use crate::needs::has_toolchain;
 
 /// Runs its arguments under a Landlock rule that allows all that version 1 knows of. Such a rule
 /// still keeps every file from being moved to another folder.
@@ -50,7 +50,7 @@ fn the_rust_starter_builds_under_landlock_1_with_a_newer_lock_file() {
 fn java_8_may_read_its_runtime_folder() {
     let desk = Desk::new();
     mock(&desk, "java", r#"exec sh "${0%/*}/../jre/lib/runtime""#);
-    desk.write("jre/lib/runtime", crate::class::SHELL).write("team/agent.jar", "");
+    desk.write("jre/lib/runtime", super::class::SHELL).write("team/agent.jar", "");
     let path = format!("{}:{}", desk.path("bin").display(), *SEARCH_PATH);
     let mut run = desk.command("run --team team --agents 1 --rounds 1 --json");
     let game = Ran::from(run.env("PATH", path).output().unwrap()).json();
@@ -86,7 +86,7 @@ fn doctor_names_each_language_whose_starter_cannot_play() {
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
 fn gradescopes_setup_installs_and_checks_all_five_languages() {
     let desk = Desk::new();
-    desk.write("class/red/agent.sh", crate::class::SHELL);
+    desk.write("class/red/agent.sh", super::class::SHELL);
     desk.ares("tournament class --worlds village --seeds 1 --agents 1 --rounds 1 --out out")
         .succeeded();
     desk.ares("grades out --gradescope grader.zip --minutes 41").refused(2, "40");
@@ -131,7 +131,7 @@ fn gradescopes_setup_installs_and_checks_all_five_languages() {
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
 fn the_default_autograder_marks_each_starter_on_an_old_linux() {
     let desk = Desk::new();
-    let languages = crate::language::Language::installed();
+    let languages = super::language::Language::installed();
     for language in &languages {
         desk.ares(&format!("new class/{0} --lang {0}", language.name)).succeeded();
     }
@@ -158,7 +158,7 @@ fn the_default_autograder_marks_each_starter_on_an_old_linux() {
         ));
         let result: serde_json::Value =
             serde_json::from_str(&desk.read("autograder/results/results.json")).unwrap();
-        if crate::needs::has_root() {
+        if crate::common::needs::has_root() {
             assert!(result["score"] == team["mark"] && team["mark"] != 0.0, "{name}: {result}");
         } else {
             assert_says(result["output"].as_str().unwrap(), "NOT YOUR MARK");

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use super::needs::has_toolchain;
+use crate::common::needs::has_toolchain;
 
 pub struct Language {
     pub name: &'static str,

@@ -2,9 +2,9 @@
 
 use std::process::Command;
 
-use crate::class::{C_PLAY, Class, PYTHON, java};
+use super::class::{C_PLAY, Class, PYTHON, java};
+use crate::common::needs::has_toolchain;
 use crate::common::{Ran, assert_says};
-use crate::needs::has_toolchain;
 
 const HELPER: &str = "package uni.util; public class Helper { public static void help() {} }";
 const UNIT_TEST: &str = "package uni.rescue; import org.junit.Test; public class AgentTest {}";

@@ -1,5 +1,4 @@
 //! An ordinary command line means to ARES, which runs it on Windows, what it means to `sh`.
-#![cfg(unix)]
 
 use std::process::Command;
 

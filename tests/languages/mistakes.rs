@@ -3,9 +3,9 @@
 use std::fs;
 use std::process::Command;
 
+use super::language::Language;
+use super::play::play_with_failures;
 use crate::common::{Desk, Ran, SEARCH_PATH, assert_says, repo};
-use crate::language::Language;
-use crate::play::play_with_failures;
 
 fn installed(names: &[&str]) -> impl Iterator<Item = &'static Language> {
     Language::installed().into_iter().filter(|language| names.contains(&language.name))

@@ -5,8 +5,8 @@ use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
+use super::language::Language;
 use crate::common::Desk;
-use crate::language::Language;
 
 /// Ended with the test, since the others would wait for ever for one that failed.
 struct Process(Child);

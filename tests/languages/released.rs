@@ -2,9 +2,9 @@
 
 use serde_json::Value;
 
+use super::language::Language;
+use super::play::play;
 use crate::common::Desk;
-use crate::language::Language;
-use crate::play::play;
 
 const GAME: &str = "village --agents 2 --rounds 40";
 

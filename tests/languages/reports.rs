@@ -1,8 +1,8 @@
 //! What each SDK knows before round 1, its costs, and its reports, which all must read alike.
 
+use super::language::Language;
+use super::play::play;
 use crate::common::{Desk, assert_says};
-use crate::language::Language;
-use crate::play::play;
 
 /// The reporters look round, send what they saw, observe (0, 3), and then merge `reports.txt`.
 const WORLD: &str = r#"version = 1

@@ -4,10 +4,10 @@ use std::sync::LazyLock;
 
 use serde_json::Value;
 
+use super::language::Language;
+use super::play::play;
+use crate::common::needs::has_toolchain;
 use crate::common::{Desk, assert_says, repo};
-use crate::language::Language;
-use crate::needs::has_toolchain;
-use crate::play::play;
 
 static PYTHON_GAME: LazyLock<Value> = LazyLock::new(|| play(&kit("python"), "village"));
 

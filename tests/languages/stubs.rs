@@ -1,8 +1,8 @@
 //! The kits of a path assignment, built and run as a student's would be.
 
+use super::language::Language;
+use super::play::play;
 use crate::common::{Desk, assert_says};
-use crate::language::Language;
-use crate::play::play;
 
 /// The straight way costs 5 + 1, and the way round 1 + 1.
 const FIELD: &str = "version = 1\nmap = '''\n. . .\n. . X\n'''\ncosts = '''\n1 5 1\n1 1 1\n'''\n\

@@ -1,9 +1,9 @@
 //! Teams that were saved on Windows, or on a disk where letter case does not count.
 
-use crate::class::{C_PLAY, Class, NODE, PYTHON, RUST_PLAY, SHELL, java};
+use super::class::{C_PLAY, Class, NODE, PYTHON, RUST_PLAY, SHELL, java};
+use super::language::Language;
 use crate::common::assert_says;
-use crate::language::Language;
-use crate::needs::has_toolchain;
+use crate::common::needs::has_toolchain;
 
 #[test]
 fn each_language_plays_in_each_encoding() {

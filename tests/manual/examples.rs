@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::fs;
 
+use super::guides::EXPORT;
+use super::typing::{commands, type_in};
 use crate::common::{Desk, repo};
-use crate::guides::EXPORT;
-use crate::typing::{commands, type_in};
 
 /// These have tests of their own, which follow them from top to bottom.
 const FOLLOWED: [&str; 5] =

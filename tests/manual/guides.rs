@@ -4,9 +4,9 @@ use std::fs;
 use std::io::Write;
 use std::process::Stdio;
 
-use crate::class::{Class, ROSTER, heap};
+use super::typing::{commands, first_replay, type_in};
 use crate::common::{Desk, Ran, assert_says, repo};
-use crate::typing::{commands, first_replay, type_in};
+use crate::serve::class::{Class, ROSTER, heap};
 
 pub const EXPORT: &str = "\
 Student,ID,SIS User ID,SIS Login ID,Section,Rescue (77)

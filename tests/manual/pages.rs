@@ -88,7 +88,7 @@ fn assert_current(page: &str, current: &str) {
     }
     assert!(
         fs::read_to_string(repo(page)).unwrap() == current,
-        "{page} is stale: run UPDATE=1 cargo test --test manual current"
+        "{page} is stale: run UPDATE=1 cargo test --test program current"
     );
 }
 

@@ -7,9 +7,9 @@ use ares_wid::game::Event;
 use ares_wid::rules::FAMILIES;
 use serde_json::{Value, json};
 
-use crate::browser::Browser;
+use super::browser::Browser;
+use super::page_of;
 use crate::common::{Desk, assert_says};
-use crate::page_of;
 
 /// Of each sort, in each round looked at.
 const GRIDS: usize = 4;

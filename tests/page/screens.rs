@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::browser::Browser;
+use super::browser::Browser;
+use super::page_of;
 use crate::common::Desk;
-use crate::page_of;
 
 const TEAMS: [&str; 7] =
     ["idle", "random", "greedy", "market", "negotiation", "blackboard", "selected-info"];

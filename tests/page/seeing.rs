@@ -4,10 +4,10 @@ use ares_files::load;
 use ares_protocol::AgentId;
 use ares_wid::film::ReportKind;
 
-use crate::browser::Browser;
+use super::browser::Browser;
+use super::families::{go_to, inspect};
+use super::page_of;
 use crate::common::{Desk, assert_says};
-use crate::families::{go_to, inspect};
-use crate::page_of;
 
 const SDK: &str = include_str!("../../student-template/python/ares.py");
 

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::class::{Class, SERVE, SETTINGS, column, course, team, zip};
+use super::class::{Class, SERVE, SETTINGS, column, course, team, zip};
 use crate::common::assert_says;
 
 const PAST: &str = "due=2001-01-01+12:00&zone=America/Toronto";

@@ -6,7 +6,7 @@ use std::os::unix::fs::PermissionsExt;
 
 use serde_json::json;
 
-use crate::class::{
+use super::class::{
     Class, RULES, SERVE, SETTINGS, agent, column, course, heap, team, wait_for, zip,
 };
 use crate::common::{SEARCH_PATH, assert_says};

@@ -13,7 +13,7 @@ use nix::mount::{MntFlags, MsFlags, mount, umount2};
 use nix::sched::{CloneFlags, unshare};
 use serde_json::Value;
 
-use crate::class::{Answer, Class, agent, course, zip};
+use super::class::{Answer, Class, agent, course, zip};
 use crate::common::Desk;
 use crate::common::needs::{has, has_root};
 

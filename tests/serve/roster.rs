@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::class::{Class, ROSTER, SERVE, course, team};
+use super::class::{Class, ROSTER, SERVE, course, team};
 use crate::common::assert_says;
 
 fn team_of(class: &Class, who: &str) -> serde_json::Value {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::class::{Class, SETTINGS, course, team};
+use super::class::{Class, SETTINGS, course, team};
 
 const ANYONE: [u16; 4] = [200; 4];
 const CLASS: [u16; 4] = [401, 200, 200, 200];

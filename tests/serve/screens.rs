@@ -4,10 +4,10 @@ use std::net::TcpListener;
 
 use serde_json::json;
 
-use crate::browser::Browser;
-use crate::class::{Class, SERVE, course, team, zip};
+use super::class::{Class, SERVE, course, team, zip};
+use super::nginx::Nginx;
 use crate::common::assert_says;
-use crate::nginx::Nginx;
+use crate::page::browser::Browser;
 
 struct Visit {
     browser: Browser,

@@ -6,9 +6,9 @@ use std::process::Stdio;
 
 use serde_json::json;
 
-use crate::class::{Class, agent, column, course, team};
+use super::class::{Class, agent, column, course, team};
+use super::nginx::Nginx;
 use crate::common::{Desk, Ran, assert_says};
-use crate::nginx::Nginx;
 
 fn home() -> Desk {
     let home = Desk::new();

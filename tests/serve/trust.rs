@@ -6,7 +6,7 @@ use std::net::TcpStream;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use crate::class::{Class, SERVE, SETTINGS, agent, course, team, zip};
+use super::class::{Class, SERVE, SETTINGS, agent, course, team, zip};
 use crate::common::{Ran, assert_says};
 
 fn files_below(folder: &Path) -> Vec<PathBuf> {

@@ -5,7 +5,7 @@ use std::io::Read;
 
 use serde_json::json;
 
-use crate::class::{Class, SERVE, SETTINGS, agent, course, team, wait_for};
+use super::class::{Class, SERVE, SETTINGS, agent, course, team, wait_for};
 use crate::common::{Desk, assert_says, has_sandbox, repo};
 
 const DATABASE: &str = "course/server/class.sqlite";

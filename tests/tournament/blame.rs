@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
+use super::{SMALL, class, script, team};
 use crate::common::{Desk, Ran, assert_says};
-use crate::{SMALL, class, script, team};
 
 fn play(desk: &Desk, flags: &str) -> Value {
     desk.json(&format!(

@@ -4,8 +4,8 @@ use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
+use super::{HEAP, SMALL, assert_same_results, class, games, script, wait_until};
 use crate::common::{Desk, assert_says, has_sandbox};
-use crate::{HEAP, SMALL, assert_same_results, class, games, script, wait_until};
 
 type Damage<'a> = &'a dyn Fn(&Path);
 
@@ -216,7 +216,7 @@ fn a_game_whose_world_was_edited_while_it_ran_is_not_kept() {
     desk.write("shared/go", "");
     crate::common::Ran::from(child.wait_with_output().unwrap())
         .refused(1, "heap.toml is missing or was changed");
-    assert_eq!(crate::records(&desk, "out"), 0);
+    assert_eq!(super::records(&desk, "out"), 0);
     desk.ares(&run).succeeded();
     desk.ares("verify out").succeeded();
 }

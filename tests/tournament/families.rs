@@ -1,7 +1,7 @@
 //! A tournament under the rule families.
 
+use super::{class, games, team};
 use crate::common::assert_says;
-use crate::{class, games, team};
 
 /// A survivor lies under the start, and the one goal is beside it.
 const YARD: &str = r#"version = 1

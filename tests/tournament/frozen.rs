@@ -5,9 +5,9 @@ use std::process::Command;
 
 use serde_json::Value;
 
+use super::damage::{edit, find, flip_a_bit, lose_run_bits};
+use super::{games, team};
 use crate::common::{Desk, Ran, assert_says, repo};
-use crate::damage::{edit, find, flip_a_bit, lose_run_bits};
-use crate::{games, team};
 
 const VERSIONS: [u32; 2] = [1, 2];
 const FULL_COMMAND: &str =

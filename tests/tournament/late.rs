@@ -1,7 +1,7 @@
 //! Late teams, more seeds, and commands that would drop teams.
 
+use super::{SMALL, assert_same_results, script, team, usual_class};
 use crate::common::{Desk, assert_says};
-use crate::{SMALL, assert_same_results, script, team, usual_class};
 
 fn played() -> (Desk, String) {
     let desk = usual_class();

@@ -3,8 +3,8 @@ use std::process::Stdio;
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 
+use super::{SMALL, assert_same_results, records, script, usual_class, wait_until};
 use crate::common::{Ran, assert_says};
-use crate::{SMALL, assert_same_results, records, script, usual_class, wait_until};
 
 #[test]
 fn jobs_and_kills_change_no_result() {
@@ -53,11 +53,11 @@ fn only_what_is_missing_or_changed_is_played() {
     run("16 games, 4 to play");
     desk.write("class/one/agent.sh", script("SLEEP SAVE_SURV"));
     run("16 games, 4 to play");
-    desk.write("hidden/added.toml", crate::HEAP);
+    desk.write("hidden/added.toml", super::HEAP);
     run("24 games, 8 to play");
-    desk.write("hidden/heap.toml", crate::HEAP.replace("90", "80"));
+    desk.write("hidden/heap.toml", super::HEAP.replace("90", "80"));
     run("24 games, 8 to play");
-    desk.write(&format!("out/{}", crate::games(&desk, "out")[0]["replay"]), "cut short");
+    desk.write(&format!("out/{}", super::games(&desk, "out")[0]["replay"]), "cut short");
     run("24 games, 1 to play");
     desk.ares("verify out").succeeded();
 }
@@ -81,12 +81,12 @@ fn a_fault_of_the_machine_is_reported_and_scores_nobody() {
         Ran::from(desk.command(&run).env("TMPDIR", desk.path("nowhere")).output().unwrap());
     broken.refused(1, "no team is marked down");
     assert!(records(&desk, "out") == 0 && !desk.path("out/standings.json").exists());
-    assert_eq!(crate::team(&desk.json(&run), "all")["by_world"][0], 1.0);
+    assert_eq!(super::team(&desk.json(&run), "all")["by_world"][0], 1.0);
 }
 
 #[test]
 fn a_game_in_which_an_agent_was_killed_from_outside_is_played_again() {
-    let desk = crate::class(&[]);
+    let desk = super::class(&[]);
     let once = desk.path("once").display().to_string();
     desk.write(
         "class/unlucky/agent.sh",
@@ -94,24 +94,24 @@ fn a_game_in_which_an_agent_was_killed_from_outside_is_played_again() {
     );
     let standings = desk.json("tournament class --worlds hidden/heap.toml --out out --seeds 1 --agents 1 --rounds 2 --sandbox off");
     assert!(desk.path("once").exists());
-    assert_eq!(crate::team(&standings, "unlucky")["score"], 0.25);
+    assert_eq!(super::team(&standings, "unlucky")["score"], 0.25);
 }
 
 #[test]
 fn no_class_is_graded_under_two_environments() {
-    let desk = crate::class(&[]);
-    desk.write("shared/team.sh", crate::script("SAVE_SURV"));
+    let desk = super::class(&[]);
+    desk.write("shared/team.sh", super::script("SAVE_SURV"));
     desk.write("class/red/agent.sh", format!(". {}", desk.path("shared/team.sh").display()));
     let run = format!(
         "tournament class --worlds hidden/heap.toml {} --seeds 1 --out out --environment shared",
-        crate::SMALL
+        super::SMALL
     );
     let score = || desk.json(&run)["teams"][0]["score"].take();
     assert_eq!(score(), 0.25);
     desk.write("shared/added.py", "").write("shared/__pycache__/a.pyc", "");
     assert_eq!(score(), 0.25);
 
-    desk.write("shared/team.sh", crate::script("SAVE_SURV SAVE_SURV"));
+    desk.write("shared/team.sh", super::script("SAVE_SURV SAVE_SURV"));
     for again in [&run, "tournament --out out"] {
         desk.ares(again).refused(2, "team.sh: this part of the environment has changed");
     }

@@ -1,7 +1,7 @@
 use serde_json::json;
 
+use super::{SMALL, class, games, team, usual_class};
 use crate::common::assert_says;
-use crate::{SMALL, class, games, team, usual_class};
 
 #[test]
 fn every_team_meets_the_same_wide_seeds_under_each_rule_set() {
@@ -41,7 +41,7 @@ fn every_team_meets_the_same_wide_seeds_under_each_rule_set() {
 fn scores_are_points_shares_or_shares_of_a_baseline() {
     let desk = usual_class();
     desk.write("base/agent.toml", "run = 'sh agent.sh'")
-        .write("base/agent.sh", crate::script("SAVE_SURV"));
+        .write("base/agent.sh", super::script("SAVE_SURV"));
     for (flags, wanted) in [
         ("--score raw", [4.0, 1.0, 0.0]),
         ("", [1.0, 0.25, 0.0]),
@@ -109,7 +109,7 @@ fn head_to_head_swaps_sides_and_carries_no_mail_across() {
     let desk = class(&[("slow", shout)]);
     desk.write(
         "class/quick/agent.sh",
-        crate::script("SAVE_SURV").replace("do\n[", "do\ncase $line in FWD*) exit;; esac\n["),
+        super::script("SAVE_SURV").replace("do\n[", "do\ncase $line in FWD*) exit;; esac\n["),
     );
     let standings = desk.json(&format!(
         "tournament class --worlds hidden/heap.toml --out out --seeds 1 --head-to-head --score raw --set communication.reach=all {SMALL}"
@@ -149,7 +149,7 @@ fn names_stay_text() {
 #[test]
 fn worlds_that_tell_nothing_are_pointed_out_and_one_seed_has_no_interval() {
     let desk = class(&[("one", "SAVE_SURV"), ("two", "SAVE_SURV SAVE_SURV")]);
-    desk.write("easy.toml", crate::LUCKY.replace("..", "."));
+    desk.write("easy.toml", super::LUCKY.replace("..", "."));
     desk.write("bare.toml", "version = 1\nmap = '..'");
     let run = format!(
         "tournament class --worlds hidden/heap.toml bare.toml easy.toml --out out --seeds 1 {SMALL}"

@@ -1,7 +1,7 @@
 //! A tournament's secret, from which its seeds are drawn.
 
+use super::{class, games};
 use crate::common::{Desk, assert_says};
-use crate::{class, games};
 
 const RUN: &str =
     "tournament class --worlds village --seeds 1 --agents 1 --rounds 2 --sandbox auto";

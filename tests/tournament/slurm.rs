@@ -5,8 +5,8 @@ use std::process::{Command, Stdio};
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 
+use super::{SMALL, assert_same_results, class, usual_class, wait_until};
 use crate::common::{Ran, assert_says};
-use crate::{SMALL, assert_same_results, class, usual_class, wait_until};
 
 fn queue() -> String {
     Ran::from(Command::new("squeue").args(["--noheader", "--format=%T %N"]).output().unwrap())

@@ -3,8 +3,8 @@
 use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
 
+use super::{SMALL, assert_same_results, usual_class};
 use crate::common::{Desk, Ran, SEARCH_PATH, assert_says};
-use crate::{SMALL, assert_same_results, usual_class};
 
 const SBATCH: &str = r#"echo "$*" >>"$SITE/submitted"; pwd >"$SITE/folder"
 touch "$SITE/queued"; echo 'a notice of the site'; echo '41;far'"#;
@@ -71,5 +71,5 @@ fn jobs_are_cancelled_before_giving_up() {
 fn a_task_plays_no_copy_that_changed_while_it_was_queued() {
     let (desk, ran) = play(&format!("for f in submissions/*/agent.sh; do echo >>$f; done\n{TASK}"));
     ran.refused(1, "the stored submission or build of all has changed");
-    assert_eq!(crate::records(&desk, "there"), 0);
+    assert_eq!(super::records(&desk, "there"), 0);
 }

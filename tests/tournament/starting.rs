@@ -1,7 +1,7 @@
 use std::os::unix::fs::PermissionsExt;
 
+use super::{SMALL, class, games, script, team, usual_class};
 use crate::common::{Ran, assert_says, has_sandbox};
-use crate::{SMALL, class, games, script, team, usual_class};
 
 const RUN: &str = "tournament class --worlds hidden/heap.toml --out out --seeds 2";
 
@@ -199,7 +199,7 @@ fn settings_live_in_a_file_and_flags_win() {
         (Some(4.0), 4)
     );
     desk.json("tournament --config out/tournament.toml --out again");
-    crate::assert_same_results(&desk, "out", "again");
+    super::assert_same_results(&desk, "out", "again");
 
     let annotated = desk.read("out/tournament.toml") + "# my note\n";
     desk.write("out/tournament.toml", &annotated);

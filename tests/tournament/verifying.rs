@@ -1,7 +1,7 @@
 use std::fs;
 
+use super::{SMALL, games, team, usual_class};
 use crate::common::{Desk, repo};
-use crate::{SMALL, games, team, usual_class};
 
 #[test]
 fn any_altered_part_is_refused() {

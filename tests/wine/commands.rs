@@ -2,10 +2,10 @@
 
 use serde_json::Value;
 
-use crate::class::{self, Class};
+use super::{Wine, desk};
 use crate::common::{Desk, assert_says};
-use crate::stage::LANE;
-use crate::{Wine, desk};
+use crate::game::stage::LANE;
+use crate::serve::class::{self, Class};
 
 /// A student's folder: rules, one practice world, and the starter as `my team`.
 pub fn course() -> Desk {

@@ -1,7 +1,7 @@
 //! A game is the same game on both systems, and each verifies the other's replay.
 
+use super::{Wine, desk};
 use crate::common::{Desk, Ran, repo};
-use crate::{Wine, desk};
 
 #[track_caller]
 fn assert_same_game(desk: &Desk, game: &str) {

@@ -8,10 +8,10 @@ use std::os::unix::ffi::OsStrExt;
 use nix::sys::signal::Signal;
 use serde_json::{Value, json};
 
+use super::{MARK, Wine, desk};
 use crate::common::terminal::Sitting;
 use crate::common::{Desk, assert_says};
-use crate::stage::{LANE, PATIENCE, Running, first_agent, python_agent, reason, wait_until};
-use crate::{MARK, Wine, desk};
+use crate::game::stage::{LANE, PATIENCE, Running, first_agent, python_agent, reason, wait_until};
 
 /// Under Wine, an agent that waits long for a core looks idle.
 const GAME: &str = "lane.toml --agents 1 --team agent.py --set turn.idle_ms=60000";

@@ -1,16 +1,18 @@
 //! The app in Chromium, and the viewer and the builder on a console.
 
-use crate::commands::course;
+use super::commands::course;
+use super::{Wine, assert_clock_moved};
+use crate::app::served::Served;
+use crate::app::tab::Tab;
 use crate::common::assert_says;
 use crate::common::terminal::Sitting;
-use crate::tab::Tab;
-use crate::{Wine, assert_clock_moved};
 
 #[test]
 #[ignore = "needs Wine"]
 fn the_app_plays_a_game_to_a_browser_and_again_when_a_file_is_saved() {
     let desk = course();
-    let Some(mut tab) = Tab::open(&desk, "run") else { return };
+    let app = Served::start(desk.windows_command("ui --no-open --port 0"));
+    let Some(mut tab) = Tab::showing(app, "run") else { return };
     tab.choose("#run [name=world]", "worlds/lane.toml");
     tab.enter("#run .primary");
     let game = "worlds/lane.toml --team 'my team'";

@@ -1,6 +1,5 @@
 //! The viewer's screens, on a scripted game of two teams.
 
-#[path = "player/families.rs"]
 mod families;
 
 use std::sync::{Arc, mpsc};

@@ -39,7 +39,7 @@ fn a_panic_gives_the_terminal_back_before_it_is_reported() {
     let pty = openpty(&size, None).unwrap();
     let end = || pty.slave.try_clone().unwrap();
     let mut copy = Command::new(std::env::current_exe().unwrap())
-        .arg("--nocapture")
+        .args(["--nocapture", "--exact", std::thread::current().name().unwrap()])
         .env(IS_COPY, "1")
         .stdin(end())
         .stdout(end())

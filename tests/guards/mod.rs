@@ -2,9 +2,6 @@
 //! with its guard off, where it must succeed. They aim only at what the test itself has made.
 #![cfg(target_os = "linux")]
 
-#[path = "../common/mod.rs"]
-mod common;
-
 mod course;
 mod files;
 mod home;

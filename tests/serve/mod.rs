@@ -1,12 +1,7 @@
 //! `ares serve`, on a small course and a class of shell agents.
 #![cfg(target_os = "linux")]
 
-#[allow(dead_code)]
-#[path = "../page/browser.rs"]
-mod browser;
-mod class;
-#[path = "../common/mod.rs"]
-mod common;
+pub mod class;
 mod finals;
 mod handing_in;
 mod nginx;

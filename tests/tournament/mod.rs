@@ -2,8 +2,6 @@
 #![cfg(target_os = "linux")]
 
 mod blame;
-#[path = "../common/mod.rs"]
-mod common;
 mod damage;
 mod families;
 mod frozen;
@@ -18,7 +16,7 @@ mod verifying;
 
 use std::collections::BTreeMap;
 
-use common::Desk;
+use crate::common::Desk;
 use serde_json::Value;
 
 /// Four people lie on the start grid: a group of three under one alone.

@@ -2,18 +2,13 @@
 #![cfg(target_os = "linux")]
 
 mod class;
-#[path = "../common/mod.rs"]
-mod common;
-#[path = "../languages/language.rs"]
-#[allow(dead_code)]
-mod language;
 mod lateness;
 mod packages;
 mod people;
 mod rosters;
 mod terms;
 
-use common::{Desk, needs};
+use crate::common::Desk;
 
 /// So many people lie under the start, and a team's mark out of this is the number that it saves.
 const PEOPLE: usize = 40;

@@ -4,12 +4,10 @@
 mod built;
 mod class;
 mod commands;
-#[path = "../common/mod.rs"]
-mod common;
 mod failures;
 mod families;
 mod hosts;
-mod language;
+pub mod language;
 mod layouts;
 mod lines;
 mod mistakes;
@@ -20,5 +18,3 @@ mod reports;
 mod starters;
 mod stubs;
 mod windows;
-
-use common::needs;

@@ -3,34 +3,16 @@
 //! Wine gives zeros for some clocks, so each game here also asserts that its agents' clocks moved.
 #![cfg(target_os = "linux")]
 
-#[allow(dead_code)]
-#[path = "../page/browser.rs"]
-mod browser;
-#[allow(dead_code)]
-#[path = "../serve/class.rs"]
-mod class;
 mod commands;
-#[path = "../common/mod.rs"]
-mod common;
 mod digests;
 mod processes;
 mod screens;
-#[allow(dead_code)]
-#[path = "../app/served.rs"]
-mod served;
-#[allow(dead_code)]
-#[path = "../game/stage.rs"]
-mod stage;
-#[allow(dead_code)]
-#[path = "../app/tab.rs"]
-mod tab;
 
 use std::process::Command;
 
 use serde_json::Value;
 
-use common::{Desk, Ran, repo};
-use served::Served;
+use crate::common::{Desk, Ran, repo};
 
 /// Each process that a desk's commands start inherits this variable, with the desk's folder.
 const MARK: &str = "ARES_TEST_DESK";
@@ -84,9 +66,4 @@ fn assert_clock_moved(game: &Value) {
 /// Its path has a space and accents, as many a user's has.
 fn desk() -> Desk {
     Desk::named("Zoë Müller ")
-}
-
-/// For `Tab`.
-fn serve(desk: &Desk) -> Served {
-    Served::start(desk.windows_command("ui --no-open --port 0"))
 }

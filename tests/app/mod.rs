@@ -1,20 +1,15 @@
 //! `ares ui`: its server over HTTP, and its screens in browsers.
 #![cfg(target_os = "linux")]
 
-#[allow(dead_code)]
-#[path = "../page/browser.rs"]
-mod browser;
 mod build;
-#[path = "../common/mod.rs"]
-mod common;
 mod firefox;
 mod games;
 mod guards;
 mod screens;
-mod served;
-mod tab;
+pub mod served;
+pub mod tab;
 
-use common::Desk;
+use crate::common::Desk;
 use served::Served;
 
 /// A team of two on this world can save one survivor by walking east.

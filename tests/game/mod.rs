@@ -1,8 +1,4 @@
 //! Whole games through the binary, with real agent processes.
-#![cfg_attr(not(target_os = "linux"), allow(unused))]
-
-#[path = "../common/mod.rs"]
-mod common;
 
 mod aegis;
 mod agents;
@@ -14,6 +10,6 @@ mod metering;
 mod remarks;
 mod replays;
 mod sockets;
-mod stage;
+pub mod stage;
 mod team_specs;
 mod turns;

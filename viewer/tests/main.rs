@@ -1,0 +1,4 @@
+//! Every test of the viewer, in one binary.
+
+mod player;
+mod terminal;
