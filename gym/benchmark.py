@@ -66,7 +66,7 @@ def parallel_env(random: np.random.Generator) -> Run:
 
 
 def vector_env(random: np.random.Generator, games: int) -> Run:
-    envs = ares_gym.VectorEnv(games, "village", threads=1)
+    envs = ares_gym.VectorEnv(games, "village", threads=1, copy=False)
     alive = envs.reset(seed=1)[1]["alive"]
     actions = random.integers(
         len(envs.action_names), size=(100_000 // games, games, envs.num_agents)

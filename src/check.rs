@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use ares_grader::check::{self, Report, Terms};
+use ares_grader::check::{self, Kind, Report, Terms};
 use ares_grader::course::Search;
 use ares_kernel::TeamSpec;
 use ares_protocol::Dialect;
@@ -70,14 +70,16 @@ fn describe(out: &mut String, report: &Report, terms: &Terms<'_>) -> fmt::Result
     for game in &report.games {
         let rounds = count(game.rounds, "round");
         writeln!(out, "Played {rounds} on {}, and scored {}.", game.world, game.score)?;
-    }
-    if !report.dropped.is_empty() {
-        writeln!(out, "In these games, some commands had no effect:")?;
-        summary::describe_drops(out, "  ", &report.dropped)?;
+        summary::describe_drops(out, "  ", &game.dropped)?;
     }
     let limits = &terms.rules.rules.turn;
     if let Some(cpu) = report.max_turn_cpu_ms {
         writeln!(out, "The longest turn took {cpu:.1} ms of CPU; a turn has {}.", limits.cpu_ms)?;
+        let is_covered = report.problems.iter().all(|problem| problem.kind != Kind::Cpu);
+        if cpu > limits.cpu_ms.into() && is_covered {
+            let bank = limits.bank_ms;
+            writeln!(out, "That costs no points: an agent has {bank} ms more in each game.")?;
+        }
     }
     if let Some(memory) = report.peak_memory_mb {
         writeln!(out, "The most memory seen was {memory} MiB, of {}.", limits.memory_mb)?;

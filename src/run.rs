@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
+use ares_files::disk;
 use ares_grader::course::Search;
-use ares_kernel::NamedSpec;
+use ares_kernel::{NamedSpec, WrittenFiles};
 use ares_protocol::{AgentId, Dialect};
 use ares_runner::GameRequest;
 use ares_wid::limits;
@@ -50,7 +51,7 @@ pub struct Args {
     /// Show what the agents print as it happens, each line with its agent and round
     #[arg(long, conflicts_with_all = ["watch", "play"])]
     prints: bool,
-    /// Keep the files that each agent writes, such as a learnt table, in DIR/ID/
+    /// Keep the files that each agent writes, such as a learnt table, in DIR/ID/ [default: a new temporary folder]
     #[arg(long, value_name = "DIR")]
     keep_files: Option<PathBuf>,
     #[command(flatten)]
@@ -93,7 +94,7 @@ pub fn run(args: Args) -> Result<()> {
     let search = search.output(args.replay.as_deref());
     let found = args.rules.load(&search)?;
     if let Some(replay) = &args.replay {
-        ares_files::disk::refuse_to_overwrite(replay, &found.file)?;
+        disk::refuse_to_overwrite(replay, &found.file)?;
     }
     let request = GameRequest {
         world: args.world.or_else(|| found.course.as_ref()?.practice_worlds().into_iter().next()),
@@ -112,16 +113,24 @@ pub fn run(args: Args) -> Result<()> {
         attach: args.attach.into_iter().map(AgentId).collect(),
         played,
     };
+    if watch {
+        crate::output::progress("getting the teams ready");
+    }
     let confinement = found.confine(args.confinement.into(), &search);
-    let (spec, config) =
+    let (spec, mut config) =
         progress::during(None, |options| request.prepare(found.rules, confinement, options))?;
+    let aside = std::env::temp_dir().join(format!("ares-files-{:x}", ares_files::fresh_seed()));
+    if args.keep_files.is_none() {
+        config.written_files = WrittenFiles::SetAside(aside.clone());
+    }
     let outcome = if watch {
         watch::play(spec, config, hold, played)?
     } else {
         ares_kernel::play(&spec, &config, &mut game_events::report)?
     };
     summary::print(&outcome, json)?;
-    summary::tell_of_files(&outcome, args.keep_files.as_deref());
+    let has_files = aside.read_dir().is_ok_and(|mut inside| inside.next().is_some());
+    summary::tell_of_files(&outcome, args.keep_files.or(has_files.then_some(aside)).as_deref());
     let (is_over, rounds) = (outcome.ending != Ending::Interrupted, outcome.rounds);
     ensure!(is_over || !watch, Stopped(format!("you left the game after round {rounds}")));
     ensure!(is_over, "interrupted after round {rounds}");

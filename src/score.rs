@@ -82,7 +82,9 @@ fn describe(out: &mut String, expected: &ExpectedMark) -> fmt::Result {
     if let Some(worst) = games.iter().min_by(|one, other| one.score.total_cmp(&other.score)) {
         let folder = Path::new(&worst.replay).parent().unwrap_or(Path::new(".")).display();
         let replay = quoted(&worst.replay);
-        writeln!(out, "\nEach game has a replay in {folder}. To watch your worst:")?;
+        let are_equal = games.iter().all(|game| game.score == worst.score);
+        let which = if are_equal { "one" } else { "your worst" };
+        writeln!(out, "\nEach game has a replay in {folder}. To watch {which}:")?;
         writeln!(out, "  ares view {replay}")?;
     }
     Ok(())

@@ -34,10 +34,12 @@ pub fn tell_of_files(outcome: &Outcome, kept_in: Option<&Path>) {
         Some(folder) if first.is_empty() => {
             output::warn(format!("no agent wrote a file that could be kept in {folder}"))
         }
-        Some(folder) => output::progress(&format!("kept in {folder}, by agent: {names}")),
+        Some(folder) => output::progress(&format!(
+            "the agents wrote {names}; each agent's files are in {folder}"
+        )),
         None if first.is_empty() => {}
         None => output::warn(format!(
-            "what the agents wrote was thrown away ({names}); to keep it, add --keep-files DIR"
+            "what the agents wrote ({names}) does not fit in the temporary folder; add --keep-files DIR"
         )),
     }
 }

@@ -40,6 +40,19 @@ fn work_cut_off_by_a_signal_is_offered_again() {
 }
 
 #[test]
+fn work_outlives_a_builder_that_is_killed() {
+    let desk = Desk::new();
+    desk.write("w.toml", "version = 1\nmap = '. .'\n");
+    let mut sitting = edit(&desk, "w.toml");
+    // The builder keeps a change before it draws it.
+    sitting.after("quit", "c ").after("unsaved", "").signal(Signal::SIGKILL);
+    assert_eq!(sitting.leave().0, None);
+    edit(&desk, "w.toml").after("recover", "ysq").end(0);
+    assert_eq!(desk.read("w.toml"), "version = 1\nmap = 'C .'\n");
+    assert_eq!(desk.root().read_dir().unwrap().count(), 1);
+}
+
+#[test]
 fn the_builder_names_what_it_lacks() {
     let desk = Desk::new();
     desk.ares("world edit").refused(2, "needs a terminal");

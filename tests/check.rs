@@ -258,7 +258,26 @@ fn a_folder_that_cleaning_would_change() {
     let desk = Desk::new();
     desk.write("team/agent.toml", "run = 'python3 venv/agent.py'");
     desk.write("team/venv/agent.py", sleeper("pass"));
-    assert_note(&check(&desk, "team"), "hand_in", "lacks venv/agent.py", "all it needs");
+    let report = check(&desk, "team");
+    assert_eq!(report["passed"], false, "{report:#}");
+    assert_says(&report.to_string(), "lacks venv/agent.py");
+
+    desk.write("team/agent.toml", "").write("team/agent.py", sleeper("pass"));
+    assert_eq!(check(&desk, "team")["notes"], serde_json::json!([]));
+    desk.write("team/agent.py", "import venv.agent").write("team/venv/__init__.py", "");
+    let report = check(&desk, "team");
+    assert_problem(&report, "crash", "ModuleNotFoundError", "");
+    assert_finding(&report["notes"][0], "hand_in", "venv", "left out");
+}
+
+#[test]
+fn the_courses_own_command_starts_the_team() {
+    let desk = Desk::new();
+    desk.write("tournament.toml", "version = 1\nrun = 'python3 bot.py'");
+    desk.write("team/agent.py", sleeper("pass")).write("team/bot.py", sleeper("1 / 0"));
+    assert_problem(&check(&desk, "team"), "crash", "ZeroDivisionError", "");
+    let scored = desk.ares(&format!("score team {SMALL} --seeds 1 --replays games")).succeeded();
+    assert_says(&scored.stdout, "Your team: ");
 }
 
 const BRIEF: &str = "--worlds village --set game.rounds=40 --set game.agents=3";

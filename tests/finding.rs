@@ -13,7 +13,7 @@ const IDLE: &str =
     "echo CONNECT; while read -r line; do [ \"$line\" = ROUND_START ] && echo END_TURN; done";
 const SETTINGS: &str = "worlds = ['hidden']\nrules = ['students/world_rules.toml']\nseeds = 1\n\
                         secret = 77\nsandbox = 'auto'\n";
-const SPRING: &str = "rules: spring/students/world_rules.toml (the classic game)\n";
+const SPRING: &str = "rules: spring/students/world_rules.toml\n";
 
 fn rules(rounds: u32) -> String {
     format!("game = {{ agents = 1, rounds = {rounds}, stop_early = false }}")
@@ -108,7 +108,7 @@ fn a_submission_never_sets_the_rules() {
     let said = |folder, flags| {
         inside(&desk, folder, &format!("tournament {flags} --dry-run")).succeeded().stderr
     };
-    let defaults = "rules: the built-in defaults (";
+    let defaults = "rules: the built-in defaults\n";
     assert_says(&said(".", "subs --worlds subs/one/own.toml"), defaults);
     assert_says(&said("subs/one", ".. --worlds village"), defaults);
     assert_says(&said(".", "spring/subs --worlds spring/subs/one/own.toml"), SPRING);
@@ -143,7 +143,7 @@ fn the_changes_and_rule_sets_of_the_settings_count() {
     desk.write("spring/tournament.toml", settings + "set = ['game.rounds=2']");
     desk.write("spring/hidden/long.toml", format!("rounds = 7\n{WORLD}"));
     let ran = desk.ares("run spring/hidden/long.toml --json");
-    assert_says(&ran.stderr, "with game.rounds=2 (the classic game), the first of 2 rule sets");
+    assert_says(&ran.stderr, "with game.rounds=2, the first of 2 rule sets");
     assert_eq!(ran.json()["rounds"], 2);
     assert_eq!(rounds_in(&desk, "spring/students", "worlds/lane.toml"), 2);
     assert_eq!(rounds_in(&desk, "spring", "hidden/long.toml --set game.rounds=1"), 1);

@@ -100,6 +100,7 @@ fn a_study_warns_of_a_varied_rule_that_a_world_overrules() {
     );
     assert!(warnings("--vary energy.charge=3").is_empty());
     assert!(warnings("--set game.rounds=4 --vary game.rounds=3").is_empty());
+    assert!(warnings("--set energy.initial=4 --vary energy.initial=5").is_empty());
 }
 
 #[test]

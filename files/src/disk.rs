@@ -4,7 +4,7 @@
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
@@ -135,6 +135,18 @@ pub fn refuse_to_overwrite(
         ));
     }
     Ok(())
+}
+
+/// A replay may replace only a replay. A user who takes the flag for a switch names a world after it.
+pub fn refuse_to_record_over(file: &Path) -> Result<(), Problem> {
+    const GZIP: [u8; 2] = [0x1f, 0x8b];
+    let mut start = GZIP;
+    if file.is_file() && file.extension().is_none_or(|ending| ending != "ares") {
+        let _ = File::open(file).and_then(|mut old| old.read_exact(&mut start));
+    }
+    let cause =
+        "this file exists, and is no replay; name a new one for the replay, such as game.ares";
+    if start == GZIP { Ok(()) } else { Err(Problem::new(file.display(), cause)) }
 }
 
 pub fn unwritable(path: &Path, error: io::Error) -> anyhow::Error {

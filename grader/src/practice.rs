@@ -74,7 +74,8 @@ pub(crate) fn play(
     let scratch = disk::temporary_folder()?;
     let (folder, _lock) = Folder::claim(scratch.path())?;
     for &(name, spec) in teams {
-        enrol(&mut plan, spec, &folder)?.submission.name = name.to_owned();
+        enrol(&mut plan, spec, terms.rules.fallback_start(), &folder)?.submission.name =
+            name.to_owned();
     }
     folder.write_worlds(&plan, &texts)?;
     options.warn(warnings);
@@ -124,7 +125,12 @@ pub(crate) fn keep_games(results: &Results, replays: Option<&Path>) -> Result<Ve
     Ok(kept)
 }
 
-fn enrol<'a>(plan: &'a mut Plan, spec: &TeamSpec, folder: &Folder) -> Result<&'a mut Entry> {
+fn enrol<'a>(
+    plan: &'a mut Plan,
+    spec: &TeamSpec,
+    fallback: Manifest,
+    folder: &Folder,
+) -> Result<&'a mut Entry> {
     let path = match spec {
         TeamSpec::Path(path) => path,
         TeamSpec::BuiltIn(name) => {
@@ -147,13 +153,9 @@ fn enrol<'a>(plan: &'a mut Plan, spec: &TeamSpec, folder: &Folder) -> Result<&'a
         copy(&team.entries(), &source)?;
         fs::write(source.join(Manifest::FILE), "")?;
     }
-    let submission = intake::gather_one(&source, None, &store, &work.path().join("work"))?;
-    Ok(plan.add(
-        EntryKind::Student,
-        submission,
-        &store,
-        StartOverrides { forced, ..Default::default() },
-    ))
+    let run = forced.run.as_deref().or(fallback.run.as_deref());
+    let submission = intake::gather_one(&source, run, &store, &work.path().join("work"))?;
+    Ok(plan.add(EntryKind::Student, submission, &store, StartOverrides { forced, fallback }))
 }
 
 fn copy(tops: &[PathBuf], to: &Path) -> Result<()> {

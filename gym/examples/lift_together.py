@@ -69,7 +69,7 @@ def measure_scale(env: ares_gym.VectorEnv, dice: np.random.Generator, seed: int)
     for _ in range(60):
         mask = seen["action_mask"]
         seen, *_ = env.step((dice.random(mask.shape) * mask).argmax(axis=-1))
-        samples.append(seen["observation"].copy())
+        samples.append(seen["observation"])
     return Scale(np.mean(samples, axis=(0, 1, 2)), np.std(samples, axis=(0, 1, 2)) + 0.1)
 
 

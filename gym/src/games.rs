@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use ares_files::load;
+use ares_grader::course::{RulesInForce, Search};
+use ares_kernel::TeamSpec;
 use ares_protocol::AgentId;
 use ares_wid::generator::{self, Recipe, WORLD_KINDS};
 use ares_wid::rules::Rules;
@@ -52,12 +54,27 @@ pub struct Games {
 
 #[pymethods]
 impl Games {
-    /// Without `worlds`, it takes the one that suits the rules. Each of `set` is `KEY=VALUE`.
+    /// Takes the same defaults as `ares run`: the rules of the course that the worlds, the `team`
+    /// or the current folder belong to, and its first practice world. Each of `set` is `KEY=VALUE`.
     #[new]
-    pub fn new(worlds: Vec<WorldChoice>, rules: Option<PathBuf>, set: Vec<String>) -> Result<Self> {
-        let rules = rules.map(|file| load::rules(&file)).transpose()?.unwrap_or_default();
-        let mut games = Self { sources: Vec::new(), rules: rules.into(), warnings: Vec::new() };
-        set.iter().try_for_each(|assignment| games.rules.change(assignment))?;
+    #[pyo3(signature = (worlds, rules, set, team))]
+    pub fn new(
+        mut worlds: Vec<WorldChoice>,
+        rules: Option<PathBuf>,
+        set: Vec<String>,
+        team: Option<PathBuf>,
+    ) -> Result<Self> {
+        let paths = worlds.iter().filter_map(|world| match world {
+            WorldChoice::Written(text) if !text.contains('\n') => Some(text),
+            _ => None,
+        });
+        let search = Search::default().worlds(paths).teams(&team.map(TeamSpec::Path));
+        let found = RulesInForce::find(&search, rules.as_deref(), &set)?;
+        let mut games = Self { sources: Vec::new(), rules: found.rules, warnings: found.warnings };
+        if worlds.is_empty() {
+            let first = found.course.and_then(|course| course.practice_worlds().into_iter().next());
+            worlds.extend(first.map(|file| WorldChoice::Written(file.display().to_string())));
+        }
         if worlds.is_empty() {
             let suited = ParsedWorld::shipped(games.rules.leading_family().world);
             games.add_parsed(suited.expect("each family names a shipped world"));

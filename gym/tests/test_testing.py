@@ -14,6 +14,7 @@ import traceback
 import pytest
 from conftest import REPOSITORY
 
+import ares_gym
 from ares_gym.testing import AgentEnded, AgentStuck, draw, play, rubble, survivor
 
 STARTER = REPOSITORY / "student-template/python"
@@ -108,6 +109,20 @@ def test_a_drawn_world_plays_the_same_from_a_file(run_ares, tmp_path):
     game = play(STARTER, PAIR, replay=tmp_path / "game.ares")
     assert (game.digest, game.points) == (real["digest"], 1)
     assert run_ares("verify", "game.ares")["digest"] == game.digest
+
+
+def test_the_rules_are_those_of_the_course(run_ares, tmp_path, monkeypatch):
+    course = tmp_path / "course"
+    shutil.copytree(STARTER, course / "my-team")
+    (course / "world_rules.toml").write_text("version = 1\n[energy]\ninitial = 77")
+    (course / "worlds").mkdir()
+    (course / "worlds/pair.toml").write_text(PAIR.text)
+    assert play(course / "my-team", PAIR).agents[1].energies[0] == 77
+    assert play(course / "my-team", PAIR, rules="ares-2002").agents[1].energies[0] == 300
+    real = run_ares("run", "course/worlds/pair.toml", "--team", STARTER)
+    assert play(STARTER, course / "worlds/pair.toml").digest == real["digest"]
+    monkeypatch.chdir(course)
+    assert ares_gym.VectorEnv(1).state_space.shape[:2] == (1, 3)
 
 
 def test_the_seed_is_the_worlds_own_unless_given():
@@ -256,10 +271,13 @@ def test_pytest_opens_its_debugger_in_the_frame_that_raised(team):
     assert "ares_gym" not in ran.stdout.partition("traceback")[2]
 
 
-@pytest.mark.parametrize("kit", ["python", "stubs/python"])
-def test_the_tests_that_come_with_a_starter_pass(tmp_path, kit):
-    for folder in (STARTER, REPOSITORY / "student-template" / kit):
-        shutil.copytree(folder, tmp_path / "my-team", dirs_exist_ok=True)
+@pytest.mark.parametrize(
+    "rules", [None, "teamwork", "path", "hidden-path", "firestorm", "robocup", "dungeon"]
+)
+def test_the_tests_that_come_with_a_starter_pass(run_ares, tmp_path, rules):
+    if rules:
+        (tmp_path / "world_rules.toml").write_text(f'version = 1\nextends = "{rules}"')
+    run_ares("new", "my-team")
     ran = run_pytest(tmp_path, "my-team")
     assert "2 passed in" in ran.stdout, ran.stdout
 

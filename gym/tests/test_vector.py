@@ -1,3 +1,4 @@
+import copy
 import os
 import signal
 import sys
@@ -49,8 +50,18 @@ def test_each_game_is_that_of_a_parallel_env(options, threads):
     assert endings >= 8
 
 
-def test_each_step_fills_the_same_arrays():
+def test_what_a_step_returned_stays_as_it_was():
     batch = ares_gym.VectorEnv(2)
+    batch.reset(seed=1)
+    kept = batch.step(np.zeros((2, 5), int))
+    before = copy.deepcopy(kept)
+    for _ in range(200):
+        batch.step(np.ones((2, 5), int))
+    np.testing.assert_equal(kept, before)
+
+
+def test_without_copies_each_step_fills_the_same_arrays():
+    batch = ares_gym.VectorEnv(2, copy=False)
     first, _ = batch.reset(seed=1)
     second, *_ = batch.step(masked_choice(np.random.default_rng(1), first["action_mask"]))
     assert first["observation"] is second["observation"]

@@ -45,7 +45,7 @@ impl<'a> Agents<'a> {
         on_event: &'a mut dyn FnMut(GameEvent),
     ) -> Result<Self> {
         context.open_seats = config.listen.as_ref().map_or(0, |listen| listen.expect);
-        context.keeps_files = config.written_files.folder().is_some();
+        context.keeps_files = matches!(config.written_files, crate::WrittenFiles::KeptIn(_));
         Ok(Self {
             seats: Vec::new(),
             context,

@@ -159,7 +159,9 @@ impl<'a, 'b> Startup<'a, 'b> {
             seat.agent.has_sdk = has_sdk;
             if self.config.written_files != WrittenFiles::Ignored && team.built_in().is_none() {
                 let keep_in = self.config.written_files.folder().map(|it| it.join(id.to_string()));
-                launcher.watch_files(&mut spec, keep_in.map(std::path::absolute).transpose()?);
+                let keep_in = keep_in.map(std::path::absolute).transpose()?;
+                let sets_aside = matches!(self.config.written_files, WrittenFiles::SetAside(_));
+                launcher.watch_files(&mut spec, keep_in, sets_aside);
             }
             if let Some(dialect) = team.dialect.filter(|dialect| dialect.is_framed()) {
                 seat.agent.framed_dialect = dialect;

@@ -6,7 +6,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use ares_files::system::with_slashes;
+use ares_files::system::{make_folder_private, with_slashes};
 use serde::{Deserialize, Serialize};
 use walkdir::{DirEntry, WalkDir};
 
@@ -22,6 +22,9 @@ pub enum WrittenFiles {
     Named,
     /// They are also copied here, into a folder for each agent.
     KeptIn(PathBuf),
+    /// The same, in a private folder that is made only if needed. Nobody asked for them, so an
+    /// agent gets no more time to write them, and a failure to copy them does not stop the game.
+    SetAside(PathBuf),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -29,6 +32,8 @@ pub struct FileWatch {
     /// Those that are thrown away after the game.
     pub folders: Vec<PathBuf>,
     pub keep_in: Option<PathBuf>,
+    /// See [`WrittenFiles::SetAside`].
+    pub sets_aside: bool,
     /// A file with holes can be far larger than the room that it takes.
     pub most_bytes: u64,
 }
@@ -39,7 +44,7 @@ pub type Survey = BTreeMap<(PathBuf, PathBuf), (u64, Option<SystemTime>)>;
 impl WrittenFiles {
     pub(crate) fn folder(&self) -> Option<&PathBuf> {
         match self {
-            Self::KeptIn(folder) => Some(folder),
+            Self::KeptIn(folder) | Self::SetAside(folder) => Some(folder),
             Self::Ignored | Self::Named => None,
         }
     }
@@ -68,18 +73,29 @@ impl FileWatch {
     pub fn collect(&self, before: &Survey) -> Result<Vec<String>, String> {
         let mut written = self.survey();
         written.retain(|file, stamp| before.get(file) != Some(stamp));
-        if let Some(keep_in) = &self.keep_in {
-            if written.values().map(|&(bytes, _)| bytes).sum::<u64>() > self.most_bytes {
-                return Err(format!("they have more than {} MiB", self.most_bytes >> 20));
-            }
-            for ((folder, inside), &(bytes, _)) in &written {
-                let copy = keep_in.join(inside);
-                copy_content(&folder.join(inside), bytes, &copy)
-                    .map_err(|error| format!("{}: {error}", copy.display()))?;
+        if let Some(keep_in) = self.keep_in.as_ref().filter(|_| !written.is_empty()) {
+            match self.keep(&written, keep_in) {
+                Err(_) if self.sets_aside => drop(fs::remove_dir_all(keep_in)),
+                kept => kept?,
             }
         }
         let names = written.keys().map(|(_, inside)| with_slashes(inside));
         Ok(names.take(MOST_NAMED).map(|name| name.chars().take(NAME_CHARS).collect()).collect())
+    }
+
+    fn keep(&self, written: &Survey, keep_in: &Path) -> Result<(), String> {
+        if written.values().map(|&(bytes, _)| bytes).sum::<u64>() > self.most_bytes {
+            return Err(format!("they have more than {} MiB", self.most_bytes >> 20));
+        }
+        if let Some(top) = keep_in.parent().filter(|_| self.sets_aside) {
+            let made = fs::create_dir_all(top).and_then(|()| make_folder_private(top));
+            made.map_err(|error| error.to_string())?;
+        }
+        written.iter().try_for_each(|((folder, inside), &(bytes, _))| {
+            let copy = keep_in.join(inside);
+            copy_content(&folder.join(inside), bytes, &copy)
+                .map_err(|error| format!("{}: {error}", copy.display()))
+        })
     }
 }
 

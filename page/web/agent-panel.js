@@ -15,7 +15,7 @@ import { agentStyle } from "./palette.js";
 export function agentButton(film, agent, go) {
   const { color, shape } = agentStyle(film, agent);
   const className = `badge ${shape}${agent.end ? " gone" : ""}`;
-  return make("button", { className, color, value: agent.id, title: agent.role ?? "", onclick: () => go.monitor(agent.id) }, agent.id);
+  return make("button", { className, color, value: String(agent.id), title: agent.role ?? "", onclick: () => go.monitor(agent.id) }, agent.id);
 }
 
 /**

@@ -1,20 +1,26 @@
 // Builds elements. A string only ever becomes a text node.
 
 /** @typedef {Node | string | number} Part */
+/** @typedef {Part | null | undefined | false} Child */
+
+/** @param {Child[]} children */
+export const present = (children) =>
+  children.flatMap((child) => (typeof child === "number" ? [String(child)] : child ? [child] : []));
 
 /**
  * `color` sets the style variable of that name.
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
- * @param {{color?: string} & Record<string, unknown>} properties
- * @param {...Part} children
+ * @param {{color?: string} & Partial<HTMLElementTagNameMap[Tag]>} [properties]
+ * @param {Child[]} children
  * @returns {HTMLElementTagNameMap[Tag]}
  */
-export function make(tag, { color, ...properties } = {}, ...children) {
+export function make(tag, properties = {}, ...children) {
+  const { color, ...others } = properties;
   const element = document.createElement(tag);
-  Object.assign(element, properties);
+  Object.assign(element, others);
   if (color) element.style.setProperty("--color", color);
-  for (const child of children) element.append(typeof child === "number" ? String(child) : child);
+  element.append(...present(children));
   return element;
 }
 

@@ -22,7 +22,7 @@ export function eventList(film, { round }, { kind, most, showMore }, go) {
   if (past.length === 0) return [quiet("None so far.")];
   const first = Math.max(0, past.length - most);
   const lines = past.slice(first).map((news, index) =>
-    make("button", { className: `news ${news.kind}`, value: first + index, onclick: () => go.showNews(news) },
+    make("button", { className: `news ${news.kind}`, value: String(first + index), onclick: () => go.showNews(news) },
       quiet(news.round, "span"), make("span", { ariaHidden: "true" }, MARKS[news.kind]?.[0] ?? ""), news.text, quiet(film.nameOf(news.at), "span")));
   const more = make("button", { value: "more", onclick: showMore }, `Show more of the ${counted(first, "earlier event")}`);
   return [...lines.reverse(), ...(first > 0 ? [more] : [])];

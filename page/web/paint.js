@@ -17,7 +17,7 @@ const PICTURES = Object.fromEntries(Object.entries({
   charging: ["#6fe3ff", "M8-34-20 6h16l-5 28L20-8H4z"],
   fire: ["#ff9d3c", "M2-36C6-18 24-10 24 10a24 24 0 0 1-48 0c0-10 5-16 10-21 1 7 3 10 7 12C-10-14-6-27 2-36z"],
   killer: ["#75609a", "M-15 30V18a27 27 0 1 1 30 0v12zM-19-3a1 1 0 0 0 15 0 1 1 0 0 0-15 0M4-3a1 1 0 0 0 15 0A1 1 0 0 0 4-3M0 8l-4 8h8z"],
-  rubble: ["#d2b996", "M-35 30l5-22 18-4 11 12-3 14zM1 30l4-17 15-9 13 8 3 18zM-16-1l4-19 19-5 11 14-2 10L2 9z"],
+  rubble: ["#d2b996", "M-38 30l3-15 24-2 4 17zM-1 30l2-22 16-4 4 26zM26 30l-1-13 10 2 4 11zM-36 1l44-23 6 12-44 19z"],
   survivor: [COLORS.alive, person(0, 0, 1)],
   group: [COLORS.alive, person(-24, 8, 0.62) + person(24, 8, 0.62) + person(0, -16, 0.62)],
   dead: [COLORS.dead, "M-6-32H6v16h16v12H6v36H-6V-4h-16v-12h16z"],

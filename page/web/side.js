@@ -29,8 +29,8 @@ export class Side {
   #sections;
   sets = make("div", { id: "sets" });
   filter = make("input", { id: "filter", type: "search", placeholder: "Filter, such as plan or agent 2", ariaLabel: "Filter the drawings" });
-  row = make("input", { id: "row", type: "number", min: 0 });
-  col = make("input", { id: "col", type: "number", min: 0 });
+  row = make("input", { id: "row", type: "number", min: "0" });
+  col = make("input", { id: "col", type: "number", min: "0" });
 
   /**
    * @param {Film} film

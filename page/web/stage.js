@@ -43,7 +43,7 @@ export class Stage {
     this.#truth = new MapView(this.#map, film, camera);
     this.#told = new MapView(this.#toldMap, film, camera);
     this.#layerButtons.append(...this.#layers.map(({ name }, value) =>
-      make("button", { value, title: `${titled(name)} (${value + 1})`, onclick: () => this.showLayer(value) }, titled(name))));
+      make("button", { value: String(value), title: `${titled(name)} (${value + 1})`, onclick: () => this.showLayer(value) }, titled(name))));
     press(this.#layerButtons, 0);
     /** @type {(id: string, text: string, title: string, onclick: () => void) => HTMLButtonElement} */
     const button = (id, text, title, onclick) => make("button", { id, title, onclick }, text);

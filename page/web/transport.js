@@ -17,13 +17,13 @@ export class Transport {
   #film;
   #viewer;
   #plot = make("canvas", { id: "plot", role: "img", ariaLabel: "Points, rescues, deaths and overruns over time" });
-  #slider = make("input", { id: "slider", type: "range", min: 0, value: 0, ariaLabel: "Round" });
+  #slider = make("input", { id: "slider", type: "range", min: "0", value: "0", ariaLabel: "Round" });
   #rounds = make("span", { id: "rounds" });
   #play;
   #moments;
   speed = make("select", { id: "speed", ariaLabel: "Speed", title: "Speed ([ and ])" },
-    ...SPEEDS.map((value) => make("option", { value, selected: value === 5 }, `${value}/s`)));
-  round = make("input", { id: "round", type: "number", min: 0, value: 0, title: "Go to a round (g)", ariaLabel: "Go to a round" });
+    ...SPEEDS.map((value) => make("option", { value: String(value), selected: value === 5 }, `${value}/s`)));
+  round = make("input", { id: "round", type: "number", min: "0", value: "0", title: "Go to a round (g)", ariaLabel: "Go to a round" });
 
   /**
    * @param {Film} film

@@ -275,7 +275,7 @@ export class Viewer extends EventTarget {
  */
 function mount(host, element) {
   if (host === document.body) return host.replaceChildren(element);
-  const sheets = ["theme.css", "viewer.css"].map((name) => make("link", { rel: "stylesheet", href: new URL(name, import.meta.url) }));
+  const sheets = ["theme.css", "viewer.css"].map((name) => make("link", { rel: "stylesheet", href: new URL(name, import.meta.url).href }));
   element.hidden = true;
   sheets[1].onload = () => (element.hidden = false);
   (host.shadowRoot ?? host.attachShadow({ mode: "open" })).replaceChildren(...sheets, element);

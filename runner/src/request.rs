@@ -69,6 +69,7 @@ impl GameRequest {
         let world = self.world.take().unwrap_or_else(|| rules.leading_family().world.into());
         if let Some(replay) = &self.replay {
             disk::refuse_to_overwrite(replay, [&world])?;
+            disk::refuse_to_record_over(replay)?;
         }
         let only_listens = self.listen.is_some() && self.attach.is_empty() && self.played.is_none();
         if self.teams.is_empty() && !only_listens {

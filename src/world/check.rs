@@ -46,7 +46,8 @@ pub fn run(args: Args) -> Result<()> {
     let plan = planner::supports(&game.rules).map(|()| planner::plan(&game));
     if let Some(path) = &args.replay {
         let plan = plan.as_ref().map_err(|why| Problem::new("--replay", why))?;
-        ares_files::disk::refuse_to_overwrite(path, found.file.iter().chain([&args.world]))?;
+        disk::refuse_to_overwrite(path, found.file.iter().chain([&args.world]))?;
+        disk::refuse_to_record_over(path)?;
         disk::write_with(path, |file| planner::write_replay(file, plan, &game))?;
     }
     if args.json {

@@ -115,10 +115,7 @@ impl Args {
 
 pub fn run(args: Args) -> Result<()> {
     let found = args.rules.load(&Search::default().new_file(args.output.as_deref()))?;
-    let is_district = |file: PathBuf| {
-        file.file_name().is_some_and(|name| name.to_string_lossy().starts_with(DISTRICT))
-    };
-    let has_districts = found.course.iter().flat_map(Course::practice_worlds).any(is_district);
+    let has_districts = found.course.as_ref().is_some_and(Course::has_districts);
     let world = args.world(&found.rules, has_districts);
     let world = world.map_err(|cause| Problem::new("the new world", cause))?;
     let text = world.to_readable_toml("the new world")?;

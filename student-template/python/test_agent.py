@@ -1,8 +1,11 @@
-"""Tests of the agent, each on a tiny world. Run them with `pytest`; the README says how."""
+"""Tests of the agent, each on a tiny world. Run them with `pytest`.
+
+They need the package ares_gym. Ask your instructor for its wheel, and install that with pip.
+"""
 
 from pathlib import Path
 
-from ares_gym.testing import draw, play, rubble, survivor
+from ares_gym.testing import draw, play, rubble, survivor  # a second wheel; see above
 
 TEAM = Path(__file__).parent
 

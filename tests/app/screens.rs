@@ -98,7 +98,7 @@ fn two_games_are_shown_at_one_round_and_where_they_part() {
     tab.choose("#pair [name=first]", "mine");
     tab.choose("#pair [name=second]", "old");
     tab.enter("#pair .primary");
-    tab.wait_for_text(".parting", "The games part in round 3.");
+    tab.wait_for_text(".parting", "The games first differ in round 3.");
     tab.enter(".jump");
     let sides = ["#pair .stage:first-child", "#pair .stage:last-child"];
     sides.iter().for_each(|side| tab.wait_for_round(side, 3));
@@ -132,7 +132,7 @@ fn a_score_a_comparison_and_a_check_open_their_games() {
     tab.enter("#score .primary");
     tab.wait_for_text(answer, "The new version is better");
     tab.enter(&format!("{answer} a.chip"));
-    tab.wait_for_text(".parting", "The games part in round 1.");
+    tab.wait_for_text(".parting", "The games first differ in round 1.");
 
     let line = begin_turns_with(&desk, "assert turn.round < 4");
     tab.enter("#to-score");

@@ -56,7 +56,7 @@ fn a_team_is_held_to_the_list_even_in_a_venv_that_has_more() {
 
     let ran = desk.write("class/red/plan.py", "import toys\nfrom extra import *").ares(check);
     assert_eq!(ran.code, Some(1));
-    assert_says(&ran.stdout, "| plan.py:2: extra\n  cure: Do without it, or ask your instructor");
+    assert_says(&ran.stdout, "| plan.py:2: extra\n  cure: If it is your own file");
 
     let ran = desk.write("shell/agent.sh", saving(1)).ares("check shell --worlds village");
     assert_says(&ran.stdout, "this course allows only Python or C++");

@@ -28,6 +28,19 @@ fn world_check_warns_of_rubble_that_the_team_cannot_lift() {
 }
 
 #[test]
+fn the_users_energy_wins_over_the_worlds_and_that_over_the_rules_files() {
+    let desk = crate::common::Desk::new();
+    desk.write("weary.toml", "version = 1\nenergy = 20\nmap = '.'");
+    desk.write("rules.toml", "version = 1\n[energy]\ninitial = 50");
+    for (flags, left) in [("--rules rules.toml", 19), ("--set energy.initial=50", 49)] {
+        let game =
+            desk.json(&format!("run weary.toml --team builtin:idle --replay a.ares {flags}"));
+        assert_eq!(game["teams"][0]["agents"][0]["energy"], left);
+        assert_eq!(desk.json("verify a.ares")["digest"], game["digest"]);
+    }
+}
+
+#[test]
 fn a_converted_world_gives_the_same_game() {
     let desk = desk();
     desk.ares("world convert village copy.toml").succeeded();

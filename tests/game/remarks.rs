@@ -102,7 +102,7 @@ fn a_crash_or_a_loop_after_the_last_turn_is_shown_and_changes_nothing() {
 }
 
 #[test]
-fn written_files_are_named_or_kept() {
+fn written_files_are_kept() {
     let desk = with_python(
         "import helper\nfor _ in turns(): say('END_TURN')\n\
          os.makedirs('learnt'); open('learnt/table', 'w').write('new'); open('count', 'a').write('2')\n\
@@ -110,7 +110,14 @@ fn written_files_are_named_or_kept() {
     );
     desk.write("team/helper.py", "").write("team/count", "1");
     let run = format!("{RUN} --team team --rounds 2 --set turn.bank_ms=0");
-    desk.ares(&run).refused(0, "thrown away (count, learnt/table); to keep it, add --keep-files");
+    let temporary = crate::common::Desk::new();
+    let ran = desk.command(&run).env("TMPDIR", temporary.root()).output().unwrap();
+    let aside = temporary.root().read_dir().unwrap().next().unwrap().unwrap().path();
+    let told = format!("wrote count, learnt/table; each agent's files are in {}", aside.display());
+    crate::common::Ran::from(ran).refused(0, &told);
+    assert_eq!(std::fs::read_to_string(aside.join("1/learnt/table")).unwrap(), "new");
+    let mode = std::os::unix::fs::MetadataExt::mode(&aside.metadata().unwrap());
+    assert_eq!(mode & 0o777, 0o700);
     for (without, kept) in [("", "kept"), ("namespaces", "kept-too")] {
         let mut command = desk.command(&format!("{run} --keep-files {kept} --json"));
         let game =

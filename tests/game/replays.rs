@@ -52,13 +52,19 @@ fn an_altered_command_or_score_is_refused() {
 }
 
 #[test]
-fn a_replay_never_overwrites_its_world() {
+fn a_replay_never_overwrites_a_world() {
     let desk = desk();
     std::fs::hard_link(desk.path("lane.toml"), desk.path("link.ares")).unwrap();
     for replay in ["lane.toml", "link.ares"] {
         desk.ares(&format!("{RUN} --replay {replay}")).refused(2, "would overwrite");
     }
+    for command in ["run", "world check village"] {
+        desk.ares(&format!("{command} --replay lane.toml")).refused(2, "is no replay");
+    }
     assert_eq!(desk.read("lane.toml"), super::stage::LANE);
+    for _ in 0..2 {
+        desk.ares(&format!("{RUN} --replay game")).succeeded();
+    }
 }
 
 #[cfg(target_os = "linux")]

@@ -102,6 +102,44 @@ fn games_of_version_1_that_an_edited_copy_may_have_played_are_played_again() {
     assert_says(&ran.stderr, "3 games, 1 to play");
 }
 
+/// Its team reaches the survivor with the 50 energy of `--set`, and not with the world's own 3.
+#[test]
+fn a_folder_in_which_the_worlds_energy_won_goes_on_so() {
+    let desk = Desk::new();
+    tar(&desk, &["-xzf", &repo("tests/tournament/fixtures/class-1-energy.tar.gz")]);
+    let command = "tournament class --worlds hidden --agents 1 --rounds 4 --sandbox auto \
+                   --set energy.initial=50";
+    for (out, score) in [("results", 0.0), ("fresh", 1.0)] {
+        for seeds in [1, 2] {
+            let standings = desk.json(&format!("{command} --seeds {seeds} --out {out}"));
+            assert_eq!(team(&standings, "walker")["score"], score, "{out}");
+        }
+        assert_eq!(team(&desk.json(&format!("verify {out}")), "walker")["score"], score);
+    }
+}
+
+/// The archive has a course, a class server's download, their results with grades and compared
+/// code, a world with each newer key and its replay, and what the release printed of these.
+#[test]
+fn a_course_of_release_0_2_0_gives_the_marks_that_it_gave() {
+    let desk = Desk::new();
+    tar(&desk, &["-xzf", &repo("tests/tournament/fixtures/course-0.2.0.tar.gz")]);
+    let printed = |file| serde_json::from_str::<Value>(&desk.read(file)).unwrap();
+    let marks = |grades: Value| ["early", "late"].map(|name| team(&grades, name)["mark"].clone());
+    let given = marks(printed("marks.json"));
+    assert!(given[0].as_f64() > given[1].as_f64(), "the late team lost points: {given:?}");
+
+    desk.ares("verify results").succeeded();
+    assert_eq!(marks(desk.json("grades results")), given);
+    let again = "tournament class --config course --earlier earlier --sandbox auto --out results";
+    assert_says(&desk.ares(again).succeeded().stderr, ", 0 to play");
+    assert_eq!(marks(desk.json("grades results")), given);
+
+    for game in ["verify game.ares", "run world.toml --rules rules.toml --team builtin:idle"] {
+        assert_eq!(desk.json(game)["digest"], printed("game.json")["digest"], "{game}");
+    }
+}
+
 /// Run it by name, with `--ignored`. Then add the version to `VERSIONS`.
 #[test]
 #[ignore = "writes the fixture of the present version"]

@@ -82,7 +82,7 @@ async fn ask(
                     let places =
                         Vec::from_iter(report.problems.iter().chain(&report.notes).map(places));
                     let turn = &rules.rules.turn;
-                    let limits = json!({"cpu_ms": turn.cpu_ms, "memory_mb": turn.memory_mb});
+                    let limits = json!({"cpu_ms": turn.cpu_ms, "bank_ms": turn.bank_ms, "memory_mb": turn.memory_mb});
                     json!({"check": report, "places": places, "limits": limits})
                 }
             })

@@ -11,6 +11,7 @@ use serde::Serialize;
 
 use crate::folder::Folder;
 
+const STUCK: &str = "An agent is stuck";
 const MOST_PLACES: usize = 4;
 const LINES_AROUND: usize = 3;
 const LINE_CHARS: usize = 240;
@@ -71,8 +72,14 @@ impl Trouble {
     }
 
     fn is_like(&self, other: &Self) -> bool {
+        // Agents in one endless loop are stopped at different lines of it.
+        let is_near = |(one, other): (&Place, &Place)| {
+            one.file == other.file && one.line.abs_diff(other.line) <= LINES_AROUND
+        };
+        let is_one_loop = self.title == STUCK
+            && self.places.first().zip(other.places.first()).is_some_and(is_near);
         self.title == other.title
-            && self.places == other.places
+            && (self.places == other.places || is_one_loop)
             && (!self.places.is_empty() || self.text == other.text)
     }
 }
@@ -84,7 +91,7 @@ fn mishap(agent: &AgentOutcome, last_round: u32) -> Option<(&'static str, String
         return Some(("An agent failed", reason.clone(), agent.round.unwrap_or(0)));
     }
     if let Some(turn) = &remarks.unfinished {
-        return Some(("An agent is stuck", format!("Agent {id} {}", turn.in_words()), turn.round));
+        return Some((STUCK, format!("Agent {id} {}", turn.in_words()), turn.round));
     }
     Some(("An agent failed after its last turn", remarks.after_last_turn.clone()?, last_round))
 }

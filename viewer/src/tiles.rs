@@ -159,7 +159,7 @@ pub fn add_content(
 pub fn legend(view: View, scale: Scale) -> Line<'static> {
     let mut line = Line::default();
     if view == View::Terrain {
-        line.extend(theme::explained("2".fg(theme::GOOD).bold(), "alive"));
+        line.extend(theme::explained("1-9".fg(theme::GOOD).bold(), "people"));
         line.extend(theme::explained("†".fg(theme::FAINT), "dead"));
         line.extend(theme::explained(map::HEAP.fg(theme::RUBBLE).bg(HEAP), "rubble"));
     } else {

@@ -46,7 +46,11 @@ impl Source {
     pub(crate) fn toml_problem(&self, error: &toml::de::Error) -> Problem {
         let cause = without_jargon(error.message().trim());
         let Some(span) = error.span() else { return self.problem(cause) };
-        let mut problem = self.problem_at(span.start, cause);
+        self.naming_odd_space(self.problem_at(span.start, cause))
+    }
+
+    /// Adds the likely cause of a syntax error in a line that was pasted from a page.
+    pub(crate) fn naming_odd_space(&self, mut problem: Problem) -> Problem {
         let line = problem.line.and_then(|line| self.text.lines().nth(line - 1));
         if line.is_some_and(|line| line.contains(is_odd_space)) {
             problem.cause += "; this line has a no-break or other special space, so retype it";
@@ -128,7 +132,7 @@ impl Source {
 }
 
 /// Text copied from a web page or a PDF has these, and they look like any other space.
-fn is_odd_space(character: char) -> bool {
+pub(crate) fn is_odd_space(character: char) -> bool {
     character.is_whitespace() && !character.is_ascii()
 }
 

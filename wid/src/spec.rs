@@ -24,6 +24,8 @@ pub struct ChosenRules {
     pub rules: Rules,
     /// Whether the user changed `game.rounds`, which then wins over a world's own limit.
     pub fixes_rounds: bool,
+    /// The same for `energy.initial`, and a world's own energy.
+    pub fixes_energy: bool,
 }
 
 impl GameSpec {
@@ -39,7 +41,7 @@ impl GameSpec {
         }
     }
 
-    /// For a world that comes from no file, under rules that leave it its own round limit.
+    /// For a world that comes from no file, under rules that leave it its own round limit and energy.
     pub fn unnamed(world: &World, rules: &Rules, seed: u64) -> Self {
         Self::new("world", world.clone(), &rules.clone().into(), Some(seed))
     }
@@ -56,6 +58,7 @@ impl ChosenRules {
         self.rules.assign(assignment)?;
         let key = assignment.split('=').next().unwrap_or_default();
         self.fixes_rounds |= key.trim().eq_ignore_ascii_case("game.rounds");
+        self.fixes_energy |= key.trim().eq_ignore_ascii_case("energy.initial");
         Ok(())
     }
 
@@ -68,14 +71,15 @@ impl ChosenRules {
     pub fn on(&self, world: &World) -> Rules {
         let mut rules = self.rules.clone();
         rules.game.rounds = self.rounds_on(world.rounds);
-        rules.energy.initial = world.energy.unwrap_or(rules.energy.initial);
+        let own_energy = world.energy.filter(|_| !self.fixes_energy);
+        rules.energy.initial = own_energy.unwrap_or(rules.energy.initial);
         rules
     }
 }
 
 impl From<Rules> for ChosenRules {
     fn from(rules: Rules) -> Self {
-        Self { rules, fixes_rounds: false }
+        Self { rules, fixes_rounds: false, fixes_energy: false }
     }
 }
 

@@ -28,6 +28,7 @@ fn each_setting_changes_its_rules() {
     for (text, changes) in [
         (USUAL.to_owned(), ""),
         (format!("\u{feff}{}", USUAL.replace('\n', "\r\n").to_lowercase()), ""),
+        (USUAL.replace('\n', "\r"), ""),
         (USUAL.replace("true", "No"), "survey.scan_rounds=0"),
         ("features: { HIDDEN_MOVE_COSTS: off }".to_owned(), "game.agents=1 survey.scan_rounds=0"),
         (
@@ -54,6 +55,8 @@ fn a_refusal_names_its_line() {
         let problem = read(&USUAL.replace(from, to)).unwrap_err();
         assert!(problem.line == Some(line) && problem.cause.starts_with(cause), "{problem}");
     }
+    let pasted = read(&USUAL.replace("PREDICTIONS: ", "PREDICTIONS:\u{a0}")).unwrap_err();
+    assert!(pasted.line == Some(3) && pasted.cause.contains("no-break"), "{pasted}");
     assert!(read("name: site").unwrap_err().cause.starts_with("this is no config.yaml"));
 }
 

@@ -48,6 +48,16 @@ fn places(game: &Game, kind: &str) -> Vec<(i32, i32)> {
     game.world().features.named(kind).map(|(at, _)| at.into()).collect()
 }
 
+#[test]
+fn a_world_that_was_saved_during_a_game_gets_nothing_new() {
+    let start = |scatter: bool| {
+        let file = format!("version = 1\nscatter = {scatter}\nmap = '. . . . . . . . .'");
+        Game::new(world(file), Rules::preset("dungeon").unwrap(), 1)
+    };
+    assert!(!places(&start(true), "goal").is_empty());
+    assert!(start(false).world().features.is_empty());
+}
+
 /// Each as `(row,col) state health`.
 fn hunters(play: &Play) -> String {
     let line = |(at, it): (Location, &Fact)| {

@@ -109,7 +109,8 @@ impl Scene {
     }
 
     pub fn start(self) -> Play {
-        let mut game = Game::new(self.world, self.rules, self.seed);
+        let rules = ares_wid::ChosenRules::from(self.rules).on(&self.world);
+        let mut game = Game::new(self.world, rules, self.seed);
         for team in self.teams {
             game.join(team);
         }

@@ -16,6 +16,9 @@ use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 pub use std::os::unix::fs::symlink;
 
 pub const TEMP_VARIABLE: &str = "TMPDIR";
+/// What a user types for Python, and for the pip of an environment named `venv`.
+pub const PYTHON: &str = "python3";
+pub const PIP_OF_VENV: &str = "venv/bin/pip";
 
 pub(super) fn real_path(path: &Path) -> io::Result<PathBuf> {
     path.canonicalize()

@@ -1,6 +1,7 @@
 //! Holds a team to the course's languages and packages.
 
 use anyhow::Result;
+use ares_files::system::{PIP_OF_VENV, PYTHON};
 use ares_kernel::Team;
 use ares_wid::Setting;
 use itertools::Itertools;
@@ -25,7 +26,7 @@ pub fn examine(team: &Team, allowed: &Languages, report: &mut Report) -> Result<
                 Kind::Package,
                 format!("This Python lacks the course's {}.", found.missing.join(", ")),
                 format!(
-                    "If the team uses that, run `python3 -m venv venv` and `venv/bin/pip install {}`, \
+                    "If the team uses that, run `{PYTHON} -m venv venv` and `{PIP_OF_VENV} install {}`, \
                      and add {} venv.",
                     found.missing.join(" "),
                     Setting::Environment
@@ -40,8 +41,14 @@ pub fn examine(team: &Team, allowed: &Languages, report: &mut Report) -> Result<
             let usable = ["Python's standard library"].into_iter().chain(packages).join(", ");
             report.problem(
                 Kind::Package,
-                format!("The team imports what {} does not list:{imports}", Languages::FILE),
-                format!("Do without it, or ask your instructor to list it. You may use: {usable}."),
+                format!(
+                    "The team imports what is neither one of its files nor listed in {}:{imports}",
+                    Languages::FILE
+                ),
+                format!(
+                    "If it is your own file, add it to what you hand in. If it is a package, do \
+                     without it, or ask your instructor to list it. You may use: {usable}."
+                ),
             );
         }
     }

@@ -120,9 +120,10 @@ fn failure(agent: Agent<'_>, report: &mut Report) {
         &format!("{} crashed or quit: it", agent.at(round)),
         failure,
         format!(
-            "Fix the error, and keep reading turns until the game is over. For its whole log, add \
-             your {} and rules to: ares run {world} {} {seed} {} logs",
+            "Fix the error, and keep reading turns until the game is over. To keep each agent's \
+             whole log: ares run {world} {} {} {} {seed} {} logs",
             Setting::Team,
+            report.team,
             Setting::Seed,
             Setting::Logs
         ),

@@ -20,9 +20,9 @@ use ares_kernel::{
 };
 use ares_protocol::Dialect;
 use ares_runner::RunOptions;
+use ares_wid::GameSpec;
 use ares_wid::link::Recording;
 use ares_wid::remarks::DropCount;
-use ares_wid::{GameSpec, Setting};
 use serde::Serialize;
 
 use crate::course::languages::Languages;
@@ -62,6 +62,12 @@ pub struct Report {
     pub dropped: Vec<DropCount>,
     pub max_turn_cpu_ms: Option<f64>,
     pub peak_memory_mb: Option<u64>,
+    /// It becomes a note only if there is a problem, as most folders have something to clean.
+    #[serde(skip)]
+    possible_cause: Option<Finding>,
+    /// As a user would give it to `ares run`.
+    #[serde(skip)]
+    team: String,
 }
 
 #[derive(Debug, Serialize)]
@@ -103,6 +109,7 @@ pub struct Game {
     pub seed: u64,
     pub rounds: u32,
     pub score: u64,
+    pub dropped: Vec<DropCount>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub replay: Option<String>,
 }
@@ -149,7 +156,7 @@ pub fn run(spec: &TeamSpec, terms: &Terms<'_>, options: &RunOptions<'_>) -> Resu
     }
     let languages = terms.rules.file.as_deref().map(Languages::beside).transpose()?.flatten();
     options.note(format!("checking {spec}"));
-    let mut report = Report { version: 1, ..Report::default() };
+    let mut report = Report { version: 1, team: team_to_run(spec), ..Report::default() };
     let scratch = ares_files::disk::temporary_folder()?;
     if let Some(team) = source::find(spec, &scratch.path().real_path()?, terms, &mut report)? {
         if let Some(languages) = &languages {
@@ -169,9 +176,11 @@ pub fn run(spec: &TeamSpec, terms: &Terms<'_>, options: &RunOptions<'_>) -> Resu
             try_out(config, &games, terms, &mut report, options)?;
         }
     }
-    if let more @ 1.. = all_worlds.len().saturating_sub(games.len()) {
+    if let more @ 1.. = all_worlds.len().saturating_sub(games.len())
+        && report.problems.is_empty()
+    {
         let others = count(more as u64, "other practice world");
-        report.untested.push(format!("{others}; name any with {}", Setting::Worlds));
+        report.untested.push(format!("{others}; `ares score` plays them all"));
     }
     let sandbox = Machine::this_one()?.sandbox_report(terms.confinement.sandbox);
     if !sandbox.is_complete() {
@@ -180,9 +189,17 @@ pub fn run(spec: &TeamSpec, terms: &Terms<'_>, options: &RunOptions<'_>) -> Resu
     }
     report.passed = report.problems.is_empty();
     if !report.passed {
+        report.notes.extend(report.possible_cause.take());
         report.untested.push("whatever these problems hide: fix them, and check again".to_owned());
     }
     Ok(report)
+}
+
+fn team_to_run(spec: &TeamSpec) -> String {
+    match spec {
+        TeamSpec::Path(path) if crate::intake::is_archive(path) => "my-team".to_owned(),
+        _ => ares_files::system::quoted(&spec.to_string()),
+    }
 }
 
 fn try_out(

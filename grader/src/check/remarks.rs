@@ -54,7 +54,10 @@ pub fn examine(agent: Agent<'_>, report: &mut Report) {
     if !remarks.files.is_empty() {
         report.note(
             Kind::Files,
-            format!("Agent {id} wrote {}. No file lasts beyond its game.", some_of(&remarks.files)),
+            format!(
+                "Agent {id} wrote {}. Each game starts without what an earlier one wrote.",
+                some_of(&remarks.files)
+            ),
             format!(
                 "To keep them, play with `ares run {} DIR`. Then copy what you need into your \
                  team's folder.",

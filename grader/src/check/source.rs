@@ -7,8 +7,8 @@ use ares_files::system::RealPath;
 use ares_kernel::{Manifest, Team, TeamSpec};
 use itertools::Itertools;
 
-use super::{Kind, Report, Terms, portability};
-use crate::plan::{Start, StartOverrides};
+use super::{Finding, Kind, Report, Terms, portability};
+use crate::plan::StartOverrides;
 use crate::{copies, intake};
 
 const HAND_IN: &str = "Hand in one team that holds all it needs, with an agent.toml at its top \
@@ -28,6 +28,11 @@ pub fn find(
         TeamSpec::Path(file) => {
             let team = ares_runner::teams::open(spec)?;
             portability::examine(&std::path::absolute(file)?, report);
+            if team.entries().len() > 1 {
+                let what = "this file alone: it played with the sources beside it, so hand in and \
+                            check their folder";
+                report.untested.push(what.to_owned());
+            }
             Some(team)
         }
         _ => Some(ares_runner::teams::open(spec)?),
@@ -36,7 +41,12 @@ pub fn find(
     team.default_to(terms.dialect);
     team.environment.clone_from(&terms.confinement.environment);
     if let Some(program) = team.missing_program() {
-        lacks(&format!("it needs {program}, which this machine lacks"), report);
+        let cause = format!("The team cannot start: it needs {program}, which this machine lacks.");
+        report.problem(
+            Kind::Start,
+            cause,
+            "Install that program, or correct the command in agent.toml.",
+        );
         return Ok(None);
     }
     if let Some(reason) = team.missing_library() {
@@ -47,23 +57,18 @@ pub fn find(
     Ok(Some(team))
 }
 
-fn lacks(reason: &str, report: &mut Report) {
-    let cure = "Install that program, or correct the command in agent.toml.";
-    report.problem(Kind::Start, format!("The team cannot start: {reason}."), cure);
-}
-
-/// A folder is played as `ares run` plays it, and an archive as the grader does.
+/// The team in the grader's cleaned copy of a folder or an archive.
 fn handed_in(
     path: &Path,
     scratch: &Path,
     terms: &Terms<'_>,
     report: &mut Report,
 ) -> Result<Option<Team>> {
-    let store = scratch.join("store");
-    let submission = intake::gather_one(path, None, &store, &scratch.join("work"))?;
+    let (store, fallback) = (scratch.join("store"), terms.rules.fallback_start());
+    let run = fallback.run.as_deref();
+    let submission = intake::gather_one(path, run, &store, &scratch.join("work"))?;
     let cleaned = store.join(submission.hash.as_deref().unwrap_or_default());
-    let graded =
-        StartOverrides::default().start_of(&submission, &store, &terms.confinement.environment);
+    let graded = StartOverrides { fallback, ..Default::default() }.manifest_of(&submission, &store);
     let changes: String = submission.notes.iter().map(|note| format!("\n| {note}")).collect();
 
     if terms.rules.rules.is_path() && submission.hash.is_ok() {
@@ -74,34 +79,28 @@ fn handed_in(
     let own = Manifest::read(&folder).and_then(|own| own.unwrap_or_default().completed(&folder));
     let own = own.ok().filter(|_| folder.is_dir());
     portability::examine(if own.is_some() { &folder } else { &cleaned }, report);
-    let is_unclear = || {
-        Manifest::read(&cleaned).is_ok_and(|it| it.unwrap_or_default().fitted_to(&cleaned).is_err())
-    };
-    match (&graded, &own) {
-        (Start::Failed(reason) | Start::Held(reason), _)
-            if matches!(graded, Start::Failed(_)) || is_unclear() =>
-        {
+    let theirs = match graded {
+        Ok(theirs) => theirs,
+        Err(rejection) => {
+            let reason = rejection.reason();
             let cause = format!("The grader would not start this team: {reason}{changes}");
             report.problem(Kind::HandIn, cause, HAND_IN);
+            return Ok(None);
         }
-        (Start::Held(reason), None) => lacks(&reason.replace("the grading", "this"), report),
-        (Start::Files(theirs), Some(own)) => {
-            if let Some(how) = difference(own, &folder, theirs, &cleaned) {
-                let cause = format!("The grader would start this team differently: {how}{changes}");
-                report.note(Kind::HandIn, cause, format!("{HAND_IN}. Then check the zip itself."));
-            }
+    };
+    if let Some(how) = own.as_ref().and_then(|own| difference(own, &folder, &theirs, &cleaned)) {
+        let cause = format!("The grader starts this team differently: {how}{changes}");
+        report.note(Kind::HandIn, cause, HAND_IN);
+    } else if !changes.is_empty() {
+        let cause = format!("The grader cleans this hand-in, and its copy was played:{changes}");
+        let cure = "Make sure that the team needs nothing left out.".to_owned();
+        let cleaning = Finding { kind: Kind::HandIn, cause, cure };
+        match own {
+            Some(_) => report.possible_cause = Some(cleaning),
+            None => report.notes.push(cleaning),
         }
-        (Start::Files(theirs), None) => {
-            if !changes.is_empty() {
-                let cause =
-                    format!("The grader cleans this hand-in, and its copy was played:{changes}");
-                report.note(Kind::HandIn, cause, "Make sure that the team needs nothing left out.");
-            }
-            return Ok(Some(Team::at(&cleaned, theirs)));
-        }
-        _ => {}
     }
-    Ok(own.map(|own| Team::at(&folder, &own)))
+    Ok(Some(Team::at(&cleaned, &theirs)))
 }
 
 /// The grader looks for it in the same cleaned copy.

@@ -97,6 +97,8 @@ pub fn sum_up(tryouts: &[Tryout], report: &mut Report) {
         let (world, rounds) = (outcome.world.clone(), outcome.rounds);
         let (seed, score) = (outcome.seed, outcome.teams[0].score);
         let replay = replay.as_ref().map(|file| file.display().to_string());
-        report.games.push(Game { world, seed, rounds, score, replay });
+        let dropped = outcome.teams[0].agents.iter().flat_map(|agent| &agent.remarks.dropped);
+        let dropped = DropCount::sum(dropped);
+        report.games.push(Game { world, seed, rounds, score, dropped, replay });
     }
 }

@@ -16,7 +16,8 @@ use super::lexer::Syntax;
 
 /// Students keep the kit that they began with, so each release adds its own here:
 /// `git archive -o VERSION.tar.gz HEAD student-template docs/tutorial.md gym/examples`
-const RELEASED: [&[u8]; 1] = [include_bytes!("released/0.1.0.tar.gz")];
+const RELEASED: [&[u8]; 2] =
+    [include_bytes!("released/0.1.0.tar.gz"), include_bytes!("released/0.2.0.tar.gz")];
 /// The lines of the path finder in the SDKs of release 0.1.0, which did not mark them.
 const UNMARKED_PATH_FINDERS: [(&str, RangeInclusive<usize>); 6] = [
     ("python/ares.py", 397..=457),

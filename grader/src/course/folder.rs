@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use ares_files::{disk, load};
-use ares_wid::generator::WORLD_KINDS;
+use ares_wid::generator::{DISTRICT, WORLD_KINDS};
 use ares_wid::rules::{AEGIS_FILE, DEFAULT_FILE};
 use ares_wid::{ChosenRules, Problem, world};
 
@@ -102,6 +102,18 @@ impl Course {
     /// The worlds that were handed out, towns first. Often none.
     pub fn practice_worlds(&self) -> Vec<PathBuf> {
         practice_worlds(&self.settings).iter().map(|file| shown(file)).collect()
+    }
+
+    /// Whether districts were handed out.
+    pub fn has_districts(&self) -> bool {
+        self.practice_worlds().iter().any(|file| Self::is_of_kind(file, DISTRICT))
+    }
+
+    /// Whether the file has the name that a new course gives to a world of this kind.
+    pub fn is_of_kind(world: &Path, kind: &str) -> bool {
+        let name = world.file_stem().unwrap_or_default().to_string_lossy();
+        name.rsplit_once('-')
+            .is_some_and(|(start, number)| start == kind && number.parse::<u32>().is_ok())
     }
 
     /// The settings for a tournament on `worlds`, or on the course's own if that is empty.

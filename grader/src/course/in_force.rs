@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use ares_files::load;
-use ares_kernel::Confinement;
+use ares_kernel::{Confinement, Manifest};
 use ares_runner::RunOptions;
 use ares_wid::rules::Rules;
 use ares_wid::{ChosenRules, Problem, Setting};
@@ -84,6 +84,11 @@ impl RulesInForce {
         }
     }
 
+    /// How the course's tournament starts a team whose `agent.toml` does not say.
+    pub(crate) fn fallback_start(&self) -> Manifest {
+        self.course.as_ref().map(|course| course.settings.manifest()).unwrap_or_default()
+    }
+
     /// Names the rules, and gives the warnings about them.
     pub fn announce(&self, options: &RunOptions<'_>) {
         options.note(format!("rules: {}", self.describe()));
@@ -125,14 +130,16 @@ impl RulesInForce {
     }
 }
 
-/// Where `rules` came from, what was changed, and the families that are on.
+/// Where `rules` came from, what was changed, and the game if it is not the usual one.
 pub fn describe(file: Option<&Path>, set: &[String], rules: &Rules) -> String {
     let source =
         file.map_or("the built-in defaults".to_owned(), |file| shown(file).display().to_string());
     let changes = if set.is_empty() { String::new() } else { format!(" with {}", set.join(", ")) };
     let families = rules.families().map(|family| family.name).join(", ");
-    let game = if families.is_empty() { "the classic game" } else { &families };
-    format!("{source}{changes} ({game})")
+    match if rules.is_path() { "the path assignment" } else { &families } {
+        "" => format!("{source}{changes}"),
+        game => format!("{source}{changes} ({game})"),
+    }
 }
 
 /// Names the folders of worlds that were found, and not given.

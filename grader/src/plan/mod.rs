@@ -113,6 +113,9 @@ pub struct RulesEntry {
     pub rules: Rules,
     /// Wins over each world's own limit.
     pub rounds: Option<u32>,
+    /// Whether `energy.initial` wins over each world's own energy.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub fixes_energy: bool,
 }
 
 impl Entry {
@@ -165,7 +168,8 @@ impl WorldEntry {
 
 impl RulesEntry {
     pub fn chosen(&self) -> ChosenRules {
-        ChosenRules { rules: self.rules.clone(), fixes_rounds: self.rounds.is_some() }
+        let (fixes_rounds, fixes_energy) = (self.rounds.is_some(), self.fixes_energy);
+        ChosenRules { rules: self.rules.clone(), fixes_rounds, fixes_energy }
     }
 
     pub(crate) fn were_played_in(&self, replay: &Reader) -> bool {

@@ -1,5 +1,6 @@
 //! The hash of a rule set, which names its games. A rule that is added later does not change it.
 
+use ares_wid::ChosenRules;
 use ares_wid::rules::Rules;
 
 use super::{Plan, RulesEntry};
@@ -26,8 +27,10 @@ const FIRST_KEYS: &str = "
 const SOMETIMES_HELD: &str = "score.by_energy";
 
 impl RulesEntry {
-    pub(crate) fn new(name: String, rules: Rules, rounds: Option<u32>) -> Self {
-        let entry = Self { name, hash: String::new(), rules, rounds };
+    pub(crate) fn new(name: String, chosen: ChosenRules) -> Self {
+        let ChosenRules { rules, fixes_rounds, fixes_energy } = chosen;
+        let rounds = fixes_rounds.then_some(rules.game.rounds);
+        let entry = Self { name, hash: String::new(), rules, rounds, fixes_energy };
         Self { hash: entry.hash_with(None), ..entry }
     }
 
@@ -39,11 +42,22 @@ impl RulesEntry {
         keys.retain(|key, value| defaults[key] != *value || held.clone().any(|it| it == key));
         let mut parts = vec![self.name.clone(), self.rounds.is_some().to_string()];
         parts.extend(keys.iter().map(|(key, value)| format!("{key}={value}")));
+        parts.extend(self.fixes_energy.then(|| "fixes_energy".to_owned()));
         hash_of(&parts)
     }
 }
 
 impl Plan {
+    /// Release 0.1.0 let a world's own energy win over `set`. A folder that began so goes on so.
+    pub(crate) fn keep_energy_of(&mut self, old: &Self) {
+        if old.rules.iter().all(|stored| !stored.fixes_energy) {
+            for entry in &mut self.rules {
+                entry.fixes_energy = false;
+                entry.hash = entry.hash_with(None);
+            }
+        }
+    }
+
     /// Goes on with the form of hash that `old` has, so that its games still count.
     pub(crate) fn hash_rules_like(&mut self, old: &Self) {
         for entry in &mut self.rules {
@@ -63,11 +77,11 @@ mod tests {
     #[test]
     fn a_later_key_changes_the_hash_only_away_from_its_default() {
         let entry = |change| {
-            let mut rules = Rules::default();
+            let mut rules = ChosenRules::default();
             for assignment in ["game.agents=1", "game.rounds=3", change] {
-                rules.assign(assignment).unwrap();
+                rules.change(assignment).unwrap();
             }
-            RulesEntry::new("default".to_owned(), rules, Some(3))
+            RulesEntry::new("default".to_owned(), rules)
         };
         let usual = entry("energy.error=0");
         assert!(usual.hash.starts_with("52100aeb69955939"));

@@ -45,26 +45,32 @@ impl Plan {
 }
 
 impl StartOverrides {
-    /// How the cleaned copy of a submission in `store` starts.
-    pub fn start_of(self, submission: &Submission, store: &Path, environment: &[PathBuf]) -> Start {
-        let root = match &submission.hash {
-            Ok(hash) => store.join(hash),
-            Err(Rejection::Held(reason)) => return Start::Held(reason.clone()),
-            Err(Rejection::Refused(reason)) => return Start::Failed(reason.clone()),
-        };
+    /// The commands for the cleaned copy of a submission in `store`, whatever the machine has.
+    pub fn manifest_of(self, submission: &Submission, store: &Path) -> Result<Manifest, Rejection> {
+        let root = store.join(submission.hash.clone()?);
         let own = match Manifest::read(&root) {
             Ok(own) => own.unwrap_or_default(),
             Err(_) if self.forced.run.is_some() => Manifest::default(),
-            Err(problem) => return Start::Failed(without_root(problem, &root)),
+            Err(problem) => return Err(Rejection::Refused(without_root(problem, &root))),
         };
         // The dialect that a team's files show wins over the one for the whole class.
         let (dialect, fallback) =
             (self.fallback.dialect, Manifest { dialect: None, ..self.fallback });
-        let manifest = match self.forced.or(own).or(fallback).fitted_to(&root) {
-            Ok(manifest) => Manifest { dialect: manifest.dialect.or(dialect), ..manifest },
-            Err(NoStart::Unclear(cure)) => return Start::Held(cure),
-            Err(none @ NoStart::NoProgram) => return Start::Failed(none.to_string()),
+        match self.forced.or(own).or(fallback).fitted_to(&root) {
+            Ok(manifest) => Ok(Manifest { dialect: manifest.dialect.or(dialect), ..manifest }),
+            Err(NoStart::Unclear(cure)) => Err(Rejection::Held(cure)),
+            Err(none @ NoStart::NoProgram) => Err(Rejection::Refused(none.to_string())),
+        }
+    }
+
+    /// How that copy starts on this machine.
+    pub fn start_of(self, submission: &Submission, store: &Path, environment: &[PathBuf]) -> Start {
+        let manifest = match self.manifest_of(submission, store) {
+            Ok(manifest) => manifest,
+            Err(Rejection::Held(reason)) => return Start::Held(reason),
+            Err(Rejection::Refused(reason)) => return Start::Failed(reason),
         };
+        let root = store.join(submission.hash.as_deref().unwrap_or_default());
         let mut team = Team::at(&root, &manifest);
         team.environment = environment.to_vec();
         if let Some(program) = team.missing_program() {

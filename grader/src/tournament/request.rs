@@ -55,6 +55,10 @@ impl Request {
         let Some(stored) = self.stored.as_ref().filter(|_| self.has_stored_worlds) else {
             let mut builder = PlanBuilder::new(&self.settings, self.reference)?;
             if let Some(old) = self.stored.as_ref().and_then(LastRun::plan) {
+                let before = self.stored.as_ref().and_then(|it| it.settings.as_ref().ok());
+                if before.is_some_and(|before| before.set == self.settings.set) {
+                    builder.plan.keep_energy_of(old);
+                }
                 builder.plan.hash_rules_like(old);
             }
             return Ok(builder);

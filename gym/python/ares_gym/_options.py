@@ -41,13 +41,15 @@ World: TypeAlias = Path | Kind | Iterable[Path | Kind]
 Changes: TypeAlias = Mapping[str, bool | int | str]
 
 
-def games(world: World | None, rules: Path | None, set: Changes | None) -> _native.Games:
+def games(
+    world: World | None, rules: Path | None, set: Changes | None, team: Path | None = None
+) -> _native.Games:
     """Reads the worlds and the rules, and warns as `ares run` does."""
     if not isinstance(rules, str | os.PathLike | None):
         raise TypeError(f"rules is {rules!r}; give a file or a preset, and any changes with set=")
     check_mapping("set", set, '{"game.agents": 3}')
     changes = [f"{key}={value}" for key, value in (set or {}).items()]
-    chosen = _native.Games([] if world is None else _worlds(world), rules, changes)
+    chosen = _native.Games([] if world is None else _worlds(world), rules, changes, team)
     if chosen.warnings:
         first, *others = chosen.warnings
         _warn(first + (f" (and {len(others)} more)" if others else ""))

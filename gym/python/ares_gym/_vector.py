@@ -27,11 +27,18 @@ class Buffers(NamedTuple):
     ended: NDArray[np.bool_]
     score: NDArray[np.int64]
 
+    def observations(self) -> Observation:
+        return {"observation": self.observation, "action_mask": self.action_mask}
+
+    def infos(self) -> dict[str, NDArray[Any]]:
+        return {"alive": self.alive, "ended": self.ended, "score": self.score}
+
 
 class VectorEnv(BaseEnv):
     """`num_envs` games of ARES, each of which starts again as it ends. See docs/gym.md.
 
-    Every call returns the same arrays, filled again. Their first axes are (games, agents).
+    The arrays' first axes are (games, agents). With `copy=False`, which is faster, every call
+    returns the same arrays, filled again.
     """
 
     def __init__(
@@ -48,7 +55,9 @@ class VectorEnv(BaseEnv):
         opponents: str | Sequence[str] = (),
         shaping: Mapping[str, float] | None = None,
         threads: int | None = None,
+        copy: bool = True,
     ) -> None:
+        self._copies = copy
         self.num_envs = whole_number("num_envs", num_envs, 1, 2**20)
         threads = _cores() if threads is None else whole_number("threads", threads, 1, 1024)
         setup = self._set_up(world, rules, set, radius, words, teams, partners, opponents, shaping)
@@ -56,7 +65,7 @@ class VectorEnv(BaseEnv):
         self.single_observation_space = self._new_observation_space()
         self.single_action_space = self._new_action_space()
         self._shape = shape = (self.num_envs, self.num_agents)
-        self._buffers = buffers = Buffers(
+        self._buffers = Buffers(
             observation=np.zeros((*shape, len(self.observation_names)), np.float32),
             action_mask=np.zeros((*shape, len(self.action_names)), np.int8),
             rewards=np.zeros(shape, np.float32),
@@ -65,15 +74,6 @@ class VectorEnv(BaseEnv):
             ended=np.zeros(self.num_envs, np.bool_),
             score=np.zeros(shape, np.int64),
         )
-        self._observations: Observation = {
-            "observation": buffers.observation,
-            "action_mask": buffers.action_mask,
-        }
-        self._infos: dict[str, NDArray[Any]] = {
-            "alive": buffers.alive,
-            "ended": buffers.ended,
-            "score": buffers.score,
-        }
         self._truncations = np.zeros(shape, np.bool_)
         self._games = _native.Batch(setup, self.num_envs, min(threads, self.num_envs), fresh_seed())
 
@@ -82,7 +82,8 @@ class VectorEnv(BaseEnv):
     ) -> tuple[Observation, dict[str, NDArray[Any]]]:
         """Start every game again. With a seed, game `i` takes that seed plus `i`."""
         self._games.reset(checked_seed(seed), self._buffers)
-        return self._observations.copy(), self._infos.copy()
+        filled = self._filled()
+        return filled.observations(), filled.infos()
 
     def step(
         self, actions: ArrayLike
@@ -94,7 +95,7 @@ class VectorEnv(BaseEnv):
         dict[str, NDArray[Any]],
     ]:
         """Play one round of every game. `actions` has the shape (games, agents)."""
-        array, buffers = np.asarray(actions), self._buffers
+        array = np.asarray(actions)
         if array.shape != self._shape:
             raise ValueError(
                 f"actions has the shape {array.shape}, but (games, agents) is {self._shape}"
@@ -105,9 +106,21 @@ class VectorEnv(BaseEnv):
                     f"actions has the type {array.dtype}, but actions are whole numbers"
                 )
             array = array.astype(np.int64)
-        self._games.step(array, buffers)
-        observations, infos = self._observations.copy(), self._infos.copy()
-        return observations, buffers.rewards, buffers.terminations, self._truncations, infos
+        self._games.step(array, self._buffers)
+        filled = self._filled()
+        truncations = self._truncations.copy() if self._copies else self._truncations
+        return (
+            filled.observations(),
+            filled.rewards,
+            filled.terminations,
+            truncations,
+            filled.infos(),
+        )
+
+    def _filled(self) -> Buffers:
+        if not self._copies:
+            return self._buffers
+        return Buffers._make(array.copy() for array in self._buffers)
 
     def state(self) -> NDArray[np.float32]:
         """The whole world of each game, as a new array. `state_names` names its channels."""

@@ -119,14 +119,14 @@ impl<'a> Launcher<'a> {
     }
 
     /// Has the keeper of `spec` look for the files that its agent writes.
-    pub fn watch_files(&self, spec: &mut ProcessSpec, keep_in: Option<PathBuf>) {
+    pub fn watch_files(&self, spec: &mut ProcessSpec, keep_in: Option<PathBuf>, sets_aside: bool) {
         let mut folders = vec![spec.scratch.clone()];
         // Without the sandbox an agent works in its team's folder, which lasts unless it is a build.
         if self.copy.is_none() && self.team.is_built() {
             folders.push(spec.working_folder.clone());
         }
         let most_bytes = if spec.is_sandboxed() { self.resources.scratch_bytes } else { u64::MAX };
-        spec.file_watch = Some(FileWatch { folders, keep_in, most_bytes });
+        spec.file_watch = Some(FileWatch { folders, keep_in, sets_aside, most_bytes });
     }
 
     /// `build_dir` holds the copy to be built in `folder`, and the tools' caches beside it.

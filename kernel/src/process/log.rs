@@ -177,6 +177,9 @@ impl Log {
         let sink = &mut self.sink;
         let is_cut = !sink.excerpt.is_empty() && sink.excerpt_space() == 0;
         let mut text = String::from_utf8_lossy(&sink.excerpt).into_owned();
+        if quoted::is_noise(&text) {
+            text.drain(..text.find('\n').map_or(text.len(), |end| end + 1));
+        }
         sink.excerpt_room -= std::mem::take(&mut sink.excerpt).len();
         if is_cut {
             let what = if sink.excerpt_room == 0 { "game" } else { "round" };

@@ -123,7 +123,9 @@ impl Seat {
         self.phase = Phase::InTurn { is_awaited: false };
         self.pause();
         self.turn.record.lapse = Some(Lapse::Overrun);
-        self.log.note("stopped: its CPU budget and bank are spent; it goes on next round");
+        self.log.note(
+            "it ran out of CPU time, perhaps in an endless loop; its turn goes on next round",
+        );
         self.mark_unfinished();
     }
 

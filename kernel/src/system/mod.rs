@@ -23,9 +23,18 @@ use windows as os;
 
 pub use conventions::Conventions;
 pub use os::{
-    Duplex, METER_ROUNDING, PROCESS_TREE_GAP, ProcessTree, Reader, Streams, WITHOUT_A_SANDBOX,
+    Duplex, METER_ROUNDING, PROCESS_TREE_GAP, ProcessTree, Reader, WITHOUT_A_SANDBOX,
     copy_for_build, cores, keep, lift_limits, make_unlistable, memory_kills,
     prepare_for_other_users, probe, program, raise_open_file_limit, restore_run_bits,
     rust_build_script, system_paths, temp_allows_programs,
 };
 pub use spec::*;
+
+/// The kernel's ends of a new process's streams.
+pub struct Streams {
+    /// Its stdin and stdout, or the socket that it inherits. `None` if it must connect to a port.
+    pub duplex: Option<Duplex>,
+    pub stderr: Reader,
+    /// Its own port 6001, on a system that can give it one.
+    pub port: Option<std::net::TcpListener>,
+}

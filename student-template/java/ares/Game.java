@@ -264,6 +264,11 @@ public final class Game {
         if (!given(to, "the list of ids").isEmpty()) post(Json.quote(text), to);
     }
 
+    /** Sends text to the one agent {@code to}. */
+    public void send(String text, int to) {
+        send(text, List.of(to));
+    }
+
     /** Sends any bytes to the agents {@code to}, and so to nobody if that is empty. */
     public void send(byte[] payload, Collection<Integer> to) {
         if (!given(to, "the list of ids").isEmpty()) post(hex(payload), to);

@@ -96,7 +96,7 @@ impl<'a> Handout<'a> {
             packages => stated.map(|it| &it.python_packages),
             starters => Vec::from_iter(allowed.iter().filter_map(|it| it.starter())),
             first_world => first_world.map(|name| format!("{PRACTICE}/{name}")),
-            has_districts => self.worlds.iter().any(|name| name.starts_with(DISTRICT)),
+            has_districts => self.worlds.iter().any(|name| Course::is_of_kind(name.as_ref(), DISTRICT)),
             is_path => self.rules.is_path(),
             has_tutorial => self.has_tutorial,
             ..Value::from_serialize(self.rules)

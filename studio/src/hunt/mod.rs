@@ -7,10 +7,10 @@ use anyhow::Result;
 use ares_grader::text::count;
 use ares_kernel::{Failure, Team, TeamSpec};
 use ares_runner::{GameRunner, RunOptions, teams};
-use ares_wid::GameSpec;
 use ares_wid::outcome::Fate;
 use ares_wid::rules::Rules;
 use ares_wid::world::World;
+use ares_wid::{ChosenRules, GameSpec};
 
 /// Worlds tried between looks at the best so far. Fixed, so that the cores do not change the find.
 const BATCH: u32 = 4;
@@ -48,7 +48,7 @@ pub struct Trial {
 pub fn run(
     team: TeamSpec,
     baseline: Option<TeamSpec>,
-    rules: &Rules,
+    rules: &ChosenRules,
     (seed, tries): (u64, u32),
     runner: &GameRunner<'_>,
 ) -> Result<Option<Trial>> {
@@ -57,8 +57,8 @@ pub fn run(
     let (team, baseline) = (&teams[0], &teams[1]);
     let play = |who: &Team, world: &World| {
         let seed = world.seed.expect("a hunt gives each of its worlds a seed");
-        let mut result =
-            runner.play(&GameSpec::unnamed(world, rules, seed), std::slice::from_ref(who), None)?;
+        let spec = GameSpec::new("world", world.clone(), rules, Some(seed));
+        let mut result = runner.play(&spec, std::slice::from_ref(who), None)?;
         let played = &result.outcome.teams[0];
         let with = |status| played.agents.iter().filter(move |agent| agent.status == status);
         let first_to_fail = with(Fate::Failed).min_by_key(|agent| agent.round);

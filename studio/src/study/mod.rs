@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use ares_files::load;
-use ares_grader::course::{RulesInForce, announce_worlds};
+use ares_grader::course::{Course, RulesInForce, announce_worlds};
 use ares_kernel::{Confinement, NamedSpec, Team, TeamSpec};
 use ares_runner::{GameRunner, RunOptions};
 use ares_wid::generator::{DISTRICT, TERRAIN, WORLD_KINDS};
@@ -69,8 +69,9 @@ impl Request {
         }
         // A course's districts or terrains are all of one kind, which fresh ones show better than each alone.
         let kind = if rules.rules.is_path() { TERRAIN } else { DISTRICT };
-        let (generated, own): (Vec<_>, Vec<_>) =
-            worlds.iter().partition(|world| !self.names_worlds() && is_of_kind(world, kind));
+        let (generated, own): (Vec<_>, Vec<_>) = worlds
+            .iter()
+            .partition(|world| !self.names_worlds() && Course::is_of_kind(world, kind));
         let is_teamwork = rules.file.as_deref() == Some(Path::new(TEAMWORK));
         let default = match self.kinds.is_empty() && worlds.is_empty() {
             true if kind == TERRAIN || (is_teamwork && rules.rules.is_classic()) => Some(kind),
@@ -87,19 +88,12 @@ impl Request {
         let design = Design {
             teams: runner.prepare(&specs)?,
             winner: specs.iter().position(|spec| Some(spec) == self.winner.as_ref()),
-            fixes_rounds: rules.rules.fixes_rounds,
+            base: rules.rules.clone(),
             sweep,
             samples,
         };
         design.run(rules, &runner)
     }
-}
-
-/// Whether the file has the name that a new course gives to a world of this kind.
-fn is_of_kind(world: &Path, kind: &str) -> bool {
-    let name = world.file_stem().unwrap_or_default().to_string_lossy();
-    name.rsplit_once('-')
-        .is_some_and(|(start, number)| start == kind && number.parse::<u32>().is_ok())
 }
 
 /// The specs of the teams that take part: those named, or else the reference teams that suit the
@@ -137,8 +131,8 @@ struct Design {
     sweep: Sweep,
     samples: Vec<Sample>,
     winner: Option<usize>,
-    /// Whether each rule set's `game.rounds` wins over the worlds' own limits.
-    fixes_rounds: bool,
+    /// Says whether each rule set wins over the worlds' own round limits and energy.
+    base: ChosenRules,
 }
 
 impl Design {
@@ -157,9 +151,13 @@ impl Design {
                 (
                     "game.rounds",
                     "rounds",
-                    !self.fixes_rounds && any(|world| world.rounds.is_some()),
+                    !self.base.fixes_rounds && any(|world| world.rounds.is_some()),
                 ),
-                ("energy.initial", "energy", any(|world| world.energy.is_some())),
+                (
+                    "energy.initial",
+                    "energy",
+                    !self.base.fixes_energy && any(|world| world.energy.is_some()),
+                ),
             ] {
                 if is_masked && self.sweep.keys.iter().any(|key| key == rule) {
                     warnings.push(format!(
@@ -207,7 +205,7 @@ impl Design {
             }
         }
         let games = runner.options.stage("playing", &games, |&(rules, team, (world, seed))| {
-            let chosen = ChosenRules { rules: rules.clone(), fixes_rounds: self.fixes_rounds };
+            let chosen = ChosenRules { rules: rules.clone(), ..self.base };
             let spec = GameSpec::new(&sample.name, world.clone(), &chosen, Some(*seed));
             let result = runner.play(&spec, team, None)?;
             let share = result.outcome.teams[0].score as f64 / world.most_points(rules).max(1.0);

@@ -1,22 +1,10 @@
-// Builds elements. A string only ever becomes a text node.
+// The elements that only the app has. A string only ever becomes a text node.
 
-/** @typedef {Node | string | null | undefined | false} Child */
+import { make, present } from "../../../page/web/dom.js";
 
-/** @param {Child[]} children */
-export const present = (children) => children.flatMap((child) => (child ? [child] : []));
+export { make, present };
 
-/**
- * @template {keyof HTMLElementTagNameMap} Tag
- * @param {Tag} tag
- * @param {Partial<HTMLElementTagNameMap[Tag]>} [properties]
- * @param {Child[]} children
- * @returns {HTMLElementTagNameMap[Tag]}
- */
-export function make(tag, properties = {}, ...children) {
-  const element = Object.assign(document.createElement(tag), properties);
-  element.append(...present(children));
-  return element;
-}
+/** @typedef {import("../../../page/web/dom.js").Child} Child */
 
 /**
  * @param {string} className

@@ -153,6 +153,8 @@ export class Stage extends EventTarget {
       else if (this.#settings.plays) this.viewer.play();
       this.dispatchEvent(new Event("viewer"));
     }
+    const overrun = this.#isLive && this.film.news.find((news) => news.kind === "overrun");
+    if (overrun) this.#state.textContent = `${overrun.text} in round ${overrun.round}. Is it an endless loop? Press Stop to see the line.`;
   }
 
   #stayAhead() {

@@ -62,7 +62,7 @@ export function teamList(name, { none, zips = false, usual = () => catalog.own.t
 export function worldList(none) {
   /** @returns {Group[]} */
   const groups = () => [
-    ["", [["", none ?? "Suited to the rules"]]],
+    ["", [["", none ?? "The usual one"]]],
     ["In this folder", catalog.own.worlds.map((file) => [file, file.replace(/^worlds\/|\.toml$/g, "")])],
     ["Shipped", plain(catalog.shipped.worlds)],
   ];

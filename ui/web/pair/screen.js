@@ -26,12 +26,14 @@ export function create() {
   let leader = stages[0];
   /** @type {number | null} */
   let parting = null;
+  /** Whether the toolbar has yet to take the world and the seed of the games that are shown. */
+  let isComparison = false;
 
   const verdict = make("span", { role: "status" });
-  const jump = button("Go to where they part", goToParting, "jump");
+  const jump = button("Go to the first difference", goToParting, "jump");
   const games = box("games", ...stages.map((stage) => stage.element));
   const both = box("both", box("parting", verdict, jump), games);
-  const about = "Both teams get the same world and the same luck, so any difference comes from the teams. Keep a copy of your team, change it, and see where the two games part.";
+  const about = "Both teams get the same world and the same luck, so any difference comes from the teams. Keep a copy of your team, change it, and see where the two games differ.";
   const cover = box("cover", welcome("Two games, side by side", quiet(about)));
 
   function update() {
@@ -65,10 +67,16 @@ export function create() {
     if (stages.some((stage) => stage.isBusy)) return;
     const replays = stages.map((stage) => stage.replay);
     if (!stages.every((stage) => stage.viewer)) return void (verdict.textContent = "A game is missing.");
+    if (isComparison && stages[0].outcome) {
+      const { world, seed } = stages[0].outcome;
+      toolbar.set("world", catalog.own.worlds.find((file) => file.match(/([^/]*)\.\w+$/)?.[1] === world) ?? world);
+      toolbar.set("seed", String(seed));
+    }
+    isComparison = false;
     const round = await post("replays/difference", replays);
     if (stages.some((stage, index) => stage.replay !== replays[index])) return;
     parting = round;
-    verdict.textContent = round === null ? "The two games are the same." : `The games part in round ${round}.`;
+    verdict.textContent = round === null ? "The two games are the same." : `The games first differ in round ${round}.`;
     // The longer game leads, so that both are played to their ends.
     const longer = stages[1].film.rounds > stages[0].film.rounds ? stages[1] : stages[0];
     if (longer !== leader && leader.viewer?.playing) {
@@ -93,6 +101,8 @@ export function create() {
     // A comparison links to `replays/JOB/FILE/TEAM/FILE/TEAM`.
     show([what, job, ...games]) {
       if (what !== "replays") return;
+      SIDES.forEach((side, index) => toolbar.set(side, games[2 * index + 1]));
+      isComparison = true;
       begin((stage, index) => stage.open({ job: Number(job), file: games[2 * index] }, [games[2 * index + 1]]));
       history.replaceState(null, "", linkTo("pair"));
     },

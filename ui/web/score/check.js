@@ -19,7 +19,7 @@ import { figure, tableCard } from "./parts.js";
  */
 
 /**
- * @param {{ check: Report, places: import("../common/trouble.js").Place[][], limits: { cpu_ms: number, memory_mb: number } }} result
+ * @param {{ check: Report, places: import("../common/trouble.js").Place[][], limits: { cpu_ms: number, bank_ms: number, memory_mb: number } }} result
  *   Its places are those of each problem, and then of each note.
  * @param {import("./screen.js").Asked} asked
  */
@@ -29,7 +29,7 @@ export function checkReport({ check, places, limits }, { job, teams }) {
   const verdict = passed ? `✓ ${name} passes.` : `✗ ${name} has ${count(problems.length, "problem")}.`;
   const figures = box(
     "figures across",
-    cpu !== null && figure("The longest turn", `${cpu.toFixed(1)} ms`, `A turn has ${limits.cpu_ms} ms of CPU.`),
+    cpu !== null && figure("The longest turn", `${cpu.toFixed(1)} ms`, `A turn has ${limits.cpu_ms} ms of CPU, and ${limits.bank_ms} ms more in a game cover longer ones.`),
     memory !== null && figure("The most memory", `${memory} MiB`, `An agent has ${limits.memory_mb} MiB.`),
   );
   const findings = [...problems, ...notes].map(({ cause, cure }, index) => {
@@ -37,8 +37,8 @@ export function checkReport({ check, places, limits }, { job, teams }) {
     return box(
       `card finding ${kind.toLowerCase()}`,
       make("h2", {}, `${kind}: ${first}`),
-      make("p", {}, make("b", {}, "What to do: "), cure),
       box("sides", excerpts(places[index]), rest.length > 0 && make("pre", { className: "said", tabIndex: 0 }, rest.join("\n"))),
+      make("p", {}, make("b", {}, "What to do: "), cure),
     );
   });
   const rows = check.games.map(({ world, rounds, score, replay }) => [

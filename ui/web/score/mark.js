@@ -36,7 +36,7 @@ function curveChart({ curve, anchors, score, mark }) {
   const line = [...curve, [most, curve.at(-1)?.[1] ?? 0]].map(([share, given]) => `${x(share)},${y(given)}`);
   const marks = anchors.flatMap((anchor) => {
     const [across, down, isFar] = [x(anchor.score), y(anchor.mark), anchor.score > 0.87 * most];
-    const place = { x: across + (isFar ? -9 : 5), y: down + (isFar ? -4 : 15), "text-anchor": isFar ? "end" : "start" };
+    const place = { x: across + (isFar ? -20 : 5), y: down + (isFar ? -4 : 15), "text-anchor": isFar ? "end" : "start" };
     return [svg("rect", { x: across - 3.5, y: down - 3.5, width: 7, height: 7 }), svg("text", place, nameOfTeam(anchor.name))];
   });
   return svg(

@@ -158,6 +158,7 @@ pub fn with_settings_of(old: &World, mut ground: World) -> World {
     ground.rounds = old.rounds.or(ground.rounds);
     ground.energy = old.energy.or(ground.energy);
     ground.levels = old.levels.or(ground.levels);
+    ground.scatter = old.scatter;
     ground
 }
 

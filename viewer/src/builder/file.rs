@@ -1,7 +1,7 @@
 //! Where a world comes from and goes to: saves that are whole or absent, and recovery files.
 
 use std::fs;
-use std::io::{self, Write};
+use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
@@ -26,9 +26,9 @@ pub struct EditedFile {
     /// What was at `path` then.
     on_disk: Option<Vec<u8>>,
     document: Option<WorldDocument>,
-    /// A file in another format. It is never written.
+    /// A file in another format or encoding. It is never written.
     original: Option<PathBuf>,
-    /// The recovery file that the work on the screen came from.
+    /// The recovery file of the work on the screen.
     recovered: Option<PathBuf>,
 }
 
@@ -61,15 +61,16 @@ impl EditedFile {
         let document = WorldDocument::read(loaded.text(), &loaded.world);
         let lossy = loaded.undecoded_comment().filter(|_| document.is_some()).map(|line| {
             let cause = format!(
-                "line {line} is not UTF-8, and saving would lose its accents; first save the file \
-                 as UTF-8 in a text editor"
+                "line {line} is not UTF-8, so your changes go into a copy; to change this file, \
+                 first save it as UTF-8 in a text editor"
             );
             Problem::new(path.display(), cause)
         });
         let ParsedWorld { world, warnings, .. } = loaded;
+        let can_be_written = document.is_some() && on_disk.is_some() && lossy.is_none();
         let warnings = lossy.into_iter().chain(warnings).collect();
         let mut file = Self { document, ..Self::unnamed(path.with_extension("toml"), world) };
-        if file.document.is_some() && on_disk.is_some() {
+        if can_be_written {
             (file.path, file.is_named, file.on_disk) = (path.into(), true, on_disk);
         } else {
             file.original = path.real_path().ok();
@@ -129,31 +130,37 @@ impl EditedFile {
         }
     }
 
-    /// Each recovery file has a name of its own, so that two builders never overwrite each other's.
-    pub fn write_recovery(&mut self, world: &World) -> io::Result<PathBuf> {
-        // The fault that stopped the builder may lie in the document.
-        let text = catch_unwind(AssertUnwindSafe(|| self.text(world)));
-        let text = text.unwrap_or_else(|_| world.to_toml());
-        let [(beside, start), (temporary, own_start)] = self.recovery_places();
+    /// Leaves one recovery file, or none if `world` is saved, and returns it. It lies beside the
+    /// world if it can.
+    pub fn keep(&mut self, world: &World) -> anyhow::Result<Option<PathBuf>> {
+        let [_, temporary] = self.recovery_places();
         // Others can list the temporary folder, and the world may be a hidden one.
-        let stamp = self.stamp();
-        let path = write_new(&beside, &(start + &stamp), false, &text)
-            .or_else(|_| write_new(&temporary, &(own_start + &stamp), true, &text))?;
-        self.drop_recovery();
-        Ok(path)
+        self.keep_beside(world).or_else(|_| self.keep_at(temporary, disk::write_private, world))?;
+        Ok(self.recovered.clone())
     }
 
-    /// For a builder that keeps its work after each change: leaves one recovery file beside the
-    /// world, or none if `world` is saved.
+    /// As [`Self::keep`], but it writes in no other folder than the world's.
     pub fn keep_beside(&mut self, world: &World) -> anyhow::Result<()> {
+        let [beside, _] = self.recovery_places();
+        self.keep_at(beside, |path, text| disk::write(path, text), world)
+    }
+
+    /// Each recovery file has a name of its own, so that two builders never overwrite each other's.
+    fn keep_at(
+        &mut self,
+        (folder, start): (PathBuf, String),
+        write: fn(&Path, &[u8]) -> anyhow::Result<()>,
+        world: &World,
+    ) -> anyhow::Result<()> {
         if *world == self.saved {
             self.drop_recovery();
             return Ok(());
         }
-        let [(beside, start), _] = self.recovery_places();
+        // The fault that stopped the builder may lie in the document.
+        let text = catch_unwind(AssertUnwindSafe(|| self.text(world)));
         let (stamp, unique) = (self.stamp(), ares_files::fresh_seed());
-        let path = beside.join(format!("{start}{stamp}{unique:x}{RECOVERY_ENDING}"));
-        disk::write(&path, self.text(world))?;
+        let path = folder.join(format!("{start}{stamp}{unique:x}{RECOVERY_ENDING}"));
+        write(&path, text.unwrap_or_else(|_| world.to_toml()).as_bytes())?;
         self.drop_recovery();
         self.recovered = Some(path);
         Ok(())
@@ -236,14 +243,4 @@ fn modified(path: &Path) -> Option<std::time::SystemTime> {
 
 fn folder(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
-fn write_new(folder: &Path, start: &str, is_private: bool, text: &str) -> io::Result<PathBuf> {
-    let mut name = tempfile::Builder::new();
-    name.prefix(start).suffix(RECOVERY_ENDING);
-    let open = |path: &Path| fs::File::create_new(path);
-    let mut file = if is_private { name.tempfile_in(folder) } else { name.make_in(folder, open) }?;
-    file.write_all(text.as_bytes())?;
-    file.as_file().sync_all()?;
-    Ok(file.keep()?.1)
 }

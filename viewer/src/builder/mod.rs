@@ -18,6 +18,7 @@ use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::rc::Rc;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
 use ares_protocol::Location;
@@ -42,6 +43,8 @@ use question::Question;
 use saving::Leave;
 use tasks::Task;
 
+const CANNOT_KEEP: &str = "cannot keep the unsaved changes";
+
 /// The rules for a world's file, and their name.
 type FindRules = dyn Fn(&Path) -> Result<(Rules, String), Problem>;
 
@@ -64,6 +67,9 @@ pub struct Builder {
     dialog: Option<Dialog>,
     /// How the last key went.
     notice: Option<Result<String, String>>,
+    /// The revision that the recovery file has, and how long until that may be written again.
+    kept: u64,
+    pause: Duration,
     leaving: Option<Leave>,
     is_done: bool,
 }
@@ -130,6 +136,8 @@ impl Builder {
             brush: None,
             stroke: None,
             depth: 0,
+            kept: 0,
+            pause: Duration::ZERO,
             leaving: None,
             is_done: false,
         })
@@ -156,13 +164,11 @@ impl Builder {
     pub fn guard(mut self, work: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
         let ended = catch_unwind(AssertUnwindSafe(|| work(&mut self)));
         let ended = ended.unwrap_or_else(|_| Err(anyhow!("the builder failed")));
-        if self.is_done || !self.is_unsaved() {
+        if self.is_done {
             return ended;
         }
-        let kept = self
-            .file
-            .write_recovery(self.draft.world())
-            .context("cannot keep the unsaved changes")?;
+        let kept = self.file.keep(self.draft.world()).context(CANNOT_KEEP)?;
+        let Some(kept) = kept else { return ended };
         let cause = ended.err().unwrap_or_else(|| anyhow!("the builder was stopped"));
         Err(anyhow!(
             "{cause:#}; the unsaved changes are in {}, and editing the world again offers them",
@@ -204,6 +210,21 @@ impl Screen for Builder {
         let items = |at| world[at].stack.len() + world.features.at(at).len();
         let height = if self.camera.cursor == before { items(before) } else { 0 };
         self.depth = self.depth.min(height.saturating_sub(1));
+    }
+
+    /// Keeps each change at once, since the builder may be killed without warning.
+    fn tick(&mut self, elapsed: Duration) -> bool {
+        self.pause = self.pause.saturating_sub(elapsed);
+        if self.is_done || self.kept == self.draft.revision || !self.pause.is_zero() {
+            return false;
+        }
+        let began = Instant::now();
+        let kept = self.file.keep(self.draft.world());
+        // A large world is slow to write, and most of the time must go to the keys.
+        (self.kept, self.pause) = (self.draft.revision, 5 * began.elapsed());
+        let Err(error) = kept else { return false };
+        self.notice = Some(Err(format!("{CANNOT_KEEP}: {error:#}")));
+        true
     }
 
     fn is_done(&self) -> bool {

@@ -37,7 +37,10 @@ impl Builder {
         match self.file.clash(&path) {
             None => return self.write(&path),
             Some(Clash::Original) => {
-                return Err("that is the original, in another format; choose another name".into());
+                return Err(
+                    "that is the original, in another format or encoding; choose another name"
+                        .into(),
+                );
             }
             Some(clash) => self.dialog = Some(Dialog::Question(Question::Overwrite(path, clash))),
         }

@@ -287,10 +287,12 @@ fn the_rules_follow_the_file() {
 }
 
 #[test]
-fn a_comment_that_a_save_would_spoil_is_pointed_out() {
+fn a_file_whose_comment_a_save_would_spoil_is_not_written() {
     let (_folder, path) = file("small.toml", "");
     fs::write(&path, [SMALL.as_bytes(), b"# caf\xe9"].concat()).unwrap();
     assert!(screen(&mut open(&path), 120, 24).contains("line 7 is not UTF-8"));
+    press(&mut open(&path), "x s\ny");
+    assert!(fs::read(&path).unwrap().ends_with(b"caf\xe9"));
 }
 
 fn open_under(preset: &str, world: &str) -> Builder {

@@ -276,6 +276,7 @@ fn eyes_match_the_percepts_and_any_round_saves_as_a_world() {
             }
             let saved = test.film.frame(round).unwrap().to_world(&test.film);
             assert_eq!(world(&saved.to_toml()).features, test.game.game().world().features);
+            assert_eq!(world(&saved.to_toml()).scatter, preset != "dungeon");
             let way = |id: AgentId| Direction::AROUND[(round / 3 * 5 + id.0 * 3) as usize % 8];
             turns = test.round(ids().map(|id| step(way(id))));
         }

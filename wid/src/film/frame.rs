@@ -326,6 +326,7 @@ impl Frame {
         };
         let mut world = self.world.clone();
         world.starts = living.map(start).collect();
+        world.scatter &= !film.header().rules.dungeon.on;
         world
     }
 }

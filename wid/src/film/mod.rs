@@ -277,16 +277,12 @@ impl Film {
 
     /// The rounds in which this happened, in order.
     pub fn moments(&self, moment: Moment) -> Vec<u32> {
-        let rounds_of = |wanted: fn(&Event) -> bool| {
-            self.events.iter().filter(|(_, event)| wanted(event)).map(|(round, _)| *round).collect()
+        let rounds_of = |kind| {
+            self.reports.iter().filter(|(_, it)| it.kind == kind).map(|(round, _)| *round).collect()
         };
         match moment {
-            Moment::Rescue => {
-                rounds_of(|event| matches!(event, Event::Saved { .. } | Event::Scored { .. }))
-            }
-            Moment::Death => {
-                rounds_of(|event| matches!(event, Event::Died { .. } | Event::Failed { .. }))
-            }
+            Moment::Rescue => rounds_of(ReportKind::Rescue),
+            Moment::Death => rounds_of(ReportKind::Death),
             Moment::Overrun => self.lapses.clone(),
         }
     }

@@ -122,6 +122,7 @@ impl Agent {
 }
 
 impl Game {
+    /// `rules` are those of a [`crate::GameSpec`], with the world's own energy in place.
     pub fn new(mut world: World, rules: Rules, seed: u64) -> Self {
         let mut setup = Vec::new();
         if let Some(max_lift) = rules.rubble.max_lift {
@@ -162,7 +163,7 @@ impl Game {
     pub fn join(&mut self, team: &str) -> Welcome {
         let (id, member) = self.roster.join(team);
         let at = self.aegis_start(member).unwrap_or_else(|| self.take_start(member));
-        let energy = self.world.energy.unwrap_or(self.rules.energy.initial);
+        let energy = self.rules.energy.initial;
         self.teams.resize(self.roster.teams().count(), Rescues::default());
         self.open_account(member.team, at);
         self.cell_state_mut(at).agents.push(id);

@@ -4,6 +4,7 @@ use ares_protocol::RuleValue;
 use yaml_rust2::parser::{Event, Parser};
 
 use super::{RuleError, Rules};
+use crate::source::is_odd_space;
 use crate::{Problem, Source};
 
 /// Where an AEGIS project keeps its settings.
@@ -122,9 +123,12 @@ fn settings(source: &Source) -> Result<Vec<Setting>, Problem> {
     let (mut levels, mut settings) = (Vec::<Level>::new(), Vec::new());
     loop {
         let (event, mark) = parser.next_token().map_err(|error| {
-            source
-                .problem(format!("this is not YAML: {}", error.info()))
-                .on_line(error.marker().line())
+            // The parser notices an odd space after a key only on a later line.
+            let has_odd_space =
+                |line: &str| line.split('#').take(1).any(|it| it.contains(is_odd_space));
+            let odd = source.text.lines().take(error.marker().line()).position(has_odd_space);
+            let problem = source.problem(format!("this is not YAML: {}", error.info()));
+            source.naming_odd_space(problem.on_line(odd.map_or(error.marker().line(), |at| at + 1)))
         })?;
         let value = match event {
             Event::StreamEnd => break,

@@ -40,9 +40,11 @@ pub struct World {
     pub seed: Option<u64>,
     /// Wins over the rule `game.rounds`.
     pub rounds: Option<u32>,
-    /// Wins over the rule `energy.initial`.
+    /// Wins over a rules file's `energy.initial`. [`crate::GameSpec`] applies it.
     pub energy: Option<Energy>,
     pub levels: Option<Levels>,
+    /// Whether a dungeon's rules add the goals, hunters, weapons and traps that it lacks.
+    pub scatter: bool,
     pub labels: Labels,
 }
 
@@ -188,6 +190,7 @@ impl World {
             rounds: None,
             energy: None,
             levels: None,
+            scatter: true,
             labels: Labels::default(),
         })
     }

@@ -43,6 +43,7 @@ struct File {
     rounds: Option<Spanned<u32>>,
     energy: Option<Spanned<u32>>,
     levels: Option<Levels>,
+    scatter: Option<bool>,
     map: Spanned<String>,
     costs: Option<Spanned<String>>,
     #[serde(default)]
@@ -166,6 +167,7 @@ pub(super) fn read(source: Source) -> Result<ParsedWorld, Problem> {
         draft.set_energy(mark(energy), *energy.get_ref())?;
     }
     draft.world.levels = file.levels;
+    draft.world.scatter = file.scatter.unwrap_or(true);
     draft.world.description = file.description.trim().replace('\r', "");
     draft.finish()
 }

@@ -56,6 +56,9 @@ impl World {
         if let Some(Levels { low, mid, high }) = self.levels {
             writeln!(out, "levels = {{ low = {low}, mid = {mid}, high = {high} }}")?;
         }
+        if !self.scatter {
+            writeln!(out, "scatter = false")?;
+        }
 
         writeln!(out, "\n# {}", kinds_legend(&GridKind::ALL))?;
         let is_drawn = |feature: &&Feature| {

@@ -21,6 +21,9 @@ pub use names::{is_file_name, quoted};
 pub use raw::{free_bytes, interruption};
 
 pub const TEMP_VARIABLE: &str = "TMP";
+/// What a user types for Python, and for the pip of an environment named `venv`.
+pub const PYTHON: &str = "py";
+pub const PIP_OF_VENV: &str = r"venv\Scripts\pip";
 
 /// Without the `\\?\` that Windows puts in front, which most programs refuse.
 pub(super) fn real_path(path: &Path) -> io::Result<PathBuf> {

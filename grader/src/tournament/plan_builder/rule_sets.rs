@@ -23,7 +23,7 @@ pub fn rule_sets(settings: &Settings) -> Result<Vec<RulesEntry>, Problem> {
     for (name, rules) in chosen {
         let mut changed = ChosenRules::from(rules);
         settings.set.iter().try_for_each(|assignment| changed.change(assignment))?;
-        let ChosenRules { mut rules, fixes_rounds } = changed;
+        let rules = &mut changed.rules;
         if settings.head_to_head {
             rules.communication.reach = ares_wid::rules::Reach::Team;
             if 2 * rules.game.agents > limits::AGENTS {
@@ -32,9 +32,8 @@ pub fn rule_sets(settings: &Settings) -> Result<Vec<RulesEntry>, Problem> {
                 return Err(Problem::new(name, cause));
             }
         }
-        let rounds = fixes_rounds.then_some(rules.game.rounds);
         let name = unused_name(&name, entries.iter().map(|entry| &entry.name));
-        entries.push(RulesEntry::new(name, rules, rounds));
+        entries.push(RulesEntry::new(name, changed));
     }
     Ok(entries)
 }

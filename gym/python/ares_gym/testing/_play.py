@@ -36,7 +36,7 @@ def play(
     Args:
         team: The team's folder, or its agent's script.
         world: A world from `draw`, a world file, or the name of a shipped world.
-        rules: A rules file or a preset. Without it, the rules are the defaults.
+        rules: A rules file or a preset. Without it, they are the course's, as for `ares run`.
         set: Changes to the rules, such as `{"energy.initial": 20}`.
         rounds: The round limit.
         seed: The game's seed. Without it, the seed is the world's own, or 1.
@@ -55,7 +55,7 @@ def play(
         world = world.text
     path = Path(team).resolve()
     name = path.stem if path.is_file() else path.name
-    game = LineGame(games(world, rules, changes), checked_seed(seed), name)
+    game = LineGame(games(world, rules, changes, path), checked_seed(seed), name)
 
     with ExitStack() as stack:
         agents = []

@@ -22,7 +22,7 @@ pub use os::{
 };
 pub use process_tree::ProcessTree;
 pub use rlimits::{lift as lift_limits, raise_open_file_limit};
-pub use streams::{Duplex, Reader, Streams};
+pub use streams::{Duplex, Reader};
 
 /// These systems count CPU time exactly.
 pub const METER_ROUNDING: std::time::Duration = std::time::Duration::ZERO;

@@ -16,11 +16,12 @@ use serde::de::DeserializeOwned;
 
 use super::messages::{Exit, Started, Written, send};
 use super::meter::Meter;
-use super::streams::{Duplex, Reader, Streams};
+use super::streams::{Duplex, Reader};
 use super::tree::Tree;
 use super::{os, program, raw, scratch};
 use crate::failure::Cause;
 use crate::limits::Resources;
+use crate::system::Streams;
 use crate::system::{Activity, Port, ProcessSpec, Usage};
 
 pub struct ProcessTree {

@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{self, Write};
 use std::mem::MaybeUninit;
-use std::net::{Shutdown, TcpListener, TcpStream};
+use std::net::{Shutdown, TcpStream};
 use std::os::fd::OwnedFd;
 use std::pin::Pin;
 use std::task::Context;
@@ -16,15 +16,6 @@ use tokio::net::unix::pipe::Receiver;
 use super::os;
 
 const CHUNK_BYTES: usize = 1 << 16;
-
-/// The kernel's ends of a new process's streams.
-pub struct Streams {
-    /// Its stdin and stdout, or the socket that it inherits. `None` if it must connect to a port.
-    pub duplex: Option<Duplex>,
-    pub stderr: Reader,
-    /// Its own port 6001.
-    pub port: Option<TcpListener>,
-}
 
 /// The reading end of a pipe or socket.
 pub struct Reader {

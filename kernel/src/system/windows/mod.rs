@@ -20,7 +20,7 @@ pub use files::*;
 pub use meter::{METER_ROUNDING, PROCESS_TREE_GAP};
 pub use process_tree::ProcessTree;
 pub use raw::cores;
-pub use streams::{Duplex, Reader, Streams};
+pub use streams::{Duplex, Reader};
 
 use super::Machine;
 

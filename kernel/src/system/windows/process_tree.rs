@@ -14,11 +14,12 @@ use super::activity::Stillness;
 use super::job::{self, Job};
 use super::meter::Meter;
 use super::pipe::{PipeReader, PipeWriter};
-use super::streams::{Duplex, Reader, Streams};
+use super::streams::{Duplex, Reader};
 use super::table::{self, Table};
 use super::{exit, files, raw};
 use crate::failure::Cause;
 use crate::limits::Resources;
+use crate::system::Streams;
 use crate::system::{Activity, ProcessSpec, Usage};
 use crate::written_files::{FileWatch, Survey};
 

@@ -1,7 +1,7 @@
 //! Pipes and sockets that never block.
 
 use std::io::{self, ErrorKind, Read, Write};
-use std::net::{Shutdown, TcpListener, TcpStream};
+use std::net::{Shutdown, TcpStream};
 use std::pin::Pin;
 use std::task::Context;
 
@@ -9,15 +9,6 @@ use tokio::io::{AsyncRead, ReadBuf};
 
 use super::pipe::{CHUNK_BYTES, PipeReader, PipeWriter};
 use super::table;
-
-/// The kernel's ends of a new process's streams.
-pub struct Streams {
-    /// Its stdin and stdout. `None` if it must connect to a port.
-    pub duplex: Option<Duplex>,
-    pub stderr: Reader,
-    /// Always `None`: no process has a port 6001 of its own here.
-    pub port: Option<TcpListener>,
-}
 
 /// The reading end of a pipe or socket.
 pub struct Reader {

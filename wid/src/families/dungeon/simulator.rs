@@ -42,7 +42,9 @@ pub fn most_points(world: &World, rules: &Rules) -> u64 {
 impl Dungeon {
     pub fn start(game: &mut Tracked<'_>) -> Self {
         let scenes = Scenes::of(game.world());
-        scatter(game, &scenes);
+        if game.world().scatter {
+            scatter(game, &scenes);
+        }
         let features = game.world().features.iter();
         for fact in Vec::from_iter(features.filter_map(|(at, fact)| completed(game, at, fact))) {
             game.put(fact);
