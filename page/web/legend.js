@@ -8,8 +8,8 @@ import { MARKS } from "./charts.js";
 import { make } from "./dom.js";
 import { featureLook, sceneIcon } from "./ground.js";
 import { spaced, titled } from "./helpers.js";
-import { FOG, drawBelow } from "./map.js";
-import { arrow, colorOf, icon, label, line, sample, tint, tokenIcon } from "./paint.js";
+import { FIGURE_SIDE, FOG, PICTURE_SIDE, drawBelow } from "./map.js";
+import { arrow, colorOf, icon, label, line, picture, sample, tint, tokenIcon } from "./paint.js";
 import { COLORS, KIND_COLORS, agentStyle, teamColor } from "./palette.js";
 
 /** @type {(mark: Part, name: Part, title?: string) => HTMLElement} */
@@ -21,16 +21,27 @@ const swatch = (color) => sample(() => {}, color);
 /** @type {(color: string) => HTMLElement} */
 const speck = (color) => sample((pen) => tint(pen, [0, 0], color, 0.7));
 
-/** @type {(below: number | "?", isAliveBelow: boolean) => HTMLElement} */
-const belowIcon = (below, isAliveBelow) => sample((pen) => drawBelow(pen, [0, 0], { below, isAliveBelow }, 0.36, true));
+/**
+ * The mark on the corner of some rubble, with a figure only if the map has room for one.
+ * @param {number | "?"} below
+ * @param {boolean} isAliveBelow
+ * @param {number} side
+ */
+const belowIcon = (below, isAliveBelow, side) =>
+  sample((pen) => {
+    if (side < PICTURE_SIDE) tint(pen, [0, 0], colorOf("rubble"), 0.7);
+    else picture(pen, "rubble", [0, 0]);
+    drawBelow(pen, [-0.17, 0.17], { below, isAliveBelow }, 0.32, side >= FIGURE_SIDE);
+  });
 
 /**
  * The marks of the ground and of what lies on it.
  * @param {Film} film
  * @param {MapLayer} layer
- * @param {boolean} isSmall Whether the cells are too small for pictures.
+ * @param {number} side Of a cell on the map, in pixels.
  */
-export function cellLegend(film, layer, isSmall) {
+export function cellLegend(film, layer, side) {
+  const isSmall = side < PICTURE_SIDE;
   const kinds = Object.keys(KIND_COLORS).filter((kind) => film.scenes.some((scene) => scene.kind === kind));
   const kindEntries = kinds.map((kind) => entry(isSmall ? swatch(KIND_COLORS[kind]) : icon(kind), titled(kind)));
   if (!layer.pictures) return [entry("", layer.unit), ...layer.steps.map((step) => entry(swatch(layer.color(step)), step)), ...kindEntries];
@@ -40,7 +51,7 @@ export function cellLegend(film, layer, isSmall) {
   return [
     ...film.roles.map((role) => entry(tokenIcon(agentStyle(film, { team: 1, role })), titled(role))),
     ...Object.entries(film.stacks.size ? names : {}).map(([name, words]) => entry(isSmall ? speck(colorOf(name)) : icon(name), words)),
-    ...(people ? [entry(belowIcon(3, true), "People below"), entry(belowIcon(3, false), "Dead below")] : []),
+    ...(people ? [entry(belowIcon(3, true, side), "People below"), entry(belowIcon(3, false, side), "Dead below")] : []),
     ...kindEntries,
     ...Object.entries(film.looks).map(([type, { about }]) => {
       const look = featureLook(film, type);
@@ -63,9 +74,9 @@ export function momentNames({ head: { people, words } }) {
  * Every mark, for the side panel.
  * @param {Film} film
  * @param {MapLayer} layer
- * @param {boolean} isSmall
+ * @param {number} side
  */
-export function fullLegend(film, layer, isSmall) {
+export function fullLegend(film, layer, side) {
   const agent = (/** @type {boolean} */ isMonitored, hasGained = false) => {
     const example = { id: 1, team: 1, role: film.head.agents[0].role, energy: 0.7 * film.head.mostEnergy, hasGained };
     return sample((pen) => drawAgent(pen, film, example, [0, 0], 0.36, 30, isMonitored));
@@ -77,7 +88,7 @@ export function fullLegend(film, layer, isSmall) {
   const hasCommands = Object.keys(film.looks).length > 0;
   return [
     make("h3", {}, "Cells"),
-    ...cellLegend(film, layer, isSmall),
+    ...cellLegend(film, layer, side),
     ...(hasFigures ? [entry(sample((pen) => label(pen, 7, [0.2, 0.25], 0.5, COLORS.ink)), "A feature's first figure, such as a door's lock")] : []),
     make("h3", {}, "Agents"),
     entry(agent(false), "An agent with its id. The arc is its energy"),
@@ -91,7 +102,7 @@ export function fullLegend(film, layer, isSmall) {
     entry(news("death"), "A death in this round"),
     make("h3", {}, "Through an agent's eyes"),
     entry(sample((pen) => tint(pen, [0, 0], FOG)), "Known only from its first map"),
-    ...(film.head.people ? [entry(belowIcon("?", true), "Its map or the life signals suggest somebody")] : []),
+    ...(film.head.people ? [entry(belowIcon("?", true, side), "Its map or the life signals suggest somebody")] : []),
     make("h3", {}, "Timeline"),
     ...Object.entries(MARKS).flatMap(([kind, [sign]]) => {
       const name = momentNames(film)[kind];

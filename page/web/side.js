@@ -107,7 +107,7 @@ export class Side {
     if (tab === "agent") refill(bodies.agent, agentPanel(film, monitored, frame.round, viewer));
     if (tab === "cell") refill(bodies.cell, cellPanel(film, frame, known, viewer.cell, viewer));
     if (tab === "prints") refill(bodies.prints, printList(film, frame, this.#onlyMonitored.checked ? monitored.id : null, viewer));
-    if (tab === "legend") refill(bodies.marks, fullLegend(film, viewer.stage.layer, viewer.stage.isSmall));
+    if (tab === "legend") refill(bodies.marks, fullLegend(film, viewer.stage.layer, viewer.stage.camera.view.side));
     if (tab === "messages") {
       drawTalk(charts.talk, film, frame.round, monitored.id);
       refill(bodies.messages, messageList(frame));

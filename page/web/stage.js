@@ -7,7 +7,7 @@ import { Camera } from "./camera.js";
 import { make, press } from "./dom.js";
 import { titled } from "./helpers.js";
 import { cellLegend } from "./legend.js";
-import { MapView, PICTURE_SIDE } from "./map.js";
+import { FIGURE_SIDE, MapView, PICTURE_SIDE } from "./map.js";
 import { mapLayers } from "./palette.js";
 
 // Of more arrows than this, only those of the monitored agent are drawn.
@@ -66,11 +66,6 @@ export class Stage {
       make("div", { className: "room" }, maps, this.error));
   }
 
-  /** Whether the cells are too small for pictures. */
-  get isSmall() {
-    return this.camera.view.side < PICTURE_SIDE;
-  }
-
   /** @param {number} index */
   showLayer(index) {
     this.layer = this.#layers[index];
@@ -89,8 +84,9 @@ export class Stage {
     this.#toldHalf.hidden = !hasEyes;
     this.#truthHalf.hidden = hasEyes && hidesTruth;
     this.#toldTitle.textContent = known ? `Told to agent ${known.agent}` : `This game is too large to hold the map of agent ${monitored}`;
-    const key = [layer.name, this.isSmall, film.scenes.length].join();
-    if (key !== this.#legendKey) this.#legend.replaceChildren(...cellLegend(film, layer, this.isSmall));
+    const { side } = this.camera.view;
+    const key = [layer.name, side < PICTURE_SIDE, side < FIGURE_SIDE, film.scenes.length].join();
+    if (key !== this.#legendKey) this.#legend.replaceChildren(...cellLegend(film, layer, side));
     this.#legendKey = key;
     const steps = this.trail.ariaPressed === "true" ? frame.recent : [];
     const cast = {

@@ -93,7 +93,7 @@ export class Transport {
     // A frame that comes late must not overwrite what is being typed.
     if (!this.round.matches(":focus")) this.round.valueAsNumber = round;
     this.#rounds.textContent = `of ${film.rounds}`;
-    this.#play.textContent = this.#viewer.playing ? "Pause" : "Play";
+    this.#play.textContent = this.#viewer.playing || this.#viewer.isFollowing ? "Pause" : "Play";
     for (const button of this.#moments) button.disabled = !this.#next(button.value, false);
     drawTimeline(this.#plot, film, round);
   }

@@ -37,6 +37,8 @@ export class Viewer extends EventTarget {
   /** The round asked for. Its frame follows once it is unpacked. */
   round = 0;
   playing = false;
+  /** Whether it moves on with another viewer, which is playing. */
+  isFollowing = false;
   agent = 1;
   hasEyes = false;
   /** For a person who plays: while the eyes are on, they are all that shows of the map. */
@@ -126,7 +128,16 @@ export class Viewer extends EventTarget {
 
   /** @param {number} round In a live game it may be one that is still to come. */
   pauseAt(round) {
-    this.playing = false;
+    this.playing = this.isFollowing = false;
+    this.seek(round);
+  }
+
+  /** @param {Viewer} leader Its round is shown, or else the last one. */
+  follow(leader) {
+    const round = Math.min(leader.round, this.film.rounds);
+    const isFollowing = leader.playing && !(this.film.isOver && round === this.film.rounds);
+    if (round === this.round && isFollowing === this.isFollowing && !this.playing) return;
+    [this.playing, this.isFollowing] = [false, isFollowing];
     this.seek(round);
   }
 
@@ -136,7 +147,7 @@ export class Viewer extends EventTarget {
   }
 
   play() {
-    [this.playing, this.#lastStep, this.#lastFullDraw] = [true, performance.now(), -Infinity];
+    [this.playing, this.isFollowing, this.#lastStep, this.#lastFullDraw] = [true, false, performance.now(), -Infinity];
     this.seek(this.film.isOver && this.round === this.film.rounds ? 0 : this.round);
   }
 

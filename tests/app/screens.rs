@@ -7,6 +7,8 @@ use super::{begin_turns_with, course};
 use crate::common::{Desk, assert_says};
 
 const MARKUP: &str = "<img src=x onerror=alert(1)>";
+/// The rules of a game that goes on until it is stopped.
+const ENDLESS: &str = "version = 1\ngame = { rounds = 100000, agents = 1, stop_early = false }\nenergy = { upkeep = 0, action = 0 }\n";
 
 #[test]
 fn a_game_is_run_watched_and_run_again_when_a_file_is_saved() {
@@ -38,7 +40,7 @@ fn a_game_is_run_watched_and_run_again_when_a_file_is_saved() {
 #[test]
 fn a_game_goes_on_while_it_is_paused() {
     let desk = course();
-    desk.write("world_rules.toml", "version = 1\ngame = { rounds = 100000, agents = 1, stop_early = false }\nenergy = { upkeep = 0, action = 0 }\n");
+    desk.write("world_rules.toml", ENDLESS);
     let Some(mut tab) = Tab::open(&desk, "run") else { return };
     tab.choose("#run [name=team]", "builtin:idle");
     tab.enter("#run .primary");
@@ -62,6 +64,7 @@ fn a_crash_and_a_build_error_lead_to_their_lines() {
     tab.choose("#run [name=team]", "mine");
     tab.enter("#run .primary");
     tab.wait_for_text("#run .trouble summary", &format!("mine/agent.py:{line}"));
+    tab.wait_for_text("#run .trouble summary", &format!("AssertionError: {MARKUP}"));
     tab.wait_for_text(
         "#run .trouble mark",
         &format!("{line}        assert turn.round < 4, '{MARKUP}'"),
@@ -76,6 +79,18 @@ fn a_crash_and_a_build_error_lead_to_their_lines() {
     tab.enter("#run .primary");
     tab.wait_for_text("#run .trouble summary", "The team does not buildunbuilt/part.py:2");
     tab.wait_for_text("#run .trouble mark", "two = = 2");
+}
+
+#[test]
+fn an_endless_loop_is_pointed_out_and_stop_shows_its_line() {
+    let desk = course();
+    desk.write("world_rules.toml", format!("{ENDLESS}turn.bank_ms = 0\n"));
+    let line = begin_turns_with(&desk, "while True: sum(range(1000))");
+    let Some(mut tab) = Tab::open(&desk, "run") else { return };
+    tab.enter("#run .primary");
+    tab.wait_for_text("#run .stuck", "Agent 1 runs out of time in every round");
+    tab.enter("#run .stop");
+    tab.wait_for_text("#run .trouble summary", &format!("is stuckmine/agent.py:{line}"));
 }
 
 #[test]
@@ -125,6 +140,7 @@ fn a_score_a_comparison_and_a_check_open_their_games() {
     tab.enter(&format!("{answer} a.chip:last-child"));
     let second = format!("verify {}", expected["games"][1]["replay"].as_str().unwrap());
     assert_eq!(tab.digest("#run .stage"), desk.json(&second)["digest"]);
+    assert_eq!(tab.value("#run [name=seed]", "value"), expected["games"][1]["seed"].to_string());
 
     tab.enter("#to-score");
     tab.enter("#ask-compare");
@@ -133,6 +149,9 @@ fn a_score_a_comparison_and_a_check_open_their_games() {
     tab.wait_for_text(answer, "The new version is better");
     tab.enter(&format!("{answer} a.chip"));
     tab.wait_for_text(".parting", "The games first differ in round 1.");
+    assert_eq!(tab.value("#pair [name=first]", "value"), "builtin:idle");
+    assert_eq!(tab.value("#pair [name=second]", "value"), "mine");
+    assert_eq!(tab.value("#pair [name=world]", "value"), "worlds/yard.toml");
 
     let line = begin_turns_with(&desk, "assert turn.round < 4");
     tab.enter("#to-score");
@@ -179,13 +198,14 @@ fn a_person_plays_an_agent_beside_a_team() {
 fn the_handout_and_the_manual_are_read_and_searched() {
     let desk = course();
     let handout = format!(
-        "# Spring\r\n\r\n{MARKUP} [bad](javascript:alert(1)) [the team](mine/README.md)\r\n"
+        "# Spring\r\n\r\n{MARKUP} [bad](javascript:alert(1)) [the team](mine/README.md) `docs/app.md` `docs/none.md`\r\n"
     );
     desk.write("HANDOUT.md", format!("\u{feff}{handout}"));
     let Some(mut tab) = Tab::open(&desk, "read") else { return };
     tab.wait_for_text(".prose h1", "Spring");
     tab.wait_for_text(".prose", &format!("{MARKUP} bad"));
-    assert_eq!(tab.value(".prose", "querySelectorAll('a, img').length"), 1);
+    assert_eq!(tab.value(".prose", "querySelectorAll('a, img').length"), 2);
+    tab.wait_for_text(".prose a[href*=manual]", "docs/app.md");
     tab.enter(".prose a");
     tab.wait_for_text(".pages [aria-current]", "mine/README.md");
 

@@ -7,7 +7,7 @@ import { Camera } from "../../../page/web/camera.js";
 import { penOf, press } from "../../../page/web/dom.js";
 import { clamp, titled } from "../../../page/web/helpers.js";
 import { cellLegend } from "../../../page/web/legend.js";
-import { MapView, PICTURE_SIDE } from "../../../page/web/map.js";
+import { MapView } from "../../../page/web/map.js";
 import { mapLayers } from "../../../page/web/palette.js";
 import { box, button, make } from "../common/dom.js";
 import { iconButton, select } from "./fields.js";
@@ -106,7 +106,7 @@ export class Board extends EventTarget {
       map.draw({ board: world.frame, layer, cast: NOBODY, drawings: [], cell: this.cursor });
       drawMarks(penOf(this.canvas), world, { side, symmetry: this.#symmetry.value, box: this.#corner && [this.#corner, this.cursor] });
       const own = [make("span", {}, startIcon(), "Start"), make("span", {}, warningIcon(), "Warning")];
-      this.#legend.replaceChildren(...own, ...cellLegend(world.film, layer, side < PICTURE_SIDE));
+      this.#legend.replaceChildren(...own, ...cellLegend(world.film, layer, side));
     };
     if (rows !== this.#size.rows || cols !== this.#size.cols) {
       Object.assign(this.#size, { rows, cols });

@@ -9,11 +9,23 @@ import { troubleCard } from "./trouble.js";
 
 /** A game runs at most this many rounds ahead of the one that is shown. */
 const AHEAD = 2000;
+/** An agent seems stuck once it has run out of time in this many rounds in a row. */
+const STUCK_ROUNDS = 3;
 /** @type {Record<string, string>} */
 const ENDINGS = { interrupted: "Stopped after", no_agents: "No agent is left after" };
 
 /** @typedef {{ job?: number, file: string }} Recorded */
 /** @typedef {{ job: number, replay: Recorded, isLive: boolean }} Shown */
+
+/**
+ * An agent that has run out of time in each of the last rounds.
+ * @param {Film} film
+ */
+function stuckAgent({ news, rounds }) {
+  const recent = news.slice(news.findLastIndex(({ round }) => round <= rounds - STUCK_ROUNDS) + 1);
+  const overruns = recent.filter(({ kind, round }) => kind === "overrun" && round <= rounds);
+  return overruns.length === STUCK_ROUNDS ? overruns[0].by.find((id) => overruns.every(({ by }) => by.includes(id))) : undefined;
+}
 
 /** Its events are "viewer", "done", and "pilot", whose detail is what a person who plays is shown. */
 export class Stage extends EventTarget {
@@ -103,6 +115,7 @@ export class Stage extends EventTarget {
     this.#host.hidden = this.#warned.hidden = this.#save.hidden = true;
     this.#status.hidden = this.#cover.hidden = false;
     this.#stop.hidden = !this.#isLive;
+    this.#status.classList.remove("stuck");
     delete this.element.dataset.digest;
     this.#wait(replay ? "Opening the replay…" : "Getting the team ready…");
   }
@@ -148,13 +161,19 @@ export class Stage extends EventTarget {
       [this.#cover.hidden, this.#host.hidden] = [true, false];
       this.viewer = new Viewer(this.#host, this.film, { compact: this.#settings.compact ?? false });
       this.viewer.addEventListener("round", () => this.#stayAhead());
-      if (this.#isLive) this.#state.textContent = "The game is under way.";
       if (this.#pauseAt !== null) this.viewer.pauseAt(this.#pauseAt);
       else if (this.#settings.plays) this.viewer.play();
       this.dispatchEvent(new Event("viewer"));
     }
-    const overrun = this.#isLive && this.film.news.find((news) => news.kind === "overrun");
-    if (overrun) this.#state.textContent = `${overrun.text} in round ${overrun.round}. Is it an endless loop? Press Stop to see the line.`;
+    if (this.#isLive) this.#showProgress();
+  }
+
+  #showProgress() {
+    const agent = stuckAgent(this.film);
+    const text = agent ? `Agent ${agent} runs out of time in every round. Is it in an endless loop? Press Stop to see the line.` : "The game is running.";
+    // A screen reader says the text again each time that it is set.
+    if (this.#state.textContent !== text) this.#state.textContent = text;
+    this.#status.classList.toggle("stuck", Boolean(agent));
   }
 
   #stayAhead() {
@@ -179,6 +198,7 @@ export class Stage extends EventTarget {
     const { outcome } = this;
     this.isBusy = false;
     this.#cover.hidden = this.#stop.hidden = true;
+    this.#status.classList.remove("stuck");
     if (outcome) {
       /** @type {{ name: string, score: number }[]} */
       const teams = outcome.teams;

@@ -5,8 +5,13 @@ import { box, icon, make } from "./dom.js";
 import { Kept } from "./page.js";
 
 /** @typedef {import("./dom.js").Child} Child */
-/** @typedef {[label: string, options: [value: string, text: string][]]} Group */
+/**
+ * @typedef {[label: string, options: [value: string, text: string][], more?: string | false]} Group
+ *   With `more`, one entry of that text stands for the options, until the user chooses it.
+ */
 
+/** The value of such an entry, which no file has as its name. */
+const MORE = "/more";
 const SLIDERS = "M4 7h9M17 7h3M4 17h3M11 17h9M15 4.5v5M9 14.5v5";
 
 /**
@@ -26,16 +31,28 @@ export const plain = (names) => names.map((name) => [name, name]);
  */
 export function list(name, groups, usual = () => "") {
   const select = make("select", { name });
-  select.addEventListener("change", () => (select.dataset.chosen = select.value));
-  withCatalog(() => {
-    const children = groups().map(([label, entries]) => {
-      const options = entries.map(([value, text]) => new Option(text, value));
-      return label && options.length ? [make("optgroup", { label }, ...options)] : options;
+  let showsAll = false;
+  function fill() {
+    const values = groups().flatMap(([, entries]) => entries.map(([value]) => value));
+    const chosen = [select.dataset.chosen, usual()].find((value) => values.includes(value ?? "\0")) ?? values[0];
+    const children = groups().map(([label, entries, more]) => {
+      const hidden = Boolean(more) && !showsAll && entries.every(([value]) => value !== chosen);
+      const options = entries.map(([value, text]) => make("option", { value, hidden }, text));
+      if (!label || !options.length) return options;
+      return [make("optgroup", { label, hidden }, ...options), ...(hidden ? [make("option", { value: MORE }, more)] : [])];
     });
     select.replaceChildren(...children.flat());
-    const values = [...select.options].map((option) => option.value);
-    select.value = [select.dataset.chosen, usual()].find((value) => values.includes(value ?? "\0")) ?? values[0];
+    select.value = chosen;
+  }
+  select.addEventListener("change", (event) => {
+    if (select.value !== MORE) return void (select.dataset.chosen = select.value);
+    event.stopImmediatePropagation();
+    showsAll = true;
+    fill();
+    // Not every browser lets a page open a list.
+    if ("showPicker" in select && navigator.userActivation.isActive) select.showPicker();
   });
+  withCatalog(fill);
   return select;
 }
 
@@ -51,7 +68,7 @@ export function teamList(name, { none, zips = false, usual = () => catalog.own.t
   const groups = () => [
     ["", none ? [["", none]] : []],
     ["In this folder", named([...catalog.own.teams, ...(zips ? catalog.own.zips : [])])],
-    ["Built in", named(catalog.shipped.teams.map((team) => `builtin:${team}`))],
+    ["Built in", named(catalog.shipped.teams.map((team) => `builtin:${team}`)), catalog.own.teams.length > 0 && "Show the built-in teams…"],
   ];
   return list(name, groups, () => usual() ?? (none ? "" : "builtin:starter"));
 }
@@ -62,16 +79,16 @@ export function teamList(name, { none, zips = false, usual = () => catalog.own.t
 export function worldList(none) {
   /** @returns {Group[]} */
   const groups = () => [
-    ["", [["", none ?? "The usual one"]]],
+    ["", [["", none ?? "The usual world"]]],
     ["In this folder", catalog.own.worlds.map((file) => [file, file.replace(/^worlds\/|\.toml$/g, "")])],
-    ["Shipped", plain(catalog.shipped.worlds)],
+    ["Built in", plain(catalog.shipped.worlds), catalog.own.worlds.length > 0 && "Show the built-in worlds…"],
   ];
   return list("world", groups, () => (none ? "" : catalog.first_world));
 }
 
 export function rulesList() {
   return list("rules", () => [
-    ["", [["", `In force: ${catalog.rules_in_force}`]]],
+    ["", [["", `The usual rules: ${catalog.rules_in_force}`]]],
     ["In this folder", plain(catalog.own.rules)],
     ["Presets", plain(catalog.shipped.rules)],
   ]);
@@ -141,6 +158,19 @@ export class Toolbar {
       Object.assign(control, typeof value === "boolean" ? { checked: value } : { value });
     } else return;
     this.#keep(control);
+  }
+
+  /**
+   * As `set`, but a list that lacks the value gains it, such as a zip that was scored.
+   * @param {string} name
+   * @param {string} value
+   */
+  show(name, value) {
+    const control = this.element.elements.namedItem(name);
+    if (control instanceof HTMLSelectElement && ![...control.options].some((option) => option.value === value)) {
+      control.append(new Option(value, value));
+    }
+    this.set(name, value);
   }
 
   /** @param {HTMLInputElement | HTMLSelectElement} control */

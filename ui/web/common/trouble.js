@@ -6,8 +6,23 @@ import { box, button, make } from "./dom.js";
 /** @typedef {{ title: string, text: string, agents: [id: number, round: number][], places: Place[] }} Trouble */
 
 const MOST_AGENTS_LISTED = 8;
-/** A quoted line that names an exception or a panic. It comes last, where a short panel hides it. */
-const ERROR_LINE = /^\| (?:[\w.]*(?:Error|Exception)\b|thread .* panicked).*$/gm;
+/** Where each language says what the error is. Of several in one text, the last one counts. */
+const ERRORS = [
+  /^ {2}File ".*\n(?: .*\n)*(\S.*)/gm, // Python
+  /^(?:Exception in thread ".*?"|Caused by:) (.*)/gm, // Java
+  /^thread .* panicked at .*\n(.*)/gm, // Rust
+  /^(\w*Error\b.*)/gm, // JavaScript
+  /: (Assertion .* failed)/g, // C
+];
+
+/**
+ * The line that says what went wrong. It often stands at the end of a long text, out of sight.
+ * @param {string} text Its lines that start with "| " are the program's own.
+ */
+function errorIn(text) {
+  const quoted = text.split("\n").flatMap((line) => (line.startsWith("| ") ? [line.slice(2)] : [])).join("\n");
+  return ERRORS.map((pattern) => [...quoted.matchAll(pattern)].at(-1)?.[1]).find(Boolean);
+}
 
 /** @param {Place} place */
 function excerpt({ file, line, excerpt }) {
@@ -37,7 +52,7 @@ export function troubleCard({ title, text, agents, places }, goTo) {
     .map(([id, round]) => button(`Agent ${id}, ${round ? `round ${round}` : "at the start"}`, () => goTo?.(id, round), "chip"));
   const unlisted = agents.length - links.length;
   const where = places.length > 0 && make("code", {}, `${places[0].file}:${places[0].line}`);
-  const error = text.match(ERROR_LINE)?.at(-1)?.slice(2);
+  const error = errorIn(text);
   return make(
     "details",
     { className: "trouble", open: true },

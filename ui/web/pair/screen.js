@@ -3,6 +3,7 @@
 import { post } from "../common/api.js";
 import { catalog } from "../common/catalog.js";
 import { box, button, make, quiet, welcome } from "../common/dom.js";
+import { followGameLink } from "../common/game-links.js";
 import { linkTo } from "../common/page.js";
 import { Stage } from "../common/stage.js";
 import { Toolbar, field, gameOptions, teamList, worldList } from "../common/toolbar.js";
@@ -26,8 +27,6 @@ export function create() {
   let leader = stages[0];
   /** @type {number | null} */
   let parting = null;
-  /** Whether the toolbar has yet to take the world and the seed of the games that are shown. */
-  let isComparison = false;
 
   const verdict = make("span", { role: "status" });
   const jump = button("Go to the first difference", goToParting, "jump");
@@ -58,21 +57,19 @@ export function create() {
   /** @param {Stage} stage */
   function lead(stage) {
     const other = stages[1 - stages.indexOf(stage)];
-    if (!stage.viewer || !other.viewer) return;
-    const round = Math.min(stage.viewer.round, other.film.rounds);
-    if (stage === leader && (other.viewer.round !== round || other.viewer.playing)) other.viewer.pauseAt(round);
+    if (stage === leader && stage.viewer) other.viewer?.follow(stage.viewer);
+  }
+
+  /** @param {Stage} stage If the games are playing, they play on. */
+  function giveLead(stage) {
+    leader = stage;
+    if (stage.viewer?.isFollowing) stage.viewer.play();
   }
 
   async function compare() {
     if (stages.some((stage) => stage.isBusy)) return;
     const replays = stages.map((stage) => stage.replay);
     if (!stages.every((stage) => stage.viewer)) return void (verdict.textContent = "A game is missing.");
-    if (isComparison && stages[0].outcome) {
-      const { world, seed } = stages[0].outcome;
-      toolbar.set("world", catalog.own.worlds.find((file) => file.match(/([^/]*)\.\w+$/)?.[1] === world) ?? world);
-      toolbar.set("seed", String(seed));
-    }
-    isComparison = false;
     const round = await post("replays/difference", replays);
     if (stages.some((stage, index) => stage.replay !== replays[index])) return;
     parting = round;
@@ -87,7 +84,7 @@ export function create() {
   }
 
   for (const stage of stages) {
-    for (const type of ["pointerdown", "focusin"]) stage.element.addEventListener(type, () => (leader = stage), true);
+    for (const type of ["pointerdown", "focusin"]) stage.element.addEventListener(type, () => giveLead(stage), true);
     stage.addEventListener("done", compare);
     stage.addEventListener("viewer", () => {
       stage.viewer?.addEventListener("round", () => lead(stage));
@@ -98,12 +95,10 @@ export function create() {
 
   return {
     element: make("section", {}, toolbar.element, cover, both),
-    // A comparison links to `replays/JOB/FILE/TEAM/FILE/TEAM`.
-    show([what, job, ...games]) {
-      if (what !== "replays") return;
-      SIDES.forEach((side, index) => toolbar.set(side, games[2 * index + 1]));
-      isComparison = true;
-      begin((stage, index) => stage.open({ job: Number(job), file: games[2 * index] }, [games[2 * index + 1]]));
+    show([what, ...rest]) {
+      if (what !== "replay") return;
+      const sides = followGameLink(rest, toolbar, SIDES);
+      begin((stage, index) => stage.open(sides[index].replay, [sides[index].team]));
       history.replaceState(null, "", linkTo("pair"));
     },
     hide: () => leader.viewer?.pauseAt(leader.viewer.round),

@@ -9,7 +9,7 @@ import { PilotPanel } from "./panel.js";
 /** @returns {import("../screens.js").Screen} */
 export function create() {
   const toolbar = new Toolbar("play", {
-    fields: [field("Your teammates", teamList("team", { none: "Suited to the rules" })), field("World", worldList())],
+    fields: [field("Your teammates", teamList("team", { none: "A built-in team" })), field("World", worldList())],
     options: [...gameOptions(), field("The agent that you play", numberInput("played", "1", 1, 1024))],
     action: "Start",
     submit() {

@@ -25,15 +25,27 @@ function resolve(target, page) {
 }
 
 /**
+ * A link to the page that a piece of code names, such as `docs/install.md` in a handout.
+ * @param {HTMLElement} code
+ * @param {Set<string>} pages
+ */
+function linkIfPage(code, pages) {
+  const [file, ...heading] = (code.textContent ?? "").split("#");
+  const page = [`folder/${file}`, file.replace(/^docs\//, "manual/")].find((it) => it.endsWith(".md") && pages.has(it));
+  return page ? make("a", { href: linkTo("read", page, ...heading) }, code) : code;
+}
+
+/**
  * @param {MarkdownNode[]} nodes
  * @param {string} page
+ * @param {Set<string>} pages Those whose names become links.
  * @returns {(Node | string)[]}
  */
-export function render(nodes, page) {
+export function render(nodes, page, pages) {
   return nodes.map((node) => {
     if (typeof node === "string") return node;
     const { tag, target = "" } = node;
-    const children = render(node.children, page);
+    const children = render(node.children, page, tag === "a" ? new Set() : pages);
     if (tag === "a" || tag === "img") {
       const { web, file = "", heading } = resolve(target, page);
       const text = make("span", {}, ...children);
@@ -46,6 +58,6 @@ export function render(nodes, page) {
     if (tag === "table") return box("wide", make("table", {}, ...children));
     const element = make(tag, {}, ...children);
     if (/^h\d$/.test(tag)) element.dataset.anchor = anchorOf(element.textContent ?? "");
-    return element;
+    return tag === "code" ? linkIfPage(element, pages) : element;
   });
 }

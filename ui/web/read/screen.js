@@ -7,6 +7,12 @@ import { render } from "./markdown.js";
 
 /** @typedef {{ name: string, pages: { page: string, title: string }[] }} Group */
 
+async function allPages() {
+  /** @type {Group[]} */
+  const groups = await get("pages");
+  return new Set(groups.flatMap((group) => group.pages.map(({ page }) => page)));
+}
+
 /** @returns {import("../screens.js").Screen} */
 export function create() {
   const search = make("input", { type: "search", placeholder: "Search all pages", ariaLabel: "Search all pages" });
@@ -46,8 +52,8 @@ export function create() {
     shown = page;
     markShown();
     showContents(false);
-    const children = await get("page", { page }).then(
-      (nodes) => render(nodes, page),
+    const children = await Promise.all([get("page", { page }), allPages()]).then(
+      ([nodes, all]) => render(nodes, page, all),
       (error) => (error instanceof Refusal ? [quiet(error.message)] : Promise.reject(error)),
     );
     if (shown !== page) return;

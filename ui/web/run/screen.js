@@ -2,6 +2,7 @@
 
 import { catalog, withCatalog } from "../common/catalog.js";
 import { make, quiet, welcome } from "../common/dom.js";
+import { followGameLink } from "../common/game-links.js";
 import { linkTo } from "../common/page.js";
 import { Stage } from "../common/stage.js";
 import { Toolbar, field, gameOptions, list, plain, teamList, worldList } from "../common/toolbar.js";
@@ -18,7 +19,7 @@ export function create() {
   const replayField = field("Open a replay", replays);
   /** @type {Toolbar} */
   const toolbar = new Toolbar("run", {
-    fields: [field("Team", teamList("team", { none: "Suited to the rules" })), field("World", worldList())],
+    fields: [field("Team", teamList("team", { none: "A built-in team" })), field("World", worldList())],
     options: [
       ...gameOptions(),
       field("A second team", teamList("rival", { none: "None", usual: () => "" })),
@@ -77,9 +78,12 @@ export function create() {
 
   return {
     element: make("section", {}, toolbar.element, stage.element),
-    // Other screens link to `replay/JOB/FILE/TEAM`, and to `world/FILE/RULES`, which plays that world.
+    // Other screens link to a report's game, and to `world/FILE/RULES`, which plays that world.
     show([what, ...rest]) {
-      if (what === "replay") open({ job: Number(rest[0]), file: rest[1] }, rest.slice(2));
+      if (what === "replay") {
+        const [{ replay, team }] = followGameLink(rest, toolbar, ["team", "rival"]);
+        open(replay, [team]);
+      }
       if (what === "world") {
         toolbar.set("world", rest[0]);
         toolbar.set("rules", rest[1] ?? "");

@@ -2,7 +2,7 @@
 
 import { nameOfTeam } from "../common/catalog.js";
 import { box, count, make, present, quiet } from "../common/dom.js";
-import { linkTo } from "../common/page.js";
+import { linkToGames } from "../common/game-links.js";
 import { excerpts } from "../common/trouble.js";
 import { figure, tableCard } from "./parts.js";
 
@@ -13,7 +13,7 @@ import { figure, tableCard } from "./parts.js";
  * @property {Finding[]} problems
  * @property {Finding[]} notes
  * @property {string[]} untested
- * @property {{ world: string, rounds: number, score: number, replay: string }[]} games
+ * @property {{ world: string, seed: number, rounds: number, score: number, replay: string }[]} games
  * @property {number | null} max_turn_cpu_ms
  * @property {number | null} peak_memory_mb
  */
@@ -23,9 +23,9 @@ import { figure, tableCard } from "./parts.js";
  *   Its places are those of each problem, and then of each note.
  * @param {import("./screen.js").Asked} asked
  */
-export function checkReport({ check, places, limits }, { job, teams }) {
+export function checkReport({ check, places, limits }, asked) {
   const { passed, problems, notes, max_turn_cpu_ms: cpu, peak_memory_mb: memory } = check;
-  const name = nameOfTeam(teams[0]);
+  const name = nameOfTeam(asked.teams[0]);
   const verdict = passed ? `✓ ${name} passes.` : `✗ ${name} has ${count(problems.length, "problem")}.`;
   const figures = box(
     "figures across",
@@ -41,11 +41,11 @@ export function checkReport({ check, places, limits }, { job, teams }) {
       make("p", {}, make("b", {}, "What to do: "), cure),
     );
   });
-  const rows = check.games.map(({ world, rounds, score, replay }) => [
-    world,
-    String(rounds),
-    String(score),
-    make("a", { className: "chip", href: linkTo("run", "replay", job, replay, teams[0]) }, "Watch"),
+  const rows = check.games.map((game) => [
+    game.world,
+    String(game.rounds),
+    String(game.score),
+    make("a", { className: "chip", href: linkToGames("run", asked, [game]) }, "Watch"),
   ]);
   return present([
     box("card", make("h1", { className: passed ? "better" : "worse" }, verdict), figures),

@@ -2,7 +2,7 @@
 
 import { nameOfTeam } from "../common/catalog.js";
 import { box, count, make, quiet } from "../common/dom.js";
-import { linkTo } from "../common/page.js";
+import { linkToGames } from "../common/game-links.js";
 import { bar, change, figure, percent, problemLines, tableCard } from "./parts.js";
 
 /** @typedef {{ score: number, by_world: (number | null)[], problems: string[], games: import("./parts.js").Game[] }} Version */
@@ -31,11 +31,12 @@ const direction = (difference) => (difference > 0 ? "better" : difference < 0 ? 
  * @param {{ compare: Comparison }} result
  * @param {import("./screen.js").Asked} asked
  */
-export function comparisonReport({ compare }, { job, teams }) {
+export function comparisonReport({ compare }, asked) {
+  const { teams } = asked;
   const { old, new: changed, seeds, interval, verdict } = compare;
   const links = old.games.map((before, index) => {
     const after = changed.games[index];
-    const href = linkTo("pair", "replays", job, before.replay, teams[0], after.replay, teams[1]);
+    const href = linkToGames("pair", asked, [before, after]);
     const title = `Seed ${before.seed}: from ${before.points} to ${count(after.points, "point")}`;
     const difference = after.score - before.score;
     return make("a", { className: `chip ${direction(difference)}`, href, title }, difference ? change(difference) : "0");

@@ -2,7 +2,7 @@
 
 import { nameOfTeam } from "../common/catalog.js";
 import { box, count, make, quiet, svg } from "../common/dom.js";
-import { linkTo } from "../common/page.js";
+import { linkToGames } from "../common/game-links.js";
 import { bar, figure, percent, problemLines, tableCard } from "./parts.js";
 
 /**
@@ -20,10 +20,35 @@ import { bar, figure, percent, problemLines, tableCard } from "./parts.js";
  */
 
 const FULL_MARK = 100;
+/** In the chart's units: the most room that a letter takes, and the height of a label. */
+const [LETTER, LINE] = [7, 14];
+
+/**
+ * Gives each label the first place near its point that is in the chart and free of the labels before it.
+ * The curve only rises, so it never crosses a label above and left of its point, or below and right.
+ * @param {{ text: string, x: number, y: number, className: string }[]} labels
+ * @param {{ left: number, right: number, bottom: number }} room
+ */
+function placeLabels(labels, room) {
+  /** @type {{ left: number, right: number, y: number }[]} */
+  const taken = [];
+  return labels.map(({ text, x, y, className }) => {
+    const width = LETTER * text.length;
+    const places = [0, 1, 2, 3].flatMap((step) => [
+      { left: x + 6, right: x + 6 + width, y: y + (step + 1) * LINE },
+      { left: x - 6 - width, right: x - 6, y: y - 6 - step * LINE },
+    ]);
+    const inside = places.filter((it) => it.left >= room.left && it.right <= room.right && it.y >= LINE - 4 && it.y <= room.bottom);
+    const place = inside.find((it) => taken.every((other) => it.right < other.left || it.left > other.right || Math.abs(it.y - other.y) >= LINE)) ?? places[0];
+    taken.push(place);
+    const isLeft = place.right < x;
+    return svg("text", { class: className, x: isLeft ? place.right : place.left, y: place.y, "text-anchor": isLeft ? "end" : "start" }, text);
+  });
+}
 
 /** @param {ExpectedMark} expected */
 function curveChart({ curve, anchors, score, mark }) {
-  const [width, height, left, bottom, margin] = [420, 210, 34, 26, 16];
+  const [width, height, left, bottom, margin] = [440, 226, 34, 26, 34];
   const most = Math.max(1, score, ...curve.map(([share]) => share));
   const highest = Math.max(FULL_MARK, ...curve.map(([, given]) => given));
   const x = (/** @type {number} */ share) => left + (share / most) * (width - left - margin);
@@ -34,19 +59,16 @@ function curveChart({ curve, anchors, score, mark }) {
     svg("text", { x: x(part), y: height - 8, "text-anchor": "middle" }, `${part * 100}%`),
   ]);
   const line = [...curve, [most, curve.at(-1)?.[1] ?? 0]].map(([share, given]) => `${x(share)},${y(given)}`);
-  const marks = anchors.flatMap((anchor) => {
-    const [across, down, isFar] = [x(anchor.score), y(anchor.mark), anchor.score > 0.87 * most];
-    const place = { x: across + (isFar ? -20 : 5), y: down + (isFar ? -4 : 15), "text-anchor": isFar ? "end" : "start" };
-    return [svg("rect", { x: across - 3.5, y: down - 3.5, width: 7, height: 7 }), svg("text", place, nameOfTeam(anchor.name))];
-  });
+  const points = anchors.map((anchor) => ({ text: nameOfTeam(anchor.name), x: x(anchor.score), y: y(anchor.mark), className: "" }));
+  const own = { text: "you", x: x(score), y: y(mark), className: "own" };
   return svg(
     "svg",
     { class: "curve", viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": "The mark that each score gets" },
     ...ticks,
     svg("polyline", { points: line.join(" ") }),
-    ...marks,
-    svg("circle", { cx: x(score), cy: y(mark), r: 6 }),
-    svg("text", { class: "own", x: x(score), y: Math.max(11, y(mark) - 11), "text-anchor": "middle" }, "you"),
+    ...points.map((point) => svg("rect", { x: point.x - 3.5, y: point.y - 3.5, width: 7, height: 7 })),
+    svg("circle", { cx: own.x, cy: own.y, r: 6 }),
+    ...placeLabels([own, ...points], { left, right: width, bottom: height - bottom }),
   );
 }
 
@@ -54,19 +76,19 @@ function curveChart({ curve, anchors, score, mark }) {
  * @param {{ score: ExpectedMark, curve_in_words: string }} result
  * @param {import("./screen.js").Asked} asked
  */
-export function markReport({ score: expected, curve_in_words }, { job, teams }) {
+export function markReport({ score: expected, curve_in_words }, asked) {
   const { score, interval, mark, worlds, by_world, anchors, games } = expected;
   const within = interval ? `; 95% interval: ${interval.map(percent).join(" to ")}` : "";
   const [low, high] = expected.mark_interval ?? [mark, mark];
   const luck = high - low >= 1 ? ` With other luck it could be from ${low.toFixed(0)} to ${high.toFixed(0)}.` : "";
   const figures = box(
     "figures",
-    figure(`Expected mark of ${nameOfTeam(teams[0])}`, `${mark.toFixed(1)} of ${FULL_MARK}`, `Your real mark comes from other worlds, so it may differ.${luck}`),
+    figure(`Expected mark of ${nameOfTeam(asked.teams[0])}`, `${mark.toFixed(1)} of ${FULL_MARK}`, `Your real mark comes from other worlds, so it may differ.${luck}`),
     figure("Score", percent(score), `In ${count(games.length, "game")}${within}`),
   );
   /** @param {import("./parts.js").Game} game */
-  const link = ({ score: share, seed, points, replay }) =>
-    make("a", { className: "chip", href: linkTo("run", "replay", job, replay, teams[0]), title: `Seed ${seed}: ${count(points, "point")}` }, `${Math.round(100 * share)}%`);
+  const link = (game) =>
+    make("a", { className: "chip", href: linkToGames("run", asked, [game]), title: `Seed ${game.seed}: ${count(game.points, "point")}` }, `${Math.round(100 * game.score)}%`);
   const rows = worlds.map((world, index) => [
     world,
     box("measured", percent(by_world[index]), bar(by_world[index])),

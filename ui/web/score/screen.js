@@ -10,7 +10,7 @@ import { checkReport } from "./check.js";
 import { comparisonReport } from "./compare.js";
 import { markReport } from "./mark.js";
 
-/** @typedef {{ job: number, teams: string[] }} Asked */
+/** @typedef {import("../common/game-links.js").Asked} Asked */
 
 const QUESTIONS = [
   {
@@ -60,20 +60,20 @@ class Answer {
     this.element.append(box("cover", welcome(question.title, quiet(question.about))));
     const asked = this.#kept.get();
     if (asked) {
-      this.#clear(asked.teams);
+      this.#clear(asked);
       this.#follower.resume(asked.job);
     }
   }
 
-  /** @param {{ teams: string[] }} request */
+  /** @param {Omit<Asked, "job">} request */
   ask(request) {
-    this.#clear(request.teams);
+    this.#clear(request);
     this.#follower.start(`practice/${this.#question.name}`, request);
   }
 
-  /** @param {string[]} teams */
-  #clear(teams) {
-    [this.#asked, this.#steps] = [{ job: 0, teams }, { name: "", done: 0, all: 0 }];
+  /** @param {Omit<Asked, "job">} request */
+  #clear({ teams, world, rules }) {
+    [this.#asked, this.#steps] = [{ job: 0, teams, world, rules }, { name: "", done: 0, all: 0 }];
     [this.#progress.hidden, this.#doing.textContent] = [false, "Starting…"];
     this.#bar.removeAttribute("value");
     this.#report.replaceChildren();
