@@ -6,7 +6,7 @@ use std::fs;
 use crate::common::{Desk, assert_says, repo};
 use ares_grader::text::slug;
 
-const GAME: &str = "--worlds village --rounds 1 --seeds 1 --sandbox auto";
+const GAME: &str = "--worlds village --set game.agents=1 --rounds 1 --seeds 1 --sandbox auto";
 const STARTERS: [(&str, &str); 5] = [
     ("python", "agent.py"),
     ("java", "Agent.java"),
@@ -65,7 +65,7 @@ fn cases(desk: &Desk) -> Vec<String> {
 }
 
 fn play(desk: &Desk, flags: &str) -> Vec<String> {
-    desk.ares(&format!("tournament class --out out {GAME} {flags}")).succeeded();
+    desk.ares(&format!("tournament class --out out {flags} {GAME}")).succeeded();
     cases(desk)
 }
 
@@ -81,7 +81,9 @@ fn the_starter_is_known_in_each_language_under_each_rule_family() {
         let file = format!("class/{language}/{file}");
         desk.write(&file, desk.read(&file).replace('\n', "\r\n"));
     }
-    for rules in ["", "--rules dungeon", "--rules robocup"] {
+    let robocup = "--rules robocup --set roles.ambulances=1 --set roles.brigades=0 \
+                   --set roles.police=0 --set roles.centres=0";
+    for rules in ["", "--rules dungeon", robocup] {
         let _ = fs::remove_dir_all(desk.path("out"));
         assert_eq!(play(&desk, rules), ["Kept the starter: c java js python rust"], "{rules}");
     }

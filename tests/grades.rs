@@ -2,7 +2,6 @@
 #![cfg(target_os = "linux")]
 
 use std::fs;
-use std::process::Command;
 
 use crate::common::{Desk, Ran, assert_says, has_sandbox, repo};
 use serde_json::{Value, json};
@@ -370,8 +369,7 @@ fn a_page_keeps_the_mark_that_went_into_the_sheet() {
 fn install(desk: &Desk) {
     let script = "python3 -m zipfile -e grader.zip autograder/source
         cd autograder; cp source/run_autograder .; chmod +x run_autograder source/ares";
-    Ran::from(Command::new("sh").args(["-ec", script]).current_dir(desk.root()).output().unwrap())
-        .succeeded();
+    desk.sh(script);
 }
 
 fn autograde(desk: &Desk, files: &[(&str, &str)], without: &str) -> Value {
@@ -379,7 +377,7 @@ fn autograde(desk: &Desk, files: &[(&str, &str)], without: &str) -> Value {
     for (name, content) in files {
         desk.write(&format!("autograder/submission/{name}"), content);
     }
-    let mut command = Command::new("sh");
+    let mut command = desk.program("sh");
     command.arg(desk.path("autograder/run_autograder")).env("ARES_WITHOUT", without);
     desk.write("autograder/stdout", Ran::from(command.output().unwrap()).succeeded().stdout);
     serde_json::from_str(&desk.read("autograder/results/results.json")).unwrap()
@@ -403,9 +401,8 @@ fn the_autograder_gives_the_tournaments_mark_and_owns_up_to_its_faults() {
     assert_says(&packed.stderr, "the rules allow a team 1024 MB");
     install(&desk);
 
-    let listing = Command::new("python3")
+    let listing = desk.program("python3")
         .args(["-c", "import zipfile; print(oct(zipfile.ZipFile('grader.zip').getinfo('run_autograder').external_attr >> 16))"])
-        .current_dir(desk.root())
         .output();
     assert_says(&Ran::from(listing.unwrap()).stdout, "755");
 

@@ -115,7 +115,7 @@ impl Course {
     }
 
     fn ares(&self, arguments: &str) -> Command {
-        self.start(Command::new(ARES), arguments)
+        self.start(self.desk.program(ARES), arguments)
     }
 
     /// Files can be made, but not a byte fits. Unlike a small mount, this needs no privilege.

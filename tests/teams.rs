@@ -66,10 +66,11 @@ fn shipped_worlds_raise_no_warning_and_leave_room_for_cooperation() {
     }
 }
 
+/// `languages::starters` shows that the kits play as the built-in starter does.
 #[test]
 fn greedy_and_the_starter_save_survivors_and_stay_alive() {
     let desk = Desk::new();
-    for team in [GREEDY, &starter()] {
+    for team in [GREEDY, "builtin:starter"] {
         for game in
             WORLDS.map(|world| PRESETS.map(|rules| format!("{world} --rules {rules}"))).concat()
         {

@@ -15,11 +15,16 @@ use tempfile::TempDir;
 
 pub const ARES: &str = env!("CARGO_BIN_EXE_ares");
 
-/// With Python itself ahead of any shim such as pyenv's, which takes several times as long to start.
-pub static SEARCH_PATH: LazyLock<String> = LazyLock::new(|| {
-    let ask = "import os, sys; print(os.path.dirname(sys.executable), end='')";
+/// Python itself, and no shim such as pyenv's, which takes several times as long to start.
+pub static PYTHON: LazyLock<PathBuf> = LazyLock::new(|| {
+    let ask = "import sys; print(sys.executable, end='')";
     let mut python = Command::new(ares_kernel::find_program("python3").unwrap());
-    let python = PathBuf::from(Ran::from(python.args(["-c", ask]).output().unwrap()).stdout);
+    Ran::from(python.args(["-c", ask]).output().unwrap()).stdout.into()
+});
+
+/// The user's `PATH`, with the folder of [`PYTHON`].
+pub static SEARCH_PATH: LazyLock<String> = LazyLock::new(|| {
+    let python = PYTHON.parent().unwrap().to_owned();
     let mut folders = Vec::from_iter(std::env::split_paths(&std::env::var("PATH").unwrap()));
     if !folders.contains(&python) {
         folders.insert(0, python);
@@ -98,8 +103,28 @@ impl Desk {
     }
 
     pub fn command_of(&self, arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
-        let mut command = Command::new(ARES);
-        command.args(arguments).current_dir(self.root()).env("PATH", &*SEARCH_PATH);
+        let mut command = self.program(ARES);
+        command.args(arguments);
+        command
+    }
+
+    /// A script for `sh`, which stops at its first error. In it, `$0` is `ares`.
+    pub fn shell(&self, script: &str) -> Command {
+        let mut shell = self.program("sh");
+        shell.args(["-ec", script, ARES]);
+        shell
+    }
+
+    /// Runs a [script](Self::shell), and expects success.
+    #[track_caller]
+    pub fn sh(&self, script: &str) -> Ran {
+        Ran::from(self.shell(script).output().unwrap()).succeeded()
+    }
+
+    /// Any program, in this folder and with the variables that keep `ares` quick.
+    pub fn program(&self, name: impl AsRef<OsStr>) -> Command {
+        let mut command = Command::new(name);
+        command.current_dir(self.root()).env("PATH", &*SEARCH_PATH);
         // All tests share their builds, apart from the user's own.
         command.env("ARES_CACHE", std::env::temp_dir());
         // Cargo names the program's own folder there, which would make every agent start cold.

@@ -1,8 +1,10 @@
 //! What a test needs from the machine. A test that lacks it is skipped with a note, or fails under
 //! `ARES_NO_SKIP=1`, which `.ci/run` sets.
 
+use std::collections::BTreeMap;
 use std::io::{Write, stderr};
 use std::process::Command;
+use std::sync::Mutex;
 
 /// Returns `is_there`. Every test that can be skipped decides through this function.
 #[track_caller]
@@ -19,8 +21,10 @@ pub fn has(what: &str, is_there: bool) -> bool {
 /// `probe` is a shell command that succeeds where the toolchain is installed.
 #[track_caller]
 pub fn has_toolchain(name: &str, probe: &str) -> bool {
-    let status = Command::new("sh").args(["-c", probe]).output().unwrap().status;
-    has(&format!("{name} (`{probe}` fails)"), status.success())
+    static KNOWN: Mutex<BTreeMap<String, bool>> = Mutex::new(BTreeMap::new());
+    let succeeds = || Command::new("sh").args(["-c", probe]).output().unwrap().status.success();
+    let is_there = *KNOWN.lock().unwrap().entry(probe.to_owned()).or_insert_with(succeeds);
+    has(&format!("{name} (`{probe}` fails)"), is_there)
 }
 
 #[track_caller]

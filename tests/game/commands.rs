@@ -69,12 +69,17 @@ fn rules_come_from_the_folders_file_then_from_set() {
 #[test]
 fn doctor_reports_what_a_game_would_get() {
     let desk = desk();
+    // With only Python on its path, the doctor compiles no starter.
+    desk.sh(&format!("mkdir bin; ln -s '{}' bin/python3", crate::common::PYTHON.display()));
     let without = |arguments: &str| {
-        let features = "perf,cgroup,landlock,users";
-        Ran::from(desk.command(arguments).env("ARES_WITHOUT", features).output().unwrap())
+        let mut command = desk.command(arguments);
+        command.env("ARES_WITHOUT", "perf,cgroup,landlock,users").env("PATH", desk.path("bin"));
+        Ran::from(command.output().unwrap())
     };
-    let (doctor, game) =
-        (without("doctor --json").json(), without(&format!("{RUN} --json")).json());
+    let (doctor, game) = (
+        without("doctor --json").json(),
+        without(&format!("{RUN} --team builtin:idle --json")).json(),
+    );
     assert_eq!(doctor["meter"]["name"], "process-tree");
     assert_eq!((&doctor["meter"], &doctor["sandbox"]), (&game["meter"], &game["sandbox"]));
     assert!(doctor["accuracy"]["percent_of_budget"].as_f64().unwrap() >= 95.0);

@@ -1,13 +1,12 @@
 //! The CPU meter sees a whole process tree, and only CPU time.
 
-use std::process::Command;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use nix::sys::resource::{Resource, getrlimit};
 
 use super::stage::{RUN, desk, first_agent, python_agent};
+use crate::common::Ran;
 use crate::common::needs::has;
-use crate::common::{ARES, Ran};
 
 /// The workers log a line for each 2 ms by their own clocks, which checks the meter from outside.
 const WORKERS: &str = "
@@ -27,7 +26,7 @@ fn assert_held_to_budget(spinner: &str) {
     let desk = desk();
     desk.write("agent.py", python_agent(&format!("{WORKERS}{spinner}")));
     let run = format!(
-        "{RUN} --team agent.py --logs logs --json --rounds 100 --set game.stop_early=false \
+        "{RUN} --team agent.py --logs logs --json --rounds 50 --set game.stop_early=false \
          --set turn.cpu_ms=10 --set turn.bank_ms=0"
     );
     for without in ["", "perf", "perf,cgroup", "warm-starts", "warm-starts,perf,cgroup"] {
@@ -39,9 +38,9 @@ fn assert_held_to_budget(spinner: &str) {
         println!("{meter}: billed {billed} ms, longest turn {longest} ms, worked {worked} ms");
         assert_eq!(agent["status"], "alive", "{agent}");
         assert_eq!(agent["stalls"], 0, "{agent}");
-        assert!(worked > 100.0 && worked <= 1.05 * billed);
+        assert!(worked > 50.0 && worked <= 1.05 * billed);
         // On a loaded machine the kernel can be late to stop a turn, and the last is never repaid.
-        assert!(billed >= 950.0 && billed - longest <= 1000.0);
+        assert!(billed >= 475.0 && billed - longest <= 500.0);
     }
 }
 
@@ -103,8 +102,7 @@ fn five_hundred_agents_play_under_the_usual_limit_on_open_files() {
     }
     let desk = desk();
     let script = "ulimit -Sn 1024; exec \"$0\" run lane.toml --team digger --agents 500 --json";
-    let output = Command::new("sh").args(["-c", script, ARES]).current_dir(desk.root()).output();
-    let game = Ran::from(output.unwrap()).json();
+    let game = desk.sh(script).json();
     let agents = game["teams"][0]["agents"].as_array().unwrap();
     assert_eq!(agents.iter().filter(|agent| agent["status"] == "alive").count(), 500);
     assert_eq!(game["teams"][0]["score"], 2);

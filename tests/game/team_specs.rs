@@ -107,7 +107,7 @@ fn node() {
 
 #[test]
 fn a_plain_java_agent_loses_no_turn() {
-    if !has_toolchain("java", "javac -version") {
+    if !has_toolchain("java", "javac -version && java -version") {
         return;
     }
     let desk = desk();

@@ -1,11 +1,10 @@
 //! Plays the team `suspect`, which makes one attempt, beside an honest team.
 
-use std::process::Command;
 use std::sync::LazyLock;
 
 use serde_json::Value;
 
-use crate::common::{ARES, Desk, Ran, SEARCH_PATH, assert_says, has_sandbox, needs};
+use crate::common::{Desk, Ran, assert_says, has_sandbox, needs};
 
 /// Values of `ARES_WITHOUT`: this machine at its best, with a warm start and with a cold one, and as
 /// a container on an older one.
@@ -78,13 +77,8 @@ impl Trial {
              --team suspect --team honest {} {flags}",
             self.flags
         );
-        let mut command = Command::new("sh");
-        command.args(["-c", &game, ARES]).current_dir(self.desk.root());
-        command
-            .env("ARES_WITHOUT", without)
-            .env_remove("LD_LIBRARY_PATH")
-            .env("COURSE_TOKEN", "made up")
-            .env("PATH", &*SEARCH_PATH);
+        let mut command = self.desk.shell(&game);
+        command.env("ARES_WITHOUT", without).env("COURSE_TOKEN", "made up");
         command.output().unwrap().into()
     }
 

@@ -30,7 +30,7 @@ impl Language {
 
     fn unpack_released_kit(&self, desk: &Desk) -> PathBuf {
         let archive = repo("grader/src/copies/released/0.1.0.tar.gz");
-        let mut unpack = Command::new("python3");
+        let mut unpack = desk.program("python3");
         unpack.args(["-m", "tarfile", "-e", &archive]).arg(desk.root());
         Ran::from(unpack.output().unwrap()).succeeded();
         desk.path("student-template").join(self.name)

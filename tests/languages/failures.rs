@@ -48,10 +48,11 @@ fn edits(language: &str) -> [&'static str; 4] {
 fn a_bug_counts_with_its_line_and_a_missing_package_holds_the_team() {
     let desk = Desk::new();
     let mut lines = Vec::new();
-    for Language { name, starter, .. } in Language::installed() {
+    for language @ Language { name, starter, .. } in Language::installed() {
         let [turns, bug, told, import] = edits(name);
         let edit = |team: &str, change: &dyn Fn(String) -> String| {
             desk.ares(&format!("new class/{team}-{name} --lang {name}")).succeeded();
+            language.turn_optimising_off(&desk.path(&format!("class/{team}-{name}")));
             let file = format!("class/{team}-{name}/{starter}");
             desk.write(&file, change(desk.read(&file))).read(&file)
         };

@@ -2,8 +2,8 @@
 
 use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
-use std::process::Command;
 
+use super::language::Language;
 use crate::common::needs::has_toolchain;
 use crate::common::{ARES, Desk, Ran, SEARCH_PATH, assert_says, has_sandbox};
 
@@ -30,18 +30,17 @@ fn the_rust_starter_builds_under_landlock_1_with_a_newer_lock_file() {
         return;
     }
     desk.ares("new team --lang rust").succeeded();
+    Language::named("rust").turn_optimising_off(&desk.path("team"));
     desk.write(
         "team/Cargo.lock",
         "version = 99\n\n[[package]]\nname = \"agent\"\nversion = \"0.1.0\"\n",
     );
-    let mut command = Command::new(ARES);
+    let mut command = desk.program(ARES);
     if cfg!(target_os = "linux") && has_sandbox() {
-        command = Command::new("python3");
+        command = desk.program("python3");
         command.args(["-c", LANDLOCK_1, ARES]);
     }
-    command
-        .args("run --team team --agents 1 --rounds 1 --json".split(' '))
-        .current_dir(desk.root());
+    command.args("run --team team --agents 1 --rounds 1 --json".split(' '));
     let game = Ran::from(command.output().unwrap()).json();
     assert_eq!(game["teams"][0]["agents"][0]["status"], "alive", "{game}");
 }
@@ -113,11 +112,9 @@ fn gradescopes_setup_installs_and_checks_all_five_languages() {
     mock(&desk, "apt-get", packages);
     mock(&desk, "curl", r#"[ -n "$ONLINE" ] && echo "$*" | grep -o 'v[0-9][0-9.]*' | head -n 1"#);
     mock(&desk, "tar", r#"read -r version && echo "$version" > "$DESK/has/node""#);
+    desk.sh("python3 -m zipfile -e grader.zip source");
     let set_up = |online: &str| {
-        let script =
-            "python3 -m zipfile -e grader.zip source; PATH=$DESK/bin:$PATH bash source/setup.sh";
-        let mut shell = Command::new("sh");
-        shell.args(["-ec", script]).current_dir(desk.root());
+        let mut shell = desk.shell("PATH=$DESK/bin:$PATH bash source/setup.sh");
         Ran::from(shell.env("DESK", desk.root()).env("ONLINE", online).output().unwrap())
     };
     set_up("").refused(1, "need node, version 18 or later, and this image has 12.22.9");
@@ -131,12 +128,13 @@ fn gradescopes_setup_installs_and_checks_all_five_languages() {
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
 fn the_default_autograder_marks_each_starter_on_an_old_linux() {
     let desk = Desk::new();
-    let languages = super::language::Language::installed();
+    let languages = Language::installed();
     for language in &languages {
         desk.ares(&format!("new class/{0} --lang {0}", language.name)).succeeded();
+        language.turn_optimising_off(&desk.path(&format!("class/{}", language.name)));
     }
     desk.ares(
-        "tournament class --worlds village --seeds 1 --rounds 40 --sandbox require --out out",
+        "tournament class --worlds village --seeds 1 --agents 2 --rounds 40 --sandbox require --out out",
     )
     .succeeded();
     desk.ares("grades out --gradescope grader.zip").succeeded();
@@ -145,8 +143,7 @@ fn the_default_autograder_marks_each_starter_on_an_old_linux() {
         "python3 -m zipfile -e grader.zip autograder/source; chmod +x autograder/source/ares
         cp autograder/source/run_autograder autograder";
     let shell = |script: &str| {
-        let mut shell = Command::new("sh");
-        shell.args(["-ec", script]).current_dir(desk.root());
+        let mut shell = desk.shell(script);
         Ran::from(shell.env("ARES_WITHOUT", "landlock,namespaces,perf,cgroup").output().unwrap())
             .succeeded();
     };

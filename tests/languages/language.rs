@@ -26,6 +26,22 @@ impl Language {
         LANGUAGES.iter().filter(|language| has_toolchain(language.name, language.probe)).collect()
     }
 
+    pub fn named(name: &str) -> &'static Self {
+        LANGUAGES.iter().find(|language| language.name == name).unwrap()
+    }
+
+    /// Spares the compiler most of its work, where a test is not about what it makes.
+    pub fn turn_optimising_off(&self, team: &Path) {
+        let (file, old, new) = match self.name {
+            "c" => ("agent.toml", "-O2", "-O0"),
+            "rust" => ("Cargo.toml", "[lib]", "[profile.release]\nopt-level = 0\n\n[lib]"),
+            _ => return,
+        };
+        let text = fs::read_to_string(team.join(file)).unwrap();
+        assert!(text.contains(old), "{text}");
+        fs::write(team.join(file), text.replace(old, new)).unwrap();
+    }
+
     /// Replaces a team's starter with one of the programs in `agents/`.
     pub fn swap_in(&self, program: &str, team: &Path) {
         let agents = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/languages/agents");

@@ -13,7 +13,7 @@ const HELLO: &str =
     "public class Main { public static void main(String[] a) { System.out.println(\"Hi\"); } }";
 
 fn has_java() -> bool {
-    has_toolchain("java", "javac -version")
+    has_toolchain("java", "javac -version && java -version")
 }
 
 #[test]

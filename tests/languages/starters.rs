@@ -9,7 +9,9 @@ use super::play::play;
 use crate::common::needs::has_toolchain;
 use crate::common::{Desk, assert_says, repo};
 
-static PYTHON_GAME: LazyLock<Value> = LazyLock::new(|| play(&kit("python"), "village"));
+const GAME: &str = "village --agents 3";
+
+static PYTHON_GAME: LazyLock<Value> = LazyLock::new(|| play(&kit("python"), GAME));
 
 fn kit(name: &str) -> Desk {
     let desk = Desk::new();
@@ -22,7 +24,7 @@ fn all_starters_save_survivors_in_the_same_game() {
     let reference = &*PYTHON_GAME;
     assert!(reference["survivors"]["saved_alive"].as_u64().unwrap() > 0, "{reference}");
     for language in Language::installed().iter().filter(|language| language.name != "python") {
-        let game = play(&kit(language.name), "village");
+        let game = play(&kit(language.name), GAME);
         assert_eq!(game["digest"], reference["digest"], "{}: {game}", language.name);
     }
 }
@@ -51,7 +53,7 @@ fn the_c_kit_plays_the_same_game_as_cpp() {
     }
     let desk = kit("c");
     desk.write("team/agent.toml", "build = 'c++ -x c++ -o agent *.c'\nrun = './agent'");
-    assert_eq!(play(&desk, "village")["digest"], PYTHON_GAME["digest"]);
+    assert_eq!(play(&desk, GAME)["digest"], PYTHON_GAME["digest"]);
 }
 
 #[test]

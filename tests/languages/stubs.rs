@@ -15,6 +15,7 @@ fn each_stub_builds_without_the_path_finder_and_walks_straight() {
         desk.write("world_rules.toml", "version = 1\nextends = 'path'\n")
             .write("field.toml", FIELD);
         desk.ares(&format!("new team --lang {}", language.name)).succeeded();
+        language.turn_optimising_off(&desk.path("team"));
         assert_says(&desk.read("team/README.md"), "This SDK has no path finder");
         let game = play(&desk, "field.toml");
         assert_eq!(game["teams"][0]["score"], 3333, "{}: {game}", language.name);

@@ -65,10 +65,9 @@ pub fn commands(page: &str) -> Vec<String> {
 
 fn shell(desk: &Desk, line: &str) -> Command {
     let bin = Path::new(ARES).parent().unwrap().display().to_string();
-    let mut shell = Command::new("sh");
+    let mut shell = desk.program("sh");
     let path = format!("{bin}:{}", *common::SEARCH_PATH);
-    shell.args(["-c", line]).env("PATH", path).current_dir(desk.root());
-    shell.env("ARES_CACHE", std::env::temp_dir());
+    shell.args(["-c", line]).env("PATH", path);
     shell
 }
 

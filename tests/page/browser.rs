@@ -42,7 +42,9 @@ impl Browser {
             .args(["--no-first-run", "--disable-gpu", "--disable-dev-shm-usage"])
             .arg(format!("--user-data-dir={}", profile.path().display()))
             .args(is_root().then_some("--no-sandbox"))
-            .arg("about:blank")
+            // A first tab, a spare one and the address bar's own pages would each start a renderer.
+            .arg("--no-startup-window")
+            .arg("--disable-features=SpareRendererForSitePerProcess,WebUIOmniboxPopup,WebUIOmniboxAimPopup")
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .spawn()
@@ -99,6 +101,7 @@ impl Browser {
         let began = Instant::now();
         while self.value(&format!("Boolean({condition})")) != true {
             assert!(began.elapsed() < PATIENCE, "gave up waiting until {condition}");
+            std::thread::sleep(Duration::from_millis(30));
         }
     }
 
