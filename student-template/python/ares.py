@@ -427,9 +427,8 @@ class Map:
         self._width: int = self.cols + 2
         self._grids: list[Grid | None] = [None] * (self._width * (self.rows + 2))
         self._exact_costs: set[int] = set()
-        self._fire_seen: dict[
-            int, int
-        ] = {}  # The last round in which a fact told of a cell's fire.
+        # The last round in which a fact told of a cell's fire.
+        self._fire_seen: dict[int, int] = {}
         self._unread: dict[int, _Glimpse] = {}
         self._steps = [
             down * self._width + right
@@ -437,11 +436,10 @@ class Map:
             if down or right
         ]
         for index, shown in enumerate(briefing["grids"]):
-            at = Location(*divmod(index, self.cols))
-            grid = Grid(
-                at, _KINDS.get(shown["kind"], Kind.NORMAL), shown["move_cost"], shown["survivors"]
-            )
-            self._grids[self._offset(at)] = grid
+            at = _make(Location, divmod(index, self.cols))
+            kind = _KINDS.get(shown["kind"]) or Kind.NORMAL
+            fields = (at, kind, shown["move_cost"], shown["survivors"], None, None, (), None)
+            self._grids[self._offset(at)] = _make(Grid, fields)
 
     def __contains__(self, at: tuple[int, int]) -> bool:
         row, col = _pair(at)
