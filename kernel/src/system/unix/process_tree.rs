@@ -94,6 +94,9 @@ impl ProcessTree {
     }
 
     pub fn activity(&self) -> Activity {
+        if os::activity(self.tree.leader()) == Activity::Runnable {
+            return Activity::Runnable; // The usual answer, which spares the walk.
+        }
         // The keeper counts too: while it runs, the agent has just ended and a report is coming.
         self.tree.with_helpers().into_iter().map(os::activity).max().unwrap_or(Activity::Asleep)
     }
