@@ -85,5 +85,9 @@ fn describe(out: &mut String, report: &Report, terms: &Terms<'_>) -> fmt::Result
         writeln!(out, "The most memory seen was {memory} MiB, of {}.", limits.memory_mb)?;
     }
     report.untested.iter().try_for_each(|what| writeln!(out, "Not tested: {what}."))?;
-    if report.passed { writeln!(out, "The team passes.") } else { Ok(()) }
+    match (report.passed, terms.rules.are_a_guess()) {
+        (false, _) => Ok(()),
+        (true, false) => writeln!(out, "The team passes."),
+        (true, true) => writeln!(out, "The team passes. But these were not a course's rules."),
+    }
 }

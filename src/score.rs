@@ -26,8 +26,13 @@ pub struct Args {
 }
 
 pub fn run(Args { team, practice, json }: Args) -> Result<()> {
-    let expected =
-        practice.play(&[&team], |terms, options| expected_mark::run(&team, terms, options))?;
+    let expected = practice.play(&[&team], |terms, options| {
+        if terms.rules.are_a_guess() {
+            options.warn(["no course was found, so this is not its mark; run this in the folder \
+                           that your instructor handed out"]);
+        }
+        expected_mark::run(&team, terms, options)
+    })?;
     if json {
         return output::json(&expected);
     }

@@ -62,6 +62,7 @@ fn the_starter_passes_and_hears_what_was_not_tested() {
     let ran = Desk::new().ares(&format!("check {starter} --set game.rounds=15 --sandbox off"));
     let said = ran.succeeded().stdout;
     assert_says(&said, "The team passes.");
+    assert_says(&said, "Not tested: your course's rules and worlds: no course was found");
     assert_says(&said, "Not tested: whether it works in the grader's sandbox");
     assert!(!said.contains("note:"), "{said}");
 }

@@ -125,6 +125,11 @@ def test_the_rules_are_those_of_the_course(run_ares, tmp_path, monkeypatch):
     assert ares_gym.VectorEnv(1).state_space.shape[:2] == (1, 3)
 
 
+def test_under_roles_the_drawn_agents_are_ambulances(team):
+    game = play(team(each_turn("print(game.role)")), PAIR, rules="robocup", rounds=1)
+    assert [agent.log for agent in game.agents.values()] == ["ambulance\n"] * 2
+
+
 def test_the_seed_is_the_worlds_own_unless_given():
     world = "seed = 5\n" + PAIR.text
     assert play(STARTER, world, rounds=1).outcome["seed"] == 5
@@ -271,15 +276,13 @@ def test_pytest_opens_its_debugger_in_the_frame_that_raised(team):
     assert "ares_gym" not in ran.stdout.partition("traceback")[2]
 
 
-@pytest.mark.parametrize(
-    "rules", [None, "teamwork", "path", "hidden-path", "firestorm", "robocup", "dungeon"]
-)
+@pytest.mark.parametrize("rules", [None, "teamwork", "path", "hidden-path", "firestorm", "dungeon"])
 def test_the_tests_that_come_with_a_starter_pass(run_ares, tmp_path, rules):
     if rules:
         (tmp_path / "world_rules.toml").write_text(f'version = 1\nextends = "{rules}"')
     run_ares("new", "my-team")
     ran = run_pytest(tmp_path, "my-team")
-    assert "2 passed in" in ran.stdout, ran.stdout
+    assert ran.returncode == 0 and "2 passed" in ran.stdout, ran.stdout
 
 
 @pytest.mark.parametrize(

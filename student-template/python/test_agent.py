@@ -1,11 +1,12 @@
-"""Tests of the agent, each on a tiny world. Run them with `pytest`.
-
-They need the package ares_gym. Ask your instructor for its wheel, and install that with pip.
-"""
+"""Tests of the agent, each on a tiny world. Run them with `pytest`."""
 
 from pathlib import Path
 
-from ares_gym.testing import draw, play, rubble, survivor  # a second wheel; see above
+try:
+    from ares_gym.testing import draw, play, rubble, survivor
+except ModuleNotFoundError as missing:
+    ADVICE = "ask your instructor for the file ares_gym-*.whl, and install it with pip"
+    raise ModuleNotFoundError(f"{missing}; {ADVICE}") from None
 
 TEAM = Path(__file__).parent
 

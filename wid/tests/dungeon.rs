@@ -55,7 +55,9 @@ fn a_world_that_was_saved_during_a_game_gets_nothing_new() {
         Game::new(world(file), Rules::preset("dungeon").unwrap(), 1)
     };
     assert!(!places(&start(true), "goal").is_empty());
-    assert!(start(false).world().features.is_empty());
+    let bare = start(false);
+    assert!(bare.world().features.is_empty());
+    assert_eq!(bare.world().bonus(bare.rules()), 0);
 }
 
 /// Each as `(row,col) state health`.

@@ -182,6 +182,11 @@ pub fn run(spec: &TeamSpec, terms: &Terms<'_>, options: &RunOptions<'_>) -> Resu
         let others = count(more as u64, "other practice world");
         report.untested.push(format!("{others}; `ares score` plays them all"));
     }
+    if terms.rules.are_a_guess() {
+        let what = "your course's rules and worlds: no course was found, so run this in the folder \
+                    that your instructor handed out";
+        report.untested.push(what.to_owned());
+    }
     let sandbox = Machine::this_one()?.sandbox_report(terms.confinement.sandbox);
     if !sandbox.is_complete() {
         let gap = &sandbox.gaps[0];

@@ -75,6 +75,11 @@ impl RulesInForce {
         }
     }
 
+    /// Whether no course was found and no rules were named, as in the wrong folder.
+    pub fn are_a_guess(&self) -> bool {
+        self.course.is_none() && self.file.is_none()
+    }
+
     /// The curve of marks that goes with these rules, if any does.
     pub fn curve(&self) -> Result<Option<Curve>, Problem> {
         let of_settings = self.course.as_ref().and_then(|course| course.settings.curve.clone());
@@ -146,7 +151,8 @@ pub fn describe(file: Option<&Path>, set: &[String], rules: &Rules) -> String {
 pub fn announce_worlds(worlds: &[PathBuf], options: &RunOptions<'_>) {
     let place = |world: &PathBuf| {
         let folder = world.parent().filter(|_| world.is_file() && worlds.len() > 1);
-        shown(folder.unwrap_or(world)).display().to_string()
+        let place = folder.unwrap_or(world);
+        format!("{}{}", shown(place).display(), if place.is_dir() { "/" } else { "" })
     };
     let places = worlds.iter().map(place).dedup().collect_vec();
     if !places.is_empty() {

@@ -72,7 +72,13 @@ def draw(picture: str, /, **stacks: Layer | Sequence[Layer]) -> World:
         raise ValueError(f"draw the agents as 1, 2, 3 and so on; the picture has {sorted(starts)}")
     _check_names({name for name, _ in piles}, set(stacks))
 
-    text = ["version = 1", 'map = """', *(json.dumps(line)[1:-1] for line in lines), '"""']
+    text = [
+        "version = 1",
+        "scatter = false",
+        'map = """',
+        *(json.dumps(line)[1:-1] for line in lines),
+        '"""',
+    ]
     places = (f"  {{ at = {at}, agent = {agent} }}," for agent, at in sorted(starts.items()))
     text += ["starts = [", *places, "]"]
     for name, at in piles:

@@ -17,6 +17,8 @@ from ._drawing import World
 from ._program import find_program
 from ._result import Result, summarise
 
+ROLES = ("roles.ambulances", "roles.brigades", "roles.police", "roles.centres")
+
 
 def play(
     team: str | os.PathLike[str],
@@ -51,6 +53,9 @@ def play(
     if rounds is not None:
         changes["game.rounds"] = rounds
     if isinstance(world, World):
+        if changes.keys().isdisjoint(ROLES):
+            # Under roles, these numbers make the team. Under other rules they change nothing.
+            changes = dict(zip(ROLES, (world.agents, 0, 0, 0), strict=True)) | changes
         changes.setdefault("game.agents", world.agents)
         world = world.text
     path = Path(team).resolve()

@@ -23,7 +23,7 @@ pub fn advice(world: &World, rules: &Rules) -> Vec<Advice> {
         .map(|(at, lock)| (at, format!("the door at {at} has lock {lock}, and no key has")));
 
     let (wanted, goals) = (rules.dungeon.goals as usize, goals(world, rules));
-    let is_cramped = goals < wanted && !world.features.has("goal");
+    let is_cramped = world.scatter && goals < wanted && !world.features.has("goal");
     let cramped = is_cramped.then(|| {
         (None, format!("dungeon.goals is {wanted}, and agents can reach room for only {goals}"))
     });

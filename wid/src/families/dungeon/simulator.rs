@@ -27,7 +27,7 @@ pub struct Dungeon {
 /// The goals that a game on this world has, at most.
 pub fn goals(world: &World, rules: &Rules) -> usize {
     match world.features.named("goal").count() {
-        0 => room(world).len().min(rules.dungeon.goals as usize),
+        0 if world.scatter => room(world).len().min(rules.dungeon.goals as usize),
         own => own,
     }
 }
