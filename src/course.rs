@@ -35,7 +35,7 @@ pub struct Args {
     like: Option<PathBuf>,
     #[command(flatten)]
     rules: RulesFlags,
-    /// The number from which the hidden worlds and their seeds are drawn; students could guess one of under 12 digits [default: a fresh one]
+    /// The number from which the hidden worlds and their seeds are drawn; one of under 12 digits is replaced, since students could guess it [default: a fresh one]
     #[arg(long, value_name = "N", value_parser = options::seed())]
     secret: Option<u64>,
     #[command(flatten)]
@@ -58,14 +58,16 @@ pub fn run(Args { folder, assignment, like, rules, secret, jobs, json_flag }: Ar
             (found, assignment, Inherited::default())
         }
     };
-    let secret = secret.unwrap_or_else(course::fresh_secret);
+    let guessable = secret.filter(|&secret| course::is_guessable(secret));
+    let secret = secret.filter(|_| guessable.is_none()).unwrap_or_else(course::fresh_secret);
     let request = Request { rules: &found.rules, assignment, inherited, secret };
     let made = progress::during(jobs.limit, |options| course::make(request, options))?;
     ares_files::disk::write_all_new(&folder, &made.files, &[HIDDEN, SETTINGS])?;
-    if course::is_guessable(secret) {
+    if let Some(given) = guessable {
         output::warn(format!(
-            "a student could guess the secret {secret} and make the hidden worlds; for a course that \
-             gives marks, leave out --secret"
+            "a student could guess the secret {given} and make the hidden worlds, so the course has \
+             a fresh one; to make it again, give the secret in {}",
+            folder.join(SETTINGS).display()
         ));
     }
     let in_words = describe(&folder, &found, &made)?;

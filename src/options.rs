@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use ares_files::system::RealPath;
-use ares_grader::course::{Course, RulesInForce, Search};
-use ares_kernel::{Confinement, SandboxMode};
+use ares_grader::course::{Course, RulesInForce, SETTINGS, Sandboxing, Search};
+use ares_kernel::SandboxMode;
+use ares_studio::handout::Stale;
 use ares_wid::Problem;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
@@ -32,7 +33,7 @@ pub struct RulesFlags {
 impl RulesFlags {
     /// Finds the rules, names them, and warns of a change that has no effect.
     pub fn load(&self, search: &Search) -> Result<RulesInForce, Problem> {
-        self.load_for_handout(search).inspect(|found| warn_of_stale_handout(found.course.as_ref()))
+        self.load_for_handout(search).inspect(|found| renew_handout(found.course.as_ref()))
     }
 
     /// For a command that is about to write the handout anew.
@@ -57,8 +58,15 @@ impl RulesFlags {
     }
 }
 
-pub fn warn_of_stale_handout(course: Option<&Course>) {
-    progress::lines().warn(course.and_then(ares_studio::handout::staleness));
+/// Keeps an instructor's handout true to the course.
+pub fn renew_handout(course: Option<&Course>) {
+    progress::lines().warn(course.and_then(Stale::of).iter().flat_map(Stale::write_again));
+}
+
+/// The same, for the course that `folder` belongs to.
+pub fn renew_handout_in(folder: &Path) {
+    let chosen = Search::default().new_file(Some(&folder.join(SETTINGS))).choose();
+    renew_handout(chosen.ok().and_then(|it| it.course).as_ref());
 }
 
 /// For a command whose result is the same under all rules, so that wrong ones must not stop it.
@@ -70,9 +78,9 @@ pub fn mention_rules(search: &Search) -> Option<RulesInForce> {
 
 #[derive(clap::Args)]
 pub struct ConfinementFlags {
-    /// Confine agents as far as this machine can, refuse to play unless it fully can, or not at all
-    #[arg(long, value_name = "MODE", default_value = "auto", value_parser = sandbox_mode())]
-    sandbox: SandboxMode,
+    /// Confine agents as far as this machine can, refuse to play unless it fully can, or not at all [default: auto, but require for a team that may be someone else's]
+    #[arg(long, value_name = "MODE", value_parser = sandbox_mode())]
+    sandbox: Option<SandboxMode>,
     /// Let sandboxed agents read this file or folder too; repeats
     #[arg(long, value_name = "PATH", value_parser = existing_path)]
     allow: Vec<PathBuf>,
@@ -81,9 +89,9 @@ pub struct ConfinementFlags {
     environment: Vec<PathBuf>,
 }
 
-impl From<ConfinementFlags> for Confinement {
+impl From<ConfinementFlags> for Sandboxing {
     fn from(ConfinementFlags { sandbox, allow, environment }: ConfinementFlags) -> Self {
-        Self { sandbox, environment, allowed: allow, hidden: Vec::new() }
+        Self { mode: sandbox, is_for_staff: false, environment, allowed: allow }
     }
 }
 

@@ -9,7 +9,7 @@ use ares_grader::settings::DEFAULT_SEEDS;
 use ares_kernel::TeamSpec;
 use ares_runner::RunOptions;
 
-use crate::options::{ConfinementFlags, JobsFlag, RulesFlags};
+use crate::options::{self, ConfinementFlags, JobsFlag, RulesFlags};
 use crate::progress;
 
 #[derive(clap::Args)]
@@ -41,6 +41,7 @@ impl PracticeFlags {
         let search = Search::default().worlds(&self.worlds).teams(teams.iter().copied());
         let rules = &self.rules.find(&search)?;
         rules.announce(&progress::lines());
+        options::renew_handout(rules.course.as_ref());
         let confinement = rules.confine(self.confinement.into(), &search);
         let replays = self.replays.as_deref();
         let terms = Terms { rules, worlds: &self.worlds, seeds: self.seeds, confinement, replays };

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use ares_files::load;
-use ares_grader::course::{Search, private};
+use ares_grader::course::{Sandboxing, Search};
 use ares_kernel::{Difference, NamedSpec, Rerun};
 use ares_protocol::{AgentId, Command};
 use ares_runner::RerunRequest;
@@ -65,7 +65,9 @@ pub fn run(args: Args) -> Result<()> {
     let (memoir, turns) = load::turns(&args.replay, agent).map_err(verify::refusal)?;
     let search =
         Search::default().worlds([&args.replay]).teams(args.team.iter().map(|it| &it.spec));
-    let confinement = private::confine(args.confinement.into(), &search).hiding([args.replay]);
+    let course = search.choose().ok().and_then(|it| it.course);
+    let confinement =
+        Sandboxing::from(args.confinement).confine(course.as_ref(), &search).hiding([args.replay]);
     let request = RerunRequest {
         agent,
         team: args.team,

@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::Result;
-use ares_grader::course::Search;
+use ares_grader::course::{Sandboxing, Search};
 use ares_kernel::NamedSpec;
 use ares_studio::study::{self, Figure, Findings, Request, Study};
 use ares_wid::generator::{Recipe, WORLD_KINDS};
@@ -12,7 +12,7 @@ use ares_wid::limits;
 use clap::builder::PossibleValuesParser;
 use clap::value_parser;
 
-use crate::options::{ConfinementFlags, JobsFlag, RulesFlags};
+use crate::options::{self, ConfinementFlags, JobsFlag, RulesFlags};
 use crate::output::{self, count};
 use crate::progress;
 
@@ -64,6 +64,7 @@ pub fn run(args: Args) -> Result<()> {
     let search = Search::default().worlds(&args.worlds).teams(teams).output(args.html.as_deref());
     let rules = args.rules.find(&search)?;
     rules.announce(&progress::lines());
+    options::renew_handout(rules.course.as_ref());
     let request = Request {
         teams: args.team,
         winner: args.winner,
@@ -79,7 +80,8 @@ pub fn run(args: Args) -> Result<()> {
         )?;
         ares_files::disk::check_writable(page)?;
     }
-    let confinement = rules.confine(args.confinement.into(), &search);
+    let sandboxing = Sandboxing { is_for_staff: true, ..args.confinement.into() };
+    let confinement = rules.confine(sandboxing, &search);
     let study =
         progress::during(args.jobs.limit, |options| request.run(&rules, confinement, options))?;
     if args.json {

@@ -6,7 +6,8 @@ use std::thread;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
-use ares_submit::{Client, History, Link, State, Submission};
+use ares_grader::ladder::State;
+use ares_submit::{Client, History, Link, Submission};
 use ares_wid::Problem;
 
 use crate::output;
@@ -58,8 +59,7 @@ fn ask_for_link() -> io::Result<String> {
 
 /// A refusal usually comes within seconds, and a student should hear of it before leaving.
 fn wait(client: &Client, id: u64, mut history: History) -> History {
-    let is_open =
-        |it: &Submission| it.id == id && matches!(it.state, State::Queued | State::Playing);
+    let is_open = |it: &Submission| it.id == id && it.state.is_pending();
     output::progress("Waiting a moment for the check. Ctrl-C is safe: the server has your team.");
     for _ in 0..WAIT_SECONDS {
         if !history.submissions.iter().any(is_open) {
@@ -80,7 +80,12 @@ fn describe(history: &History) -> String {
         return text + "\nNothing is handed in yet.\n";
     }
     let head = ["id", "arrived", "score", "expected mark", "state"].map(String::from).to_vec();
-    text + "\n" + &output::table([head].into_iter().chain(history.submissions.iter().map(row)))
+    let rows = [head].into_iter().chain(history.submissions.iter().map(row));
+    text += &format!("\n{}", output::table(rows));
+    if history.submissions.iter().any(|it| it.state == State::Queued) {
+        text += "\nA queued submission may still be refused. Run `ares submit` later to see.\n";
+    }
+    text
 }
 
 fn row(submission: &Submission) -> Vec<String> {

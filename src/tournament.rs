@@ -10,6 +10,7 @@ use ares_grader::plan::{Plan, Scoring, Start};
 use ares_grader::tournament::{self, Changes, Choices};
 use ares_kernel::{Manifest, SandboxMode};
 use ares_protocol::Dialect;
+use ares_studio::handout::Stale;
 use ares_wid::limits;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde_json::json;
@@ -144,7 +145,12 @@ pub fn run(args: Args) -> Result<()> {
             .submissions(args.changes.submissions.as_deref())
             .output(args.out.as_deref()),
     };
-    options::warn_of_stale_handout(search.choose().ok().and_then(|it| it.course).as_ref());
+    let course = search.choose().ok().and_then(|it| it.course);
+    if !args.dry_run {
+        options::renew_handout(course.as_ref());
+    } else if let Some(Stale { file, .. }) = course.as_ref().and_then(Stale::of) {
+        output::warn(format!("{} is out of date, and will be written again", file.display()));
+    }
     let choices = Choices {
         changes: args.changes.into(),
         config: args.config,

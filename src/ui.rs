@@ -1,12 +1,12 @@
 //! `ares ui`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use ares_ui::Server;
 use ares_wid::Problem;
 
-use crate::options::ConfinementFlags;
+use crate::options::{self, ConfinementFlags};
 use crate::output;
 
 /// Run, watch and score teams in a browser
@@ -30,6 +30,7 @@ pub fn run(Args { folder, port, no_open, confinement }: Args) -> Result<()> {
     std::env::set_current_dir(&folder).map_err(|error| {
         Problem::new(folder.display(), format!("cannot open this folder: {error}"))
     })?;
+    options::renew_handout_in(Path::new("."));
     let interrupted = ares_files::system::interruption()?;
     let server = Server::bind(port, confinement.into())?;
     output::progress(&format!("listening on {}", server.url()));

@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use ares_wid::replay::{self, Refusal};
 
 use crate::{output, progress, standings, summary};
@@ -31,11 +31,14 @@ pub fn run(args: &Args) -> Result<()> {
         return standings::print(&results, args.json);
     }
     let verified = replay::verify(ares_files::load::replay(&args.replay)?).map_err(refusal)?;
-    if verified.cut_short {
-        let (file, round) = (args.replay.display(), verified.outcome.rounds);
-        output::warn(format!("{file} was cut short; this is the standing after round {round}"));
-    }
-    summary::print(&verified.outcome, args.json)
+    summary::print(&verified.outcome, args.json)?;
+    ensure!(
+        !verified.cut_short,
+        "{} was cut short; it proves only the standing after round {}",
+        args.replay.display(),
+        verified.outcome.rounds
+    );
+    Ok(())
 }
 
 /// A replay that cannot be read is wrong input, and one that disagrees is a failed check.

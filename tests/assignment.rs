@@ -88,11 +88,12 @@ fn the_default_course_is_teamwork_and_its_starter_earns_20_under_any_scoring() {
 }
 
 #[test]
-fn the_secret_alone_decides_the_hidden_worlds_and_a_guessable_one_gets_a_warning() {
+fn the_secret_alone_decides_the_hidden_worlds_and_a_guessable_one_is_replaced() {
     let desk = Desk::new();
     let course = |name: &str| desk.ares(&format!("course --rules dungeon {name}"));
     assert!(!course("spring").succeeded().stderr.contains("could guess"));
     assert_says(&course("guess --secret 2025").succeeded().stderr, "could guess");
+    assert!(!desk.read("guess/tournament.toml").contains("secret = 2025\n"));
     course("spring").refused(2, "nothing was written");
     let settings = desk.read("spring/tournament.toml");
     let secret = settings.split_once("secret = ").unwrap().1.lines().next().unwrap();

@@ -336,7 +336,10 @@ fn a_page_shows_the_mark_of_the_last_grading_with_its_steps_and_nothing_private(
     assert!(!["Measles", "(line", "blue"].iter().any(|private| red.contains(private)), "{red}");
     assert_says(&page(&desk, "blue"), "Set to 70: Appeal upheld.");
 
-    desk.ares("tournament --out out --seeds 2").succeeded();
+    desk.ares("tournament --out out").succeeded();
+    assert_eq!(page(&desk, "red"), red);
+    let more = desk.ares("tournament --out out --seeds 2").succeeded();
+    assert_says(&more.stderr, "changed since `ares grades` marked red, blue");
     assert_eq!(mark_on_page(&desk, "red"), None, "more games may change the mark");
 }
 
@@ -360,6 +363,10 @@ fn a_page_keeps_the_mark_that_went_into_the_sheet() {
 
     assert_says(&grade(&[], ""), "keep the marks of the last filled sheet");
     assert_eq!(page(&desk, "red"), red);
+    desk.write("late/green/agent.sh", saving(1)).write("late/nobody/agent.sh", saving(2));
+    desk.ares("tournament late --out out --add").succeeded();
+    assert_eq!(mark_on_page(&desk, "red").unwrap(), "20 of 20", "its own games are the same");
+    assert_eq!(mark_on_page(&desk, "green"), None);
 
     grade(&["ada@example.edu", "emile@example.edu"], "--sheet export.csv");
     assert_eq!(mark_on_page(&desk, "red"), None, "no member gets the team's mark");

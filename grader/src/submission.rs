@@ -18,10 +18,33 @@ pub struct Submission {
     /// When the last of the files that count came, if the download says.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub handed_in: Option<Moment>,
+    /// Whether it came from Moodle with more than its code, such as a report. Moodle keeps one time
+    /// for all of them, that of the last.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_other_uploads: bool,
     /// What was done to it that its authors or the instructor may want to know.
     pub notes: Vec<String>,
     /// The fingerprint of its cleaned copy, or why it has none.
     pub hash: Result<String, Rejection>,
+}
+
+impl Submission {
+    /// What Canvas calls its author, who may be a group.
+    pub(crate) fn canvas_name(&self) -> Option<&str> {
+        let first = self.members.first().filter(|it| it.system == Some(System::Canvas))?;
+        Some(first.name.as_str()).filter(|&name| name != ANONYMOUS)
+    }
+
+    /// Whether this is a new version of `old`.
+    pub(crate) fn replaces(&self, old: &Self) -> bool {
+        self.name == old.name || self.is_same_group(old)
+    }
+
+    /// Whether both are surely from one Canvas group, though perhaps from different members.
+    pub(crate) fn is_same_group(&self, other: &Self) -> bool {
+        self.canvas_name()
+            .is_some_and(|name| is_numbered(name) && other.canvas_name() == Some(name))
+    }
 }
 
 /// Why a submission has no cleaned copy.

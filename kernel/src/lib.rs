@@ -26,6 +26,7 @@ mod person;
 mod process;
 mod rerun;
 mod seat;
+pub mod stamps;
 mod startup;
 mod system;
 mod team;

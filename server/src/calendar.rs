@@ -46,6 +46,12 @@ impl Calendar {
         self.due_for(team).is_some_and(|due| self.on_clock(time) > due.saturating_add(grace))
     }
 
+    /// The last second since 1970 that is in time for the team.
+    pub fn last_second(&self, team: &Team) -> Option<i64> {
+        let due = self.zone.to_ambiguous_timestamp(self.due_for(team)?).later().ok()?;
+        Some(due.as_second() + 60 * i64::from(self.late.grace_minutes))
+    }
+
     /// Why the team can no longer hand in or choose, if it cannot.
     pub fn why_closed(&self, team: &Team, time: i64) -> Option<String> {
         let is_late = self.is_late(team, time);

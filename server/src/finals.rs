@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fs;
+use std::sync::Mutex;
 
 use anyhow::{Context, Result};
-use ares_grader::grades::{Marks, OnPages, Policy};
+use ares_grader::grades::{Marks, Policy, Unfinished};
 use ares_grader::intake::listed::Listed;
 use ares_grader::results::Results;
 use ares_grader::results::folder::FEEDBACK;
@@ -22,7 +23,7 @@ use crate::carried::Carried;
 use crate::class::{Class, Team};
 use crate::download::{self, HandIn};
 use crate::store::{Setting, cell, record, rows};
-use crate::{App, grades_file, now};
+use crate::{App, grades_file, locked, now};
 
 /// The teams whose best games are shown.
 const PODIUM: usize = 3;
@@ -110,7 +111,7 @@ pub fn play(app: &App, options: &RunOptions<'_>) -> Result<()> {
         best_games: best_games(&results).into_iter().take(PODIUM).collect(),
         ..Outcome::default()
     };
-    match work_out_marks(app, &results) {
+    match work_out_marks(app, &results, &outcome) {
         Ok(marks) => outcome.take_marks(&marks),
         Err(error) => outcome.warnings.push(format!("there are no marks yet: {error:#}")),
     }
@@ -121,15 +122,43 @@ pub fn play(app: &App, options: &RunOptions<'_>) -> Result<()> {
 }
 
 /// The same that `ares grades` gives for the results folder.
-fn work_out_marks(app: &App, results: &Results) -> Result<Marks> {
+fn work_out_marks(app: &App, results: &Results, outcome: &Outcome) -> Result<Marks> {
+    list_unfinished(app, outcome)?;
     let teams = Vec::from_iter(results.standings.teams.iter().map(|team| team.name.as_str()));
     grades_file::write(app, &teams)?;
     let policy = Policy::load(&app.state.results(), None)?.with_roster(None)?;
     Marks::work_out(results, &policy, None)
 }
 
+/// Keeps `ares grades` from marking a team by a submission that may no longer count.
+pub fn follow_hand_ins(app: &App) -> Result<()> {
+    if !app.state.results().exists() {
+        return Ok(());
+    }
+    list_unfinished(app, &app.store.read(Outcome::load)?)
+}
+
+fn list_unfinished(app: &App, outcome: &Outcome) -> Result<()> {
+    static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
+    let _turn = locked(&ONE_AT_A_TIME);
+    let class = app.store.class()?;
+    let calendar = app.course.get().calendar(&class);
+    let teams = class.active_teams().filter_map(|team| {
+        let state = if outcome.is_stale_for(team, &calendar) {
+            Unfinished::Changed
+        } else if calendar.why_closed(team, now()).is_none() {
+            Unfinished::OpenUntil(calendar.last_second(team).filter(|_| class.finals.has_begun()))
+        } else {
+            return None;
+        };
+        Some((team.name.clone(), state))
+    });
+    Unfinished::write(&app.state.results(), teams.collect())
+}
+
 /// Keeps `ares grades` in step with a change of the roster, the deadline or an extension.
 pub fn follow_changes(app: &App) -> Result<()> {
+    follow_hand_ins(app)?;
     // A server that was restored from a backup has no results until the final is played again.
     if app.store.class()?.finals.stage != Stage::Played || !app.state.results().exists() {
         return Ok(());
@@ -141,14 +170,13 @@ pub fn follow_changes(app: &App) -> Result<()> {
 /// A team that can still hand in, or whose submission has changed since the final, gets nothing.
 pub fn release(app: &App, class: &Class, who: &str) -> Result<()> {
     let results = Results::open(&app.state.results())?;
-    let marks = work_out_marks(app, &results)?;
-    // Pages that keep the marks of a gradebook must not get other marks beside them.
-    let has_these_marks = marks.write_on_pages(&results, None)? == OnPages::Written;
+    let mut outcome = app.store.read(Outcome::load)?;
+    let mut marks = work_out_marks(app, &results, &outcome)?;
+    let out_of = marks.release(&results)?;
     let of_person =
         |name: &str| marks.people.iter().filter(|it| it.name == name).collect::<Vec<_>>();
 
-    let (calendar, mut outcome) =
-        (app.course.get().calendar(class), app.store.read(Outcome::load)?);
+    let calendar = app.course.get().calendar(class);
     outcome.take_marks(&marks);
     let mut pages = HashMap::new();
     for team in
@@ -165,12 +193,12 @@ pub fn release(app: &App, class: &Class, who: &str) -> Result<()> {
         for (team, page) in &pages {
             db.execute("INSERT INTO released_page VALUES (?, ?)", (team, page))?;
         }
-        for person in class.people.iter().filter(|_| has_these_marks) {
+        for person in &class.people {
             if let Some(team) = person.team.filter(|team| pages.contains_key(team))
                 && let [own] = of_person(&person.details.label())[..]
                 && let Some(mark) = own.mark
             {
-                let row = (person.id, team, format!("{mark} of {}", marks.points));
+                let row = (person.id, team, format!("{} of {out_of}", marks.scaled(mark, out_of)));
                 db.execute("INSERT INTO released_mark VALUES (?, ?, ?)", row)?;
             }
         }

@@ -19,8 +19,7 @@ const ROSTER: &str = "roster.csv";
 /// Tells the server's extensions from the instructor's own.
 const REASON: &str = "Given on the class server";
 const WITHOUT_A_COURSE_FILE: &str = "version = 2\n";
-const HEADING: &str =
-    "# The class server keeps roster_file, the deadline and its own extensions up to date here.\n";
+const HEADING: &str = "# The class server keeps roster_file up to date here, and under [late] the deadline and extensions.\n";
 
 /// The texts that the server made from the course's file. Any other is the instructor's work.
 #[derive(Default, Serialize, Deserialize)]

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use ares_files::{disk, system};
-use ares_grader::course::{DATABASE, SERVER};
+use ares_grader::course::{DATABASE, RESULTS, SERVER};
 use ares_wid::Problem;
 
 const LOCK: &str = "lock";
@@ -80,9 +80,13 @@ impl State {
         self.0.join("proxy-secret")
     }
 
+    pub fn ladders(&self) -> PathBuf {
+        self.0.join("ladders")
+    }
+
     /// Holds `worlds/`, `anchors/`, and a folder for each submission.
     pub fn ladder(&self, ladder: i64) -> PathBuf {
-        self.0.join(format!("ladders/{ladder}"))
+        self.ladders().join(ladder.to_string())
     }
 
     pub fn games(&self, ladder: i64, submission: i64) -> PathBuf {
@@ -99,7 +103,7 @@ impl State {
     }
 
     pub fn results(&self) -> PathBuf {
-        self.0.join("results")
+        self.0.join(RESULTS)
     }
 
     /// The next start clears what a killed server left.

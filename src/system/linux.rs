@@ -38,6 +38,7 @@ pub fn serve(args: Args) -> Result<()> {
 fn run(course: PathBuf, roster: PathBuf, serving: Serving, json: bool) -> Result<()> {
     let Serving { port, bind, url, user_header, jobs, slurm, sbatch } = serving;
     let typed = ares_files::system::quoted(&course.to_string_lossy());
+    crate::options::renew_handout_in(&course);
     let server = Server::start(Options {
         course,
         roster,

@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use ares_grader::intake;
+use ares_grader::ladder::State;
 use ares_grader::plan::Scoring;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -45,15 +46,6 @@ pub struct Submission {
     pub note: Option<String>,
     #[serde(flatten)]
     more: Map<String, Value>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Deserialize, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum State {
-    Queued,
-    Playing,
-    Scored,
-    Refused,
 }
 
 pub struct Client {

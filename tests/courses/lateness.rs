@@ -84,8 +84,68 @@ fn canvas_days_are_given_by_hand_and_never_guessed() {
         ("hoppergrace_LATE_4102_90108_", 20),
         ("turingalan_LATE_4103_90208_", 20),
     ]);
+    let warnings = desk.ares("grades out").succeeded().stderr;
+    assert_says(&warnings, "has no rule for it: hoppergrace (4102), turingalan (4103)");
     late(&desk, "percent_per_day = 10\n[late.days]\nhoppergrace = 2");
     let (marks, warnings) = filled(&desk, CANVAS);
     assert_eq!(marks, ["20", "16", "", ""]);
     assert_says(&warnings, "turingalan (4103) has no mark: the download says that it is late, but");
+}
+
+#[test]
+fn the_same_code_again_with_a_report_is_not_late() {
+    let desk = Desk::new();
+    let attempt = |who: &str, time: &str| format!("class/A1_{who}_attempt_2026-{time}-10-00-00_");
+    for (who, again) in [("ada", 20), ("grace", 21)] {
+        desk.write(&(attempt(who, "10-31") + "agent.sh"), saving(20));
+        desk.write(&(attempt(who, "11-01") + "agent.sh"), saving(again));
+        desk.write(&(attempt(who, "11-01") + "report.pdf"), "%PDF");
+    }
+    play(&desk, "class");
+    late(&desk, "due = 2026-10-31\npoints_per_day = 3");
+    assert_eq!(filled(&desk, CANVAS).0, ["20", "18", "", ""]);
+}
+
+#[test]
+fn moodles_one_time_costs_nothing_until_it_is_known_to_be_the_codes() {
+    let folder = |who: &str| format!("class/{who}_assignsubmission_file/");
+    let desk = Desk::new();
+    for who in ["Ada_1", "Grace_2", "Alan_3"] {
+        desk.write(&(folder(who) + "agent.sh"), saving(20));
+    }
+    desk.write(&(folder("Ada_1") + "report.pdf"), "%PDF");
+    desk.write(&(folder("Grace_2") + "report.pdf"), "%PDF");
+    desk.write("class/Alan_3_assignsubmission_onlinetext/onlinetext.html", "Sorry");
+    play(&desk, "class");
+    let sheet = "Identifier,Full name,Grade,Maximum grade,Last modified (submission)\n\
+        Participant 1,Ada,@@,40,31 October 2026 11:59 PM\n\
+        Participant 2,Grace,@@,40,2 November 2026 9:00 AM\n\
+        Participant 3,Alan,@@,40,2 November 2026 9:00 AM\n";
+    let rule = "due = 2026-10-31\npoints_per_day = 1";
+    let (marks, warnings) = filled(late(&desk, rule), sheet);
+    assert_eq!(marks, ["20", "", ""]);
+    assert_says(&warnings, "Grace (2) has no mark: its last upload is 2 days late, but that may");
+    late(&desk, &format!("{rule}\ndays = {{ Grace = 0, Alan = 2 }}"));
+    assert_eq!(filled(&desk, sheet).0, ["20", "20", "18"]);
+
+    desk.write("out/grades.toml", FLAT);
+    desk.ares("grades out").refused(2, "Moodle marks no team as late");
+}
+
+const FLAT: &str =
+    "version = 2\npoints = 40\npenalty = [{ late = true, points = 5, reason = 'Late' }]";
+
+#[test]
+fn a_new_canvas_download_keeps_what_the_earlier_one_showed() {
+    let early = ["lovelaceada_4101_90008_", "hoppergrace_4102_90108_", "turingalan_4103_90208_"];
+    let desk = played(&early.map(|prefix| (prefix, 20)));
+    desk.write("again/lovelaceada_LATE_4101_91008_report.pdf", "%PDF");
+    desk.write("again/hoppergrace_LATE_4102_91108_agent.sh", saving(20));
+    desk.write("again/hoppergrace_LATE_4102_91109_report.pdf", "%PDF");
+    desk.write("again/turingalan_LATE_4103_91208_agent.sh", saving(21));
+    desk.write("out/grades.toml", FLAT);
+    for _ in 0..2 {
+        play(&desk, "again");
+        assert_eq!(filled(&desk, CANVAS).0, ["20", "20", "16", ""]);
+    }
 }

@@ -207,3 +207,33 @@ fn a_zero_without_a_round_is_named_and_a_held_team_has_no_rank() {
         assert_eq!(warnings.matches("without having played").count(), 2);
     }
 }
+
+#[test]
+fn another_members_upload_in_a_new_download_takes_the_groups_place() {
+    for (group, teams) in [("team08", 1), ("owls", 2)] {
+        let desk = played(&[(&format!("{group}_4101_90008_"), 5)]);
+        desk.write(&format!("again/{group}_4102_90108_agent.sh"), saving(9));
+        for _ in 0..2 {
+            play(&desk, "again");
+            assert_eq!(filled(&desk, CANVAS).0, ["9", "9", "", ""], "{group}");
+            assert_eq!(desk.json("grades out")["teams"].as_array().unwrap().len(), teams);
+        }
+    }
+}
+
+#[test]
+fn a_slip_that_would_give_wrong_marks_stops_the_grading() {
+    let desk = played(&[("red/", 20)]);
+    desk.write("roster.csv", "```\nname,email,team\nAda,ada@example.edu,red\n```\n");
+    assert_eq!(desk.json("grades out --roster roster.csv")["people"].as_array().unwrap().len(), 1);
+    desk.write("export.csv", "Student,ID,A1 (77)\nAda,4101,\n");
+    let misspelt = "override = [{ person = 'adda@example.edu', mark = 1, reason = 'Appeal' }]";
+    for (keys, flags, cause) in [
+        ("curve = [[0, 0], [80, 100]]", "", "write 80% as 0.8"),
+        (misspelt, "--roster roster.csv", "nobody is known as"),
+        ("", "--sheet export.csv", "does not say what its column is out of"),
+    ] {
+        desk.write("out/grades.toml", format!("version = 2\n{keys}"));
+        desk.ares(&format!("grades out {flags}")).refused(2, cause);
+    }
+}

@@ -36,6 +36,13 @@ fn a_plain_roster_is_read_however_it_was_saved() {
     let moved = "roster = [{ team = 'red', members = ['e@example.edu'] }]";
     desk.write("out/grades.toml", format!("version = 1\nroster_file = 'teams.csv'\n{moved}"));
     assert_eq!(filled(desk.write("out/teams.csv", plain), CANVAS).0, ["5", "5", "7", "5"]);
+    let penalty = "points = 40\npenalty = [{ team = 'Blue', points = 1, reason = 'No report' }]";
+    desk.write("out/grades.toml", format!("version = 1\nroster_file = 'teams.csv'\n{penalty}"));
+    assert_eq!(
+        filled(&desk, CANVAS).0,
+        ["5", "5", "6", "6"],
+        "a team goes by the roster's name too"
+    );
 }
 
 #[test]

@@ -34,15 +34,14 @@ fn a_handout_keeps_its_own_text_through_changes_and_into_the_next_term() {
         "\"python\", \"java\", \"c\", \"rust\", \"js\"]",
         "\"c\"]",
     );
-    for command in [&format!("{play} --dry-run"), "world check fall/hidden/district-1.toml"] {
-        assert_says(&desk.ares(command).stderr, STALE);
-    }
-    desk.ares(&format!("rules handout --out {HANDOUT}")).succeeded();
+    assert_says(&desk.ares(&format!("{play} --dry-run")).stderr, STALE);
+    assert!(!desk.read(HANDOUT).contains("777 MB"));
+    assert_says(&desk.ares("world check fall/hidden/district-1.toml").stderr, "is written again");
     assert!(!desk.ares(&format!("{play} --dry-run")).stderr.contains(STALE));
 
     edit(desk, "fall/tournament.toml", "seeds = 5", "seeds = 1\ncount_failures = ['owls']");
     desk.write(
-        "fall/results/grades.toml",
+        "fall/server/results/grades.toml",
         "version = 1\npoints = 50\ncurve = [[0, 0], [0.8, 50]]\nroster_file = 'owls.csv'\n\
          roster = [{ team = 'owls', members = ['Ada'] }]\n\
          extension = [{ team = 'owls', days = 1, reason = 'Ada was ill' }]\n\
@@ -69,4 +68,9 @@ fn a_handout_keeps_its_own_text_through_changes_and_into_the_next_term() {
     let ran = desk.ares(&play.replace("fall", "spring")).succeeded();
     assert!(!ran.stderr.contains(STALE), "{}", ran.stderr);
     assert_eq!(desk.json("grades spring/results")["points"], 50.0);
+
+    desk.write("spring/results/grades.toml", "version = 2\npoints = 33");
+    std::fs::rename(desk.path("spring/results"), desk.path("beside")).unwrap();
+    desk.ares("course autumn --like spring --assignment path").succeeded();
+    assert_says(&desk.read("autumn/grades.toml"), "points = 33");
 }

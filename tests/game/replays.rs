@@ -82,3 +82,12 @@ fn each_printed_line_is_recorded_in_its_own_round() {
     }
     assert_eq!(rounds, 200);
 }
+
+#[test]
+fn a_replay_that_is_cut_short_does_not_verify() {
+    let desk = desk();
+    desk.json("run village --rounds 3 --team builtin:idle --replay game.ares");
+    copy_with(&desk, |text| format!("{}\n", text.trim_end().rsplit_once('\n').unwrap().0));
+    desk.ares("verify copy.ares")
+        .refused(1, "cut short; it proves only the standing after round 3");
+}

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::class::{Class, SERVE, SETTINGS, column, course, team, zip};
+use super::class::{Class, SERVE, SETTINGS, column, course, team, wait_for, zip};
 use crate::common::assert_says;
 
 const PAST: &str = "due=2001-01-01+12:00&zone=America/Toronto";
@@ -77,7 +77,11 @@ fn without_a_late_rule_the_deadline_ends_handing_in_but_an_extension_outlasts_th
     assert_says(&class.get("ada", "/").text(), "20 of 100");
     class.get("grace", "/final/feedback").with(404);
 
+    assert_eq!(marks(&class)["Grace"], Value::Null, "its extension is running");
+
     class.hand_in("grace", team(4));
+    let warnings = class.desk.ares("grades course/server/results").succeeded().stderr;
+    assert_says(&warnings, "blue has no mark: its hand-in has changed since the final");
     class.order("/staff/teams/2/extension", "until=");
     assert_says(&class.get("staff", "/staff/final").text(), "has changed for <bdi>blue");
     class.order("/staff/release", "");
@@ -91,29 +95,28 @@ fn without_a_late_rule_the_deadline_ends_handing_in_but_an_extension_outlasts_th
 fn late_work_costs_what_the_courses_rule_says_here_and_in_ares_grades() {
     let desk = course();
     let rule = "version = 2\n[late]\ndue = \"2001-01-01\"\ntime_zone = \"Asia/Tokyo\"\npoints_per_day = 0.001\n\
-                [[extension]]\nteam = \"green\"\nuntil = \"2999-01-01\"\nreason = \"Illness\"\n";
+                [[extension]]\nteam = \"green\"\nuntil = \"2001-01-03\"\nreason = \"Illness\"\n";
     desk.write("course/grades.toml", rule.replace("time_zone", "# time_zone"));
     desk.ares(SERVE).refused(2, "needs the course's `time_zone`");
     desk.write("course/grades.toml", rule);
     let Some(class) = Class::start(desk) else { return };
     class.order("/staff/teams/2/extension", "until=2999-01-01");
-    let receipts = ["ada", "grace", "edsger"].map(|who| class.hand_in(who, team(5)));
-    assert_eq!(column(&json!(receipts), "late"), json!([true, false, false]));
+    let receipts = ["ada", "grace"].map(|who| class.hand_in(who, team(5)));
+    assert_eq!(column(&json!(receipts), "late"), json!([true, false]));
+    class.post("staff", "/api/teams/3/submissions?received=2001-01-02", team(5)).with(201);
     let day = receipts[0]["received"].as_str().unwrap();
     assert!(day.ends_with("+09:00"), "{day}");
     class.play_the_final();
     let late = marks(&class)["Ada"].as_f64().unwrap();
     assert!((1.0..91.0).contains(&late), "more than 9,000 days are late, but the mark is {late}");
-    assert_eq!(
-        marks(&class),
-        json!({ "Ada": late, "Alan": late, "Grace": 100.0, "Edsger": 100.0 })
-    );
+    assert_eq!(marks(&class), json!({ "Ada": late, "Alan": late, "Grace": null, "Edsger": 100.0 }));
 
     let file = "course/server/results/grades.toml";
     let overriding =
         "[[override]]\nperson = \"alan@example.edu\"\nmark = 55\nreason = \"Appeal\"\n";
     class.desk.write(file, class.desk.read(file) + overriding);
     class.order("/staff/teams/2/extension", "until=");
+    class.play_the_final();
     assert_eq!(marks(&class), json!({ "Ada": late, "Alan": 55.0, "Grace": late, "Edsger": 100.0 }));
     class.order("/staff/release", "");
     assert_says(&class.get("ada", "/").text(), &format!("{late} of 100"));
@@ -155,4 +158,55 @@ fn a_release_shows_no_hidden_world_unless_the_course_reveals_them() {
     assert!(red.len() == 1 && blue.len() == 1 && red != blue, "{red:?} {blue:?}");
     class.order("/staff/reopen", "");
     assert!(watchable("ada").is_empty());
+}
+
+#[test]
+fn staff_hand_in_for_a_team_and_a_release_after_a_sheet_shows_the_present_marks() {
+    let Some(class) = Class::start(course()) else { return };
+    class.order("/staff/deadline", PAST);
+    let upload = |time: &str| {
+        class.post("staff", &format!("/api/teams/1/submissions?received={time}"), team(2))
+    };
+    assert_says(&upload("").with(400).text(), "say when the team sent it");
+    assert_says(&upload("2999-01-01").with(400).text(), "has not come yet");
+    let receipt = upload("2001-01-01+11:30").with(201).json();
+    assert_eq!(receipt["received"], "2001-01-01T11:30:00-05:00");
+    assert_eq!((&receipt["late"], &receipt["counts"]), (&json!(false), &json!(true)));
+    assert_says(&class.get("staff", "/staff/term").text(), "handed in submission 1 for red");
+
+    class.play_the_final();
+    let export = "Student,ID,SIS Login ID,A1 (77)\nPoints Possible,,,50\nAda,1,ada@example.edu,\n";
+    class.desk.write("export.csv", export);
+    class.desk.ares("grades course/server/results --sheet export.csv").succeeded();
+    let released_as = |mark: &str| {
+        class.order("/staff/release", "");
+        for page in ["/", "/final/feedback"] {
+            assert_says(&class.get("ada", page).text(), mark);
+        }
+    };
+    released_as("20 of 50");
+    let file = "course/server/results/grades.toml";
+    let appeal = "[[override]]\nteam = 'red'\nmark = 90\nreason = 'Appeal'\n";
+    class.desk.write(file, class.desk.read(file) + appeal);
+    released_as("45 of 50");
+    assert_says(&class.get("staff", "/staff/final").text(), "has old marks for red");
+}
+
+#[test]
+fn only_the_last_two_ladders_keep_their_games() {
+    let Some(class) = Class::start(course()) else { return };
+    class.hand_in("ada", team(1));
+    class.settle();
+    class.hand_in("ada", team(2));
+    for _ in 0..2 {
+        class.settle();
+        class.order("/staff/ladder", "");
+    }
+    class.settle();
+    let is_kept = |ladder: u8| class.desk.path(&format!("course/server/ladders/{ladder}")).exists();
+    wait_for(|| (!is_kept(1)).then_some(()));
+    assert!(is_kept(2) && is_kept(3));
+    let page = class.get("ada", "/submissions/1").text();
+    assert_says(&page, "score on an earlier ladder");
+    assert_says(&page, "no longer has the games");
 }

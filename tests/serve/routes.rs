@@ -44,6 +44,7 @@ const TABLE: &[(&str, &str, [u16; 4])] = &[
     ("POST /staff/reopen", "", STAFF_FORM),
     ("POST /submissions/{submission}/choice", "chosen=true", [401, 303, 404, 303]),
     ("POST /api/submissions", "not a zip", [401, 201, 201, 403]),
+    ("POST /api/teams/{team}/submissions", "not a zip", [401, 403, 403, 201]),
     ("POST /staff/retry", "", STAFF_FORM),
     ("POST /staff/deadline", "due=2999-01-01&zone=UTC", STAFF_FORM),
     ("POST /staff/teams/{team}/extension", "until=2999-01-02", STAFF_FORM),

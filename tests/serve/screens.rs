@@ -46,7 +46,7 @@ impl Visit {
     }
 
     fn file(&mut self, content: Vec<u8>) -> serde_json::Value {
-        self.sees("#drop", "Drop your team");
+        self.sees("#drop", "zip here");
         json!([self.class.desk.write("team.zip", content).path("team.zip")])
     }
 
@@ -168,6 +168,11 @@ impl Visit {
         self.press("#release", "Release");
         self.press("#release", "Release now");
         self.sees("#release", "Released to 3 teams");
+        self.press("nav", "Class");
+        self.press("#teams", "green");
+        self.fill("#received", "2001-02-03 04:05");
+        self.choose_file(team(1));
+        self.sees("dl", "2001-02-03 04:05");
     }
 
     fn go_through_a_term(&mut self) {

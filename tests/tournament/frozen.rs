@@ -154,3 +154,19 @@ fn freeze_the_present_version() {
     let contents = ["-czf", &archive(version), "class", "hidden", "results"];
     tar(&desk, &[&["--owner=0", "--group=0", "--numeric-owner"], &pages[..], &contents].concat());
 }
+
+#[test]
+fn the_stored_marks_and_a_servers_unfinished_teams_are_read() {
+    let desk = unpacked(2);
+    let fixture =
+        |name: &str| fs::read(repo(&format!("tests/tournament/fixtures/{name}"))).unwrap();
+    desk.write("results/backups/marks.json", fixture("marks-1.json"));
+    desk.ares("tournament --out results").succeeded();
+    let page = format!("results/feedback/{}.html", ares_grader::text::slug("plain"));
+    assert_says(&desk.read(&page), "25 of 100");
+
+    let marks =
+        desk.write("results/unfinished.json", fixture("unfinished-1.json")).json("grades results");
+    let mark = |name| team(&marks, name)["mark"].as_f64();
+    assert_eq!(["built", "plain", "broken"].map(mark), [None, None, Some(0.0)]);
+}

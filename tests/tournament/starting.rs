@@ -29,6 +29,11 @@ fn a_team_that_fails_stays_in_the_standings_with_the_reason() {
     }
     assert_eq!(team(&standings, "spin")["games_depending_on_timing"], 2);
     assert_eq!(team(&standings, "fine")["rank"], 1);
+    assert_eq!(desk.path("out").metadata().unwrap().permissions().mode() & 0o077, 0);
+
+    assert_eq!(team(&standings, "typo")["held"], true);
+    let counted = desk.json("tournament --out out --count-failures typo");
+    assert_eq!(["typo", "unclear"].map(|name| team(&counted, name)["held"] == true), [false, true]);
 }
 
 #[test]
@@ -251,4 +256,33 @@ fn other_folders_are_left_alone() {
         .refused(2, "holds other files");
     desk.ares("tournament class --out out").refused(2, "name at least one world");
     assert!(!desk.path("class/out").exists());
+}
+
+#[test]
+fn other_peoples_code_plays_only_in_the_full_sandbox_unless_the_user_says() {
+    let desk = class(&[("own", "SAVE_SURV"), ("Ada_7_assignsubmission_file", "SAVE_SURV")]);
+    desk.write("course/tournament.toml", "rules = ['ares-2002']")
+        .write("course/a/agent.sh", script(""));
+    desk.ares(&format!("{RUN} {SMALL}")).succeeded();
+    let stored = desk.path("out/submissions").read_dir().unwrap().next().unwrap().unwrap().path();
+    let on_a_weak_machine = |arguments: &str| {
+        let mut command = desk.command(&format!("{arguments} --set game.agents=1"));
+        Ran::from(command.env("ARES_WITHOUT", "landlock,users").output().unwrap())
+    };
+    let (run, few) =
+        ("run hidden/heap.toml --rounds 2 --team", "--worlds hidden/heap.toml --seeds 1");
+    for arguments in [
+        format!("{run} class/Ada_7_assignsubmission_file"),
+        format!("{run} course/a"),
+        format!("compare class/own {} {few}", stored.display()),
+        format!("study --winner class/own {few}"),
+    ] {
+        on_a_weak_machine(&arguments).refused(1, "the sandbox is required");
+    }
+    for team in ["class/own", "course/a --sandbox auto", "builtin:idle"] {
+        on_a_weak_machine(&format!("{run} {team}")).succeeded();
+    }
+    desk.write("class/own/tournament.toml", "sandbox = 'off'");
+    let gaps = desk.json(&format!("{run} class/own --agents 1"))["sandbox"]["gaps"].to_string();
+    assert!(!gaps.contains("the sandbox is off"), "{gaps}");
 }

@@ -51,7 +51,7 @@ impl Chosen {
         let search = Search::default().worlds(&self.world).teams(&self.teams);
         let rules = RulesInForce::find(&search, self.rules.as_deref(), &[])?;
         rules.announce(options);
-        let confinement = rules.confine(app.confinement.clone(), &search);
+        let confinement = rules.confine(app.sandboxing.clone(), &search);
         Ok((rules, confinement))
     }
 }

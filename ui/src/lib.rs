@@ -26,7 +26,7 @@ pub use server::Server;
 struct App {
     folder: folder::Folder,
     /// As the command line gave it. No request changes it.
-    confinement: ares_kernel::Confinement,
+    sandboxing: ares_grader::course::Sandboxing,
     jobs: jobs::Jobs,
     drafts: build::Drafts,
 }

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use anyhow::Result;
-use ares_kernel::Confinement;
+use ares_grader::course::Sandboxing;
 use ares_wid::Problem;
 use axum::Router;
 use axum::middleware::from_fn_with_state;
@@ -28,7 +28,7 @@ pub struct Server {
 
 impl Server {
     /// Serves the current folder, from which every command finds its course. Port 0 is any free one.
-    pub fn bind(port: Option<u16>, confinement: Confinement) -> Result<Self> {
+    pub fn bind(port: Option<u16>, sandboxing: Sandboxing) -> Result<Self> {
         let listen = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
         let listener = match port {
             Some(port) => listen(port).map_err(|error| {
@@ -46,7 +46,7 @@ impl Server {
             guard: Arc::new(Guard::new()),
             app: Arc::new(App {
                 folder,
-                confinement,
+                sandboxing,
                 jobs: Default::default(),
                 drafts: Default::default(),
             }),

@@ -9,6 +9,7 @@ use itertools::Itertools;
 
 use super::{Finding, Kind, Report, Terms, portability};
 use crate::plan::StartOverrides;
+use crate::submission::without_cure;
 use crate::{copies, intake};
 
 const HAND_IN: &str = "Hand in one team that holds all it needs, with an agent.toml at its top \
@@ -82,7 +83,7 @@ fn handed_in(
     let theirs = match graded {
         Ok(theirs) => theirs,
         Err(rejection) => {
-            let reason = rejection.reason();
+            let reason = without_cure(rejection.reason());
             let cause = format!("The grader would not start this team: {reason}{changes}");
             report.problem(Kind::HandIn, cause, HAND_IN);
             return Ok(None);

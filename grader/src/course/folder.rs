@@ -17,6 +17,8 @@ pub const PRACTICE: &str = "worlds";
 /// The folder of a class server's state, and the file by which it is known.
 pub const SERVER: &str = "server";
 pub const DATABASE: &str = "class.sqlite";
+/// In that folder, the results of the server's final.
+pub const RESULTS: &str = "results";
 /// The folder of the instructor's own worlds for that server's ladder.
 pub const LADDER: &str = "ladder";
 

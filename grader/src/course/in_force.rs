@@ -10,6 +10,7 @@ use ares_wid::{ChosenRules, Problem, Setting};
 use itertools::Itertools;
 
 use super::folder::{Course, shown};
+use super::sandboxing::Sandboxing;
 use super::search::{Search, Undecided};
 use crate::plan::Curve;
 use crate::settings::SETTINGS;
@@ -128,10 +129,10 @@ impl RulesInForce {
     }
 
     /// Also hides the rules file, and what is private to any course near `search`.
-    pub fn confine(&self, confinement: Confinement, search: &Search) -> Confinement {
+    pub fn confine(&self, sandboxing: Sandboxing, search: &Search) -> Confinement {
         // AEGIS agents read their server's file as they start.
         let file = self.file.iter().filter(|file| !file.ends_with("aegis_config.json"));
-        super::private::confine(confinement, search).hiding(file)
+        sandboxing.confine(self.course.as_ref(), search).hiding(file)
     }
 }
 

@@ -8,10 +8,12 @@ mod in_force;
 mod kit;
 pub mod languages;
 pub mod private;
+mod sandboxing;
 mod search;
 
 pub use crate::settings::SETTINGS;
-pub use folder::{Course, DATABASE, HIDDEN, LADDER, PRACTICE, SERVER, STUDENTS, shown};
+pub use folder::{Course, DATABASE, HIDDEN, LADDER, PRACTICE, RESULTS, SERVER, STUDENTS, shown};
 pub use in_force::{RulesInForce, announce_worlds, describe};
 pub use kit::Kit;
+pub use sandboxing::Sandboxing;
 pub use search::{ChosenCourse, Search, Undecided};

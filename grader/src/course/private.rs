@@ -26,7 +26,7 @@ const VIRTUAL: [&str; 3] = ["/proc", "/sys", "/dev"];
 const TEAM_FILES: [&str; 3] = [Manifest::FILE, "Cargo.toml", "pyproject.toml"];
 
 /// Also hides what is private to any course near `search`.
-pub fn confine(confinement: Confinement, search: &Search) -> Confinement {
+pub(super) fn confine(confinement: Confinement, search: &Search) -> Confinement {
     if confinement.sandbox == SandboxMode::Off {
         return confinement;
     }

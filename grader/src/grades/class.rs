@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use ares_wid::Problem;
+use itertools::Itertools;
 
 use super::matching::{Matcher, MemberMatch};
 use super::people::{People, Person, united};
@@ -13,6 +14,7 @@ use super::sheet::Sheet;
 use super::spelling::folded;
 use super::teams::{Named, Teams};
 use crate::submission::{Member, Submission, System, is_numbered};
+use crate::text::some_of;
 
 /// Teams and people are positions in `teams` and in `people`.
 pub struct Class<'a> {
@@ -28,6 +30,8 @@ pub struct Class<'a> {
     handed_in: BTreeMap<usize, BTreeSet<usize>>,
     /// The teams that Canvas names otherwise than whoever handed in.
     groups: BTreeSet<usize>,
+    /// The team that the roster file means by each of its names, which are folded.
+    named_in_file: BTreeMap<String, usize>,
     /// A person's team, and the roster's reason.
     rostered: BTreeMap<usize, (usize, Option<&'a str>)>,
 }
@@ -50,6 +54,7 @@ impl<'a> Class<'a> {
             system,
             handed_in: BTreeMap::new(),
             groups: BTreeSet::new(),
+            named_in_file: BTreeMap::new(),
             rostered: BTreeMap::new(),
         };
         for person in sheet.iter().flat_map(|sheet| &sheet.people) {
@@ -193,12 +198,17 @@ impl<'a> Class<'a> {
                 authors.extend(meant);
             }
         }
-        let mut placed = Vec::new();
+        let (mut placed, uses) = (Vec::new(), groups.iter().map(|it| folded(it.name)).counts());
         for (group, team) in
             groups.iter().zip(roster_match::hand_ins(&groups, &self.teams, &authors))
         {
             match team {
-                Ok(team) => placed.extend(group.members.iter().map(|&person| (person, team))),
+                Ok(team) => {
+                    placed.extend(group.members.iter().map(|&person| (person, team)));
+                    if uses[&folded(group.name)] == 1 {
+                        self.named_in_file.insert(folded(group.name), team);
+                    }
+                }
                 Err(doubt) => {
                     let cause = format!("the team {} is left out: {doubt}", group.name);
                     self.warnings.push(file.problem(group.line, cause).to_string());
@@ -262,6 +272,9 @@ impl<'a> Class<'a> {
         let wanted = name.get_ref();
         let like = match self.teams.find(wanted, |team| self.current(team)) {
             Named::Team(team) => return Ok(team),
+            _ if self.named_in_file.contains_key(&folded(wanted)) => {
+                return Ok(self.named_in_file[&folded(wanted)]);
+            }
             Named::Renumbered(team, id) if self.is_canvas_group(team) => {
                 // That member handed in for the group before, so a roster may leave them out.
                 for person in self.people.with_id(id) {
@@ -280,7 +293,10 @@ impl<'a> Class<'a> {
                 )
             }
             Named::Unknown(Some(like)) => format!("; there is {:?}", self.teams.all[like].name),
-            Named::Unknown(None) => String::new(),
+            Named::Unknown(None) => {
+                let names = Vec::from_iter(self.teams.all.iter().map(|team| &team.name));
+                format!("; the teams are {}", some_of(&names))
+            }
         };
         Err(self.policy.problem(name, format!("no team is named {wanted:?}{like}")))
     }

@@ -24,7 +24,10 @@ pub(super) fn marking(results: &Results, policy: &Policy) -> Result<(Marking, Ve
     let Results { plan, standings, .. } = results;
     let (mut warnings, mut anchors) = (Vec::new(), Vec::new());
     let curve = match (&policy.curve, &plan.curve) {
-        (Some(own), _) => own.get_ref().clone(),
+        (Some(own), _) => {
+            own.get_ref().check_scale(plan.scoring).map_err(|cause| policy.problem(own, cause))?;
+            own.get_ref().clone()
+        }
         (None, Some(of_course)) if policy.follows_the_course => of_course.out_of(policy.points),
         (None, of_course) => {
             warnings.extend(of_course.as_ref().map(|_| {

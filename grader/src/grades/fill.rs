@@ -10,6 +10,7 @@ use serde::Serialize;
 
 use super::curve::hundredths;
 use super::marks::{Marks, PersonMark};
+use super::policy::POLICY;
 use super::sheet::Sheet;
 use crate::submission::System;
 
@@ -39,9 +40,11 @@ impl Sheet {
             )));
         }
         let maximum = self.maximum.unwrap_or(marks.points);
-        if self.maximum.is_none() {
-            let cause = format!("it states no maximum, so the marks are out of {maximum}");
-            marks.warnings.push(problem(cause).to_string());
+        if self.maximum.is_none() && !marks.states_points {
+            bail!(problem(format!(
+                "it does not say what its column is out of; write that at the top of {POLICY}, \
+                 such as `points = 100`"
+            )));
         }
         if marks.has_fixed_points && maximum != marks.points {
             let points = marks.points;

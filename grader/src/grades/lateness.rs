@@ -10,6 +10,7 @@ use super::class::Class;
 use super::late_rules::{Extension, NEEDS_ZONE};
 use super::policy::{Late, Policy};
 use crate::submission::{Moment, System};
+use crate::text::count;
 
 const DAY: i64 = 24 * 60 * 60;
 const BY_HAND: &str = "give its days under [late.days]";
@@ -17,6 +18,8 @@ const BY_HAND: &str = "give its days under [late.days]";
 #[derive(Clone)]
 pub enum Arrival {
     At(DateTime),
+    /// The time of its last upload, which may not have been its code.
+    AtTheLatest(DateTime),
     DaysLate(u16),
     /// With the cause and the cure.
     Unknown(String),
@@ -64,6 +67,9 @@ pub fn arrivals(
             Err(cause) => return Ok(Arrival::Unknown(format!("{cause}; {BY_HAND}"))),
         };
         let cause = match (late.due, moment.on_clock(late.zone.as_ref())) {
+            (Some(_), Some(time)) if submission.has_other_uploads => {
+                return Ok(Arrival::AtTheLatest(time));
+            }
             (Some(_), Some(time)) => return Ok(Arrival::At(time)),
             (None, _) => "the hand-ins have times, so [late] needs `due`".to_owned(),
             (_, None) => format!("the download's times have an offset from UTC, {NEEDS_ZONE}"),
@@ -89,6 +95,14 @@ impl Arrival {
             Self::At(time) => {
                 Ok(begun(after_due(time) - granted - i64::from(late.grace_minutes) * 60))
             }
+            Self::AtTheLatest(time) => match Self::At(time).days_late(late, extension)? {
+                0 => Ok(0),
+                days => Err(format!(
+                    "its last upload is {} late, but that may be only a report; see on its page \
+                     in Moodle when the code came, and {BY_HAND}",
+                    count(days, "day")
+                )),
+            },
             Self::DaysLate(days) => {
                 let over = i64::from(days) * DAY - granted;
                 if over > 0 && granted % DAY != 0 {

@@ -1,6 +1,5 @@
 //! Each team's and each person's mark, with the steps that led to it.
 
-use ares_wid::Problem;
 use itertools::Itertools;
 use serde::Serialize;
 
@@ -9,6 +8,7 @@ use super::curve::{self, AnchorMark};
 use super::policy::{Cut, Policy};
 use super::rulings::{Reasons, Rulings, Subject, Tally};
 use super::sheet::Sheet;
+use super::unfinished::Unfinished;
 use super::warnings;
 use crate::plan::Scoring;
 use crate::results::{Results, TeamResult};
@@ -31,6 +31,9 @@ pub struct Marks {
     pub(super) has_fixed_points: bool,
     #[serde(skip)]
     pub(super) states_points: bool,
+    /// Whether the best score, and not the curve alone, decides what earns full marks.
+    #[serde(skip)]
+    pub(super) rewards_the_best: bool,
     /// Best first, and the held teams last.
     pub teams: Vec<TeamMark>,
     pub people: Vec<PersonMark>,
@@ -82,6 +85,7 @@ impl Marks {
         let mut class = Class::gather(submissions, policy, sheet)?;
         let rulings = Rulings::assign(policy, &mut class, sheet.is_some())?;
         let (curve, anchors) = curve::marking(results, policy)?;
+        let unfinished = Unfinished::reasons(results.folder.root())?;
 
         let (mut teams, mut tallies) = (Vec::new(), Vec::new());
         for (at, (team, rank)) in entrants.iter().zip(ranks(&entrants, &class)).enumerate() {
@@ -89,6 +93,9 @@ impl Marks {
             let (name, mut reasons) = (team.standing.name.clone(), Reasons::default());
             let earned = if let Some(&later) = class.replaced.get(&at) {
                 reasons.for_grader.push(format!("replaced by {}", class.teams.all[later].name));
+                None
+            } else if let Some(&reason) = unfinished.get(&name) {
+                reasons.for_grader.push(reason.to_owned());
                 None
             } else {
                 earned(team.standing, rank, policy, &curve, &mut reasons)
@@ -120,6 +127,7 @@ impl Marks {
             has_fixed_points: !policy.overrides.is_empty()
                 || policy.late.as_ref().is_some_and(|it| matches!(it.per_day, Cut::Points(_)))
                 || policy.penalties.iter().any(|it| matches!(it.effect, Cut::Points(_))),
+            rewards_the_best: policy.full_marks_for_best || standings.scoring == Scoring::Raw,
             curve: curve.pairs(),
             anchors,
             teams,
@@ -129,12 +137,12 @@ impl Marks {
         if policy.full_marks_for_best {
             marks.in_words += " The best team earns full marks.";
         }
+        marks.warnings.extend(warnings::late_for_free(policy, &entrants));
         marks.warnings.extend(curve.warnings);
         marks.warnings.extend(standings.warnings.iter().cloned());
         let given = marks.teams.iter().filter_map(|team| Some((team.name.clone(), team.mark?)));
         let given = given.collect_vec();
         marks.warnings.extend(warnings::of_marks(results, &entrants, &given, marks.points));
-        marks.warnings.extend(policy.doubt(standings.scoring).iter().map(Problem::to_string));
         marks.warnings.extend(marks.unmarked_and_unmatched(&class, sheet.is_some()));
         Ok(marks)
     }

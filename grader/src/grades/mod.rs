@@ -21,6 +21,7 @@ mod sheet;
 mod spelling;
 mod table;
 mod teams;
+mod unfinished;
 mod warnings;
 
 pub use for_a_server::{LateTerms, Student, read_deadline, read_roster, roster_text};
@@ -30,3 +31,4 @@ pub use on_pages::OnPages;
 pub use policy::{POLICY, Policy};
 pub use sheet::Sheet;
 pub use spelling::as_key;
+pub use unfinished::Unfinished;

@@ -8,9 +8,10 @@ use anyhow::{Context, Result};
 use super::curve::hundredths;
 use super::fill::Filled;
 use super::marks::{Marks, PersonMark, TeamMark};
-use crate::report::{self, ShownMark};
+use crate::report::{self, GivenMarks, ShownMark};
 use crate::results::Results;
-use crate::results::folder::{FEEDBACK, MARKS_OF_A_SHEET};
+use crate::results::folder::FEEDBACK;
+use crate::text::some_of;
 
 /// What became of the feedback pages.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,30 +24,54 @@ pub enum OnPages {
 impl Marks {
     /// `sheet` is the one that has just been filled with these marks.
     pub fn write_on_pages(&self, results: &Results, sheet: Option<&Filled>) -> Result<OnPages> {
-        let folder = &results.folder;
-        if sheet.is_none() && folder.path(MARKS_OF_A_SHEET).exists() {
+        if sheet.is_none() && GivenMarks::load(results).0.are_in_a_sheet() {
             return Ok(OnPages::KeptFromSheet);
         }
+        let maximum = sheet.map(|sheet| sheet.maximum);
+        write(results, &self.for_pages(results, maximum, sheet.is_some()))?;
+        Ok(OnPages::Written)
+    }
+
+    /// For a class server, which needs no sheet to know its people. Writes these marks on the
+    /// pages in any case, and returns what they count out of there: the last sheet's maximum.
+    pub fn release(&mut self, results: &Results) -> Result<f64> {
+        let (before, _) = GivenMarks::load(results);
+        let now = self.for_pages(results, before.sheet_maximum, false);
+        let differs = |name: &&String| {
+            before.of(name).is_some_and(|before| {
+                now.of(name).is_none_or(|now| {
+                    now.unscaled != before.unscaled
+                        || now.differs_for_some && !before.differs_for_some
+                })
+            })
+        };
+        let changed = Vec::from_iter(self.teams.iter().map(|team| &team.name).filter(differs));
+        if before.are_in_a_sheet() && !changed.is_empty() {
+            let names = some_of(&changed);
+            self.warnings
+                .push(format!("the filled sheet has old marks for {names}; fill it again"));
+        }
+        write(results, &now)?;
+        Ok(before.sheet_maximum.unwrap_or(self.points))
+    }
+
+    /// One of these marks, where perfect work earns `maximum`.
+    pub fn scaled(&self, mark: f64, maximum: f64) -> f64 {
+        hundredths(mark * maximum / self.points)
+    }
+
+    fn for_pages(&self, results: &Results, maximum: Option<f64>, has_sheet: bool) -> GivenMarks {
         // A curve may name a team of the class, of which no other team must learn.
         let class = HashSet::<_>::from_iter(self.teams.iter().map(|team| &team.name));
         let anchors = self.anchors.iter().filter(|anchor| !class.contains(&anchor.name));
         let anchors = Vec::from_iter(anchors.map(|it| (it.name.clone(), it.mark, it.score)));
         let teams = HashMap::<_, _>::from_iter(self.by_team().map(|it| (&*it.0.name, it)));
-        let mark_of = |name: &str| {
+        let compares_teams = self.rewards_the_best || anchors.len() < self.anchors.len();
+        GivenMarks::new(results, maximum, compares_teams, |name| {
             let (team, members) = teams.get(name)?;
-            Some(ShownMark { anchors: anchors.clone(), ..self.shown(team, members, sheet)? })
-        };
-        let written = report::write_marks(results, mark_of).and_then(|()| match sheet {
-            Some(_) => folder.write(MARKS_OF_A_SHEET, ""),
-            None => Ok(()),
-        });
-        if written.is_err() {
-            // A page that was not reached may still show an earlier mark.
-            let _ = fs::remove_dir_all(folder.path(FEEDBACK));
-            let _ = fs::remove_file(folder.path(MARKS_OF_A_SHEET));
-        }
-        folder.tidy();
-        written.map(|()| OnPages::Written).context("the feedback pages do not have these marks")
+            let shown = self.shown(team, members, maximum.unwrap_or(self.points), has_sheet)?;
+            Some(ShownMark { anchors: anchors.clone(), ..shown })
+        })
     }
 
     /// `None` unless the team has a mark, and some member really gets it.
@@ -54,19 +79,20 @@ impl Marks {
         &self,
         team: &TeamMark,
         members: &[&PersonMark],
-        sheet: Option<&Filled>,
+        out_of: f64,
+        has_sheet: bool,
     ) -> Option<ShownMark> {
         let mark = team.mark?;
-        let members = members.iter().filter(|it| sheet.is_none() || it.line.is_some());
+        let members = members.iter().filter(|it| !has_sheet || it.line.is_some());
         let (same, others): (Vec<&PersonMark>, Vec<_>) = members
             .copied()
-            .partition(|it| it.mark == Some(mark) && (sheet.is_none() || it.in_sheet.is_some()));
-        if same.is_empty() && (sheet.is_some() || !others.is_empty()) {
+            .partition(|it| it.mark == Some(mark) && (!has_sheet || it.in_sheet.is_some()));
+        if same.is_empty() && (has_sheet || !others.is_empty()) {
             return None;
         }
         Some(ShownMark {
-            mark: same.first().and_then(|member| member.in_sheet).unwrap_or(mark),
-            out_of: sheet.map_or(self.points, |sheet| sheet.maximum),
+            mark: self.scaled(mark, out_of),
+            out_of,
             points: self.points,
             earned: team.earned.map(hundredths),
             steps: team.steps.clone(),
@@ -75,4 +101,14 @@ impl Marks {
             anchors: Vec::new(),
         })
     }
+}
+
+fn write(results: &Results, marks: &GivenMarks) -> Result<()> {
+    let written = report::write_marks(results, marks);
+    if written.is_err() {
+        // A page that was not reached may still show an earlier mark.
+        let _ = fs::remove_dir_all(results.folder.path(FEEDBACK));
+    }
+    results.folder.tidy();
+    written.context("the feedback pages do not have these marks")
 }

@@ -13,7 +13,7 @@ use toml::Spanned;
 
 use super::late_rules::{self, Extension, WrittenExtension, WrittenLate};
 use super::roster_file::RosterFile;
-use crate::plan::{Curve, Scoring};
+use crate::plan::Curve;
 use crate::settings::Settings;
 
 /// In the tournament's folder, unless another is named.
@@ -200,12 +200,8 @@ impl Policy {
         })
     }
 
-    /// A curve written in percent for scores that are shares would fail the whole class.
-    pub(super) fn doubt(&self, scoring: Scoring) -> Option<Problem> {
-        let curve = self.curve.as_ref()?;
-        let top = curve.get_ref().scores().last()?;
-        let cause = format!("the curve runs to a score of {top}, but a share is at most 1");
-        (scoring.is_capped() && top > 1.0).then(|| self.problem(curve, cause))
+    pub(super) fn problem_without_line(&self, cause: String) -> Problem {
+        Problem::new(&self.lines.file, cause)
     }
 
     pub(super) fn problem<T>(&self, at: &Spanned<T>, cause: String) -> Problem {

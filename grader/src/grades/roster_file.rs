@@ -60,7 +60,9 @@ impl RosterFile {
             let cause = format!("both {first:?} and {second:?} could name the team; rename one");
             return Err(roster.problem(header.line, cause));
         }
-        for row in table.rows[at + 1..].iter().filter(|row| row.cells != header.cells) {
+        // A table that was copied from a chat or a wiki ends in a code fence.
+        let is_entry = |row: &&Row| row.cells != header.cells && !row.cell(0).starts_with("```");
+        for row in table.rows[at + 1..].iter().filter(is_entry) {
             let entry = columns.entry(row);
             check(&table, header, row, &entry).map_err(|cause| roster.problem(row.line, cause))?;
             roster.entries.extend(Some(entry).filter(|entry| !entry.is_nobody()));

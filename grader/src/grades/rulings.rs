@@ -9,6 +9,7 @@ use super::curve::hundredths;
 use super::late_rules::Extension;
 use super::lateness::{self, Arrival};
 use super::policy::{Cut, Late, Name, Policy, Ruling, Target};
+use crate::submission::System;
 use crate::text::count;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -91,6 +92,14 @@ impl<'a> Rulings<'a> {
                     let excused: BTreeSet<_> =
                         except.iter().map(|it| class.team(it)).collect::<Result<_, _>>()?;
                     if class.teams.all.iter().all(|team| !team.late) {
+                        let members = class.teams.all.iter().flat_map(|team| &team.members);
+                        let mut systems = members.filter_map(|member| member.system);
+                        if let Some(system) = systems.find(|&system| system != System::Canvas) {
+                            return Err(policy.problem_without_line(format!(
+                                "a download from {system:?} marks no team as late; in place of \
+                                 the penalty with `late = true`, write [late] with `due`"
+                            )));
+                        }
                         let unused =
                             "the download marks no team as late, so that penalty takes nothing";
                         class.warnings.push(unused.to_owned());
@@ -101,7 +110,9 @@ impl<'a> Rulings<'a> {
                 }
                 Target::Person(name) => match class.person(name)? {
                     Some(person) => Ok(vec![Subject::Person(person)]),
-                    None if has_sheet => Err(nobody(policy, name, "")),
+                    None if has_sheet || policy.roster_file.is_some() => {
+                        Err(nobody(policy, name, ""))
+                    }
                     None => {
                         let sheet = Setting::Sheet;
                         let hint = format!(", so this counts only with a {sheet} that has them");

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use ares_wid::Setting;
 use itertools::Itertools;
 
+use super::policy::{POLICY, Policy};
 use crate::copies;
 use crate::results::{Results, TeamResult};
 
@@ -18,6 +19,15 @@ pub fn of_marks(
     let copies = copies::find(&results.folder, &results.plan);
     let kept = kept_starter(&copies.kept_starter, marks, points);
     kept.into_iter().chain(copies.warnings()).chain(easy_worlds(results, teams)).collect()
+}
+
+/// The instructor may have forgotten the rule for late work.
+pub fn late_for_free(policy: &Policy, teams: &[TeamResult<'_>]) -> Option<String> {
+    let late = teams.iter().filter(|team| team.entry.submission.late);
+    let names = late.map(|team| &team.standing.name).join(", ");
+    (!names.is_empty() && policy.late_terms().penalty.is_none()).then(|| {
+        format!("handed in late, which costs nothing as {POLICY} has no rule for it: {names}")
+    })
 }
 
 fn kept_starter(names: &[String], marks: &[(String, f64)], points: f64) -> Option<String> {

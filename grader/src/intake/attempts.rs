@@ -7,7 +7,6 @@ use std::path::Path;
 
 use ares_kernel::Manifest;
 use itertools::Itertools;
-use sha2::{Digest, Sha256};
 
 use super::archive::Unpacker;
 use super::fault::Fault;
@@ -15,6 +14,7 @@ use super::hand_in::{Attempt, HandIn};
 use super::kinds::{self, can_start, has_manifest, is_document, is_only_documents, programs};
 use super::mentions::Mentions;
 use super::root::{self, Hints};
+use super::same_code::code_hash;
 use super::tree::{self, Node, Tree};
 use super::{carry_over, renamed};
 use crate::submission::Moment;
@@ -22,9 +22,9 @@ use crate::text::some_of;
 
 /// An agent's source has one of these: it uses an SDK, or speaks the protocol itself.
 const WORDS_OF_AN_AGENT: [&str; 3] = ["ares", "Ares", "END_TURN"];
-/// The bytes of each file by which two attempts are compared.
-/// A team with a longer one is refused anyway.
-const MOST_COMPARED: u64 = 100 << 20;
+/// Why a team is held whose download has nothing but its report.
+pub const ONLY_DOCUMENTS: &str = "it holds only documents, and the download leaves out earlier \
+    attempts; look for its code in the course system, and add that to the unpacked download";
 
 /// An attempt, or several together, without wrappers and clutter.
 pub struct Team {
@@ -32,6 +32,8 @@ pub struct Team {
     pub late: bool,
     pub time: Option<Moment>,
     pub notes: Vec<String>,
+    /// Whether its attempt has uploads that are no code, such as a report.
+    pub has_other_uploads: bool,
     label: String,
     /// Whether its files came one by one, so that some may have come with an earlier attempt.
     is_loose: bool,
@@ -60,11 +62,7 @@ pub fn settle(hand_in: &mut HandIn, hints: Hints<'_>, work: &Path) -> Result<Tea
     let first = attempts.next().ok_or_else(|| Fault::refusal("it is empty"))?;
     let mut team = attempts.try_fold(first, Team::followed_by)?;
     if hand_in.lacks_attempts && team.root.as_ref().is_ok_and(is_only_documents) {
-        team.root = Err(Fault::Doubt(
-            "it holds only documents, and the download leaves out earlier attempts; look for its \
-             code in the course system, and add that to the unpacked download"
-                .to_owned(),
-        ));
+        team.root = Err(Fault::Doubt(ONLY_DOCUMENTS.to_owned()));
     }
     Ok(team)
 }
@@ -76,6 +74,9 @@ impl Team {
             node.folder().is_some() || kinds::is_archive(name, node)
         };
         let (is_loose, mut notes) = (is_uploaded && !files.iter().any(is_packed), Vec::new());
+        let has_other_uploads = is_uploaded
+            && files.len() > 1
+            && files.iter().any(|(name, node)| !is_source(name, node));
         // A changed name of `agent.toml` would hide the root.
         renamed::restore_manifest(&mut files, &mut notes);
         let root = root::find(files, name, hints, &mut Unpacker::for_team(work), &mut notes);
@@ -85,7 +86,10 @@ impl Team {
         });
         match root {
             Err(Fault::Machine(error)) => Err(error.into()),
-            root => Ok(Self { root, late, time, notes, label, is_loose, spare: Tree::new() }),
+            root => {
+                let spare = Tree::new();
+                Ok(Self { root, late, time, notes, has_other_uploads, label, is_loose, spare })
+            }
         }
     }
 
@@ -103,7 +107,9 @@ impl Team {
             }
             _ => return Ok(later),
         };
-        let used = Mentions::of(earlier)?;
+        let (used, earlier_code) = (Mentions::of(earlier)?, comparable(earlier)?);
+        let is_as_before =
+            |now: &Tree| Ok::<_, Fault>(earlier_code.is_some() && comparable(now)? == earlier_code);
         match what_follows(earlier, &used, files, later.is_loose)? {
             Later::Team => {
                 later.notes.insert(0, format!("took {}, in place of {}", later.label, self.label));
@@ -112,6 +118,12 @@ impl Team {
                 let carried = carry_over::needed_files(&mut later.spare, files, later.is_loose)?;
                 if !carried.is_empty() {
                     later.notes.push(format!("kept {} from before", some_of(&carried)));
+                }
+                if is_as_before(files)? {
+                    later
+                        .notes
+                        .push("its code is unchanged, so the earlier time counts".to_owned());
+                    (later.late, later.time) = (self.late, self.time);
                 }
                 Ok(later)
             }
@@ -126,11 +138,12 @@ impl Team {
                     }
                     names => format!("took {} from {}", some_of(&names), later.label),
                 });
-                if !files.is_empty() {
+                let is_unamended = files.is_empty();
+                earlier.append(&mut files);
+                if !(is_unamended || is_as_before(earlier)?) {
                     self.late |= later.late;
                     self.time = later.time;
                 }
-                earlier.append(&mut files);
                 Ok(self)
             }
             Later::Unclear => {
@@ -143,6 +156,15 @@ impl Team {
             }
         }
     }
+}
+
+/// `None` for a damaged team, whose fault shows once it is copied.
+fn comparable(team: &Tree) -> Result<Option<Vec<u8>>, Fault> {
+    code_hash(team).map(Some).or_else(|fault| Ok(fault.rejection().map(|_| None)?))
+}
+
+fn is_source(name: &str, node: &Node) -> bool {
+    kinds::is_code(name, node) && !kinds::has_ending(name, &["ipynb"])
 }
 
 enum Later {
@@ -198,10 +220,9 @@ fn what_follows(
 
 /// Whether a later file is a part of the team, and not of its report.
 fn amends(name: &str, node: &Node, team: &Tree, used: &Mentions) -> bool {
-    let is_code = kinds::is_code(name, node) && !kinds::has_ending(name, &["ipynb"]);
     let is_part = name == Manifest::FILE
         || used.names(name)
-        || (is_code && used.uses(name))
+        || (is_source(name, node) && used.uses(name))
         || (team.contains_key(name) && !is_document(name));
     is_part && node.folder().is_none()
 }
@@ -232,18 +253,4 @@ fn in_any_order(attempts: Vec<Team>) -> Result<Vec<Team>, Fault> {
     }
     rivals.extend(reports);
     Ok(rivals)
-}
-
-/// The hash of the names and contents of all but a report's files.
-fn code_hash(tree: &Tree) -> Result<Vec<u8>, Fault> {
-    let mut hash = Sha256::new();
-    for (name, node) in tree::leaves(tree) {
-        if let Node::File(content) = node
-            && !kinds::has_ending(name, &["pdf", "doc", "docx"])
-        {
-            let length = content.copy(name, &mut hash, MOST_COMPARED)?;
-            hash.update(format!("\0{length}\0{name}\0"));
-        }
-    }
-    Ok(hash.finalize().to_vec())
 }

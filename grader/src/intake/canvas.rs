@@ -17,6 +17,7 @@ use crate::submission::{ANONYMOUS, Member, System, is_numbered};
 const SAME_ATTEMPT: u64 = 20;
 /// Where nothing else decides, a number this short ends a group's name, and is no user's id.
 const GROUP_DIGITS: usize = 2;
+const LEAST_REAL_FILE_ID: u64 = 10_000;
 
 #[derive(Clone, Copy)]
 struct Upload<'a> {
@@ -61,6 +62,13 @@ pub fn owns(tree: &Tree) -> bool {
         tree.iter().partition(|(item, node)| readings(item, node).is_some());
     let teams = others.iter().filter(|(item, node)| is_team(item, node)).count();
     uploads.len() >= teams.max(1)
+}
+
+/// Whether a name alone shows that it is Canvas's. `team_1_2_final.zip` has too short an id.
+pub fn surely_owns(item: &str) -> bool {
+    let is_real = |upload: Upload<'_>| upload.file_id.is_some_and(|id| id >= LEAST_REAL_FILE_ID);
+    readings(item, &Node::Link(String::new()))
+        .is_some_and(|(short, long)| is_real(short) || long.is_some_and(is_real))
 }
 
 /// What the whole download says of the names that can be read in two ways.

@@ -18,7 +18,7 @@ const MAX_PATH: usize = 1000;
 
 pub fn write(root: &Tree, to: &Path, notes: &mut Vec<String>) -> Result<(), Fault> {
     if count(root) > MAX_NAMES {
-        return Err(Fault::Refusal(format!("it has more than {MAX_NAMES} files and folders")));
+        return Err(removable(format!("it has more than {MAX_NAMES} files and folders")));
     }
     let mut commands = String::new();
     for (_, node) in root.iter().filter(|(name, _)| is_shell(name) || *name == Manifest::FILE) {
@@ -38,6 +38,13 @@ pub fn write(root: &Tree, to: &Path, notes: &mut Vec<String>) -> Result<(), Faul
         notes.push(format!("set the run bit of {}", some_of(&writer.runnable)));
     }
     Ok(())
+}
+
+/// A video or a stray link says nothing of the team's program, so it is no reason for a 0.
+fn removable(cause: String) -> Fault {
+    Fault::Doubt(format!(
+        "{cause}\nTo play it, unpack the download and remove what it does not need."
+    ))
 }
 
 fn count(tree: &Tree) -> usize {
@@ -76,7 +83,7 @@ impl Writer<'_> {
                     symlink(target, self.to.join(&path)).map_err(|error| creating(&path, error))?;
                 }
                 Node::Link(_) => {
-                    return Err(Fault::Refusal(format!("{path} links outside the team's folder")));
+                    return Err(removable(format!("{path} links outside the team's folder")));
                 }
                 Node::Refused(reason) => return Err(Fault::refusal(reason)),
                 Node::Unreadable(reason) => return Err(Fault::Doubt(reason.clone())),
@@ -96,7 +103,7 @@ impl Writer<'_> {
         let length = content.copy(path, &mut file, MAX_BYTES - self.bytes + 1)?;
         self.bytes += length;
         if self.bytes > MAX_BYTES {
-            return Err(Fault::Refusal(format!("it unpacks to more than {} MiB", MAX_BYTES >> 20)));
+            return Err(removable(format!("it unpacks to more than {} MiB", MAX_BYTES >> 20)));
         }
         if (runs || is_shell(name))
             && length <= MAX_TEXT

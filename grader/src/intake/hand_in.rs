@@ -16,6 +16,8 @@ pub struct HandIn {
     pub is_in_order: bool,
     /// Whether the course system may have earlier attempts that it left out of the download.
     pub lacks_attempts: bool,
+    /// Whether they also typed a text into the course system.
+    pub has_online_text: bool,
 }
 
 /// What was handed in at one time.

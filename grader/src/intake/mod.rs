@@ -23,6 +23,7 @@ mod moodle;
 mod pack;
 mod renamed;
 mod root;
+mod same_code;
 mod tree;
 
 use std::fs;
@@ -33,10 +34,12 @@ use ares_files::load;
 use ares_files::system::RealPath;
 use ares_wid::Problem;
 
+pub(crate) use self::attempts::ONLY_DOCUMENTS;
 pub use self::pack::{Upload, pack};
 pub use self::root::Hints;
+pub(crate) use self::same_code::has_same_code;
 use crate::hash::fingerprint;
-use crate::submission::{Rejection, Submission, without_cure};
+use crate::submission::{Rejection, Submission, System, without_cure};
 use archive::Unpacker;
 use attempts::Team;
 use fault::Fault;
@@ -87,6 +90,16 @@ pub fn is_archive(source: &Path) -> bool {
     source.is_file() && kinds::has_ending(&source.to_string_lossy(), &kinds::ARCHIVES)
 }
 
+/// Whether `path` is an unpacked download from a course system, or one hand-in of such a download.
+pub(crate) fn is_part_of_a_download(path: &Path) -> bool {
+    let name = tree::spelled(path.file_name().unwrap_or_default().as_encoded_bytes());
+    path.join(gradescope::METADATA).is_file()
+        || moodle::owns(&name)
+        || brightspace::owns(&name)
+        || blackboard::owns(&Tree::from([(name.clone(), Node::Folder(Tree::new()))]))
+        || canvas::surely_owns(&name)
+}
+
 fn open(source: &Path, store: &Path, work: &Path) -> Result<(String, Node)> {
     source.metadata().map_err(|error| load::unreadable(source, error))?;
     let made = |folder: &Path| {
@@ -112,9 +125,11 @@ fn list(source: &Path, output: &[&Path]) -> Result<(String, Node)> {
 
 fn admit(mut hand_in: HandIn, hints: Hints<'_>, store: &Path, work: &Path) -> Result<Submission> {
     let team = attempts::settle(&mut hand_in, hints, work);
-    let HandIn { name, origin, members, mut notes, .. } = hand_in;
+    let HandIn { name, origin, members, mut notes, has_online_text, .. } = hand_in;
     let late = team.as_ref().is_ok_and(|team| team.late);
     let handed_in = team.as_ref().ok().and_then(|team| team.time);
+    let has_other_uploads = members.iter().any(|member| member.system == Some(System::Moodle))
+        && (has_online_text || team.as_ref().is_ok_and(|team| team.has_other_uploads));
     let stored = team.and_then(|Team { root, notes: more, .. }| {
         notes.extend(more);
         keep(&root?, store, work, &mut notes)
@@ -125,7 +140,7 @@ fn admit(mut hand_in: HandIn, hints: Hints<'_>, store: &Path, work: &Path) -> Re
             format!("cannot copy the submission {name:?} to {}", store.display())
         })?),
     };
-    Ok(Submission { name, origin, members, late, handed_in, notes, hash })
+    Ok(Submission { name, origin, members, late, handed_in, has_other_uploads, notes, hash })
 }
 
 fn keep(root: &Tree, store: &Path, work: &Path, notes: &mut Vec<String>) -> Result<String, Fault> {

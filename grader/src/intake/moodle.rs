@@ -26,6 +26,7 @@ pub fn take(download: &mut Tree) -> Vec<HandIn> {
         if plugin == "file" || plugin.starts_with("file ") {
             hand_in.attempts[0].add(file, node);
         } else {
+            hand_in.has_online_text = true;
             hand_in.notes.push(format!("left out what was handed in as {plugin}"));
         }
     }

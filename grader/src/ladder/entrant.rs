@@ -5,6 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use ares_kernel::Manifest;
 use ares_protocol::AgentId;
 use ares_runner::RunOptions;
 use serde::{Deserialize, Serialize};
@@ -119,6 +120,11 @@ impl Entrant {
         match (&self.entry().submission.hash, &self.entry().start) {
             (Err(rejection), _) => Some(without_cure(rejection.reason())),
             (_, Start::Failed(reason)) => Some(reason.clone()),
+            (_, Start::Held(reason))
+                if Manifest::read(&self.folder.copy_of(self.entry())).is_err() =>
+            {
+                Some(without_cure(reason))
+            }
             _ => None,
         }
     }

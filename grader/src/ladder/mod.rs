@@ -4,6 +4,7 @@
 //! games and on no order.
 
 mod entrant;
+mod state;
 
 use std::path::{Path, PathBuf};
 
@@ -25,6 +26,7 @@ use crate::tournament::score_reference::References;
 use crate::tournament::{self, provide};
 pub use copies::Findings;
 pub use entrant::{Entrant, GameRow, Score, logs_of};
+pub use state::State;
 
 pub struct Ladder {
     settings: Settings,

@@ -9,6 +9,8 @@ use ares_wid::rules::DEFAULT_FILE;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+use super::Scoring;
+
 /// A course's curve lies beside the rules file that is handed out, so that students can read it.
 pub const CURVE_FILE: &str = "curve.toml";
 /// The top of a course's curve. A `grades.toml` may scale it.
@@ -102,6 +104,16 @@ impl Curve {
             Some(name) => Err(format!(
                 "the curve names {name:?}, which is no built-in team; choose from {}",
                 ares_teams::NAMES.join(", ")
+            )),
+            None => Ok(()),
+        }
+    }
+
+    /// A curve that is written in percent, for scores that are shares, would fail the whole class.
+    pub(crate) fn check_scale(&self, scoring: Scoring) -> Result<(), String> {
+        match self.scores().last().filter(|&top| scoring.is_capped() && top > 1.0) {
+            Some(top) => Err(format!(
+                "the curve runs to a score of {top}, but a share is at most 1; write 80% as 0.8"
             )),
             None => Ok(()),
         }

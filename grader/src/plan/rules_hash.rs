@@ -23,21 +23,17 @@ const FIRST_KEYS: &str = "
     dungeon.hunter_damage_max dungeon.hunter_range dungeon.trap_damage_min
     dungeon.trap_damage_max";
 
-/// Some stored folders hold this later key in their hashes even at its default.
-const SOMETIMES_HELD: &str = "score.by_energy";
-
 impl RulesEntry {
     pub(crate) fn new(name: String, chosen: ChosenRules) -> Self {
         let ChosenRules { rules, fixes_rounds, fixes_energy } = chosen;
         let rounds = fixes_rounds.then_some(rules.game.rounds);
         let entry = Self { name, hash: String::new(), rules, rounds, fixes_energy };
-        Self { hash: entry.hash_with(None), ..entry }
+        Self { hash: entry.hashed(), ..entry }
     }
 
     /// A later key counts only where it differs from its default, which gives the game as it was.
-    fn hash_with(&self, also: Option<&str>) -> String {
-        let (defaults, held) =
-            (Rules::default().by_key(), FIRST_KEYS.split_whitespace().chain(also));
+    fn hashed(&self) -> String {
+        let (defaults, held) = (Rules::default().by_key(), FIRST_KEYS.split_whitespace());
         let mut keys = self.rules.by_key();
         keys.retain(|key, value| defaults[key] != *value || held.clone().any(|it| it == key));
         let mut parts = vec![self.name.clone(), self.rounds.is_some().to_string()];
@@ -53,17 +49,7 @@ impl Plan {
         if old.rules.iter().all(|stored| !stored.fixes_energy) {
             for entry in &mut self.rules {
                 entry.fixes_energy = false;
-                entry.hash = entry.hash_with(None);
-            }
-        }
-    }
-
-    /// Goes on with the form of hash that `old` has, so that its games still count.
-    pub(crate) fn hash_rules_like(&mut self, old: &Self) {
-        for entry in &mut self.rules {
-            let longer = entry.hash_with(Some(SOMETIMES_HELD));
-            if old.rules.iter().any(|stored| stored.hash == longer) {
-                entry.hash = longer;
+                entry.hash = entry.hashed();
             }
         }
     }
@@ -73,7 +59,7 @@ impl Plan {
 mod tests {
     use super::*;
 
-    /// Stored folders have these two figures.
+    /// Stored folders have this figure.
     #[test]
     fn a_later_key_changes_the_hash_only_away_from_its_default() {
         let entry = |change| {
@@ -85,7 +71,6 @@ mod tests {
         };
         let usual = entry("energy.error=0");
         assert!(usual.hash.starts_with("52100aeb69955939"));
-        assert!(usual.hash_with(Some(SOMETIMES_HELD)).starts_with("e8f8d87c3e1733eb"));
         assert_ne!(entry("energy.error=1").hash, usual.hash);
     }
 }

@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use ares_kernel::{Manifest, NoStart, Team, TeamSpec};
-use ares_wid::Problem;
+use ares_wid::{Problem, Setting};
 
 use super::{Entry, EntryKind, Plan, Start};
-use crate::submission::{Rejection, Submission};
+use crate::submission::{Rejection, Submission, without_cure};
 
 /// What the instructor says about how a team starts.
 #[derive(Default, PartialEq)]
@@ -25,11 +25,22 @@ impl Plan {
             members: Vec::new(),
             late: false,
             handed_in: None,
+            has_other_uploads: false,
             notes: Vec::new(),
             hash: Ok(String::new()),
         };
         let start = Start::BuiltIn(name.to_owned());
         self.entries.push_mut(Entry { kind, submission, start, hold: None })
+    }
+
+    /// A team whose failures count is not held for being unable to start, either.
+    pub(crate) fn count_held_starts(&mut self) {
+        let is_counted = |entry: &&mut Entry| self.count_failures.contains(&entry.submission.name);
+        for entry in self.entries.iter_mut().filter(is_counted) {
+            if let Start::Held(reason) = &entry.start {
+                entry.start = Start::Failed(without_cure(reason));
+            }
+        }
     }
 
     pub(crate) fn add(
@@ -51,7 +62,14 @@ impl StartOverrides {
         let own = match Manifest::read(&root) {
             Ok(own) => own.unwrap_or_default(),
             Err(_) if self.forced.run.is_some() => Manifest::default(),
-            Err(problem) => return Err(Rejection::Refused(without_root(problem, &root))),
+            // The program itself may be sound.
+            Err(problem) => {
+                return Err(Rejection::Held(format!(
+                    "{}\nTo play it, give its `run` under [teams] in the {} file.",
+                    without_root(problem, &root),
+                    Setting::Config
+                )));
+            }
         };
         // The dialect that a team's files show wins over the one for the whole class.
         let (dialect, fallback) =

@@ -5,7 +5,7 @@ use ares_kernel::Failure;
 use ares_protocol::AgentId;
 use ares_wid::outcome::{AgentOutcome, Fate};
 use minijinja::{Value, context};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::axis::Axis;
 use super::disclosure::OwnFiles;
@@ -25,7 +25,7 @@ use crate::text::slug;
 const MOST_TEXTS: usize = 10;
 
 /// A team's mark as its gradebook has it, and how it came about.
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub struct ShownMark {
     pub mark: f64,
     pub out_of: f64,
@@ -52,7 +52,7 @@ pub fn page(
     team: &TeamResult<'_>,
     highlights: &Highlights<'_>,
     pages: &Pages,
-    mark: Option<ShownMark>,
+    mark: Option<&ShownMark>,
 ) -> Result<Value> {
     let (plan, standing) = (&results.plan, team.standing);
     let worlds = (0..plan.worlds.len()).map(|world| world_name(plan, world));
@@ -61,7 +61,7 @@ pub fn page(
     let own_scores = standing.by_world.iter().chain(&standing.by_rules).flatten().copied();
     let least_top = if plan.scoring == Scoring::Raw { 0.0 } else { 1.0 };
     let of_course = results.standings.anchors.iter().map(|it| (it.name.clone(), it.mark, it.score));
-    let anchors = mark.as_ref().map_or_else(|| of_course.collect(), |mark| mark.anchors.clone());
+    let anchors = mark.map_or_else(|| of_course.collect(), |mark| mark.anchors.clone());
     let own_scores = own_scores.chain(anchors.iter().map(|&(.., score)| score));
     let highest = own_scores.fold(standing.interval[1].max(least_top), f64::max);
     let highlights = highlights.iter().copied().filter(|_| plan.reveal);

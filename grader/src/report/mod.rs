@@ -3,6 +3,7 @@
 mod axis;
 pub(crate) mod disclosure;
 mod feedback;
+mod given_marks;
 mod highlights;
 mod logs;
 pub(crate) mod losses;
@@ -20,30 +21,27 @@ use minijinja::context;
 use crate::results::folder::REPORT;
 use crate::results::{Results, TeamResult};
 pub(crate) use feedback::ShownMark;
+pub(crate) use given_marks::GivenMarks;
 pub use highlights::{BestGame, best_games};
 pub(crate) use logs::without_scratch;
 use pages::Pages;
 use templates::Templates;
 pub use templates::escaping_environment;
 
-/// The feedback shows no marks yet.
-pub fn write(results: &Results) -> Result<()> {
+pub(crate) fn write(results: &Results, marks: &GivenMarks) -> Result<()> {
     let (templates, teams) = (Templates::new(results.plan.scoring)?, results.teams());
     let highlights = highlights::choose(&results.plan, &teams);
     let pages = Pages::write(results, &highlights);
-    write_feedback(results, &pages, |_| None)?;
+    write_feedback(results, &pages, marks)?;
     // The report goes last, so that none of its links is ever dead.
     let page = overview::page(results, &teams, &highlights, &pages);
     results.folder.write(REPORT, templates.render("report.html", page)?)
 }
 
-/// Writes each team's feedback again, with the mark that `mark_of` gives for the team's name.
-pub(crate) fn write_marks(
-    results: &Results,
-    mark_of: impl Fn(&str) -> Option<ShownMark>,
-) -> Result<()> {
-    let pages = Pages::find(results);
-    write_feedback(results, &pages, |team| mark_of(&team.standing.name))
+/// Writes each team's feedback again, with these marks.
+pub(crate) fn write_marks(results: &Results, marks: &GivenMarks) -> Result<()> {
+    marks.store(results)?;
+    write_feedback(results, &Pages::find(results), marks)
 }
 
 /// A team's feedback with no rank, and no paths of files.
@@ -53,14 +51,11 @@ pub(crate) fn on_a_ladder(results: &Results, team: &TeamResult<'_>) -> Result<St
     Templates::new(results.plan.scoring)?.render("feedback.html", page)
 }
 
-fn write_feedback(
-    results: &Results,
-    pages: &Pages,
-    mark_of: impl Fn(&TeamResult<'_>) -> Option<ShownMark>,
-) -> Result<()> {
+fn write_feedback(results: &Results, pages: &Pages, marks: &GivenMarks) -> Result<()> {
     let (templates, teams) = (Templates::new(results.plan.scoring)?, results.teams());
     for (team, highlights) in teams.iter().zip(highlights::choose(&results.plan, &teams)) {
-        let page = feedback::page(results, team, &highlights, pages, mark_of(team))?;
+        let page =
+            feedback::page(results, team, &highlights, pages, marks.of(&team.standing.name))?;
         results.folder.write(feedback::path(team), templates.render("feedback.html", page)?)?;
     }
     Ok(())

@@ -15,7 +15,7 @@ use super::{feedback, no_points, wording};
 use crate::copies;
 use crate::plan::Scoring;
 use crate::results::{Results, TeamResult};
-use crate::scoring::played::TeamGame;
+use crate::scoring::played::{TeamGame, lasted_a_round};
 use crate::scoring::standings::Standing;
 use crate::scoring::statistics::mean;
 
@@ -56,7 +56,10 @@ pub fn page(
         let kept_starter = kept_starter.contains(&team.standing.name);
         context! { kept_starter, ..row(results, team, highlights, pages) }
     };
+    let never_played =
+        |team: &&TeamResult<'_>| !team.standing.held && !team.agents().any(lasted_a_round);
     context! {
+        failed => teams.iter().filter(never_played).count(),
         scoring => plan.scoring,
         aim => wording::aim(plan),
         people => wording::people(plan),

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use ares_files::load;
-use ares_files::system::{RealPath, quoted};
+use ares_files::system::{RealPath, make_folder_private, quoted};
 use ares_wid::{Problem, Setting};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -23,8 +23,6 @@ pub(crate) const GAMES: &str = "games.csv";
 pub(crate) const STANDINGS: &str = "standings.json";
 pub const REPORT: &str = "report.html";
 pub const FEEDBACK: &str = "feedback";
-/// An empty file. While it exists, the feedback shows the marks that were written into a sheet.
-pub(crate) const MARKS_OF_A_SHEET: &str = ".marks-of-a-sheet";
 /// Second copies of what cannot be made again.
 pub(crate) const BACKUPS: &str = "backups";
 const SETTINGS_BACKUP: &str = "backups/settings.json";
@@ -135,7 +133,10 @@ impl Folder {
     /// Makes or reopens a folder, for this process alone for as long as the returned file is open.
     pub(crate) fn claim(path: &Path) -> Result<(Self, File)> {
         let problem = |cause: String| Problem::new(path.display(), cause);
+        let is_new = !path.exists();
+        // It holds the hidden worlds, the secret and every team's code.
         fs::create_dir_all(path)
+            .and_then(|()| if is_new { make_folder_private(path) } else { Ok(()) })
             .map_err(|error| problem(format!("cannot make the folder: {error}")))?;
         let folder = Self(path.real_path()?);
         let is_foreign = |name: &str| name != SETTINGS && !is_left_by_a_desktop(name);
@@ -233,7 +234,7 @@ impl Folder {
 
     /// Results of an earlier plan must not be taken for this one's.
     pub(crate) fn withdraw_results(&self) {
-        for file in [GAMES, STANDINGS, REPORT, MARKS_OF_A_SHEET] {
+        for file in [GAMES, STANDINGS, REPORT] {
             let _ = fs::remove_file(self.path(file));
         }
         let _ = fs::remove_dir_all(self.path(FEEDBACK));

@@ -2,21 +2,21 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::time::UNIX_EPOCH;
 
 use anyhow::{Result, bail};
 use ares_files::system::RealPath;
 use ares_kernel::Confinement;
+use ares_kernel::stamps::{self, Stamp};
 use ares_wid::Problem;
-use walkdir::{DirEntry, WalkDir};
+use walkdir::DirEntry;
 
 use crate::litter::is_litter;
 use crate::results::folder::Folder;
 
 const NOTED: &str = "environment.json";
 
-/// By path, each file's size and the time of its last change, in microseconds.
-type Stamps = BTreeMap<String, (u64, u128)>;
+/// By each file's path.
+type Stamps = BTreeMap<String, Stamp>;
 
 /// A file that was added is no change, since that is how a held team gets its missing package.
 pub fn check_is_unchanged(folder: &Folder, confinement: &Confinement) -> Result<()> {
@@ -24,7 +24,7 @@ pub fn check_is_unchanged(folder: &Folder, confinement: &Confinement) -> Result<
     if confinement.environment.is_empty() || confinement.environment.iter().any(|it| !it.exists()) {
         return Ok(());
     }
-    let now = stamps(folder, confinement);
+    let now = stamp_all(folder, confinement);
     let noted = folder.read_json::<Stamps>(NOTED).filter(|_| folder.path("games").exists());
     let noted = noted.unwrap_or_default();
 
@@ -48,18 +48,12 @@ pub fn check_is_unchanged(folder: &Folder, confinement: &Confinement) -> Result<
     folder.write(NOTED, serde_json::to_vec(&now)?)
 }
 
-fn stamps(folder: &Folder, confinement: &Confinement) -> Stamps {
+fn stamp_all(folder: &Folder, confinement: &Confinement) -> Stamps {
     let hidden = confinement.hidden.iter().cloned().chain([folder.path("")]);
     let hidden = Vec::from_iter(hidden.filter_map(|path| path.real_path().ok()));
-    let is_read = |it: &DirEntry| {
-        let is_litter = it.depth() > 0 && is_litter(&it.file_name().to_string_lossy());
-        !is_litter && !hidden.iter().any(|path| path == it.path())
-    };
-    let stamp = |file: DirEntry| {
-        let facts = file.path().metadata().ok().filter(|it| it.is_file())?;
-        let changed = facts.modified().ok()?.duration_since(UNIX_EPOCH).ok()?;
-        Some((file.path().to_string_lossy().into_owned(), (facts.len(), changed.as_micros())))
-    };
-    let walk = |top| WalkDir::new(top).into_iter().filter_entry(is_read).flatten();
-    confinement.environment.iter().flat_map(walk).filter_map(stamp).collect()
+    let counts = |it: &DirEntry| it.depth() == 0 || !is_litter(&it.file_name().to_string_lossy());
+    let found = confinement.environment.iter().flat_map(|top| stamps::walk(top, &hidden, counts));
+    let stamp =
+        |file: DirEntry| Some((file.path().to_string_lossy().into(), stamps::of(file.path())?));
+    found.flatten().filter_map(stamp).collect()
 }

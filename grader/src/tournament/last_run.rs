@@ -83,7 +83,12 @@ impl LastRun {
     pub(crate) fn check_none_is_dropped(&self, new: &Plan) -> Result<(), Problem> {
         let staying = BTreeSet::from_iter(new.students().map(|(_, entry)| entry.name()));
         let mut names: Vec<_> = match (&self.plan, self.folder.standings()) {
-            (Ok(plan), _) => plan.students().map(|(_, it)| it.name().to_owned()).collect(),
+            (Ok(plan), _) => {
+                let is_replaced =
+                    |old| new.students().any(|(_, entry)| entry.submission.is_same_group(old));
+                let old = plan.students().map(|(_, entry)| &entry.submission);
+                old.filter(|&old| !is_replaced(old)).map(|old| old.name.clone()).collect()
+            }
             (Err(_), Some(standings)) => standings.teams.into_iter().map(|it| it.name).collect(),
             (Err(_), None) => return Ok(()),
         };

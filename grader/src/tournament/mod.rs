@@ -23,13 +23,14 @@ use ares_wid::{Problem, Setting};
 use crate::copies::ExtraCode;
 use crate::course::private;
 use crate::plan::{Plan, Slot, Start, VERSION};
-use crate::report;
+use crate::report::{self, GivenMarks};
 use crate::results::builds::Build;
 use crate::results::folder::{self, Folder};
 use crate::results::integrity::{submissions, worlds};
 use crate::results::record::{Record, Unusable};
 use crate::results::{Results, games_csv};
 use crate::settings::{SETTINGS, Settings};
+use crate::text::some_of;
 pub use choices::{Changes, Choices};
 use games::Games;
 use last_run::LastRun;
@@ -212,7 +213,15 @@ fn complete(
 
     let results = Results::gather(folder, plan)?;
     results.folder.write(folder::GAMES, games_csv::table(&results)?)?;
-    report::write(&results)?;
+    let (marks, changed) = GivenMarks::load(&results);
+    report::write(&results, &marks)?;
+    options.warn((!changed.is_empty()).then(|| {
+        format!(
+            "the results have changed since `ares grades` marked {}; these pages show no mark \
+             until you run it again",
+            some_of(&changed)
+        )
+    }));
     results.folder.write(folder::STANDINGS, ares_wid::escape::json(&results.standings)?)?;
     results.folder.tidy();
     Ok(results)
@@ -225,6 +234,7 @@ pub(crate) fn prepare(
     options: &RunOptions<'_>,
 ) -> Result<Vec<Slot>> {
     plan.release_holds();
+    plan.count_held_starts();
     let mut missing = games_to_play(folder, plan, options)?;
     games::build_teams(folder, plan, &missing, options)?;
     missing.retain(|slot| slot.entries.iter().all(|&entry| plan.entries[entry].plays()));

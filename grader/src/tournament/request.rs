@@ -7,7 +7,7 @@ use ares_files::load;
 use ares_wid::{Problem, Setting};
 
 use super::last_run::LastRun;
-use super::plan_builder::{PlanBuilder, StoredTeams};
+use super::plan_builder::{PlanBuilder, Staying, StoredTeams};
 use super::score_reference::ScoreReference;
 use crate::plan::Plan;
 use crate::results::integrity::worlds;
@@ -59,7 +59,6 @@ impl Request {
                 if before.is_some_and(|before| before.set == self.settings.set) {
                     builder.plan.keep_energy_of(old);
                 }
-                builder.plan.hash_rules_like(old);
             }
             return Ok(builder);
         };
@@ -89,8 +88,13 @@ impl Request {
         let stored = self.stored.as_ref();
         let store = stored.map(|stored| stored.folder.submissions()).unwrap_or_default();
         let settings = self.settings_of_kept();
-        let kept = self.kept_plan()?.map(|plan| StoredTeams { plan, settings, store: &store });
-        builder.enrol(&self.settings, self.submissions()?, kept, &work.join(STORE), work)
+        let (plan, staying) = match self.teams {
+            Teams::Add | Teams::Stored => (self.kept_plan()?, Staying::All),
+            Teams::Given => (stored.and_then(LastRun::plan), Staying::Namesakes),
+            Teams::Drop => (stored.and_then(LastRun::plan), Staying::None),
+        };
+        let teams = plan.map(|plan| StoredTeams { plan, settings, store: &store, staying });
+        builder.enrol(&self.settings, self.submissions()?, teams, &work.join(STORE), work)
     }
 
     pub(crate) fn check_none_is_dropped(&self, plan: &Plan) -> Result<(), Problem> {

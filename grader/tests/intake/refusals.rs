@@ -17,8 +17,10 @@ fn assert_refused(files: &Files, reason: &str) {
 
 #[track_caller]
 fn assert_held(files: &Files, reason: &str) {
-    let found = Desk::new().team(files).hash.unwrap_err();
+    let desk = Desk::new();
+    let found = desk.team(files).hash.unwrap_err();
     assert!(matches!(&found, Rejection::Held(text) if text.contains(reason)), "{found:?}");
+    assert_eq!(listing(&desk.path("out")).len(), 1);
 }
 
 #[test]
@@ -55,11 +57,12 @@ fn paths_and_links_that_lead_outside_are_refused() {
         (files!["x" => "-> ..", "x/y" => "1"], "both a folder and"),
     ] {
         let bad = [files!["agent.py" => "1"], bad].concat();
-        assert_refused(&files!["a.zip" => zip(&bad)], reason);
-        assert_refused(&files!["a.tgz" => tar_gz(&bad)], reason);
+        let assert_rejected = if reason == links { assert_held } else { assert_refused };
+        assert_rejected(&files!["a.zip" => zip(&bad)], reason);
+        assert_rejected(&files!["a.tgz" => tar_gz(&bad)], reason);
     }
     assert_refused(&files!["agent.py" => "1", "../z/agent.py" => "2"], "leads out");
-    assert_refused(&files!["t/agent.toml" => "1", "t/x" => "-> ../report.pdf"], links);
+    assert_held(&files!["t/agent.toml" => "1", "t/x" => "-> ../report.pdf"], links);
 
     let desk = Desk::new();
     desk.put(&files!["red/agent.py" => "1", "secret" => "2"]);
@@ -96,9 +99,9 @@ fn archives_that_cannot_be_read_say_why() {
 #[test]
 fn the_limits_hold_whatever_the_headers_say() {
     let bomb = zip(&files!["agent.py" => vec![0; (100 << 20) + 1]]);
-    assert_refused(&files!["a.zip" => patched(bomb, 22, &[9, 0, 0, 0])], "more than 100 MiB");
+    assert_held(&files!["a.zip" => patched(bomb, 22, &[9, 0, 0, 0])], "more than 100 MiB");
     let many = (0..300).flat_map(|n| files![format!("{n}/{}x", "d/".repeat(35)) => "1"]);
-    assert_refused(&many.chain(files!["agent.py" => "1"]).collect(), "more than 10000 files");
+    assert_held(&many.chain(files!["agent.py" => "1"]).collect(), "more than 10000 files");
     assert_refused(&files!["d/".repeat(50) + "agent.py" => "1"], "more than 40 deep");
     assert_refused(&files!["n".repeat(300) + ".py" => "1"], "too long");
     let nested =

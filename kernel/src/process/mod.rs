@@ -2,6 +2,7 @@
 
 mod access;
 pub mod environment;
+mod installations;
 pub mod job;
 mod launcher;
 mod lines;

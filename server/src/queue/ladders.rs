@@ -124,6 +124,18 @@ fn write_worlds(
     worlds.into_iter().map(write).collect()
 }
 
+/// Deletes the games of all earlier ladders but the last that was played. Their scores stay.
+pub fn prune(app: &App, in_force: i64) -> Result<()> {
+    let kept = app.store.read(|db| ladders::last_played_before(db, in_force))?;
+    for folder in fs::read_dir(app.state.ladders())?.flatten() {
+        let id = folder.file_name().to_string_lossy().parse::<i64>();
+        if id.is_ok_and(|id| id != FOR_CHECKS && id < in_force && Some(id) != kept) {
+            fs::remove_dir_all(folder.path())?;
+        }
+    }
+    Ok(())
+}
+
 /// Works out each score on the ladder again from its games. One whose games are lost or damaged
 /// goes back into the queue.
 pub fn recompute(app: &App, ready: &Ready, options: &RunOptions<'_>) -> Result<()> {

@@ -304,7 +304,10 @@ impl<'app> Dispatcher<'_, 'app> {
                 app.queue.set_ready(ready.clone());
                 self.spawn(
                     Some(1),
-                    move |it| ladders::recompute(app, &ready, it),
+                    move |it| {
+                        ladders::recompute(app, &ready, it)
+                            .and_then(|()| ladders::prune(app, ready.id))
+                    },
                     News::Recomputed,
                 );
             }

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 use ares_grader::check::{self, Kind, Report, Terms};
+use ares_grader::course::STUDENTS;
 use ares_grader::intake;
 use ares_grader::ladder::Entrant;
 use ares_kernel::TeamSpec;
@@ -125,7 +126,10 @@ impl Work<'_> {
         let mut report = check::run(&TeamSpec::Path(path.clone()), &terms, self.options)?;
         for finding in report.problems.iter_mut().chain(&mut report.notes) {
             for text in [&mut finding.cause, &mut finding.cure] {
-                *text = text.replace(&*path.to_string_lossy(), "my-team");
+                // Students have the folder that was handed out, and not the course around it.
+                *text = text
+                    .replace(&*path.to_string_lossy(), "my-team")
+                    .replace(&format!(" {STUDENTS}/"), " ");
             }
         }
         Ok(Some(report))

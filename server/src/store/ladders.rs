@@ -52,6 +52,11 @@ pub fn in_force(db: &Connection) -> Result<Option<LadderRow>> {
     Ok(last.pop())
 }
 
+/// The last ladder before this one on which some submission has a score.
+pub fn last_played_before(db: &Connection, ladder: i64) -> Result<Option<i64>> {
+    cell(db, "SELECT ladder FROM score WHERE ladder < ? ORDER BY ladder DESC LIMIT 1", [ladder])
+}
+
 /// With a secret of its own, so that nothing on a ladder tells of the final's worlds or seeds.
 pub fn begin_fresh(db: &Connection, terms: &str) -> Result<()> {
     let secret = ares_studio::course::fresh_secret() as i64;

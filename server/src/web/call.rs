@@ -48,6 +48,12 @@ impl Call<'_> {
         self.path.get(name).and_then(|text| text.parse().ok()).ok_or_else(Refusal::missing)
     }
 
+    /// The team in the path of a route for staff.
+    pub fn team(&self) -> Reply<&Team> {
+        let team = self.class.teams.get(&self.number("team")?);
+        team.filter(|_| self.is_staff()).ok_or_else(Refusal::missing)
+    }
+
     /// The only way from a path to a submission. A student finds only their own team's.
     pub fn submission(&self) -> Reply<(&Team, &Submission)> {
         let (id, own) = (self.number("submission")?, self.own_team().map(|team| team.id));

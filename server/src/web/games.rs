@@ -13,7 +13,7 @@ use super::reply::{self, Refusal, Reply};
 use crate::finals;
 use crate::store::ladders;
 
-/// A backup has no games, so a restored server lacks those of submissions that no longer count.
+/// The games of old ladders are deleted, and a backup has none.
 fn stored(file: PathBuf) -> Reply<PathBuf> {
     let gone = || Refusal::new(StatusCode::GONE, "The server no longer has these games.");
     if file.is_file() { Ok(file) } else { Err(gone()) }

@@ -21,7 +21,7 @@ use super::limits::{FORM_BYTES, InHand, UPLOAD_BYTES};
 use super::pages::Pages;
 use super::reply::{self, Refusal, Reply};
 use super::routes::{Access, Lane, ROUTES, Route};
-use super::{api, login};
+use super::{login, uploads};
 use crate::store::people::{self, Person};
 use crate::{App, now, secret};
 
@@ -115,9 +115,10 @@ impl Guard {
             known.clone_from(&user);
             check_access(route, user.as_ref())?;
             let mut share = self.in_hand.admit(user.as_ref().map(|it| it.id))?;
-            if route.lane == Lane::Upload {
+            if route.lane == Lane::Upload && route.access != Access::Staff {
                 let (app, user) = (self.app.clone(), user.clone());
-                spawn_blocking(move || api::admit_upload(&app, user.as_ref(), now(), 0)).await??;
+                spawn_blocking(move || uploads::admit_upload(&app, user.as_ref(), now(), 0))
+                    .await??;
             }
             let most = if route.lane == Lane::Upload { UPLOAD_BYTES } else { FORM_BYTES };
             // The time of an upload is that of its last byte, however long it then waits here.

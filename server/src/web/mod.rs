@@ -15,6 +15,7 @@ mod reply;
 pub mod routes;
 mod staff;
 mod student;
+mod uploads;
 mod views;
 
 pub use guard::Proxy;

@@ -4,7 +4,7 @@ use axum::http::Method;
 
 use super::call::Call;
 use super::reply::Reply;
-use super::{api, games, login, pages, staff, student};
+use super::{api, games, login, pages, staff, student, uploads};
 use Access::{Anyone, Class, Staff};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -60,7 +60,8 @@ pub static ROUTES: &[Route] = &[
     post("/login", Anyone, login::log_in),
     post("/logout", Class, login::log_out),
     get("/api/submissions", Class, api::submissions),
-    post("/api/submissions", Class, api::upload).in_lane(Lane::Upload),
+    post("/api/submissions", Class, uploads::upload).in_lane(Lane::Upload),
+    post("/api/teams/{team}/submissions", Staff, uploads::upload_for_team).in_lane(Lane::Upload),
     get("/api/ladder", Class, api::ladder),
     get("/api/status", Staff, api::status),
     get("/", Class, student::home),

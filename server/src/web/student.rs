@@ -1,12 +1,13 @@
 //! A team's own pages, and the ladder.
 
+use ares_grader::ladder::State;
 use minijinja::{Value, context};
 use serde::Deserialize;
 
 use super::call::Call;
 use super::limits::UPLOAD_BYTES;
 use super::reply::{self, Refusal, Reply};
-use super::views::{self, State};
+use super::views;
 use crate::class::Team;
 use crate::finals;
 use crate::queue::Backlog;
@@ -37,7 +38,7 @@ pub fn team_page(call: &Call<'_>, team: &Team) -> Reply {
         place => ladder.teams.iter().find(|place| place.own),
         class_size => ladder.teams.len(),
         scoring => ladder.scoring,
-        is_busy => submissions.iter().any(|it| matches!(it.state, State::Queued | State::Playing)),
+        is_busy => submissions.iter().any(|it| it.state.is_pending()),
         submissions,
         deadline => views::exact_deadline(calendar, calendar.due_for(team)),
         has_extension => calendar.due_for(team) > calendar.due,
@@ -76,6 +77,7 @@ pub fn submission(call: &Call<'_>) -> Reply {
             games => class.ladder.outline.as_ref().map(|it| it.games),
             trouble => trouble.map(|it| &it.reason),
             it => view,
+            has_games => ladder.is_some_and(|ladder| app.state.feedback(ladder, submission.id).exists()),
             report,
             score,
         },
@@ -104,6 +106,7 @@ pub fn choose(call: &Call<'_>) -> Reply {
         };
         Ok(store::record(db, &call.who(), &what)?)
     })?;
+    finals::follow_hand_ins(call.app)?;
     reply::see(&if call.is_staff() { format!("/staff/teams/{}", team.id) } else { "/".to_owned() })
 }
 

@@ -1,6 +1,7 @@
 //! Submissions and the ladder as pages and the API show them. What a student must not learn of
 //! another team never enters these.
 
+use ares_grader::ladder::State;
 use ares_grader::plan::Scoring;
 use ares_grader::scoring::standings::Anchor;
 use jiff::civil::DateTime;
@@ -10,15 +11,6 @@ use crate::calendar::{Calendar, to_the_minute};
 use crate::class::{Class, Submission, Team};
 use crate::finals::Stage;
 use crate::queue::{Activity, Backlog, Need};
-
-#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum State {
-    Queued,
-    Playing,
-    Scored,
-    Refused,
-}
 
 #[derive(Clone, Serialize)]
 pub struct SubmissionView {

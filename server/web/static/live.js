@@ -48,4 +48,8 @@ for (const field of document.querySelectorAll("input[data-own-zone]")) {
   field.setAttribute("value", Intl.DateTimeFormat().resolvedOptions().timeZone);
 }
 
+const back = document.getElementById("back");
+back?.addEventListener("click", () => history.back());
+back?.removeAttribute("hidden");
+
 void follow();

@@ -3,6 +3,7 @@
 const drop = /** @type {HTMLElement} */ (document.getElementById("drop"));
 const input = /** @type {HTMLInputElement} */ (drop.querySelector("input"));
 const output = /** @type {HTMLOutputElement} */ (drop.querySelector("output"));
+const received = /** @type {HTMLInputElement | null} */ (document.getElementById("received"));
 const mostMib = Number(drop.dataset.mostMib);
 
 /** @param {string} reason */
@@ -21,7 +22,9 @@ function handIn(file) {
   output.className = "";
   output.textContent = `Sending ${file.name}…`;
   const request = new XMLHttpRequest();
-  request.open("POST", `/api/submissions?name=${encodeURIComponent(file.name)}`);
+  const query = new URLSearchParams({ name: file.name });
+  if (received) query.set("received", received.value);
+  request.open("POST", `${drop.dataset.address}?${query}`);
   request.responseType = "json";
   request.upload.onprogress = ({ loaded, total }) => {
     output.textContent = `Sending ${file.name}: ${Math.floor((100 * loaded) / total)}%`;

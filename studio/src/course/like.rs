@@ -6,11 +6,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use ares_files::disk::same_file;
 use ares_files::load;
 use ares_grader::course::languages::Languages;
-use ares_grader::course::{Course, RulesInForce, Search};
+use ares_grader::course::{Course, RESULTS, RulesInForce, SERVER, Search, private};
 use ares_grader::grades::{POLICY, Policy};
 use ares_grader::plan::{Curve, FULL_MARK, built_in};
+use ares_grader::settings::Settings;
 use ares_wid::Problem;
 use toml::{Table, Value};
 
@@ -39,7 +41,7 @@ pub fn search(old: &Path) -> Result<Search, Problem> {
     let search = Search::default().new_file(Some(&old.join(handout::FILE)));
     let is_here = |course: Course| {
         let rules = course.settings.rules.iter().filter_map(|file| file.parent());
-        rules.chain([&*course.root]).any(|folder| ares_files::disk::same_file(folder, old))
+        rules.chain([&*course.root]).any(|folder| same_file(folder, old))
     };
     match RulesInForce::find(&search, None, &[])?.course.is_some_and(is_here) {
         true => Ok(search),
@@ -110,8 +112,18 @@ impl Inherited {
 
     /// That of its one results folder, which made the marks, or else the course's own.
     fn grades_file(&mut self, course: &Course) -> Option<PathBuf> {
-        let folders = fs::read_dir(&course.root).into_iter().flatten().flatten();
-        let files = folders.map(|folder| folder.path().join(POLICY));
+        let inside =
+            |top: &Path| fs::read_dir(top).into_iter().flatten().flatten().map(|it| it.path());
+        let has_its_rules = |folder: &PathBuf| {
+            let is_own =
+                |file: &PathBuf| course.settings.rules.iter().any(|own| same_file(own, file));
+            private::is_results(folder)
+                && Settings::load(folder).is_ok_and(|it| it.rules.iter().any(is_own))
+        };
+        let beside = inside(&course.root.join("..")).filter(has_its_rules);
+        let folders =
+            inside(&course.root).chain(beside).chain([course.root.join(SERVER).join(RESULTS)]);
+        let files = folders.map(|folder| folder.join(POLICY));
         let mut used = Vec::from_iter(files.filter(|file| file.is_file()));
         if used.len() > 1 {
             self.warnings

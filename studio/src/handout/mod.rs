@@ -9,9 +9,9 @@ use ares_files::{disk, load};
 use ares_grader::course::languages::{Language, Languages};
 use ares_grader::course::{Course, PRACTICE, RulesInForce, Search, shown};
 use ares_grader::plan::Curve;
+use ares_wid::Problem;
 use ares_wid::generator::{DISTRICT, WORLD_KINDS};
 use ares_wid::rules::Rules;
-use ares_wid::{Problem, Setting};
 use minijinja::{Value, context};
 
 pub use own_text::{Found, OwnText};
@@ -117,17 +117,36 @@ pub fn own_text(file: &Path) -> Result<OwnText, Problem> {
     Ok(OwnText::of(&source.text))
 }
 
-/// A warning, if an instructor's course has changed since its handout was written.
-pub fn staleness(course: &Course) -> Option<String> {
-    course.settings.file.as_ref()?;
-    let file = shown(&course.settings.rules.first()?.with_file_name(FILE));
-    let written = load::text(&file).ok()?.text;
-    let found = RulesInForce::find(&Search::default().new_file(Some(&file)), None, &[]).ok()?;
-    let current = Handout::of(&found).ok()?.text().ok()?;
-    own_text::is_stale(&written, &current).then(|| {
-        let (file, out) = (file.display(), Setting::Out);
-        format!("{file} is out of date; write it again with: ares rules handout {out} {file}")
-    })
+/// The handout of an instructor's course that has changed since the handout was written.
+pub struct Stale {
+    pub file: PathBuf,
+    rules: RulesInForce,
+}
+
+impl Stale {
+    pub fn of(course: &Course) -> Option<Self> {
+        course.settings.file.as_ref()?;
+        let file = shown(&course.settings.rules.first()?.with_file_name(FILE));
+        let written = load::text(&file).ok()?.text;
+        let rules = RulesInForce::find(&Search::default().new_file(Some(&file)), None, &[]).ok()?;
+        let current = Handout::of(&rules).ok()?.text().ok()?;
+        own_text::is_stale(&written, &current).then_some(Self { file, rules })
+    }
+
+    /// Returns what the instructor should be told.
+    pub fn write_again(&self) -> Vec<String> {
+        let (file, write) = (self.file.display(), || Handout::of(&self.rules)?.write(&self.file));
+        match write() {
+            Ok(warning) => {
+                let news = format!(
+                    "{file} was out of date, and is written again; if the class has the old one, \
+                     hand out its folder again"
+                );
+                [news].into_iter().chain(warning).collect()
+            }
+            Err(error) => vec![format!("{file} is out of date: {error:#}")],
+        }
+    }
 }
 
 /// The manual's tutorial. Its links to other pages become words, as those are not handed out.

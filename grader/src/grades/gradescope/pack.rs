@@ -169,7 +169,6 @@ fn warnings(plan: &Plan, policy: &Policy, packing: &Packing<'_>, glibc: u32) -> 
         (is_personal || policy.late.is_some() || policy.full_marks_for_best).then(|| {
             "the autograder uses only the curve: no rosters, penalties, overrides or full marks for the best team".to_owned()
         }),
-        policy.doubt(plan.scoring).map(|problem| problem.to_string()),
     ];
     warnings.into_iter().flatten().collect()
 }

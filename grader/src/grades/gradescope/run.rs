@@ -25,6 +25,7 @@ use crate::results::folder::Folder;
 use crate::results::record::Record;
 use crate::scoring::played::{Played, games_by_entry};
 use crate::scoring::standings;
+use crate::submission::without_cure;
 use crate::{intake, tournament};
 
 /// Different failures that a student is told of.
@@ -77,7 +78,7 @@ fn grade(root: &Path, work: &Path) -> Result<Value> {
     // No agent has run, so the reason holds nothing hidden, and its author may be able to cure it.
     if let Start::Held(reason) = &results.plan.entries[0].start {
         tell_instructor(&held(reason));
-        let reason = escape::text(reason);
+        let reason = escape::text(&without_cure(reason));
         let output = format!(
             "{NO_MARK}: your team could not start: {reason}.\nIf you cannot cure this, tell your instructor."
         );

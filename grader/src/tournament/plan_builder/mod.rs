@@ -1,5 +1,6 @@
 //! From settings to a plan: reads the worlds and the rules, and finds how each team starts.
 
+mod earlier_download;
 mod rule_sets;
 mod stored;
 mod teams;
@@ -17,7 +18,7 @@ use super::score_reference::ScoreReference;
 use crate::plan::{Plan, RulesEntry, VERSION};
 use crate::settings::Settings;
 pub use rule_sets::rule_sets;
-pub use stored::StoredTeams;
+pub use stored::{Staying, StoredTeams};
 
 /// A plan that is not complete yet.
 pub struct PlanBuilder {
@@ -46,6 +47,8 @@ impl PlanBuilder {
     ) -> Result<Self, Problem> {
         settings.check()?;
         let scoring = settings.scoring()?;
+        let scaled = settings.curve.iter().try_for_each(|curve| curve.check_scale(scoring));
+        scaled.map_err(|cause| Problem::new("the course's curve", cause))?;
         let real =
             |path: &PathBuf| path.real_path().map_err(|error| Problem::new(path.display(), error));
         let originals = chain!(

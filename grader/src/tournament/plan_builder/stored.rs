@@ -1,6 +1,5 @@
 //! The parts of a new plan that come from a folder's own copies.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
 use ares_wid::Problem;
@@ -9,6 +8,7 @@ use super::PlanBuilder;
 use super::worlds::known_seeds;
 use crate::plan::{Entry, Plan, Start, WorldEntry, draw_seeds};
 use crate::settings::Settings;
+use crate::submission::Submission;
 use crate::tournament::score_reference::ScoreReference;
 
 /// The teams that a folder already has.
@@ -19,6 +19,17 @@ pub struct StoredTeams<'a> {
     pub settings: Option<&'a Settings>,
     /// Holds their copies.
     pub store: &'a Path,
+    pub staying: Staying,
+}
+
+/// Which of them stay beside the new submissions.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Staying {
+    All,
+    /// Those that Canvas calls as it calls a new one. Only a sheet shows whether the two are one
+    /// group, or two students with one name.
+    Namesakes,
+    None,
 }
 
 impl<'a> StoredTeams<'a> {
@@ -65,16 +76,23 @@ impl PlanBuilder {
     /// Adds each kept team whose name is not yet taken. One that could not play, or whose settings
     /// have changed, has its start found again.
     pub(super) fn keep_students(&mut self, kept: StoredTeams<'_>, settings: &Settings) {
-        let fresh = BTreeMap::from_iter(
-            self.plan.students().map(|(_, it)| (it.name().to_owned(), it.hash().to_owned())),
-        );
+        let fresh = Vec::from_iter(self.plan.students().map(|(_, it)| it.submission.clone()));
         for (_, entry) in kept.plan.students() {
-            let name = entry.name();
-            if let Some(hash) = fresh.get(name) {
-                if hash != entry.hash() {
+            let (name, old) = (entry.name(), &entry.submission);
+            if let Some(new) = fresh.iter().find(|new| new.replaces(old)) {
+                if kept.staying == Staying::All && new.hash.as_ref().ok() != old.hash.as_ref().ok()
+                {
                     self.warnings
                         .push(format!("the new submission of {name} replaces its old one"));
                 }
+                continue;
+            }
+            let is_namesake = |new: &Submission| {
+                old.canvas_name().is_some() && new.canvas_name() == old.canvas_name()
+            };
+            if kept.staying == Staying::None
+                || kept.staying == Staying::Namesakes && !fresh.iter().any(is_namesake)
+            {
                 continue;
             }
             let (mut entry, overrides) = (entry.clone(), settings.overrides(name));
@@ -85,6 +103,8 @@ impl PlanBuilder {
             self.plan.entries.push(entry);
         }
         self.plan.entries.sort_by(|one, other| one.name().cmp(other.name()));
-        self.plan.confinement.hidden.extend_from_slice(&kept.plan.confinement.hidden);
+        if kept.staying == Staying::All {
+            self.plan.confinement.hidden.extend_from_slice(&kept.plan.confinement.hidden);
+        }
     }
 }

@@ -16,25 +16,26 @@ const MOST_GAMES: u64 = 1_000_000;
 
 impl PlanBuilder {
     /// Leaves a cleaned copy of each team of `submissions` in `store`. `work` is an empty folder
-    /// beside it. A team of `submissions` takes the place of a kept one with its name.
+    /// beside it. A team of `submissions` takes the place of a stored one with its name.
     pub fn enrol(
         &mut self,
         settings: &Settings,
         submissions: Option<&Path>,
-        kept: Option<StoredTeams<'_>>,
+        stored: Option<StoredTeams<'_>>,
         store: &Path,
         work: &Path,
     ) -> Result<()> {
         if let Some(source) = submissions {
             self.enrol_students(settings, source, store, work)?;
         }
-        if let Some(kept) = kept {
-            self.keep_students(kept, settings);
+        if let Some(stored) = stored {
+            self.follow_download(stored, settings, store);
+            self.keep_students(stored, settings);
         }
         if settings.rules.is_empty() {
             self.warn_of_old_teams();
         }
-        if let Some(baseline) = kept.and_then(|kept| kept.baseline(settings)) {
+        if let Some(baseline) = stored.and_then(|stored| stored.baseline(settings)) {
             self.plan.entries.push(baseline.clone());
         } else if let Some(spec) = &settings.baseline {
             self.enrol_baseline(spec, store, work)?;

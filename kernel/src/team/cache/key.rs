@@ -6,12 +6,12 @@ use std::{fmt, io};
 
 use ares_files::system::{RealPath, has_run_bit};
 use sha2::{Digest, Sha256};
-use walkdir::{DirEntry, WalkDir};
+use walkdir::DirEntry;
 
 use super::tools;
 use crate::limits::MIB;
 use crate::process::{library_paths, real_paths, variables_for_build};
-use crate::{Confinement, Machine, Team, program};
+use crate::{Confinement, Machine, Team, program, stamps};
 
 /// A team or its libraries may be too large to look through on every run. It is then not kept.
 const MOST_NAMES: usize = 50_000;
@@ -81,14 +81,11 @@ impl KeyMaker {
 
     /// A file of the machine's is known by its place, size and time, which spares reading or starting it.
     fn add_stamp(&mut self, path: &Path) {
-        let stamp = path.metadata().ok().map(|facts| (facts.len(), facts.modified().ok()));
-        self.add(format!("{path:?} {stamp:?}"));
+        self.add(format!("{path:?} {:?}", stamps::of(path)));
     }
 
     fn walk(&mut self, top: &Path, enters: fn(&DirEntry) -> bool) -> io::Result<Vec<DirEntry>> {
-        let all = WalkDir::new(top).follow_root_links(false).sort_by_file_name().into_iter();
-        let shown =
-            all.filter_entry(|it| enters(it) && !self.hidden.iter().any(|path| path == it.path()));
+        let shown = stamps::walk(top, &self.hidden, enters);
         let found = shown.take(MOST_NAMES + 1 - self.names).collect::<Result<Vec<_>, _>>()?;
         self.names += found.len();
         if self.names > MOST_NAMES { Err(io::ErrorKind::FileTooLarge.into()) } else { Ok(found) }

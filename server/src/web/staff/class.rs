@@ -1,5 +1,6 @@
 //! How the class is doing: who has not handed in or is failing, the queue, and likely copies.
 
+use ares_grader::ladder::State;
 use axum::http::StatusCode;
 use minijinja::{Value, context};
 
@@ -9,7 +10,7 @@ use crate::queue::{Backlog, RESERVED_MIB};
 use crate::web::call::Call;
 use crate::web::reply::{self, Refusal, Reply};
 use crate::web::student;
-use crate::web::views::{self, State, SubmissionView};
+use crate::web::views::{self, SubmissionView};
 
 /// An expected mark below this, out of 100, is shown as failing.
 const PASS_MARK: f64 = 50.0;
@@ -91,7 +92,7 @@ pub fn page(call: &Call<'_>) -> Reply {
 }
 
 pub fn team(call: &Call<'_>) -> Reply {
-    student::team_page(call, super::team(call)?)
+    student::team_page(call, call.team()?)
 }
 
 pub fn retry(call: &Call<'_>) -> Reply {

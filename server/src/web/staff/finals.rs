@@ -44,6 +44,8 @@ pub fn page(call: &Call<'_>) -> Reply {
             progress => app.queue.activity().final_progress,
             entering => HandIn::of_class(class, calendar).len(),
             absent => names(&|team| team.submissions.is_empty()),
+            refused => names(&|team| !team.submissions.is_empty() && team.counting(calendar).is_none()),
+            extended => names(&|team| calendar.due_for(team) > calendar.due && !calendar.is_late(team, call.time)),
             deadline => views::exact_deadline(calendar, calendar.due),
             is_early => calendar.due.is_some_and(|due| calendar.on_clock(call.time) <= due),
             still_open => names(&|team| calendar.why_closed(team, call.time).is_none()),

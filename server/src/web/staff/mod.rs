@@ -9,13 +9,8 @@ use anyhow::Context;
 use rusqlite::Connection;
 
 use super::call::Call;
-use super::reply::{Refusal, Reply};
-use crate::class::Team;
+use super::reply::Reply;
 use crate::store;
-
-fn team<'a>(call: &'a Call<'_>) -> Reply<&'a Team> {
-    call.class.teams.get(&call.number("team")?).ok_or_else(Refusal::missing)
-}
 
 /// Makes a change, and records `what` it was.
 fn change<T>(call: &Call<'_>, what: &str, make: impl FnOnce(&Connection) -> Reply<T>) -> Reply<T> {

@@ -73,8 +73,7 @@ pub fn set_extension(call: &Call<'_>) -> Reply {
     struct Form {
         until: String,
     }
-    let (team, until) =
-        (super::team(call)?, time_in(&call.form::<Form>()?.until, &call.calendar.zone)?);
+    let (team, until) = (call.team()?, time_in(&call.form::<Form>()?.until, &call.calendar.zone)?);
     let what = match (until, call.calendar.due) {
         (None, _) => format!("took the extension of {} off", team.name),
         (Some(until), Some(due)) if until > due => {
