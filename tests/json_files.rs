@@ -6,9 +6,10 @@ use serde_json::json;
 #[test]
 fn a_new_folder_lists_its_files() {
     let desk = Desk::new();
-    for (command, one) in
-        [("new team", "team/agent.py"), ("course term", "term/students/HANDOUT.md")]
-    {
+    for (command, one) in [
+        ("new team", "team/agent.py"),
+        ("course term --set game.agents=2 --set game.rounds=30", "term/students/HANDOUT.md"),
+    ] {
         let receipt = desk.json(command);
         let files = receipt["files"].as_array().unwrap();
         assert!(files.contains(&json!(one)), "{receipt}");

@@ -14,7 +14,8 @@ fn edit(desk: &Desk, file: &str, old: &str, new: &str) {
 #[test]
 fn a_handout_keeps_its_own_text_through_changes_and_into_the_next_term() {
     let desk = &Desk::new();
-    desk.ares("course fall --secret 123456789012").succeeded();
+    desk.ares("course fall --secret 123456789012 --set game.agents=2 --set game.rounds=30")
+        .succeeded();
     let handout = desk.read(HANDOUT);
     let first = handout.lines().find_map(|line| line.strip_prefix("ares run ")).unwrap();
     assert!(desk.path("fall/students").join(first.split(' ').next().unwrap()).is_file());
