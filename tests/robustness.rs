@@ -247,10 +247,12 @@ fn a_full_disk_is_named_and_leaves_no_stump() {
         }
         assert!(course.sweep().values().all(Vec::is_empty), "{arguments}");
     }
+    // It starts as a replay does, since a replay replaces nothing else.
+    let older = b"\x1f\x8b older";
     for arguments in REPLACERS {
-        fs::write(course.home.join(TARGET), "older").unwrap();
+        fs::write(course.home.join(TARGET), older).unwrap();
         assert_fails(&mut course.without_room(arguments), 1, [TARGET, "too large"]);
-        assert_eq!(course.sweep(), [(TARGET.into(), "older".into())].into(), "{arguments}");
+        assert_eq!(course.sweep(), [(TARGET.into(), older.to_vec())].into(), "{arguments}");
     }
     // A plain game keeps nothing there, and a rerun neither.
     for arguments in PLAYERS.into_iter().skip(2).chain([DOCTOR]) {
