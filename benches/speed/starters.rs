@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use crate::common::needs;
 use crate::harness::{Bench, Build, timed};
 
 #[allow(dead_code)]
