@@ -52,6 +52,9 @@ impl Access {
             Home::Current(folder) => readable.push(folder.clone()),
             _ => {}
         }
+        // Most programs share an installation, and each path is slow to resolve.
+        readable.sort();
+        readable.dedup();
         let mut readable: Vec<_> =
             readable.iter().filter_map(|path| path.real_path().ok()).collect();
         readable.sort();
