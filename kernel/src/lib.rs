@@ -48,7 +48,7 @@ pub use person::{HumanLink, Person};
 pub use process::job::try_command;
 pub use rerun::{Difference, Rerun, rerun};
 pub use seat::{ProtocolStats, Refused, Silence};
-pub use system::{Machine, keep, memory_kills, program};
+pub use system::{Core, Machine, keep, memory_kills, on_core, program};
 pub use team::{BuildError, Manifest, NamedSpec, NoStart, Team, TeamSpec, Toolchain};
 pub use team::{Unportable, find_program, find_program_in, run_line};
 pub use warm::ForkServers;

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::Duration;
 
 use anyhow::{Result, anyhow, ensure};
+use ares_kernel::{Core, ForkServers, on_core};
 
 /// After this many errors in a row the machine is at fault, and the rest of a batch is left undone.
 const MOST_ERRORS_IN_A_ROW: usize = 8;
@@ -96,15 +97,20 @@ impl RunOptions<'_> {
         items: &[T],
         job: impl Fn(&T) -> Result<R> + Sync,
     ) -> Result<Vec<R>> {
-        let _kept_between_games = ares_kernel::ForkServers::shared();
+        let _kept_between_games = ForkServers::shared();
         let (next, errors_in_a_row) = (AtomicUsize::new(0), AtomicUsize::new(0));
-        let work = || {
+        let workers = self.threads().min(items.len());
+        let work = |worker| {
             let mut done = Vec::new();
             while !self.is_interrupted()
                 && errors_in_a_row.load(Ordering::Relaxed) < MOST_ERRORS_IN_A_ROW
             {
                 let index = next.fetch_add(1, Ordering::Relaxed);
-                let Some(result) = items.get(index).map(&job) else { break };
+                let Some(item) = items.get(index) else { break };
+                // The last jobs may use the cores that fall idle.
+                let is_last = index + workers >= items.len();
+                let core = if is_last { Core::Any } else { Core::Own { worker, workers } };
+                let result = on_core(core, || job(item));
                 if result.is_ok() {
                     errors_in_a_row.store(0, Ordering::Relaxed);
                 } else {
@@ -115,9 +121,8 @@ impl RunOptions<'_> {
             done
         };
         let mut done: Vec<_> = std::thread::scope(|scope| {
-            let workers: Vec<_> =
-                (0..self.threads().min(items.len())).map(|_| scope.spawn(work)).collect();
-            workers.into_iter().flat_map(|worker| worker.join().expect("a job panicked")).collect()
+            let threads = Vec::from_iter((0..workers).map(|it| scope.spawn(move || work(it))));
+            threads.into_iter().flat_map(|thread| thread.join().expect("a job panicked")).collect()
         });
         ensure!(!self.is_interrupted(), "interrupted");
         done.sort_by_key(|&(index, _)| index);

@@ -24,11 +24,22 @@ use windows as os;
 pub use conventions::Conventions;
 pub use os::{
     Duplex, METER_ROUNDING, PROCESS_TREE_GAP, ProcessTree, Reader, WITHOUT_A_SANDBOX,
-    copy_for_build, cores, keep, lift_limits, make_unlistable, memory_kills,
+    copy_for_build, cores, keep, lift_limits, make_unlistable, memory_kills, on_core,
     prepare_for_other_users, probe, program, raise_open_file_limit, restore_run_bits,
     rust_build_script, system_paths, temp_allows_programs,
 };
 pub use spec::*;
+
+/// Where work runs. Only Linux follows this wish.
+#[derive(Clone, Copy)]
+pub enum Core {
+    Any,
+    /// A core for this worker alone, if there are exactly as many cores as workers.
+    Own {
+        worker: usize,
+        workers: usize,
+    },
+}
 
 /// The kernel's ends of a new process's streams.
 pub struct Streams {

@@ -14,7 +14,7 @@ use super::recipe::{Recipe, SCRATCH};
 use crate::Team;
 use crate::agents::AgentDirs;
 use crate::limits::Resources;
-use crate::system::{Grant, Machine, Port, ProcessSpec, ProcessTree, WarmStart};
+use crate::system::{Core, Grant, Machine, Port, ProcessSpec, ProcessTree, WarmStart, on_core};
 
 const PROGRAM: &str = include_str!("../system/unix/linux/fork_server.py");
 const SDK: &str = include_str!("../../../student-template/python/ares.py");
@@ -66,7 +66,7 @@ impl ForkServer {
         let python_path = std::env::join_paths([own_files.clone()].into_iter().chain(python_path))?;
         environment.push(("PYTHONPATH".into(), python_path));
         // Its streams are pipes, as an agent's are: Python looks at that once, when it starts.
-        let (process, _) = ProcessTree::start(&ProcessSpec {
+        let spec = ProcessSpec {
             command: recipe.command.clone(),
             environment,
             working_folder: scratch.clone(),
@@ -82,7 +82,9 @@ impl ForkServer {
             warm_start: None,
             resources: Resources::BUILD,
             machine: Machine::default(),
-        })?;
+        };
+        // It serves the games on all cores.
+        let (process, _) = on_core(Core::Any, || ProcessTree::start(&spec))?;
         let (process, began, loaded) = (Mutex::new(process), Instant::now(), OnceLock::new());
         let _library = team.python_library.clone();
         Ok(Self { _library, recipe, process, began, loaded, own_files, scratch, _folder: folder })

@@ -10,7 +10,7 @@ use nix::unistd::Pid;
 use super::messages::Exit;
 pub use super::raw::{child_ids as children, program_path as program};
 use super::raw::{nanoseconds, task_info};
-use crate::system::{Activity, Machine, ProcessSpec, Usage};
+use crate::system::{Activity, Core, Machine, ProcessSpec, Usage};
 
 pub const PROCESS_TREE_GAP: &str =
     "on macOS, orphaned processes and children that end between two samples go unbilled";
@@ -28,6 +28,10 @@ pub fn restore_name() {}
 
 pub fn prepare_for_other_users(_: &[std::path::PathBuf]) -> anyhow::Result<()> {
     anyhow::bail!("agents cannot run as other users on macOS")
+}
+
+pub fn on_core<T>(_: Core, work: impl FnOnce() -> T) -> T {
+    work()
 }
 
 pub fn temp_allows_programs() -> bool {

@@ -18,7 +18,7 @@ mod tree;
 pub use files::*;
 pub use keeper::keep;
 pub use os::{
-    PROCESS_TREE_GAP, memory_kills, prepare_for_other_users, probe, temp_allows_programs,
+    PROCESS_TREE_GAP, memory_kills, on_core, prepare_for_other_users, probe, temp_allows_programs,
 };
 pub use process_tree::ProcessTree;
 pub use rlimits::{lift as lift_limits, raise_open_file_limit};

@@ -22,12 +22,16 @@ pub use process_tree::ProcessTree;
 pub use raw::cores;
 pub use streams::{Duplex, Reader};
 
-use super::Machine;
+use super::{Core, Machine};
 
 pub const WITHOUT_A_SANDBOX: Option<&str> = Some("Windows");
 
 pub fn probe(_wanted: impl Fn(&str) -> bool) -> Machine {
     Machine { meter: meter::best_kind(), ..Machine::default() }
+}
+
+pub fn on_core<T>(_: Core, work: impl FnOnce() -> T) -> T {
+    work()
 }
 
 pub fn keep() -> Result<()> {

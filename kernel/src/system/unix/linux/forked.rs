@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 use nix::libc;
 use nix::unistd::Pid;
 
-use super::{Isolation, syscalls};
+use super::{Isolation, cores, syscalls};
 use crate::system::unix::messages::{Exit, send_bytes};
 use crate::system::unix::rlimits;
 use crate::system::{ProcessSpec, WarmStart};
@@ -34,6 +34,7 @@ impl Forked {
         self.send(&Vec::from_iter(namespaces.iter().map(File::as_raw_fd)), "\0")?;
         let agent = Pid::from_raw(self.number().context("it was not forked")?);
         let parent = super::parent(agent).context("it has ended")?;
+        [agent, parent].into_iter().for_each(cores::share_cores_with);
 
         isolation.adopt_fork(agent).context("cannot set up its CPU meter")?;
         let ruleset = Option::<OwnedFd>::from(isolation.ruleset(spec, Some(agent))?);

@@ -1,5 +1,6 @@
 //! Linux: the platform for grading.
 
+mod cores;
 mod counter;
 mod files;
 mod forked;
@@ -25,6 +26,7 @@ use nix::sys::statvfs::{FsFlags, statvfs};
 use nix::sys::wait::{WaitStatus, waitpid};
 use nix::unistd::Pid;
 
+pub use cores::on_core;
 pub use forked::Forked;
 pub use procfs::*;
 
