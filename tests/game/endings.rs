@@ -79,7 +79,9 @@ fn killing_the_kernel_leaves_no_process_and_no_scratch_folder() {
         kill(kernel, Signal::SIGKILL).unwrap();
         assert_eq!(game.finish().code, None);
         wait_until("all have ended", || processes.iter().all(|&pid| is_gone(pid)));
-        assert_eq!(desk.json("verify game.ares")["rounds"], 3);
+        let verified = desk.ares("verify game.ares");
+        assert_eq!(verified.code, Some(1));
+        assert_says(&verified.stderr, "it proves only the standing after round 3");
         assert_eq!(fs::read_dir(desk.path("temp")).unwrap().count(), 1, "{sandbox} {without}");
     }
 }

@@ -44,7 +44,7 @@ fn the_bank_covers_a_long_turn() {
 fn the_bank_is_spent_only_once() {
     let code = "for _ in turns(): think(100); say('END_TURN')";
     let (game, log) = play(code, "--rounds 8 --set turn.cpu_ms=10 --set turn.bank_ms=250");
-    assert!(!log.contains("round 1]") && log.contains("round 8] stopped"), "{log}");
+    assert!(!log.contains("round 1]") && log.contains("round 8] it ran out of CPU time"), "{log}");
     assert_ne!(first_agent(&game)["overruns"], 0);
 }
 

@@ -58,7 +58,8 @@ export class Stage extends EventTarget {
   #stop = button("Stop", () => this.#follower.stop(), "link stop");
   #save = make("a", { className: "save" }, "Save the replay");
   #status = box("status", this.#state, this.#warned, this.#warnings, this.#stop, this.#save);
-  element = make("div", { className: "stage", tabIndex: -1 }, this.#troubles, this.#cover, this.#host, this.#status);
+  // The Tab key reaches Stop before the game, whose list of events can grow faster than anybody presses it.
+  element = make("div", { className: "stage", tabIndex: -1 }, this.#troubles, this.#status, this.#cover, this.#host);
 
   /**
    * @param {string} name Under which its game is kept, so that a reload shows it again.
