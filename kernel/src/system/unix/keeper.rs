@@ -15,7 +15,7 @@ use nix::errno::Errno;
 use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
 use nix::sys::signal::{Signal, kill, killpg};
 use nix::sys::wait::{WaitPidFlag, WaitStatus, waitpid};
-use nix::unistd::{Pid, dup2_stdin, getpid, getppid, setpgid};
+use nix::unistd::{Pid, dup2_stdin, getpid, setpgid};
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM};
 use signal_hook::low_level::pipe;
 
@@ -31,7 +31,6 @@ use crate::written_files::{FileWatch, Survey};
 pub fn keep() -> Result<()> {
     raw::close_inherited()?;
     let control = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
-    let kernel = getppid();
     let mut line = vec![0];
     let (_, mut input) =
         raw::receive_descriptors(control.as_raw_fd(), &mut [IoSliceMut::new(&mut line)])?;
@@ -66,11 +65,18 @@ pub fn keep() -> Result<()> {
     if let Some(agent_dir) = &spec.agent_dir {
         let _ = fs::remove_dir_all(agent_dir);
         // If the kernel was killed, the last keeper to leave finds the game's folder empty.
-        if getppid() != kernel {
+        if has_gone(&control) {
             let _ = agent_dir.parent().map(fs::remove_dir);
         }
     }
     Ok(())
+}
+
+/// Whether the kernel has gone. One that is killed closes its sockets a moment before its children
+/// get a new parent. One that lives waits for its keepers first.
+fn has_gone(control: &UnixStream) -> bool {
+    // The kernel passes over an empty line.
+    (&*control).write_all(b"\n").is_err()
 }
 
 fn start(
