@@ -152,6 +152,16 @@ fn prints_come_with_agent_and_round_and_stay_text() {
 }
 
 #[test]
+fn a_traceback_in_prints_and_in_the_replay_names_the_file_as_its_author_does() {
+    let desk = with_python("for _ in turns(): 1 / 0");
+    let ran = desk.ares(&format!("{RUN} --team team --prints --replay game.ares")).succeeded();
+    assert_says(&ran.stderr, "[agent 1, round 1]   File \"./agent.py\", line");
+    let replay = std::fs::File::open(desk.path("game.ares")).unwrap();
+    let replay = std::io::read_to_string(flate2::read::MultiGzDecoder::new(replay)).unwrap();
+    assert!(replay.contains("ZeroDivisionError") && !replay.contains("scratch/"), "{replay}");
+}
+
+#[test]
 fn a_print_shows_while_its_turn_goes_on_and_an_interrupt_shows_the_loop() {
     let desk = with_python("for _ in turns():\n    log('busy')\n    while sum([1]): pass  # here");
     let run = format!("{RUN} --team team --rounds 9999 --set turn.bank_ms=0 --set turn.cpu_ms=10");

@@ -86,7 +86,7 @@ pub(crate) struct Evidence<'a> {
     pub tail: Tail,
     /// The lines to quote, if they are not to be chosen from the tail.
     pub quoted: Option<&'a [String]>,
-    /// Their paths are left out, so that its files have the names that its author knows.
+    /// See [`ShortPaths`].
     pub own_folders: &'a [&'a Path],
     pub is_sandboxed: bool,
 }
@@ -118,10 +118,32 @@ fn spellings(folder: &str) -> [String; 4] {
     [format!("file:///{address}"), format!("{folder}/"), format!("{folder}\\"), plain]
 }
 
+/// Takes a process's own folders out of paths, so that its files have the names that its author knows.
+#[derive(Clone, Default)]
+pub(crate) struct ShortPaths(Vec<String>);
+
+impl ShortPaths {
+    pub fn new(own_folders: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
+        Self(
+            own_folders
+                .into_iter()
+                .flat_map(|it| spellings(&it.as_ref().to_string_lossy()))
+                .collect(),
+        )
+    }
+
+    pub fn shorten(&self, text: String) -> String {
+        let without = |text: String, prefix: &String| match text.contains(prefix) {
+            true => text.replace(prefix, ""),
+            false => text,
+        };
+        self.0.iter().fold(text, without)
+    }
+}
+
 impl Evidence<'_> {
     fn shorten(&self, text: &str) -> String {
-        let prefixes = self.own_folders.iter().flat_map(|it| spellings(&it.to_string_lossy()));
-        prefixes.fold(text.replace("\r\n", "\n"), |text, prefix| text.replace(&prefix, ""))
+        ShortPaths::new(self.own_folders).shorten(text.replace("\r\n", "\n"))
     }
 
     /// The lines to quote from the tail, and the error that it ends in if `has_ended`.

@@ -41,7 +41,7 @@ async fn supervise(
 ) -> Result<Vec<String>> {
     let (mut process, streams) = Process::start(spec).context("cannot start the build")?;
     let mut log = Log::of_build();
-    log.follow(streams.stderr);
+    log.follow(&process, streams.stderr);
     let mut idle = Duration::ZERO;
     let cause = loop {
         tokio::time::sleep(TICK).await;

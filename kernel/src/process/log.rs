@@ -9,9 +9,10 @@ use std::task::{Context, Waker};
 use ares_protocol::AgentId;
 use ares_wid::Setting;
 
+use super::Process;
 use super::lines::Lines;
 use crate::LogLine;
-use crate::failure::{Tail, quoted};
+use crate::failure::{ShortPaths, Tail, quoted};
 use crate::limits::LOG_BYTES;
 use crate::system::Reader;
 
@@ -34,6 +35,8 @@ pub struct Log {
     is_muted: bool,
     sink: Sink,
     lines: Option<Lines>,
+    /// For the replay and for lines. The file has what was written.
+    paths: ShortPaths,
 }
 
 struct Sink {
@@ -65,6 +68,7 @@ impl Log {
             is_muted: false,
             sink,
             lines: None,
+            paths: ShortPaths::default(),
         }
     }
 
@@ -74,7 +78,8 @@ impl Log {
     }
 
     pub fn take_lines(&mut self) -> Vec<LogLine> {
-        self.lines.as_mut().map(Lines::take).unwrap_or_default()
+        let lines = self.lines.as_mut().map(Lines::take).unwrap_or_default().into_iter();
+        lines.map(|line| LogLine { text: self.paths.shorten(line.text), ..line }).collect()
     }
 
     pub fn round(&self) -> u32 {
@@ -104,8 +109,8 @@ impl Log {
         Self { head: Some(Vec::new()), ..Self::new(None) }
     }
 
-    pub fn follow(&mut self, stderr: Reader) {
-        self.stderr = Some(stderr);
+    pub fn follow(&mut self, process: &Process, stderr: Reader) {
+        (self.paths, self.stderr) = (ShortPaths::new(&process.own_folders), Some(stderr));
     }
 
     /// Takes what the runtime has seen waiting.
@@ -176,7 +181,7 @@ impl Log {
     pub fn take_excerpt(&mut self) -> String {
         let sink = &mut self.sink;
         let is_cut = !sink.excerpt.is_empty() && sink.excerpt_space() == 0;
-        let mut text = String::from_utf8_lossy(&sink.excerpt).into_owned();
+        let mut text = self.paths.shorten(String::from_utf8_lossy(&sink.excerpt).into_owned());
         if quoted::is_noise(&text) {
             text.drain(..text.find('\n').map_or(text.len(), |end| end + 1));
         }

@@ -148,7 +148,7 @@ impl Seat {
         rules: &Rules,
     ) -> Result<()> {
         self.connection = streams.duplex.map(|duplex| Connection::new(duplex, rules));
-        self.log.follow(streams.stderr);
+        self.log.follow(&process, streams.stderr);
         let listener = streams.port.map(Listener::Own).or(shared_port.map(Listener::Shared));
         if let Some(Listener::Own(port) | Listener::Shared(port)) = &listener {
             port.set_nonblocking(true)?;
