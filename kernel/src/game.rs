@@ -40,7 +40,8 @@ pub fn observe(
         && config.listen.is_none()
         && !sandbox.is_complete()
     {
-        on_event(GameEvent::Warning(format!("the sandbox is incomplete: {}", sandbox.gaps[0])));
+        let start = if Machine::may_have_a_sandbox() { "the sandbox is incomplete: " } else { "" };
+        on_event(GameEvent::Warning(format!("{start}{}", sandbox.gaps[0])));
     }
 
     crate::block_on(async {

@@ -57,7 +57,7 @@ impl fmt::Display for Version {
 
 impl Toolchain {
     pub const ALL: [Self; 5] = [
-        toolchain(("python", "Python"), &["python3"], "--version", Some(Version(3, 8))),
+        toolchain(("python", "Python"), &["python3"], "--version", Some(Version(3, 9))),
         toolchain(("java", "Java"), &["java", "javac"], "-version", Some(Version(17, 0))),
         toolchain(("c", "C"), &["cc"], "--version", None),
         toolchain(("rust", "Rust"), &["rustc", "cargo"], "--version", Some(Version(1, 75))),
