@@ -136,7 +136,7 @@ impl Games {
     }
 
     fn add_parsed(&mut self, parsed: ParsedWorld) {
-        self.warnings.extend(parsed.advice(&self.rules).iter().map(ToString::to_string));
+        self.warnings.extend(parsed.advice_under(&self.rules).iter().map(ToString::to_string));
         self.sources.push(WorldSource::Fixed { name: parsed.name(), world: parsed.world });
     }
 

@@ -90,7 +90,7 @@ impl GameRequest {
             rules.rules.protocol.framed = framed;
         }
         let loaded = load::world(&world)?;
-        options.warn(loaded.advice(&rules));
+        options.warn(loaded.advice_under(&rules));
         if let Some(folder) = &self.keep_files {
             fs::create_dir_all(folder).map_err(|error| disk::unwritable(folder, error))?;
         }

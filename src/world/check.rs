@@ -36,7 +36,7 @@ pub fn run(args: Args) -> Result<()> {
     let game = GameSpec::new(&loaded.name(), loaded.world.clone(), &found.rules, args.seed);
 
     let ceiling = ceiling::bound(&game);
-    let mut warnings = loaded.advice(&found.rules);
+    let mut warnings = loaded.advice_under(&found.rules);
     if ceiling == 0 {
         let cause = "no team can score here under these rules, so leave it out of a tournament";
         warnings.push(Problem::new(args.world.display(), cause));

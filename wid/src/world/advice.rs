@@ -6,7 +6,7 @@ use super::draft::problem;
 use super::{ParsedWorld, World};
 use crate::families::Family;
 use crate::rules::{FAMILIES, Rules, Starts};
-use crate::{Problem, Setting};
+use crate::{ChosenRules, Problem, Setting};
 
 /// A warning about a world, and the first cell that it concerns.
 pub type Advice = (Option<Location>, String);
@@ -14,7 +14,12 @@ pub type Advice = (Option<Location>, String);
 impl ParsedWorld {
     /// The warnings of reading the file, then those of playing it under `rules`.
     pub fn advice(&self, rules: &Rules) -> Vec<Problem> {
-        let placed = self.world.advice(rules).into_iter().map(|(at, cause)| {
+        self.advice_under(&rules.clone().into())
+    }
+
+    /// The same, where a user's round limit or energy may win over the world's own.
+    pub fn advice_under(&self, chosen: &ChosenRules) -> Vec<Problem> {
+        let placed = self.world.advice_under(chosen).into_iter().map(|(at, cause)| {
             problem(&self.source, at.and_then(|at| self.marks.get(&at).copied()), cause)
         });
         self.warnings.iter().cloned().chain(placed).collect()
@@ -23,6 +28,11 @@ impl ParsedWorld {
 
 impl World {
     pub fn advice(&self, rules: &Rules) -> Vec<Advice> {
+        self.advice_under(&rules.clone().into())
+    }
+
+    fn advice_under(&self, chosen: &ChosenRules) -> Vec<Advice> {
+        let rules = &chosen.rules;
         let max_lift = rules.rubble.max_lift.unwrap_or(u32::MAX);
         let (team, places) = (rules.game.agents, rules.places(self.rows));
         let lifts = || {
@@ -67,7 +77,7 @@ impl World {
         let general = [
             self.nobody_scores(rules),
             self.idle_features(rules),
-            self.advice_on_energy(rules),
+            self.advice_on_energy(&chosen.on(self)),
             self.too_few_for_starts(rules),
         ];
         let of_families = rules.families().flat_map(|family| (family.advice)(self, rules));

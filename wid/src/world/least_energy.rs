@@ -41,6 +41,7 @@ impl World {
     }
 
     /// Why an agent could not earn full points here, under `score.by_energy`.
+    /// `rules` are those of a game on this world.
     pub(super) fn advice_on_energy(&self, rules: &Rules) -> Option<Advice> {
         let general = |cause: String| Some((None, format!("score.by_energy is on, but {cause}")));
         let (people, points) = (self.census().people(), rules.score.alive.max(rules.score.dead));
@@ -52,7 +53,7 @@ impl World {
             general(format!("points are whole numbers; set score.alive to {FEWEST_POINTS} or more"))
         } else {
             first_of(self.starts.iter().filter_map(|start| {
-                let lack = self.lack(self.cheapest_rescue(start.at, rules)?, rules)?;
+                let lack = Self::lack(self.cheapest_rescue(start.at, rules)?, rules)?;
                 let cause = format!(
                     "from {} the cheapest rescue {lack}",
                     rules.places(self.rows).name(start.at)
@@ -62,10 +63,9 @@ impl World {
         }
     }
 
-    fn lack(&self, rescue: CheapestRescue, rules: &Rules) -> Option<String> {
+    fn lack(rescue: CheapestRescue, rules: &Rules) -> Option<String> {
         let Effort { energy, rounds } = rescue.effort;
-        let initial = self.energy.unwrap_or(rules.energy.initial);
-        let limit = self.rounds.unwrap_or(rules.game.rounds);
+        let (initial, limit) = (rules.energy.initial, rules.game.rounds);
         let weakening = u64::from(rounds - 1) * u64::from(rules.survivors.decay.0);
         let dies = rescue.layer.is_alive() && weakening >= rescue.layer.life().0.into();
         if energy >= initial.0.into() {

@@ -23,7 +23,7 @@ impl PlanBuilder {
         let name = unused_name(&loaded.name(), self.plan.worlds.iter().map(|world| &world.name));
         let mut warnings = Vec::new();
         for entry in &self.plan.rules {
-            for advice in loaded.advice(&entry.rules) {
+            for advice in loaded.advice_under(&entry.chosen()) {
                 // The results outlive the file, so they name the world and not its path.
                 warnings.push(format!("{name} under {}: {}", entry.name, advice.cause));
                 let warning = advice.to_string();
