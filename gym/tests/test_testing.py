@@ -125,6 +125,15 @@ def test_the_rules_are_those_of_the_course(run_ares, tmp_path, monkeypatch):
     assert ares_gym.VectorEnv(1).state_space.shape[:2] == (1, 3)
 
 
+def test_an_agent_reads_its_teams_files_and_writes_in_a_copy(team):
+    body = "with open('table', 'r+') as file:\n    print(file.read())\n    file.write('!')"
+    folder = team(each_turn(body), {"table": "old"})
+    for _ in range(2):
+        game = play(folder, PAIR, rounds=2)
+        assert [agent.log for agent in game.agents.values()] == ["old\nold!\n"] * 2
+    assert (folder / "table").read_text() == "old"
+
+
 def test_under_roles_the_drawn_agents_are_ambulances(team):
     game = play(team(each_turn("print(game.role)")), PAIR, rules="robocup", rounds=1)
     assert [agent.log for agent in game.agents.values()] == ["ambulance\n"] * 2

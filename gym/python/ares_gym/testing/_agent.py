@@ -59,7 +59,8 @@ class Agent:
             "ARES_ROLE": game.role(id),
             "ARES_SCRATCH": str(scratch),
         }
-        self._globals = Globals(program, variables, self.log)
+        program.copy_to(scratch)
+        self._globals = Globals(program, scratch, variables, self.log)
 
     def take_turn(self, round: int) -> None:
         """Lets the agent run until it has answered. Raises what the agent raises."""

@@ -24,11 +24,11 @@ from ._program import Program
 class Globals:
     """One agent's modules, variables, folder, random state and output."""
 
-    def __init__(self, program: Program, variables: Mapping[str, str | None], log: Log) -> None:
+    def __init__(self, program: Program, scratch: Path, variables: Mapping[str, str | None], log: Log) -> None:
         self._program = program
         self._variables = variables
         self._log = log
-        self._folder = program.folder
+        self._folder = scratch
         self._path = [str(program.import_folder), *sys.path]
         self._argv = [str(program.main), *program.arguments]
         self._random = random.Random().getstate()

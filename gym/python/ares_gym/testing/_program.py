@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import runpy
 import shlex
+import shutil
 import sys
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,19 +15,38 @@ if sys.version_info >= (3, 11):
 else:
     import tomli as tomllib
 
+_NOT_COPIED = {".git", "__pycache__", ".pytest_cache", "node_modules", "target"}
+
 
 @dataclass(frozen=True)
 class Program:
     folder: Path
-    """The team's folder, in which the program starts."""
+    """The team's folder, from which its code is run, so that a debugger shows the real files."""
     main: Path | str
     """A script, or a module as `python3 -m` takes it."""
     arguments: tuple[str, ...] = ()
+    is_lone_script: bool = False
 
     @property
     def import_folder(self) -> Path:
         """What Python puts first on the program's `sys.path`."""
         return self.main.parent if isinstance(self.main, Path) else self.folder
+
+    def copy_to(self, scratch: Path) -> None:
+        """Fills the folder in which an agent starts, so that what it writes there goes with it."""
+
+        def is_left_out(path: Path) -> bool:
+            if self.is_lone_script:
+                return path.suffix != ".py"
+            return path.name in _NOT_COPIED or (path / "pyvenv.cfg").exists() or path == scratch
+
+        shutil.copytree(
+            self.folder,
+            scratch,
+            ignore=lambda folder, names: [it for it in names if is_left_out(Path(folder, it))],
+            ignore_dangling_symlinks=True,
+            dirs_exist_ok=True,
+        )
 
     def run(self) -> None:
         if isinstance(self.main, Path):
@@ -42,7 +62,7 @@ def find_program(team: Path, role: str | None) -> Program:
     if team.is_file():
         if team.suffix.lower() != ".py":
             raise ValueError(f"{team} is no Python script; give a team's folder or its script")
-        return Program(team.parent, team)
+        return Program(team.parent, team, is_lone_script=True)
     if command := _command(team / "agent.toml", role):
         return _read_command(team, command)
     for name in ("run.py", "agent.py", "main.py"):
