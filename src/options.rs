@@ -65,8 +65,7 @@ pub fn renew_handout(course: Option<&Course>) {
 
 /// The same, for the course that `folder` belongs to.
 pub fn renew_handout_in(folder: &Path) {
-    let chosen = Search::default().new_file(Some(&folder.join(SETTINGS))).choose();
-    renew_handout(chosen.ok().and_then(|it| it.course).as_ref());
+    renew_handout(Search::default().new_file(Some(&folder.join(SETTINGS))).course().as_ref());
 }
 
 /// For a command whose result is the same under all rules, so that wrong ones must not stop it.

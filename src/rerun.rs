@@ -65,7 +65,7 @@ pub fn run(args: Args) -> Result<()> {
     let (memoir, turns) = load::turns(&args.replay, agent).map_err(verify::refusal)?;
     let search =
         Search::default().worlds([&args.replay]).teams(args.team.iter().map(|it| &it.spec));
-    let course = search.choose().ok().and_then(|it| it.course);
+    let course = search.course();
     let confinement =
         Sandboxing::from(args.confinement).confine(course.as_ref(), &search).hiding([args.replay]);
     let request = RerunRequest {

@@ -145,7 +145,7 @@ pub fn run(args: Args) -> Result<()> {
             .submissions(args.changes.submissions.as_deref())
             .output(args.out.as_deref()),
     };
-    let course = search.choose().ok().and_then(|it| it.course);
+    let course = search.course();
     if !args.dry_run {
         options::renew_handout(course.as_ref());
     } else if let Some(Stale { file, .. }) = course.as_ref().and_then(Stale::of) {

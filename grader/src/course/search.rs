@@ -154,6 +154,11 @@ impl Search {
         Ok(ChosenCourse { course: Some(course), rival, warnings })
     }
 
+    /// As [`Self::choose`], for a command that also works with no course.
+    pub fn course(&self) -> Option<Course> {
+        self.choose().ok()?.course
+    }
+
     /// A student may work in the very folder that was handed out, so a team's own rules file
     /// counts where nothing else does.
     fn without_course(&self, mut finder: Finder) -> Result<ChosenCourse, Undecided> {
