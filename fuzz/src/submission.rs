@@ -7,6 +7,7 @@ use std::io::{Cursor, Write};
 
 use ares_grader::intake::{Hints, gather};
 use ares_kernel::Manifest;
+use ares_teams::kit::Sdk;
 use ares_wid::Problem;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
@@ -28,7 +29,7 @@ libfuzzer_sys::fuzz_target!(|files: &[u8]| {
     let [source, store, work] =
         ["class.zip", "out/store", "out/work"].map(|it| folder.path().join(it));
     fs::write(&source, download.into_inner()).unwrap();
-    match gather(&source, &|_| Hints::default(), &store, &work) {
+    match gather(&source, &|_| Hints { sdk: Some(Sdk::Full), ..Hints::default() }, &store, &work) {
         Ok(class) => {
             for hash in class.iter().filter_map(|team| team.hash.as_ref().ok()) {
                 let _ = Manifest::read(&store.join(hash));

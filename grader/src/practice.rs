@@ -14,7 +14,7 @@ use serde::Serialize;
 use tempfile::TempDir;
 
 use crate::course::{RulesInForce, private};
-use crate::intake;
+use crate::intake::{self, Hints};
 use crate::plan::{Entry, EntryKind, Plan, StartOverrides};
 use crate::results::Results;
 use crate::results::folder::Folder;
@@ -154,7 +154,8 @@ fn enrol<'a>(
         fs::write(source.join(Manifest::FILE), "")?;
     }
     let run = forced.run.as_deref().or(fallback.run.as_deref());
-    let submission = intake::gather_one(&source, run, &store, &work.path().join("work"))?;
+    let hints = Hints { run, root: None, sdk: Some(plan.sdk()) };
+    let submission = intake::gather_one(&source, hints, &store, &work.path().join("work"))?;
     Ok(plan.add(EntryKind::Student, submission, &store, StartOverrides { forced, fallback }))
 }
 

@@ -17,6 +17,28 @@ const ONE_LINE: &str = "For the path finder.";
 /// A stub's README ends with the full kit's, from this heading on.
 const SHARED_SECTIONS: &str = "\n## Debugging";
 
+/// The SDK that a course hands out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sdk {
+    Full,
+    WithoutPathFinder,
+}
+
+impl Sdk {
+    /// A path finder would do the work of a path assignment.
+    pub fn of_course(is_path: bool) -> Self {
+        if is_path { Self::WithoutPathFinder } else { Self::Full }
+    }
+
+    /// Its form of one of the [`sdk_files`].
+    pub fn text_of(self, full: &str) -> String {
+        match self {
+            Self::Full => full.to_owned(),
+            Self::WithoutPathFinder => without_path_finder(full),
+        }
+    }
+}
+
 /// Each file's path within the team, and its text. Empty for an unknown language.
 pub fn files(language: &str) -> Vec<(PathBuf, &'static str)> {
     files_in(Path::new(language))
@@ -38,10 +60,17 @@ pub fn stub_files(language: &str) -> Vec<(PathBuf, String)> {
     files(language).into_iter().map(stub_file).collect()
 }
 
+/// The files of a kit that its agent needs, and that a student has no reason to change.
+pub fn sdk_files(language: &str) -> Vec<(PathBuf, &'static str)> {
+    let is_needed = |(path, _): &(PathBuf, _)| {
+        ["ares", "json.", "Cargo.toml"].iter().any(|it| path.to_string_lossy().starts_with(it))
+    };
+    files(language).into_iter().filter(is_needed).collect()
+}
+
 /// The team that plays a trained policy, with Python's SDK. The gym adds the policy itself.
 pub fn policy_files() -> Vec<(PathBuf, &'static str)> {
-    let sdk = files("python").into_iter().filter(|(path, _)| path.ends_with("ares.py"));
-    files_in(Path::new("policy")).into_iter().chain(sdk).collect()
+    [files_in(Path::new("policy")), sdk_files("python")].concat()
 }
 
 /// An SDK's file without its marked lines.

@@ -1,4 +1,5 @@
-//! Each kit as a team of its own, built and run as a student's would be.
+//! Each kit as a team of its own, built and run as a student's would be. The tests of failures
+//! build each with its optimising on.
 
 use std::sync::LazyLock;
 
@@ -16,6 +17,7 @@ static PYTHON_GAME: LazyLock<Value> = LazyLock::new(|| play(&kit("python"), GAME
 fn kit(name: &str) -> Desk {
     let desk = Desk::new();
     desk.ares(&format!("new team --lang {name}")).succeeded();
+    Language::named(name).turn_optimising_off(&desk.path("team"));
     desk
 }
 
@@ -72,13 +74,35 @@ fn every_sdk_gets_through_its_tour() {
 }
 
 #[test]
-fn a_starter_that_is_handed_in_alone_hears_that_its_sdk_is_missing() {
-    for language in Language::installed() {
-        let starter = repo(&format!("student-template/{}/{}", language.name, language.starter));
-        let (desk, file) = (Desk::new(), language.starter.trim_start_matches("src/"));
-        desk.write(&format!("team/{file}"), std::fs::read(starter).unwrap());
-        let said = desk.ares("check team --set game.agents=1").stdout;
-        assert_says(&said, "The SDK is missing");
-        assert_says(&said, "cure: Hand in the team's whole folder");
+fn a_starter_that_is_uploaded_without_its_sdk_gets_the_starters_score() {
+    let desk = Desk::new();
+    let mut teams = 0;
+    // Rust's is the one whose folders are lost in an upload. The intake's tests have the others.
+    for language in Language::installed().iter().filter(|it| ["python", "rust"].contains(&it.name))
+    {
+        desk.ares(&format!("new {0} --lang {0}", language.name)).succeeded();
+        language.turn_optimising_off(&desk.path(language.name));
+        teams += 1;
+        for file in [language.starter, "Cargo.toml"] {
+            if let Ok(text) = std::fs::read(desk.path(language.name).join(file)) {
+                let name = file.trim_start_matches("src/");
+                desk.write(&format!("class/{}_{teams}_9{teams}_{name}", language.name), text);
+            }
+        }
     }
+    let flags = "--worlds village --seeds 1 --agents 2 --rounds 60 --baseline builtin:starter";
+    let standings = desk.json(&format!("tournament class --out out --sandbox auto {flags}"));
+    let scores = standings["teams"].as_array().unwrap().iter().map(|team| &team["score"]);
+    assert_eq!(Vec::from_iter(scores), vec![1.0; teams], "{standings}");
+    assert_says(&desk.read("out/report.html"), "added the SDK");
+}
+
+#[test]
+fn the_sdk_that_is_added_in_a_path_course_has_no_path_finder() {
+    let desk = Desk::new();
+    desk.write("team/agent.py", std::fs::read(repo("student-template/python/agent.py")).unwrap());
+    let check = |rules| desk.ares(&format!("check team --set game.rounds=5 {rules}"));
+    check("--worlds village --set game.agents=1").succeeded();
+    assert_says(&check("--rules path").stdout, "has no attribute 'cheapest_path'");
+    assert_says(&desk.ares("run --team team --agents 1").stdout, "The SDK is missing");
 }

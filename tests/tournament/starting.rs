@@ -164,14 +164,21 @@ fn a_cargo_package_needs_no_agent_toml() {
 }
 
 #[test]
-fn an_old_team_under_the_default_rules_gets_a_warning() {
-    let desk = class(&[("old", "")]);
-    let warns = |flags: &str| {
-        let ran = desk.ares(&format!("{RUN} --dry-run {flags}")).succeeded();
-        ran.stderr.contains("old was written for an older server")
-    };
-    let flags = ["--dialect ares-2014", "--dialect ares-2014 --rules ares-2014", ""];
-    assert_eq!(flags.map(warns), [true, false, false]);
+fn a_class_of_old_teams_plays_under_its_servers_rules_unless_others_are_named() {
+    for (flags, wanted) in [
+        ("--dialect ares-2014", "ares-2014"),
+        ("--dialect aegis-2024", "aegis"),
+        ("--dialect ares-2014 --rules ares-2002", "ares-2002"),
+        ("", "default"),
+    ] {
+        let desk = class(&[("old", "")]);
+        for _ in 0..2 {
+            desk.json(&format!("{RUN} {SMALL} {flags}"));
+            let plan: serde_json::Value =
+                serde_json::from_str(&desk.read("out/plan.json")).unwrap();
+            assert_eq!(plan["rules"][0]["name"], wanted, "{flags}");
+        }
+    }
 }
 
 #[test]

@@ -5,12 +5,14 @@ use std::path::Path;
 use anyhow::Result;
 use ares_files::system::RealPath;
 use ares_kernel::{Manifest, Team, TeamSpec};
+use ares_teams::kit::Sdk;
 use itertools::Itertools;
 
 use super::{Finding, Kind, Report, Terms, portability};
+use crate::copies;
+use crate::intake::{self, Hints};
 use crate::plan::StartOverrides;
 use crate::submission::without_cure;
-use crate::{copies, intake};
 
 const HAND_IN: &str = "Hand in one team that holds all it needs, with an agent.toml at its top \
                        that has a line such as: run = \"python3 agent.py\"";
@@ -66,8 +68,9 @@ fn handed_in(
     report: &mut Report,
 ) -> Result<Option<Team>> {
     let (store, fallback) = (scratch.join("store"), terms.rules.fallback_start());
-    let run = fallback.run.as_deref();
-    let submission = intake::gather_one(path, run, &store, &scratch.join("work"))?;
+    let sdk = Some(Sdk::of_course(terms.rules.rules.is_path()));
+    let hints = Hints { run: fallback.run.as_deref(), root: None, sdk };
+    let submission = intake::gather_one(path, hints, &store, &scratch.join("work"))?;
     let cleaned = store.join(submission.hash.as_deref().unwrap_or_default());
     let graded = StartOverrides { fallback, ..Default::default() }.manifest_of(&submission, &store);
     let changes: String = submission.notes.iter().map(|note| format!("\n| {note}")).collect();

@@ -70,7 +70,7 @@ impl ExtraCode {
             }
         }
         for source in &settings.handed_out {
-            let hash = intake::gather_one(source, None, &store, work.path())?.hash;
+            let hash = intake::gather_one(source, Hints::default(), &store, work.path())?.hash;
             let hash = hash.map_err(|cause| Problem::new(source.display(), cause.reason()))?;
             extra.handed_out.push(format!("{STORE}/{hash}"));
         }
@@ -125,7 +125,7 @@ fn earlier_class(source: &Path, store: &Path, work: &Path) -> Result<Vec<Submiss
         if entry.hash().is_empty() {
             return Ok(entry.submission.clone());
         }
-        let copy = intake::gather_one(&earlier.copy_of(entry), None, store, work)?;
+        let copy = intake::gather_one(&earlier.copy_of(entry), Hints::default(), store, work)?;
         Ok(Submission { name: entry.name().to_owned(), ..copy })
     });
     copies.collect()

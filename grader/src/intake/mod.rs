@@ -24,6 +24,7 @@ mod pack;
 mod renamed;
 mod root;
 mod same_code;
+mod sdk;
 mod tree;
 
 use std::fs;
@@ -74,12 +75,12 @@ pub fn gather<'a>(
 /// One team's folder, archive or source file, treated exactly as [`gather`] treats each of a class.
 pub fn gather_one(
     source: &Path,
-    run: Option<&str>,
+    hints: Hints<'_>,
     store: &Path,
     work: &Path,
 ) -> Result<Submission> {
     let (name, node) = open(source, store, work)?;
-    let team = admit(HandIn::plain(name, node), Hints { run, root: None }, store, work)?;
+    let team = admit(HandIn::plain(name, node), hints, store, work)?;
     // Whoever hands in one team hears of a fault at once, and can cure it.
     let refused = |cause: Rejection| Rejection::Refused(without_cure(cause.reason()));
     Ok(Submission { hash: team.hash.map_err(refused), ..team })
@@ -132,7 +133,9 @@ fn admit(mut hand_in: HandIn, hints: Hints<'_>, store: &Path, work: &Path) -> Re
         && (has_online_text || team.as_ref().is_ok_and(|team| team.has_other_uploads));
     let stored = team.and_then(|Team { root, notes: more, .. }| {
         notes.extend(more);
-        keep(&root?, store, work, &mut notes)
+        let mut root = root?;
+        hints.sdk.map(|it| sdk::supply(it, &mut root, &mut notes)).transpose()?;
+        keep(&root, store, work, &mut notes)
     });
     let hash = match stored {
         Ok(hash) => Ok(hash),

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use ares_kernel::Manifest;
+use ares_teams::kit::Sdk;
 use ares_wid::Setting;
 use itertools::Itertools;
 
@@ -17,13 +18,15 @@ const MAX_NESTING: usize = 4;
 const COMPILED: [&str; 7] = ["java", "c", "cpp", "cc", "cxx", "c++", "cp"];
 const TEST_FOLDERS: [&str; 2] = ["test", "tests"];
 
-/// What the instructor says of one submission.
+/// What the course and the instructor say of one submission.
 #[derive(Clone, Copy, Default)]
 pub struct Hints<'a> {
     /// The command that starts it.
     pub run: Option<&'a str>,
     /// The path of the team within it.
     pub root: Option<&'a str>,
+    /// What it gets if it uses an SDK and brings none.
+    pub sdk: Option<Sdk>,
 }
 
 /// The team's root, without clutter. Mere wrappers get no note.

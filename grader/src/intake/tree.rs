@@ -35,6 +35,7 @@ pub enum Content {
     Disk(PathBuf),
     Zipped { zip: Rc<RefCell<ZipArchive<BufReader<File>>>>, index: usize },
     Part { file: Rc<File>, start: u64, length: u64 },
+    Text(Rc<str>),
 }
 
 impl Node {
@@ -81,6 +82,7 @@ impl Content {
                 let found = copy_bytes(name, file.take(wanted), to)?;
                 if found < wanted { Err(Fault::damaged(name)) } else { Ok(found) }
             }
+            Self::Text(text) => copy_bytes(name, text.as_bytes().take(limit), to),
         }
     }
 }

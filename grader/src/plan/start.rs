@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use ares_kernel::{Manifest, NoStart, Team, TeamSpec};
+use ares_teams::kit::Sdk;
 use ares_wid::{Problem, Setting};
 
 use super::{Entry, EntryKind, Plan, Start};
@@ -18,6 +19,11 @@ pub struct StartOverrides {
 }
 
 impl Plan {
+    /// The SDK for a team that was handed in without one.
+    pub(crate) fn sdk(&self) -> Sdk {
+        Sdk::of_course(self.rules.iter().any(|entry| entry.rules.is_path()))
+    }
+
     pub(crate) fn add_built_in(&mut self, kind: EntryKind, name: &str) -> &mut Entry {
         let submission = Submission {
             name: TeamSpec::BuiltIn(name.to_owned()).to_string(),

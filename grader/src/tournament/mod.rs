@@ -57,7 +57,7 @@ pub fn dry_run(choices: Choices, references: References, options: &RunOptions<'_
     }
     let scratch = disk::temporary_folder()?;
     let mut builder = request.start_plan()?;
-    request.enrol(&mut builder, &scratch.path().real_path()?)?;
+    request.enrol(&mut builder, &scratch.path().real_path()?, options)?;
     options.warn(std::mem::take(&mut builder.warnings));
     options.warn(request.check_none_is_dropped(&builder.plan).err().map(|it| it.to_string()));
     builder.check_teams(&request.settings)?;
@@ -128,7 +128,7 @@ pub fn run(choices: Choices, references: References, options: &RunOptions<'_>) -
         // How a kept team starts is found from its copy. One that is handed in again may be lost.
         submissions::restore(&folder, kept, None, options)?;
     }
-    request.enrol(&mut builder, work.path())?;
+    request.enrol(&mut builder, work.path(), options)?;
     if let Err(refusal) = request.check_none_is_dropped(&builder.plan) {
         drop(work);
         folder.tidy();

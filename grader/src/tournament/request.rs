@@ -4,6 +4,7 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 use ares_files::load;
+use ares_runner::RunOptions;
 use ares_wid::{Problem, Setting};
 
 use super::last_run::LastRun;
@@ -83,8 +84,36 @@ impl Request {
         self.stored.as_ref().filter(|_| self.keeps_teams()).map(LastRun::checked_plan).transpose()
     }
 
-    /// `work` is an empty folder.
-    pub(crate) fn enrol(&self, builder: &mut PlanBuilder, work: &Path) -> Result<()> {
+    /// `work` is an empty folder. Where no rules were named, a class that was written for an older
+    /// server plays under that server's, since the defaults give less CPU time and shorter messages.
+    pub(crate) fn enrol(
+        &mut self,
+        builder: &mut PlanBuilder,
+        work: &Path,
+        options: &RunOptions<'_>,
+    ) -> Result<()> {
+        self.enrol_under_settings(builder, work)?;
+        if self.settings.rules.is_empty()
+            && !self.has_stored_worlds
+            && !self.began_under_the_defaults()
+            && let Some(preset) = builder.preset_of_the_class()
+        {
+            options.note(format!(
+                "rules: {preset} instead, as the teams were written for that server"
+            ));
+            self.settings.rules.push(preset.into());
+            *builder = self.start_plan()?;
+            self.enrol_under_settings(builder, work)?;
+        }
+        Ok(())
+    }
+
+    fn began_under_the_defaults(&self) -> bool {
+        let settings = self.stored.as_ref().and_then(|stored| stored.settings.as_ref().ok());
+        settings.is_some_and(|settings| settings.rules.is_empty())
+    }
+
+    fn enrol_under_settings(&self, builder: &mut PlanBuilder, work: &Path) -> Result<()> {
         let stored = self.stored.as_ref();
         let store = stored.map(|stored| stored.folder.submissions()).unwrap_or_default();
         let settings = self.settings_of_kept();

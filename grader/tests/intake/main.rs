@@ -6,4 +6,5 @@ mod cleaning;
 mod layouts;
 mod pack;
 mod refusals;
+mod sdk;
 mod uploads;

@@ -125,8 +125,13 @@ impl Desk {
     }
 
     pub fn one(&self, source: &str) -> Submission {
-        gather_one(&self.path(source), None, &self.path("out/store"), &self.path("out/work"))
-            .unwrap()
+        gather_one(
+            &self.path(source),
+            Hints::default(),
+            &self.path("out/store"),
+            &self.path("out/work"),
+        )
+        .unwrap()
     }
 
     pub fn copy(&self, team: &Submission) -> PathBuf {

@@ -128,7 +128,7 @@ fn the_instructor_can_pick_one_of_two_teams() {
     let both = files!["main.py" => "1", "new/agent.toml" => "2"];
     desk.put(&files!["class/a/all.zip" => zip(&both), "class/z/agent.py" => "z"]);
     let pick = |root| {
-        let hints = |name: &str| Hints { run: None, root: (name == "a").then_some(root) };
+        let hints = |name: &str| Hints { root: (name == "a").then_some(root), ..Hints::default() };
         let [class, store, work] = ["class", "out/store", "out/work"].map(|it| desk.path(it));
         gather(&class, &hints, &store, &work).unwrap().remove(0)
     };

@@ -16,6 +16,7 @@ use serde_json::{Value, json};
 use super::{Assignment, COURSE, NO_MARK};
 use crate::grades::curve::hundredths;
 use crate::grades::marks;
+use crate::intake::{self, Hints};
 use crate::plan::{EntryKind, Plan, Scoring, Start, StartOverrides};
 use crate::report::disclosure::OwnFiles;
 use crate::report::losses::Losses;
@@ -26,7 +27,7 @@ use crate::results::record::Record;
 use crate::scoring::played::{Played, games_by_entry};
 use crate::scoring::standings;
 use crate::submission::without_cure;
-use crate::{intake, tournament};
+use crate::tournament;
 
 /// Different failures that a student is told of.
 const MOST_FAILURES: usize = 5;
@@ -136,8 +137,9 @@ fn play(course: &Assignment, root: &Path, work: &Path) -> Result<Results> {
     let mut plan =
         Plan { entries: Vec::new(), scoring: Scoring::Raw, confinement, ..course.plan.clone() };
     let (store, run) = (folder.submissions(), course.manifest.run.as_deref());
+    let hints = Hints { run, root: None, sdk: Some(plan.sdk()) };
     let submission =
-        intake::gather_one(&root.join("submission"), run, &store, folder.workspace()?.path())?;
+        intake::gather_one(&root.join("submission"), hints, &store, folder.workspace()?.path())?;
     let overrides = StartOverrides { fallback: course.manifest.clone(), ..Default::default() };
     plan.add(EntryKind::Student, submission, &store, overrides);
     folder.write_worlds(&plan, &course.worlds)?;

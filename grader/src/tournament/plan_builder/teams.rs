@@ -4,12 +4,14 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 use ares_kernel::{Manifest, TeamSpec};
+use ares_protocol::Dialect;
 use ares_wid::{Problem, Setting};
+use itertools::Itertools;
 
 use super::PlanBuilder;
 use super::stored::StoredTeams;
-use crate::intake;
-use crate::plan::{Curve, Entry, EntryKind, Start, StartOverrides, built_in};
+use crate::intake::{self, Hints};
+use crate::plan::{Curve, EntryKind, Start, StartOverrides, built_in};
 use crate::settings::Settings;
 
 const MOST_GAMES: u64 = 1_000_000;
@@ -32,9 +34,6 @@ impl PlanBuilder {
             self.follow_download(stored, settings, store);
             self.keep_students(stored, settings);
         }
-        if settings.rules.is_empty() {
-            self.warn_of_old_teams();
-        }
         if let Some(baseline) = stored.and_then(|stored| stored.baseline(settings)) {
             self.plan.entries.push(baseline.clone());
         } else if let Some(spec) = &settings.baseline {
@@ -51,10 +50,11 @@ impl PlanBuilder {
         store: &Path,
         work: &Path,
     ) -> Result<()> {
+        let sdk = Some(self.plan.sdk());
         let hints_of = |name: &str| {
             let own_run = settings.teams.get(name).and_then(|team| team.run.as_deref());
             let root = settings.roots.get(name).map(String::as_str);
-            intake::Hints { run: own_run.or(settings.run.as_deref()), root }
+            Hints { run: own_run.or(settings.run.as_deref()), root, sdk }
         };
         for submission in intake::gather(source, &hints_of, store, work)? {
             let overrides = settings.overrides(&submission.name);
@@ -89,18 +89,18 @@ impl PlanBuilder {
         Ok(self.check_size()?)
     }
 
-    fn warn_of_old_teams(&mut self) {
-        let is_old = |(_, entry): &(_, &Entry)| match &entry.start {
-            Start::Files(manifest) => manifest.dialect.is_some_and(|dialect| dialect.is_framed()),
-            _ => false,
-        };
-        if let Some((_, old)) = self.plan.students().find(is_old) {
-            self.warnings.push(format!(
-                "{} was written for an older server, and may fail under the default rules; name the \
-                 course's rules with {}, such as ares-2014 or aegis",
-                old.name(), Setting::Rules
-            ));
-        }
+    /// The preset of the older server that most of the teams were written for, if there is one.
+    pub fn preset_of_the_class(&self) -> Option<&'static str> {
+        let presets = self.plan.students().filter_map(|(_, entry)| match &entry.start {
+            Start::Files(manifest) => Some(manifest.dialect.and_then(|dialect| match dialect {
+                Dialect::Ares2014 => Some("ares-2014"),
+                _ => dialect.is_framed().then_some("aegis"),
+            })),
+            _ => None,
+        });
+        let counts = presets.counts();
+        let teams = counts.values().sum::<usize>();
+        counts.into_iter().find(|&(_, count)| 2 * count > teams)?.0
     }
 
     fn enrol_baseline(&mut self, spec: &str, store: &Path, work: &Path) -> Result<()> {
@@ -109,7 +109,7 @@ impl PlanBuilder {
             ares_runner::teams::open(built_in).map_err(|wrong| problem(&wrong.cause))?;
             self.plan.add_built_in(EntryKind::Baseline, name);
         } else if Path::new(spec).join(Manifest::FILE).exists() {
-            let team = intake::gather_one(Path::new(spec), None, store, work)?;
+            let team = intake::gather_one(Path::new(spec), Hints::default(), store, work)?;
             self.plan.add(EntryKind::Baseline, team, store, StartOverrides::default());
         } else {
             bail!(problem("give builtin:NAME, or a folder with an agent.toml"));
