@@ -125,7 +125,8 @@ fn rules_under_which_the_assignment_is_impossible_are_refused() {
 fn no_world_of_a_course_warns_of_its_rules_or_has_nothing_to_win() {
     for rule in ["rubble.max_lift=2", "game.agents=1"] {
         let desk = Desk::new();
-        desk.ares(&format!("course spring --assignment puzzles --set {rule} {SECRET}")).succeeded();
+        let rules = format!("--set {rule} --set game.rounds=80");
+        desk.ares(&format!("course spring --assignment puzzles {rules} {SECRET}")).succeeded();
         for folder in ["spring/hidden", "spring/students/worlds"] {
             let ran = desk.ares(&format!(
                 "score builtin:idle --worlds {folder} --seeds 1 --replays games --json"

@@ -64,7 +64,8 @@ fn with_hidden_costs_an_agent_that_looks_and_plans_again_earns_100() {
 fn the_full_sdks_path_finder_fails_the_check_and_is_reported_as_a_copy() {
     let desk = Desk::new();
     desk.ares("new full").succeeded();
-    desk.ares(&format!("course a1 --assignment path {SECRET}")).succeeded();
+    desk.write("a1/world_rules.toml", "version = 1\nextends = 'path'");
+    desk.ares("world new a1/terrain-1.toml --seed 1").succeeded();
     for team in ["honest", "borrower"] {
         desk.ares(&format!("new a1/class/{team}")).succeeded();
         desk.write(&format!("a1/class/{team}/agent.py"), SEEKER);
@@ -76,7 +77,7 @@ fn the_full_sdks_path_finder_fails_the_check_and_is_reported_as_a_copy() {
     assert_says(&checked.stdout, "path finder");
     assert_says(&checked.stdout, "of tools.py");
 
-    let world = "--worlds a1/hidden/terrain-1.toml --seeds 1 --sandbox auto";
+    let world = "--worlds a1/terrain-1.toml --seeds 1 --sandbox auto";
     desk.ares(&format!("tournament a1/class --out a1/results {world}")).succeeded();
     let warnings = desk.json("grades a1/results")["warnings"].to_string();
     assert_says(&warnings, "borrower handed in a copy of the full SDK's path finder");
@@ -155,4 +156,17 @@ fn under_its_rules_a_game_and_a_study_default_to_terrains_and_its_teams() {
     let study = desk.json("study --rules path --seeds 1 --vary energy.upkeep=1");
     assert_eq!(study["findings"][0]["name"], "terrain");
     assert_says(&study["teams"].to_string(), "fewest-steps");
+}
+
+#[test]
+fn the_warning_of_too_little_energy_goes_by_the_energy_that_the_game_will_have() {
+    let desk = Desk::new();
+    desk.ares("world new land.toml --rules path --seed 1").succeeded();
+    desk.write("poor.toml", format!("energy = 3\n{}", desk.read("land.toml")));
+    let warns = |world_and_flags: &str| {
+        let ran = desk.ares(&format!("world check {world_and_flags} --rules path"));
+        (ran.stdout + &ran.stderr).contains("the agent starts with 3")
+    };
+    assert!(warns("poor.toml") && warns("land.toml --set energy.initial=3"));
+    assert!(!warns("poor.toml --set energy.initial=1000"));
 }

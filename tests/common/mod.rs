@@ -15,20 +15,27 @@ use tempfile::TempDir;
 
 pub const ARES: &str = env!("CARGO_BIN_EXE_ares");
 
-/// Python itself, and no shim such as pyenv's, which takes several times as long to start.
+/// A Python that starts quickly, since the tests start thousands. A shim such as pyenv's, or a
+/// package that loads itself at each start, would take several times as long as Python itself.
 pub static PYTHON: LazyLock<PathBuf> = LazyLock::new(|| {
-    let ask = "import sys; print(sys.executable, end='')";
     let mut python = Command::new(ares_kernel::find_program("python3").unwrap());
-    Ran::from(python.args(["-c", ask]).output().unwrap()).stdout.into()
+    let mut ask = |words: &[&str]| Ran::from(python.args(words).output().unwrap()).succeeded();
+    // On Windows, a venv's Python is itself a shim.
+    if cfg!(windows) {
+        return ask(&["-c", "import sys; print(sys.executable, end='')"]).stdout.into();
+    }
+    let venv = concat!(env!("CARGO_TARGET_TMPDIR"), "/python");
+    let empty = Path::new(venv).join("bin/python3");
+    if !empty.exists() {
+        ask(&["-m", "venv", "--clear", "--without-pip", venv]);
+    }
+    empty
 });
 
-/// The user's `PATH`, with the folder of [`PYTHON`].
+/// The user's `PATH`, after the folder of [`PYTHON`].
 pub static SEARCH_PATH: LazyLock<String> = LazyLock::new(|| {
-    let python = PYTHON.parent().unwrap().to_owned();
-    let mut folders = Vec::from_iter(std::env::split_paths(&std::env::var("PATH").unwrap()));
-    if !folders.contains(&python) {
-        folders.insert(0, python);
-    }
+    let mut folders = vec![PYTHON.parent().unwrap().to_owned()];
+    folders.extend(std::env::split_paths(&std::env::var("PATH").unwrap()));
     std::env::join_paths(folders).unwrap().into_string().unwrap()
 });
 

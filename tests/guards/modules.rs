@@ -8,18 +8,20 @@ use crate::common::{Desk, Ran, has_sandbox};
 fn can_read(variable: &str, folder: &str, file: &str) -> bool {
     let desk = Desk::new();
     for name in ["modules/lib/a", "store/b", "home/notes", "work/marks", "course/notes"] {
-        desk.write(name, "text");
+        desk.write(name, "its content");
     }
     symlink(desk.path("store/b"), desk.path("modules/lib/b")).unwrap();
     symlink(desk.path("home"), desk.path("modules/lib/home")).unwrap();
     desk.write("course/world.toml", "version = 1\nmap = '. .'");
-    let attempt = format!("cat '{}' >&2 && echo CONNECT && cat >&2", desk.path(file).display());
+    let attempt = format!("cat '{}' >&2", desk.path(file).display());
     desk.write("work/team/agent.sh", format!("{attempt}\n"));
     let mut command = desk
         .command("run ../course/world.toml --team team --agents 1 --rounds 1 --logs logs --json");
     command.current_dir(desk.path("work")).env("HOME", desk.path("home"));
     Ran::from(command.env(variable, desk.path(folder)).output().unwrap()).succeeded();
-    !desk.read("work/logs/1.log").contains("Permission denied")
+    let log = desk.read("work/logs/1.log");
+    assert_ne!(log.contains("its content"), log.contains("Permission denied"), "{log}");
+    log.contains("its content")
 }
 
 #[test]

@@ -129,16 +129,13 @@ fn gradescopes_setup_installs_and_checks_all_five_languages() {
 fn the_default_autograder_marks_each_starter_on_an_old_linux() {
     let desk = Desk::new();
     let languages = Language::installed();
-    for language in &languages {
-        desk.ares(&format!("new class/{0} --lang {0}", language.name)).succeeded();
-        language.turn_optimising_off(&desk.path(&format!("class/{}", language.name)));
-    }
+    desk.ares("new class/sample").succeeded();
     desk.ares(
         "tournament class --worlds village --seeds 1 --agents 2 --rounds 40 --sandbox require --out out",
     )
     .succeeded();
     desk.ares("grades out --gradescope grader.zip").succeeded();
-    let marks = desk.json("grades out");
+    let mark = desk.json("grades out")["teams"][0]["mark"].take();
     let unpack =
         "python3 -m zipfile -e grader.zip autograder/source; chmod +x autograder/source/ares
         cp autograder/source/run_autograder autograder";
@@ -148,18 +145,18 @@ fn the_default_autograder_marks_each_starter_on_an_old_linux() {
             .succeeded();
     };
     shell(unpack);
-    for team in marks["teams"].as_array().unwrap() {
-        let name = team["name"].as_str().unwrap();
+    for language @ Language { name, .. } in languages {
+        desk.ares(&format!("new {name} --lang {name}")).succeeded();
+        language.turn_optimising_off(&desk.path(name));
         shell(&format!(
-            "rm -rf autograder/submission; cp -r class/{name} autograder/submission; sh autograder/run_autograder"
+            "rm -rf autograder/submission; mv {name} autograder/submission; sh autograder/run_autograder"
         ));
         let result: serde_json::Value =
             serde_json::from_str(&desk.read("autograder/results/results.json")).unwrap();
         if crate::common::needs::has_root() {
-            assert!(result["score"] == team["mark"] && team["mark"] != 0.0, "{name}: {result}");
+            assert!(result["score"] == mark && mark != 0.0, "{name}: {result}");
         } else {
             assert_says(result["output"].as_str().unwrap(), "NOT YOUR MARK");
         }
     }
-    assert_eq!(marks["teams"].as_array().unwrap().len(), languages.len());
 }
