@@ -89,7 +89,7 @@ fn describe(out: &mut String, comparison: &Comparison) -> fmt::Result {
     write!(out, "\nThe change is {change:+.1} percentage points, on {played} for each world")?;
     match comparison.interval.map(|ends| ends.map(|end| 100.0 * end)) {
         Some([low, high]) => writeln!(out, " (95% interval: {low:+.1} to {high:+.1}).")?,
-        None => writeln!(out, ", which gives no interval.")?,
+        None => writeln!(out, ". One seed cannot show how much of that is luck.")?,
     }
     for (name, version) in [("old", old), ("new", new)] {
         for problem in &version.problems {

@@ -130,8 +130,8 @@ fn warn_of_endless_loop(agents: &mut Agents<'_>, round: u32) {
     let Some(began) = round.checked_sub(LONG_TURN_ROUNDS) else { return };
     if let Some(seat) = agents.seats.iter().find(|seat| seat.stuck_since() == Some(began)) {
         agents.context.warn_once(&format!(
-            "agent {} is still in its turn of round {began}, perhaps in an endless loop; \
-             Ctrl-C ends the game, and shows where",
+            "agent {} has spent {LONG_TURN_ROUNDS} rounds in its turn of round {began}, perhaps in an \
+             endless loop; to see where, stop the game (in a terminal, with Ctrl-C)",
             seat.id()
         ));
     }

@@ -56,7 +56,7 @@ export class Side {
     this.#sections = Object.entries({
       agent: [bodies.agent],
       cell: [make("div", { className: "fields" }, ...fields.map(([name, field]) => make("label", {}, name, field))), bodies.cell],
-      prints: [make("label", {}, this.#onlyMonitored, " Only the monitored agent"), bodies.prints],
+      prints: [make("label", {}, this.#onlyMonitored, " Only the watched agent"), bodies.prints],
       messages: [heading("Who sent when"), charts.talk, bodies.messages],
       events: [this.#eventKind, bodies.events],
       charts: [heading("Points"), charts.points, heading("Energy"), charts.energy, heading("CPU time"), charts.cpu],

@@ -21,7 +21,7 @@ export class Stage {
   #layers;
   #legendKey = "";
   #map = make("canvas", { id: "map", role: "img", ariaLabel: "The map" });
-  #toldMap = make("canvas", { id: "told-map", role: "img", ariaLabel: "The map as the monitored agent was told it" });
+  #toldMap = make("canvas", { id: "told-map", role: "img", ariaLabel: "The map as the watched agent was told it" });
   #toldTitle = make("figcaption");
   #truthHalf = make("figure", {}, make("figcaption", {}, "The truth"), this.#map);
   #toldHalf = make("figure", { hidden: true }, this.#toldTitle, this.#toldMap);
@@ -52,8 +52,8 @@ export class Stage {
       pressed.ariaPressed = String(pressed.ariaPressed !== "true");
       viewer.redraw();
     };
-    this.eyes = button("eyes", "Eyes", "What the monitored agent was told, beside the truth (e)", () => viewer.lookThrough(viewer.hasEyes ? null : viewer.agent));
-    this.trail = make("button", { id: "trail", title: "The monitored agent's trail (t)", ariaPressed: "true", onclick: toggle }, "Trail");
+    this.eyes = button("eyes", "Eyes", "What the watched agent was told, beside the truth (e)", () => viewer.lookThrough(viewer.hasEyes ? null : viewer.agent));
+    this.trail = make("button", { id: "trail", title: "The watched agent's trail (t)", ariaPressed: "true", onclick: toggle }, "Trail");
     this.arrows = make("button", { id: "arrows", title: "Messages as arrows (m)", ariaPressed: "true", onclick: toggle }, "Arrows");
     const zoom = make("div", { className: "choice", role: "group", ariaLabel: "Zoom" },
       button("zoom-out", "−", "Zoom out (-)", () => camera.zoom(1 / 1.5)),

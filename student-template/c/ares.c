@@ -650,7 +650,7 @@ static void put_drawings(Text *answer) {
       put(answer, "]");
       comma = ",";
     } else {
-      fprintf(stderr, "[ares] %s was dropped: too much is drawn in one turn\n", set->name);
+      fprintf(stderr, "[ares] %s was dropped: too much was sent or drawn\n", set->name);
     }
     free(set->shapes.bytes);
   }

@@ -860,7 +860,7 @@ export class Easel {
         kept.push(drawn);
         room -= bytes + 1;
       } else {
-        console.error(`[ares] ${name} was dropped: too much is drawn in one turn`);
+        console.error(`[ares] ${name} was dropped: too much was sent or drawn`);
       }
     }
     this.#sets.clear();

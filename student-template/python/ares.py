@@ -831,7 +831,7 @@ class Easel:
                 kept.append(drawn)
                 room -= len(drawn) + 1
             else:
-                print(f"[ares] {name} was dropped: too much is drawn in one turn", file=sys.stderr)
+                print(f"[ares] {name} was dropped: too much was sent or drawn", file=sys.stderr)
         self._sets.clear()
         return f',"drawings":{{{",".join(kept)}}}' if kept else ""
 

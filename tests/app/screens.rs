@@ -159,6 +159,9 @@ fn a_score_a_comparison_and_a_check_open_their_games() {
     tab.enter("#score .primary");
     tab.wait_for_text(answer, "mine has 1 problem");
     tab.wait_for_text(&format!("{answer} figcaption"), &format!("mine/agent.py, line {line}"));
+    assert_eq!(tab.value(&format!("{answer} .outdated"), "hidden"), true);
+    desk.write("mine/helper.py", "");
+    tab.wait_for(&format!("{answer} .outdated"));
     tab.enter(&format!("{answer} a.chip"));
     tab.wait_for_text("#run .trouble", "Agent 1, round 4");
 }

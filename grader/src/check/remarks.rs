@@ -28,7 +28,7 @@ pub fn examine(agent: Agent<'_>, report: &mut Report) {
             DropKind::LostMessage => report.note(
                 Kind::LostMessage,
                 format!("{who} lost mail: {why}."),
-                "Keep to the communication rules, which `ares rules show` lists.",
+                "Send less, or only to agents that it can reach. The handout has the rules for messages.",
             ),
             DropKind::ReplacedAction => report.note(
                 Kind::LostAction,

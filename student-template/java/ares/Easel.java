@@ -77,7 +77,7 @@ public final class Easel {
                 room -= bytes + 1;
             } else {
                 System.err.println(
-                        "[ares] " + set.getKey() + " was dropped: too much is drawn in one turn");
+                        "[ares] " + set.getKey() + " was dropped: too much was sent or drawn");
             }
         }
         sets.clear();

@@ -90,7 +90,7 @@ impl Easel {
                 room -= drawn.len() + 1;
                 kept.push(drawn);
             } else {
-                eprintln!("[ares] {name} was dropped: too much is drawn in one turn");
+                eprintln!("[ares] {name} was dropped: too much was sent or drawn");
             }
         }
         kept.join(",")

@@ -113,6 +113,7 @@ export class Stage extends EventTarget {
     [this.#isLive, this.#pauseAt, this.#agents] = [!replay, null, { waiting: 0, ready: 0 }];
     this.#troubles.replaceChildren();
     this.#warnings.replaceChildren();
+    if (this.#warnings.matches(":popover-open")) this.#warnings.hidePopover();
     this.#host.hidden = this.#warned.hidden = this.#save.hidden = true;
     this.#status.hidden = this.#cover.hidden = false;
     this.#stop.hidden = !this.#isLive;

@@ -4,10 +4,10 @@ import { catalog, withCatalog } from "../common/catalog.js";
 import { make, quiet, welcome } from "../common/dom.js";
 import { followGameLink } from "../common/game-links.js";
 import { linkTo } from "../common/page.js";
+import { SaveWatcher } from "../common/save-watcher.js";
 import { Stage } from "../common/stage.js";
 import { Toolbar, field, gameOptions, list, plain, teamList, worldList } from "../common/toolbar.js";
 import { newTeamForm } from "./new-team.js";
-import { SaveWatcher } from "./save-watcher.js";
 
 /** In pixels. On a narrower stage the map needs all the room. */
 const ROOM_FOR_PRINTS = 640;

@@ -27,6 +27,9 @@ export function checkReport({ check, places, limits }, asked) {
   const { passed, problems, notes, max_turn_cpu_ms: cpu, peak_memory_mb: memory } = check;
   const name = nameOfTeam(asked.teams[0]);
   const verdict = passed ? `✓ ${name} passes.` : `✗ ${name} has ${count(problems.length, "problem")}.`;
+  const next = /\.zip$/i.test(asked.teams[0])
+    ? "You can hand in this zip."
+    : "To hand it in, zip its folder with your file manager. Put the zip beside the folder, and you can check it here too.";
   const figures = box(
     "figures across",
     cpu !== null && figure("The longest turn", `${cpu.toFixed(1)} ms`, `A turn has ${limits.cpu_ms} ms of CPU, and ${limits.bank_ms} ms more in a game cover longer ones.`),
@@ -48,7 +51,7 @@ export function checkReport({ check, places, limits }, asked) {
     make("a", { className: "chip", href: linkToGames("run", asked, [game]) }, "Watch"),
   ]);
   return present([
-    box("card", make("h1", { className: passed ? "better" : "worse" }, verdict), figures),
+    box("card", make("h1", { className: passed ? "better" : "worse" }, verdict), passed && quiet(next), figures),
     ...findings,
     rows.length > 0 && tableCard("The games that were played", ["World", "Rounds", "Points", "Replay"], rows),
     ...check.untested.map((what) => quiet(`Not tested: ${what}.`)),

@@ -4,6 +4,7 @@ import { Follower } from "../common/api.js";
 import { catalog } from "../common/catalog.js";
 import { box, button, make, quiet, welcome } from "../common/dom.js";
 import { Kept, linkTo } from "../common/page.js";
+import { SaveWatcher } from "../common/save-watcher.js";
 import { Toolbar, field, numberInput, rulesList, teamList, worldList } from "../common/toolbar.js";
 import { troubleCard } from "../common/trouble.js";
 import { checkReport } from "./check.js";
@@ -44,11 +45,13 @@ class Answer {
   #kept;
   #question;
   #follower = new Follower((message) => this.#take(message));
+  #watcher;
   #steps = { name: "", done: 0, all: 0 };
 
   #bar = make("progress", { ariaLabel: "Progress" });
   #doing = make("p", { role: "status" });
   #progress = box("card working", box("row", this.#doing, button("Stop", () => this.#follower.stop())), this.#bar);
+  #outdated = make("p", { className: "card outdated", role: "status", hidden: true });
   #report = box("report");
   #notes = make("ul", { className: "notes" });
   element = box("answer");
@@ -58,6 +61,9 @@ class Answer {
     this.#question = question;
     this.#kept = new Kept(`score/${question.name}`);
     this.element.append(box("cover", welcome(question.title, quiet(question.about))));
+    this.#outdated.textContent = `⚠ Your files have changed since this began. Press ${question.action} again.`;
+    const isShown = () => this.#outdated.hidden === true && this.element.checkVisibility();
+    this.#watcher = new SaveWatcher(`score/${question.name}`, isShown, () => (this.#outdated.hidden = false));
     const asked = this.#kept.get();
     if (asked) {
       this.#clear(asked);
@@ -67,6 +73,8 @@ class Answer {
 
   /** @param {Omit<Asked, "job">} request */
   ask(request) {
+    const { teams, world, rules } = request;
+    this.#watcher.watch({ teams, world, rules });
     this.#clear(request);
     this.#follower.start(`practice/${this.#question.name}`, request);
   }
@@ -75,10 +83,11 @@ class Answer {
   #clear({ teams, world, rules }) {
     [this.#asked, this.#steps] = [{ job: 0, teams, world, rules }, { name: "", done: 0, all: 0 }];
     [this.#progress.hidden, this.#doing.textContent] = [false, "Starting…"];
+    this.#outdated.hidden = true;
     this.#bar.removeAttribute("value");
     this.#report.replaceChildren();
     this.#notes.replaceChildren();
-    this.element.replaceChildren(box("sheet", this.#progress, this.#report, this.#notes));
+    this.element.replaceChildren(box("sheet", this.#outdated, this.#progress, this.#report, this.#notes));
   }
 
   /** @param {import("../common/api.js").Message} message */

@@ -1,7 +1,7 @@
 // Notices when a file of a game is saved.
 
-import { post } from "../common/api.js";
-import { Kept } from "../common/page.js";
+import { post } from "./api.js";
+import { Kept } from "./page.js";
 
 const CHECK_MS = 600;
 
