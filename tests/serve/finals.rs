@@ -121,6 +121,8 @@ fn late_work_costs_what_the_courses_rule_says_here_and_in_ares_grades() {
     class.order("/staff/release", "");
     assert_says(&class.get("ada", "/").text(), &format!("{late} of 100"));
     assert_says(&class.get("alan", "/").text(), "55 of 100");
+    let for_staff = class.get("staff", "/staff/final").text();
+    assert_says(&for_staff, "55 of 100 <span class=\"quiet small\"><bdi>Alan");
     for page in ["/", "/final/feedback"].map(|path| class.get("ada", path).with(200).text()) {
         assert!(!page.contains("55 of") && !page.contains("Appeal"), "{page}");
     }
@@ -188,8 +190,13 @@ fn staff_hand_in_for_a_team_and_a_release_after_a_sheet_shows_the_present_marks(
     let file = "course/server/results/grades.toml";
     let appeal = "[[override]]\nteam = 'red'\nmark = 90\nreason = 'Appeal'\n";
     class.desk.write(file, class.desk.read(file) + appeal);
+    assert_says(&class.post("staff", "/staff/release", "").with(409).text(), "points = 50");
+    assert_says(&class.get("ada", "/").text(), "20 of 50");
+    class.desk.write(file, format!("points = 100\n{}", class.desk.read(file)));
     released_as("45 of 50");
-    assert_says(&class.get("staff", "/staff/final").text(), "has old marks for red");
+    for part in ["has old marks, or none, for red", "45 of 50"] {
+        assert_says(&class.get("staff", "/staff/final").text(), part);
+    }
 }
 
 #[test]

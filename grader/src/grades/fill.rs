@@ -28,6 +28,27 @@ pub struct Filled {
     pub cells: usize,
 }
 
+impl Marks {
+    /// Whether overrides and penalties may be scaled to a sheet's `maximum`. It may give a warning.
+    pub(super) fn check_scaling_to(&self, maximum: f64) -> Result<Option<String>, String> {
+        let points = self.points;
+        if !self.has_fixed_points || maximum == points {
+            Ok(None)
+        } else if self.states_points {
+            Ok(Some(format!(
+                "its column is out of {maximum}, but overrides and penalties count out of {points} \
+                 and are scaled too; if you meant the sheet's points, set `points = {maximum}`"
+            )))
+        } else {
+            Err(format!(
+                "its column is out of {maximum}, and the grades file does not say what its \
+                 overrides and penalties count out of; write `points = {maximum}` or \
+                 `points = {points}` at the top of that file"
+            ))
+        }
+    }
+}
+
 impl Sheet {
     /// `marks` must have been worked out with this sheet. It gains the warnings.
     pub fn fill(&self, marks: &mut Marks, copy: Option<&Path>) -> Result<Filled> {
@@ -46,21 +67,8 @@ impl Sheet {
                  such as `points = 100`"
             )));
         }
-        if marks.has_fixed_points && maximum != marks.points {
-            let points = marks.points;
-            if !marks.states_points {
-                bail!(problem(format!(
-                    "its column is out of {maximum}, and the grades file does not say what its \
-                     overrides and penalties count out of; write `points = {maximum}` or \
-                     `points = {points}` at the top of that file"
-                )));
-            }
-            let cause = format!(
-                "its column is out of {maximum}, but overrides and penalties count out of {points} \
-                 and are scaled too; if you meant the sheet's points, set `points = {maximum}`"
-            );
-            marks.warnings.push(problem(cause).to_string());
-        }
+        let doubt = marks.check_scaling_to(maximum).map_err(problem)?;
+        marks.warnings.extend(doubt.map(|cause| problem(cause).to_string()));
         let mut by_line: HashMap<_, _> =
             marks.people.iter_mut().filter_map(|person| Some((person.line?, person))).collect();
         let mut numbers = Vec::new();

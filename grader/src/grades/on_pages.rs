@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::fs;
 
 use anyhow::{Context, Result};
+use ares_wid::Problem;
 
 use super::curve::hundredths;
 use super::fill::Filled;
@@ -36,23 +37,24 @@ impl Marks {
     /// pages in any case, and returns what they count out of there: the last sheet's maximum.
     pub fn release(&mut self, results: &Results) -> Result<f64> {
         let (before, _) = GivenMarks::load(results);
+        let out_of = before.sheet_maximum.unwrap_or(self.points);
+        self.check_scaling_to(out_of).map_err(|cause| Problem::new("the filled sheet", cause))?;
         let now = self.for_pages(results, before.sheet_maximum, false);
-        let differs = |name: &&String| {
-            before.of(name).is_some_and(|before| {
-                now.of(name).is_none_or(|now| {
-                    now.unscaled != before.unscaled
-                        || now.differs_for_some && !before.differs_for_some
-                })
-            })
+        let differs = |name: &&String| match (before.of(name), now.of(name)) {
+            (Some(before), Some(now)) => {
+                now.mark != before.mark || now.differs_for_some && !before.differs_for_some
+            }
+            (before, now) => before.is_some() != now.is_some(),
         };
         let changed = Vec::from_iter(self.teams.iter().map(|team| &team.name).filter(differs));
         if before.are_in_a_sheet() && !changed.is_empty() {
             let names = some_of(&changed);
-            self.warnings
-                .push(format!("the filled sheet has old marks for {names}; fill it again"));
+            self.warnings.push(format!(
+                "the filled sheet has old marks, or none, for {names}; fill it again"
+            ));
         }
         write(results, &now)?;
-        Ok(before.sheet_maximum.unwrap_or(self.points))
+        Ok(out_of)
     }
 
     /// One of these marks, where perfect work earns `maximum`.

@@ -1,11 +1,13 @@
 //! Playing the final, releasing it, and showing it to the class.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Component, Path};
 
 use ares_files::load;
 use ares_grader::results::folder::{FEEDBACK, REPORT};
 use ares_grader::text::slug;
+use ares_wid::Problem;
 use ares_wid::film::Film;
 use axum::http::StatusCode;
 use minijinja::{Value, context};
@@ -28,13 +30,14 @@ pub fn page(call: &Call<'_>) -> Reply {
     let Call { app, class, calendar, .. } = call;
     let (outcome, released) =
         app.store.read(|db| Ok((Outcome::load(db)?, finals::released_teams(db)?)))?;
+    let given = released_marks(call)?;
     let names = |is_one: &dyn Fn(&Team) -> bool| {
         Vec::from_iter(class.active_teams().filter(|team| is_one(team)).map(|team| &team.name))
     };
     let released = names(&|team| released.contains(&team.id));
     let rows = outcome.standings.iter().flat_map(|it| &it.teams).map(|team| {
         let (mark, is_released) = (outcome.marks.get(&team.name), released.contains(&&team.name));
-        context! { team, mark, is_released, page => slug(&team.name) }
+        context! { team, mark, is_released, given => given.get(&team.name), page => slug(&team.name) }
     });
     call.page(
         "final.html",
@@ -59,6 +62,24 @@ pub fn page(call: &Call<'_>) -> Reply {
             results => app.state.results().display().to_string(),
         },
     )
+}
+
+/// By team, each mark that its members were shown, with the names of those members.
+fn released_marks(call: &Call<'_>) -> Reply<BTreeMap<String, BTreeMap<String, Vec<String>>>> {
+    let Call { app, class, .. } = call;
+    let mut given = BTreeMap::<_, BTreeMap<_, Vec<_>>>::new();
+    app.store.read(|db| {
+        for person in &class.people {
+            if let Some(team) = person.team
+                && let Some(mark) = finals::released_mark(db, person.id, team)?
+            {
+                let of_team = given.entry(class.teams[&team].name.clone()).or_default();
+                of_team.entry(mark).or_default().push(person.details.name.clone());
+            }
+        }
+        Ok(())
+    })?;
+    Ok(given)
 }
 
 /// Moves the final to `stage`, unless it is playing.
@@ -98,7 +119,14 @@ fn played(call: &Call<'_>) -> Reply<Outcome> {
 
 pub fn release(call: &Call<'_>) -> Reply {
     played(call)?;
-    finals::release(call.app, &call.class, &call.who())?;
+    finals::release(call.app, &call.class, &call.who()).map_err(|error| {
+        match error.downcast_ref::<Problem>() {
+            Some(problem) => {
+                Refusal::new(StatusCode::CONFLICT, format!("Nothing was released: {problem}."))
+            }
+            None => error.into(),
+        }
+    })?;
     reply::see(PAGE)
 }
 
