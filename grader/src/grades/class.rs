@@ -25,6 +25,8 @@ pub struct Class<'a> {
     pub anonymous: BTreeSet<usize>,
     /// An upload of a Canvas group, and the upload by another member that counts in its place.
     pub replaced: BTreeMap<usize, usize>,
+    /// The roster file's team of each person for whose team no hand-in was found.
+    pub left_out: BTreeMap<usize, String>,
     policy: &'a Policy,
     system: Option<System>,
     handed_in: BTreeMap<usize, BTreeSet<usize>>,
@@ -50,6 +52,7 @@ impl<'a> Class<'a> {
             warnings: Vec::new(),
             anonymous: BTreeSet::new(),
             replaced: BTreeMap::new(),
+            left_out: BTreeMap::new(),
             policy,
             system,
             handed_in: BTreeMap::new(),
@@ -210,6 +213,8 @@ impl<'a> Class<'a> {
                     }
                 }
                 Err(doubt) => {
+                    self.left_out
+                        .extend(group.members.iter().map(|&it| (it, group.name.to_owned())));
                     let cause = format!("the team {} is left out: {doubt}", group.name);
                     self.warnings.push(file.problem(group.line, cause).to_string());
                 }

@@ -239,7 +239,7 @@ fn earned(
     reasons: &mut Reasons,
 ) -> Option<f64> {
     if team.held {
-        reasons.for_grader.push(format!("held, because {}", team.problems.join("; ")));
+        reasons.for_grader.push(format!("held, because {}", problems_in_short(team)));
         None
     } else if policy.full_marks_for_best && rank == Some(1) && team.score > 0.0 {
         reasons.tell_both("full marks as the best team".to_owned());
@@ -261,7 +261,10 @@ fn person_mark(
     let team = match &class.teams_of(person)[..] {
         &[team] => Some(team),
         [] => {
-            reasons.push("in no team".to_owned());
+            reasons.push(match class.left_out.get(&person) {
+                Some(group) => format!("no hand-in was found for their team {group}"),
+                None => "in no team".to_owned(),
+            });
             None
         }
         several => {

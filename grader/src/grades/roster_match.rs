@@ -123,9 +123,7 @@ pub fn hand_ins(
         let own = by_author.get(&at).map_or(&[][..], Vec::as_slice);
         match (&named[..], own) {
             (&[team], _) => Ok(team),
-            ([], []) => {
-                Err("no hand-in is by its members, or has its name and no other author".to_owned())
-            }
+            ([], []) => Err("it seems to have handed in nothing".to_owned()),
             ([], &[team]) if groups_behind(team).len() == 1 => Ok(team),
             ([], &[_]) => Err(format!("{} is also by members of another team", list(own))),
             _ => Err(format!(
