@@ -228,7 +228,7 @@ fn agents_that_die_lose_mail_or_never_act() {
     assert_note(&report, "death", "ran out of energy", "sleep in time");
     let mailer = sleeper("say('SEND_MESSAGE ( NumTo 0 , MsgSize 1 , ID_List ( ) , MSG a )')");
     let report = check_file("agent.py", &mailer, "");
-    assert_note(&report, "lost_message", "a message is an action", "ares rules show");
+    assert_note(&report, "lost_message", "a message is an action", "Send less");
     assert_problem(&check(&Desk::new(), "builtin:idle"), "idle", "never acts", "Move, dig");
 }
 

@@ -56,7 +56,7 @@ fn each_drop_is_counted_and_logged_with_its_round() {
         "round 2] its dig did nothing: no rubble",
         "round 3] its move did nothing: that cell is off the map",
         "round 4] its save did nothing",
-        "round 5] a message was dropped: communication.max_bytes allows 9",
+        "round 5] a message was dropped: it is too long, as communication.max_bytes allows 9",
         "round 6] no command",
         "round 7] its observe did nothing",
     ] {

@@ -73,7 +73,7 @@ fn the_last_words_of_the_dead_arrive() {
 #[test]
 fn max_bytes_caps_all_of_a_turns_payloads() {
     let messages = [say(&[], "abc"), say(&[], "def"), say(&[], "gh")];
-    let note = "a message was dropped: communication.max_bytes allows 5 a turn";
+    let note = "a message was dropped: it is too long, as communication.max_bytes allows 5 a turn";
     assert_eq!(
         sent("communication.cost=free communication.max_bytes=5", &messages),
         (2, vec![note.into()])

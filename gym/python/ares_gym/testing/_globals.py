@@ -24,7 +24,9 @@ from ._program import Program
 class Globals:
     """One agent's modules, variables, folder, random state and output."""
 
-    def __init__(self, program: Program, scratch: Path, variables: Mapping[str, str | None], log: Log) -> None:
+    def __init__(
+        self, program: Program, scratch: Path, variables: Mapping[str, str | None], log: Log
+    ) -> None:
         self._program = program
         self._variables = variables
         self._log = log
