@@ -115,3 +115,8 @@ pub(crate) const ANONYMOUS: &str = "anon";
 pub(crate) fn is_numbered(name: &str) -> bool {
     name.contains(|c: char| c.is_ascii_digit())
 }
+
+/// The parts of a team's name of the form `NAME (ID)`.
+pub(crate) fn name_and_id(name: &str) -> Option<(&str, &str)> {
+    name.strip_suffix(')')?.rsplit_once(" (")
+}

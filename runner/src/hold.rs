@@ -15,11 +15,24 @@ pub struct Hold {
 
 impl Hold {
     pub fn new(cure: &str, failure: Option<Failure>) -> Self {
-        let mut reason = format!(
+        let reason = format!(
             "its failure may not be its own fault: {cure}, and run the tournament again.\n\
              If the fault is the team's, name the team with {}.",
             Setting::CountFailures
         );
+        Self::quoting(reason, failure)
+    }
+
+    /// For a team that lacks a package which its course does not allow, and so should not get it.
+    pub fn for_breach(self, breach: &str) -> Self {
+        let reason = format!(
+            "it {breach}, and fails without it. To let that failure count, name the team with {}.",
+            Setting::CountFailures
+        );
+        Self::quoting(reason, self.failure)
+    }
+
+    fn quoting(mut reason: String, failure: Option<Failure>) -> Self {
         if let Some(failure) = &failure {
             let subject = if failure.stage == Stage::Building { "Here" } else { "An agent" };
             reason += &format!("\n{subject} {}", failure.for_its_author());

@@ -83,3 +83,32 @@ fn the_grader_names_a_missing_package_before_any_game_and_installs_it_if_asked()
     Ran::from(install.output().unwrap()).succeeded();
     assert_eq!(desk.json(PLAY)["teams"][0]["problems"], serde_json::json!([]));
 }
+
+#[test]
+fn a_tournament_names_each_team_that_uses_what_the_course_does_not_allow() {
+    let desk = course();
+    desk.write("languages.toml", "version = 1\nlanguages = ['python']");
+    let starter = desk.read("class/red/agent.py").replace(", plan", "");
+    desk.sh("rm -r class");
+    desk.write("class/fair_1_11_agent.py", &starter)
+        .write(
+            "class/needy_2_12_agent.py",
+            starter.replace("\nimport ares", "\nimport ares, shovel"),
+        )
+        .write("class/shy_3_13_agent.py", format!("{starter}\ndef never():\n    import spade"))
+        .write("class/shell_4_14_agent.sh", saving(1));
+    let standings = desk.json(PLAY);
+    let mut teams = standings["teams"].as_array().unwrap().iter();
+    let held = teams.find(|team| team["held"] == true).unwrap()["problems"].to_string();
+    assert_says(&held, "imports shovel (agent.py, line 5), which this course does not allow");
+    assert!(!held.contains("install shovel"), "{held}");
+
+    desk.ares("tournament --out out --count-failures needy").succeeded();
+    let marks = desk.json("grades out");
+    assert!(marks["teams"].as_array().unwrap().iter().all(|team| team["mark"].is_number()));
+    let warnings = marks["warnings"].to_string();
+    for breach in ["needy (2) imports shovel", "shy (3) imports spade", "shell (4) is written in"] {
+        assert_says(&warnings, breach);
+    }
+    assert_eq!(warnings.matches("does not allow").count(), 3, "{warnings}");
+}

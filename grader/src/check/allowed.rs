@@ -7,20 +7,48 @@ use ares_wid::Setting;
 use itertools::Itertools;
 
 use super::{Kind, Report, language};
-use crate::course::languages::{Import, Language, Languages, Package};
+use crate::course::languages::{Import, Language, Languages, Package, PythonReport};
+use crate::text::some_of;
+
+/// What a team uses that the course does not allow, in one line that follows "it".
+pub(crate) fn breach(team: &Team, allowed: &Languages) -> Option<String> {
+    let used = match language::Language::of(team).name {
+        language if !allowed.languages.contains(&language) => {
+            format!("is written in {}", language.name())
+        }
+        // Sources that Python cannot read must not stop a tournament. Their games show the fault.
+        Language::Python => {
+            let unlisted = ask_python(team, allowed).ok()??.unlisted;
+            let place = |Import { module, file, line }| format!("{module} ({file}, line {line})");
+            let imports = Vec::from_iter(unlisted.into_iter().map(place));
+            (!imports.is_empty()).then(|| format!("imports {}", some_of(&imports)))?
+        }
+        _ => return None,
+    };
+    Some(format!("{used}, which this course does not allow"))
+}
+
+/// `None` for a team with no files.
+fn ask_python(team: &Team, allowed: &Languages) -> Result<Option<PythonReport>> {
+    let (entries, words) = (team.entries(), team.words_to_run());
+    let folder = entries.first().and_then(|entry| entry.parent());
+    folder.map(|it| allowed.ask_python(&team.environment, Some((it, &words)))).transpose()
+}
 
 /// Ask before the team is built.
 pub fn examine(team: &Team, allowed: &Languages, report: &mut Report) -> Result<()> {
-    let entries = team.entries();
-    let Some(folder) = entries.first().and_then(|entry| entry.parent()) else { return Ok(()) };
+    if team.entries().is_empty() {
+        return Ok(());
+    }
     let language = language::Language::of(team).name;
     if !allowed.languages.contains(&language) {
         let (used, allowed) = (language.name(), allowed.in_words());
         let cause =
             format!("The team is written in {used}, but this course allows only {allowed}.");
         report.problem(Kind::Language, cause, format!("Write the team in {allowed}."));
-    } else if language == Language::Python {
-        let found = allowed.ask_python(&team.environment, Some((folder, &team.words_to_run())))?;
+    } else if language == Language::Python
+        && let Some(found) = ask_python(team, allowed)?
+    {
         if !found.missing.is_empty() {
             report.note(
                 Kind::Package,

@@ -28,6 +28,7 @@ use serde::Serialize;
 use crate::course::languages::Languages;
 use crate::course::{RulesInForce, private};
 use crate::text::count;
+pub(crate) use allowed::breach;
 use language::Language;
 use tryout::Tryout;
 

@@ -15,6 +15,8 @@ from importlib import metadata
 from pathlib import Path
 
 MODULE_ENDINGS = (".py", ".pyc", ".so")
+# A larger source is data, and parsing it could take all the memory of the grader's machine.
+MOST_BYTES = 1 << 20
 
 
 def standard_modules() -> set[str]:
@@ -70,7 +72,8 @@ def own_modules(team: Path) -> dict[str, list[Path]]:
 def imports(file: Path) -> Iterator[tuple[int, bool, list[str]]]:
     """Each import's line, whether it is relative, and its names from the outermost on."""
     try:
-        nodes: list[ast.AST] = [ast.parse(file.read_bytes())]
+        is_small = file.stat().st_size <= MOST_BYTES
+        nodes: list[ast.AST] = [ast.parse(file.read_bytes())] if is_small else []
     except (OSError, SyntaxError, ValueError, RecursionError, MemoryError):
         return  # Playing the team shows this fault better.
     while nodes:

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use itertools::Itertools;
 
 use super::spelling::folded;
-use crate::submission::Submission;
+use crate::submission::{Submission, name_and_id};
 
 /// A number is a position in `all`.
 pub struct Teams<'a> {
@@ -26,7 +26,7 @@ pub enum Named<'n> {
 impl<'a> Teams<'a> {
     pub fn new(all: Vec<&'a Submission>) -> Self {
         let names = all.iter().map(|&submission| submission.name.as_str()).zip(0..);
-        let authors = names.clone().filter_map(|(name, team)| Some((parts(name)?.0, team)));
+        let authors = names.clone().filter_map(|(name, team)| Some((name_and_id(name)?.0, team)));
         let (by_name, by_author) = (names.collect(), authors.into_group_map());
         Self { all, by_name, by_author }
     }
@@ -39,7 +39,7 @@ impl<'a> Teams<'a> {
         if let Some(team) = self.by_name.get(name).map(|&it| current(it)).or_else(|| only(name)) {
             return Named::Team(team);
         }
-        let (author, id) = parts(name).unwrap_or((name, ""));
+        let (author, id) = name_and_id(name).unwrap_or((name, ""));
         match only(author) {
             Some(team) => Named::Renumbered(team, id),
             None => {
@@ -53,7 +53,7 @@ impl<'a> Teams<'a> {
     pub fn names_of(&self, team: usize) -> impl Iterator<Item = &'a str> + use<'a> {
         let Submission { name, members, .. } = self.all[team];
         let others = members.iter().filter_map(|member| Some(&*member.other_reading.as_ref()?.0));
-        [name.as_str()].into_iter().chain(parts(name).map(|(author, _)| author)).chain(others)
+        [name.as_str()].into_iter().chain(name_and_id(name).map(|(author, _)| author)).chain(others)
     }
 
     /// The teams from Canvas that share a name, each list in the order of their uploads.
@@ -65,9 +65,4 @@ impl<'a> Teams<'a> {
         let uploaded = shared.filter(move |teams| teams.iter().all(|it| upload(it).is_some()));
         uploaded.map(move |teams| teams.iter().copied().sorted_by_key(upload).collect())
     }
-}
-
-/// The name and the id of `NAME (ID)`.
-fn parts(name: &str) -> Option<(&str, &str)> {
-    name.strip_suffix(')')?.rsplit_once(" (")
 }

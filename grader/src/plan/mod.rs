@@ -16,7 +16,7 @@ use ares_wid::world::World;
 use serde::{Deserialize, Serialize};
 
 use crate::hash::hash_of;
-use crate::submission::Submission;
+use crate::submission::{Submission, name_and_id};
 pub(crate) use curve::sentences;
 pub use curve::{CURVE_FILE, Curve, FULL_MARK, Level, built_in};
 pub use keys::draw_seeds;
@@ -58,6 +58,9 @@ pub struct Entry {
     pub start: Start,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hold: Option<Hold>,
+    /// What it uses that the course does not allow, in words that follow "it".
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub breach: Option<String>,
 }
 
 /// Only students are ranked.
@@ -121,6 +124,11 @@ pub struct RulesEntry {
 impl Entry {
     pub fn name(&self) -> &str {
         &self.submission.name
+    }
+
+    /// Whether that is its name, with or without the id that a course system adds.
+    pub(crate) fn is_called(&self, name: &str) -> bool {
+        self.name() == name || name_and_id(self.name()).is_some_and(|(short, _)| short == name)
     }
 
     /// Why it cannot play, if it cannot.
@@ -217,7 +225,15 @@ impl Plan {
     }
 
     pub(crate) fn counts_failures_of(&self, entry: &Entry) -> bool {
-        self.count_failures.iter().any(|name| name == entry.name())
+        self.count_failures.iter().any(|name| entry.is_called(name))
+    }
+
+    /// A warning for each team that uses what the course does not allow.
+    pub(crate) fn breaches(&self) -> impl Iterator<Item = String> {
+        self.students().filter_map(|(_, entry)| {
+            let (name, breach) = (entry.name(), entry.breach.as_ref()?);
+            Some(format!("{name} {breach}; no mark is changed for that, so judge it yourself"))
+        })
     }
 
     /// Each run begins with this, so that it tries the held teams again.

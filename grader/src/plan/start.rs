@@ -36,12 +36,13 @@ impl Plan {
             hash: Ok(String::new()),
         };
         let start = Start::BuiltIn(name.to_owned());
-        self.entries.push_mut(Entry { kind, submission, start, hold: None })
+        self.entries.push_mut(Entry { kind, submission, start, hold: None, breach: None })
     }
 
     /// A team whose failures count is not held for being unable to start, either.
     pub(crate) fn count_held_starts(&mut self) {
-        let is_counted = |entry: &&mut Entry| self.count_failures.contains(&entry.submission.name);
+        let is_counted =
+            |entry: &&mut Entry| self.count_failures.iter().any(|it| entry.is_called(it));
         for entry in self.entries.iter_mut().filter(is_counted) {
             if let Start::Held(reason) = &entry.start {
                 entry.start = Start::Failed(without_cure(reason));
@@ -57,7 +58,7 @@ impl Plan {
         overrides: StartOverrides,
     ) -> &mut Entry {
         let start = overrides.start_of(&submission, store, &self.confinement.environment);
-        self.entries.push_mut(Entry { kind, submission, start, hold: None })
+        self.entries.push_mut(Entry { kind, submission, start, hold: None, breach: None })
     }
 }
 

@@ -84,6 +84,7 @@ pub fn page(
         name => standing.name,
         submission => standing.submission,
         late => team.entry.submission.late,
+        breach => team.entry.breach,
         notes => team.entry.submission.notes,
         held => standing.held,
         why_absent,

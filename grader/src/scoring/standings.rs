@@ -102,7 +102,12 @@ pub fn rank(plan: &Plan, games: &[Played]) -> Standings {
         seeds,
         teams: rows.into_iter().map(|(standing, _)| standing).collect(),
         anchors,
-        warnings: of_worlds.chain(one_seed).chain(scale.left_out()).chain(troubles).collect(),
+        warnings: of_worlds
+            .chain(one_seed)
+            .chain(scale.left_out())
+            .chain(troubles)
+            .chain(plan.breaches())
+            .collect(),
     }
 }
 

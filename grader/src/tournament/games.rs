@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use ares_files::load;
-use ares_kernel::{BuildError, Failure, Team, TeamSpec};
+use ares_kernel::{BuildError, Failure, Sign, Team, TeamSpec};
 use ares_protocol::AgentId;
 use ares_runner::{Built, GameResult, GameRunner, Hold, RunOptions};
 use ares_wid::GameSpec;
@@ -71,7 +71,12 @@ pub fn hold_teams(folder: &Folder, plan: &mut Plan, played: &[Slot]) {
     for slot in played {
         for (side, hold) in Record::load(folder, plan, slot).map(|it| it.holds).unwrap_or_default()
         {
-            plan.entries[slot.entries[side]].hold.get_or_insert(hold);
+            let entry = &mut plan.entries[slot.entries[side]];
+            let sign = hold.failure.as_ref().and_then(|failure| failure.sign.as_ref());
+            entry.hold.get_or_insert(match (&entry.breach, sign) {
+                (Some(breach), Some(Sign::MissingPackage(_))) => hold.for_breach(breach),
+                _ => hold,
+            });
         }
     }
 }

@@ -59,6 +59,7 @@ pub fn dry_run(choices: Choices, references: References, options: &RunOptions<'_
     let mut builder = request.start_plan()?;
     request.enrol(&mut builder, &scratch.path().real_path()?, options)?;
     options.warn(std::mem::take(&mut builder.warnings));
+    options.warn(builder.plan.breaches());
     options.warn(request.check_none_is_dropped(&builder.plan).err().map(|it| it.to_string()));
     builder.check_teams(&request.settings)?;
     let folder = request.stored.as_ref().map(|it| &it.folder);

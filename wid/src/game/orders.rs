@@ -80,7 +80,10 @@ fn excess(earlier: &[Message], message: &Message, rules: &CommunicationRules) ->
     if earlier.len() >= limits::MESSAGES {
         Some(format!("the limit is {} messages a turn", limits::MESSAGES))
     } else if total(|sent| sent.payload.0.len()) > rules.max_bytes as usize {
-        Some(format!("it is too long, as communication.max_bytes allows {} a turn", rules.max_bytes))
+        Some(format!(
+            "it is too long, as communication.max_bytes allows {} a turn",
+            rules.max_bytes
+        ))
     } else if total(|sent| sent.to.len()) > limits::ADDRESSES {
         Some(format!("the limit is {} addresses a turn", limits::ADDRESSES))
     } else {

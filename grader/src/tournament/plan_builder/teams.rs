@@ -3,13 +3,15 @@
 use std::path::Path;
 
 use anyhow::{Result, bail};
-use ares_kernel::{Manifest, TeamSpec};
+use ares_kernel::{Manifest, Team, TeamSpec};
 use ares_protocol::Dialect;
 use ares_wid::{Problem, Setting};
 use itertools::Itertools;
 
 use super::PlanBuilder;
 use super::stored::StoredTeams;
+use crate::check;
+use crate::course::languages::Languages;
 use crate::intake::{self, Hints};
 use crate::plan::{Curve, EntryKind, Start, StartOverrides, built_in};
 use crate::settings::Settings;
@@ -56,9 +58,16 @@ impl PlanBuilder {
             let root = settings.roots.get(name).map(String::as_str);
             Hints { run: own_run.or(settings.run.as_deref()), root, sdk }
         };
+        let allowed = settings.rules.first().map(|it| Languages::beside(it)).transpose()?.flatten();
+        let environment = self.plan.confinement.environment.clone();
         for submission in intake::gather(source, &hints_of, store, work)? {
             let overrides = settings.overrides(&submission.name);
-            self.plan.add(EntryKind::Student, submission, store, overrides);
+            let entry = self.plan.add(EntryKind::Student, submission, store, overrides);
+            if let (Some(allowed), Start::Files(manifest)) = (&allowed, &entry.start) {
+                let mut team = Team::at(&store.join(entry.hash()), manifest);
+                team.environment.clone_from(&environment);
+                entry.breach = check::breach(&team, allowed);
+            }
         }
         Ok(())
     }
@@ -78,13 +87,26 @@ impl PlanBuilder {
     pub fn check_teams(&self, settings: &Settings) -> Result<()> {
         let teams = settings.teams.keys().map(|name| (name, format!("[teams.{name:?}]")));
         let roots = settings.roots.keys().map(|name| (name, format!("roots.{name:?}")));
-        let counted =
-            settings.count_failures.iter().map(|name| (name, Setting::CountFailures.of(name)));
+        let unknown = |key: String| {
+            Problem::new(
+                key,
+                format!("no submission has this name; {} lists them", Setting::DryRun),
+            )
+        };
         let is_unknown = |name: &str| self.plan.students().all(|(_, entry)| entry.name() != name);
-        if let Some((_, key)) = teams.chain(roots).chain(counted).find(|(name, _)| is_unknown(name))
-        {
-            let cause = format!("no submission has this name; {} lists them", Setting::DryRun);
-            bail!(Problem::new(key, cause));
+        if let Some((_, key)) = teams.chain(roots).find(|(name, _)| is_unknown(name)) {
+            bail!(unknown(key));
+        }
+        for name in &settings.count_failures {
+            let called = self.plan.students().filter(|(_, entry)| entry.is_called(name));
+            let key = Setting::CountFailures.of(name);
+            match called.map(|(_, entry)| entry.name()).at_most_one() {
+                Ok(Some(_)) => {}
+                Ok(None) => bail!(unknown(key)),
+                Err(mut all) => {
+                    bail!(Problem::new(key, format!("it could be {}", all.join(" or "))))
+                }
+            }
         }
         Ok(self.check_size()?)
     }
