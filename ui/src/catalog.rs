@@ -54,6 +54,8 @@ struct Catalog {
     rules_in_force: String,
     /// The course's first practice world.
     first_world: Option<String>,
+    /// The team that earns the course's best mark.
+    best_anchor: Option<String>,
 }
 
 pub fn routes() -> Routes {
@@ -65,7 +67,9 @@ async fn catalog(State(app): Shared) -> Reply<Json<Catalog>> {
         let found = RulesInForce::find(&Search::default(), None, &[]);
         let course = found.as_ref().ok().and_then(|found| found.course.as_ref());
         let practice = course.map(|course| course.practice_worlds()).unwrap_or_default();
+        let curve = found.as_ref().ok().and_then(|found| found.curve().ok()?);
         Ok(Catalog {
+            best_anchor: curve.and_then(|it| Some(it.anchors().last()?.0.to_owned())),
             folder: app.folder.root().display().to_string(),
             own: Contents::of(&app.folder),
             shipped: Shipped {

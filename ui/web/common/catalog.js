@@ -9,6 +9,7 @@ import { get } from "./api.js";
  * @property {Record<"teams" | "worlds" | "rules" | "languages", string[]>} shipped
  * @property {string} rules_in_force
  * @property {string | null} first_world
+ * @property {string | null} best_anchor
  */
 
 /** @type {Catalog} The shell fetches it before it makes any screen. */

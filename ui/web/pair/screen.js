@@ -15,7 +15,7 @@ export function create() {
   const toolbar = new Toolbar("pair", {
     fields: [
       field("First team", teamList("first")),
-      field("Second team", teamList("second", { usual: () => catalog.own.teams[1] ?? "builtin:greedy" })),
+      field("Second team", teamList("second", { usual: () => catalog.own.teams[1] ?? catalog.best_anchor ?? "builtin:greedy" })),
       field("World", worldList()),
     ],
     options: gameOptions(),
