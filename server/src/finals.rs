@@ -65,6 +65,8 @@ pub struct Outcome {
     pub standings: Option<Standings>,
     pub best_games: Vec<BestGame>,
     pub marks: BTreeMap<String, Option<f64>>,
+    /// What those marks count out of.
+    pub points: Option<String>,
     pub warnings: Vec<String>,
 }
 
@@ -81,6 +83,7 @@ impl Outcome {
 
     fn take_marks(&mut self, marks: &Marks) {
         self.marks = marks.teams.iter().map(|team| (team.name.clone(), team.mark)).collect();
+        self.points = Some(marks.points.to_string());
         self.warnings.clone_from(&marks.warnings);
     }
 }
@@ -193,8 +196,12 @@ pub fn release(app: &App, class: &Class, who: &str) -> Result<()> {
         for (team, page) in &pages {
             db.execute("INSERT INTO released_page VALUES (?, ?)", (team, page))?;
         }
+        // A team that handed in nothing has no page, but an override can give its members a mark.
+        let is_absent =
+            |team: &Team| team.submissions.is_empty() && calendar.why_closed(team, now()).is_some();
         for person in &class.people {
-            if let Some(team) = person.team.filter(|team| pages.contains_key(team))
+            if let Some(team) = person.team
+                && (pages.contains_key(&team) || is_absent(&class.teams[&team]))
                 && let [own] = of_person(&person.details.label())[..]
                 && let Some(mark) = own.mark
             {
@@ -222,4 +229,19 @@ pub fn released_page(db: &Connection, team: i64) -> Result<Option<String>> {
 /// In words, such as "85 of 100". `None` too for one who has changed teams since.
 pub fn released_mark(db: &Connection, person: i64, team: i64) -> Result<Option<String>> {
     cell(db, "SELECT mark FROM released_mark WHERE person = ? AND team = ?", (person, team))
+}
+
+/// Each mark that members of `team` were shown, with the names of those members.
+pub fn released_marks(
+    db: &Connection,
+    class: &Class,
+    team: i64,
+) -> Result<BTreeMap<String, Vec<String>>> {
+    let mut marks = BTreeMap::<_, Vec<_>>::new();
+    for person in class.people.iter().filter(|person| person.team == Some(team)) {
+        if let Some(mark) = released_mark(db, person.id, team)? {
+            marks.entry(mark).or_default().push(person.details.name.clone());
+        }
+    }
+    Ok(marks)
 }

@@ -200,6 +200,27 @@ fn staff_hand_in_for_a_team_and_a_release_after_a_sheet_shows_the_present_marks(
 }
 
 #[test]
+fn an_override_for_a_team_that_handed_in_nothing_reaches_its_members() {
+    let Some(class) = Class::start(course()) else { return };
+    class.hand_in("grace", team(2));
+    class.play_the_final();
+    let warnings = class.desk.ares("grades course/server/results").succeeded().stderr;
+    assert_says(&warnings, "has no mark: no hand-in was found for their team red");
+
+    let file = "course/server/results/grades.toml";
+    let ruling = "[[override]]\nteam = 'Red'\nmark = 7\nreason = 'Oral exam'\n";
+    class.desk.write(file, class.desk.read(file) + ruling);
+    assert_eq!(marks(&class), json!({ "Ada": 7.0, "Alan": 7.0, "Grace": 40.0, "Edsger": null }));
+    class.order("/staff/release", "");
+    for (who, page) in [("ada", "/"), ("staff", "/staff/final"), ("staff", "/staff/teams/1")] {
+        assert_says(&class.get(who, page).text(), "7 of 100");
+    }
+    for who in ["grace", "edsger"] {
+        assert!(!class.get(who, "/").text().contains("7 of 100"));
+    }
+}
+
+#[test]
 fn only_the_last_two_ladders_keep_their_games() {
     let Some(class) = Class::start(course()) else { return };
     class.hand_in("ada", team(1));

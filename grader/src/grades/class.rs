@@ -11,7 +11,7 @@ use super::policy::{Name, Policy};
 use super::roster_file::RosterFile;
 use super::roster_match;
 use super::sheet::Sheet;
-use super::spelling::folded;
+use super::spelling::{as_key, folded};
 use super::teams::{Named, Teams};
 use crate::submission::{Member, Submission, System, is_numbered};
 use crate::text::some_of;
@@ -267,6 +267,12 @@ impl<'a> Class<'a> {
                 united([teams.map(|&team| self.current(team)).collect()])
             }
         }
+    }
+
+    /// The members of the roster file's team of this name, if no hand-in was found for it.
+    pub fn left_out_of(&self, team: &Name) -> Vec<usize> {
+        let members = self.left_out.iter().filter(|(_, it)| as_key(it) == as_key(team.get_ref()));
+        members.map(|(&person, _)| person).collect()
     }
 
     pub fn roster_reason(&self, person: usize) -> Option<&str> {

@@ -87,7 +87,12 @@ impl<'a> Rulings<'a> {
     ) -> Result<Self, Problem> {
         let mut subjects = |target: &Target| -> Result<Vec<Subject>, Problem> {
             match target {
-                Target::Team(name) => Ok(vec![Subject::Team(class.team(name)?)]),
+                Target::Team(name) => match (class.team(name), &class.left_out_of(name)[..]) {
+                    (Err(_), members @ [_, ..]) => {
+                        Ok(members.iter().copied().map(Subject::Person).collect())
+                    }
+                    (team, _) => Ok(vec![Subject::Team(team?)]),
+                },
                 Target::Late { except } => {
                     let excused: BTreeSet<_> =
                         except.iter().map(|it| class.team(it)).collect::<Result<_, _>>()?;

@@ -27,10 +27,11 @@ pub fn team_page(call: &Call<'_>, team: &Team) -> Reply {
     let submissions = views::submissions(class, calendar, &activity, team, &app.url);
     let ladder = views::ladder(class, calendar, Some(team), false);
     let person = call.user.as_ref().map_or(0, |user| user.id);
-    let (is_released, mark) = app.store.read(|db| {
+    let (is_released, mark, given) = app.store.read(|db| {
         Ok((
             finals::released_teams(db)?.contains(&team.id),
             finals::released_mark(db, person, team.id)?,
+            call.is_staff().then(|| finals::released_marks(db, class, team.id)).transpose()?,
         ))
     })?;
     call.page("team.html", context! {
@@ -51,6 +52,7 @@ pub fn team_page(call: &Call<'_>, team: &Team) -> Reply {
         upload_mib => UPLOAD_BYTES >> 20,
         is_released,
         mark,
+        given,
         final_page => ares_grader::text::slug(&team.name),
     })
 }

@@ -30,14 +30,17 @@ pub fn page(call: &Call<'_>) -> Reply {
     let Call { app, class, calendar, .. } = call;
     let (outcome, released) =
         app.store.read(|db| Ok((Outcome::load(db)?, finals::released_teams(db)?)))?;
-    let given = released_marks(call)?;
+    let given = app.store.read(|db| {
+        let of = |team: &Team| Ok((team.name.clone(), finals::released_marks(db, class, team.id)?));
+        class.active_teams().map(of).collect::<anyhow::Result<BTreeMap<_, _>>>()
+    })?;
     let names = |is_one: &dyn Fn(&Team) -> bool| {
         Vec::from_iter(class.active_teams().filter(|team| is_one(team)).map(|team| &team.name))
     };
     let released = names(&|team| released.contains(&team.id));
     let rows = outcome.standings.iter().flat_map(|it| &it.teams).map(|team| {
         let (mark, is_released) = (outcome.marks.get(&team.name), released.contains(&&team.name));
-        context! { team, mark, is_released, given => given.get(&team.name), page => slug(&team.name) }
+        context! { team, mark, is_released, page => slug(&team.name) }
     });
     call.page(
         "final.html",
@@ -53,6 +56,8 @@ pub fn page(call: &Call<'_>) -> Reply {
             is_early => calendar.due.is_some_and(|due| calendar.on_clock(call.time) <= due),
             still_open => names(&|team| calendar.why_closed(team, call.time).is_none()),
             stale => names(&|team| outcome.is_stale_for(team, calendar)),
+            given,
+            points => outcome.points,
             rows => rows.collect::<Value>(),
             scoring => outcome.standings.as_ref().map(|it| it.scoring),
             warnings => outcome.warnings,
@@ -62,24 +67,6 @@ pub fn page(call: &Call<'_>) -> Reply {
             results => app.state.results().display().to_string(),
         },
     )
-}
-
-/// By team, each mark that its members were shown, with the names of those members.
-fn released_marks(call: &Call<'_>) -> Reply<BTreeMap<String, BTreeMap<String, Vec<String>>>> {
-    let Call { app, class, .. } = call;
-    let mut given = BTreeMap::<_, BTreeMap<_, Vec<_>>>::new();
-    app.store.read(|db| {
-        for person in &class.people {
-            if let Some(team) = person.team
-                && let Some(mark) = finals::released_mark(db, person.id, team)?
-            {
-                let of_team = given.entry(class.teams[&team].name.clone()).or_default();
-                of_team.entry(mark).or_default().push(person.details.name.clone());
-            }
-        }
-        Ok(())
-    })?;
-    Ok(given)
 }
 
 /// Moves the final to `stage`, unless it is playing.
